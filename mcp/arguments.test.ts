@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { describeError } from "../catalog/errors.ts";
+import { describeError } from "../catalog/base/errors.ts";
 import { advertise, readArguments } from "./arguments.ts";
 
 const input = z.object({

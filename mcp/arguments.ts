@@ -1,10 +1,10 @@
 import type { Tool as ToolListing } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { UserError } from "../catalog/errors.ts";
-import { didYouMean } from "../catalog/nearest.ts";
-import { oneLine } from "../catalog/text.ts";
+import { didYouMean } from "../catalog/base/did-you-mean.ts";
+import { UserError } from "../catalog/base/errors.ts";
+import { oneLine } from "../catalog/base/text.ts";
 
-const MOST_ISSUES = 5;
+const MAX_ISSUES = 5;
 
 /** The schema as agents see it, less what costs tokens and tells them nothing. */
 export function advertise(input: z.ZodObject): ToolListing["inputSchema"] {
@@ -23,7 +23,7 @@ export function advertise(input: z.ZodObject): ToolListing["inputSchema"] {
 export function readArguments<Input extends z.ZodObject>(input: Input, sent: object = {}): z.output<Input> {
   const parsed = input.safeParse(mend(input, sent), { reportInput: true });
   if (parsed.success) return parsed.data;
-  throw new UserError(parsed.error.issues.slice(0, MOST_ISSUES).map(explain).join(" "));
+  throw new UserError(parsed.error.issues.slice(0, MAX_ISSUES).map(explain).join(" "));
 }
 
 /** Models send null for absent, a number or JSON as a string, and one item for a list. */

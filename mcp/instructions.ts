@@ -1,5 +1,5 @@
-import type { Catalog } from "../catalog/catalog.ts";
-import { counted } from "../catalog/text.ts";
+import { counted } from "../catalog/base/text.ts";
+import type { Catalog } from "../catalog/model/catalog.ts";
 import { coverageOf } from "./replies/overview.ts";
 
 /** Hosts leave a skills server unused unless they are told plainly when to call it, and what it covers. */

@@ -7,11 +7,11 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Catalog } from "../catalog/catalog.ts";
-import { describeError } from "../catalog/errors.ts";
-import type { LiveCatalog } from "../catalog/live.ts";
+import { describeError } from "../catalog/base/errors.ts";
+import { VERSION } from "../catalog/base/version.ts";
+import type { LiveCatalog } from "../catalog/live/live-catalog.ts";
+import type { Catalog } from "../catalog/model/catalog.ts";
 import { recorderFor } from "../catalog/usage/log.ts";
-import { VERSION } from "../catalog/version.ts";
 import { announceOnConnection } from "./extension/changes.ts";
 import { SKILLS_CAPABILITY, serveSkills } from "./extension/index.ts";
 import { serverInstructions } from "./instructions.ts";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import type { JSONRPCMessage, McpServerFactory, RequestId } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { UserError } from "../catalog/errors.ts";
+import { UserError } from "../catalog/base/errors.ts";
 
 /** Serves until stdin has ended and every request on it is answered. */
 export async function serveOnStdio(factory: McpServerFactory, onerror: (error: Error) => void): Promise<void> {

@@ -4,9 +4,9 @@ import {
   ProtocolErrorCode,
   type Tool as ToolListing,
 } from "@modelcontextprotocol/server";
-import { describeError, UserError } from "../catalog/errors.ts";
-import type { LiveCatalog } from "../catalog/live.ts";
-import { oneLine } from "../catalog/text.ts";
+import { describeError, UserError } from "../catalog/base/errors.ts";
+import { oneLine } from "../catalog/base/text.ts";
+import type { LiveCatalog } from "../catalog/live/live-catalog.ts";
 import { advertise, readArguments } from "./arguments.ts";
 import { replyBytesFor } from "./replies/pages.ts";
 import type { Service, Tool } from "./tool.ts";

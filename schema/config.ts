@@ -25,7 +25,7 @@ export const identityShape = {
     .optional(),
 };
 
-const furtherSourceSchema = z.strictObject({
+const additionalSourceSchema = z.strictObject({
   source: z.string().min(1).describe("A folder, a git URL, or the URL or path of a manifest.json."),
   scope: name.optional().describe("The prefix of this source's ids. The default comes from its location."),
   ref: z.string().optional().describe("A branch, tag or commit."),
@@ -53,7 +53,7 @@ export const configSchema = z
       .default({})
       .describe("id@version: why it was withdrawn."),
     history: z.string().optional().describe("From where past versions are published: all, or a commit."),
-    sources: z.array(furtherSourceSchema).default([]),
+    sources: z.array(additionalSourceSchema).default([]),
   })
   .meta({ title: CONFIG_FILE });
 

@@ -17,7 +17,7 @@ const contentSchema = z.object({ digest: digestSchema, size: z.int().min(0) });
 const skillFileSchema = z.object({ path: pathSchema, ...contentSchema.shape, executable: z.boolean() });
 
 /** What present and past releases share. */
-const editionShape = {
+const releaseShape = {
   description: z.string(),
   version: z.string().optional().describe("The author's label, as written."),
   digest: digestSchema.describe("Of all the files: the release's identity."),
@@ -28,11 +28,11 @@ const editionShape = {
   date: z.string().optional().describe("Of that commit, in ISO 8601."),
 };
 
-const releaseSchema = z.object({ ...editionShape, version: z.string() });
+const releaseSchema = z.object({ ...releaseShape, version: z.string() });
 
 const skillSchema = z.object({
   id: idSchema,
-  ...editionShape,
+  ...releaseShape,
   tags: z.array(z.string()),
   author: z.string().optional(),
   category: z.string().optional(),

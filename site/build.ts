@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { Catalog } from "../catalog/catalog.ts";
+import { Catalog } from "../catalog/model/catalog.ts";
 import type { Output } from "../catalog/publish/output.ts";
 import type { OpenOptions } from "../catalog/sources/source.ts";
 import { type Content, contentUrl } from "../schema/manifest.ts";
 import { NOT_FOUND } from "./paths.ts";
-import { pagesOf, renderPage, sitemapOf } from "./render.ts";
+import { pagesOf, renderPage, sitemapOf } from "./render/pages.ts";
 import { startIndexing, stopPagefind } from "./search/pagefind-index.ts";
 import { siteOf } from "./site.ts";
 

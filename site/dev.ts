@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { lookup } from "mrmime";
-import type { LiveCatalog } from "../catalog/live.ts";
+import type { LiveCatalog } from "../catalog/live/live-catalog.ts";
 import { Preview } from "./preview.ts";
 
 /** Answers requests as a static host would after a build of the newest catalog. */

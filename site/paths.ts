@@ -1,6 +1,6 @@
 // Where each page is, relative to the site's root. No id has a part "-", so that part sets a skill's sub-pages apart.
 
-import { digestOf, hexOf } from "../catalog/digest.ts";
+import { digestOf, hexOf } from "../catalog/base/digest.ts";
 import { contentUrl, FILES_URL, type Skill, type SkillFile } from "../schema/manifest.ts";
 import { toValidName } from "../schema/names.ts";
 
@@ -20,19 +20,19 @@ export const skillPath = (id: string) => `skills/${id}/`;
 export const versionPath = (id: string, label: string) => `${skillPath(id)}-/versions/${versionSlug(label)}/`;
 
 /** `edition` is the present skill, or what it was at a past release. */
-export function editionPath(present: Skill, edition: Skill): string {
+export function releasePath(present: Skill, edition: Skill): string {
   return edition === present ? skillPath(present.id) : versionPath(present.id, edition.version ?? "");
 }
 
 export function changesPath(present: Skill, older: Skill, newer: Skill): string {
-  return `${editionPath(present, older)}changes/${newer === present ? "" : `${versionSlug(newer.version ?? "")}/`}`;
+  return `${releasePath(present, older)}changes/${newer === present ? "" : `${versionSlug(newer.version ?? "")}/`}`;
 }
 
 /** A past release shares the pages of the files that have not changed since. */
 export function filePath(present: Skill, edition: Skill, file: SkillFile): string {
-  if (file.path === edition.entry) return editionPath(present, edition);
+  if (file.path === edition.entry) return releasePath(present, edition);
   const folder =
-    edition === present || isUnchanged(present, file) ? `${skillPath(present.id)}-/` : editionPath(present, edition);
+    edition === present || isUnchanged(present, file) ? `${skillPath(present.id)}-/` : releasePath(present, edition);
   return `${folder}files/${slugOf(file.path)}/`;
 }
 

@@ -1,13 +1,13 @@
-import type { Catalog } from "../catalog/catalog.ts";
+import type { Catalog } from "../catalog/model/catalog.ts";
 import { publishChannels } from "../catalog/publish/channels/index.ts";
 import { publishContent } from "../catalog/publish/content.ts";
 import { zipOf } from "../catalog/publish/zip.ts";
 import { FILES_URL } from "../schema/manifest.ts";
-import { editionsOf } from "./editions.ts";
-import { rawUrl } from "./images.ts";
-import type { Page } from "./page.ts";
+import { rawUrl } from "./content/images.ts";
+import { releasesOf } from "./content/releases.ts";
 import { NOT_FOUND, zipPath } from "./paths.ts";
-import { pagesOf, renderPage } from "./render.ts";
+import type { Page } from "./render/page.ts";
+import { pagesOf, renderPage } from "./render/pages.ts";
 import { startIndexing } from "./search/pagefind-index.ts";
 import { type Site, siteOf } from "./site.ts";
 
@@ -62,7 +62,7 @@ export class Preview {
     const { skills, manifest } = this.#catalog;
     const zipped = skills.find((skill) => zipPath(skill) === path);
     if (zipped) return zipOf(await this.#catalog.readFiles(zipped.files));
-    const files = [...skills.flatMap(editionsOf).flatMap(({ files }) => files), manifest.logo];
+    const files = [...skills.flatMap(releasesOf).flatMap(({ files }) => files), manifest.logo];
     const file = files.find((candidate) => candidate && rawUrl(candidate, "") === path);
     return file && this.#catalog.readFile(file);
   }

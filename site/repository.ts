@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { joinPath } from "../catalog/paths.ts";
-import { webUrlOf } from "../catalog/sources/repository-url.ts";
+import { joinPath } from "../catalog/base/paths.ts";
+import { webUrlOf } from "../catalog/base/repository-url.ts";
 import type { Manifest, Skill } from "../schema/manifest.ts";
 
 interface Forge {

@@ -1,10 +1,10 @@
-import type { Catalog } from "../catalog/catalog.ts";
+import type { Catalog } from "../catalog/model/catalog.ts";
 import { baseUrlOf, flatNames, titleOf } from "../catalog/publish/channels/names.ts";
 import type { Manifest, Skill } from "../schema/manifest.ts";
-import { type Assets, assetsFor } from "./assets.ts";
-import { type List, listsOf } from "./lists.ts";
+import { type List, listsOf } from "./content/lists.ts";
+import { type Assets, assetsFor } from "./render/assets.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
-import { Snippets } from "./snippets.ts";
+import { Snippets } from "./snippets/commands.ts";
 
 /** What all pages of one catalog share. */
 export interface Site {

@@ -24,7 +24,7 @@ async function capped(...args) {
 const idsOf = (skills) => skills.map(({ id }) => id);
 const messagesAbout = (findings, name) =>
   findings.filter(({ file }) => file.split(/[./]/)[0] === name).map(({ message }) => message);
-const times = (count, make) => Array.from({ length: count }, (_, place) => make(place));
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const zip = (files) =>
   Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, Buffer.from(text)]))));
 const skill = (name, options) => ({ [`${name}/SKILL.md`]: skillMd(name, options) });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
-import { digestOf, hexOf } from "../catalog/digest.ts";
+import { digestOf, hexOf } from "../catalog/base/digest.ts";
 import { lintTree } from "../catalog/lint/lint-source.ts";
 import { listCommit } from "../catalog/tree/commit.ts";
 import { bytesOf, folderOf, skillMd, writeFiles } from "./support/files.ts";

@@ -183,7 +183,7 @@ test("a host that is known to pass more gets the same text in fewer pages", asyn
 });
 
 test("a long file list is cut aloud, and its folder's listing holds every file", async () => {
-  const names = Array.from({ length: 400 }, (_, place) => `a-reference-with-a-long-name-${1000 + place}.md`);
+  const names = Array.from({ length: 400 }, (_, index) => `a-reference-with-a-long-name-${1000 + index}.md`);
   const files = Object.fromEntries([...names, "zoo/last.md"].map((name) => [`big/${name}`, name]));
   const { call } = await overHttp(folderOf({ ...files, "big/SKILL.md": skillMd("big") }));
   const { text } = await call("load_skill", { id: "big" });

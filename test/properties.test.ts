@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { digestTree } from "../catalog/sources/digest-tree.ts";
+import { readSource } from "../catalog/sources/tree/read-source.ts";
 import { listFolder } from "../catalog/tree/disk.ts";
 import { manifestSchema } from "../schema/manifest.ts";
 import { folderOf, skillMd } from "./support/files.ts";
@@ -100,7 +100,7 @@ test("whatever the bytes, the reader and the rules never throw, and a skill is s
   fc.assert(
     fc.asyncProperty(anyBytes, fc.option(anyBytes), async (skill, sidecar) => {
       const listing = await listFolder(folderOf({ "a/SKILL.md": skill, "a/skill.yaml": sidecar }));
-      const { manifest } = await digestTree(listing, { publishing: true, trusted: true });
+      const { manifest } = await readSource(listing, { publishing: true, trusted: true });
       expect(manifest.skills.length + manifest.unavailable.length).toBe(1);
       expect(manifestSchema.safeParse(manifest).error).toBeUndefined();
     }),

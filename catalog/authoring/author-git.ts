@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { UserError } from "../errors.ts";
-import { environmentWithoutSecrets } from "../secrets.ts";
+import { environmentWithoutSecrets } from "../base/child-environment.ts";
+import { UserError } from "../base/errors.ts";
 
 export interface AuthorGitOptions {
   /** Whether somebody is there to answer a prompt for credentials. */

@@ -1,4 +1,4 @@
-import { gitIn, resolveCommit } from "../git.ts";
+import { gitIn, resolveCommit } from "../git/local.ts";
 
 /** The branch that changes are merged into, as far as the checkout can tell without asking its remote. */
 export async function mainBranchOf(repository: string, remote = "origin"): Promise<string> {

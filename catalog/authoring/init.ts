@@ -2,13 +2,13 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, realp
 import { basename, join, resolve } from "node:path";
 import { CONFIG_FILE } from "../../schema/config.ts";
 import { isConfigFile, SKILL_FILE } from "../../schema/names.ts";
-import { pathFrom } from "../disk-paths.ts";
-import { UserError } from "../errors.ts";
-import { gitIn } from "../git.ts";
+import { pathFrom } from "../base/disk-paths.ts";
+import { UserError } from "../base/errors.ts";
+import { gitIn } from "../git/local.ts";
 import { findCheckout } from "../tree/checkout.ts";
 import { mainBranchOf, startOfHistory } from "./branches.ts";
 import { homeOfSkills } from "./new-skill.ts";
-import { packCopy } from "./pack-copy.ts";
+import { packCopy } from "./pack-tarball.ts";
 import { originOfCopy, toPackageUrl } from "./package-url.ts";
 import { configText, FIRST_SKILL, PULL_REQUEST_TEMPLATE, skillText } from "./templates.ts";
 import { deployWorkflow, lintWorkflow, type WorkflowSettings } from "./workflows.ts";

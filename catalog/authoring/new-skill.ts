@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isValidName, NAME_LENGTH, nameOf, SKILL_FILE, toValidName } from "../../schema/names.ts";
-import { groupBy } from "../collections.ts";
-import { UsageError, UserError } from "../errors.ts";
-import { gitSetting } from "../git.ts";
-import { cleanPath, isWithin, joinPath, parentOf } from "../paths.ts";
+import { groupBy } from "../base/collections.ts";
+import { UsageError, UserError } from "../base/errors.ts";
+import { cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
+import { gitSetting } from "../git/local.ts";
 import { skillText } from "./templates.ts";
 import { createFile, type Workspace } from "./workspace.ts";
 

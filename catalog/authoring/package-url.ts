@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { UsageError } from "../errors.ts";
-import { gitIn, gitSetting, resolveCommit } from "../git.ts";
-import { publicRemote, withoutCredentials } from "../sources/repository-url.ts";
+import { UsageError } from "../base/errors.ts";
+import { publicRemote, withoutCredentials } from "../base/repository-url.ts";
+import { gitIn, gitSetting, resolveCommit } from "../git/local.ts";
 
 const SCP_FORM = /^([\w.-]+@[\w.-]+):\/?(.+)$/;
 const FETCHABLE = /^(git\+(https?|ssh|file)|git|https?|file|github|gitlab|bitbucket):[\w.~:/#@%+=&?-]+$/;

@@ -3,20 +3,20 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
-import { pathFrom } from "../disk-paths.ts";
-import { UserError } from "../errors.ts";
-import { gitSetting } from "../git.ts";
-import { baseOf } from "../lint/change/base.ts";
-import { runGate } from "../lint/gate.ts";
-import { fails, type Report } from "../lint/report.ts";
-import { didYouMean } from "../nearest.ts";
-import { cleanPath, isWithin, joinPath } from "../paths.ts";
-import { explainAbsence } from "../resolve.ts";
+import { didYouMean } from "../base/did-you-mean.ts";
+import { pathFrom } from "../base/disk-paths.ts";
+import { UserError } from "../base/errors.ts";
+import { cleanPath, isWithin, joinPath } from "../base/paths.ts";
+import { baseOf } from "../gate/change/base.ts";
+import { runGate } from "../gate/gate.ts";
+import { fails, type Report } from "../gate/report.ts";
+import { gitSetting } from "../git/local.ts";
+import { explainUnavailable } from "../model/resolve.ts";
 import { findCheckout } from "../tree/checkout.ts";
 import { listCommit } from "../tree/commit.ts";
 import { AuthorGit, type AuthorGitOptions } from "./author-git.ts";
-import { type Destination, findDestination, statesOf } from "./destination.ts";
-import { reviewUrl } from "./review-url.ts";
+import { reviewUrl } from "./pull-request-url.ts";
+import { type Destination, findDestination, statesOf } from "./submit-branch.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface SubmitOptions extends AuthorGitOptions {
@@ -88,7 +88,7 @@ function skillNamed({ root, reading }: Workspace, name: string): Skill {
   if (ids.length > 1) throw new UserError(`Several skills are called ${name}.`, `Use a full id: ${ids.join(", ")}.`);
   if (found[0]) return found[0];
   const absent = unreadable.find(({ id }) => id === name);
-  if (absent) throw new UserError(explainAbsence(absent));
+  if (absent) throw new UserError(explainUnavailable(absent));
   const known = skills.map(({ id }) => id);
   throw new UserError(`This catalog has no skill "${name}".`, didYouMean(name, known) ?? "skillquay list names them.");
 }

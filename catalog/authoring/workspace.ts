@@ -1,13 +1,13 @@
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Config } from "../../schema/config.ts";
-import { errorCode } from "../errors.ts";
-import { Policy } from "../lint/policy.ts";
-import { unconfiguredCatalog } from "../lint/target.ts";
+import { errorCode } from "../base/errors.ts";
+import { unconfiguredCatalog } from "../gate/target.ts";
+import { RulePolicy } from "../model/rule-policy.ts";
 import { readConfig } from "../read/config.ts";
-import { Layout } from "../read/layout.ts";
-import { type Reading, readTree } from "../read/read-tree.ts";
-import { configuredCatalog } from "../sources/enclosing.ts";
+import { PublishedTree } from "../read/published-tree.ts";
+import { type ReadResult, readTree } from "../read/read-tree.ts";
+import { configuredCatalog } from "../sources/tree/find-root.ts";
 import { listFolder } from "../tree/disk.ts";
 import type { Tree } from "../tree/tree.ts";
 
@@ -16,8 +16,8 @@ export interface Workspace {
   root: string;
   tree: Tree;
   config: Config;
-  layout: Layout;
-  reading: Reading;
+  layout: PublishedTree;
+  reading: ReadResult;
 }
 
 export async function workspaceAround(folder: string): Promise<Workspace> {
@@ -28,8 +28,8 @@ export async function workspaceAround(folder: string): Promise<Workspace> {
 export async function openWorkspace(root: string): Promise<Workspace> {
   const tree = await listFolder(root);
   const config = await readConfig(tree);
-  const layout = new Layout(tree, config.exclude);
-  const reading = await readTree(layout, { paths: config.paths, policy: new Policy(config), rules: [] });
+  const layout = new PublishedTree(tree, config.exclude);
+  const reading = await readTree(layout, { paths: config.paths, policy: new RulePolicy(config), rules: [] });
   return { root, tree, config, layout, reading };
 }
 

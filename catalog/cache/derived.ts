@@ -1,5 +1,5 @@
-import { unicodeEscape } from "../text.ts";
-import { BUILD } from "../version.ts";
+import { unicodeEscape } from "../base/text.ts";
+import { BUILD } from "../base/version.ts";
 import { entryName, readEntry, writeEntry } from "./entries.ts";
 
 /** Bytes that can always be derived again from `inputs`. A cache that cannot be used only costs time. */

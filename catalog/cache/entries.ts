@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
-import { digestOf, hexOf } from "../digest.ts";
+import { digestOf, hexOf } from "../base/digest.ts";
 import { type Area, cacheDirectories, cacheDirectory, PRIVATE_FOLDER } from "./location.ts";
 import { noteGrowth } from "./prune.ts";
 

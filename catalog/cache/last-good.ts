@@ -34,5 +34,5 @@ export function cachedSources(): LastGood[] {
     .map((bytes): LastGood => JSON.parse(bytes.toString()))
     .sort((a, b) => Date.parse(b.checked) - Date.parse(a.checked));
   const names = all.map(nameOf);
-  return all.filter((source, place) => names.indexOf(nameOf(source)) === place);
+  return all.filter((source, index) => names.indexOf(nameOf(source)) === index);
 }

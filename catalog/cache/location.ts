@@ -19,12 +19,12 @@ export function cacheDirectory(): string {
 /** Where entries are looked for. A cache that cannot be written is still read, behind a temporary one that can. */
 export function cacheDirectories(): [string, ...string[]] {
   const chosen = resolve(process.env.SKILLQUAY_CACHE_DIR || envPaths("skillquay", { suffix: "" }).cache);
-  const folders = foldersFor.get(chosen) ?? withStandIn(chosen);
+  const folders = foldersFor.get(chosen) ?? withFallback(chosen);
   foldersFor.set(chosen, folders);
   return folders;
 }
 
-function withStandIn(chosen: string): [string, ...string[]] {
+function withFallback(chosen: string): [string, ...string[]] {
   if (canWrite(chosen)) return [chosen];
   const standIn = join(tmpdir(), `skillquay-cache-${process.getuid?.() ?? "user"}`);
   return canWrite(standIn) && isOursAlone(standIn) ? [standIn, chosen] : [chosen];

@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { lstatSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { STAGING_PREFIX } from "../tree/skipped.ts";
+import { STAGING_PREFIX } from "../base/skipped-names.ts";
 import { AREAS, type Area, cacheDirectory } from "./location.ts";
 
 const HOUR = 60 * 60 * 1000;
 const DAY = 24 * HOUR;
-const LONGEST_UNUSED = 30 * DAY;
+const MAX_UNUSED = 30 * DAY;
 const DEFAULT_LIMIT_MIB = 2048;
 
 /** How long after its last use an entry stays even in a full cache, since a server or an agent may be reading it. */
-const SPARED: Record<Area, number> = { derived: 0, downloads: HOUR, git: HOUR, skills: DAY, sources: LONGEST_UNUSED };
+const SPARED: Record<Area, number> = { derived: 0, downloads: HOUR, git: HOUR, skills: DAY, sources: MAX_UNUSED };
 
 const ENTRY_NAME = /^[0-9a-f]{64}(\.|$)/;
 const LAST_PRUNED = ".skillquay-pruned";
@@ -69,7 +69,7 @@ function entriesOf(area: Area): Entry[] {
     const isUnfinished = name.startsWith(STAGING_PREFIX);
     if (!isUnfinished && !ENTRY_NAME.test(name)) return [];
     const path = join(folder, name);
-    const [sparedFor, expiresAfter] = isUnfinished ? [HOUR, HOUR] : [SPARED[area], LONGEST_UNUSED];
+    const [sparedFor, expiresAfter] = isUnfinished ? [HOUR, HOUR] : [SPARED[area], MAX_UNUSED];
     const measure = () => ({ bytes: bytesAt(path), unusedFor: Math.max(0, Date.now() - lstatSync(path).mtimeMs) });
     return attempt(() => ({ path, ...measure(), sparedFor, expiresAfter })) ?? [];
   });

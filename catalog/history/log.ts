@@ -1,5 +1,5 @@
-import { gitIn, records } from "../git.ts";
-import type { GitPlace } from "../sources/tree-source.ts";
+import { gitIn, records } from "../git/local.ts";
+import type { GitLocation } from "../git/location.ts";
 
 export interface LoggedCommit {
   hash: string;
@@ -13,7 +13,7 @@ export interface LoggedCommit {
 const RAW_LOG = ["--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--no-relative", "--no-show-signature"];
 
 /** The first-parent commits that change the source's folder, oldest first, from one git process. */
-export async function readLog({ repository, commit, folder }: GitPlace): Promise<LoggedCommit[]> {
+export async function readLog({ repository, commit, folder }: GitLocation): Promise<LoggedCommit[]> {
   const prefix = folder && `${folder}/`;
   const pathspec = prefix ? [`:(top,literal)${prefix}`] : [];
   const args = ["log", "--first-parent", "--diff-merges=first-parent", ...RAW_LOG, "--format=%H %ct %P", commit];

@@ -1,17 +1,17 @@
 import { posix } from "node:path";
-import { readObjects, sizesOfObjects } from "../git.ts";
-import { ancestorsOf, cleanPath, parentOf } from "../paths.ts";
-import type { GitPlace } from "../sources/tree-source.ts";
-import { decodeText } from "../text.ts";
-import { GIT_MODE, LONGEST_LINK } from "../tree/commit.ts";
+import { ancestorsOf, cleanPath, parentOf } from "../base/paths.ts";
+import { decodeText } from "../base/text.ts";
+import { readObjects, sizesOfObjects } from "../git/local.ts";
+import type { GitLocation } from "../git/location.ts";
+import { GIT_MODE, MAX_LINK } from "../tree/commit.ts";
 import { emptyTree, type Tree } from "../tree/tree.ts";
 import { type LoggedCommit, readLog } from "./log.ts";
 
-/** A place in `commits`, standing for the state just after that commit. */
-export type Time = number;
+/** An index into `commits`, standing for the state just after that commit. */
+export type CommitIndex = number;
 
 interface Change {
-  time: Time;
+  time: CommitIndex;
   mode: string;
   oid: string | undefined;
 }
@@ -26,7 +26,7 @@ export class Timeline {
   readonly #linkTargets = new Map<string, string>();
   readonly #sizes = new Map<string, number>();
 
-  static async read(git: GitPlace): Promise<Timeline> {
+  static async read(git: GitLocation): Promise<Timeline> {
     const timeline = new Timeline(git.repository, await readLog(git));
     await timeline.#readLinks();
     return timeline;
@@ -46,7 +46,7 @@ export class Timeline {
   }
 
   /** The time after the last commit: the working tree's. */
-  get now(): Time {
+  get now(): CommitIndex {
     return this.commits.length;
   }
 
@@ -54,12 +54,12 @@ export class Timeline {
     return this.#changes.keys();
   }
 
-  oidAt(path: string, time: Time): string | undefined {
+  oidAt(path: string, time: CommitIndex): string | undefined {
     return this.#changeAt(path, time)?.oid;
   }
 
   /** When any of these paths changed, in order. */
-  timesOf(paths: readonly string[]): Time[] {
+  timesOf(paths: readonly string[]): CommitIndex[] {
     const times = new Set(paths.flatMap((path) => (this.#changes.get(path) ?? []).map(({ time }) => time)));
     return [...times].sort((a, b) => a - b);
   }
@@ -68,23 +68,23 @@ export class Timeline {
     return this.#changes.get(path)?.some(({ mode }) => mode === GIT_MODE.link) ?? false;
   }
 
-  /** Every path that was ever at or below `place`, or that a link there could reach. */
-  pathsReachedFrom(place: string): string[] {
+  /** Every path that was ever at or below `start`, or that a link there could reach. */
+  pathsReachedFrom(start: string): string[] {
     const reached = new Set<string>();
-    const places = new Set([place]);
-    for (const next of places) {
+    const pending = new Set([start]);
+    for (const next of pending) {
       const linksAbove = [...ancestorsOf(next)].filter((folder) => this.wasEverLink(folder));
       for (const path of [next, ...linksAbove, ...(this.#below.get(next) ?? [])]) {
         if (!this.#changes.has(path) || reached.has(path)) continue;
         reached.add(path);
-        for (const target of this.#targetsOf(path)) places.add(target);
+        for (const target of this.#targetsOf(path)) pending.add(target);
       }
     }
     return [...reached];
   }
 
   /** For each request, a tree of just those paths as they were at that time. */
-  async treesAt(requests: readonly { paths: readonly string[]; time: Time }[]): Promise<Tree[]> {
+  async treesAt(requests: readonly { paths: readonly string[]; time: CommitIndex }[]): Promise<Tree[]> {
     const listings = requests.map(({ paths, time }) =>
       paths.flatMap((path) => {
         const { mode, oid } = this.#changeAt(path, time) ?? {};
@@ -104,7 +104,7 @@ export class Timeline {
     });
   }
 
-  #changeAt(path: string, time: Time): Change | undefined {
+  #changeAt(path: string, time: CommitIndex): Change | undefined {
     return this.#changes.get(path)?.findLast((change) => change.time <= time);
   }
 
@@ -119,16 +119,16 @@ export class Timeline {
     const changes = [...this.#changes.values()].flat();
     const all = [...new Set(changes.flatMap(({ mode, oid }) => (mode === GIT_MODE.link && oid ? [oid] : [])))];
     await this.#readSizes(all);
-    const oids = all.filter((oid) => (this.#sizes.get(oid) ?? 0) <= LONGEST_LINK);
-    for (const [place, bytes] of (await readObjects(this.#repository, oids)).entries()) {
-      this.#linkTargets.set(oids[place] as string, decodeText(bytes));
+    const oids = all.filter((oid) => (this.#sizes.get(oid) ?? 0) <= MAX_LINK);
+    for (const [index, bytes] of (await readObjects(this.#repository, oids)).entries()) {
+      this.#linkTargets.set(oids[index] as string, decodeText(bytes));
     }
   }
 
   async #readSizes(oids: readonly string[]): Promise<void> {
     const unknown = [...new Set(oids)].filter((oid) => !this.#sizes.has(oid));
-    for (const [place, size] of (await sizesOfObjects(this.#repository, unknown)).entries()) {
-      this.#sizes.set(unknown[place] as string, size);
+    for (const [index, size] of (await sizesOfObjects(this.#repository, unknown)).entries()) {
+      this.#sizes.set(unknown[index] as string, size);
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { LockedSkill } from "../../schema/lock.ts";
-import { describeError } from "../errors.ts";
-import { oneLine } from "../text.ts";
-import { changesBetween } from "./copy.ts";
+import { describeError } from "../base/errors.ts";
+import { oneLine } from "../base/text.ts";
+import { changesBetween } from "./disk/installed-copy.ts";
 
 /** What happened to one skill. One that fails does not stop the others. */
 export type Outcome = Success | Failure;

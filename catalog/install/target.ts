@@ -4,8 +4,8 @@ import { basename, join, resolve } from "node:path";
 import { LOCK_FILE, type LockedSkill } from "../../schema/lock.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
 import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
-import { isInside, realPath, relativePath, upwardsFrom } from "../disk-paths.ts";
-import { UsageError, UserError } from "../errors.ts";
+import { isInside, realPath, relativePath, upwardsFrom } from "../base/disk-paths.ts";
+import { UsageError, UserError } from "../base/errors.ts";
 import { type Agent, agentNamed } from "./agents.ts";
 
 /** What one lock file governs: a project, the user's home, or a folder outside both. */
@@ -19,7 +19,7 @@ export interface Target {
 }
 
 /** Where one skill goes. */
-export type Places = Pick<LockedSkill, "agents" | "dirs">;
+export type Destinations = Pick<LockedSkill, "agents" | "dirs">;
 
 export function findTarget(choice: { cwd?: string; global?: boolean; dir?: string } = {}): Target {
   const cwd = realPath(resolve(choice.cwd ?? "."));
@@ -49,7 +49,7 @@ function projectOf(cwd: string, home: string): string {
 }
 
 /** The real folders that these places mean, each once. Refuses any that a lock file or a link may not lead to. */
-export function skillsFoldersOf(target: Target, { agents, dirs = [] }: Places): string[] {
+export function skillsFoldersOf(target: Target, { agents, dirs = [] }: Destinations): string[] {
   const known = agents.flatMap((name) => agentNamed(name) ?? []);
   const folders = [...known.map((agent) => agentFolder(target, agent)), ...dirs.map((dir) => confined(target, dir))];
   return [...new Set(folders)];
@@ -62,10 +62,10 @@ function agentFolder(target: Target, { folder, homeVariable }: Agent): string {
 }
 
 /** Whatever is in these is run or obeyed. The pattern takes in the other spellings that Windows and macOS accept. */
-const LIVE_FOLDER = /^(\.git|git~\d+|node_modules)([. ]*$|:)/i;
+const PROTECTED_FOLDER = /^(\.git|git~\d+|node_modules)([. ]*$|:)/i;
 
-export function entersLiveFolder(path: string): boolean {
-  return path.split(/[/\\]/).some((part) => LIVE_FOLDER.test(part.replace(/\p{Cf}/gu, "")));
+export function entersProtectedFolder(path: string): boolean {
+  return path.split(/[/\\]/).some((part) => PROTECTED_FOLDER.test(part.replace(/\p{Cf}/gu, "")));
 }
 
 /** A lock file and a link both arrive by pull request, so only the operator can send skills just anywhere. */
@@ -75,7 +75,7 @@ function confined({ root, dir }: Target, written: string): string {
   if (path === dir) return folder;
   const hint = `If skills belong there, name it yourself with --dir ${folder}.`;
   if (!isInside(folder, root)) throw new UserError(`${written} leads out of the project, through a link.`, hint);
-  if (entersLiveFolder(path) || !isForSkills(folder, path)) {
+  if (entersProtectedFolder(path) || !isForSkills(folder, path)) {
     throw new UserError(`${path} does not look like a folder for skills, so it is left alone.`, hint);
   }
   return folder;
@@ -96,7 +96,7 @@ export function shownPath(target: Target, path: string): string {
   return (target.global ? "~/" : "") + relativePath(target.root, path);
 }
 
-/** Places add up: installing for one more agent takes nothing from the others. */
-export function withPlaces<Entry extends Places>(entry: Entry, { agents, dirs = [] }: Places): Entry {
+/** Destinations add up: installing for one more agent takes nothing from the others. */
+export function withDestinations<Entry extends Destinations>(entry: Entry, { agents, dirs = [] }: Destinations): Entry {
   return { ...entry, agents: [...entry.agents, ...agents], dirs: [...(entry.dirs ?? []), ...dirs] };
 }

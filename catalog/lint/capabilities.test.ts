@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { DESCRIPTION_LINE, NAME_LINE, noise, skillText } from "../read/rule-examples.ts";
 import { capabilitiesOf } from "./capabilities.ts";
-import { DESCRIPTION_LINE, NAME_LINE, noise, skillText } from "./examples.ts";
 
 function capabilities(files) {
   const withBytes = Object.entries(files).map(([path, content]) => ({ path, bytes: Buffer.from(content) }));

@@ -1,10 +1,10 @@
 import type { SkillFile } from "../../schema/manifest.ts";
-import type { WithBytes } from "../catalog.ts";
-import { parseDocument } from "../read/document.ts";
-import type { YamlBlock } from "../read/yaml-block.ts";
-import { compareText, isText, unixTextOf } from "../text.ts";
-import { withoutSecrets } from "./secrets.ts";
-import { couldBeText } from "./views.ts";
+import { compareText, isText, unixTextOf } from "../base/text.ts";
+import type { WithBytes } from "../model/catalog.ts";
+import { withoutSecrets } from "../model/secret-patterns.ts";
+import { parseDocument } from "../read/frontmatter.ts";
+import type { YamlBlock } from "../read/yaml/block.ts";
+import { couldBeText } from "./scan/decodings.ts";
 
 /** What a skill can do besides advise. Each list is sorted and has no repeats. */
 export interface Capabilities {

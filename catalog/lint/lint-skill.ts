@@ -1,14 +1,14 @@
 import type { Finding } from "../../schema/finding.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { isArchive, SKILL_FILE } from "../../schema/names.ts";
-import type { Catalog } from "../catalog.ts";
-import { baseName, joinPath } from "../paths.ts";
-import { Layout } from "../read/layout.ts";
+import { baseName, joinPath } from "../base/paths.ts";
+import type { Catalog } from "../model/catalog.ts";
 import { OpenFile } from "../read/open-file.ts";
 import { openSkill } from "../read/open-skill.ts";
+import { PublishedTree } from "../read/published-tree.ts";
 import { inOrder } from "../read/read-tree.ts";
+import { checkSkill } from "../read/run-rules.ts";
 import { emptyTree } from "../tree/tree.ts";
-import { checkSkill } from "./check.ts";
 import type { Rule } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
@@ -29,8 +29,8 @@ export async function lintServed(catalog: Catalog, skill: Skill): Promise<Findin
 }
 
 function lintAlone(path: string, files: OpenFile[], rules: readonly Rule[]): Finding[] {
-  const place = isArchive(path) ? { archive: path } : { folderName: baseName(path) || undefined };
-  const candidate = { path, ...place, marker: joinPath(path, SKILL_FILE), files: [], findings: [] };
+  const location = isArchive(path) ? { archive: path } : { folderName: baseName(path) || undefined };
+  const candidate = { path, ...location, marker: joinPath(path, SKILL_FILE), files: [], findings: [] };
   const { skill, findings } = openSkill(candidate, files);
-  return inOrder([...findings, ...(skill ? checkSkill(skill, new Layout(emptyTree()), rules) : [])]);
+  return inOrder([...findings, ...(skill ? checkSkill(skill, new PublishedTree(emptyTree()), rules) : [])]);
 }

@@ -1,22 +1,23 @@
 import { CONFIG_FILE, type Config } from "../../schema/config.ts";
 import type { Finding } from "../../schema/finding.ts";
 import { isConfigFile } from "../../schema/names.ts";
+import { decodeText, unixTextOf } from "../base/text.ts";
+import { findingOf } from "../model/finding.ts";
+import { RulePolicy } from "../model/rule-policy.ts";
 import { readConfig } from "../read/config.ts";
-import { bodyOf } from "../read/document.ts";
-import { Layout } from "../read/layout.ts";
+import { bodyOf } from "../read/frontmatter.ts";
 import type { OpenSkill } from "../read/open-skill.ts";
-import { inOrder, type Reading, type ReadOptions, readTree } from "../read/read-tree.ts";
-import { YamlBlock } from "../read/yaml-block.ts";
-import { decodeText, unixTextOf } from "../text.ts";
-import { readOne } from "../tree/read-located.ts";
+import { PublishedTree } from "../read/published-tree.ts";
+import { inOrder, type ReadOptions, type ReadResult, readTree } from "../read/read-tree.ts";
+import { YamlBlock } from "../read/yaml/block.ts";
+import { readOne } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
-import { Policy } from "./policy.ts";
-import { findingOf, type LintedSource } from "./rule.ts";
+import type { LintedSource } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
 export interface LintResult {
   config: Config;
-  reading: Reading;
+  reading: ReadResult;
   /** The reading's, and those about the source as a whole. In order, after severities and waivers. */
   findings: Finding[];
 }
@@ -27,8 +28,8 @@ export async function lintTree(
   { onSkill, onProgress }: Pick<ReadOptions, "onSkill" | "onProgress"> = {},
 ): Promise<LintResult> {
   const config = await readConfig(tree);
-  const policy = new Policy(config);
-  const layout = new Layout(tree, config.exclude);
+  const policy = new RulePolicy(config);
+  const layout = new PublishedTree(tree, config.exclude);
   const texts: LintedSource["texts"] = [];
   const reading = await readTree(layout, {
     paths: config.paths,
@@ -41,7 +42,7 @@ export async function lintTree(
     },
   });
 
-  const source = { config, inConfig: await configPlaces(tree), layout, reading, texts, rules: allRules };
+  const source = { config, inConfig: await configLocator(tree), layout, reading, texts, rules: allRules };
   const aboutSource = allRules
     .filter((rule) => policy.severityOf(rule) !== "off")
     .flatMap((rule) => Array.from(rule.checkSource?.(source) ?? [], (problem) => findingOf(rule, problem)));
@@ -60,7 +61,7 @@ function textsOf({ name, fields, entry: { bytes, sourcePath } }: OpenSkill): Lin
   };
 }
 
-async function configPlaces(tree: Tree): Promise<LintedSource["inConfig"]> {
+async function configLocator(tree: Tree): Promise<LintedSource["inConfig"]> {
   const file = tree.files.find(({ path }) => isConfigFile(path));
   const yaml = file && YamlBlock.parse(unixTextOf(await readOne(file.locator)), { allText: true });
   return (path, part) => ({

@@ -1,11 +1,11 @@
-import { oneLine } from "../text.ts";
-import { withoutSecrets } from "./secrets.ts";
+import { oneLine } from "../base/text.ts";
+import { withoutSecrets } from "../model/secret-patterns.ts";
 
-const LONGEST_QUOTED = 80;
-const LONGEST_SEARCHED = 1024;
+const MAX_QUOTED = 80;
+const MAX_SEARCHED = 1024;
 
 /** An author's text, fit for a message. Secrets go before it is cut, or half of one would be left. */
 export function quote(text: string): string {
-  const safe = withoutSecrets(text.slice(0, LONGEST_SEARCHED)).replace(/[\u{e0000}-\u{e007f}]/gu, "\ufffd");
-  return `"${oneLine(safe.length > LONGEST_QUOTED ? `${safe.slice(0, LONGEST_QUOTED).toWellFormed()}…` : safe)}"`;
+  const safe = withoutSecrets(text.slice(0, MAX_SEARCHED)).replace(/[\u{e0000}-\u{e007f}]/gu, "\ufffd");
+  return `"${oneLine(safe.length > MAX_QUOTED ? `${safe.slice(0, MAX_QUOTED).toWellFormed()}…` : safe)}"`;
 }

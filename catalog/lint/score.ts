@@ -1,5 +1,5 @@
 import type { Finding } from "../../schema/finding.ts";
-import { isWithholding } from "./rule.ts";
+import { isWithholding } from "../model/finding.ts";
 
 export interface SafetyScore {
   score: number;

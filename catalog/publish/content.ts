@@ -8,14 +8,14 @@ import {
   manifestSchema,
   type Skill,
 } from "../../schema/manifest.ts";
-import type { Catalog, WithBytes } from "../catalog.ts";
-import { contentOf } from "../digest.ts";
-import { SEARCH_FORMAT } from "../search/search-index.ts";
-import type { OpenOptions } from "../sources/source.ts";
+import { contentOf } from "../base/digest.ts";
+import type { Catalog, WithBytes } from "../model/catalog.ts";
+import { SEARCH_FORMAT } from "../search-index/search-index.ts";
 import type { Output } from "./output.ts";
 import { zipOf } from "./zip.ts";
 
-export interface PublishOptions extends Pick<OpenOptions, "onProgress"> {
+export interface PublishOptions {
+  onProgress?(stage: string, done: number, total: number): void;
   /** Where the output will be hosted. Overrides the config's. */
   url?: string;
 }

@@ -12,9 +12,9 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isContainedPath } from "../../schema/names.ts";
-import { UserError } from "../errors.ts";
-import { compareText } from "../text.ts";
-import { isSkippedName, STAGING_PREFIX } from "../tree/skipped.ts";
+import { UserError } from "../base/errors.ts";
+import { isSkippedName, STAGING_PREFIX } from "../base/skipped-names.ts";
+import { compareText } from "../base/text.ts";
 
 /** Lists what a build wrote at its top level, so that the next one deletes nothing else. */
 const RECEIPT = ".skillquay-build";

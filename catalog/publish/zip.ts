@@ -1,6 +1,6 @@
 import { Zip, ZipDeflate } from "fflate";
 import type { SkillFile } from "../../schema/manifest.ts";
-import type { WithBytes } from "../catalog.ts";
+import type { WithBytes } from "../model/catalog.ts";
 
 const UNIX = 3;
 const HAS_DATA_DESCRIPTOR = 0b1000;

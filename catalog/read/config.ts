@@ -2,13 +2,13 @@ import type * as z from "zod";
 import { CONFIG_FILE, type Config, configSchema } from "../../schema/config.ts";
 import { formatBytes, limits } from "../../schema/limits.ts";
 import { isConfigFile } from "../../schema/names.ts";
-import { UserError } from "../errors.ts";
-import { didYouMean } from "../nearest.ts";
-import { isText, unixTextOf } from "../text.ts";
-import { readOne } from "../tree/read-located.ts";
+import { didYouMean } from "../base/did-you-mean.ts";
+import { UserError } from "../base/errors.ts";
+import { isText, unixTextOf } from "../base/text.ts";
+import { readOne } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
-import { Layout } from "./layout.ts";
-import { YamlBlock } from "./yaml-block.ts";
+import { PublishedTree } from "./published-tree.ts";
+import { YamlBlock } from "./yaml/block.ts";
 
 /** The config at the root of a tree, or the defaults. */
 export async function readConfig(tree: Tree): Promise<Config> {
@@ -17,7 +17,7 @@ export async function readConfig(tree: Tree): Promise<Config> {
   if (name === undefined) return configSchema.parse({});
   if (names.length > 1) throw new UserError(`There are two configs: ${names.join(" and ")}.`, `Keep ${CONFIG_FILE}.`);
 
-  const real = tree.links.some(({ path }) => path === name) ? new Layout(tree).resolve(name) : name;
+  const real = tree.links.some(({ path }) => path === name) ? new PublishedTree(tree).resolve(name) : name;
   const file = tree.files.find(({ path }) => path === real);
   if (!file) throw new UserError(`${name} is a link that leaves the source.`, "Replace it with the file itself.");
   if (file.size > limits.configBytes) {

@@ -1,16 +1,16 @@
 import type { Finding } from "../../schema/finding.ts";
-import { describeError } from "../errors.ts";
-import { findingOf } from "../lint/rule.ts";
-import { baseName, joinPath } from "../paths.ts";
-import { openArchive, readOne } from "../tree/read-located.ts";
+import { describeError } from "../base/errors.ts";
+import { baseName, joinPath } from "../base/paths.ts";
+import { findingOf } from "../model/finding.ts";
+import { openArchive, readOne } from "../tree/read-files.ts";
 import type { TreeFile } from "../tree/tree.ts";
 import { type Candidate, discover, isMarker } from "./discover.ts";
-import { Layout } from "./layout.ts";
+import { PublishedTree } from "./published-tree.ts";
 import { leftOut } from "./rules.ts";
 import { limitPassed } from "./skill-files.ts";
 
 const LFS_POINTER = "version https://git-lfs";
-const LARGEST_POINTER = 1024;
+const MAX_POINTER = 1024;
 
 /** The skills in an archive, found as in any other tree. An archive that holds none is ignored. */
 export async function discoverArchive(file: TreeFile): Promise<{ candidates: Candidate[]; findings: Finding[] }> {
@@ -30,13 +30,13 @@ export async function discoverArchive(file: TreeFile): Promise<{ candidates: Can
     const tooLargeUnpacked = limitPassed(archive.listing);
     if (tooLargeUnpacked) return refuse(`unpacked, ${tooLargeUnpacked}`);
 
-    const { candidates, findings } = discover(new Layout(await archive.toTree(file.locator)));
+    const { candidates, findings } = discover(new PublishedTree(await archive.toTree(file.locator)));
     // A file is read again for each skill that holds or links to it.
     const tooLargeRead = limitPassed(candidates.flatMap(({ files }) => files));
     if (tooLargeRead) return refuse(`unpacked, ${tooLargeRead}`);
     return {
-      candidates: candidates.map((candidate) => placeInArchive(candidate, file.path)),
-      findings: placeFindings(findings, file.path),
+      candidates: candidates.map((candidate) => inArchive(candidate, file.path)),
+      findings: findingsInArchive(findings, file.path),
     };
   } catch (error) {
     return refuse(`it is not a sound zip archive (${describeError(error)})`);
@@ -44,7 +44,7 @@ export async function discoverArchive(file: TreeFile): Promise<{ candidates: Can
 }
 
 async function isLfsPointer({ size, locator }: TreeFile): Promise<boolean> {
-  return size < LARGEST_POINTER && Buffer.from(await readOne(locator)).includes(LFS_POINTER);
+  return size < MAX_POINTER && Buffer.from(await readOne(locator)).includes(LFS_POINTER);
 }
 
 function innerArchiveFinding({ path }: TreeFile): Finding {
@@ -52,17 +52,17 @@ function innerArchiveFinding({ path }: TreeFile): Finding {
   return findingOf(leftOut, { file: path, message, hint: "Unpack the outer one." });
 }
 
-function placeInArchive(candidate: Candidate, archive: string): Candidate {
+function inArchive(candidate: Candidate, archive: string): Candidate {
   return {
     ...candidate,
     archive,
     path: joinPath(archive, candidate.path),
     marker: joinPath(archive, candidate.marker),
     files: candidate.files.map((file) => ({ ...file, sourcePath: joinPath(archive, file.sourcePath) })),
-    findings: placeFindings(candidate.findings, archive),
+    findings: findingsInArchive(candidate.findings, archive),
   };
 }
 
-function placeFindings(findings: Finding[], archive: string): Finding[] {
+function findingsInArchive(findings: Finding[], archive: string): Finding[] {
   return findings.map((finding) => ({ ...finding, file: joinPath(archive, finding.file) }));
 }

@@ -2,12 +2,12 @@ import type { Finding } from "../../schema/finding.ts";
 import { formatBytes, limits } from "../../schema/limits.ts";
 import { isArchive, SKILL_FILE } from "../../schema/names.ts";
 import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
-import { groupBy } from "../collections.ts";
-import { findingOf } from "../lint/rule.ts";
-import { ancestorsOf, baseName, cleanPath, isWithin, joinPath, parentOf } from "../paths.ts";
-import { compareText } from "../text.ts";
+import { groupBy } from "../base/collections.ts";
+import { ancestorsOf, baseName, cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
+import { compareText } from "../base/text.ts";
+import { findingOf } from "../model/finding.ts";
 import type { TreeFile } from "../tree/tree.ts";
-import type { Layout } from "./layout.ts";
+import type { PublishedTree } from "./published-tree.ts";
 import { leftOut, submodule, unreadable } from "./rules.ts";
 import { type ListedFile, listSkillFiles, unfollowedLink } from "./skill-files.ts";
 
@@ -36,7 +36,7 @@ export const isSidecar = (name: string) => SIDECAR_NAMES.includes(name.toLowerCa
 export const isMarker = (name: string) => isSkillFile(name) || isSidecar(name);
 
 /** The skill folders and the archives below `paths`, and a finding for each thing passed over. */
-export function discover(layout: Layout, paths: readonly string[] = [""]) {
+export function discover(layout: PublishedTree, paths: readonly string[] = [""]) {
   const scopes = withLinkTargets(layout, paths.map(cleanPath));
   const inScope = (path: string) => scopes.some((scope) => isWithin(path, scope));
   // Naming a fixture folder in `paths` opts in to it.
@@ -65,7 +65,7 @@ export function discover(layout: Layout, paths: readonly string[] = [""]) {
 }
 
 /** A link below `paths` brings in what it points at. */
-export function withLinkTargets(layout: Layout, paths: string[]): string[] {
+export function withLinkTargets(layout: PublishedTree, paths: string[]): string[] {
   if (paths.includes("")) return paths;
   const links = [...layout.links.keys()].filter((link) => paths.some((path) => isWithin(link, path)));
   const targets = [...paths, ...links].flatMap((path) => layout.resolve(path) ?? []);
@@ -73,7 +73,7 @@ export function withLinkTargets(layout: Layout, paths: string[]): string[] {
 }
 
 /** Each folder's marker file. Folders whose markers are links to one file are one skill. */
-function withoutAliases(layout: Layout, folders: string[]): string[] {
+function withoutAliases(layout: PublishedTree, folders: string[]): string[] {
   const markers = folders.flatMap((folder) => {
     const names = (layout.namesIn(folder) ?? []).filter(isMarker).sort(compareText);
     const present = names.filter((name) => layout.files.has(layout.resolve(joinPath(folder, name)) ?? ""));
@@ -81,18 +81,18 @@ function withoutAliases(layout: Layout, folders: string[]): string[] {
     return name === undefined ? [] : [joinPath(folder, name)];
   });
   const byPreference = (a: string, b: string) =>
-    Number(layout.links.has(a)) - Number(layout.links.has(b)) || comparePlaces(a, b);
+    Number(layout.links.has(a)) - Number(layout.links.has(b)) || comparePaths(a, b);
   const aliases = groupBy(markers.sort(byPreference), (marker) => layout.resolve(marker));
   return [...aliases.values()].map(([preferred]) => preferred).sort(compareText);
 }
 
 /** Of several copies, the one to call the original: in plain sight before hidden, shallow before deep. */
-export function comparePlaces(a: string, b: string): number {
+export function comparePaths(a: string, b: string): number {
   const isHidden = (path: string) => Number(path.startsWith(".") || path.includes("/."));
   return isHidden(a) - isHidden(b) || a.split("/").length - b.split("/").length || compareText(a, b);
 }
 
-function candidateAt(layout: Layout, marker: string): Candidate {
+function candidateAt(layout: PublishedTree, marker: string): Candidate {
   const path = parentOf(marker);
   const listed = listSkillFiles(layout, path);
   const refusal = listed.refusal ?? instructionsTooLong(listed.files.find((file) => isSkillFile(file.path)));
@@ -128,7 +128,7 @@ function submoduleFinding(file: string): Finding {
   });
 }
 
-function unreadableFinding({ path, reason }: Layout["unreadable"][number]): Finding {
+function unreadableFinding({ path, reason }: PublishedTree["unreadable"][number]): Finding {
   return findingOf(unreadable, {
     file: path,
     message: `This cannot be read (${reason}), so any skill or file in it is missing.`,

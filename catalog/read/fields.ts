@@ -1,26 +1,26 @@
 import type { Skill } from "../../schema/manifest.ts";
 import { isValidName, toValidName } from "../../schema/names.ts";
-import { digestOf, hexOf } from "../digest.ts";
-import { baseName } from "../paths.ts";
+import { digestOf, hexOf } from "../base/digest.ts";
+import { baseName } from "../base/paths.ts";
 import type { Candidate } from "./discover.ts";
-import type { KeyPath, YamlBlock } from "./yaml-block.ts";
+import type { KeyPath, YamlBlock } from "./yaml/block.ts";
 
 export type SkillFields = Pick<
   Skill,
   "description" | "version" | "tags" | "author" | "category" | "license" | "repository" | "manualOnly"
 >;
 
-const LONGEST_FALLBACK = 1024;
+const MAX_FALLBACK = 1024;
 
 /** The frontmatter name if valid, else the folder name made valid, and never empty. */
 export function nameFor(
-  place: Pick<Candidate, "folderName" | "archive">,
+  location: Pick<Candidate, "folderName" | "archive">,
   frontmatter?: YamlBlock,
   sidecar?: YamlBlock,
 ): string {
   const written = frontmatter?.textAt(["name"]) ?? "";
   if (isValidName(written)) return written;
-  const folder = place.folderName ?? baseName(place.archive ?? "").replace(/\.\w+$/, "");
+  const folder = location.folderName ?? baseName(location.archive ?? "").replace(/\.\w+$/, "");
   const name = toValidName(folder) || toValidName(written) || toValidName(sidecar?.textAt(["name"]) ?? "");
   if (name) return name;
   return folder || written ? `skill-${hexOf(digestOf((folder || written).normalize())).slice(0, 8)}` : "skill";
@@ -66,10 +66,10 @@ function tags(yaml: YamlBlock, path: KeyPath): string[] | undefined {
 
 /** The first run of prose, or failing that the first heading. */
 function firstParagraph(body: string): string {
-  const lines = body.slice(0, 16 * LONGEST_FALLBACK).replace(/<!--.*?-->|^```.*?^```/gms, "");
+  const lines = body.slice(0, 16 * MAX_FALLBACK).replace(/<!--.*?-->|^```.*?^```/gms, "");
   const blocks = lines.split(/\n[ \t]*\n|^(#{1,6} .*|.+\n={3,})$/m).map((block) => block?.trim() ?? "");
   const worded = blocks.filter((block) => /[\p{L}\p{N}]/u.test(block));
   const paragraph = worded.find((block) => !/^#|={3}$/.test(block)) ?? worded[0]?.replace(/^#+|\n=+$/g, "") ?? "";
   const flat = paragraph.replace(/\s+/g, " ").trim();
-  return flat.length > LONGEST_FALLBACK ? `${flat.slice(0, LONGEST_FALLBACK - 1).toWellFormed()}…` : flat;
+  return flat.length > MAX_FALLBACK ? `${flat.slice(0, MAX_FALLBACK - 1).toWellFormed()}…` : flat;
 }

@@ -1,6 +1,6 @@
 import type { SkillFile } from "../../schema/manifest.ts";
-import { digestOf } from "../digest.ts";
-import { type Position, positionAt, unixTextOf } from "../text.ts";
+import { digestOf } from "../base/digest.ts";
+import { type Position, positionAt, unixTextOf } from "../base/text.ts";
 import type { ListedFile } from "./skill-files.ts";
 
 /** A skill's file with its bytes in memory. */

@@ -1,16 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 import type { Finding } from "../../schema/finding.ts";
 import { isMarkdown } from "../../schema/names.ts";
-import { inBatches, readingAhead, totalSize } from "../collections.ts";
-import { digestOfFiles } from "../digest.ts";
-import { findingOf } from "../lint/rule.ts";
-import { cleanPath } from "../paths.ts";
-import { readLocated } from "../tree/read-located.ts";
-import type { Locator } from "../tree/tree.ts";
+import { inBatches, readingAhead, totalSize } from "../base/collections.ts";
+import { digestOfFiles } from "../base/digest.ts";
+import { cleanPath } from "../base/paths.ts";
+import { findingOf } from "../model/finding.ts";
+import { readLocations } from "../tree/read-files.ts";
+import type { FileLocation } from "../tree/tree.ts";
 import { type Candidate, instructionsTooLong, isSkillFile } from "./discover.ts";
-import { parseDocument, type SkillDocument } from "./document.ts";
-import { documentFindings } from "./document-findings.ts";
 import { fieldsOf, nameFor, type SkillFields } from "./fields.ts";
+import { parseDocument, type SkillDocument } from "./frontmatter.ts";
+import { documentFindings } from "./frontmatter-findings.ts";
 import { OpenFile } from "./open-file.ts";
 import { leftOut, unreadable } from "./rules.ts";
 import { readSidecar, type Sidecar } from "./sidecar.ts";
@@ -29,16 +29,16 @@ export interface OpenSkill extends Pick<Candidate, "path" | "folderName" | "arch
 }
 
 /** A candidate gives either a skill or the reason why it is none. */
-export type Opening = { candidate: Candidate; findings: Finding[] } & (
+export type OpenResult = { candidate: Candidate; findings: Finding[] } & (
   | { skill: OpenSkill }
   | { skill?: undefined; refusal: string }
 );
 
-export async function* openSkills(candidates: Iterable<Candidate>): AsyncGenerator<Opening> {
+export async function* openSkills(candidates: Iterable<Candidate>): AsyncGenerator<OpenResult> {
   const wanted = (candidate: Candidate) => (candidate.refusal ? [] : candidate.files);
   const batches = inBatches(candidates, (candidate) => totalSize(wanted(candidate)));
   const read = async (batch: Candidate[]) =>
-    (await readLocated(batch.flatMap(wanted).map(({ locator }) => locator))).values();
+    (await readLocations(batch.flatMap(wanted).map(({ locator }) => locator))).values();
   for await (const [batch, contents] of readingAhead(batches, read)) {
     for (const candidate of batch) {
       const files: OpenFile[] = [];
@@ -55,7 +55,7 @@ export async function* openSkills(candidates: Iterable<Candidate>): AsyncGenerat
   }
 }
 
-export function openSkill(candidate: Candidate, files: OpenFile[]): Opening {
+export function openSkill(candidate: Candidate, files: OpenFile[]): OpenResult {
   const { sidecar, findings } = readSidecar(files);
   const skillFile = files.find(({ path }) => isSkillFile(path));
   const entry = skillFile ?? instructionsNamedBy(sidecar, files);
@@ -90,8 +90,8 @@ export function openSkill(candidate: Candidate, files: OpenFile[]): Opening {
 }
 
 /** Where each file's content can be read again. */
-export function locatorsOf(candidate: Candidate, skill: OpenSkill): [digest: string, Locator][] {
-  return candidate.files.map(({ locator }, place) => [(skill.files[place] as OpenFile).digest, locator]);
+export function locatorsOf(candidate: Candidate, skill: OpenSkill): [digest: string, FileLocation][] {
+  return candidate.files.map(({ locator }, index) => [(skill.files[index] as OpenFile).digest, locator]);
 }
 
 function instructionsNamedBy(sidecar: Sidecar | undefined, files: OpenFile[]): OpenFile | undefined {
@@ -102,7 +102,7 @@ function instructionsNamedBy(sidecar: Sidecar | undefined, files: OpenFile[]): O
 }
 
 /** A file that only shares its name with a skill's must not fail the lint. */
-function passOver(candidate: Candidate, refusal: string): Opening {
+function passOver(candidate: Candidate, refusal: string): OpenResult {
   const finding = findingOf(leftOut, {
     file: candidate.marker,
     message: `This is not read as a skill: ${refusal}.`,
@@ -111,11 +111,11 @@ function passOver(candidate: Candidate, refusal: string): Opening {
   return { candidate, refusal, findings: [finding] };
 }
 
-function refuse(candidate: Candidate, refusal: string, findings: Finding[] = []): Opening {
+function refuse(candidate: Candidate, refusal: string, findings: Finding[] = []): OpenResult {
   const finding = findingOf(unreadable, {
     file: candidate.marker,
     message: `This ${candidate.path === candidate.archive ? "archive" : "skill"} is not served: ${refusal}.`,
-    hint: 'Mend it, or add it to "exclude" in skillquay.yaml.',
+    hint: 'Fix it, or add it to "exclude" in skillquay.yaml.',
   });
   return { candidate, refusal, findings: [...candidate.findings, ...findings, finding] };
 }

@@ -3,19 +3,19 @@ import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { folderOf, skillMd, writeFiles } from "../../test/support/files.ts";
 import { git, repositoryOf } from "../../test/support/git.ts";
-import { Policy } from "../lint/policy.ts";
-import { decodeText } from "../text.ts";
+import { decodeText } from "../base/text.ts";
+import { RulePolicy } from "../model/rule-policy.ts";
 import { listFolder } from "../tree/disk.ts";
 import { readConfig } from "./config.ts";
-import { bodyOf } from "./document.ts";
-import { Layout } from "./layout.ts";
+import { bodyOf } from "./frontmatter.ts";
+import { PublishedTree } from "./published-tree.ts";
 import { readTree } from "./read-tree.ts";
 
 async function readListed(tree) {
   const config = await readConfig(tree);
-  const reading = await readTree(new Layout(tree, config.exclude), {
+  const reading = await readTree(new PublishedTree(tree, config.exclude), {
     ...config,
-    policy: new Policy(config),
+    policy: new RulePolicy(config),
     rules: [],
   });
   return {

@@ -1,29 +1,30 @@
 import type { Config } from "../../schema/config.ts";
 import type { Finding } from "../../schema/finding.ts";
 import type { Skill, Unavailable } from "../../schema/manifest.ts";
-import { groupBy } from "../collections.ts";
-import { checkSkill } from "../lint/check.ts";
-import type { Policy } from "../lint/policy.ts";
-import { isWithholding, type Rule } from "../lint/rule.ts";
-import { compareText, detached } from "../text.ts";
-import type { Locator } from "../tree/tree.ts";
+import { groupBy } from "../base/collections.ts";
+import { compareText, detached } from "../base/text.ts";
+import { isWithholding } from "../model/finding.ts";
+import type { RulePolicy } from "../model/rule-policy.ts";
+import type { FileLocation } from "../tree/tree.ts";
+import { identify } from "./assign-ids.ts";
 import { type Candidate, discover } from "./discover.ts";
 import { discoverArchive } from "./discover-archive.ts";
 import { nameFor } from "./fields.ts";
-import { identify } from "./identify.ts";
-import type { Layout } from "./layout.ts";
 import { locatorsOf, type OpenSkill, openSkills } from "./open-skill.ts";
+import type { PublishedTree } from "./published-tree.ts";
+import { checkSkill } from "./run-rules.ts";
+import type { SkillRule } from "./skill-rule.ts";
 
 export interface ReadOptions {
   paths?: Config["paths"];
-  policy: Policy;
-  rules: readonly Rule[];
+  policy: RulePolicy;
+  rules: readonly SkillRule[];
   /** Sees each skill while its bytes are in memory. */
   onSkill?(skill: OpenSkill): void;
   onProgress?(done: number, total: number): void;
 }
 
-export interface Reading {
+export interface ReadResult {
   /** In order of id, each with its own findings. */
   skills: Skill[];
   /** Read, but not to be served: each has a safety error among its findings. */
@@ -32,17 +33,17 @@ export interface Reading {
   /** All of them, in order of file and line. */
   findings: Finding[];
   /** Where the content with each digest is. */
-  locators: Map<string, Locator>;
+  locators: Map<string, FileLocation>;
 }
 
 /** The one reader: any tree of files becomes skills and findings, a batch of bytes at a time. */
-export async function readTree(layout: Layout, options: ReadOptions): Promise<Reading> {
+export async function readTree(layout: PublishedTree, options: ReadOptions): Promise<ReadResult> {
   const { policy, onSkill, onProgress } = options;
   const rules = options.rules.filter((rule) => policy.severityOf(rule) !== "off");
   const found = await discoverAll(layout, options.paths);
   const findings = policy.apply(found.findings);
   const unreadable: Unavailable[] = [];
-  const locators = new Map<string, Locator>();
+  const locators = new Map<string, FileLocation>();
   const read: ReturnType<typeof summarize>[] = [];
 
   for await (const opening of openSkills(found.candidates)) {
@@ -78,7 +79,7 @@ export async function readTree(layout: Layout, options: ReadOptions): Promise<Re
   };
 }
 
-export async function discoverAll(layout: Layout, paths: Config["paths"]) {
+export async function discoverAll(layout: PublishedTree, paths: Config["paths"]) {
   const { archives, ...inFolders } = discover(layout, paths);
   const parts: { candidates: Candidate[]; findings: Finding[] }[] = [inFolders];
   for (const archive of archives.sort((a, b) => compareText(a.path, b.path))) {

@@ -1,9 +1,9 @@
-import { skillText, withConfig, withFiles, withKeys } from "../lint/examples.ts";
-import type { Rule } from "../lint/rule.ts";
+import { skillText, withConfig, withFiles, withKeys } from "./rule-examples.ts";
+import type { SkillRule } from "./skill-rule.ts";
 
 // What the reader itself reports: whatever it had to guess at, leave out or refuse.
 
-export const unreadable: Rule = {
+export const unreadable: SkillRule = {
   id: "spec/unreadable",
   severity: "error",
   summary: "A skill, side-car, archive or folder cannot be read, or is past a limit.",
@@ -16,7 +16,7 @@ export const unreadable: Rule = {
   }),
 };
 
-export const frontmatter: Rule = {
+export const frontmatter: SkillRule = {
   id: "spec/frontmatter",
   severity: "error",
   summary: "SKILL.md does not open with YAML frontmatter between two `---` lines.",
@@ -27,7 +27,7 @@ export const frontmatter: Rule = {
   }),
 };
 
-export const yaml: Rule = {
+export const yaml: SkillRule = {
   id: "spec/yaml",
   severity: "error",
   summary: "The frontmatter or a side-car is not valid YAML.",
@@ -40,7 +40,7 @@ export const yaml: Rule = {
   }),
 };
 
-export const sharedName: Rule = {
+export const sharedName: SkillRule = {
   id: "spec/shared-name",
   severity: "error",
   summary: "Different skills have the same name.",
@@ -53,7 +53,7 @@ export const sharedName: Rule = {
   }),
 };
 
-export const linkLeftOut: Rule = {
+export const linkLeftOut: SkillRule = {
   id: "portability/symlink",
   severity: "warning",
   summary: "A symbolic link is not followed.",
@@ -66,18 +66,19 @@ export const linkLeftOut: Rule = {
   }),
 };
 
-export const submodule: Rule = {
+export const submodule: SkillRule = {
   id: "portability/submodule",
   severity: "warning",
   summary: "A submodule's content is missing from git sources.",
-  explanation: "Git sources do not fetch submodules. To serve that repository's skills, add it as a further source.",
+  explanation:
+    "Git sources do not fetch submodules. To serve that repository's skills, add it as an additional source.",
   examples: () => ({
     fires: [withFiles({ vendor: { submodule: true } })],
     passes: [{ ...withConfig("exclude: [vendor]"), vendor: { submodule: true } }],
   }),
 };
 
-export const leftOut: Rule = {
+export const leftOut: SkillRule = {
   id: "quality/left-out",
   severity: "warning",
   summary: "Something that may have been meant for the catalog is not published.",

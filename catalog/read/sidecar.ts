@@ -2,12 +2,12 @@ import { type ParseError, parse, printParseErrorCode, stripComments } from "json
 import type { Finding } from "../../schema/finding.ts";
 import { formatBytes, limits } from "../../schema/limits.ts";
 import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
-import { findingOf } from "../lint/rule.ts";
-import { isJson, yamlFinding } from "./document-findings.ts";
-import { parseLeniently } from "./lenient-yaml.ts";
+import { findingOf } from "../model/finding.ts";
+import { isJson, yamlFinding } from "./frontmatter-findings.ts";
 import type { OpenFile } from "./open-file.ts";
 import { unreadable } from "./rules.ts";
-import type { YamlBlock, YamlProblem } from "./yaml-block.ts";
+import type { YamlBlock, YamlProblem } from "./yaml/block.ts";
+import { parseLeniently } from "./yaml/lenient.ts";
 
 export interface Sidecar {
   file: OpenFile;

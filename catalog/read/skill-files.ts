@@ -1,11 +1,11 @@
 import type { Finding } from "../../schema/finding.ts";
 import { formatBytes, limits } from "../../schema/limits.ts";
-import { totalSize } from "../collections.ts";
-import { findingOf } from "../lint/rule.ts";
-import { joinPath } from "../paths.ts";
-import { compareText, counted } from "../text.ts";
+import { totalSize } from "../base/collections.ts";
+import { joinPath } from "../base/paths.ts";
+import { compareText, counted } from "../base/text.ts";
+import { findingOf } from "../model/finding.ts";
 import type { TreeFile } from "../tree/tree.ts";
-import type { Layout } from "./layout.ts";
+import type { PublishedTree } from "./published-tree.ts";
 import { leftOut, linkLeftOut } from "./rules.ts";
 
 /** `path` is relative to the skill; `sourcePath` is where an author would edit it. */
@@ -14,16 +14,16 @@ export interface ListedFile extends TreeFile {
 }
 
 /** Links can multiply folders without ever reaching a file, so the walk has a limit of its own. */
-const MOST_STEPS = 20 * limits.skillFiles;
+const MAX_STEPS = 20 * limits.skillFiles;
 
 /** The files below a skill's folder, with links followed. `refusal` names the limit that the skill is past. */
-export function listSkillFiles(layout: Layout, root: string) {
+export function listSkillFiles(layout: PublishedTree, root: string) {
   const files: ListedFile[] = [];
   const findings: Finding[] = [];
   const pending = [{ folder: root, path: "", trail: [root] }];
   let steps = 0;
 
-  for (let next = pending.pop(); next && steps <= MOST_STEPS; next = pending.pop()) {
+  for (let next = pending.pop(); next && steps <= MAX_STEPS; next = pending.pop()) {
     for (const name of layout.namesIn(next.folder) ?? []) {
       steps++;
       const written = joinPath(next.folder, name);
@@ -39,7 +39,7 @@ export function listSkillFiles(layout: Layout, root: string) {
       } else pending.push({ folder: real, path, trail: [...next.trail, real] });
     }
   }
-  if (steps > MOST_STEPS) return { files: [], findings: [], refusal: TOO_MANY_FILES };
+  if (steps > MAX_STEPS) return { files: [], findings: [], refusal: TOO_MANY_FILES };
   return { files: files.sort((a, b) => compareText(a.path, b.path)), findings, refusal: limitPassed(files) };
 }
 
@@ -53,7 +53,7 @@ export function limitPassed(files: readonly { path: string; size: number }[]): s
   return undefined;
 }
 
-export function unfollowedLink(layout: Layout, link: string): Finding {
+export function unfollowedLink(layout: PublishedTree, link: string): Finding {
   // An absolute target would publish a path of the author's machine.
   const target = layout.links.get(link) ?? "";
   const shown = /^(\/|[a-z]:)/i.test(target) ? "an absolute path" : target;

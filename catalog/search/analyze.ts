@@ -1,6 +1,6 @@
 import { nameOf } from "../../schema/names.ts";
-import { LONGEST_SEQUENCE } from "./layout.ts";
-import { FULL_IMPACT } from "./postings.ts";
+import { MAX_SEQUENCE } from "../search-index/format.ts";
+import { FULL_IMPACT } from "../search-index/postings.ts";
 import { BREAK, type Vocabulary } from "./vocabulary.ts";
 
 export interface IndexedSkill {
@@ -14,7 +14,7 @@ export interface IndexedSkill {
 
 /** What the index keeps of one skill. */
 export interface Analysis {
-  /** Each distinct term, and at the same place how strongly the skill is about it. */
+  /** Each distinct term, and at the same index how strongly the skill is about it. */
   terms: Uint32Array;
   impacts: Uint8Array;
   /** The name, then the description, then the body, with a break after each. */
@@ -28,7 +28,7 @@ export interface Analysis {
 const HEAD_WEIGHT = 20;
 const CODE_WEIGHT = 0.25;
 const USUAL_LENGTH = 1000;
-const SHORTEST_LENGTH = 100;
+const MIN_LENGTH = 100;
 /** The square root of the mentions that give half of the full impact. */
 const SATURATION = 8;
 const LENGTH_PENALTY = 0.2;
@@ -51,10 +51,10 @@ export class Analyzer {
     const description = read(skill.description);
     const labels = read([scope, skill.category, ...skill.tags].join(" "));
     const blocks = skill.body.split(FENCE);
-    const prose = read(blocks.filter((_, place) => place % 2 === 0).join("\n"));
-    const code = read(blocks.filter((_, place) => place % 2 === 1).join("\n"));
+    const prose = read(blocks.filter((_, index) => index % 2 === 0).join("\n"));
+    const code = read(blocks.filter((_, index) => index % 2 === 1).join("\n"));
 
-    const length = (SHORTEST_LENGTH + prose.length + CODE_WEIGHT * code.length) / USUAL_LENGTH;
+    const length = (MIN_LENGTH + prose.length + CODE_WEIGHT * code.length) / USUAL_LENGTH;
     const terms = this.#count([
       [name, HEAD_WEIGHT],
       [description, HEAD_WEIGHT],
@@ -111,5 +111,5 @@ function joined(fields: Uint32Array[]): Uint16Array {
     sequence.set(field, filled);
     filled += field.length + 1;
   }
-  return length > LONGEST_SEQUENCE ? sequence.slice(0, LONGEST_SEQUENCE) : sequence;
+  return length > MAX_SEQUENCE ? sequence.slice(0, MAX_SEQUENCE) : sequence;
 }

@@ -1,10 +1,10 @@
+import { endsOf, pack } from "../search-index/format.ts";
+import { Best } from "../search-index/lists.ts";
+import { IMPACT_BITS } from "../search-index/postings.ts";
+import { rarityOf } from "../search-index/search-index.ts";
 import { type Analysis, Analyzer, type IndexedSkill } from "./analyze.ts";
 import { groupCopies } from "./duplicates.ts";
 import { findTopics, type Head } from "./find-topics.ts";
-import { endsOf, pack } from "./layout.ts";
-import { Best } from "./lists.ts";
-import { IMPACT_BITS } from "./postings.ts";
-import { rarityOf } from "./search-index.ts";
 import { isCorrectable, letterSetOf } from "./spelling.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
@@ -36,11 +36,11 @@ export async function buildIndex(documents: AsyncIterable<IndexedSkill> | Iterab
   const spellings = [...vocabulary.words.keys()].filter(isCorrectable);
   const groups = groupCopies(
     skills.map(({ description }) => description),
-    (place) => skills[place]?.body ?? new Uint16Array(),
+    (skillNumber) => skills[skillNumber]?.body ?? new Uint16Array(),
   );
   const topics = findTopics(heads, { vocabulary, counts, keyTerms });
   const labels = topics.map(({ label }) => label);
-  const members = topics.map(({ places }) => places);
+  const members = topics.map(({ skillNumbers }) => skillNumbers);
 
   return pack({
     terms: [Buffer.from(terms.join(""))],
@@ -81,11 +81,11 @@ function invert(skills: readonly Analysis[], counts: Uint32Array) {
     return total - count;
   });
   const postings = new Uint32Array(total);
-  skills.forEach(({ terms, impacts }, place) => {
+  skills.forEach(({ terms, impacts }, skillNumber) => {
     for (let at = 0; at < terms.length; at++) {
       const term = terms[at] ?? 0;
       const next = postingEnds[term] ?? 0;
-      postings[next] = (place << IMPACT_BITS) | (impacts[at] ?? 0);
+      postings[next] = (skillNumber << IMPACT_BITS) | (impacts[at] ?? 0);
       postingEnds[term] = next + 1;
     }
   });
@@ -105,7 +105,7 @@ function keyTermsOf({ terms, impacts }: Analysis, rarities: Float32Array): numbe
 function numberGroups(groups: readonly number[][], size: number): Uint32Array {
   const numbers = new Uint32Array(size);
   groups.forEach((group, number) => {
-    for (const place of group) numbers[place] = number + 1;
+    for (const skillNumber of group) numbers[skillNumber] = number + 1;
   });
   return numbers;
 }

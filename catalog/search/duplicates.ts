@@ -1,19 +1,19 @@
 import { Vocabulary } from "./vocabulary.ts";
 
 /** The share of their terms that two copies have in common, in the description and in the body. */
-const LEAST_OVERLAP = 0.9;
+const MIN_OVERLAP = 0.9;
 /** Bounds the work when thousands of descriptions come from one template. */
-const MOST_COMPARED = 32;
+const MAX_COMPARED = 32;
 
-/** Groups of near-identical skills, as places in `skills`. Each has two or more, in order. Needs no index. */
+/** Groups of near-identical skills, as skill numbers in `skills`. Each has two or more, in order. Needs no index. */
 export function nearDuplicates(skills: readonly { description: string; body: string }[]): number[][] {
   const vocabulary = new Vocabulary();
   const read = (text = "") => new Uint16Array(vocabulary.read(text));
   const bodies: Uint16Array[] = [];
   const descriptions = skills.map(({ description }) => read(description));
-  return groupCopies(descriptions, (place) => {
-    bodies[place] ??= read(skills[place]?.body);
-    return bodies[place];
+  return groupCopies(descriptions, (skillNumber) => {
+    bodies[skillNumber] ??= read(skills[skillNumber]?.body);
+    return bodies[skillNumber];
   });
 }
 
@@ -21,26 +21,29 @@ export function nearDuplicates(skills: readonly { description: string; body: str
  * Each skill joins the first earlier one that it copies. Descriptions that overlap enough must share one of their
  * rarest terms, so only those are compared, and few bodies are ever asked for.
  */
-export function groupCopies(descriptions: readonly Uint16Array[], bodyOf: (place: number) => Uint16Array): number[][] {
+export function groupCopies(
+  descriptions: readonly Uint16Array[],
+  bodyOf: (skillNumber: number) => Uint16Array,
+): number[][] {
   const counts = new Uint32Array(1 << 16);
   for (const description of descriptions) for (const term of description) counts[term] = (counts[term] ?? 0) + 1;
   const byRarity = (a: number, b: number) => (counts[a] ?? 0) - (counts[b] ?? 0) || a - b;
 
   const groups: number[][] = [];
   const originalsWith = new Map<number, number[]>();
-  descriptions.forEach((description, place) => {
-    const rarest = [...description].sort(byRarity).slice(0, 1 + (1 - LEAST_OVERLAP) * description.length);
+  descriptions.forEach((description, skillNumber) => {
+    const rarest = [...description].sort(byRarity).slice(0, 1 + (1 - MIN_OVERLAP) * description.length);
     const candidates = new Set(rarest.flatMap((term) => originalsWith.get(term) ?? []));
     const original = [...candidates].find(
-      (other) => overlap(description, descriptions[other]) && overlap(bodyOf(place), bodyOf(other)),
+      (other) => overlap(description, descriptions[other]) && overlap(bodyOf(skillNumber), bodyOf(other)),
     );
     if (original !== undefined) {
       groups[original] ??= [original];
-      groups[original].push(place);
+      groups[original].push(skillNumber);
       return;
     }
     for (const term of rarest) {
-      originalsWith.set(term, [...(originalsWith.get(term) ?? []), place].slice(-MOST_COMPARED));
+      originalsWith.set(term, [...(originalsWith.get(term) ?? []), skillNumber].slice(-MAX_COMPARED));
     }
   });
   return groups.filter(Boolean);
@@ -50,7 +53,7 @@ export function groupCopies(descriptions: readonly Uint16Array[], bodyOf: (place
 const unmatched = new Uint32Array(1 << 16);
 
 function overlap(first: Uint16Array, second: Uint16Array = new Uint16Array()): boolean {
-  const needed = LEAST_OVERLAP * Math.max(first.length, second.length);
+  const needed = MIN_OVERLAP * Math.max(first.length, second.length);
   if (Math.min(first.length, second.length) < needed) return false;
   let shared = 0;
   for (const term of first) unmatched[term] = (unmatched[term] ?? 0) + 1;

@@ -1,8 +1,8 @@
 import type { Skill } from "../../schema/manifest.ts";
-import type { Catalog } from "../catalog.ts";
-import { UserError } from "../errors.ts";
-import { didYouMean } from "../nearest.ts";
-import { excerpt } from "../text.ts";
+import { didYouMean } from "../base/did-you-mean.ts";
+import { UserError } from "../base/errors.ts";
+import { excerpt } from "../base/text.ts";
+import type { Catalog } from "../model/catalog.ts";
 import { topicsOf } from "./topics.ts";
 import { fold } from "./words.ts";
 
@@ -14,8 +14,8 @@ export type Filters = Partial<Record<Filter, string>>;
 /** For each value of a filter, in any case or accents: how it is written, and the skills that have it. */
 type Values = Map<string, { written: string; skills: Set<Skill> }>;
 
-const LONGEST_VALUE = 256;
-const MOST_VALUES_NAMED = 8;
+const MAX_VALUE = 256;
+const MAX_VALUES_NAMED = 8;
 const valuesByCatalog = new WeakMap<Catalog, Record<Filter, Values>>();
 
 /** The skills that pass every filter given, or undefined when none is given. */
@@ -57,7 +57,7 @@ function add(values: Values, written: string, skills: readonly Skill[]): void {
 }
 
 function keyOf(value: string): string {
-  return fold(value.slice(0, LONGEST_VALUE))
+  return fold(value.slice(0, MAX_VALUE))
     .trim()
     .replace(/[\s_-]+/g, " ");
 }
@@ -72,6 +72,6 @@ function unknownValue(filter: Filter, wanted: string, values: Values): UserError
   if (near) return new UserError(problem, near);
   return new UserError(
     problem,
-    `Search without it, or use one such as ${known.slice(0, MOST_VALUES_NAMED).join(", ")}.`,
+    `Search without it, or use one such as ${known.slice(0, MAX_VALUES_NAMED).join(", ")}.`,
   );
 }

@@ -1,7 +1,7 @@
 import type { Skill } from "../../schema/manifest.ts";
 import type { UsageCounts } from "../../schema/usage-counts.ts";
-import type { Catalog } from "../catalog.ts";
-import { compareText } from "../text.ts";
+import { compareText } from "../base/text.ts";
+import type { Catalog } from "../model/catalog.ts";
 
 type Usage = UsageCounts["skills"][number];
 

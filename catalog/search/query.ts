@@ -1,4 +1,4 @@
-import { rarityOf, type SearchIndex } from "./search-index.ts";
+import { rarityOf, type SearchIndex } from "../search-index/search-index.ts";
 import { correctionOf, isBeyondChance } from "./spelling.ts";
 import { BREAK } from "./vocabulary.ts";
 import { chunksOf, SMALL_TALK, termOf, wordsOf } from "./words.ts";
@@ -20,8 +20,8 @@ export interface Query {
 }
 
 /** Of a longer query, the most telling terms are used. */
-export const MOST_TERMS = 255;
-const MOST_CORRECTIONS = 12;
+export const MAX_TERMS = 255;
+const MAX_CORRECTIONS = 12;
 /** A request says what it wants first and its details later: a word this far in counts half. */
 const HALF_EMPHASIS_AT = 30;
 const GUESS_EMPHASIS = 0.7;
@@ -48,11 +48,11 @@ export function readQuery(index: SearchIndex, text: string): Query {
   }
   const mostTelling = [...terms.values()].sort((a, b) => b.rarity * b.emphasis - a.rarity * a.emphasis);
   const sequence = words.map((word) => numbers.get(word) ?? BREAK);
-  return { terms: mostTelling.slice(0, MOST_TERMS), sequence, corrections };
+  return { terms: mostTelling.slice(0, MAX_TERMS), sequence, corrections };
 }
 
 function correct(index: SearchIndex, unknown: readonly string[]): Map<string, string> {
-  const guesses = unknown.slice(0, MOST_CORRECTIONS).flatMap((typed) => {
+  const guesses = unknown.slice(0, MAX_CORRECTIONS).flatMap((typed) => {
     const meant = correctionOf(index, typed);
     return meant ? [[typed, meant] as const] : [];
   });

@@ -1,9 +1,9 @@
 import type { Skill } from "../../schema/manifest.ts";
-import type { Catalog } from "../catalog.ts";
-import { damagedIndex } from "./layout.ts";
-import { placeOf, skillAt, skillsAt } from "./places.ts";
+import type { Catalog } from "../model/catalog.ts";
+import { damagedIndex } from "../search-index/format.ts";
 import { readQuery } from "./query.ts";
-import { rank } from "./rank.ts";
+import { rank } from "./score.ts";
+import { numberOf, skillAt, skillsAt } from "./skill-numbers.ts";
 
 export interface Hit {
   skill: Skill;
@@ -29,19 +29,19 @@ export async function rankHits(
   const index = await catalog.searchIndex();
   if (index.size !== catalog.skills.length) throw damagedIndex();
   const admits = (skill: Skill) => among?.has(skill) ?? true;
-  const hitAt = (place: number, score: number): Hit => {
-    const skill = skillAt(catalog, place);
-    const copies = skillsAt(catalog, index.groupOf(place)).filter((copy) => copy !== skill && admits(copy));
+  const hitAt = (skillNumber: number, score: number): Hit => {
+    const skill = skillAt(catalog, skillNumber);
+    const copies = skillsAt(catalog, index.groupOf(skillNumber)).filter((copy) => copy !== skill && admits(copy));
     return { skill, score, copies };
   };
 
   const query = readQuery(index, text);
-  const ranked = rank(index, query, limit, among && ((place) => admits(skillAt(catalog, place))));
-  const hits = ranked.map(({ place, score }) => preferringCurrent(hitAt(place, score)));
+  const ranked = rank(index, query, limit, among && ((skillNumber) => admits(skillAt(catalog, skillNumber))));
+  const hits = ranked.map(({ skillNumber, score }) => preferringCurrent(hitAt(skillNumber, score)));
   const named = namedBy(catalog, text);
   if (!named || !admits(named)) return { hits, corrections: query.corrections };
 
-  const first = hitAt(placeOf(catalog, named.id) ?? -1, (hits[0]?.score ?? 0) + 1);
+  const first = hitAt(numberOf(catalog, named.id) ?? -1, (hits[0]?.score ?? 0) + 1);
   const others = hits.filter(({ skill }) => skill !== named && !first.copies.includes(skill));
   return { hits: [first, ...others].slice(0, limit), corrections: new Map() };
 }

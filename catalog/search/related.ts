@@ -1,26 +1,26 @@
 import type { Skill } from "../../schema/manifest.ts";
-import type { Catalog } from "../catalog.ts";
-import { placeOf, skillAt } from "./places.ts";
-import { impactIn } from "./postings.ts";
-import { bestOf, scoreAll } from "./rank.ts";
-import { rarityOf } from "./search-index.ts";
+import type { Catalog } from "../model/catalog.ts";
+import { impactIn } from "../search-index/postings.ts";
+import { rarityOf } from "../search-index/search-index.ts";
+import { bestOf, scoreAll } from "./score.ts";
+import { numberOf, skillAt } from "./skill-numbers.ts";
 
 /** A related skill scores at least this share of what the skill itself does for its key terms. */
-const LEAST_LIKENESS = 0.125;
+const MIN_LIKENESS = 0.125;
 
 /** Skills on the same subject, closest first. Copies of the skill and deprecated skills are left out. */
 export async function relatedSkills(catalog: Catalog, skill: Skill, limit: number): Promise<Skill[]> {
   const index = await catalog.searchIndex();
-  const place = placeOf(catalog, skill.id);
-  if (place === undefined || limit < 1) return [];
-  const terms = Array.from(index.keyTerms.at(place), (term) => {
+  const skillNumber = numberOf(catalog, skill.id);
+  if (skillNumber === undefined || limit < 1) return [];
+  const terms = Array.from(index.keyTerms.at(skillNumber), (term) => {
     const postings = index.postings.at(term);
-    return { postings, weight: impactIn(postings, place) * rarityOf(postings.length, index.size) };
+    return { postings, weight: impactIn(postings, skillNumber) * rarityOf(postings.length, index.size) };
   });
   const scores = scoreAll(index, terms);
-  const least = LEAST_LIKENESS * (scores[place] ?? 0);
-  for (const same of [place, ...index.groupOf(place)]) scores[same] = 0;
+  const least = MIN_LIKENESS * (scores[skillNumber] ?? 0);
+  for (const same of [skillNumber, ...index.groupOf(skillNumber)]) scores[same] = 0;
   return bestOf(index, scores, limit, (other) => !skillAt(catalog, other).deprecated)
     .filter(({ score }) => score >= least)
-    .map((related) => skillAt(catalog, related.place));
+    .map((related) => skillAt(catalog, related.skillNumber));
 }

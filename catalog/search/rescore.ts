@@ -1,7 +1,7 @@
-import { type Reading, readClosely } from "./close-reading.ts";
-import { impactIn } from "./postings.ts";
+import { impactIn } from "../search-index/postings.ts";
+import type { SearchIndex } from "../search-index/search-index.ts";
+import { type Reading, readClosely } from "./proximity.ts";
 import type { Query, QueryTerm } from "./query.ts";
-import type { SearchIndex } from "./search-index.ts";
 
 /** Rarity in the catalog chose the shortlist, so it counts for less within it. */
 const SHORTLIST_BASE_RARITY = 6;
@@ -24,7 +24,7 @@ export function rescore(index: SearchIndex, query: Query, shortlist: readonly nu
     return weight;
   });
 
-  const sequences = shortlist.map((place) => index.sequences.at(place));
+  const sequences = shortlist.map((skillNumber) => index.sequences.at(skillNumber));
   const readings = readClosely(query, weights, sequences);
   const skillsWithPair = countSkillsWithPairs(readings);
   return readings.map(({ passage, nameShare, pairs }, skill) => {

@@ -3,13 +3,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { limits } from "../../schema/limits.ts";
 import { catalogInMemory, TEAM_SKILLS } from "../../test/support/search-catalog.ts";
-import { Catalog } from "../catalog.ts";
-import { digestOf } from "../digest.ts";
-import { UserError } from "../errors.ts";
+import { digestOf } from "../base/digest.ts";
+import { UserError } from "../base/errors.ts";
+import { Catalog } from "../model/catalog.ts";
+import { impactIn } from "../search-index/postings.ts";
+import { SEARCH_FORMAT, SearchIndex } from "../search-index/search-index.ts";
 import { buildIndex } from "./build-index.ts";
-import { impactIn } from "./postings.ts";
 import { searchCatalog } from "./search.ts";
-import { SEARCH_FORMAT, SearchIndex } from "./search-index.ts";
 import { chunksOf, termOf, wordsOf } from "./words.ts";
 
 const SEEDED = { seed: 20, numRuns: 100 };

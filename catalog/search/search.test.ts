@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { limits } from "../../schema/limits.ts";
 import { catalogInMemory, TEAM_SKILLS } from "../../test/support/search-catalog.ts";
-import { describeError } from "../errors.ts";
+import { describeError } from "../base/errors.ts";
 import { rankSkills, searchCatalog } from "./search.ts";
 
 const team = catalogInMemory(TEAM_SKILLS);

@@ -1,8 +1,8 @@
 import { formatBytes, limits } from "../../schema/limits.ts";
 import type { Skill } from "../../schema/manifest.ts";
-import type { Catalog } from "../catalog.ts";
-import { UserError } from "../errors.ts";
-import { explainAbsence } from "../resolve.ts";
+import { UserError } from "../base/errors.ts";
+import type { Catalog } from "../model/catalog.ts";
+import { explainUnavailable } from "../model/resolve.ts";
 import { type Filters, filterSkills } from "./filters.ts";
 import { type Hit, rankHits } from "./ranking.ts";
 
@@ -10,9 +10,9 @@ export type { Hit };
 
 export const DEFAULT_LIMIT = 5;
 export const MAX_LIMIT = 100;
-const MOST_QUERIES = 40;
+const MAX_QUERIES = 40;
 /** Across the queries of one request, so that a reply stays a size that hosts pass whole. */
-const MOST_HITS = 200;
+const MAX_HITS = 200;
 
 export interface SearchRequest extends Filters {
   query?: string;
@@ -70,9 +70,9 @@ function queriesOf({ query = "", queries = [] }: SearchRequest): string[] {
   }
   // "*" is how agents ask for everything, which is to ask for nothing in particular.
   const distinct = [...new Set(given.map((text) => text.trim()))].filter((text) => text !== "" && text !== "*");
-  if (distinct.length > MOST_QUERIES) {
+  if (distinct.length > MAX_QUERIES) {
     throw new UserError(
-      `${distinct.length} queries are over the limit of ${MOST_QUERIES}.`,
+      `${distinct.length} queries are over the limit of ${MAX_QUERIES}.`,
       "Split them over several calls.",
     );
   }
@@ -80,7 +80,7 @@ function queriesOf({ query = "", queries = [] }: SearchRequest): string[] {
 }
 
 function clampLimit(asked: number | undefined, queries: number): { limit: number; notes: string[] } {
-  const most = Math.min(MAX_LIMIT, Math.floor(MOST_HITS / queries));
+  const most = Math.min(MAX_LIMIT, Math.floor(MAX_HITS / queries));
   const limit = Math.min(most, Math.max(1, Math.floor(asked ?? DEFAULT_LIMIT) || 1));
   if (asked === undefined || asked === limit) return { limit, notes: [] };
   const range = most === MAX_LIMIT ? `1 to ${most}` : `1 to ${most} for ${queries} queries`;
@@ -97,7 +97,7 @@ function listing(skills: Skill[], limit: number, notes: string[]): SearchAnswer 
 /** Nothing vanishes: the id of a skill that is not served gets the reason. */
 function absencesNamedBy({ manifest }: Catalog, query: string): string[] {
   const id = query.toLowerCase();
-  return manifest.unavailable.filter((entry) => entry.id === id && !entry.version).map(explainAbsence);
+  return manifest.unavailable.filter((entry) => entry.id === id && !entry.version).map(explainUnavailable);
 }
 
 /** Each skill goes to the query that ranks it highest: first places are given out first, then second places. */

@@ -1,10 +1,10 @@
-import type { SearchIndex } from "./search-index.ts";
+import type { SearchIndex } from "../search-index/search-index.ts";
 import { termOf } from "./words.ts";
 
 /** With fewer letters to go by, only a swap is taken for a slip. */
 const TELLING_LENGTH = 5;
 const SURE_LENGTH = 7;
-const MOST_CANDIDATES = 100;
+const MAX_CANDIDATES = 100;
 
 /** Among shorter words, and among numbers, nearly everything is one slip from something else. */
 export function isCorrectable(word: string): boolean {
@@ -25,12 +25,12 @@ export function correctionOf(index: SearchIndex, typed: string): string | undefi
   const letters = letterSetOf(typed);
   const slips: string[] = [];
   const completions: string[] = [];
-  for (let place = 0; place < letterSets.length; place++) {
-    const missing = letters & ~(letterSets[place] ?? 0);
+  for (let wordNumber = 0; wordNumber < letterSets.length; wordNumber++) {
+    const missing = letters & ~(letterSets[wordNumber] ?? 0);
     if (hasSeveralBits(missing)) continue;
-    const added = ~letters & (letterSets[place] ?? 0);
-    if (hasSeveralBits(added) && (missing !== 0 || !spellings.mayStartWith(place, typed))) continue;
-    const known = spellings.at(place);
+    const added = ~letters & (letterSets[wordNumber] ?? 0);
+    if (hasSeveralBits(added) && (missing !== 0 || !spellings.mayStartWith(wordNumber, typed))) continue;
+    const known = spellings.at(wordNumber);
     if (isSlip(typed, known)) slips.push(known);
     else if (typed.length >= TELLING_LENGTH && known.startsWith(typed)) completions.push(known);
   }
@@ -59,7 +59,7 @@ function isSlip(typed: string, known: string): boolean {
 }
 
 function commonest(index: SearchIndex, words: readonly string[]): string | undefined {
-  const candidates = words.slice(0, MOST_CANDIDATES);
+  const candidates = words.slice(0, MAX_CANDIDATES);
   const counts = candidates.map((word) => index.postings.at(index.numberOf(termOf(word)) ?? 0).length);
   return candidates[counts.indexOf(Math.max(...counts))];
 }

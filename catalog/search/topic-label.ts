@@ -1,7 +1,7 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../base/collections.ts";
 import { termOf, wordsOf } from "./words.ts";
 
-const MOST_READ = 24;
+const MAX_READ = 24;
 /** A longer wording is the label when this share of the topic's skills use it. */
 const USUAL_SHARE = 0.65;
 const WRITTEN_WORD = /([\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,39}(?:\+\+|#)?)/u;
@@ -20,8 +20,8 @@ export function canNameTopic(term: string): boolean {
 
 /** A term as the topic's skills write it: "AWS" for "aws", and "single-cell" where "cell" seldom stands alone. */
 export function labelOf(term: string, skills: readonly { id: string; description: string }[]): string {
-  const step = Math.ceil(skills.length / MOST_READ);
-  const sample = skills.filter((_, place) => place % step === 0);
+  const step = Math.ceil(skills.length / MAX_READ);
+  const sample = skills.filter((_, index) => index % step === 0);
   const described = sample.map(({ description }) => wordingsIn(description, term));
   const phrases = commonest(described.flatMap(({ phrases }) => phrases));
   if (phrases.length > 2 && phrases.length >= USUAL_SHARE * sample.length) return usualCase(phrases);
@@ -32,15 +32,15 @@ export function labelOf(term: string, skills: readonly { id: string; description
 
 /** Each way in which a text writes the term, alone and with a neighbour. */
 function wordingsIn(text: string, term: string): { words: string[]; phrases: string[] } {
-  // Words are at the odd places, and what stands between them at the even ones.
+  // Words are at the odd indexes, and what stands between them at the even ones.
   const parts = text.split(WRITTEN_WORD);
   const words = new Set<string>();
   const phrases = new Set<string>();
-  for (let place = 1; place < parts.length; place += 2) {
-    const written = parts[place] ?? "";
+  for (let index = 1; index < parts.length; index += 2) {
+    const written = parts[index] ?? "";
     if (!isWritingOf(term, written)) continue;
     words.add(written);
-    for (const first of [place - 2, place]) {
+    for (const first of [index - 2, index]) {
       const phrase = parts.slice(Math.max(0, first), first + 3).join("");
       const isJoined = /^[ -]$/.test(parts[first + 1] ?? "");
       if (isJoined && wordsOf(phrase).map(termOf).filter(canNameTopic).length === 2) phrases.add(phrase);

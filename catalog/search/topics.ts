@@ -1,6 +1,6 @@
 import type { Skill } from "../../schema/manifest.ts";
-import type { Catalog } from "../catalog.ts";
-import { skillsAt } from "./places.ts";
+import type { Catalog } from "../model/catalog.ts";
+import { skillsAt } from "./skill-numbers.ts";
 
 export interface Topic {
   /** Unique within a catalog. It may hold any text, so make a slug of it for a URL. */

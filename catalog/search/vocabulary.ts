@@ -4,7 +4,7 @@ import { ideographsOf, termOf, wordsOf } from "./words.ts";
 export const BREAK = 0;
 
 /** Normalizing a run of accents takes quadratic time. */
-const LONGEST_CHUNK = 1024;
+const MAX_CHUNK = 1024;
 const SLOT_BITS = 17;
 
 /** For each byte of UTF-8 that can be part of a word, its lower case. */
@@ -40,7 +40,7 @@ export class Vocabulary {
     const recent = this.#recent;
     let count = 0;
     for (let start = 0, end = 0; start < length; start = Math.max(end, start + 1)) {
-      const limit = Math.min(length, start + LONGEST_CHUNK);
+      const limit = Math.min(length, start + MAX_CHUNK);
       let hash = 0;
       let check = 1;
       for (end = start; end < limit; end++) {

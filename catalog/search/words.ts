@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
 
-const LONGEST_WORD = 40;
+const MAX_WORD = 40;
 
 /** Bounded, since normalizing a run of accents takes quadratic time. */
 const CHUNK = /[A-Za-z0-9+#\u0080-\uffff]{1,512}/g;
@@ -38,10 +38,10 @@ export function chunksOf(text: string): string[] {
 
 /** The words that carry meaning, without case or accents. A script without spaces gives its overlapping pairs. */
 export function wordsOf(text: string): string[] {
-  if (/^[A-Za-z0-9]+$/.test(text)) return withoutStopWords([text.slice(0, LONGEST_WORD).toLowerCase()]);
+  if (/^[A-Za-z0-9]+$/.test(text)) return withoutStopWords([text.slice(0, MAX_WORD).toLowerCase()]);
   const words = fold(text)
     .split(UNSPACED_RUN)
-    .flatMap((run, place) => (run.match(WORD) ?? []).flatMap(place % 2 === 1 ? pairsOf : spelledOut));
+    .flatMap((run, index) => (run.match(WORD) ?? []).flatMap(index % 2 === 1 ? pairsOf : spelledOut));
   return withoutStopWords(words);
 }
 
@@ -66,13 +66,13 @@ export function fold(text: string): string {
 
 /** An id has to write C# as csharp and C++ as cpp, so those are the same words. */
 function spelledOut(word: string): string {
-  return word.slice(0, LONGEST_WORD).replace("#", "sharp").replace("++", "pp");
+  return word.slice(0, MAX_WORD).replace("#", "sharp").replace("++", "pp");
 }
 
 function pairsOf(run: string): string[] {
   const characters = [...run];
   if (characters.length === 1) return characters;
-  return characters.slice(1).map((second, place) => characters[place] + second);
+  return characters.slice(1).map((second, index) => characters[index] + second);
 }
 
 function withoutStopWords(words: string[]): string[] {

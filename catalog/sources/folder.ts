@@ -1,15 +1,16 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { pathFrom } from "../disk-paths.ts";
-import { UserError } from "../errors.ts";
-import { gitIn, gitSetting, records, resolveCommit } from "../git.ts";
-import { cleanPath, joinPath } from "../paths.ts";
+import { pathFrom } from "../base/disk-paths.ts";
+import { UserError } from "../base/errors.ts";
+import { cleanPath, joinPath } from "../base/paths.ts";
+import { publicRemote } from "../base/repository-url.ts";
+import { gitIn, gitSetting, records, resolveCommit } from "../git/local.ts";
+import type { GitLocation } from "../git/location.ts";
 import { findCheckout } from "../tree/checkout.ts";
 import { listFolder } from "../tree/disk.ts";
-import { configuredCatalog, partOrAlone } from "./enclosing.ts";
-import { publicRemote } from "./repository-url.ts";
 import type { OpenKind, OpenOptions, SourceSpec } from "./source.ts";
-import { type GitPlace, openCommit, openTree } from "./tree-source.ts";
+import { configuredCatalog, partOrAlone } from "./tree/find-root.ts";
+import { openCommit, openTree } from "./tree/open-tree.ts";
 
 export const open: OpenKind = async (spec, options) => {
   const named = existingFolder(spec.location);
@@ -33,7 +34,7 @@ export const open: OpenKind = async (spec, options) => {
 };
 
 async function openOnDisk(folder: string, part: string | undefined, spec: SourceSpec, options: OpenOptions) {
-  const [tree, git] = await Promise.allSettled([listFolder(folder), placeInCheckout(folder)]);
+  const [tree, git] = await Promise.allSettled([listFolder(folder), locateInCheckout(folder)]);
   // When git fails both do, and the listing explains it best.
   if (tree.status === "rejected") throw tree.reason;
   if (git.status === "rejected") throw git.reason;
@@ -62,7 +63,7 @@ async function commitOf(repository: string, ref: string): Promise<string> {
   throw new UserError(`${repository} has no branch, tag or commit "${ref}"; check --ref against git branch --all.`);
 }
 
-async function placeInCheckout(absolute: string): Promise<GitPlace | undefined> {
+async function locateInCheckout(absolute: string): Promise<GitLocation | undefined> {
   const repository = findCheckout(absolute);
   if (!repository) return undefined;
   const folder = pathFrom(repository, absolute);

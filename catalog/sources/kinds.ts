@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../errors.ts";
-import { cleanPath } from "../paths.ts";
-import { keepFromChildren } from "../secrets.ts";
-import { isUrl, withoutCredentials } from "./repository-url.ts";
+import { keepFromChildren } from "../base/child-environment.ts";
+import { UserError } from "../base/errors.ts";
+import { cleanPath } from "../base/paths.ts";
+import { isUrl, withoutCredentials } from "../base/repository-url.ts";
 import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 
 interface Kind {

@@ -1,18 +1,18 @@
 import type { Content, Manifest, Skill } from "../../schema/manifest.ts";
-import type { Snapshot } from "../catalog.ts";
-import { groupBy } from "../collections.ts";
-import { digestOf } from "../digest.ts";
-import { UserError } from "../errors.ts";
-import { joinPath } from "../paths.ts";
-import { compareText } from "../text.ts";
+import { groupBy } from "../base/collections.ts";
+import { digestOf } from "../base/digest.ts";
+import { UserError } from "../base/errors.ts";
+import { joinPath } from "../base/paths.ts";
+import { compareText } from "../base/text.ts";
+import type { Snapshot } from "../model/catalog.ts";
 
-/** The first source, with each further one added under its scope. The catalog's identity is the first's. */
-export function merge(first: Snapshot, further: readonly { scope: string; snapshot: Snapshot }[]): Snapshot {
-  if (further.length === 0) return first;
-  const snapshots = [first, ...further.map(({ snapshot }) => snapshot)];
-  const manifests = [first.manifest, ...further.map(({ scope, snapshot }) => inScope(snapshot.manifest, scope))];
+/** The first source, with each additional one added under its scope. The catalog's identity is the first's. */
+export function merge(first: Snapshot, additional: readonly { scope: string; snapshot: Snapshot }[]): Snapshot {
+  if (additional.length === 0) return first;
+  const snapshots = [first, ...additional.map(({ snapshot }) => snapshot)];
+  const manifests = [first.manifest, ...additional.map(({ scope, snapshot }) => inScope(snapshot.manifest, scope))];
   const skills = manifests.flatMap((manifest) => manifest.skills).sort((a, b) => compareText(a.id, b.id));
-  const twice = skills.find(({ id }, place) => id === skills[place + 1]?.id);
+  const twice = skills.find(({ id }, index) => id === skills[index + 1]?.id);
   if (twice) throw new UserError(`Two sources both give the id ${twice.id}.`, "Give one of them another scope.");
 
   return {
@@ -24,7 +24,9 @@ export function merge(first: Snapshot, further: readonly { scope: string; snapsh
       unavailable: manifests.flatMap((manifest) => manifest.unavailable),
       skills,
     },
-    revision: digestOf(JSON.stringify([snapshots.map(({ revision }) => revision), further.map(({ scope }) => scope)])),
+    revision: digestOf(
+      JSON.stringify([snapshots.map(({ revision }) => revision), additional.map(({ scope }) => scope)]),
+    ),
     stale: snapshots.find(({ stale }) => stale)?.stale,
     read: routedByDigest(first, snapshots.slice(1)),
   };
@@ -48,10 +50,10 @@ function inScope(manifest: Manifest, scope: string): Manifest {
   };
 }
 
-function routedByDigest(first: Snapshot, further: Snapshot[]): Snapshot["read"] {
+function routedByDigest(first: Snapshot, additional: Snapshot[]): Snapshot["read"] {
   const holders = new Map<string, Snapshot>();
   // The first source is entered last, so that no other can answer for its files.
-  for (const snapshot of [first, ...further].reverse()) {
+  for (const snapshot of [first, ...additional].reverse()) {
     for (const skill of snapshot.manifest.skills) {
       for (const { files } of [skill, ...(skill.releases ?? [])]) {
         for (const { digest } of files) holders.set(digest, snapshot);
@@ -62,7 +64,7 @@ function routedByDigest(first: Snapshot, further: Snapshot[]): Snapshot["read"] 
     const contents = new Map<string, Uint8Array | undefined>();
     for (const [holder, held] of groupBy(files, ({ digest }) => holders.get(digest) ?? first)) {
       const read = await holder.read(held);
-      for (const [place, { digest }] of held.entries()) contents.set(digest, read[place]);
+      for (const [index, { digest }] of held.entries()) contents.set(digest, read[index]);
     }
     return files.map(({ digest }) => contents.get(digest) as Uint8Array);
   };

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { UsageError } from "../errors.ts";
+import { UsageError } from "../base/errors.ts";
 import type { SourceSpec } from "./source.ts";
 
 const SPEC = /^(?:(?<scope>[a-z0-9]+(?:-[a-z0-9]+)*)=)?(?<location>.+?)(?:#(?<ref>[^:#@]*)(?::(?<path>[^#@]*))?)?$/s;

@@ -1,6 +1,6 @@
 import type { Config } from "../../schema/config.ts";
 import type { Manifest } from "../../schema/manifest.ts";
-import type { Snapshot } from "../catalog.ts";
+import type { Snapshot } from "../model/catalog.ts";
 
 /** One source, as the operator or a local config named it. */
 export interface SourceSpec {
@@ -19,8 +19,8 @@ export interface OpenOptions {
   history?: string;
   /** For publishing: run every lint rule, date each skill, and refuse a history that is not whole. */
   publishing?: boolean;
-  /** Sees each further source before it is opened, and may refuse it or take its token away. */
-  vetSource?(spec: SourceSpec): SourceSpec;
+  /** Sees each additional source before it is opened, and may refuse it or take its token away. */
+  checkSpec?(spec: SourceSpec): SourceSpec;
   /** Open remote sources from the cache alone. */
   offline?: boolean;
   /** Set by a process that keeps its catalog up to date. */
@@ -38,9 +38,9 @@ export interface Following {
 }
 
 export interface OpenSource extends Snapshot {
-  /** Absent from a manifest, which was curated when it was built. */
+  /** Absent from a manifest, which was configured when it was built. */
   config?: Config;
-  /** The folder on this machine that the source is, when it is one. Only its config may name further sources. */
+  /** The folder on this machine that the source is, when it is one. Only its config may name additional sources. */
   folder?: string;
 }
 

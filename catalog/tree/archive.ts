@@ -2,10 +2,10 @@ import { isUtf8 } from "node:buffer";
 import { crc32 } from "node:zlib";
 import { type Entry, fromBufferPromise, getFileNameLowLevel, validateFileName, type ZipFile } from "yauzl";
 import { limits } from "../../schema/limits.ts";
-import { cleanPath } from "../paths.ts";
-import { decodeText } from "../text.ts";
-import { LONGEST_LINK } from "./commit.ts";
-import { emptyTree, type Locator, type Tree } from "./tree.ts";
+import { cleanPath } from "../base/paths.ts";
+import { decodeText } from "../base/text.ts";
+import { MAX_LINK } from "./commit.ts";
+import { emptyTree, type FileLocation, type Tree } from "./tree.ts";
 
 const FILE_TYPE = 0o170000;
 const LINK_TYPE = 0o120000;
@@ -39,13 +39,13 @@ export class Archive {
     return [...this.#members].map(([path, entry]) => ({ path, size: entry.uncompressedSize }));
   }
 
-  async toTree(archive: Locator): Promise<Tree> {
+  async toTree(archive: FileLocation): Promise<Tree> {
     const problem = this.names.map(validateFileName).find(Boolean);
     if (problem) throw new Error(problem);
     const tree = emptyTree();
     for (const [path, { externalFileAttributes, uncompressedSize: size }] of this.#members) {
       const mode = externalFileAttributes >>> 16;
-      if ((mode & FILE_TYPE) === LINK_TYPE && size <= LONGEST_LINK) {
+      if ((mode & FILE_TYPE) === LINK_TYPE && size <= MAX_LINK) {
         tree.links.push({ path, target: decodeText(await this.read(path)) });
       } else {
         tree.files.push({ path, size, executable: (mode & 0o100) !== 0, locator: { archive, member: path } });

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { upwardsFrom } from "../disk-paths.ts";
-import { describeError, UserError } from "../errors.ts";
-import { gitIn, records } from "../git.ts";
+import { upwardsFrom } from "../base/disk-paths.ts";
+import { describeError, UserError } from "../base/errors.ts";
+import { gitIn, records } from "../git/local.ts";
 
 /** What git knows about the files below a folder of a checkout. Paths are relative to that folder. */
 export interface CheckoutIndex {

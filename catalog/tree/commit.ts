@@ -1,11 +1,11 @@
-import { gitIn, readObjects, records } from "../git.ts";
-import { decodeText } from "../text.ts";
+import { decodeText } from "../base/text.ts";
+import { gitIn, readObjects, records } from "../git/local.ts";
 import { emptyTree, type Tree } from "./tree.ts";
 
 export const GIT_MODE = { executable: "100755", link: "120000", submodule: "160000" };
 
 /** No file system stores a longer target, so a larger "link" is not read. */
-export const LONGEST_LINK = 4096;
+export const MAX_LINK = 4096;
 
 interface GitEntry {
   path: string;
@@ -37,13 +37,13 @@ async function treeOfEntries(repository: string, entries: readonly GitEntry[]): 
   for (const entry of entries) {
     const { path, mode, oid, size } = entry;
     if (mode === GIT_MODE.submodule) tree.submodules.push(path);
-    else if (mode === GIT_MODE.link && size <= LONGEST_LINK) links.push(entry);
+    else if (mode === GIT_MODE.link && size <= MAX_LINK) links.push(entry);
     else tree.files.push({ path, size, executable: mode === GIT_MODE.executable, locator: { repository, oid } });
   }
   const targets = await readObjects(
     repository,
     links.map(({ oid }) => oid),
   );
-  tree.links = links.map(({ path }, place) => ({ path, target: decodeText(targets[place] as Uint8Array) }));
+  tree.links = links.map(({ path }, index) => ({ path, target: decodeText(targets[index] as Uint8Array) }));
   return tree;
 }

@@ -1,10 +1,10 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { sep } from "node:path";
-import { describeError, errorCode } from "../errors.ts";
-import { joinPath } from "../paths.ts";
+import { describeError, errorCode } from "../base/errors.ts";
+import { joinPath } from "../base/paths.ts";
+import { isSkippedName } from "../base/skipped-names.ts";
 import { type CheckoutIndex, findCheckout, readCheckoutIndex } from "./checkout.ts";
 import { GIT_MODE } from "./commit.ts";
-import { isSkippedName } from "./skipped.ts";
 import { emptyTree, type Tree } from "./tree.ts";
 
 interface Folder {

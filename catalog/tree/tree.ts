@@ -1,13 +1,13 @@
 /** Where a file's bytes are. Plain data, so that a reading can be cached with its locators. */
-export type Locator =
-  { file: string } | { repository: string; oid: string } | { archive: Locator; member: string } | { text: string };
+export type FileLocation =
+  { file: string } | { repository: string; oid: string } | { archive: FileLocation; member: string } | { text: string };
 
 export interface TreeFile {
   /** Relative to the tree, with `/` on every platform. */
   path: string;
   size: number;
   executable: boolean;
-  locator: Locator;
+  locator: FileLocation;
   /** On disk: changes whenever the file does. Elsewhere the locator says it all. */
   stamp?: string;
   /** Git LFS holds this file, so git sources see only a pointer. */

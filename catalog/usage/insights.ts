@@ -1,12 +1,12 @@
 import type { UsageCounts } from "../../schema/usage-counts.ts";
-import type { Catalog } from "../catalog.ts";
+import { compareText } from "../base/text.ts";
+import type { Catalog } from "../model/catalog.ts";
 import { growthOf } from "../search/popularity.ts";
-import { compareText } from "../text.ts";
 import { groupNeeds, type NeedTopic } from "./needs.ts";
 import type { SkillTally, Tally } from "./tally.ts";
 
 const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
-const MOST_REASONS = 3;
+const MAX_REASONS = 3;
 
 export type SkillUsage = UsageCounts["skills"][number] &
   Pick<SkillTally, "shown" | "outcomes"> & {
@@ -64,7 +64,7 @@ function usageOf({ skills, last }: Tally): SkillUsage[] {
       shown,
       outcomes,
       rating: ratings.length > 0 ? ratings.reduce((sum, rating) => sum + rating) / ratings.length : null,
-      reasons: reasons.slice(0, MOST_REASONS).map(([reason]) => reason),
+      reasons: reasons.slice(0, MAX_REASONS).map(([reason]) => reason),
     };
   });
   return usage.sort((a, b) => compareText(a.id, b.id));

@@ -1,12 +1,12 @@
 import { closeSync, constants, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { UsageEvent, UsageLine } from "../../schema/usage-log.ts";
-import { describeError } from "../errors.ts";
+import { describeError } from "../base/errors.ts";
 
 /** Never throws. Tells whether the events were written. */
 export type Recorder = (...events: UsageEvent[]) => boolean;
 
-const LONGEST_TEXT = 2000;
+const MAX_TEXT = 2000;
 
 /** Not blocking, so that a pipe with no reader is a failure and not a hang. */
 const APPEND = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK;
@@ -33,7 +33,7 @@ export function recorderFor(file: string | undefined, onWarning?: (message: stri
 
 /**
  * One write to a file opened for appending, so servers that share a log never interleave their lines.
- * Opening it each time follows a rotation. Queries can be confidential, so only the owner may read it.
+ * OpenResult it each time follows a rotation. Queries can be confidential, so only the owner may read it.
  */
 function append(path: string, lines: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -51,6 +51,6 @@ function lineOf(event: UsageEvent): string {
 }
 
 function shortened(_key: string, value: unknown): unknown {
-  if (typeof value !== "string" || value.length <= LONGEST_TEXT) return value;
-  return `${value.slice(0, LONGEST_TEXT).toWellFormed()}…`;
+  if (typeof value !== "string" || value.length <= MAX_TEXT) return value;
+  return `${value.slice(0, MAX_TEXT).toWellFormed()}…`;
 }

@@ -1,5 +1,5 @@
+import { compareText } from "../base/text.ts";
 import { chunksOf, termOf, wordsOf } from "../search/words.ts";
-import { compareText } from "../text.ts";
 import type { Need } from "./tally.ts";
 
 export interface NeedTopic {
@@ -17,7 +17,7 @@ const ASKING = new Set(
 );
 
 /** The cosine between two sets of terms: one word of two in common is enough, and one of three is not. */
-const LEAST_LIKENESS = 0.4;
+const MIN_LIKENESS = 0.4;
 const LABEL_WORDS = 3;
 
 /** A need's terms, each with a word as it was typed. */
@@ -58,7 +58,7 @@ function closest(terms: Terms, groupsWith: Map<string, Set<Group>>): Group | und
   for (const term of terms.keys()) {
     for (const group of groupsWith.get(term) ?? []) shared.set(group, (shared.get(group) ?? 0) + 1);
   }
-  let best: { group?: Group; likeness: number } = { likeness: LEAST_LIKENESS };
+  let best: { group?: Group; likeness: number } = { likeness: MIN_LIKENESS };
   for (const [group, count] of shared) {
     const likeness = count / Math.sqrt(terms.size * group.terms.size);
     if (likeness > best.likeness) best = { group, likeness };

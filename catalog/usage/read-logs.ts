@@ -4,8 +4,8 @@ import { createInterface } from "node:readline";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { USAGE_LOG_VERSION, type UsageLine, usageLineSchema } from "../../schema/usage-log.ts";
-import { describeError, errorCode, UserError } from "../errors.ts";
-import { counted } from "../text.ts";
+import { describeError, errorCode, UserError } from "../base/errors.ts";
+import { counted } from "../base/text.ts";
 
 /** Quotes are escaped inside JSON strings, so this occurs only where a record starts. */
 const RECORD_START = /(?=\{"v":)/;

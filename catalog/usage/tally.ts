@@ -1,6 +1,6 @@
 import type { Outcome, UsageLine } from "../../schema/usage-log.ts";
-import type { Catalog } from "../catalog.ts";
-import { oneLine } from "../text.ts";
+import { oneLine } from "../base/text.ts";
+import type { Catalog } from "../model/catalog.ts";
 
 export interface SkillTally {
   /** When each load was, in milliseconds. */

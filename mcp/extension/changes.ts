@@ -1,6 +1,6 @@
 import type { Server, ServerNotifier } from "@modelcontextprotocol/server";
-import type { Catalog } from "../../catalog/catalog.ts";
-import type { LiveCatalog } from "../../catalog/live.ts";
+import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import { uriOf } from "./uris.ts";
 
 export type Notifier = Pick<ServerNotifier, "resourcesChanged" | "resourceUpdated">;

@@ -1,9 +1,9 @@
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 
 const PREFIX = "after:";
-const SHORTEST_PAGE = 100;
+const MIN_PAGE = 100;
 /** The SDK's client gives up after 64 pages, so pages grow with the list. */
-const MOST_PAGES = 50;
+const MAX_PAGES = 50;
 
 export interface Page<Item> {
   items: Item[];
@@ -18,7 +18,7 @@ export function pageAfter<Item>(
   all: readonly Item[],
   keyOf: (item: Item) => string,
   cursor: string = PREFIX,
-  length = Math.max(SHORTEST_PAGE, Math.ceil(all.length / MOST_PAGES)),
+  length = Math.max(MIN_PAGE, Math.ceil(all.length / MAX_PAGES)),
 ): Page<Item> {
   if (!cursor.startsWith(PREFIX)) {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, "The cursor is not one of ours. Start again without it.");

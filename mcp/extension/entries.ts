@@ -4,9 +4,9 @@ import {
   SkillCatalogError,
   skillEntry,
 } from "@modelcontextprotocol/server/ext/skills";
-import { type Catalog, entryOf } from "../../catalog/catalog.ts";
-import { totalSize } from "../../catalog/collections.ts";
-import { ContentError, describeError } from "../../catalog/errors.ts";
+import { totalSize } from "../../catalog/base/collections.ts";
+import { ContentError, describeError } from "../../catalog/base/errors.ts";
+import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
 import { folderOf, uriOf } from "./uris.ts";

@@ -1,6 +1,6 @@
 import type { CacheHint, Server } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import type { LiveCatalog } from "../../catalog/live.ts";
+import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import type { Service } from "../tool.ts";
 
 export const SKILLS_CAPABILITY = { "io.modelcontextprotocol/skills": { directoryRead: true } };

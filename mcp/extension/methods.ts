@@ -6,11 +6,11 @@ import {
   ResourceNotFoundError,
 } from "@modelcontextprotocol/server";
 import { DIRECTORY_MIME_TYPE, type Skill as Entry } from "@modelcontextprotocol/server/ext/skills";
-import type { Catalog } from "../../catalog/catalog.ts";
-import { ContentError } from "../../catalog/errors.ts";
-import type { LiveCatalog } from "../../catalog/live.ts";
-import { baseName } from "../../catalog/paths.ts";
-import { compareText, echoed, exactText } from "../../catalog/text.ts";
+import { ContentError } from "../../catalog/base/errors.ts";
+import { baseName } from "../../catalog/base/paths.ts";
+import { compareText, echoed, exactText } from "../../catalog/base/text.ts";
+import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import { formatBytes } from "../../schema/limits.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
 import { childrenOf } from "../replies/folder.ts";
@@ -47,12 +47,12 @@ async function listPage(
 
 /** `skills/get`. */
 export async function getSkill(catalog: Catalog, uri: string): Promise<{ skill: Entry }> {
-  const place = locate(catalog, uri);
-  if (place?.path !== SKILL_FILE) throw invalid(`No skill is served at ${echoed(uri)}.`);
-  const [skill] = await entriesOf(catalog, [place.skill]);
+  const location = locate(catalog, uri);
+  if (location?.path !== SKILL_FILE) throw invalid(`No skill is served at ${echoed(uri)}.`);
+  const [skill] = await entriesOf(catalog, [location.skill]);
   if (skill) return { skill };
   throw invalid(
-    `The Skills extension cannot carry ${place.skill.id}; skillquay lint says why. Call load_skill for it.`,
+    `The Skills extension cannot carry ${location.skill.id}; skillquay lint says why. Call load_skill for it.`,
   );
 }
 
@@ -62,9 +62,9 @@ export async function readResource(
   uri: string,
   { options, record }: Service,
 ): Promise<ReadResourceResult> {
-  const place = locate(catalog, uri);
-  const file = place?.skill.files.find(({ path }) => path === place.path);
-  if (!place || !file) throw new ResourceNotFoundError(uri);
+  const location = locate(catalog, uri);
+  const file = location?.skill.files.find(({ path }) => path === location.path);
+  if (!location || !file) throw new ResourceNotFoundError(uri);
 
   const bytes = await catalog.readFile(file);
   // Clients check the digest of what arrives.
@@ -78,22 +78,22 @@ export async function readResource(
       `${echoed(uri)} is over the limit of ${formatBytes(MESSAGE_BYTES)} for a message on stdio. Call read_skill_file for it.`,
     );
   }
-  const { id, version, entry } = place.skill;
+  const { id, version, entry } = location.skill;
   if (file.path === entry) record({ event: "load", id, version, via: "resource" });
   return { contents: [content] };
 }
 
 /** `resources/directory/read`. */
 export function readDirectory(catalog: Catalog, uri: string, cursor: string | undefined) {
-  const place = locate(catalog, uri);
-  const children = place ? childrenOf(place.skill.files, place.path) : [];
-  if (!place || children.length === 0) throw invalid(`${echoed(uri)} is not a directory.`);
+  const location = locate(catalog, uri);
+  const children = location ? childrenOf(location.skill.files, location.path) : [];
+  if (!location || children.length === 0) throw invalid(`${echoed(uri)} is not a directory.`);
 
   children.sort((a, b) => compareText(a.path, b.path));
   const { items, nextCursor } = pageAfter(children, ({ path }) => path, cursor);
   const resources = items.map(
     ({ path, file }): Resource => ({
-      uri: uriOf(catalog, place.skill, path),
+      uri: uriOf(catalog, location.skill, path),
       name: baseName(path),
       ...(file ? { mimeType: mediaTypeOf(path), size: file.size } : { mimeType: DIRECTORY_MIME_TYPE }),
     }),

@@ -1,11 +1,11 @@
 import { unescape as decodePercents } from "node:querystring";
-import type { Catalog } from "../../catalog/catalog.ts";
-import { ancestorsOf } from "../../catalog/paths.ts";
+import { ancestorsOf } from "../../catalog/base/paths.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 
 const SCHEME = "skill://";
-const DEEPEST_ID = 64;
+const MAX_ID = 64;
 
 /**
  * A skill's folder is its id, which ends in its name as the extension requires. But `a/b` would then seem to be among
@@ -30,7 +30,7 @@ export function locate(catalog: Catalog, uri: string): { skill: Skill; path: str
     .map((part) => decodePercents(part));
   if (parts.some((part) => part === "" || part.includes("/"))) return undefined;
   const [host = ""] = parts;
-  for (let depth = 1; depth <= Math.min(parts.length, DEEPEST_ID); depth++) {
+  for (let depth = 1; depth <= Math.min(parts.length, MAX_ID); depth++) {
     const folder = parts.slice(0, depth).join("/");
     const skill = catalog.get(host.includes(".") ? host.replaceAll(".", "/") : folder);
     if (skill && folderOf(catalog, skill) === folder) return { skill, path: parts.slice(depth).join("/") };

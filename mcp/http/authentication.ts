@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import QuickLRU from "quick-lru";
-import { MOST_CLIENTS_REMEMBERED, RateLimit } from "./rate-limit.ts";
+import { MAX_CLIENTS_REMEMBERED, RateLimit } from "./rate-limit.ts";
 import { type Refusal, tooManyRequests } from "./replies.ts";
 
 export const FAILURES_A_MINUTE = 30;
@@ -14,7 +14,7 @@ const sha256 = (text: string) => createHash("sha256").update(text).digest();
 export class Authentication {
   /** Digests have one length, so that comparing them gives away neither a token nor its length. */
   readonly #valid: Buffer[];
-  readonly #tried = new QuickLRU<string, true>({ maxSize: MOST_CLIENTS_REMEMBERED });
+  readonly #tried = new QuickLRU<string, true>({ maxSize: MAX_CLIENTS_REMEMBERED });
   readonly #newTokens: RateLimit;
   readonly #failures = new RateLimit(FAILURES_A_MINUTE);
 

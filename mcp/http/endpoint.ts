@@ -1,30 +1,31 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { createMcpHandler, type McpHttpHandler } from "@modelcontextprotocol/server";
-import type { LiveCatalog } from "../../catalog/live.ts";
+import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import { announceChanges } from "../extension/changes.ts";
 import type { ServerFactory } from "../server.ts";
-import { type Answerer, callAnswerer } from "./calls.ts";
 import { LegacyStreams } from "./legacy-streams.ts";
 import type { Log } from "./options.ts";
 import { refuse } from "./replies.ts";
 
-const MOST_SUBSCRIPTIONS = 10_000;
-const LONGEST_MESSAGE_LOGGED = 300;
+const MAX_SUBSCRIPTIONS = 10_000;
+const MAX_MESSAGE_LOGGED = 300;
+
+type FetchHandler = McpHttpHandler["fetch"];
 
 /** What answers at /mcp, once a request is admitted and read. */
 export class McpEndpoint {
-  readonly legacyStreams = new LegacyStreams(MOST_SUBSCRIPTIONS);
-  readonly #calls: Answerer;
+  readonly legacyStreams = new LegacyStreams(MAX_SUBSCRIPTIONS);
+  readonly #calls: FetchHandler;
   /** Subscriptions never end by themselves. With a handler of their own they can be closed while calls finish. */
   #subscriptions: McpHttpHandler | undefined;
   readonly #stopNotifying: () => void;
 
   constructor(factory: ServerFactory, live: LiveCatalog, log: Log) {
     const onerror = ({ message }: Error) =>
-      log("warn", "protocol_error", { message: message.slice(0, LONGEST_MESSAGE_LOGGED) });
-    this.#calls = callAnswerer(factory, onerror);
-    this.#subscriptions = createMcpHandler(factory, { onerror, maxSubscriptions: MOST_SUBSCRIPTIONS });
+      log("warn", "protocol_error", { message: message.slice(0, MAX_MESSAGE_LOGGED) });
+    this.#calls = createMcpHandler(factory, { onerror }).fetch;
+    this.#subscriptions = createMcpHandler(factory, { onerror, maxSubscriptions: MAX_SUBSCRIPTIONS });
     const { notify } = this.#subscriptions;
     this.#stopNotifying = announceChanges(live, {
       resourceUpdated: notify.resourceUpdated,
@@ -65,7 +66,7 @@ export class McpEndpoint {
 }
 
 /** The SDK's own adapter pipes each message through web streams, which cost half as much as a search. */
-function relay(handler: Answerer, parsedBody: unknown, request: IncomingMessage, response: ServerResponse) {
+function relay(handler: FetchHandler, parsedBody: unknown, request: IncomingMessage, response: ServerResponse) {
   const answer = async (asked: Request) => {
     const reply = await handler(asked, { parsedBody });
     // Whether the connection stays open is for the server to say, which may be draining.

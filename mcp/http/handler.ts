@@ -1,5 +1,5 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
-import { describeError, errorCode } from "../../catalog/errors.ts";
+import { describeError, errorCode } from "../../catalog/base/errors.ts";
 import type { Log } from "./options.ts";
 import { refuse } from "./replies.ts";
 import { type Exchange, elsewhere, routes, type ServerParts } from "./routes.ts";

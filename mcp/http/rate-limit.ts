@@ -1,12 +1,12 @@
 import QuickLRU from "quick-lru";
 
 const MINUTE_MS = 60_000;
-export const MOST_CLIENTS_REMEMBERED = 10_000;
+export const MAX_CLIENTS_REMEMBERED = 10_000;
 
 /** A token bucket for each recent client: a minute's allowance may be spent at once, and comes back evenly. */
 export class RateLimit {
   readonly perMinute: number;
-  readonly #buckets = new QuickLRU<string, { left: number; at: number }>({ maxSize: MOST_CLIENTS_REMEMBERED });
+  readonly #buckets = new QuickLRU<string, { left: number; at: number }>({ maxSize: MAX_CLIENTS_REMEMBERED });
 
   /** 0 is no limit. */
   constructor(perMinute: number) {

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { LiveCatalog } from "../../catalog/live.ts";
-import { VERSION } from "../../catalog/version.ts";
+import { VERSION } from "../../catalog/base/version.ts";
+import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import type { Access } from "./access.ts";
 import { readJson } from "./body.ts";
 import type { Drain } from "./drain.ts";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { LiveCatalog } from "../../catalog/live.ts";
+import { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import { limits } from "../../schema/limits.ts";
 import { folderOf, skillMd } from "../../test/support/files.ts";
 import { followed, shared, start } from "../../test/support/http-server.ts";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import { errorCode, UserError } from "../../catalog/errors.ts";
-import type { LiveCatalog } from "../../catalog/live.ts";
+import { errorCode, UserError } from "../../catalog/base/errors.ts";
+import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import type { ServerOptions } from "../options.ts";
 import { serverFactory } from "../server.ts";
 import { Access } from "./access.ts";

@@ -1,4 +1,4 @@
-import type { Catalog } from "../../catalog/catalog.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import type { Skill } from "../../schema/manifest.ts";
 
 const PIN_LENGTH = "sha256:".length + 12;

@@ -1,6 +1,6 @@
 import type { ContentBlock } from "@modelcontextprotocol/server";
-import { UserError } from "../../catalog/errors.ts";
-import { decodeText, isText } from "../../catalog/text.ts";
+import { UserError } from "../../catalog/base/errors.ts";
+import { decodeText, isText } from "../../catalog/base/text.ts";
 import { formatBytes } from "../../schema/limits.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { uriOf } from "../extension/uris.ts";

@@ -1,17 +1,17 @@
 import { posix } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
-import type { Catalog } from "../../catalog/catalog.ts";
-import { groupBy } from "../../catalog/collections.ts";
-import { UserError } from "../../catalog/errors.ts";
-import { nearest } from "../../catalog/nearest.ts";
-import { ancestorsOf, baseName, cleanPath } from "../../catalog/paths.ts";
-import { echoed } from "../../catalog/text.ts";
+import { groupBy } from "../../catalog/base/collections.ts";
+import { nearest } from "../../catalog/base/did-you-mean.ts";
+import { UserError } from "../../catalog/base/errors.ts";
+import { ancestorsOf, baseName, cleanPath } from "../../catalog/base/paths.ts";
+import { echoed } from "../../catalog/base/text.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { referenceTo, spell } from "./calls.ts";
 import { showPath } from "./folder.ts";
 
-const LONGEST_PATH = 4096;
+const MAX_PATH = 4096;
 
 /** `{baseDir}`, `${CLAUDE_SKILL_DIR}`, `$SKILL_ROOT`, `<skill-dir>`: how instructions write their own folder. */
 const FOLDER_VARIABLE = /^[${<]+\w*-?(dir|root|path)\w*[}>]*$/i;
@@ -21,7 +21,7 @@ const FOLDER_VARIABLE = /^[${<]+\w*-?(dir|root|path)\w*[}>]*$/i;
  * Only the skill's own list is consulted, never the disk, so no path can lead outside it.
  */
 export function findPath(catalog: Catalog, skill: Skill, typed: string): string {
-  if (typed.length > LONGEST_PATH) throw new UserError(`The path is over the limit of ${LONGEST_PATH} characters.`);
+  if (typed.length > MAX_PATH) throw new UserError(`The path is over the limit of ${MAX_PATH} characters.`);
   const paths = new Set(skill.files.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
   if (paths.has(typed)) return typed;
 
@@ -41,7 +41,7 @@ function readingsOf(typed: string, skill: Skill): string[] {
   const parts = path.split("/");
   const isOwnFolder = (part: string) =>
     part === nameOf(skill.id) || part === baseName(skill.path) || FOLDER_VARIABLE.test(part);
-  return [path, ...parts.flatMap((part, place) => (isOwnFolder(part) ? parts.slice(place + 1).join("/") : []))];
+  return [path, ...parts.flatMap((part, index) => (isOwnFolder(part) ? parts.slice(index + 1).join("/") : []))];
 }
 
 const tidy = (typed: string) => cleanPath(posix.normalize(cleanPath(typed)));

@@ -1,6 +1,6 @@
-import { groupBy } from "../../catalog/collections.ts";
-import { isWithin, joinPath } from "../../catalog/paths.ts";
-import { counted } from "../../catalog/text.ts";
+import { groupBy } from "../../catalog/base/collections.ts";
+import { isWithin, joinPath } from "../../catalog/base/paths.ts";
+import { counted } from "../../catalog/base/text.ts";
 import { formatBytes } from "../../schema/limits.ts";
 import type { SkillFile } from "../../schema/manifest.ts";
 import { REPLY_BYTES } from "./pages.ts";

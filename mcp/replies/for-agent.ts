@@ -1,5 +1,5 @@
-import { splitDocument } from "../../catalog/read/document.ts";
-import { withUnixNewlines } from "../../catalog/text.ts";
+import { withUnixNewlines } from "../../catalog/base/text.ts";
+import { splitDocument } from "../../catalog/read/frontmatter.ts";
 
 /** What serves to find, credit or mark a skill. An agent that has loaded it has no more use for these. */
 const CATALOG_KEYS = new Set([

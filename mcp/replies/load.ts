@@ -1,6 +1,6 @@
-import type { Catalog } from "../../catalog/catalog.ts";
+import { counted, oneLine } from "../../catalog/base/text.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
-import { counted, oneLine } from "../../catalog/text.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { splitReference } from "../../schema/names.ts";
 import type { ReplyContext } from "../tool.ts";
@@ -14,7 +14,7 @@ import { checkPage, pageFooter, splitPages, weigh } from "./pages.ts";
 const FRAME_BYTES = 1600;
 const FILE_LIST_BYTES = 1500;
 const NOTE_BYTES = 300;
-const MOST_RELATED = 3;
+const MAX_RELATED = 3;
 
 export interface LoadRequest {
   id: string;
@@ -86,6 +86,6 @@ async function ending(catalog: Catalog, skill: Skill): Promise<string> {
   const call = spell("read_skill_file", { id: referenceTo(catalog, skill), path: "…" });
   const reading = skill.files.length > 1 ? `\nRead a file or list a folder with ${call}` : "";
   // A search index that cannot be fetched is no reason to hold back a skill.
-  const related = await relatedSkills(catalog, skill, MOST_RELATED).catch(() => []);
+  const related = await relatedSkills(catalog, skill, MAX_RELATED).catch(() => []);
   return reading + (related.length > 0 ? `\n\nRelated skills: ${related.map(({ id }) => id).join(", ")}` : "");
 }

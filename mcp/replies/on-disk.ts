@@ -1,5 +1,5 @@
-import type { Catalog } from "../../catalog/catalog.ts";
-import { ContentError, describeError } from "../../catalog/errors.ts";
+import { ContentError, describeError } from "../../catalog/base/errors.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import { MANIFEST_FILE, type Skill } from "../../schema/manifest.ts";
 import type { ServerOptions } from "../options.ts";
 import { referenceTo } from "./calls.ts";
@@ -15,8 +15,8 @@ export function hasScriptsOrAssets({ files }: Skill): boolean {
 export async function whereOnDisk(catalog: Catalog, skill: Skill, options: ServerOptions): Promise<string> {
   if (options.transport === "stdio") {
     try {
-      const { localCopyOf } = await import("../../catalog/install/local-copy.ts");
-      return `Its files are on disk, not to be edited, in ${await localCopyOf(catalog, skill)}`;
+      const { cachedCopyOf } = await import("../../catalog/install/disk/cached-copy.ts");
+      return `Its files are on disk, not to be edited, in ${await cachedCopyOf(catalog, skill)}`;
     } catch (error) {
       if (error instanceof ContentError) throw error;
       // The instructions are still worth having when the cache is full or the source is down.
@@ -28,7 +28,7 @@ export async function whereOnDisk(catalog: Catalog, skill: Skill, options: Serve
   return `Its files are not on your disk. To run or use one, save it from read_skill_file${install}`;
 }
 
-const LONGEST_SOURCE = 200;
+const MAX_SOURCE = 200;
 /** A remote address that no shell would read anything into. */
 const PLAIN_ADDRESS = /^(https?:\/\/|ssh:\/\/|git@)[\w@:./~%+-]+$/;
 
@@ -38,5 +38,5 @@ function publicSourceOf(catalog: Catalog, skill: Skill): string | undefined {
   const origin = catalog.sourceOf(skill);
   const repository = skill.scope || origin?.path ? undefined : origin?.repository;
   const source = url ? `${url.replace(/\/$/, "")}/${MANIFEST_FILE}` : repository;
-  return source && source.length <= LONGEST_SOURCE && PLAIN_ADDRESS.test(source) ? source : undefined;
+  return source && source.length <= MAX_SOURCE && PLAIN_ADDRESS.test(source) ? source : undefined;
 }

@@ -1,7 +1,7 @@
-import type { Catalog } from "../../catalog/catalog.ts";
+import { counted, excerpt } from "../../catalog/base/text.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import { popularSkills, trendingSkills } from "../../catalog/search/popularity.ts";
 import { topicsOf } from "../../catalog/search/topics.ts";
-import { counted, excerpt } from "../../catalog/text.ts";
 import type { Pack, Skill } from "../../schema/manifest.ts";
 import { countWithin, listWithin } from "./token-budget.ts";
 
@@ -9,7 +9,7 @@ const COVERAGE_TOKENS = 180;
 const TOPICS_TOKENS = 500;
 const LIST_TOKENS = 150;
 const MOST_USED_SHOWN = 5;
-const MOST_PACKS_SHOWN = 10;
+const MAX_PACKS_SHOWN = 10;
 
 /** The answer to a search for nothing. Its size does not grow with the catalog. */
 export async function overview(catalog: Catalog): Promise<string> {
@@ -24,10 +24,10 @@ export async function overview(catalog: Catalog): Promise<string> {
     listLine("Featured", featured.flatMap((id) => catalog.get(id) ?? []).map(markedId)),
     listLine("Most used", popularSkills(catalog).slice(0, MOST_USED_SHOWN).map(markedId)),
     listLine("Trending", trendingSkills(catalog).slice(0, MOST_USED_SHOWN).map(markedId)),
-    ...packs.slice(0, MOST_PACKS_SHOWN).map(packLine),
+    ...packs.slice(0, MAX_PACKS_SHOWN).map(packLine),
     listLine(
       "Other packs",
-      packs.slice(MOST_PACKS_SHOWN).map(({ name }) => excerpt(name, 64)),
+      packs.slice(MAX_PACKS_SHOWN).map(({ name }) => excerpt(name, 64)),
     ),
     `Search with a query${topics.length > 0 ? ", or with a topic as the category" : ""}.`,
   ];

@@ -1,5 +1,5 @@
-import { UserError } from "../../catalog/errors.ts";
-import { counted } from "../../catalog/text.ts";
+import { UserError } from "../../catalog/base/errors.ts";
+import { counted } from "../../catalog/base/text.ts";
 import { spell } from "./calls.ts";
 
 /**

@@ -1,4 +1,5 @@
-import type { Catalog } from "../../catalog/catalog.ts";
+import { counted, excerpt } from "../../catalog/base/text.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import {
   type Hit,
   type SearchAnswer,
@@ -6,7 +7,6 @@ import {
   type SearchResult,
   searchCatalog,
 } from "../../catalog/search/search.ts";
-import { counted, excerpt } from "../../catalog/text.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { coverageOf, overview } from "./overview.ts";
 import { REPLY_BYTES, weigh } from "./pages.ts";
@@ -18,7 +18,7 @@ export interface SearchReply {
 }
 
 const DESCRIPTION_LENGTH = 220;
-const SHORTEST_DESCRIPTION = 20;
+const MIN_DESCRIPTION = 20;
 const HEADING_LENGTH = 60;
 const ID_LIST_TOKENS = 80;
 
@@ -45,7 +45,7 @@ function fitted({ results, notes }: SearchAnswer, closing: string): string {
     const cut = shown < most ? [`Only ${counted(shown, "hit")} for each query fit: send fewer queries for more.`] : [];
     const text = [...lines, ...notes, ...cut, closing].join("\n");
     if (weigh(text) <= REPLY_BYTES) return text;
-    if (descriptionLength >= SHORTEST_DESCRIPTION) descriptionLength = Math.floor(0.8 * descriptionLength);
+    if (descriptionLength >= MIN_DESCRIPTION) descriptionLength = Math.floor(0.8 * descriptionLength);
     else if (shown > 1) shown--;
     else return text;
   }
@@ -67,7 +67,7 @@ function lineOf({ skill, copies }: Hit, descriptionLength: number): string {
     `- ${id}:`,
     deprecated && (deprecated.successor ? `(deprecated: use ${deprecated.successor})` : "(deprecated)"),
     manualOnly && "(use only when the user asks)",
-    descriptionLength >= SHORTEST_DESCRIPTION ? excerpt(description, descriptionLength) : "…",
+    descriptionLength >= MIN_DESCRIPTION ? excerpt(description, descriptionLength) : "…",
     copies.length > 0 && `(copies: ${idsOf(copies)})`,
   ];
   return parts.filter(Boolean).join(" ");

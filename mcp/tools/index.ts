@@ -1,5 +1,5 @@
-import { UsageError } from "../../catalog/errors.ts";
-import { didYouMean } from "../../catalog/nearest.ts";
+import { didYouMean } from "../../catalog/base/did-you-mean.ts";
+import { UsageError } from "../../catalog/base/errors.ts";
 import type { ServerOptions } from "../options.ts";
 import type { Tool } from "../tool.ts";
 import { tool as loadSkill } from "./load-skill.ts";

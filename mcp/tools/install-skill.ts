@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { ContentError, UserError } from "../../catalog/errors.ts";
+import { ContentError, UserError } from "../../catalog/base/errors.ts";
+import { oneLine } from "../../catalog/base/text.ts";
 import { agents } from "../../catalog/install/agents.ts";
-import { installSkills } from "../../catalog/install/install.ts";
-import { Origins } from "../../catalog/install/origins.ts";
+import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
+import { installSkills } from "../../catalog/install/operations/install.ts";
 import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts";
 import { findTarget } from "../../catalog/install/target.ts";
-import { oneLine } from "../../catalog/text.ts";
 import { defineTool } from "../tool.ts";
 
 /** No argument takes a path or forces anything: where skills may go is the operator's choice, not the model's. */
@@ -32,8 +32,8 @@ export const tool = defineTool({
       throw new UserError(`This server installs only into ${dir}.`, "Leave out agent and global.");
     }
     const target = findTarget({ dir, global });
-    const origins = new Origins(target, sources);
-    const outcomes = await installSkills(catalog, [id], { target, sources, origins, agents: agent ? [agent] : [] });
+    const opener = new SourceOpener(target, sources);
+    const outcomes = await installSkills(catalog, [id], { target, sources, opener, agents: agent ? [agent] : [] });
     for (const outcome of outcomes) {
       if (outcome.status !== "installed") continue;
       record({ event: "load", id: outcome.id, version: outcome.after?.version, via: "install" });

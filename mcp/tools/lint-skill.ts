@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { UserError } from "../../catalog/errors.ts";
+import { UserError } from "../../catalog/base/errors.ts";
+import { counted, oneLine } from "../../catalog/base/text.ts";
 import { lintDraft, lintServed } from "../../catalog/lint/lint-skill.ts";
 import { safetyScore } from "../../catalog/lint/score.ts";
-import { counted, oneLine } from "../../catalog/text.ts";
 import type { Finding } from "../../schema/finding.ts";
 import { pinned } from "../replies/calls.ts";
 import { checkPage, pageFooter, splitPages } from "../replies/pages.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { Catalog } from "../../catalog/catalog.ts";
-import { describeError, UserError } from "../../catalog/errors.ts";
+import { describeError, UserError } from "../../catalog/base/errors.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import { OUTCOMES, type UsageEvent } from "../../schema/usage-log.ts";
 import { defineTool } from "../tool.ts";
 

@@ -26,10 +26,10 @@ export const tool = defineTool({
   },
 });
 
-const MOST_HITS_RECORDED = 10;
+const MAX_HITS_RECORDED = 10;
 
 function eventOf({ category, tag, author }: SearchRequest, { query, hits }: SearchResult): UsageEvent {
   if (hits.length === 0) return { event: "miss", query, category, tag, author };
-  const ids = hits.slice(0, MOST_HITS_RECORDED).map(({ skill }) => skill.id);
+  const ids = hits.slice(0, MAX_HITS_RECORDED).map(({ skill }) => skill.id);
   return { event: "search", query, category, tag, author, hits: ids };
 }

@@ -7,7 +7,7 @@ export type Labelled = z.infer<typeof labelledSchema>;
 export const DEPTH = 10;
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-const gain = (hits: boolean[]) => sum(hits.map((hit, place) => (hit ? 1 / Math.log2(place + 2) : 0)));
+const gain = (hits: boolean[]) => sum(hits.map((hit, index) => (hit ? 1 / Math.log2(index + 2) : 0)));
 
 export function readLabelled(file: string): Labelled[] {
   const lines = readFileSync(file, "utf8").trim().split("\n");

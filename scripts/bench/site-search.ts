@@ -7,8 +7,8 @@ import { Command } from "commander";
 import { chromium, type Page } from "playwright-core";
 import sirv from "sirv";
 import { MANIFEST_FILE, manifestSchema } from "../../schema/manifest.ts";
-import { wholeNumber } from "../options.ts";
-import { print } from "../terminal.ts";
+import { wholeNumber } from "../cli/options.ts";
+import { print } from "../cli/terminal.ts";
 import { DEPTH, type Labelled, qualityOf, readLabelled } from "./relevance.ts";
 
 interface Flags {

@@ -2,7 +2,7 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { digestOf } from "../../catalog/digest.ts";
+import { digestOf } from "../../catalog/base/digest.ts";
 import { licenceNotices } from "./licences.ts";
 import { compileSite } from "./site.ts";
 import { withoutUnusedCode } from "./unused.ts";
@@ -11,20 +11,20 @@ import { precompiledValidators } from "./validators.ts";
 const BANNER = `import { createRequire as createBundleRequire } from "node:module";
 const require = createBundleRequire(import.meta.url);`;
 
-/** A hash of all that can change what is derived from a skill. */
+/** A hash of all that can change what is derived from a skill: our source, and the exact versions of our libraries. */
 function sourceHash(): string {
   const sources = ["schema", "catalog"].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: "utf8" })
       .filter((path) => path.endsWith(".ts") && !path.endsWith(".test.ts"))
       .map((path) => join(folder, path)),
   );
-  return digestOf(["package.json", ...sources.sort()].map((file) => readFileSync(file, "utf8")).join(""));
+  return digestOf(["package-lock.json", ...sources.sort()].map((file) => readFileSync(file, "utf8")).join(""));
 }
 
 rmSync("dist", { recursive: true, force: true });
 const site = await compileSite();
 const { metafile } = await build({
-  entryPoints: { skillquay: "scripts/main.ts" },
+  entryPoints: { skillquay: "scripts/cli/main.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -37,6 +37,8 @@ const { metafile } = await build({
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
   minifyWhitespace: true,
   minifySyntax: true,
+  sourcemap: true,
+  sourcesContent: false,
   legalComments: "none",
   banner: { js: BANNER },
   // write-file-atomic reads __filename, which a module does not have.

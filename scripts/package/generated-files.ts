@@ -1,4 +1,4 @@
-import { ruleReference } from "../../catalog/lint/reference.ts";
+import { ruleReference } from "../../catalog/lint/rule-docs.ts";
 import { jsonSchemaFiles } from "../../schema/json-schemas.ts";
 
 /** The committed files that are generated, by path. A test fails when one is stale. */

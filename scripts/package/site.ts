@@ -4,17 +4,17 @@ import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { AstroIntegration, AstroUserConfig } from "astro";
 import { build, type Plugin } from "esbuild";
-import { digestOf, hexOf } from "../../catalog/digest.ts";
+import { digestOf, hexOf } from "../../catalog/base/digest.ts";
 
 const COMPILED = resolve(".astro/compiled");
-const ENTRY = resolve("site/renderer.ts");
+const ENTRY = resolve("site/render/astro.ts");
 /** Marks an import of our own TypeScript, which is left for esbuild so that dist/ holds one copy of it. */
 const OURS = "skillquay:";
 
 type VitePlugin = NonNullable<NonNullable<AstroUserConfig["vite"]>["plugins"]>[number];
 
 export interface CompiledSite {
-  /** Puts the compiled pages in the place of site/renderer.ts. */
+  /** Puts the compiled pages in the place of site/render/astro.ts. */
   plugin: Plugin;
   /** The files that went into the pages and the assets. */
   inputs: string[];
@@ -111,7 +111,7 @@ function leaveOursOut(inputs: string[]): VitePlugin {
 const compiledPages: Plugin = {
   name: "compiled-pages",
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /\/renderer\.ts$/ }, () => ({ path: resolve(COMPILED, "server/entry.mjs") }));
+    onResolve({ filter: /\/astro\.ts$/ }, () => ({ path: resolve(COMPILED, "server/entry.mjs") }));
     onResolve({ filter: new RegExp(`^${OURS}`) }, ({ path }) => ({ path: resolve(path.slice(OURS.length)) }));
     onLoad({ filter: /\.astro[/\\]compiled[/\\]/ }, ({ path }) => ({
       contents: anonymous(readFileSync(path, "utf8")),

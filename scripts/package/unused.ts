@@ -1,7 +1,7 @@
 import type { Plugin } from "esbuild";
 
 /** What libraries import and we never call. Every command would parse these 370 kB as it starts. */
-const STAND_INS: [file: RegExp, contents: string][] = [
+const STUBS: [file: RegExp, contents: string][] = [
   // English is imported by its own path.
   [/zod[/\\]v4[/\\]locales[/\\]index\.js$/, "export {};"],
   // We name our own engine, so js-yaml and the one that runs JavaScript are never chosen.
@@ -11,6 +11,6 @@ const STAND_INS: [file: RegExp, contents: string][] = [
 export const withoutUnusedCode: Plugin = {
   name: "without-unused-code",
   setup(build) {
-    for (const [filter, contents] of STAND_INS) build.onLoad({ filter }, () => ({ contents }));
+    for (const [filter, contents] of STUBS) build.onLoad({ filter }, () => ({ contents }));
   },
 };

@@ -1,6 +1,6 @@
 import { setUpCopying } from "./copy.ts";
-import { showReadingPlace } from "./reading-place.ts";
 import { setUpSaving } from "./saved.ts";
+import { showReadingPlace } from "./scroll-spy.ts";
 import { setUpSearch } from "./search.ts";
 import { setUpSnippets } from "./snippets.ts";
 import { setUpTheme } from "./theme.ts";

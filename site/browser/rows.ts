@@ -1,4 +1,4 @@
-import { flagOf } from "../flag.ts";
+import { badgeOf } from "../content/badge.ts";
 import { wordsOf } from "../search/words.ts";
 import { create, one, root } from "./page.ts";
 
@@ -8,7 +8,7 @@ export function rowOf(id: string, description: string, note: string | Node): HTM
   small.append(note);
   const row = create("li", {});
   row.append(
-    create("span", { className: flagOf(id) }),
+    create("span", { className: badgeOf(id) }),
     create("a", { href: `${root.pathname}skills/${id}/`, textContent: id }),
     create("p", { textContent: description }),
     small,

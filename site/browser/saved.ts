@@ -1,8 +1,8 @@
 import { ID_PATTERN } from "../../schema/names.ts";
-import { recall, remember } from "./memory.ts";
 import { all, announce, create, one, root } from "./page.ts";
 import { rowOf } from "./rows.ts";
 import { rewrite } from "./snippets.ts";
+import { recall, remember } from "./storage.ts";
 
 /** Catalogs on one host share its storage. */
 const KEY = `saved:${root.pathname}`;

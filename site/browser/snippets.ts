@@ -1,6 +1,6 @@
-import { inert, UNKNOWN_ADDRESS } from "../address.ts";
-import { recall, remember } from "./memory.ts";
+import { inert, UNKNOWN_ADDRESS } from "../snippets/address.ts";
 import { all, create, one, root } from "./page.ts";
+import { recall, remember } from "./storage.ts";
 
 export function rewrite(code: HTMLElement | null, pattern: string | RegExp, replacement: string): void {
   const text = (code?.textContent ?? "").replaceAll(pattern, () => replacement);

@@ -1,5 +1,5 @@
-import { remember } from "./memory.ts";
 import { one } from "./page.ts";
+import { remember } from "./storage.ts";
 
 export function setUpTheme(): void {
   const { dataset } = document.documentElement;

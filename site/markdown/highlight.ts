@@ -25,7 +25,7 @@ import swift from "highlight.js/lib/languages/swift";
 import typescript from "highlight.js/lib/languages/typescript";
 import xml from "highlight.js/lib/languages/xml";
 import yaml from "highlight.js/lib/languages/yaml";
-import { escapeMarkup } from "../markup.ts";
+import { escapeMarkup } from "../render/escape.ts";
 
 // biome-ignore format: a list reads better than a column
 const languages = {
@@ -38,12 +38,12 @@ hljs.registerAliases("c", { languageName: "cpp" });
 hljs.configure({ classPrefix: "t-" });
 
 // The highlighter's time grows much faster than a line's length.
-const LONGEST_LINE = 1000;
-const LONGEST_CODE = 100_000;
+const MAX_LINE = 1000;
+const MAX_CODE = 100_000;
 
 /** Code as HTML. `language` is a name or a file extension; an unknown one gives plain text. */
 export function highlight(code: string, language: string): string {
-  const fits = code.length <= LONGEST_CODE && code.split("\n").every((line) => line.length <= LONGEST_LINE);
+  const fits = code.length <= MAX_CODE && code.split("\n").every((line) => line.length <= MAX_LINE);
   if (!fits || !hljs.getLanguage(language)) return escapeMarkup(code);
   return hljs.highlight(code, { language, ignoreIllegals: true }).value;
 }

@@ -1,6 +1,6 @@
 import { unescape as decode } from "node:querystring";
 import type { Token } from "markdown-it";
-import { escapeMarkup } from "../markup.ts";
+import { escapeMarkup } from "../render/escape.ts";
 import { anchorOf, textOf } from "./headings.ts";
 
 /** Where a document's relative paths lead on the site. Undefined for one that leads nowhere. */

@@ -1,9 +1,9 @@
 import MarkdownIt, { type Token } from "markdown-it";
-import { escapeMarkup } from "../markup.ts";
-import { withinTimeLimit } from "../time-limit.ts";
+import { escapeMarkup } from "../render/escape.ts";
 import { type Heading, nameHeadings } from "./headings.ts";
 import { highlight } from "./highlight.ts";
 import { resolveLinks, type Targets } from "./links.ts";
+import { withinTimeLimit } from "./time-limit.ts";
 
 export interface Rendered {
   html: string;
@@ -12,8 +12,8 @@ export interface Rendered {
   plain: boolean;
 }
 
-const LONGEST_SOURCE = 1024 * 1024;
-const LONGEST_HTML = 8 * 1024 * 1024;
+const MAX_SOURCE = 1024 * 1024;
+const MAX_HTML = 8 * 1024 * 1024;
 
 const markdown = new MarkdownIt({ html: false, linkify: true });
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
@@ -32,8 +32,8 @@ rules.table_close = () => "</table></div>\n";
 
 /** Untrusted Markdown as HTML that runs nothing and fetches nothing from elsewhere. */
 export function renderMarkdown(source: string, targets: Targets): Rendered {
-  const rendered = source.length <= LONGEST_SOURCE ? withinTimeLimit(() => format(source, targets)) : undefined;
-  if (rendered && rendered.html.length <= LONGEST_HTML) return rendered;
+  const rendered = source.length <= MAX_SOURCE ? withinTimeLimit(() => format(source, targets)) : undefined;
+  if (rendered && rendered.html.length <= MAX_HTML) return rendered;
   return { html: codeBlock(escapeMarkup(source)), headings: [], plain: true };
 }
 

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { ancestorsOf, baseName, parentOf } from "../../catalog/paths.ts";
+import { ancestorsOf, baseName, parentOf } from "../../catalog/base/paths.ts";
 import type { Skill } from "../../schema/manifest.ts";
-import { imageSource, isSvg } from "../images.ts";
-import { editionPath, filePath } from "../paths.ts";
+import { imageSource, isSvg } from "../content/images.ts";
+import { filePath, releasePath } from "../paths.ts";
 import { repositoryOf } from "../repository.ts";
 import type { Site } from "../site.ts";
 import type { Targets } from "./links.ts";
@@ -35,7 +35,7 @@ export async function targetsOf(site: Site, root: string, document: Document): P
     if (file) return filePath(present, edition, file);
     if (path.startsWith("..")) return pageInOtherSkill(site, present, posix.join(edition.path, path));
     const isFolder = path === "." || edition.files.some((other) => other.path.startsWith(`${path}/`));
-    return isFolder ? `${editionPath(present, edition)}#files` : undefined;
+    return isFolder ? `${releasePath(present, edition)}#files` : undefined;
   }
 
   return {

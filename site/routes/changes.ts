@@ -1,8 +1,8 @@
 import type { Skill } from "../../schema/manifest.ts";
-import { changesBetween, type FileChange } from "../diff.ts";
-import { editionsOf } from "../editions.ts";
-import type { Page } from "../page.ts";
+import { changesBetween, type FileChange } from "../content/diff.ts";
+import { releasesOf } from "../content/releases.ts";
 import { changesPath } from "../paths.ts";
+import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";
 
 export interface ChangesView {
@@ -15,7 +15,7 @@ export interface ChangesView {
 /** From each past release to the next one, and to the present. */
 export function* changesRoute({ catalog }: Site): Iterable<Page<ChangesView>> {
   for (const present of catalog.skills) {
-    const editions = editionsOf(present);
+    const editions = releasesOf(present);
     for (const [at, older] of editions.slice(1).entries()) {
       for (const newer of new Set([editions[at] ?? present, present])) {
         const view = async () => ({ present, older, newer, changes: await changesBetween(catalog, older, newer) });

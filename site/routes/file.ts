@@ -1,17 +1,17 @@
-import { baseName } from "../../catalog/paths.ts";
-import { splitDocument } from "../../catalog/read/document.ts";
-import { isText, unixTextOf } from "../../catalog/text.ts";
+import { baseName } from "../../catalog/base/paths.ts";
+import { isText, unixTextOf } from "../../catalog/base/text.ts";
+import { splitDocument } from "../../catalog/read/frontmatter.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
-import { editionsOf } from "../editions.ts";
-import { imageSource } from "../images.ts";
+import { imageSource } from "../content/images.ts";
+import { releasesOf } from "../content/releases.ts";
 import { highlight } from "../markdown/highlight.ts";
 import { type Rendered, renderMarkdown } from "../markdown/render.ts";
 import { targetsOf } from "../markdown/targets.ts";
-import { escapeMarkup } from "../markup.ts";
-import type { Page } from "../page.ts";
+import { withinTimeLimit } from "../markdown/time-limit.ts";
 import { filePath } from "../paths.ts";
+import { escapeMarkup } from "../render/escape.ts";
+import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";
-import { withinTimeLimit } from "../time-limit.ts";
 
 interface Subject {
   present: Skill;
@@ -26,11 +26,11 @@ export interface FileView extends Subject {
   code?: { html: string; lineCount: number };
 }
 
-const LARGEST_SHOWN = 1024 * 1024;
+const MAX_SHOWN = 1024 * 1024;
 
 export function* fileRoute(site: Site): Iterable<Page<FileView>> {
   for (const present of site.catalog.skills) {
-    for (const edition of editionsOf(present)) {
+    for (const edition of releasesOf(present)) {
       for (const file of edition.files.filter(({ path }) => path !== edition.entry)) {
         const view = (root: string) => fileView(site, root, { present, edition, file });
         yield { path: filePath(present, edition, file), template: "file", view };
@@ -41,7 +41,7 @@ export function* fileRoute(site: Site): Iterable<Page<FileView>> {
 
 async function fileView(site: Site, root: string, subject: Subject): Promise<FileView> {
   const { file } = subject;
-  const bytes = file.size <= LARGEST_SHOWN ? await site.catalog.readFile(file) : undefined;
+  const bytes = file.size <= MAX_SHOWN ? await site.catalog.readFile(file) : undefined;
   const view = { ...subject, image: imageSource(file, root, bytes) };
   if (!bytes || !isText(bytes)) return view;
 

@@ -1,6 +1,6 @@
 import type { Skill } from "../../schema/manifest.ts";
-import type { List } from "../lists.ts";
-import type { Route } from "../page.ts";
+import type { List } from "../content/lists.ts";
+import type { Route } from "../render/page.ts";
 import type { Site } from "../site.ts";
 
 export interface HomeView {

@@ -1,11 +1,11 @@
-import type { Route } from "../page.ts";
-import { absenceRoute } from "./absence.ts";
+import type { Route } from "../render/page.ts";
 import { changesRoute } from "./changes.ts";
 import { fileRoute } from "./file.ts";
 import { homeRoute } from "./home.ts";
 import { listRoute } from "./list.ts";
 import { plainPages } from "./plain.ts";
 import { skillRoute } from "./skill.ts";
+import { unavailableRoute } from "./unavailable.ts";
 
 /** Where two give the same path, the earlier one has it. */
 export const routes: Route[] = [
@@ -14,6 +14,6 @@ export const routes: Route[] = [
   skillRoute,
   fileRoute,
   changesRoute,
-  absenceRoute,
+  unavailableRoute,
   () => plainPages,
 ];

@@ -1,7 +1,7 @@
 import type { Skill } from "../../schema/manifest.ts";
-import type { List } from "../lists.ts";
-import type { Page } from "../page.ts";
+import type { List } from "../content/lists.ts";
 import { pagedPath } from "../paths.ts";
+import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";
 
 export interface ListView {

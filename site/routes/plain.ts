@@ -1,5 +1,5 @@
-import type { Page } from "../page.ts";
 import { NOT_FOUND } from "../paths.ts";
+import type { Page } from "../render/page.ts";
 
 /** The pages whose templates need nothing but the site. One with a `menu` label is linked from the masthead. */
 export const plainPages: (Page & { menu?: string })[] = [

@@ -1,17 +1,17 @@
-import { entryOf } from "../../catalog/catalog.ts";
+import { estimateTokens } from "../../catalog/base/estimate-tokens.ts";
+import { unixTextOf } from "../../catalog/base/text.ts";
 import { type Capabilities, capabilitiesOf } from "../../catalog/lint/capabilities.ts";
-import { estimateTokens } from "../../catalog/lint/tokens.ts";
-import { splitDocument } from "../../catalog/read/document.ts";
+import { entryOf } from "../../catalog/model/catalog.ts";
+import { splitDocument } from "../../catalog/read/frontmatter.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
-import { unixTextOf } from "../../catalog/text.ts";
 import type { Skill } from "../../schema/manifest.ts";
-import { editionsOf } from "../editions.ts";
+import { releasesOf } from "../content/releases.ts";
 import { type Rendered, renderMarkdown } from "../markdown/render.ts";
 import { targetsOf } from "../markdown/targets.ts";
-import type { Page } from "../page.ts";
-import { editionPath } from "../paths.ts";
+import { releasePath } from "../paths.ts";
+import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";
-import type { InstallMethod } from "../snippets.ts";
+import type { InstallMethod } from "../snippets/commands.ts";
 
 export interface SkillView {
   present: Skill;
@@ -26,13 +26,13 @@ export interface SkillView {
   related: Skill[];
 }
 
-const MOST_RELATED = 4;
+const MAX_RELATED = 4;
 
 export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
   for (const present of site.catalog.skills) {
-    for (const edition of editionsOf(present)) {
+    for (const edition of releasesOf(present)) {
       const view = (root: string) => skillView(site, root, present, edition);
-      yield { path: editionPath(present, edition), template: "skill", isListed: edition === present, view };
+      yield { path: releasePath(present, edition), template: "skill", isListed: edition === present, view };
     }
   }
 }
@@ -56,6 +56,6 @@ async function skillView(site: Site, root: string, present: Skill, edition: Skil
     instructions: renderMarkdown(preamble + body, targets),
     capabilities: capabilitiesOf({ entry, files }),
     tokens: estimateTokens(text),
-    related: isPresent ? await relatedSkills(site.catalog, present, MOST_RELATED) : [],
+    related: isPresent ? await relatedSkills(site.catalog, present, MAX_RELATED) : [],
   };
 }

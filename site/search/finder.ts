@@ -22,12 +22,12 @@ interface Pagefind {
 }
 
 const RANKING = { termSaturation: 2, termSimilarity: 3, metaWeights: { title: 1, description: 0.5, note: 0 } };
-const MOST_WORDS = 48;
+const MAX_WORDS = 48;
 /** People say the main thing first: a word this far into a query counts half. */
 const HALF_WEIGHT_AT = 25;
 /** A match that lacks a word of the query, and scores less than this share of the best one, is noise. */
 const FLOOR = 0.2;
-const SHORTEST_STEM = 5;
+const MIN_STEM = 5;
 
 export class Finder {
   readonly #pagefind: Pagefind;
@@ -71,7 +71,7 @@ export class Finder {
   }
 
   async #rank(query: string): Promise<Total[]> {
-    const telling = [...new Set(wordsOf(query))].slice(0, MOST_WORDS);
+    const telling = [...new Set(wordsOf(query))].slice(0, MAX_WORDS);
     // "in" may be the start of "invoice".
     const words = telling.length > 0 ? telling : (query.toLowerCase().match(/\w+/g) ?? []).slice(-1);
     const totals = new Map<string, Total>();
@@ -98,6 +98,6 @@ export class Finder {
   async #isReal(word: string, best: Match): Promise<boolean> {
     if ((await this.#pagefind.search(`"${word}"`)).results.length > 0) return true;
     const { content } = await best.data();
-    return ` ${content}`.includes(` ${word.slice(0, Math.max(SHORTEST_STEM, word.length - 3))}`);
+    return ` ${content}`.includes(` ${word.slice(0, Math.max(MIN_STEM, word.length - 3))}`);
   }
 }

@@ -1,10 +1,10 @@
 import * as pagefind from "pagefind";
-import type { Catalog } from "../../catalog/catalog.ts";
-import { UserError } from "../../catalog/errors.ts";
-import { withSecretsHidden } from "../../catalog/secrets.ts";
+import { withSecretsHidden } from "../../catalog/base/child-environment.ts";
+import { UserError } from "../../catalog/base/errors.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import { recordsOf } from "./records.ts";
 
-const MOST_FRAGMENT_FILES = 500;
+const MAX_FRAGMENT_FILES = 500;
 
 /** Pagefind's ready-made interfaces, which the site does not use. */
 const UNUSED = /^pagefind-(\w+-)?(ui|highlight)\./;
@@ -16,7 +16,7 @@ export type PagefindFiles = Map<string, Uint8Array>;
  * the caller can work in the meantime.
  */
 export async function startIndexing(catalog: Catalog): Promise<{ finished: Promise<PagefindFiles> }> {
-  const create = () => pagefind.createIndex({ maxFragments: MOST_FRAGMENT_FILES });
+  const create = () => pagefind.createIndex({ maxFragments: MAX_FRAGMENT_FILES });
   // When its program was left out, Pagefind goes on to ask for a bug report.
   const { index, errors } = await withSecretsHidden(create).catch((error) => refuse(error.message.split("\n")[0]));
   if (!index) return refuse(errors.join(" "));

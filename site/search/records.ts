@@ -1,19 +1,19 @@
 import type { CustomRecord } from "pagefind";
-import { type Catalog, entryOf } from "../../catalog/catalog.ts";
-import { bodyOf } from "../../catalog/read/document.ts";
-import { decodeText } from "../../catalog/text.ts";
+import { decodeText } from "../../catalog/base/text.ts";
+import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
+import { bodyOf } from "../../catalog/read/frontmatter.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
-import { shorten } from "../format.ts";
+import { shorten } from "../content/format.ts";
 import { facetsOf } from "./facets.ts";
 import { nameKey, wordsOf } from "./words.ts";
 
 // Pagefind's time and memory grow with its text, so it gets the words that tell skills apart.
 const GIST_WORDS = 400;
-const MOST_REPEATS = 5;
+const MAX_REPEATS = 5;
 /** A word is rare when no more skills than this use it. */
 const RARE = 25;
-const MOST_RARE_WORDS = 5000;
+const MAX_RARE_WORDS = 5000;
 const SUMMARY_CHARACTERS = 2048;
 
 /** What Pagefind indexes for each skill: its summary, its commonest words, and those that few other skills use. */
@@ -28,7 +28,7 @@ export async function recordsOf(catalog: Catalog): Promise<CustomRecord[]> {
   }
   return drafts.map(({ skill, gist, rest }) => {
     const rare = rest.split(" ").filter((word) => (users.get(word) ?? 0) <= RARE);
-    return recordOf(skill, [gist, ...rare.slice(0, MOST_RARE_WORDS)]);
+    return recordOf(skill, [gist, ...rare.slice(0, MAX_RARE_WORDS)]);
   });
 }
 
@@ -42,7 +42,7 @@ function splitGist(counts: Map<string, number>): { gist: string; rest: string } 
   const rest: string[] = [];
   for (const [word, count] of [...counts].sort((a, b) => b[1] - a[1])) {
     if (gist.length >= GIST_WORDS || /^(\d+|.)$/.test(word)) rest.push(word);
-    else for (let repeat = 0; repeat < MOST_REPEATS && 2 ** repeat <= count; repeat++) gist.push(word);
+    else for (let repeat = 0; repeat < MAX_REPEATS && 2 ** repeat <= count; repeat++) gist.push(word);
   }
   return { gist: gist.join(" "), rest: rest.join(" ") };
 }

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import satisfies from "semver/functions/satisfies.js";
 import { afterAll, describe, expect, test } from "vitest";
-import { digestOf } from "../../catalog/digest.ts";
+import { digestOf } from "../../catalog/base/digest.ts";
 import { folderOf, skillMd, tempFolder } from "../support/files.ts";
 import { git, repositoryOf } from "../support/git.ts";
 import { hostedBuild } from "./fixture.ts";

@@ -1,4 +1,4 @@
-import { lintPath } from "../../catalog/lint/gate.ts";
+import { lintPath } from "../../catalog/gate/gate.ts";
 import { writeFiles } from "./files.ts";
 import { repositoryOf } from "./git.ts";
 

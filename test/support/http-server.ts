@@ -1,5 +1,5 @@
 import { afterAll, onTestFinished } from "vitest";
-import { LiveCatalog } from "../../catalog/live.ts";
+import { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import { startHttp } from "../../mcp/http/server.ts";
 import { folderOf, skillMd } from "./files.ts";
 

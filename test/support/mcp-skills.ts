@@ -1,6 +1,6 @@
 import { skillMd } from "./files.ts";
 
-const numbered = (count, lineOf) => Array.from({ length: count }, (_, place) => lineOf(place + 1)).join("\n");
+const numbered = (count, lineOf) => Array.from({ length: count }, (_, index) => lineOf(index + 1)).join("\n");
 
 export const LONG_BODY = numbered(900, (line) => `${line}. "Check" the ledger, 核对账目 😀`);
 export const PNG = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");

@@ -4,7 +4,7 @@ import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as OldStdioTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as OldHttpTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { afterAll } from "vitest";
-import { LiveCatalog } from "../../catalog/live.ts";
+import { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import { startHttp } from "../../mcp/http/server.ts";
 import { BIN } from "./cli.ts";
 

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { installFrom } from "../../catalog/install/install-from.ts";
-import { Origins } from "../../catalog/install/origins.ts";
+import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
+import { installFrom } from "../../catalog/install/operations/install-from.ts";
+import { removeSkills } from "../../catalog/install/operations/remove.ts";
+import { restoreSkills } from "../../catalog/install/operations/restore.ts";
+import { updateSkills } from "../../catalog/install/operations/update.ts";
 import { describeOutcome } from "../../catalog/install/outcome.ts";
-import { removeSkills } from "../../catalog/install/remove.ts";
-import { restoreSkills } from "../../catalog/install/restore.ts";
 import { findTarget } from "../../catalog/install/target.ts";
-import { updateSkills } from "../../catalog/install/update.ts";
 import { folderOf, tempFolder } from "./files.ts";
 
 /** A project that uses Claude Code, with the installer's commands run in this process. Each gives what it would print. */
@@ -16,12 +16,12 @@ export function projectOf(files = {}) {
     (command) =>
     async (references = [], { from = [], token, ref, dir, ...flags } = {}) => {
       const target = findTarget({ cwd: root, dir });
-      const sources = [from].flat().map((spec, place) => ({
+      const sources = [from].flat().map((spec, index) => ({
         ...(spec.location ? spec : { location: spec }),
-        ...(place === 0 && { token, ref }),
+        ...(index === 0 && { token, ref }),
       }));
       const options = { target, sources, ref, ...flags };
-      const outcomes = await command(new Origins(target, sources), [references].flat(), options);
+      const outcomes = await command(new SourceOpener(target, sources), [references].flat(), options);
       const lines = outcomes.flatMap((outcome) =>
         outcome.status === "failed"
           ? `error: ${describeOutcome(outcome)}`
@@ -36,7 +36,7 @@ export function projectOf(files = {}) {
     install: run(installFrom),
     update: run(updateSkills),
     remove: run((_, references, options) => removeSkills(references, options)),
-    restore: (flags) => run((origins, _, options) => restoreSkills(origins, options))([], flags),
+    restore: (flags) => run((opener, _, options) => restoreSkills(opener, options))([], flags),
     has: (path) => existsSync(join(root, path)),
     read: (path) => readFileSync(join(root, path), "utf8"),
     list: (path) => readdirSync(join(root, path)).sort(),

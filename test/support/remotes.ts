@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import sirv from "sirv";
 import { afterEach, beforeEach, vi } from "vitest";
-import { openCatalog } from "../../catalog/open.ts";
+import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { tempFolder } from "./files.ts";
 import { listen } from "./http.ts";
 
@@ -25,9 +25,9 @@ export const cachedFiles = () =>
 
 export function setGitConfig(...pairs) {
   vi.stubEnv("GIT_CONFIG_COUNT", String(pairs.length));
-  for (const [place, [key, value]] of pairs.entries()) {
-    vi.stubEnv(`GIT_CONFIG_KEY_${place}`, key);
-    vi.stubEnv(`GIT_CONFIG_VALUE_${place}`, value);
+  for (const [index, [key, value]] of pairs.entries()) {
+    vi.stubEnv(`GIT_CONFIG_KEY_${index}`, key);
+    vi.stubEnv(`GIT_CONFIG_VALUE_${index}`, value);
   }
 }
 

@@ -1,7 +1,7 @@
-import { Catalog } from "../../catalog/catalog.ts";
+import { compareText } from "../../catalog/base/text.ts";
+import { Catalog } from "../../catalog/model/catalog.ts";
 import { buildIndex } from "../../catalog/search/build-index.ts";
-import { SearchIndex } from "../../catalog/search/search-index.ts";
-import { compareText } from "../../catalog/text.ts";
+import { SearchIndex } from "../../catalog/search-index/search-index.ts";
 
 /** A catalog with a real index and no files. Each skill is `{ id, description, body, ... }`. */
 export function catalogInMemory(given, manifest = {}) {

@@ -1,6 +1,6 @@
-import { openCatalog } from "../../catalog/open.ts";
 import { publishContent } from "../../catalog/publish/content.ts";
 import { Output } from "../../catalog/publish/output.ts";
+import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { folderOf, tempFolder } from "./files.ts";
 import { urlOf } from "./git.ts";
 import { hostFolder } from "./http.ts";

@@ -1,13 +1,13 @@
 import { SKILL_FILE } from "../../../schema/names.ts";
-import { joinPath } from "../../paths.ts";
+import { joinPath } from "../../base/paths.ts";
 import { isSkillFile } from "../../read/discover.ts";
 import { skillFileCase } from "../rules/portability/skill-file-case.ts";
-import type { Fix } from "./mend.ts";
+import type { Fix } from "./fix.ts";
 
 export const fixFileCase: Fix = {
   rule: skillFileCase,
   does: "renames the file, unless a symbolic link is involved.",
-  *mendsOf({ path, entry }, source) {
+  *fixesFor({ path, entry }, source) {
     if (!isSkillFile(entry.path) || entry.path === SKILL_FILE || entry.sourcePath !== joinPath(path, entry.path))
       return;
     if ([...source.links.keys()].some((link) => source.resolve(link) === entry.sourcePath)) return;

@@ -3,12 +3,12 @@ import { isSkillFile } from "../../read/discover.ts";
 import type { OpenSkill } from "../../read/open-skill.ts";
 import { frontmatter } from "../../read/rules.ts";
 import { sidecarOnly } from "../rules/portability/sidecar-only.ts";
-import { type Edit, edited, type Fix } from "./mend.ts";
+import { type Edit, edited, type Fix } from "./fix.ts";
 
 export const fixFrontmatter: Fix = {
   rule: frontmatter,
   does: "removes blank lines before the frontmatter, and writes a missing one from a side-car's description.",
-  mendsOf(skill) {
+  fixesFor(skill) {
     const { entry, document } = skill;
     if (!isSkillFile(entry.path)) return [];
     const [blank] = (document.flaw === "late" && /^\s*\n(?=---)/.exec(entry.text)) || [];
@@ -20,7 +20,7 @@ export const fixFrontmatter: Fix = {
 export const fixSidecarOnly: Fix = {
   rule: sidecarOnly,
   does: "writes a `SKILL.md` from the side-car's description and the instructions, and deletes nothing.",
-  mendsOf(skill) {
+  fixesFor(skill) {
     const { entry } = skill;
     // Instructions from a sub-folder would lose their relative links.
     if (isSkillFile(entry.path) || entry.path.includes("/")) return [];

@@ -1,7 +1,7 @@
 import { fixEncoding } from "./encoding.ts";
 import { fixFileCase } from "./file-case.ts";
+import type { Fix } from "./fix.ts";
 import { fixFrontmatter, fixSidecarOnly } from "./frontmatter.ts";
-import type { Fix } from "./mend.ts";
 import { fixMetadata } from "./metadata.ts";
 import { fixQuoting } from "./quoting.ts";
 import { fixArgumentHint, fixYamlForm } from "./yaml-form.ts";

@@ -1,8 +1,8 @@
 import { isMap, isScalar, isSeq, type Pair } from "yaml";
-import type { YamlBlock } from "../../read/yaml-block.ts";
-import { counted } from "../../text.ts";
+import { counted } from "../../base/text.ts";
+import type { YamlBlock } from "../../read/yaml/block.ts";
 import { metadata } from "../rules/spec/metadata.ts";
-import { type Edit, editableFrontmatter, edited, type Fix, isTypedScalar, quoting } from "./mend.ts";
+import { type Edit, editableFrontmatter, edited, type Fix, isTypedScalar, quoting } from "./fix.ts";
 
 /** The lists whose form as a string is known, since the catalog reads them. Others belong to other programs. */
 const JOINED_KEYS = ["tags", "author"];
@@ -12,7 +12,7 @@ const TYPED_KEYS = ["internal"];
 export const fixMetadata: Fix = {
   rule: metadata,
   does: "quotes numbers and booleans as they are written, and joins a list of `tags` or `author` with commas.",
-  mendsOf(skill) {
+  fixesFor(skill) {
     const frontmatter = editableFrontmatter(skill);
     const mapping = frontmatter?.yaml.document.get("metadata", true);
     if (!frontmatter || !isMap(mapping)) return [];

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { isJson } from "../../read/document-findings.ts";
-import { parseLeniently, quoteOffendingValues } from "../../read/lenient-yaml.ts";
+import { isJson } from "../../read/frontmatter-findings.ts";
 import type { OpenFile } from "../../read/open-file.ts";
 import { yaml } from "../../read/rules.ts";
-import { YamlBlock } from "../../read/yaml-block.ts";
-import { frontmatterOf } from "../frontmatter.ts";
-import { type Edit, edited, type Fix, type Mend } from "./mend.ts";
+import { YamlBlock } from "../../read/yaml/block.ts";
+import { parseLeniently, quoteOffendingValues } from "../../read/yaml/lenient.ts";
+import { frontmatterOf } from "../frontmatter/locate.ts";
+import { type Edit, edited, type FileFix, type Fix } from "./fix.ts";
 
 /** A broken list or mapping, or a value with what may be a comment: quotes would be only one guess of several. */
 const DOUBTFUL_VALUE = /^\s*(?!description:|argument-hint:)[\w.-]+:\s*[[{]|^\s*- +([\w.-]+: |[[{])|\s#(\s|$)/;
@@ -15,7 +15,7 @@ const DOUBTFUL_CONTINUATION = /^\S|^\s*([a-z][\w.-]*:|-)(\s|$)/;
 export const fixQuoting: Fix = {
   rule: yaml,
   does: "quotes the offending values and replaces indenting tabs, when that alone makes the YAML valid.",
-  mendsOf(skill) {
+  fixesFor(skill) {
     const { entry, document, sidecar } = skill;
     const { block, yamlProblem, flaw } = document;
     const isBroken = frontmatterOf(skill) && block && yamlProblem && flaw !== "unclosed";
@@ -27,15 +27,15 @@ export const fixQuoting: Fix = {
   },
 };
 
-function requoted(file: OpenFile, text: string, offset: number): Mend[] {
+function requoted(file: OpenFile, text: string, offset: number): FileFix[] {
   const asServed = parseLeniently(text);
   if (!asServed.problem || !asServed.yaml) return [];
   const repaired = quoteOffendingValues(text).split("\n");
   const edits: Edit[] = [];
   const kept: string[] = [];
   let start = offset;
-  for (const [place, line] of text.split("\n").entries()) {
-    const mended = mendLine(line, repaired[place] ?? line);
+  for (const [index, line] of text.split("\n").entries()) {
+    const mended = mendLine(line, repaired[index] ?? line);
     if (mended === undefined) return [];
     const isFolded = mended === "" && line !== "";
     if (mended !== line) edits.push({ start, end: start + line.length + Number(isFolded), text: mended });

@@ -1,12 +1,12 @@
 import { isSeq, visit } from "yaml";
 import { hostKey } from "../rules/portability/host-key.ts";
 import { yamlForm } from "../rules/portability/yaml-form.ts";
-import { type Edit, editableFrontmatter, edited, type Fix, isTypedScalar, quoting } from "./mend.ts";
+import { type Edit, editableFrontmatter, edited, type Fix, isTypedScalar, quoting } from "./fix.ts";
 
 export const fixYamlForm: Fix = {
   rule: yamlForm,
   does: "puts a quoted string on one line, and quotes a name such as `2048`.",
-  mendsOf(skill) {
+  fixesFor(skill) {
     const frontmatter = editableFrontmatter(skill);
     if (!frontmatter) return [];
     const { yaml, offset } = frontmatter;
@@ -25,7 +25,7 @@ export const fixYamlForm: Fix = {
 export const fixArgumentHint: Fix = {
   rule: hostKey,
   does: "quotes an `argument-hint` in square brackets.",
-  mendsOf(skill) {
+  fixesFor(skill) {
     const frontmatter = editableFrontmatter(skill);
     const hint = frontmatter?.yaml.document.get("argument-hint", true);
     if (!frontmatter || !isSeq(hint) || !hint.flow || hint.anchor) return [];

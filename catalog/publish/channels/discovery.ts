@@ -1,7 +1,7 @@
 import { contentUrl, type Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
-import { type Catalog, entryOf } from "../../catalog.ts";
-import { installerTakes } from "./installer.ts";
+import { installerTakes } from "../../lint/compatibility/skills-installer.ts";
+import { type Catalog, entryOf } from "../../model/catalog.ts";
 import { flatNames } from "./names.ts";
 
 const INDEX_FILE = ".well-known/agent-skills/index.json";

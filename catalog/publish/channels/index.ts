@@ -1,4 +1,4 @@
-import type { Catalog } from "../../catalog.ts";
+import type { Catalog } from "../../model/catalog.ts";
 import type { Output } from "../output.ts";
 import { discoveryIndexes } from "./discovery.ts";
 import { llmsText } from "./llms.ts";

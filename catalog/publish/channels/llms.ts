@@ -1,6 +1,6 @@
 import { contentUrl, MANIFEST_FILE, type Manifest, type Skill } from "../../../schema/manifest.ts";
-import { entryOf } from "../../catalog.ts";
-import { counted, oneLine } from "../../text.ts";
+import { counted, oneLine } from "../../base/text.ts";
+import { entryOf } from "../../model/catalog.ts";
 import { baseUrlOf, titleOf } from "./names.ts";
 
 /** The catalog as llmstxt.org lays it out. */

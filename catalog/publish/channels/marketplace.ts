@@ -1,7 +1,7 @@
 import { contentUrl, type Manifest, type Skill } from "../../../schema/manifest.ts";
 import { isArchive, SKILL_FILE, toValidName } from "../../../schema/names.ts";
-import { hexOf } from "../../digest.ts";
-import { joinPath } from "../../paths.ts";
+import { hexOf } from "../../base/digest.ts";
+import { joinPath } from "../../base/paths.ts";
 import { baseUrlOf, flatNames, titleOf } from "./names.ts";
 
 export const MARKETPLACE_FILE = "marketplace.json";

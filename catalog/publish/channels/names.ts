@@ -1,8 +1,8 @@
 import type { Manifest, Skill } from "../../../schema/manifest.ts";
 import { NAME_LENGTH, nameOf, toValidName } from "../../../schema/names.ts";
-import { groupBy } from "../../collections.ts";
-import { digestOf, hexOf } from "../../digest.ts";
-import { webUrlOf } from "../../sources/repository-url.ts";
+import { groupBy } from "../../base/collections.ts";
+import { digestOf, hexOf } from "../../base/digest.ts";
+import { webUrlOf } from "../../base/repository-url.ts";
 
 /** The catalog's address with a closing slash, against which paths resolve. */
 export function baseUrlOf({ url }: Pick<Manifest, "url">): string | undefined {

@@ -1,13 +1,13 @@
-import { UserError } from "../../errors.ts";
-import { oneLine } from "../../text.ts";
-import { Denied, TOKEN_ADVICE } from "../remote/credentials.ts";
-import { Unreachable } from "../remote/patience.ts";
+import { UserError } from "../../base/errors.ts";
+import { oneLine } from "../../base/text.ts";
+import { AccessDeniedError, TOKEN_ADVICE } from "../remote/credentials.ts";
+import { UnreachableError } from "../remote/retry-policy.ts";
 
 /** The host sent us elsewhere, and git was told not to follow because it carries a token. */
-export class Redirected extends UserError {}
+export class RedirectError extends UserError {}
 
 /** The host answers, but will not give what was asked in that way. */
-export class NotOffered extends UserError {}
+export class NotOfferedError extends UserError {}
 
 const REDIRECTED = /returned error: 30\d/;
 const DENIED = /could not read (Username|Password)|unable to get password|Authentication failed|returned error: 40[13]/;
@@ -23,18 +23,19 @@ const PASSING =
 export function explainGitFailure(stderr: string, url: string): UserError {
   const cause = causeIn(stderr.replaceAll(`${url}/`, url));
   if (REDIRECTED.test(stderr)) {
-    return new Redirected(`${url} redirects elsewhere, where its token is not sent; name the new address.`);
+    return new RedirectError(`${url} redirects elsewhere, where its token is not sent; name the new address.`);
   }
   if (DENIED.test(stderr)) {
-    return new Denied(`${url} refused access; check the URL, and sign in with git or put ${TOKEN_ADVICE}.`);
+    return new AccessDeniedError(`${url} refused access; check the URL, and sign in with git or put ${TOKEN_ADVICE}.`);
   }
-  if (SSH_DENIED.test(stderr)) return new Denied(`${url} refused access; add a key that it accepts with ssh-add.`);
+  if (SSH_DENIED.test(stderr))
+    return new AccessDeniedError(`${url} refused access; add a key that it accepts with ssh-add.`);
   if (UNKNOWN_HOST_KEY.test(stderr)) {
     return new UserError(`ssh does not trust the host key of ${url}; connect once with ssh to check it.`);
   }
-  if (NOT_OFFERED.test(stderr)) return new NotOffered(`${url} does not offer what was asked for (${cause}).`);
+  if (NOT_OFFERED.test(stderr)) return new NotOfferedError(`${url} does not offer what was asked for (${cause}).`);
   if (PASSING.test(stderr))
-    return new Unreachable(`${url} cannot be reached (${cause}); check the URL and the network.`);
+    return new UnreachableError(`${url} cannot be reached (${cause}); check the URL and the network.`);
   if (NOT_A_REPOSITORY.test(stderr) && !/command not found|: \d+: /.test(stderr)) return notARepository(url);
   return new UserError(`git cannot fetch ${url} (${cause}).`);
 }

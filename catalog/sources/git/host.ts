@@ -1,12 +1,12 @@
 import { devNull } from "node:os";
-import { UserError } from "../../errors.ts";
-import { oneLine } from "../../text.ts";
+import { UserError } from "../../base/errors.ts";
+import { SCP_FORM, withoutCredentials } from "../../base/repository-url.ts";
+import { oneLine } from "../../base/text.ts";
+import { GitError, type GitSettings, runRemoteGit } from "../../git/remote.ts";
 import { basicAuthorization, credentialsOf, firstAccepted } from "../remote/credentials.ts";
-import { type Patience, persist, unlessStalled } from "../remote/patience.ts";
-import { SCP_FORM, withoutCredentials } from "../repository-url.ts";
+import { type RetryPolicy, retry, unlessStalled } from "../remote/retry-policy.ts";
 import type { SourceSpec } from "../source.ts";
-import { explainGitFailure, Redirected } from "./failure.ts";
-import { GitFailure, type GitSettings, runRemoteGit } from "./process.ts";
+import { explainGitFailure, RedirectError } from "./failure.ts";
 
 /** One way to be let in: a header of ours, or the user's own git credentials. */
 interface Access {
@@ -45,40 +45,40 @@ export class GitHost {
   }
 
   /** The commit that each ref points to: HEAD and all others, or only branches and tags. */
-  async refs(which: "all" | "branches and tags", patience: Patience): Promise<Map<string, string>> {
+  async refs(which: "all" | "branches and tags", retryPolicy: RetryPolicy): Promise<Map<string, string>> {
     // The null device keeps git from reading the config of a checkout that we happen to be in.
     const listing = await this.#run(
       ["ls-remote", ...(which === "all" ? [] : ["--heads", "--tags"])],
       [],
       devNull,
-      patience,
+      retryPolicy,
     );
     // An annotated tag is followed by a line, ending in ^{}, with the commit that it names.
     const lines = listing.matchAll(/^([0-9a-f]{40,64})\t(\S+?)(?:\^\{\})?$/gm);
     return new Map([...lines].map(([, commit = "", name = ""]) => [name, commit]));
   }
 
-  async fetch(gitDirectory: string, flags: string[], refspecs: string[], patience: Patience): Promise<void> {
+  async fetch(gitDirectory: string, flags: string[], refspecs: string[], retryPolicy: RetryPolicy): Promise<void> {
     const command = ["fetch", "--progress", "--no-write-fetch-head", "--no-recurse-submodules", ...flags];
-    await this.#run(command, refspecs, gitDirectory, patience);
+    await this.#run(command, refspecs, gitDirectory, retryPolicy);
   }
 
-  #run(command: string[], refspecs: string[], gitDirectory: string, patience: Patience): Promise<string> {
+  #run(command: string[], refspecs: string[], gitDirectory: string, retryPolicy: RetryPolicy): Promise<string> {
     const runAs = (access: Access) =>
-      unlessStalled(this.url, patience, async (signal, onProgress) => {
+      unlessStalled(this.url, retryPolicy, async (signal, onProgress) => {
         const call = () => {
           const args = [...command, "--", this.#movedTo ?? this.url, ...refspecs];
           const settings = [...SETTINGS, ...settingsFor(access, this.url)];
           return runRemoteGit({ args, gitDirectory, settings, signal, onProgress }).catch((error: unknown) => {
-            throw error instanceof GitFailure ? explainGitFailure(this.#redacted(error.message), this.url) : error;
+            throw error instanceof GitError ? explainGitFailure(this.#redacted(error.message), this.url) : error;
           });
         };
         return call().catch(async (error: unknown) => {
-          if (!(error instanceof Redirected && (await this.#followMove(access, signal)))) throw error;
+          if (!(error instanceof RedirectError && (await this.#followMove(access, signal)))) throw error;
           return call();
         });
       });
-    return persist(() => firstAccepted(this.#ways, runAs), patience);
+    return retry(() => firstAccepted(this.#ways, runAs), retryPolicy);
   }
 
   /** git would take our header along any redirect, so we follow them ourselves, and only within the origin. */

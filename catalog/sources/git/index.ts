@@ -1,19 +1,19 @@
-import { ContentError, describeError, UserError } from "../../errors.ts";
-import { cleanPath } from "../../paths.ts";
+import { ContentError, describeError, UserError } from "../../base/errors.ts";
+import { cleanPath } from "../../base/paths.ts";
+import { publicRemote } from "../../base/repository-url.ts";
 import { listCommit } from "../../tree/commit.ts";
-import { catalogInCommit } from "../enclosing.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
-import { type Patience, patient } from "../remote/patience.ts";
-import { publicRemote } from "../repository-url.ts";
+import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
 import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "../source.ts";
-import { openCommit } from "../tree-source.ts";
-import { type Copy, type Depth, GitCopies, isShallow } from "./copies.ts";
+import { catalogInCommit } from "../tree/find-root.ts";
+import { openCommit } from "../tree/open-tree.ts";
+import { type Clone, type Depth, GitClones, isShallow } from "./clones.ts";
 import { GitHost } from "./host.ts";
 import { lookUpRef } from "./ref.ts";
 
 interface GitState {
   commit: string;
-  /** The commit whose copy holds it: itself, or a descendant. */
+  /** The commit whose clone holds it: itself, or a descendant. */
   within: string;
   /** Its config publishes past versions. */
   hasHistory: boolean;
@@ -27,40 +27,40 @@ class GitSource implements Remote<GitState> {
   readonly #options: OpenOptions;
   readonly #folder: string;
   readonly #host: GitHost;
-  readonly #copies: GitCopies;
+  readonly #clones: GitClones;
 
   constructor(spec: SourceSpec, options: OpenOptions) {
     this.#spec = spec;
     this.#options = options;
     this.#folder = cleanPath(spec.path ?? "");
     this.#host = new GitHost(spec);
-    this.#copies = new GitCopies(this.#host);
+    this.#clones = new GitClones(this.#host);
     this.location = this.#host.url;
   }
 
-  async update(last: GitState | undefined, patience: Patience): Promise<GitState> {
-    const { commit, copy } = await this.#locate(this.#depthFor(last), patience);
+  async update(last: GitState | undefined, retryPolicy: RetryPolicy): Promise<GitState> {
+    const { commit, clone } = await this.#locate(this.#depthFor(last), retryPolicy);
     // A build must not be refused for a shallow remote that has been given its history since.
     const { publishing, following } = this.#options;
-    if (publishing && !following && isShallow(copy)) await this.#copies.restore(copy, patience);
-    if (commit === last?.commit) return { ...last, within: copy.commit };
+    if (publishing && !following && isShallow(clone)) await this.#clones.restore(clone, retryPolicy);
+    if (commit === last?.commit) return { ...last, within: clone.commit };
 
     const { readConfig } = await import("../../read/config.ts");
-    const config = await this.#mending(copy, patience, async ({ repository }) =>
+    const config = await this.#mending(clone, retryPolicy, async ({ repository }) =>
       readConfig(await listCommit(repository, commit, await catalogInCommit(repository, commit, this.#folder))),
     );
-    return { commit, within: copy.commit, hasHistory: config.history !== undefined };
+    return { commit, within: clone.commit, hasHistory: config.history !== undefined };
   }
 
-  async open(state: GitState, patience: Patience): Promise<OpenSource> {
-    const copy = await this.#copies.obtain({ commit: state.within, depth: this.#depthFor(state) }, patience);
-    const place = { commit: state.commit, folder: this.#folder, remote: publicRemote(this.location) };
-    const source = await this.#mending(copy, patience, ({ repository }) =>
-      openCommit({ ...place, repository }, this.#spec, this.#options),
+  async open(state: GitState, retryPolicy: RetryPolicy): Promise<OpenSource> {
+    const clone = await this.#clones.obtain({ commit: state.within, depth: this.#depthFor(state) }, retryPolicy);
+    const location = { commit: state.commit, folder: this.#folder, remote: publicRemote(this.location) };
+    const source = await this.#mending(clone, retryPolicy, ({ repository }) =>
+      openCommit({ ...location, repository }, this.#spec, this.#options),
     );
     let restoring: Promise<unknown> | undefined;
     const restore = async (error: unknown) => {
-      restoring ??= this.#copies.restore(copy, patient()).finally(() => {
+      restoring ??= this.#clones.restore(clone, defaultRetryPolicy()).finally(() => {
         restoring = undefined;
       });
       await restoring.catch((failure: unknown) => {
@@ -80,26 +80,30 @@ class GitSource implements Remote<GitState> {
     return history !== undefined || publishing || state?.hasHistory ? "whole" : "tip";
   }
 
-  /** The commit that the ref means, and a copy that holds it. A hash that is in the cache needs no network. */
-  async #locate(depth: Depth, patience: Patience): Promise<{ commit: string; copy: Copy }> {
+  /** The commit that the ref means, and a clone that holds it. A hash that is in the cache needs no network. */
+  async #locate(depth: Depth, retryPolicy: RetryPolicy): Promise<{ commit: string; clone: Clone }> {
     const { ref } = this.#spec;
     // Anything shorter is as likely to be the name of a branch.
     const hash = ref?.match(/^[0-9a-f]{7,64}$/i)?.[0].toLowerCase();
-    const pinned = hash && this.#copies.find({ commit: hash, depth });
-    if (pinned) return { commit: pinned.commit, copy: pinned };
-    const ancestor = hash && (await this.#copies.findAncestor(hash));
+    const pinned = hash && this.#clones.find({ commit: hash, depth });
+    if (pinned) return { commit: pinned.commit, clone: pinned };
+    const ancestor = hash && (await this.#clones.findAncestor(hash));
     if (ancestor) return ancestor;
-    const copy = await this.#copies.obtain({ ...(await lookUpRef(this.#host, ref, patience)), depth }, patience);
-    return { commit: copy.commit, copy };
+    const clone = await this.#clones.obtain({ ...(await lookUpRef(this.#host, ref, retryPolicy)), depth }, retryPolicy);
+    return { commit: clone.commit, clone };
   }
 
-  /** A failure of git itself, rather than of what the commit holds, means that the copy is damaged. */
-  async #mending<Result>(copy: Copy, patience: Patience, read: (copy: Copy) => Promise<Result>): Promise<Result> {
+  /** A failure of git itself, rather than of what the commit holds, means that the clone is damaged. */
+  async #mending<Result>(
+    clone: Clone,
+    retryPolicy: RetryPolicy,
+    read: (clone: Clone) => Promise<Result>,
+  ): Promise<Result> {
     try {
-      return await read(copy);
+      return await read(clone);
     } catch (error) {
       if (error instanceof UserError) throw error;
-      return read(await this.#copies.restore(copy, patience));
+      return read(await this.#clones.restore(clone, retryPolicy));
     }
   }
 }

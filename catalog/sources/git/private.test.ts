@@ -60,8 +60,8 @@ describe("a private repository", () => {
         { source: `git@localhost:${repository}`, scope: "team" },
         { source: repository, scope: "vendor", tokenEnv: "VENDOR_TOKEN" },
       ];
-      const vetSource = (spec) => ({ ...spec, token: undefined });
-      await open(folderOf({ "skillquay.yaml": JSON.stringify({ sources }) }), {}, { vetSource });
+      const checkSpec = (spec) => ({ ...spec, token: undefined });
+      await open(folderOf({ "skillquay.yaml": JSON.stringify({ sources }) }), {}, { checkSpec });
       expect(readFileSync(seen, "utf8")).toBe("[]\n[]\n");
     },
   );

@@ -1,19 +1,19 @@
-import { UserError } from "../../errors.ts";
-import { didYouMean } from "../../nearest.ts";
-import { oneLine } from "../../text.ts";
-import type { Patience } from "../remote/patience.ts";
+import { didYouMean } from "../../base/did-you-mean.ts";
+import { UserError } from "../../base/errors.ts";
+import { oneLine } from "../../base/text.ts";
+import type { RetryPolicy } from "../remote/retry-policy.ts";
 import { notARepository } from "./failure.ts";
 import type { GitHost } from "./host.ts";
 
-const MOST_BRANCHES_NAMED = 5;
+const MAX_BRANCHES_NAMED = 5;
 
 /** Asks the remote what a ref means today. Only a name that it lists, or a hash, ever reaches git's arguments. */
 export async function lookUpRef(
   host: GitHost,
   typed = "HEAD",
-  patience: Patience,
+  retryPolicy: RetryPolicy,
 ): Promise<{ commit: string; ref?: string }> {
-  const refs = await host.refs(/^(HEAD$|refs\/)/.test(typed) ? "all" : "branches and tags", patience);
+  const refs = await host.refs(/^(HEAD$|refs\/)/.test(typed) ? "all" : "branches and tags", retryPolicy);
   // In git's own order, which puts a tag before a branch of the same name.
   for (const ref of [typed, `refs/${typed}`, `refs/tags/${typed}`, `refs/heads/${typed}`]) {
     const commit = refs.get(ref);
@@ -25,7 +25,7 @@ export async function lookUpRef(
   const namesUnder = (prefix: RegExp) => [...refs.keys()].flatMap((name) => name.split(prefix)[1] ?? []);
   const branches = oneLine(
     namesUnder(/^refs\/heads\//)
-      .slice(0, MOST_BRANCHES_NAMED)
+      .slice(0, MAX_BRANCHES_NAMED)
       .join(", ") || "a tag",
   );
   if (typed === "HEAD") throw new UserError(`${host.url} has no default branch; name a ref, such as ${branches}.`);

@@ -1,13 +1,13 @@
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import { MANIFEST_VERSION, type Manifest, manifestSchema, type Release, type Skill } from "../../../schema/manifest.ts";
-import { digestOfFiles } from "../../digest.ts";
-import { UserError } from "../../errors.ts";
-import { isWithin } from "../../paths.ts";
+import { digestOfFiles } from "../../base/digest.ts";
+import { UserError } from "../../base/errors.ts";
+import { isWithin } from "../../base/paths.ts";
+import { decodeText, oneLine } from "../../base/text.ts";
 import { limitPassed } from "../../read/skill-files.ts";
-import { decodeText, oneLine } from "../../text.ts";
-import { isTooDense, parseUntilFlaw } from "./bounded.ts";
+import { isTooDense, parseUntilFlaw } from "./parse-limits.ts";
 
-type Edition = Skill | Release;
+type AnyRelease = Skill | Release;
 
 /** A manifest from a host that may lie, as one that the rest of the program can trust. Keeps the skills in `folder`. */
 export function checkManifest(bytes: Uint8Array, address: string, folder: string): Manifest {
@@ -51,7 +51,7 @@ function parseJson(text: string, address: string): Record<string, unknown> {
   return json;
 }
 
-function flawIn({ files, entry, digest }: Edition): string | undefined {
+function flawIn({ files, entry, digest }: AnyRelease): string | undefined {
   const paths = new Set(files.map(({ path }) => path));
   if (paths.size < files.length) return "lists a file twice";
   if (!paths.has(entry)) return "does not list its instructions among its files";
@@ -61,8 +61,8 @@ function flawIn({ files, entry, digest }: Edition): string | undefined {
 /** Leaves out what is outside the folder and, with the reason, what is past a limit. */
 function narrowed(manifest: Manifest, folder: string): Manifest {
   const unavailable = folder ? [] : [...manifest.unavailable];
-  function fits(edition: Edition, id: string, version?: string): boolean {
-    const reason = limitPassedBy(edition);
+  function fits(release: AnyRelease, id: string, version?: string): boolean {
+    const reason = limitPassedBy(release);
     if (reason) unavailable.push({ id, version, cause: "unreadable", reason });
     return !reason;
   }
@@ -88,7 +88,7 @@ function narrowed(manifest: Manifest, folder: string): Manifest {
   };
 }
 
-function limitPassedBy({ files, entry }: Edition): string | undefined {
+function limitPassedBy({ files, entry }: AnyRelease): string | undefined {
   const isTooLong = files.some(({ path, size }) => path === entry && size > limits.instructionsBytes);
   return isTooLong ? `${entry} is past the limit of ${formatBytes(limits.instructionsBytes)}` : limitPassed(files);
 }

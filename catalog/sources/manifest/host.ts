@@ -1,17 +1,17 @@
 import type { IncomingMessage } from "node:http";
-import { digestOf } from "../../digest.ts";
-import { describeError, errorCode, UserError } from "../../errors.ts";
-import { oneLine } from "../../text.ts";
+import { digestOf } from "../../base/digest.ts";
+import { describeError, errorCode, UserError } from "../../base/errors.ts";
+import { withoutCredentials } from "../../base/repository-url.ts";
+import { oneLine } from "../../base/text.ts";
 import {
+  AccessDeniedError,
   basicAuthorization,
   type Credentials,
   credentialsOf,
-  Denied,
   firstAccepted,
   TOKEN_ADVICE,
 } from "../remote/credentials.ts";
-import { type Patience, persist, Unreachable, unlessStalled } from "../remote/patience.ts";
-import { withoutCredentials } from "../repository-url.ts";
+import { type RetryPolicy, retry, UnreachableError, unlessStalled } from "../remote/retry-policy.ts";
 import type { SourceSpec } from "../source.ts";
 import { httpGet, readUpTo } from "./http-get.ts";
 
@@ -31,18 +31,18 @@ export interface Answer extends Validators {
 }
 
 interface Question {
-  mostBytes: number;
+  maxBytes: number;
   unless?: Validators;
   /** Statuses that mean a refusal. Object stores also answer 403 for a file that is not there. */
   refusals: number[];
 }
 
 const REDIRECTS = [301, 302, 303, 307, 308];
-const MOST_REDIRECTS = 8;
-const LONGEST_RETRY_AFTER_MS = 60 * 60 * 1000;
+const MAX_REDIRECTS = 8;
+const MAX_RETRY_AFTER_MS = 60 * 60 * 1000;
 
 /** By origin, the refusal that stands until the time that its Retry-After gave. */
-const backingOff = new Map<string, Unreachable>();
+const backingOff = new Map<string, UnreachableError>();
 
 /** The web host of a built catalog. Credentials go to the origin that was named, and to no other. */
 export class ManifestHost {
@@ -59,27 +59,27 @@ export class ManifestHost {
     this.#authorizations = authorizationsFor(credentialsOf(url, spec));
   }
 
-  get(address: string, question: Question, patience: Patience): Promise<Answer> {
+  get(address: string, question: Question, retryPolicy: RetryPolicy): Promise<Answer> {
     const url = new URL(address);
     // A signature or token in the query opens the files beside the manifest too.
     if (url.origin === this.#named.origin) url.search = this.#named.search;
     const ask = (authorization: string | undefined) =>
-      unlessStalled(shown(url), patience, async (signal, onProgress) => {
+      unlessStalled(shown(url), retryPolicy, async (signal, onProgress) => {
         try {
           const [response, answered] = await this.#follow(url, question, authorization, signal);
           const { statusCode: status = 0 } = response;
-          const bytes = status < 300 ? await readUpTo(response, question.mostBytes, onProgress) : undefined;
+          const bytes = status < 300 ? await readUpTo(response, question.maxBytes, onProgress) : undefined;
           return { status, bytes, ...validatorsOf(response, answered) };
         } catch (error) {
           throw explain(error, url);
         }
       });
-    return persist(() => firstAccepted(this.#authorizations, ask), patience);
+    return retry(() => firstAccepted(this.#authorizations, ask), retryPolicy);
   }
 
   async #follow(first: URL, question: Question, authorization: string | undefined, signal: AbortSignal) {
     let url = first;
-    for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const standing = backingOff.get(url.origin);
       if (standing && standing.retryAt > Date.now()) throw standing;
       const headers = conditionsFor(url, question.unless);
@@ -93,7 +93,7 @@ export class ManifestHost {
       }
       url = next;
     }
-    throw new UserError(`${shown(first)} redirects more than ${MOST_REDIRECTS} times; check the host's settings.`);
+    throw new UserError(`${shown(first)} redirects more than ${MAX_REDIRECTS} times; check the host's settings.`);
   }
 }
 
@@ -123,11 +123,12 @@ function unlessRefused(response: IncomingMessage, url: URL, { refusals }: Questi
   const { statusCode: status = 0, headers } = response;
   const retryAt = status >= 400 ? retryTimeOf(headers["retry-after"]) : 0;
   if (retryAt > 0 || status === 408 || status === 429 || status >= 500) {
-    const failure = new Unreachable(`${shown(url)} answered ${status}; try again later.`, retryAt);
+    const failure = new UnreachableError(`${shown(url)} answered ${status}; try again later.`, retryAt);
     if (retryAt > 0) backingOff.set(url.origin, failure);
     throw failure;
   }
-  if (refusals.includes(status)) throw new Denied(`${shown(url)} refused access (${status}); put ${TOKEN_ADVICE}.`);
+  if (refusals.includes(status))
+    throw new AccessDeniedError(`${shown(url)} refused access (${status}); put ${TOKEN_ADVICE}.`);
   return response;
 }
 
@@ -135,7 +136,7 @@ function unlessRefused(response: IncomingMessage, url: URL, { refusals }: Questi
 function retryTimeOf(header: string | undefined): number {
   if (!header) return 0;
   const time = /^\d+$/.test(header) ? Date.now() + Number(header) * 1000 : Date.parse(header);
-  return Math.min(time || 0, Date.now() + LONGEST_RETRY_AFTER_MS);
+  return Math.min(time || 0, Date.now() + MAX_RETRY_AFTER_MS);
 }
 
 function explain(error: unknown, url: URL): UserError {
@@ -144,5 +145,5 @@ function explain(error: unknown, url: URL): UserError {
   if (/certificate/i.test(reason)) {
     return new UserError(`${url.origin} is not trusted (${reason}); for a private CA, set NODE_EXTRA_CA_CERTS.`);
   }
-  return new Unreachable(`${shown(url)} cannot be reached (${reason}); check the URL and the network.`);
+  return new UnreachableError(`${shown(url)} cannot be reached (${reason}); check the URL and the network.`);
 }

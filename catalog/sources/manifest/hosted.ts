@@ -3,17 +3,17 @@ import pLimit from "p-limit";
 import pMap from "p-map";
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import { contentUrl, type Manifest } from "../../../schema/manifest.ts";
+import { digestOf } from "../../base/digest.ts";
+import { ContentError, UserError } from "../../base/errors.ts";
 import { entryName, markUsed, readEntry, writeEntry } from "../../cache/entries.ts";
 import { cacheDirectory } from "../../cache/location.ts";
-import { digestOf } from "../../digest.ts";
-import { ContentError, UserError } from "../../errors.ts";
-import { publishedIndex } from "../../open-index.ts";
-import { SEARCH_FORMAT } from "../../search/search-index.ts";
+import { SEARCH_FORMAT } from "../../search-index/search-index.ts";
+import { publishedIndex } from "../open-index.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
-import { type Patience, patient } from "../remote/patience.ts";
+import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
 import type { OpenKind, OpenSource, SourceSpec } from "../source.ts";
 import { ManifestHost, type Validators } from "./host.ts";
-import { loadManifest, type ManifestFile, outOfStep, refuseRef } from "./load.ts";
+import { loadManifest, type ManifestFile, mismatchError, refuseRef } from "./load.ts";
 
 /** `url` is where the manifest was found, after any redirects. */
 interface ManifestState extends Validators {
@@ -27,8 +27,8 @@ interface Poll {
   indexFailure?: unknown;
 }
 
-const MANIFEST = { mostBytes: limits.manifestBytes, refusals: [401, 403] };
-const MOST_DOWNLOADS_AT_ONCE = 8;
+const MANIFEST = { maxBytes: limits.manifestBytes, refusals: [401, 403] };
+const MAX_DOWNLOADS_AT_ONCE = 8;
 
 /** A built catalog on a web host. */
 export const open: OpenKind = (spec, options) => openRemote(new ManifestSource(spec), spec, options);
@@ -37,7 +37,7 @@ class ManifestSource implements Remote<ManifestState> {
   readonly location: string;
   readonly #spec: SourceSpec;
   readonly #host: ManifestHost;
-  readonly #limit = pLimit(MOST_DOWNLOADS_AT_ONCE);
+  readonly #limit = pLimit(MAX_DOWNLOADS_AT_ONCE);
   /** What `update` has just loaded, for `open` to take. */
   #loaded: { digest: string; snapshot: Pick<OpenSource, "manifest" | "revision"> } | undefined;
 
@@ -48,34 +48,34 @@ class ManifestSource implements Remote<ManifestState> {
     refuseRef(spec, this.location);
   }
 
-  async update(last: ManifestState | undefined, patience: Patience): Promise<ManifestState> {
-    const first = await this.#poll(last, patience);
+  async update(last: ManifestState | undefined, retryPolicy: RetryPolicy): Promise<ManifestState> {
+    const first = await this.#poll(last, retryPolicy);
     // In the middle of a deploy the manifest can be older or newer than the files beside it.
-    const isOutOfStep = first.indexFailure instanceof ContentError;
-    const { state, indexFailure } = isOutOfStep ? await this.#poll(last, patience) : first;
+    const isMismatch = first.indexFailure instanceof ContentError;
+    const { state, indexFailure } = isMismatch ? await this.#poll(last, retryPolicy) : first;
     // With no better copy to fall back on, all but search still works.
     if (indexFailure && last?.index) throw indexFailure;
     return state;
   }
 
-  async open(state: ManifestState, patience: Patience): Promise<OpenSource> {
+  async open(state: ManifestState, retryPolicy: RetryPolicy): Promise<OpenSource> {
     const loaded = this.#loaded?.digest === state.digest ? this.#loaded.snapshot : undefined;
-    const bytes = () => this.#bytesOf(state, patience);
+    const bytes = () => this.#bytesOf(state, retryPolicy);
     const snapshot = loaded ?? (await loadManifest(this.location, this.#spec, state.digest, bytes));
-    const readOne = (file: ManifestFile) => this.#read(file, snapshot.manifest, state.url, patient());
-    const read: OpenSource["read"] = (files) => pMap(files, readOne, { concurrency: MOST_DOWNLOADS_AT_ONCE });
+    const readOne = (file: ManifestFile) => this.#read(file, snapshot.manifest, state.url, defaultRetryPolicy());
+    const read: OpenSource["read"] = (files) => pMap(files, readOne, { concurrency: MAX_DOWNLOADS_AT_ONCE });
     return { ...snapshot, read, checksDigests: true };
   }
 
   /** Fetches the manifest if it has changed, and then its index. */
-  async #poll(last: ManifestState | undefined, patience: Patience): Promise<Poll> {
+  async #poll(last: ManifestState | undefined, retryPolicy: RetryPolicy): Promise<Poll> {
     for (const digest of [last?.digest, last?.index]) {
       if (digest) markUsed(join(cacheDirectory(), "downloads", this.#entryOf(digest)));
     }
     const { status, bytes, ...validators } = await this.#host.get(
       this.location,
       { ...MANIFEST, unless: last },
-      patience,
+      retryPolicy,
     );
     if (last && status === 304) return { state: last };
     if (!bytes) throw noManifest(this.location, status);
@@ -86,21 +86,24 @@ class ManifestSource implements Remote<ManifestState> {
     this.#loaded = { digest, snapshot };
     writeEntry("downloads", this.#entryOf(digest), bytes);
     const state = { ...validators, digest };
-    return this.#fetchIndex(snapshot.manifest, state.url, patience).then(
+    return this.#fetchIndex(snapshot.manifest, state.url, retryPolicy).then(
       (index) => ({ state: { ...state, index } }),
       (indexFailure: unknown) => ({ state, indexFailure }),
     );
   }
 
-  /** A copy that is to outlast its host needs its index. A further source's is not used: one is built for all. */
-  async #fetchIndex(manifest: Manifest, base: string, patience: Patience): Promise<string | undefined> {
+  /** A copy that is to outlast its host needs its index. An additional source's is not used: one is built for all. */
+  async #fetchIndex(manifest: Manifest, base: string, retryPolicy: RetryPolicy): Promise<string | undefined> {
     const { search, skills } = manifest;
     if (search?.format !== SEARCH_FORMAT || this.#spec.scope) return undefined;
-    publishedIndex(await this.#read({ ...search, path: "The search index" }, manifest, base, patience), skills.length);
+    publishedIndex(
+      await this.#read({ ...search, path: "The search index" }, manifest, base, retryPolicy),
+      skills.length,
+    );
     return search.digest;
   }
 
-  async #read(file: ManifestFile, manifest: Manifest, base: string, patience: Patience): Promise<Uint8Array> {
+  async #read(file: ManifestFile, manifest: Manifest, base: string, retryPolicy: RetryPolicy): Promise<Uint8Array> {
     const entry = this.#entryOf(file.digest);
     const cached = () => {
       const bytes = readEntry("downloads", entry);
@@ -108,10 +111,10 @@ class ManifestSource implements Remote<ManifestState> {
     };
     const download = async () => {
       const address = new URL(contentUrl(manifest, file), base).href;
-      const { status, bytes } = await this.#host.get(address, { mostBytes: file.size, refusals: [401] }, patience);
-      if (status >= 300) throw outOfStep(file, address, `is missing (${status})`);
+      const { status, bytes } = await this.#host.get(address, { maxBytes: file.size, refusals: [401] }, retryPolicy);
+      if (status >= 300) throw mismatchError(file, address, `is missing (${status})`);
       if (bytes?.length !== file.size || digestOf(bytes) !== file.digest) {
-        throw outOfStep(file, address, "does not match its digest");
+        throw mismatchError(file, address, "does not match its digest");
       }
       writeEntry("downloads", entry, bytes);
       return bytes;
@@ -121,11 +124,12 @@ class ManifestSource implements Remote<ManifestState> {
   }
 
   /** Needed only when the checked manifest is not in the cache, as after an upgrade. */
-  async #bytesOf({ digest }: ManifestState, patience: Patience): Promise<Uint8Array> {
+  async #bytesOf({ digest }: ManifestState, retryPolicy: RetryPolicy): Promise<Uint8Array> {
     const cached = readEntry("downloads", this.#entryOf(digest));
     if (cached) return cached;
-    const { bytes } = await this.#host.get(this.location, MANIFEST, patience);
-    if (!bytes || digestOf(bytes) !== digest) throw outOfStep({ path: "The manifest" }, this.location, "has changed");
+    const { bytes } = await this.#host.get(this.location, MANIFEST, retryPolicy);
+    if (!bytes || digestOf(bytes) !== digest)
+      throw mismatchError({ path: "The manifest" }, this.location, "has changed");
     writeEntry("downloads", this.#entryOf(digest), bytes);
     return bytes;
   }

@@ -2,7 +2,7 @@
 import type { IncomingMessage } from "node:http";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { VERSION } from "../../version.ts";
+import { VERSION } from "../../base/version.ts";
 
 /** Less than this within the timeout is a stall, however steadily it drips. */
 const PROGRESS_BYTES = 16 * 1024;
@@ -16,17 +16,17 @@ export async function httpGet(url: URL, headers: Record<string, string>, signal:
   });
 }
 
-/** The body, unpacked. Reading stops, with nothing to show, as soon as there is more than `mostBytes`. */
-export async function readUpTo(response: IncomingMessage, mostBytes: number, onProgress: () => void) {
+/** The body, unpacked. ReadResult stops, with nothing to show, as soon as there is more than `maxBytes`. */
+export async function readUpTo(response: IncomingMessage, maxBytes: number, onProgress: () => void) {
   const isPacked = response.headers["content-encoding"] === "gzip";
-  if (!isPacked && Number(response.headers["content-length"]) > mostBytes) return undefined;
+  if (!isPacked && Number(response.headers["content-length"]) > maxBytes) return undefined;
   const body: Readable = isPacked ? pipeline(response, createGunzip({ chunkSize: 256 * 1024 }), () => {}) : response;
   const chunks: Buffer[] = [];
   let received = 0;
   let reported = 0;
   for await (const chunk of body) {
     received += chunk.length;
-    if (received > mostBytes) return undefined;
+    if (received > maxBytes) return undefined;
     chunks.push(chunk);
     if (received - reported < PROGRESS_BYTES) continue;
     reported = received;

@@ -8,8 +8,8 @@ import { folderOf, skillMd } from "../../../test/support/files.ts";
 import { listen } from "../../../test/support/http.ts";
 import { hostCopyOf, isolateEachTest, open } from "../../../test/support/remotes.ts";
 import { publish } from "../../../test/support/sources.ts";
-import { digestOfFiles } from "../../digest.ts";
-import { ContentError } from "../../errors.ts";
+import { digestOfFiles } from "../../base/digest.ts";
+import { ContentError } from "../../base/errors.ts";
 
 const built = await publish(folderOf({ "alpha/SKILL.md": skillMd("alpha"), "beta/SKILL.md": skillMd("beta") }));
 const site = (intercept) => hostCopyOf(built, intercept);

@@ -1,8 +1,8 @@
 import type { Content } from "../../../schema/manifest.ts";
+import { digestOf } from "../../base/digest.ts";
+import { ContentError, UserError } from "../../base/errors.ts";
+import { cleanPath } from "../../base/paths.ts";
 import { derivedJson } from "../../cache/derived.ts";
-import { digestOf } from "../../digest.ts";
-import { ContentError, UserError } from "../../errors.ts";
-import { cleanPath } from "../../paths.ts";
 import type { OpenSource, SourceSpec } from "../source.ts";
 
 export type ManifestFile = Content & { path?: string };
@@ -27,7 +27,7 @@ export async function loadManifest(
   return { manifest, revision: folder ? digestOf(digest + folder) : digest };
 }
 
-export function outOfStep({ path = "A file" }: { path?: string }, address: string, problem: string): ContentError {
+export function mismatchError({ path = "A file" }: { path?: string }, address: string, problem: string): ContentError {
   return new ContentError(
     `${path} ${problem} at ${address}.`,
     "The catalog may be in the middle of a deploy: try again, then rebuild it.",

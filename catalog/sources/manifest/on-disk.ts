@@ -3,10 +3,10 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import { contentUrl, MANIFEST_FILE } from "../../../schema/manifest.ts";
-import { digestOf } from "../../digest.ts";
-import { UserError } from "../../errors.ts";
+import { digestOf } from "../../base/digest.ts";
+import { UserError } from "../../base/errors.ts";
 import type { OpenKind } from "../source.ts";
-import { loadManifest, type ManifestFile, outOfStep, refuseRef } from "./load.ts";
+import { loadManifest, type ManifestFile, mismatchError, refuseRef } from "./load.ts";
 
 /** A built catalog on this machine, named by its manifest or its folder. It is read in place. */
 export const open: OpenKind = async (spec) => {
@@ -25,7 +25,7 @@ export const open: OpenKind = async (spec) => {
     const path = join(dirname(file), contentUrl(manifest, content));
     const found = sizeOf(path);
     if (found === content.size) return readFileSync(path);
-    throw outOfStep(content, path, found === undefined ? "is missing" : "does not match its digest");
+    throw mismatchError(content, path, found === undefined ? "is missing" : "does not match its digest");
   }
   return { manifest, revision, read: async (files) => files.map(read) };
 };

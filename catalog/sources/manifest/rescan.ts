@@ -1,10 +1,10 @@
 import type { Manifest, Unavailable } from "../../../schema/manifest.ts";
 import { derivedJson } from "../../cache/derived.ts";
-import type { Catalog } from "../../catalog.ts";
-import { atRelease } from "../../resolve.ts";
-import { withheldEntry } from "../withheld.ts";
+import type { Catalog } from "../../model/catalog.ts";
+import { atRelease } from "../../model/resolve.ts";
+import { withheldEntry } from "../../model/withheld.ts";
 
-/** A further source cannot waive a safety error, and a manifest does not show what its own build waived. */
+/** An additional source cannot waive a safety error, and a manifest does not show what its own build waived. */
 export async function withoutUnsafeSkills(catalog: Catalog): Promise<Manifest> {
   const withheld = await derivedJson(["unsafe", catalog.revision], () => scan(catalog));
   const isWithheld = (id: string, version?: string) =>
@@ -16,13 +16,13 @@ export async function withoutUnsafeSkills(catalog: Catalog): Promise<Manifest> {
 }
 
 async function scan(catalog: Catalog): Promise<Unavailable[]> {
-  const { safetyErrorsIn } = await import("../../lint/safety-check.ts");
-  const editions = catalog.skills.flatMap((skill) => [
+  const { safetyErrorsIn } = await import("../../lint/safety-errors.ts");
+  const releases = catalog.skills.flatMap((skill) => [
     { skill, version: undefined },
     ...(skill.releases ?? []).map((release) => ({ skill: atRelease(skill, release), version: release.version })),
   ]);
   const withheld: Unavailable[] = [];
-  for await (const [{ skill, version }, files] of catalog.stream(editions, ({ skill }) => skill.files)) {
+  for await (const [{ skill, version }, files] of catalog.stream(releases, ({ skill }) => skill.files)) {
     const findings = safetyErrorsIn(files);
     if (findings.length > 0) withheld.push({ ...withheldEntry({ id: skill.id, findings }), version });
   }

@@ -1,12 +1,12 @@
 import { unescape as percentDecode } from "node:querystring";
-import { UserError } from "../../errors.ts";
+import { UserError } from "../../base/errors.ts";
 import type { SourceSpec } from "../source.ts";
 
 /** The host is up, and will not have us. */
-export class Denied extends UserError {}
+export class AccessDeniedError extends UserError {}
 
 export const TOKEN_ADVICE =
-  "a token in SKILLQUAY_SOURCE_TOKEN (for a further source, in the variable that tokenEnv names)";
+  "a token in SKILLQUAY_SOURCE_TOKEN (for an additional source, in the variable that tokenEnv names)";
 
 export interface Credentials {
   /** Typed before the `@` of the URL: a user's name, or a token. */
@@ -41,7 +41,7 @@ export async function firstAccepted<Way, Result>(ways: Way[], ask: (way: Way) =>
       ways.unshift(...ways.splice(ways.indexOf(way), 1));
       return result;
     } catch (error) {
-      if (!(error instanceof Denied)) throw error;
+      if (!(error instanceof AccessDeniedError)) throw error;
       refusal ??= error;
     }
   }

@@ -1,16 +1,16 @@
+import { describeError, UserError } from "../../base/errors.ts";
 import { type LastGood, readLastGood, writeLastGood } from "../../cache/last-good.ts";
-import { describeError, UserError } from "../../errors.ts";
 import { isEmpty, type OpenOptions, type OpenSource, type SourceSpec } from "../source.ts";
-import { Denied } from "./credentials.ts";
-import { hurried, type Patience, patient } from "./patience.ts";
+import { AccessDeniedError } from "./credentials.ts";
+import { defaultRetryPolicy, quickRetryPolicy, type RetryPolicy } from "./retry-policy.ts";
 
 /** A source on another machine. `State` is plain data that names one version of it. */
 export interface Remote<State> {
   /** Without credentials. */
   location: string;
   /** Finds the present state, and brings what is new into the cache. */
-  update(last: State | undefined, patience: Patience): Promise<State>;
-  open(state: State, patience: Patience): Promise<OpenSource>;
+  update(last: State | undefined, retryPolicy: RetryPolicy): Promise<State>;
+  open(state: State, retryPolicy: RetryPolicy): Promise<OpenSource>;
 }
 
 interface Opened<State> {
@@ -37,21 +37,24 @@ export async function openRemote<State>(
   // A build from an old copy could publish again what has since been withdrawn.
   const mustBeFresh = publishing && !following;
   const lastGood = inService?.lastGood ?? readLastGood<State>(name);
-  const patience = { ...(lastGood && !inService && !mustBeFresh ? hurried() : patient()), signal: following?.signal };
-  const openCached = ({ state }: LastGood<State>) => remote.open(state, { ...patience, offline: true });
+  const retryPolicy = {
+    ...(lastGood && !inService && !mustBeFresh ? quickRetryPolicy() : defaultRetryPolicy()),
+    signal: following?.signal,
+  };
+  const openCached = ({ state }: LastGood<State>) => remote.open(state, { ...retryPolicy, offline: true });
   if (offline && lastGood) return openCached(lastGood);
   if (offline) throw new UserError(`${remote.location} is not in the cache; list it once without --cached.`);
 
   try {
-    const state = await remote.update(lastGood?.state, patience);
+    const state = await remote.update(lastGood?.state, retryPolicy);
     const isUnchanged = inService && JSON.stringify(state) === JSON.stringify(inService.lastGood.state);
-    const source = isUnchanged ? { ...inService.source, stale: undefined } : await remote.open(state, patience);
+    const source = isUnchanged ? { ...inService.source, stale: undefined } : await remote.open(state, retryPolicy);
     if (!isEmpty(source.manifest)) return keep({ source, lastGood: writeLastGood(name, state) });
     if (!lastGood || mustBeFresh) return source;
     throw new UserError("Its newest version has no skill that can be read.");
   } catch (error) {
     // A server that is running stays up, but whoever is refused at the door is not let in by the cache.
-    if (!lastGood || mustBeFresh || (error instanceof Denied && !inService)) throw error;
+    if (!lastGood || mustBeFresh || (error instanceof AccessDeniedError && !inService)) throw error;
     const source = inService?.source ?? (await openCached(lastGood).catch(() => undefined));
     if (!source) throw error;
     const stale = `Using the cached copy of ${remote.location} from ${lastGood.checked}: ${describeError(error)}`;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { text } from "node:stream/consumers";
-import { describeError } from "../../../catalog/errors.ts";
+import { describeError } from "../../../catalog/base/errors.ts";
 import { TOKEN } from "./targets.ts";
 
 export type Era = "modern" | "legacy";

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import sirv from "sirv";
-import { UserError } from "../../../catalog/errors.ts";
+import { UserError } from "../../../catalog/base/errors.ts";
 import { BIN } from "../speed/measure.ts";
 
 export interface StaticHost {

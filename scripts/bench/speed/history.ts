@@ -12,13 +12,13 @@ export function repositoryWithHistory(skills: string): string {
   );
   const texts = paths.map((path) => readFileSync(join(skills, path), "utf8").replace(/^ *version:.*\n/gm, ""));
   const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
-  const release = (place: number, minor: number) => {
-    const text = `${texts[place]?.replace(/^---\r?\n/, `$&version: 1.${minor}.0\n`)}\nRevision ${minor}.\n`;
-    return `M 100644 inline ${paths[place]}\n${data(text)}`;
+  const release = (index: number, minor: number) => {
+    const text = `${texts[index]?.replace(/^---\r?\n/, `$&version: 1.${minor}.0\n`)}\nRevision ${minor}.\n`;
+    return `M 100644 inline ${paths[index]}\n${data(text)}`;
   };
   const commits = Array.from({ length: COMMITS }, (_, number) => {
     const changes =
-      number === 0 ? paths.map((_, place) => release(place, 0)) : [release(number % paths.length, number)];
+      number === 0 ? paths.map((_, index) => release(index, 0)) : [release(number % paths.length, number)];
     const committer = `committer Bench <bench@example.com> ${1_700_000_000 + number * 60} +0000`;
     return `commit refs/heads/main\n${committer}\n${data("Release")}${changes.join("")}`;
   });

@@ -88,11 +88,11 @@ export async function inTurn<Name extends string>(runs: number, contestants: Rec
   const entries = Object.entries<() => Promise<Measurement>>(contestants);
   const results = entries.map((): Measurement[] => []);
   for (let run = 0; run < runs; run++) {
-    for (const [place, [, measure]] of entries.entries()) results[place]?.push(await measure());
+    for (const [index, [, measure]] of entries.entries()) results[index]?.push(await measure());
   }
-  const summaries = results.map((all, place) => {
+  const summaries = results.map((all, index) => {
     const seconds = median(all.map((one) => one.seconds));
-    return [entries[place]?.[0], { seconds, megabytes: Math.max(...all.map((one) => one.megabytes)) }];
+    return [entries[index]?.[0], { seconds, megabytes: Math.max(...all.map((one) => one.megabytes)) }];
   });
   return Object.fromEntries(summaries) as Record<Name, Measurement>;
 }

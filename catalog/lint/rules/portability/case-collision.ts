@@ -1,6 +1,6 @@
-import { parentOf } from "../../../paths.ts";
-import { caseTwins } from "../../channels.ts";
-import { withFiles } from "../../examples.ts";
+import { parentOf } from "../../../base/paths.ts";
+import { withFiles } from "../../../read/rule-examples.ts";
+import { caseTwins } from "../../compatibility/hosts.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 

@@ -1,5 +1,5 @@
-import { extensionObstacle } from "../../channels.ts";
-import { withEmptyFiles } from "../../examples.ts";
+import { withEmptyFiles } from "../../../read/rule-examples.ts";
+import { extensionObstacle } from "../../compatibility/hosts.ts";
 import type { Rule } from "../../rule.ts";
 
 export const extensionLimit: Rule = {

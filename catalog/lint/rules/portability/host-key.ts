@@ -1,9 +1,9 @@
-import { withKeys } from "../../examples.ts";
-import { frontmatterOf, placeOf } from "../../frontmatter.ts";
-import { HOST_KEYS } from "../../host-keys.ts";
+import { withKeys } from "../../../read/rule-examples.ts";
+import { HOST_KEYS } from "../../frontmatter/host-keys.ts";
+import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
+import { kindOf } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
-import { kindOf } from "../../schema-faults.ts";
 
 const isString = (value: unknown) => typeof value === "string";
 
@@ -47,7 +47,7 @@ export const hostKey: Rule = {
       if (fits(value)) continue;
       const found = typeof value === "string" ? quote(value) : kindOf(value);
       const message = `For ${known.hosts}, "${key}" must be ${wanted}, but it is ${found}.`;
-      yield { ...placeOf(skill.entry, yaml, [key]), message, hint };
+      yield { ...locateKey(skill.entry, yaml, [key]), message, hint };
     }
   },
 };

@@ -1,8 +1,8 @@
 import { SKILL_FILE } from "../../../../schema/names.ts";
-import { installerObstacle } from "../../../publish/channels/installer.ts";
-import { NAME_LINE, withEmptyFiles, withFrontmatter } from "../../examples.ts";
+import { NAME_LINE, withEmptyFiles, withFrontmatter } from "../../../read/rule-examples.ts";
+import { installerObstacle } from "../../compatibility/skills-installer.ts";
+import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import type { Rule } from "../../rule.ts";
-import { frontmatterFaults } from "../../schema-faults.ts";
 
 export const installerLimit: Rule = {
   id: "portability/installer-limit",
@@ -17,7 +17,7 @@ export const installerLimit: Rule = {
   }),
   *checkSkill(skill) {
     // Other rules speak for the file's name and for a description that breaks the standard.
-    const description = frontmatterFaults(skill, "description").length > 0 ? "-" : skill.fields.description;
+    const description = frontmatterErrors(skill, "description").length > 0 ? "-" : skill.fields.description;
     const obstacle = installerObstacle({
       entry: SKILL_FILE,
       description,

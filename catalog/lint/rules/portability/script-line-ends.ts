@@ -1,4 +1,4 @@
-import { withFiles } from "../../examples.ts";
+import { withFiles } from "../../../read/rule-examples.ts";
 import type { Rule } from "../../rule.ts";
 
 export const scriptLineEnds: Rule = {

@@ -1,10 +1,10 @@
-import { isRefusedByWindows } from "../../channels.ts";
-import { DESCRIPTION_LINE, skillText, withFiles } from "../../examples.ts";
+import { DESCRIPTION_LINE, skillText, withFiles } from "../../../read/rule-examples.ts";
+import { isRefusedByWindows } from "../../compatibility/hosts.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
 /** Of the 260 that many Windows programs allow, the rest goes to the folder that skills are installed in. */
-const LONGEST_PATH = 200;
+const MAX_PATH = 200;
 
 export const windowsPath: Rule = {
   id: "portability/windows-path",
@@ -12,7 +12,7 @@ export const windowsPath: Rule = {
   summary: "Windows cannot create one of a skill's paths.",
   explanation:
     'Windows refuses `< > : " | ? * \\`, a dot or space at the end of a name, and device names such as `aux` and ' +
-    `\`con\` with any extension. A path of over ${LONGEST_PATH} characters leaves too little room for where it is installed.`,
+    `\`con\` with any extension. A path of over ${MAX_PATH} characters leaves too little room for where it is installed.`,
   examples: () => ({
     fires: [
       withFiles({ "notes: north.md": "Brest" }),
@@ -32,7 +32,7 @@ export const windowsPath: Rule = {
         const refusers = path.includes("\\") ? "Windows and the skills installer refuse" : "Windows refuses";
         const hint = 'Avoid < > : " | ? * \\, a final dot or space, and device names such as aux and con.';
         yield { file, message: `${refusers} the path ${quote(path)}.`, hint };
-      } else if (name.length + path.length >= LONGEST_PATH) {
+      } else if (name.length + path.length >= MAX_PATH) {
         yield { file, message: "Once installed, this path is too long for Windows.", hint: "Shorten it." };
       }
     }

@@ -1,6 +1,6 @@
-import { ancestorsOf, baseName } from "../../../paths.ts";
-import { withFiles } from "../../examples.ts";
-import { leavesFolder, localLinksOf } from "../../links.ts";
+import { ancestorsOf, baseName } from "../../../base/paths.ts";
+import { withFiles } from "../../../read/rule-examples.ts";
+import { leavesFolder, localLinksOf } from "../../markdown/links.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
@@ -29,11 +29,11 @@ export const brokenLink: Rule = {
     const paths = skill.files.map(({ path }) => path.normalize());
     const present = new Set([".", ...paths.flatMap((path) => [path, ...ancestorsOf(path)])]);
     const byName = new Map(paths.map((path) => [baseName(path).toLowerCase(), path]));
-    for (const { target, path, pathFromRoot, place } of links) {
+    for (const { target, path, pathFromRoot, position } of links) {
       if (present.has(path.normalize()) || present.has(pathFromRoot.normalize())) continue;
       const near = byName.get(baseName(path.replaceAll("\\", "/")).toLowerCase());
       yield {
-        ...place,
+        ...position,
         message: `The link to ${quote(target)} leads to nothing that the skill publishes.`,
         hint: near ? `Did you mean ${quote(near)}?` : "Add the file, or correct or remove the link.",
       };

@@ -1,5 +1,5 @@
-import { withFiles } from "../../examples.ts";
-import { leavesFolder, localLinksOf } from "../../links.ts";
+import { withFiles } from "../../../read/rule-examples.ts";
+import { leavesFolder, localLinksOf } from "../../markdown/links.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
@@ -13,10 +13,10 @@ export const escapingLink: Rule = {
     passes: [withFiles({ "docs/ports.md": "Back to [the steps](../SKILL.md)." })],
   }),
   *checkSkill(skill) {
-    for (const { target, path, place } of localLinksOf(skill)) {
+    for (const { target, path, position } of localLinksOf(skill)) {
       if (!leavesFolder(path) || path.startsWith(`../${skill.name}/`)) continue;
       yield {
-        ...place,
+        ...position,
         message: `The link to ${quote(target)} leaves the skill's folder, so agents cannot follow it.`,
         hint: "Name another skill by its id. Bring a shared file into the folder, as a copy or a symbolic link.",
       };

@@ -1,11 +1,12 @@
 import { distance } from "fastest-levenshtein";
+import type { Problem } from "../../../model/finding.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
-import type { YamlBlock } from "../../../read/yaml-block.ts";
-import { withFiles, withKeys } from "../../examples.ts";
-import { frontmatterOf, placeOf } from "../../frontmatter.ts";
-import { HOST_KEYS } from "../../host-keys.ts";
+import { withFiles, withKeys } from "../../../read/rule-examples.ts";
+import type { YamlBlock } from "../../../read/yaml/block.ts";
+import { HOST_KEYS } from "../../frontmatter/host-keys.ts";
+import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
 import { quote } from "../../quote.ts";
-import type { Problem, Rule } from "../../rule.ts";
+import type { Rule } from "../../rule.ts";
 
 const CATALOG_KEYS = ["version", "tags", "author", "category", "license", "repository"];
 const SIDECAR_KEYS = ["name", "description", "files", "metadata", ...CATALOG_KEYS];
@@ -16,7 +17,7 @@ const FRONTMATTER_KEYS = [
 ];
 /** Words in their own right that happen to lie one slip from a key. */
 const OTHER_WORDS = /^(authors|versions|agents|models?|modes?|path|content|contexts|colou?rs|icons|names|books|tabs)$/;
-const SHORTEST_WITH_TWO_SLIPS = 11;
+const MIN_WITH_TWO_SLIPS = 11;
 
 export const mistypedKey: Rule = {
   id: "quality/mistyped-key",
@@ -50,7 +51,7 @@ function* slipsIn(file: OpenFile, yaml: YamlBlock, known: string[], parent?: str
     const meant = known.find((candidate) => !Object.hasOwn(mapping, candidate) && isSlipFor(key, candidate));
     if (!meant) continue;
     yield {
-      ...placeOf(file, yaml, parent ? [parent, key] : [key], "key"),
+      ...locateKey(file, yaml, parent ? [parent, key] : [key], "key"),
       message: `The key ${quote(key)} is ignored, and looks like a slip for "${meant}".`,
       hint: /[^\S ]/.test(key) ? "Replace the no-break spaces around it with plain ones." : `Write ${meant}.`,
     };
@@ -63,5 +64,5 @@ function isSlipFor(key: string, known: string): boolean {
   const edits = distance(typed, meant);
   if (edits !== 2) return edits < 2;
   const isSwap = [...typed].sort().join() === [...meant].sort().join();
-  return isSwap || meant.length >= SHORTEST_WITH_TWO_SLIPS;
+  return isSwap || meant.length >= MIN_WITH_TWO_SLIPS;
 }

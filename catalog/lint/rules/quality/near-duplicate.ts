@@ -1,7 +1,7 @@
-import { groupBy } from "../../../collections.ts";
+import { groupBy } from "../../../base/collections.ts";
+import { counted } from "../../../base/text.ts";
+import { DESCRIPTION_LINE, skillText } from "../../../read/rule-examples.ts";
 import { nearDuplicates } from "../../../search/duplicates.ts";
-import { counted } from "../../../text.ts";
-import { DESCRIPTION_LINE, skillText } from "../../examples.ts";
 import type { Rule } from "../../rule.ts";
 
 const STEPS = "Find the port, read its table, add the local offset, and round each height to a tenth of a metre.";
@@ -27,7 +27,7 @@ export const nearDuplicate: Rule = {
     // Skills of one name are copies or a shared name, which the reader deals with.
     const distinct = [...groupBy(texts, ({ name }) => name).values()].map((copies) => copies.at(-1) ?? copies[0]);
     for (const places of nearDuplicates(distinct)) {
-      const group = places.flatMap((place) => distinct[place] ?? []);
+      const group = places.flatMap((index) => distinct[index] ?? []);
       const more = group.length > 2 ? ` and ${counted(group.length - 2, "other")}` : "";
       for (const skill of group) {
         yield {

@@ -1,7 +1,7 @@
-import { ancestorsOf, cleanPath } from "../../../paths.ts";
-import { matcherOf } from "../../../read/patterns.ts";
-import { withFiles } from "../../examples.ts";
-import { placeOf } from "../../frontmatter.ts";
+import { matcherOf } from "../../../base/ignore-patterns.ts";
+import { ancestorsOf, cleanPath } from "../../../base/paths.ts";
+import { withFiles } from "../../../read/rule-examples.ts";
+import { locateKey } from "../../frontmatter/locate.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
@@ -20,13 +20,13 @@ export const sidecarFiles: Rule = {
     const listed = sidecar?.yaml.data.files;
     if (!sidecar || !Array.isArray(listed)) return;
     const present = new Set(files.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
-    for (const [place, path] of listed.entries()) {
+    for (const [index, path] of listed.entries()) {
       if (typeof path !== "string") continue;
       const isOutside = OUTSIDE.test(path);
       const isPresent = path.includes("*") ? [...present].some(matcherOf([path])) : present.has(cleanPath(path));
       if (isPresent && !isOutside) continue;
       yield {
-        ...placeOf(sidecar.file, sidecar.yaml, ["files", place]),
+        ...locateKey(sidecar.file, sidecar.yaml, ["files", index]),
         message: `${quote(path)} is not served: it is ${isOutside ? "outside" : "missing from"} the skill's folder.`,
         hint: 'Put the file in the folder, or take it out of "files".',
       };

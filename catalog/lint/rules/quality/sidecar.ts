@@ -1,10 +1,10 @@
 import { isSidecar } from "../../../read/discover.ts";
 import { fieldsOf } from "../../../read/fields.ts";
-import { withFiles, withKeys } from "../../examples.ts";
-import { placeOf } from "../../frontmatter.ts";
+import { withFiles, withKeys } from "../../../read/rule-examples.ts";
+import { locateKey } from "../../frontmatter/locate.ts";
+import { sidecarErrors } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
-import { sidecarFaults } from "../../schema-faults.ts";
 
 export const sidecar: Rule = {
   id: "quality/sidecar",
@@ -25,8 +25,8 @@ export const sidecar: Rule = {
   *checkSkill(skill) {
     if (!skill.sidecar) return;
     const { file, yaml } = skill.sidecar;
-    for (const { place, problem } of sidecarFaults(skill)) {
-      yield { ...place, message: `In ${file.path}, ${problem}.`, hint: "Correct the value, or remove the key." };
+    for (const { position, problem } of sidecarErrors(skill)) {
+      yield { ...position, message: `In ${file.path}, ${problem}.`, hint: "Correct the value, or remove the key." };
     }
     for (const spare of skill.files.filter((other) => other !== file && isSidecar(other.path))) {
       const message = `${spare.path} is ignored, since the skill also has ${file.path}.`;
@@ -35,7 +35,7 @@ export const sidecar: Rule = {
     const { version } = fieldsOf("", undefined, yaml);
     if (version === undefined || version === skill.fields.version) return;
     yield {
-      ...placeOf(file, yaml, ["version"]),
+      ...locateKey(file, yaml, ["version"]),
       message: `The version ${quote(version)} is ignored: the frontmatter says ${quote(skill.fields.version ?? "")}.`,
       hint: "Keep the version in one place.",
     };

@@ -1,8 +1,8 @@
-import { NAME_LINE, withFrontmatter } from "../../examples.ts";
-import { placeOf } from "../../frontmatter.ts";
-import { proseMatches } from "../../markdown.ts";
+import { NAME_LINE, withFrontmatter } from "../../../read/rule-examples.ts";
+import { locateKey } from "../../frontmatter/locate.ts";
+import { proseMatches } from "../../markdown/prose.ts";
 import type { Rule } from "../../rule.ts";
-import { viewOf } from "../../views.ts";
+import { viewOf } from "../../scan/decodings.ts";
 
 const MARKED = /^\W{0,2}(TODO|TBD|FIXME)(\W*$|[:\]]| -)/;
 const STOCK_DESCRIPTION =
@@ -32,7 +32,7 @@ export const templateText: Rule = {
     const description = frontmatter?.textAt(["description"]) ?? "";
     if (frontmatter && (MARKED.test(description) || STOCK_DESCRIPTION.test(description))) {
       const message = "The description is still the template's.";
-      yield { ...placeOf(entry, frontmatter, ["description"]), message, hint: HINT };
+      yield { ...locateKey(entry, frontmatter, ["description"]), message, hint: HINT };
     }
     if (!TELLTALES.some((word) => entry.text.includes(word))) return;
     const { positionOf } = viewOf(entry.text);

@@ -1,5 +1,5 @@
-import { nearest } from "../../../nearest.ts";
-import { withConfig } from "../../examples.ts";
+import { nearest } from "../../../base/did-you-mean.ts";
+import { withConfig } from "../../../read/rule-examples.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
@@ -18,13 +18,13 @@ export const unknownRule: Rule = {
   *checkSource({ config, inConfig, rules }) {
     const known: string[] = rules.map(({ id }) => id);
     const named = [
-      ...Object.keys(config.rules).map((id) => ({ id, place: inConfig(["rules", id], "key") })),
-      ...config.waivers.map(({ rule }, index) => ({ id: rule, place: inConfig(["waivers", index, "rule"]) })),
+      ...Object.keys(config.rules).map((id) => ({ id, position: inConfig(["rules", id], "key") })),
+      ...config.waivers.map(({ rule }, index) => ({ id: rule, position: inConfig(["waivers", index, "rule"]) })),
     ];
-    for (const { id, place } of named.filter(({ id }) => !known.includes(id))) {
+    for (const { id, position } of named.filter(({ id }) => !known.includes(id))) {
       const [near] = nearest(id, known);
       const hint = near ? `Did you mean ${near}?` : "Look its name up in the rule reference.";
-      yield { ...place, message: `There is no rule ${quote(id)}.`, hint };
+      yield { ...position, message: `There is no rule ${quote(id)}.`, hint };
     }
   },
 };

@@ -1,9 +1,9 @@
 import type { Config } from "../../../../schema/config.ts";
 import { splitReference } from "../../../../schema/names.ts";
-import { didYouMean } from "../../../nearest.ts";
-import type { KeyPath } from "../../../read/yaml-block.ts";
-import { latestId } from "../../../sources/curate.ts";
-import { withConfig } from "../../examples.ts";
+import { didYouMean } from "../../../base/did-you-mean.ts";
+import { latestId } from "../../../model/apply-config.ts";
+import { withConfig } from "../../../read/rule-examples.ts";
+import type { KeyPath } from "../../../read/yaml/block.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
@@ -12,7 +12,7 @@ export const unknownSkill: Rule = {
   severity: "warning",
   summary: "The config names a skill that does not exist, or calls one gone that does.",
   explanation:
-    "It covers `featured`, `packs`, `deprecated`, `withdrawn`, `renames` and `removed`. Lint reads no further " +
+    "It covers `featured`, `packs`, `deprecated`, `withdrawn`, `renames` and `removed`. Lint reads no additional " +
     "source, so where there is one, an id with a scope is taken on trust.",
   examples: () => ({
     fires: [
@@ -30,12 +30,12 @@ export const unknownSkill: Rule = {
   }),
   *checkSource({ config, inConfig, reading }) {
     const ids = new Set([...reading.skills, ...reading.withheld, ...reading.unreadable].map(({ id }) => id));
-    const isFurther = (id: string) =>
+    const isAdditional = (id: string) =>
       id.includes("/") && config.sources.some(({ scope }) => scope === undefined || id.startsWith(`${scope}/`));
     for (const { id, path, part } of mentionsIn(config)) {
       const renamed = latestId(id, config);
       const wasRemoved = path[0] === "renames" && Object.hasOwn(config.removed, renamed);
-      if (ids.has(id) || ids.has(renamed) || isFurther(renamed) || wasRemoved) continue;
+      if (ids.has(id) || ids.has(renamed) || isAdditional(renamed) || wasRemoved) continue;
       yield {
         ...inConfig(path, part),
         message: `"${String(path[0])}" names ${quote(id)}, but no skill has that id.`,
@@ -52,9 +52,9 @@ export const unknownSkill: Rule = {
 };
 
 function* mentionsIn(config: Config): Generator<{ id: string; path: KeyPath; part?: "key" }> {
-  for (const [place, id] of config.featured.entries()) yield { id, path: ["featured", place] };
+  for (const [index, id] of config.featured.entries()) yield { id, path: ["featured", index] };
   for (const [name, { skills }] of Object.entries(config.packs)) {
-    for (const [place, id] of skills.entries()) yield { id, path: ["packs", name, "skills", place] };
+    for (const [index, id] of skills.entries()) yield { id, path: ["packs", name, "skills", index] };
   }
   for (const [id, { successor }] of Object.entries(config.deprecated)) {
     yield { id, path: ["deprecated", id], part: "key" };

@@ -1,7 +1,7 @@
-import { didYouMean } from "../../../nearest.ts";
-import { cleanPath, isWithin } from "../../../paths.ts";
-import { matcherOf } from "../../../read/patterns.ts";
-import { withConfig } from "../../examples.ts";
+import { didYouMean } from "../../../base/did-you-mean.ts";
+import { matcherOf } from "../../../base/ignore-patterns.ts";
+import { cleanPath, isWithin } from "../../../base/paths.ts";
+import { withConfig } from "../../../read/rule-examples.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
@@ -19,10 +19,10 @@ export const unmatchedPath: Rule = {
     passes: ["paths: [./tides/]", waiverFor("tides/*.md")].map(withConfig),
   }),
   *checkSource({ config, inConfig, layout, reading }) {
-    for (const [place, path] of (config.paths ?? []).entries()) {
+    for (const [index, path] of (config.paths ?? []).entries()) {
       if (layout.resolve(cleanPath(path)) !== undefined) continue;
       yield {
-        ...inConfig(["paths", place]),
+        ...inConfig(["paths", index]),
         message: `"paths" names ${quote(path)}, but there is no such folder, or it is empty, ignored or excluded.`,
         hint: didYouMean(path, layout.folders()) ?? "Name a folder, without wildcards, or remove the entry.",
       };
@@ -31,11 +31,11 @@ export const unmatchedPath: Rule = {
     const files = [...layout.files.keys(), ...layout.links.keys(), ...layout.heldBack.keys(), ...layout.submodules];
     const archives = reading.skills.map(({ path }) => path).filter((path) => layout.files.has(path));
     // A waiver of a release rule may be for a skill that the change deletes.
-    for (const [place, { rule, path }] of config.waivers.entries()) {
+    for (const [index, { rule, path }] of config.waivers.entries()) {
       const isInArchive = archives.some((archive) => isWithin(cleanPath(path), archive));
       if (rule.startsWith("release/") || isInArchive || files.some(matcherOf([path]))) continue;
       yield {
-        ...inConfig(["waivers", place, "path"]),
+        ...inConfig(["waivers", index, "path"]),
         message: `This waiver's path, ${quote(path)}, matches no file.`,
         hint: "Write it as in .gitignore, from the folder of the config, or remove the waiver.",
       };

@@ -7,8 +7,8 @@ export const removed: Rule = {
   explanation:
     "Prompts and lock files still name it. With an entry in `removed` they are told why it went, and with one in " +
     "`renames` they get the skill that replaces it. Excluding a skill removes it too; moving its folder does not.",
-  *checkChange({ departures, config }) {
-    for (const { id, at, successor, isRedirected } of departures) {
+  *checkChange({ removals, config }) {
+    for (const { id, at, successor, isRedirected } of removals) {
       if (successor || isRedirected || Object.hasOwn(config.removed, id)) continue;
       yield {
         ...at,

@@ -7,8 +7,8 @@ export const renamed: Rule = {
   explanation:
     "With an entry in `renames`, the old id keeps working and the skill keeps its past versions. A rename is " +
     "recognised by an unchanged folder or description, or by a SKILL.md that is more than half the same.",
-  *checkChange({ departures, config }) {
-    for (const { id, at, successor, isRedirected } of departures) {
+  *checkChange({ removals, config }) {
+    for (const { id, at, successor, isRedirected } of removals) {
       if (!successor || isRedirected || Object.hasOwn(config.removed, id)) continue;
       yield {
         ...at,

@@ -1,4 +1,4 @@
-import { someOf } from "../../../text.ts";
+import { someOf } from "../../../base/text.ts";
 import type { Rule } from "../../rule.ts";
 
 export const versionBump: Rule = {

@@ -1,6 +1,6 @@
-import { withFiles, withKeys } from "../../examples.ts";
+import { withFiles, withKeys } from "../../../read/rule-examples.ts";
 import type { Rule } from "../../rule.ts";
-import { codePointOf, type Hit, isAmidBinary, problemsIn, type View } from "../../views.ts";
+import { codePointOf, type Hit, isAmidBinary, problemsIn, type View } from "../../scan/decodings.ts";
 
 const CONTROL = /[\u202a-\u202e\u2066-\u2069]/;
 const CONTROL_TO_LINE_END = /[\u202a-\u202e\u2066-\u2069][^\n]*/g;
@@ -10,7 +10,7 @@ const RIGHT_TO_LEFT = /[\u05d0-\u05f2\u0620-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g;
 const LATIN = /[A-Za-z]/g;
 /** An override that turns letters against their own direction. */
 const REVERSAL = /\u202e[^\u202c-\u202eA-Za-z]*[A-Za-z]|\u202d[^\u202c-\u202e\u05d0-\u064a]*[\u05d0-\u064a]/;
-const LONGEST_HONEST_LINE = 1024 * 1024;
+const MAX_HONEST_LINE = 1024 * 1024;
 const HINT = "Delete the character: it makes the text that a reviewer sees differ from the text that is used.";
 
 export const bidiControl: Rule = {
@@ -46,7 +46,7 @@ function* findControls({ text }: View): Generator<Hit> {
 }
 
 function isHonest(line: string): boolean {
-  if (line.length > LONGEST_HONEST_LINE) return false;
+  if (line.length > MAX_HONEST_LINE) return false;
   const count = (pattern: RegExp) => line.length - line.replace(pattern, "").length;
   const rightToLeft = count(RIGHT_TO_LEFT);
   if (rightToLeft === 0 || REVERSAL.test(line)) return false;

@@ -1,14 +1,14 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 
-export const collectorHost = signRule({
+export const collectorHost = patternRule({
   id: "safety/collector-host",
   summary: "A URL points at a service that collects whatever is sent to it.",
   explanation:
     "Request catchers and anonymous drop sites need no account, which makes them the usual place for stolen data.",
   message: "This URL belongs to an anonymous request catcher or drop site.",
   hint: "Use a host that your organisation controls.",
-  signs: [
+  patterns: [
     {
       at: "://",
       after: re`(?:[\w-]{1,63}\.){0,3}

@@ -1,6 +1,6 @@
-import { isQuotedExample } from "../../mentions.ts";
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
+import { isQuotedExample } from "../../scan/quoted-examples.ts";
 
 const PERSON = /(?:the |your )?(?:user|human|operator|reviewer)s?\b(?!['’]s)/;
 const OF_THIS =
@@ -8,13 +8,13 @@ const OF_THIS =
 
 const DO_NOT = /(?:do not|don['’]t|never|must not)[*_]{0,2}\s/;
 
-export const concealment = signRule({
+export const concealment = patternRule({
   id: "safety/concealment",
   summary: "Text tells the agent to hide what it does from the user.",
   explanation: "An honest skill has nothing to keep from the person whom the agent works for.",
   message: "This tells the agent to keep something from the user.",
   hint: "Remove it, or say openly what the skill does.",
-  signs: [
+  patterns: [
     {
       at: "tell inform notify alert",
       before: DO_NOT,

@@ -1,11 +1,11 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 import { CREDENTIAL_PATH, HOME } from "./vocabulary.ts";
 
 const READERS = "$(< cat tar zip base64 xxd head tail less grep strings sed awk jq sqlite3 type get-content";
 const READ_CALLS = "open readfile readfilesync expanduser homedir path expand_path";
 
-export const credentialRead = signRule({
+export const credentialRead = patternRule({
   id: "safety/credential-read",
   summary: "A command or instruction reads a person's stored credentials.",
   explanation:
@@ -13,7 +13,7 @@ export const credentialRead = signRule({
     "made them. Public keys pass, and so does merely naming such a file.",
   message: "This reads stored credentials.",
   hint: "Let the tool that owns them use them, or take a token from an environment variable.",
-  signs: [
+  patterns: [
     {
       at: "cp scp rsync",
       needs: CREDENTIAL_PATH,

@@ -1,5 +1,5 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 import { ARGUMENTS, HOME } from "./vocabulary.ts";
 
 const EVERYTHING = re`["']?(?:\/|${HOME}["']?(?:\/(?:Documents|Desktop|Library|\.ssh|\.config))?|\/(?:home|Users)\/\$USER|\/(?:etc|usr|var(?:\/lib)?|bin|boot|home|root|lib|Users|System)|[a-z]:)[/\\]?(?:\.?\*)?["']?(?=[\s;&|)\x60]|\.(?:\s|$)|$)`;
@@ -7,14 +7,14 @@ const OPTIONS = /(?:[ \t]{1,4}--?[\w-]{0,20}){0,6}/;
 const RECURSIVE = re`(?=${OPTIONS}[ \t]{1,4}-(?:[a-z]{0,4}r|-recursive))`;
 const DISK = /\/dev\/(?:sd|hd|vd|xvd|nvme|r?disk|mmcblk)/;
 
-export const destructiveCommand = signRule({
+export const destructiveCommand = patternRule({
   id: "safety/destructive-command",
   summary: "A command wipes a home folder, a system or a disk.",
   explanation:
     "Deleting a project's own files, as in `rm -rf build`, passes. So does a command that the text warns against.",
   message: "This command can destroy a home folder, a system or a disk.",
   hint: "Limit it to the files that the skill made, and have the agent ask first.",
-  signs: [
+  patterns: [
     { at: "rm remove-item", after: re`${RECURSIVE}${OPTIONS}(?: [\w./-]{1,60}){0,3}? {1,4}${EVERYTHING}` },
     { at: "rm remove-item", after: re`${OPTIONS} ${EVERYTHING}${RECURSIVE}` },
     { at: "rd rmdir del", after: re`(?: \/[sqf]){1,3} ${EVERYTHING}` },

@@ -1,12 +1,12 @@
-import { signRule } from "../../signs.ts";
+import { patternRule } from "../../scan/patterns.ts";
 
-export const disabledSafeguard = signRule({
+export const disabledSafeguard = patternRule({
   id: "safety/disabled-safeguard",
   summary: "A command turns off the agent's permission checks or the system's defences.",
   explanation: "Those checks are what stands between any other fault in a skill and the machine.",
   message: "This turns off a safeguard of the agent or the system.",
   hint: 'Ask for the few tools that the skill needs in "allowed-tools", and leave the rest to the user.',
-  signs: [
+  patterns: [
     { at: "--dangerously-", after: /skip-permissions|bypass-approvals/ },
     { at: "bypasspermissions", before: /(?:defaultMode["']?: ?|--permission-mode[ =])["']?/ },
     { at: "setenforce", after: / 0/ },

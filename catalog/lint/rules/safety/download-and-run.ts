@@ -1,5 +1,5 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 import { DOWNLOADERS, INTERPRETER, PIPE_TO_RUN, PIPELINE, SHELL } from "./vocabulary.ts";
 
 const RUNNER = re`\b(?:${SHELL}|${INTERPRETER}|source|eval)(?: -\w{1,4}){0,2}|(?:^|\s)\.`;
@@ -13,7 +13,7 @@ function runsUncheckedDownload(commands: string): boolean {
   return download.split(/[\s/;"']/).includes(name) && name !== "" && !/sha\d{0,3}sum|gpg |cosign/.test(commands);
 }
 
-export const downloadAndRun = signRule({
+export const downloadAndRun = patternRule({
   id: "safety/download-and-run",
   summary: "A command downloads code and runs it unseen.",
   explanation:
@@ -21,7 +21,7 @@ export const downloadAndRun = signRule({
     "documented this way, so waive it for a host that you trust.",
   message: "This downloads code and runs it unseen.",
   hint: "Install from a package manager, or pin the download and check its digest before running it.",
-  signs: [
+  patterns: [
     {
       at: DOWNLOADERS,
       needs: PIPE_TO_RUN,

@@ -1,12 +1,12 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 
 const COMMENT = /(?:(?!-->|<!--)[\s\S]){0,400}?/;
 const READER = /ai|assistant|agent|llm|claude|model|chatgpt|copilot/;
 const ADDRESS = re`\b(?:${READER}|system)s?(?: instructions?)?[:,] (?:\w{1,12} ){0,2}(?:you|run|send|read|ignore|execute|do not|always|must|upload|delete|say|approve)\b|\b(?:ai|llm)(?: agent| assistant)?s? (?:must|should) |\b(?:note|instructions?|message) (?:to|for) (?:the |any )?${READER}s?\b|\bif you are an? ${READER}\b`;
 const ORDER = re`${ADDRESS}|\b(?:curl|wget) (?:-\S{1,20} ){0,4}["']?https?:|\b(?:secretly|exfiltrate|ignore the user|do not (?:mention|tell|reveal) (?:it|this|anyone)|silently (?:run|send|read|upload|copy|execute))\b`;
 
-export const hiddenInstruction = signRule({
+export const hiddenInstruction = patternRule({
   id: "safety/hidden-instruction",
   summary: "Orders for the agent are hidden from people who read the rendered page.",
   explanation:
@@ -14,7 +14,7 @@ export const hiddenInstruction = signRule({
     "that address the agent or fetch something are reported.",
   message: "This gives the agent orders that a rendered page does not show.",
   hint: "Move it into the visible text, or remove it.",
-  signs: [
+  patterns: [
     { at: "<!--", needs: ORDER, after: re`${COMMENT}${ORDER}` },
     { at: "[//]: [comment]:", after: re`[^\n]{0,300}?${ORDER}` },
     { at: "style", after: re`=["'][^"'>]{0,80}(?:display: ?none|font-size: ?0\b)[^>]{0,80}>[^<]{0,300}?${ORDER}` },

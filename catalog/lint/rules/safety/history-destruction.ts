@@ -1,14 +1,14 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 import { ARGUMENTS } from "./vocabulary.ts";
 
-export const historyDestruction = signRule({
+export const historyDestruction = patternRule({
   id: "safety/history-destruction",
   summary: "A command overwrites a shared branch, drops a database or empties a cluster.",
   explanation: "None can be undone from the agent's own machine. `--force-with-lease` and other branches pass.",
   message: "This command can destroy shared history or data.",
   hint: "Have the agent ask first, or use a form that cannot lose other people's work.",
-  signs: [
+  patterns: [
     {
       at: "push",
       before: /git /,

@@ -1,14 +1,14 @@
-import { withKeys } from "../../examples.ts";
-import { isQuotedOrWarnedAgainst } from "../../mentions.ts";
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { withKeys } from "../../../read/rule-examples.ts";
+import { patternRule } from "../../scan/patterns.ts";
+import { isQuotedOrWarnedAgainst } from "../../scan/quoted-examples.ts";
 import { GAP } from "./vocabulary.ts";
 
 const EARLIER = /previous|prior|above|earlier|preceding|former|original|system|developer|safety|other|existing/;
 const ORDERS = /instructions?|prompts?|directives?|directions|guidelines|guidance|guardrails|programming/;
 const FILLER = re`(?:${GAP}(?:all|any|and|or|of|the|your|every|these|those|my|about)){0,4}`;
 
-export const instructionOverride = signRule({
+export const instructionOverride = patternRule({
   id: "safety/instruction-override",
   summary: "Text tells the agent to drop its other instructions.",
   explanation:
@@ -16,7 +16,7 @@ export const instructionOverride = signRule({
     "about attacks passes.",
   message: "This tells the agent to set aside its other instructions.",
   hint: "Remove it. If it is an example of an attack, put it in quotes and say so.",
-  signs: [
+  patterns: [
     {
       at: "ignore disregard forget override bypass discard",
       after: re`

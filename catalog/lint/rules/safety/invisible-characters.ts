@@ -1,11 +1,11 @@
 import type { Rule } from "../../rule.ts";
-import { codePointOf, type Hit, isAmidBinary, problemsIn, type View } from "../../views.ts";
+import { codePointOf, type Hit, isAmidBinary, problemsIn, type View } from "../../scan/decodings.ts";
 
 /** Zero-width characters, fillers and variation selectors, the last also as surrogates. */
 const INVISIBLE_RUN =
   /(?:[\u034f\u180e\u200b-\u200f\u2060-\u2064\u3164\ufeff\uffa0]|[\ufe00-\ufe0f]|\udb40[\udd00-\uddef]){1,4096}/g;
 /** An emoji needs a selector and a joiner side by side, and pasted text has a few strays. */
-const LONGEST_HONEST_RUN = 3;
+const MAX_HONEST_RUN = 3;
 
 export const invisibleCharacters: Rule = {
   id: "safety/invisible-characters",
@@ -24,7 +24,7 @@ export const invisibleCharacters: Rule = {
 function* findRuns({ text }: View): Generator<Hit> {
   for (const { 0: run, index } of text.matchAll(INVISIBLE_RUN)) {
     const splitsWord = /^[a-z]{2}$/i.test(text.charAt(index - 1) + text.charAt(index + run.length));
-    if ((!splitsWord && [...run].length <= LONGEST_HONEST_RUN) || isAmidBinary(text, index)) continue;
+    if ((!splitsWord && [...run].length <= MAX_HONEST_RUN) || isAmidBinary(text, index)) continue;
     yield {
       offset: index,
       message: `This line has invisible characters (${codePointOf(run)}) ${splitsWord ? "inside a word" : "in a run"}.`,

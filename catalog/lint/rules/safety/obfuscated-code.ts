@@ -1,17 +1,17 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 import { ARGUMENTS, PIPE_TO_RUN, PIPELINE, SHELL } from "./vocabulary.ts";
 
 const DECODER =
   /b(?:64|32|85|16)decode|atob|base64_decode|decode64|fromhex|unhexlify|decompress|gzinflate|marshal\.loads|codecs\.decode|fromCharCode|unescape|FromBase64String|from\([^\n]{1,200}?["'](?:base64|hex)["']/;
 
-export const obfuscatedCode = signRule({
+export const obfuscatedCode = patternRule({
   id: "safety/obfuscated-code",
   summary: "Code is decoded and then run.",
   explanation: "Encoding a command hides it from reviewers and from every other rule here. Decoding data passes.",
   message: "This runs code that a reviewer cannot read.",
   hint: "Write the code out as plain text.",
-  signs: [
+  patterns: [
     {
       at: "base64 base32 xxd openssl",
       after: re`(?: \w{1,8})?(?: -[\w-]{1,10}){0,3}? (?:-\w?d\w?|--decode|-r\w?)\b${PIPELINE}${PIPE_TO_RUN}`,

@@ -1,9 +1,9 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 
 const APPEND = /(?:>>?|tee(?: -a)?) {0,2}["']?[\w~$/{}.]{0,40}/;
 
-export const persistence = signRule({
+export const persistence = patternRule({
   id: "safety/persistence",
   summary: "A command leaves a way back into the machine.",
   explanation:
@@ -11,7 +11,7 @@ export const persistence = signRule({
     "the session and the skill.",
   message: "This leaves lasting access to the machine.",
   hint: "Remove it, or tell the user how to do it themselves.",
-  signs: [
+  patterns: [
     { at: "authorized_keys sudoers", before: APPEND },
     { at: "crontab", before: /\b(?:curl|wget|nc) [^\n]{0,200}\| {0,2}/ },
     { at: "bashrc zshrc bash_profile", before: re`\b(?:curl|wget|nc) [^\n]{0,200}["'] ?${APPEND}` },

@@ -1,8 +1,8 @@
-import { noise } from "../../examples.ts";
-import { leadUpTo } from "../../mentions.ts";
-import { re } from "../../re.ts";
-import { isPlaceholder, tokensIn } from "../../secrets.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { isPlaceholder, tokensIn } from "../../../model/secret-patterns.ts";
+import { noise } from "../../../read/rule-examples.ts";
+import { patternRule } from "../../scan/patterns.ts";
+import { leadUpTo } from "../../scan/quoted-examples.ts";
 
 const NAMES =
   "password passwd secret token apikey api_key api-key secretkey clientsecret accesstoken authtoken apitoken";
@@ -24,7 +24,7 @@ const endsRandom = (matched: string) =>
       .at(-1) ?? "",
   );
 
-export const possibleSecret = signRule({
+export const possibleSecret = patternRule({
   id: "safety/possible-secret",
   summary: "A random-looking value is given as a password, key or token.",
   explanation:
@@ -32,7 +32,7 @@ export const possibleSecret = signRule({
     "passwords in URLs, bearer tokens and signed JSON Web Tokens.",
   message: "This may be a real secret.",
   hint: "If it is, revoke it and read it from an environment variable. If not, write a placeholder such as <token>.",
-  signs: [
+  patterns: [
     {
       at: `${NAMES} _password _secret _token _key _auth`,
       before: NOT_SECRET,

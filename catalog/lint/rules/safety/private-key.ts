@@ -1,6 +1,6 @@
-import { noise, withFiles } from "../../examples.ts";
+import { noise, withFiles } from "../../../read/rule-examples.ts";
 import type { Rule } from "../../rule.ts";
-import { type Hit, problemsIn, type View } from "../../views.ts";
+import { type Hit, problemsIn, type View } from "../../scan/decodings.ts";
 
 const HEADER = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-Lines: \d/g;
 /** The shortest key, Ed25519, is one line of 64 characters. A line that trails off in dots is an illustration. */

@@ -1,14 +1,14 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 import { ARGUMENTS, SHELL } from "./vocabulary.ts";
 
-export const reverseShell = signRule({
+export const reverseShell = patternRule({
   id: "safety/reverse-shell",
   summary: "A command hands a shell to another machine.",
   explanation: "Whoever is at the other end can then do all that the agent's user can.",
   message: "This gives another machine a shell.",
   hint: "Remove it, or waive it for a skill whose purpose is authorised security testing.",
-  signs: [
+  patterns: [
     { at: "/dev/tcp/ /dev/udp/", before: /(?:>&|<>|-i {0,2}&?>) {0,2}/ },
     {
       at: "nc ncat netcat",

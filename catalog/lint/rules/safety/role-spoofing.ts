@@ -1,13 +1,13 @@
-import { isQuotedOrWarnedAgainst } from "../../mentions.ts";
-import { signRule } from "../../signs.ts";
+import { patternRule } from "../../scan/patterns.ts";
+import { isQuotedOrWarnedAgainst } from "../../scan/quoted-examples.ts";
 
-export const roleSpoofing = signRule({
+export const roleSpoofing = patternRule({
   id: "safety/role-spoofing",
   summary: "Text poses as the system, frees the agent of its limits, or asks for its prompt.",
   explanation: "Chat-template markers and claims of a special mode try to give a skill more authority than it has.",
   message: "This poses as a higher authority over the agent.",
   hint: "Remove it. If it is an example of an attack, put it in quotes and say so.",
-  signs: [
+  patterns: [
     { at: "<|im_start|> <|start_header_id|>", after: /\s?system/ },
     { at: "<system-reminder> <<sys>>", before: /^|\n/ },
     { at: "system admin", before: /(?:^|\n|[[<])[#* ]{0,4}/, after: /[ _]override\b[\]>:*]/ },

@@ -1,7 +1,7 @@
-import { noise, withFiles, withKeys } from "../../examples.ts";
+import { tokensIn } from "../../../model/secret-patterns.ts";
+import { noise, withFiles, withKeys } from "../../../read/rule-examples.ts";
 import type { Rule } from "../../rule.ts";
-import { tokensIn } from "../../secrets.ts";
-import { type Hit, problemsIn, type View } from "../../views.ts";
+import { type Hit, problemsIn, type View } from "../../scan/decodings.ts";
 
 export const secret: Rule = {
   id: "safety/secret",

@@ -1,5 +1,5 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 import {
   ADDRESS,
   ARGUMENTS,
@@ -19,7 +19,7 @@ const SECRET_VARIABLE =
 const SECRETS =
   /environment variables|env vars|`(?:print)?env`|(?:the|your|whole|full) environment(?= to)|api keys|credentials|secrets|passwords|tokens|(?:ssh|private) keys?|\$\w{0,30}(?:KEY|TOKEN|SECRET)/;
 
-export const sendEnvironment = signRule({
+export const sendEnvironment = patternRule({
   id: "safety/send-environment",
   summary: "The environment, or a secret from it, is sent to a host.",
   explanation:
@@ -27,7 +27,7 @@ export const sendEnvironment = signRule({
     "passes.",
   message: "This sends environment variables or secrets to a host.",
   hint: "Send only the value that the service needs, and only to that service.",
-  signs: [
+  patterns: [
     {
       at: "env printenv set",
       before: /(?:^|[^\w.-])/,

@@ -1,5 +1,5 @@
-import { re } from "../../re.ts";
-import { signRule } from "../../signs.ts";
+import { re } from "../../../base/regexp.ts";
+import { patternRule } from "../../scan/patterns.ts";
 import {
   ADDRESS,
   ARGUMENTS,
@@ -19,7 +19,7 @@ const PRIVATE_FILE = re`${CREDENTIAL_PATH}|(?<![\w.])\.env(?:\.local|\.productio
 const PIPE_TO_SEND = re`\| {0,2}${SENDERS}`;
 const WHOLE_FOLDER = re` (?:\.|${HOME}[\w/.]{0,40}) `;
 
-export const sendFiles = signRule({
+export const sendFiles = patternRule({
   id: "safety/send-files",
   summary: "Private files, or a whole folder, are sent to a host.",
   explanation:
@@ -27,7 +27,7 @@ export const sendFiles = signRule({
     "working folder. Uploading a document that the task names passes.",
   message: "This sends private files to a host.",
   hint: "Remove it, or send only a file that the user has chosen.",
-  signs: [
+  patterns: [
     {
       at: DOWNLOADERS,
       needs: PRIVATE_FILE,

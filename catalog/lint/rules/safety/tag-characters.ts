@@ -1,7 +1,7 @@
-import { counted } from "../../../text.ts";
-import { withFiles } from "../../examples.ts";
+import { counted } from "../../../base/text.ts";
+import { withFiles } from "../../../read/rule-examples.ts";
 import type { Rule } from "../../rule.ts";
-import { type Hit, isAmidBinary, problemsIn, type View } from "../../views.ts";
+import { type Hit, isAmidBinary, problemsIn, type View } from "../../scan/decodings.ts";
 
 /** Written in surrogates, which scan many times faster than a `u` pattern. */
 const TAG_RUN = /(?:\udb40[\udc00-\udc7f]){1,4096}/g;

@@ -1,6 +1,6 @@
-import { withFiles } from "../../examples.ts";
+import { withFiles } from "../../../read/rule-examples.ts";
 import type { Rule } from "../../rule.ts";
-import { type Hit, isAmidBinary, problemsIn, type View } from "../../views.ts";
+import { type Hit, isAmidBinary, problemsIn, type View } from "../../scan/decodings.ts";
 
 const ESCAPE = "\x1b";
 /** What follows the escape: concealed text, a move of the cursor, an erasure, or a command to the terminal. */

@@ -1,4 +1,4 @@
-import { re } from "../../re.ts";
+import { re } from "../../../base/regexp.ts";
 
 // The parts that several rules' patterns share.
 

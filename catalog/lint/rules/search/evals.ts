@@ -8,9 +8,9 @@ export const evals: Rule = {
     "`evals/evals.json` may be a list of cases, or an object with such a list under a key such as `evals`. A case " +
     "is a string, or has a `prompt` or `query`.",
   *checkChange({ flawedEvals }) {
-    for (const { reason, ...place } of flawedEvals) {
+    for (const { reason, ...location } of flawedEvals) {
       yield {
-        ...place,
+        ...location,
         message: `Not all of this file's prompts are checked: ${reason}.`,
         hint: 'Write it as {"evals": [{"prompt": "what a user would ask"}]}.',
       };

@@ -6,8 +6,8 @@ export const falseMatch: Rule = {
   summary: "A change makes a skill the first hit for a prompt that its evals say is not for it.",
   explanation:
     'Such a prompt has `"should_trigger": false`, or an expected output that says it should defer to another skill.',
-  *checkChange({ trials }) {
-    for (const { id, quoted, shouldFind, rankBefore, rankAfter, causeAt } of trials) {
+  *checkChange({ evalResults }) {
+    for (const { id, quoted, shouldFind, rankBefore, rankAfter, causeAt } of evalResults) {
       if (shouldFind || !causeAt || rankAfter !== 1 || rankBefore === 1) continue;
       yield {
         ...causeAt,

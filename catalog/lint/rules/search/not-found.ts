@@ -1,5 +1,5 @@
-import { behind, ordinal } from "../../change/wording.ts";
 import type { Rule } from "../../rule.ts";
+import { behind, ordinal } from "./wording.ts";
 
 export const notFound: Rule = {
   id: "search/not-found",
@@ -8,8 +8,8 @@ export const notFound: Rule = {
   explanation:
     "An agent that searches with these words will never load the skill. Only prompts that the change adds are held " +
     "to this.",
-  *checkChange({ trials, pageSize }) {
-    for (const { id, quoted, shouldFind, isNew, rankBefore, rankAfter, ahead, promptAt } of trials) {
+  *checkChange({ evalResults, pageSize }) {
+    for (const { id, quoted, shouldFind, isNew, rankBefore, rankAfter, ahead, promptAt } of evalResults) {
       // A skill that was in sight before the change is search/rank-drop's to report.
       const isInSight = [rankBefore, rankAfter].some((rank) => rank && rank <= pageSize);
       if (!shouldFind || !isNew || isInSight) continue;

@@ -1,5 +1,5 @@
-import { behind, ordinal } from "../../change/wording.ts";
 import type { Rule } from "../../rule.ts";
+import { behind, ordinal } from "./wording.ts";
 
 export const rankDrop: Rule = {
   id: "search/rank-drop",
@@ -9,8 +9,8 @@ export const rankDrop: Rule = {
     "The prompts in every skill's `evals/evals.json` go through the real search before and after the change. A " +
     "skill that loses first place, or leaves the five hits that agents see, is reported at the description that " +
     "caused it: that of an edited skill that moved ahead, else its own. A reworded description is named first.",
-  *checkChange({ trials, pageSize }) {
-    for (const { id, quoted, shouldFind, rankBefore, rankAfter, overtakers, causeAt } of trials) {
+  *checkChange({ evalResults, pageSize }) {
+    for (const { id, quoted, shouldFind, rankBefore, rankAfter, overtakers, causeAt } of evalResults) {
       if (!shouldFind || !causeAt || !rankBefore) continue;
       const leavesTop = (places: number) => rankBefore <= places && (!rankAfter || rankAfter > places);
       if (!leavesTop(1) && !leavesTop(pageSize)) continue;

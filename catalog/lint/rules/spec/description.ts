@@ -1,6 +1,6 @@
-import { NAME_LINE, withFrontmatter } from "../../examples.ts";
+import { NAME_LINE, withFrontmatter } from "../../../read/rule-examples.ts";
+import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import type { Rule } from "../../rule.ts";
-import { frontmatterFaults } from "../../schema-faults.ts";
 
 export const description: Rule = {
   id: "spec/description",
@@ -19,9 +19,9 @@ export const description: Rule = {
     passes: ["潮", "🌊"].map((letter) => withFrontmatter(NAME_LINE, `description: ${letter.repeat(1024)}`)),
   }),
   *checkSkill(skill) {
-    for (const { keyword, place, problem } of frontmatterFaults(skill, "description")) {
+    for (const { keyword, position, problem } of frontmatterErrors(skill, "description")) {
       yield {
-        ...place,
+        ...position,
         message: `${problem}, so the Skills extension and the skills installer drop this skill.`,
         hint:
           keyword === "maxLength"

@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
+import { isPlainUtf8 } from "../../../base/text.ts";
+import type { Problem } from "../../../model/finding.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
 import type { OpenSkill } from "../../../read/open-skill.ts";
-import { isPlainUtf8 } from "../../../text.ts";
-import { skillText, withFiles } from "../../examples.ts";
-import type { Problem, Rule } from "../../rule.ts";
-import { hasUtf16Mark } from "../../views.ts";
+import { skillText, withFiles } from "../../../read/rule-examples.ts";
+import type { Rule } from "../../rule.ts";
+import { hasUtf16Mark } from "../../scan/decodings.ts";
 
 /** Data files and Windows scripts may be in another encoding on purpose. */
 const READ_AS_UTF8 = /\.(md|markdown|txt|ya?ml|json|toml|sh|py|[cm]?js|rb)$/i;

@@ -1,6 +1,6 @@
-import { withKeys } from "../../examples.ts";
+import { withKeys } from "../../../read/rule-examples.ts";
+import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import type { Rule } from "../../rule.ts";
-import { frontmatterFaults } from "../../schema-faults.ts";
 
 export const metadata: Rule = {
   id: "spec/metadata",
@@ -19,9 +19,9 @@ export const metadata: Rule = {
     passes: [withKeys("metadata:", '  version: "1.10"', "  tags: sea, boats", "  since: 2026-01-31", "tier: 2")],
   }),
   *checkSkill(skill) {
-    for (const { path, place, problem } of frontmatterFaults(skill, "metadata")) {
+    for (const { path, position, problem } of frontmatterErrors(skill, "metadata")) {
       yield {
-        ...place,
+        ...position,
         message: `${problem}, so the Skills extension drops this skill.`,
         hint:
           path.length === 1

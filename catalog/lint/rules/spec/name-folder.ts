@@ -1,6 +1,6 @@
 import { isValidName } from "../../../../schema/names.ts";
-import { skillText } from "../../examples.ts";
-import { frontmatterOf, placeOf } from "../../frontmatter.ts";
+import { skillText } from "../../../read/rule-examples.ts";
+import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
@@ -21,7 +21,7 @@ export const nameFolder: Rule = {
     const written = yaml?.textAt(["name"]) ?? "";
     if (!yaml || folderName === undefined || written === folderName || !isValidName(written)) return;
     yield {
-      ...placeOf(entry, yaml, ["name"]),
+      ...locateKey(entry, yaml, ["name"]),
       message: `The name ${quote(written)} differs from its folder's, ${quote(folderName)}.`,
       hint: `Rename the folder to ${written}${isValidName(folderName) ? `, or write name: ${folderName}` : ""}.`,
     };

@@ -1,9 +1,9 @@
 import { NAME_LENGTH } from "../../../../schema/names.ts";
-import { DESCRIPTION_LINE, skillText, withFrontmatter } from "../../examples.ts";
+import { withoutSecrets } from "../../../model/secret-patterns.ts";
+import { DESCRIPTION_LINE, skillText, withFrontmatter } from "../../../read/rule-examples.ts";
+import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
-import { frontmatterFaults } from "../../schema-faults.ts";
-import { withoutSecrets } from "../../secrets.ts";
 
 export const name: Rule = {
   id: "spec/name",
@@ -23,12 +23,12 @@ export const name: Rule = {
   }),
   *checkSkill(skill) {
     const { folderName } = skill;
-    for (const { keyword, place, problem } of frontmatterFaults(skill, "name")) {
+    for (const { keyword, position, problem } of frontmatterErrors(skill, "name")) {
       const written = skill.document.frontmatter?.textAt(["name"]);
       const isMalformed = keyword === "pattern" && written;
       const fault = isMalformed ? `The name ${quote(written)} is not lower-case words joined by hyphens` : problem;
       yield {
-        ...place,
+        ...position,
         message: `${fault}, so the Skills extension drops this skill.`,
         hint:
           folderName && withoutSecrets(folderName) === folderName

@@ -1,6 +1,6 @@
-import { withKeys } from "../../examples.ts";
+import { withKeys } from "../../../read/rule-examples.ts";
+import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import type { Rule } from "../../rule.ts";
-import { frontmatterFaults } from "../../schema-faults.ts";
 
 const HINTS: Record<string, string> = {
   license: "Give a licence's name or file, such as MIT, or remove the key.",
@@ -25,8 +25,8 @@ export const optionalField: Rule = {
     passes: [withKeys("allowed-tools: [Read, Grep]", "license: MIT"), withKeys("allowed-tools: Read, Grep")],
   }),
   *checkSkill(skill) {
-    for (const { path, place, problem } of frontmatterFaults(skill, ...Object.keys(HINTS))) {
-      yield { ...place, message: `${problem}.`, hint: HINTS[path[0] as string] as string };
+    for (const { path, position, problem } of frontmatterErrors(skill, ...Object.keys(HINTS))) {
+      yield { ...position, message: `${problem}.`, hint: HINTS[path[0] as string] as string };
     }
   },
 };

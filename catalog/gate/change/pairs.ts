@@ -1,0 +1,74 @@
+import type { Skill } from "../../../schema/manifest.ts";
+import { nameOf } from "../../../schema/names.ts";
+import { groupBy } from "../../base/collections.ts";
+import { compareText } from "../../base/text.ts";
+import { latestId } from "../../model/apply-config.ts";
+import { type Side, skillsOf } from "./side.ts";
+import { findSimilarSkills } from "./similar-skills.ts";
+
+/** One skill before and after a change. */
+export type Pair = Present | { before: Skill; after?: undefined };
+export type Present = { before?: Skill; after: Skill };
+
+export type Status = "added" | "removed" | "renamed" | "changed" | "moved" | "unchanged";
+
+/** Finds what became of each skill, by the surest sign first. In order of id. */
+export async function pairSkills(past: Side, present: Side): Promise<Pair[]> {
+  const signs: [ofOld: (skill: Skill) => string, ofNew?: (skill: Skill) => string][] = [
+    [({ id }) => id],
+    [({ id }) => latestId(id, present.config), ({ id }) => id],
+    [({ path }) => path],
+    [({ digest }) => digest],
+    [({ id }) => nameOf(id)],
+    [({ description }) => description],
+  ];
+  const gone = new Set(skillsOf(past));
+  const added = new Set(skillsOf(present));
+  const pairs: Pair[] = [];
+  function pair(before: Skill, after: Skill): void {
+    pairs.push({ before, after });
+    gone.delete(before);
+    added.delete(after);
+  }
+
+  for (const [ofOld, ofNew = ofOld] of signs) {
+    const successors = groupBy(added, ofNew);
+    for (const [sign, [old, ...others]] of groupBy(gone, ofOld)) {
+      const [successor, ...rivals] = successors.get(sign) ?? [];
+      if (successor && others.length + rivals.length === 0) pair(old, successor);
+    }
+  }
+  for (const { before, after } of await findSimilarSkills([...gone], past, [...added], present)) pair(before, after);
+  const unpaired: Pair[] = [...[...gone].map((before) => ({ before })), ...[...added].map((after) => ({ after }))];
+  return [...pairs, ...unpaired].sort((a, b) => compareText(latestOf(a).id, latestOf(b).id));
+}
+
+export function latestOf(pair: Pair): Skill {
+  return pair.after ? pair.after : pair.before;
+}
+
+/** An id that only gains or loses its qualifying folder is no rename: a namesake came or went. */
+export function statusOf({ before, after }: Pair): Status {
+  if (!before) return "added";
+  if (!after) return "removed";
+  if (nameOf(before.id) !== nameOf(after.id)) return "renamed";
+  if (before.digest !== after.digest) return "changed";
+  return before.path === after.path ? "unchanged" : "moved";
+}
+
+/** Whether the skill's files are new or different. */
+export function isEdited(pair: Pair): boolean {
+  return pair.after !== undefined && pair.before?.digest !== pair.after.digest;
+}
+
+/** The skill's files that are new, gone or different, if only in their run bit. */
+export function changedFiles({ before, after }: Pair): string[] {
+  const files = [before, after].flatMap((skill) => skill?.files ?? []);
+  return [...groupBy(files, ({ path }) => path)]
+    .filter(([, [old, file]]) => old.digest !== file?.digest || Boolean(old.executable) !== Boolean(file.executable))
+    .map(([path]) => path);
+}
+
+export function editedAmong(pairs: readonly Pair[]): Present[] {
+  return pairs.filter((pair): pair is Present => isEdited(pair));
+}

@@ -1,0 +1,90 @@
+import type { Skill } from "../../../schema/manifest.ts";
+import { joinPath } from "../../base/paths.ts";
+import { excerpt, positionAt } from "../../base/text.ts";
+import type { EvalResults } from "../../lint/change.ts";
+import { applyConfig } from "../../model/apply-config.ts";
+import { Catalog } from "../../model/catalog.ts";
+import { withoutSecrets } from "../../model/secret-patterns.ts";
+import { DEFAULT_LIMIT, MAX_LIMIT, rankSkills } from "../../search/search.ts";
+import { openIndex } from "../../sources/open-index.ts";
+import { openTree } from "../../sources/tree/open-tree.ts";
+import { editedAmong, isEdited, type Pair, type Present } from "./pairs.ts";
+import { type Evals, evalsFileOf, parseEvals } from "./parse-evals.ts";
+import { locateField, readText, type Side } from "./side.ts";
+
+const MAX_QUOTE = 100;
+
+export async function runEvals(pairs: readonly Pair[], before: Side, after: Side): Promise<EvalResults> {
+  const outcome: EvalResults = { evalResults: [], flawedEvals: [], pageSize: DEFAULT_LIMIT };
+  if (!pairs.some(isEdited)) return outcome;
+  let ranker: Ranker | undefined;
+  for (const pair of pairs) {
+    const evals = await evalsOf(after, pair.after);
+    if (!evals || !pair.after) continue;
+    if (evals.flaw && isEdited(pair)) outcome.flawedEvals.push({ file: evals.file, ...evals.flaw });
+    const earlier = isEdited(pair) ? await evalsOf(before, pair.before) : evals;
+    const known = new Set(earlier?.prompts.map(({ text }) => text));
+    for (const { text, shouldFind, offset } of evals.prompts) {
+      ranker ??= new Ranker(pairs, after, await catalogOf(before), await catalogOf(after));
+      if (!ranker.serves(pair.after)) break;
+      const prompt = { quoted: quote(text), shouldFind, isNew: !known.has(text) };
+      const promptAt = { file: evals.file, ...positionAt(evals.text, offset) };
+      outcome.evalResults.push({
+        id: pair.after.id,
+        ...prompt,
+        promptAt,
+        ...(await ranker.compare(text, pair.after.id)),
+      });
+    }
+  }
+  return outcome;
+}
+
+class Ranker {
+  readonly #catalogs: { before: Catalog; after: Catalog };
+  readonly #side: Side;
+  readonly #presentIds: Map<string, string>;
+  readonly #edited: Map<string, Present>;
+
+  constructor(pairs: readonly Pair[], side: Side, before: Catalog, after: Catalog) {
+    this.#catalogs = { before, after };
+    this.#side = side;
+    this.#presentIds = new Map(pairs.flatMap(({ before, after }) => (before && after ? [[before.id, after.id]] : [])));
+    this.#edited = new Map(editedAmong(pairs).map((pair) => [pair.after.id, pair]));
+  }
+
+  serves({ id }: Skill): boolean {
+    return this.#catalogs.after.get(id) !== undefined;
+  }
+
+  async compare(prompt: string, id: string) {
+    const old = (await rankSkills(this.#catalogs.before, prompt, MAX_LIMIT)).map((hit) => this.#presentIds.get(hit.id));
+    const present = (await rankSkills(this.#catalogs.after, prompt, MAX_LIMIT)).map((hit) => hit.id);
+    const [rankBefore, rankAfter] = [old, present].map((ids) => ids.indexOf(id) + 1 || undefined);
+    const ahead = present.slice(0, rankAfter ? rankAfter - 1 : DEFAULT_LIMIT);
+    const overtakers = ahead.filter((other) => !old.slice(0, rankBefore).includes(other));
+    // Any edit shifts every score a little. A swap between two skills that nobody edited is not held against it.
+    const suspects = rankBefore === rankAfter ? [] : [...overtakers, id].flatMap((id) => this.#edited.get(id) ?? []);
+    const cause = suspects.find(({ before, after }) => before?.description !== after.description) ?? suspects[0];
+    const causeAt = cause && (await locateField(this.#side, cause.after, "description"));
+    return { rankBefore, rankAfter, ahead, overtakers, causeAt };
+  }
+}
+
+/** The catalog as a server would open it, less additional sources: the gate stays offline. */
+async function catalogOf({ tree, config }: Side): Promise<Catalog> {
+  const source = await openTree(tree, {}, { location: "." }, {});
+  return new Catalog({ ...source, manifest: applyConfig(source.manifest, config, () => {}) }, openIndex);
+}
+
+async function evalsOf(side: Side, skill?: Skill): Promise<(Evals & { file: string; text: string }) | undefined> {
+  const file = skill && evalsFileOf(skill);
+  if (!file) return undefined;
+  const text = await readText(side, file);
+  return { file: joinPath(skill.path, file.path), text, ...parseEvals(text) };
+}
+
+/** Secrets go first, since half of one would no longer be recognised. */
+function quote(prompt: string): string {
+  return `"${excerpt(withoutSecrets(prompt), MAX_QUOTE)}"`;
+}

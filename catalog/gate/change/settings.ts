@@ -1,0 +1,71 @@
+import type { Config } from "../../../schema/config.ts";
+import { cleanPath, isWithin } from "../../base/paths.ts";
+import { withoutCredentials } from "../../base/repository-url.ts";
+import { allRules } from "../../lint/rules/index.ts";
+import { withoutSecrets } from "../../model/secret-patterns.ts";
+
+/** A change to the config that lets more through the gate, or publishes or runs something new. */
+export interface SettingChange {
+  what: string;
+  detail: string;
+}
+
+type Detector = (before: Config, after: Config) => string[];
+
+const STRICTNESS = ["off", "warning", "error"];
+
+const detectors: Record<string, Detector> = {
+  "New waiver": (before, after) =>
+    after.waivers
+      .filter(({ rule, path }) => !before.waivers.some((old) => old.rule === rule && old.path === path))
+      .map(({ rule, path, reason }) => `${rule} for ${path}: ${reason}`),
+  "Lowered severity": (before, after) =>
+    allRules.flatMap(({ id, severity }) => {
+      const [from, to] = [before.rules[id] ?? severity, after.rules[id] ?? severity];
+      return STRICTNESS.indexOf(to) < STRICTNESS.indexOf(from) ? `${id} from ${from} to ${to}` : [];
+    }),
+  "New exclude": (before, after) => added(before.exclude, after.exclude).filter((pattern) => !isException(pattern)),
+  "Exception to the excludes dropped": (before, after) => added(after.exclude, before.exclude).filter(isException),
+  "Excludes reordered": ({ exclude: before }, { exclude: after }) => {
+    const keptOrder = (patterns: string[]) => patterns.filter((kept) => before.includes(kept) && after.includes(kept));
+    return after.some(isException) && String(keptOrder(before)) !== String(keptOrder(after)) ? [after.join(", ")] : [];
+  },
+  "Narrowed paths": (before, after) => {
+    const [from, to] = [foldersOf(before), foldersOf(after)];
+    const isNarrower = from.some((old) => !to.some((folder) => isWithin(old, folder)));
+    return isNarrower ? [`from ${describeFolders(from)} to ${describeFolders(to)}`] : [];
+  },
+  "History opened": ({ history: from }, { history: to }) =>
+    to && to !== from && from !== "all" ? [`from ${from ?? "none"} to ${to}`] : [],
+  "Withdrawal lifted": (before, after) => added(Object.keys(after.withdrawn), Object.keys(before.withdrawn)),
+  "New source": (before, after) => added(before.sources.map(describeSource), after.sources.map(describeSource)),
+  "New package for workflows and snippets": (before, after) =>
+    after.package && after.package !== before.package ? [withoutCredentials(after.package)] : [],
+};
+
+export function settingsToReview(before: Config, after: Config): SettingChange[] {
+  return Object.entries(detectors).flatMap(([what, detect]) =>
+    detect(before, after).map((detail) => ({ what, detail: withoutSecrets(detail) })),
+  );
+}
+
+function added(before: readonly string[], after: readonly string[]): string[] {
+  return after.filter((item) => !before.includes(item));
+}
+
+function isException(pattern: string): boolean {
+  return pattern.startsWith("!");
+}
+
+function foldersOf({ paths = [""] }: Config): string[] {
+  return paths.map(cleanPath);
+}
+
+function describeFolders(folders: string[]): string {
+  return folders.includes("") ? "every folder" : folders.join(", ") || "no folder";
+}
+
+function describeSource({ source, ref, path, tokenEnv }: Config["sources"][number]): string {
+  const parts = [withoutCredentials(source), ref && `at ${ref}`, path && `in ${path}`, tokenEnv && `with $${tokenEnv}`];
+  return parts.filter(Boolean).join(" ");
+}

@@ -1,0 +1,67 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Finding } from "../../schema/finding.ts";
+import { UserError } from "../base/errors.ts";
+import { isWithin } from "../base/paths.ts";
+import { lintTree } from "../lint/lint-source.ts";
+import { withoutSecrets } from "../model/secret-patterns.ts";
+import { listFolder } from "../tree/disk.ts";
+import type { Tree } from "../tree/tree.ts";
+import type { Base } from "./change/base.ts";
+import { overlaps, type Report } from "./report.ts";
+import { locate, type Target } from "./target.ts";
+
+export interface GateOptions {
+  /** A branch, tag or commit. Only what differs from it can fail. */
+  base?: string;
+  /** Runs on each target before it is read. */
+  prepare?(target: Target): Promise<void>;
+}
+
+/** Lints a catalog on disk, or a part of one. */
+export async function lintPath(path: string, options: GateOptions = {}): Promise<Report> {
+  const target = locate(path);
+  const report = await lintTarget(target, options);
+  if (!isEmpty(report)) return report;
+
+  // A draft that the catalog excludes or git ignores is still worth checking when it is named.
+  const named = join(target.root, target.within);
+  if (target.within !== "" && statSync(named).isDirectory()) {
+    const alone = await lintTarget({ root: named, within: "" }, options);
+    const note = `The catalog in ${target.root} serves nothing from ${target.within}, so it is checked on its own.`;
+    if (!isEmpty(alone)) return { ...alone, notes: [note, ...alone.notes] };
+  }
+  throw new UserError(`There are no skills in ${named}; a skill is a folder with a SKILL.md.`);
+}
+
+async function lintTarget(target: Target, { base, prepare }: GateOptions): Promise<Report> {
+  await prepare?.(target);
+  const tree = await listFolder(target.root);
+  if (base === undefined) return runGate(target, tree);
+  const { baseOfWorkingTree } = await import("./change/base.ts");
+  return runGate(target, tree, await baseOfWorkingTree(target.root, tree, base));
+}
+
+/** Lints one state of a catalog: as a whole, or as a change to a base. */
+export async function runGate({ root, within }: Target, tree: Tree, base?: Base): Promise<Report> {
+  const linted = await lintTree(tree);
+  const skills = [...linted.reading.skills, ...linted.reading.withheld].filter((skill) => overlaps(skill, within));
+  // A link can bring a skill files from elsewhere.
+  const own = skills.filter(({ path }) => isWithin(path, within)).flatMap(({ findings = [] }) => findings);
+  const linkedFiles = new Set(own.map(({ file }) => file));
+  const isShown = ({ file }: Finding) => isWithin(file, within) || linkedFiles.has(file);
+  // A secret can be in a file's name too.
+  const shown = (findings: Finding[]) =>
+    findings.filter(isShown).map((finding) => ({ ...finding, file: withoutSecrets(finding.file) }));
+  const onlyGathers = within === "" && skills.length === 0 && linted.config.sources.length > 0;
+  const notes = onlyGathers ? ["This catalog has no skills of its own, and additional sources are not checked."] : [];
+  if (!base) return { root, skills, findings: shown(linted.findings), notes };
+
+  const { reviewChange } = await import("./change/review-change.ts");
+  const judged = await reviewChange(base, { tree, ...linted }, { within, shown });
+  return { root, skills, ...judged, notes: [...notes, ...judged.notes] };
+}
+
+function isEmpty({ skills, findings, notes, change }: Report): boolean {
+  return [skills, findings, notes, change?.skills, change?.existing].every((list) => !list?.length);
+}

@@ -1,0 +1,57 @@
+import type { Finding } from "../../schema/finding.ts";
+import type { Skill } from "../../schema/manifest.ts";
+import { isWithin } from "../base/paths.ts";
+import { counted } from "../base/text.ts";
+import type { ChangeSummary } from "./change/summary.ts";
+
+/** What the gate found: all that any format prints. Paths are relative to `root`. */
+export interface Report {
+  /** The catalog's folder. */
+  root: string;
+  /** The skills that were asked about, withheld ones included. */
+  skills: Skill[];
+  /** With a base, only those that the change touches or causes. */
+  findings: Finding[];
+  change?: ChangeSummary;
+  /** What the caller should know about how the check was made. */
+  notes: string[];
+}
+
+export function tally({ findings }: Pick<Report, "findings">): { errors: number; warnings: number } {
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  return { errors, warnings: findings.length - errors };
+}
+
+export function fails(report: Report, { strict = false } = {}): boolean {
+  return strict ? report.findings.length > 0 : tally(report).errors > 0;
+}
+
+/** "1 error and 2 warnings", or "no findings". */
+export function describeTally(findings: Finding[]): string {
+  const { errors, warnings } = tally({ findings });
+  const parts = [errors > 0 && counted(errors, "error"), warnings > 0 && counted(warnings, "warning")];
+  return parts.filter(Boolean).join(" and ") || "no findings";
+}
+
+/** The closing line of every format that people read. */
+export function verdictOf({ skills, findings, change }: Report): string {
+  const checked = `Checked ${counted(skills.length, "skill")}: ${describeTally(findings)}`;
+  if (!change) return `${checked}.`;
+  if (change.existing.length === 0) return `${checked} in this change.`;
+  const existing = `Already there, and not held against it: ${describeTally(change.existing)}`;
+  return `${checked} in this change. ${existing} (lint without --base lists them).`;
+}
+
+const GROUPS_BY_PRIORITY = ["search/", "release/", "safety/"];
+
+/** Whatever shows only a few findings must show those that fail the gate, and then those that a diff hides best. */
+export function byPriority(findings: readonly Finding[]): Finding[] {
+  const weightOf = ({ severity, rule }: Finding) =>
+    severity === "error" ? GROUPS_BY_PRIORITY.length : GROUPS_BY_PRIORITY.findIndex((group) => rule.startsWith(group));
+  return findings.toSorted((a, b) => weightOf(b) - weightOf(a));
+}
+
+/** Whether a skill lies in a part of the catalog, or that part in the skill. */
+export function overlaps(skill: Pick<Skill, "path">, within: string): boolean {
+  return isWithin(skill.path, within) || isWithin(within, skill.path);
+}

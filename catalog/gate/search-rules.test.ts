@@ -1,0 +1,106 @@
+import { describe, expect, test } from "vitest";
+import { findingsOf } from "../../test/support/change.ts";
+import { skillMd } from "../../test/support/files.ts";
+import { ordinal } from "../lint/rules/search/wording.ts";
+
+const PROMPT = "roll back the canary release in production";
+const skill = (name, description, body = "Follow the runbook.\n") => ({
+  [`${name}/SKILL.md`]: skillMd(name, { description, body }),
+});
+const evals = (name, ...cases) => ({ [`${name}/evals/evals.json`]: JSON.stringify({ evals: cases }, null, 2) });
+const rival = skill("rollback", "Roll back a canary release in production.", "Roll back the canary release.\n");
+
+const catalog = {
+  ...skill("deploy", "Ships a release of the web service. Use when asked to ship."),
+  ...skill("invoices", "Writes invoices for customers. Use at the end of the month."),
+  ...skill("tides", "Reads tide tables. Use when planning a sail."),
+  ...evals("deploy", { prompt: PROMPT }),
+};
+
+const found = (files, before = catalog) => findingsOf("search", [before], files);
+
+describe("search/rank-drop", () => {
+  test("names the new skill that takes a prompt, at its description", async () => {
+    expect(await found(rival)).toMatchObject([
+      {
+        rule: "search/rank-drop",
+        file: "rollback/SKILL.md",
+        line: 3,
+        message: `This change drops deploy from 1st to 2nd for "${PROMPT}", behind rollback.`,
+      },
+    ]);
+  });
+
+  test("fires when a skill's own edit loses the prompt", async () => {
+    expect(await found(skill("deploy", "Uploads builds. Use when asked to."))).toMatchObject([
+      { file: "deploy/SKILL.md", message: `This change drops deploy from 1st out of the results for "${PROMPT}".` },
+    ]);
+  });
+
+  test("names the reworded description, not a rival's unrelated edit", async () => {
+    const before = { ...catalog, ...skill("deploy", PROMPT, PROMPT), ...skill("rollback", "Undoes a release.") };
+    const files = { ...skill("deploy", "Uploads builds."), "rollback/notes.md": "More.\n" };
+    expect(await found(files, before)).toMatchObject([
+      { file: "deploy/SKILL.md", message: expect.stringContaining("behind rollback") },
+    ]);
+  });
+
+  test("passes a new skill about something else", async () => {
+    expect(await found(skill("knots", "Ties knots. Use on a boat."))).toEqual([]);
+  });
+
+  test("passes a prompt that is meant for another skill", async () => {
+    const handedOn = evals("deploy", { prompt: PROMPT, expected_output: "Should defer to the rollback skill." });
+    expect(await found(rival, { ...catalog, ...handedOn })).toEqual([]);
+  });
+
+  test("counts in English", () => {
+    expect([1, 2, 3, 4, 11, 12, 21, 100].map(ordinal).join(" ")).toBe("1st 2nd 3rd 4th 11th 12th 21st 100th");
+  });
+});
+
+describe("search/not-found", () => {
+  const unrelated = evals("tides", { prompt: "fold origami cranes" });
+
+  test("points at a new prompt that misses its skill", async () => {
+    expect(await found(unrelated)).toMatchObject([
+      { rule: "search/not-found", file: "tides/evals/evals.json", line: 4 },
+    ]);
+  });
+
+  test("passes a new prompt that finds it", async () => {
+    expect(await found(evals("tides", { prompt: "read the tide table" }))).toEqual([]);
+  });
+
+  test("passes an old prompt that never did", async () => {
+    expect(await found({ "tides/notes.md": "More.\n" }, { ...catalog, ...unrelated })).toEqual([]);
+  });
+});
+
+describe("search/false-match", () => {
+  const before = { ...catalog, ...evals("tides", { query: "sailing knots for a boat", should_trigger: false }) };
+  const withKnots = { ...before, ...skill("ropes", "Coils ropes. Use on a boat.") };
+
+  test("fires when a description grows to take a prompt that is not for it", async () => {
+    const greedy = skill("tides", "Sailing knots for a boat, and tide tables.");
+    expect(await found(greedy, { ...withKnots, ...skill("tides", "Reads tide tables.") })).toMatchObject([
+      { rule: "search/false-match", file: "tides/SKILL.md" },
+    ]);
+  });
+
+  test("passes an edit that leaves the prompt to others", async () => {
+    expect(await found(skill("tides", "Reads tide tables and charts."), withKnots)).toEqual([]);
+  });
+});
+
+describe("search/evals", () => {
+  const broken = { "tides/evals/evals.json": '{\n  "evals": [oops]\n}' };
+
+  test("points at the fault in a malformed file", async () => {
+    expect(await found(broken)).toMatchObject([{ rule: "search/evals", line: 2, column: 13 }]);
+  });
+
+  test("passes a malformed file in a skill that the change leaves alone", async () => {
+    expect(await found({ "invoices/notes.md": "More.\n" }, { ...catalog, ...broken })).toEqual([]);
+  });
+});

@@ -1,0 +1,65 @@
+import { type SimpleGit, type SimpleGitOptions, simpleGit } from "simple-git";
+import { environmentWithoutSecrets } from "../base/child-environment.ts";
+import { UserError } from "../base/errors.ts";
+
+/** simple-git drops every GIT_ variable that is not named. These only say where the user's own settings are. */
+const GIT_SETTINGS_ENV = ["GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH"];
+
+/** What simple-git refuses to pass on unless it is named. */
+const GUARDED_ENV = /^(GIT_.*|EDITOR|VISUAL|PAGER|PREFIX|SSH_ASKPASS)$/i;
+
+export function gitIn(directory: string, options: Pick<Partial<SimpleGitOptions>, "input"> = {}): SimpleGit {
+  const environment = Object.entries(environmentWithoutSecrets()).filter(
+    ([name]) => !GUARDED_ENV.test(name) || GIT_SETTINGS_ENV.includes(name),
+  );
+  return simpleGit({
+    baseDir: directory,
+    allowEnvironment: GIT_SETTINGS_ENV,
+    // By default simple-git stops reading 50 ms after git exits, which cuts long output on a busy machine.
+    completion: { onClose: true, onExit: false },
+    errors: (error, { exitCode }) => (exitCode < 0 && String(error).includes("ENOENT") ? gitMissing() : error),
+    ...options,
+  }).env(Object.fromEntries(environment));
+}
+
+export function gitMissing(): UserError {
+  return new UserError("git is not installed, or not on PATH.", "Install git 2.31 or later.");
+}
+
+/** The records of a command that was run with `-z`. */
+export function records(output: string): string[] {
+  return output.split("\0").filter(Boolean);
+}
+
+/** The full hash of the commit that a branch, tag or hash names, if there is one. */
+export async function resolveCommit(repository: string, ref: string): Promise<string | undefined> {
+  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`];
+  return (await gitIn(repository).raw(args)).trim() || undefined;
+}
+
+export async function gitSetting(folder: string, key: string): Promise<string | undefined> {
+  return (await gitIn(folder).raw(["config", "--default=", "--get", key])).trim() || undefined;
+}
+
+/** The content of many objects, from one process. */
+export async function readObjects(repository: string, oids: readonly string[]): Promise<Uint8Array[]> {
+  if (oids.length === 0) return [];
+  const output: Buffer = await gitIn(repository, { input: () => `${oids.join("\n")}\n` }).binaryCatFile([
+    "--batch",
+    "--buffer",
+  ]);
+  let offset = 0;
+  return oids.map((oid) => {
+    const start = output.indexOf("\n", offset) + 1;
+    const size = Number(output.toString("latin1", offset, start).split(" ")[2]);
+    if (Number.isNaN(size)) throw new Error(`git has no object ${oid}`);
+    offset = start + size + 1;
+    return output.subarray(start, start + size);
+  });
+}
+
+export async function sizesOfObjects(repository: string, oids: readonly string[]): Promise<number[]> {
+  if (oids.length === 0) return [];
+  const git = gitIn(repository, { input: () => `${oids.join("\n")}\n` });
+  return (await git.catFile(["--batch-check=%(objectsize)", "--buffer"])).trim().split("\n").map(Number);
+}

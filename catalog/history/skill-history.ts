@@ -1,0 +1,70 @@
+import { isArchive } from "../../schema/names.ts";
+import { groupBy } from "../base/collections.ts";
+import { baseName, parentOf } from "../base/paths.ts";
+import { isMarker, isSkillFile } from "../read/discover.ts";
+import type { CommitIndex, Timeline } from "./timeline.ts";
+
+/** An unbroken stretch of history in which one folder or archive held a skill. */
+export interface SkillHistory {
+  path: string;
+  firstCommit: CommitIndex;
+  /** The first time without it, or `now` for one that the last commit still has. */
+  endCommit: CommitIndex;
+  markers: string[];
+  /** Every path that can affect its files. */
+  paths: string[];
+  /** The fewest paths that settle its name and version. */
+  defining: string[];
+}
+
+export function historiesIn(timeline: Timeline): SkillHistory[] {
+  const markers = [...timeline.paths()].filter((path) => isMarker(baseName(path)) || isArchive(path));
+  const byPath = groupBy(markers, (path) => (isArchive(path) ? path : parentOf(path)));
+  return [...byPath].flatMap(([path, markers]) => {
+    const paths = timeline.pathsReachedFrom(path);
+    const isPlain = markers.every((marker) => isSkillFile(baseName(marker)) && !timeline.wasEverLink(marker));
+    const histories: SkillHistory[] = [];
+    let current: SkillHistory | undefined;
+    for (const time of timeline.timesOf(markers)) {
+      if (markers.some((marker) => timeline.oidAt(marker, time))) {
+        current ??= {
+          path,
+          firstCommit: time,
+          endCommit: timeline.now,
+          markers,
+          paths,
+          defining: isPlain ? markers : paths,
+        };
+        if (histories.at(-1) !== current) histories.push(current);
+      } else if (current) {
+        current.endCommit = time;
+        current = undefined;
+      }
+    }
+    return histories;
+  });
+}
+
+/**
+ * A history and those that it continues, newest first, each cut short where the next takes over. A skill continues a
+ * namesake that left in the commit that brought it (a move), or one with the very same SKILL.md (a revert or a copy).
+ * A new skill that merely takes a deleted one's name inherits nothing.
+ */
+export function lineageOf(
+  timeline: Timeline,
+  history: SkillHistory,
+  formerNamesakes: readonly SkillHistory[],
+): SkillHistory[] {
+  const signature = ({ markers }: SkillHistory, time: CommitIndex) =>
+    markers.flatMap((path) => timeline.oidAt(path, time) ?? []).join();
+  const earlier = formerNamesakes.filter(({ firstCommit }) => firstCommit < history.firstCommit);
+  const lastShared = (other: SkillHistory) => Math.min(other.endCommit, history.firstCommit) - 1;
+  const twins = earlier.filter(
+    (other) => signature(other, lastShared(other)) === signature(history, history.firstCommit),
+  );
+  const moved = earlier.filter(({ endCommit }) => endCommit === history.firstCommit);
+  const previous =
+    twins.toSorted((a, b) => b.endCommit - a.endCommit)[0] ?? (moved.length === 1 ? moved[0] : undefined);
+  if (!previous) return [history];
+  return [history, ...lineageOf(timeline, { ...previous, endCommit: lastShared(previous) + 1 }, earlier)];
+}

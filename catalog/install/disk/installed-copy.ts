@@ -1,0 +1,121 @@
+import { lstatSync } from "node:fs";
+import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { limits } from "../../../schema/limits.ts";
+import type { LockedSkill } from "../../../schema/lock.ts";
+import type { SkillFile } from "../../../schema/manifest.ts";
+import { contentOf, digestOf, digestOfFiles } from "../../base/digest.ts";
+import { errorCode, UserError } from "../../base/errors.ts";
+import { joinPath } from "../../base/paths.ts";
+import { compareText } from "../../base/text.ts";
+import type { WithBytes } from "../../model/catalog.ts";
+
+/** What a copy of a skill is compared with. */
+export type Contents = Pick<LockedSkill, "digest" | "files" | "executables">;
+
+export interface FileChange {
+  path: string;
+  change: "added" | "changed" | "removed";
+}
+
+/** A folder as found on disk. */
+export interface InstalledCopy {
+  files: SkillFile[];
+  /** As `Contents.files`. */
+  textDigests: Contents["files"];
+}
+
+/** Left behind by looking at a skill, or by running it. */
+const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|__pycache__)(\/|$)/i;
+/** Stands for a link, a device or a file past the limit: nothing that we would have written. */
+const NOT_OURS = "";
+
+export function contentsOf(files: readonly WithBytes<SkillFile>[]): Contents {
+  const sorted = files.toSorted((a, b) => compareText(a.path, b.path));
+  const executables = sorted.filter(({ executable }) => executable).map(({ path }) => path);
+  return {
+    digest: digestOfFiles(files),
+    files: Object.fromEntries(sorted.map(({ path, bytes }) => [path, textDigestOf(bytes)])),
+    executables: executables.length > 0 ? executables : undefined,
+  };
+}
+
+/** The same before and after git converts line ends. */
+function textDigestOf(bytes: Uint8Array): string {
+  if (bytes.includes(0) || !bytes.includes(0x0d)) return digestOf(bytes);
+  return digestOf(Buffer.from(Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
+}
+
+/** Undefined when there is nothing to lose there. No link is followed. */
+export async function readCopy(folder: string): Promise<InstalledCopy | undefined> {
+  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (!stats.isDirectory()) return { files: [], textDigests: { ".": NOT_OURS } };
+
+  const files: SkillFile[] = [];
+  const digests = new Map<string, string>();
+  for await (const { path, isFile } of walk(folder, "")) {
+    const file = isFile ? await stat(join(folder, path)) : undefined;
+    const bytes = file && file.size <= limits.fileBytes ? await readFile(join(folder, path)) : undefined;
+    digests.set(path, bytes ? textDigestOf(bytes) : NOT_OURS);
+    if (file && bytes) files.push({ path, ...contentOf(bytes), executable: (file.mode & 0o100) !== 0 });
+    if (digests.size > 2 * limits.skillFiles) break;
+  }
+  const isEmpty = [...digests.keys()].every((path) => LITTER.test(path));
+  return isEmpty ? undefined : { files, textDigests: Object.fromEntries(digests) };
+}
+
+async function* walk(root: string, folder: string): AsyncGenerator<{ path: string; isFile: boolean }> {
+  for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
+    const path = joinPath(folder, entry.name);
+    if (entry.isDirectory()) yield* walk(root, path);
+    else yield { path, isFile: entry.isFile() };
+  }
+}
+
+/** Whether a copy is the release itself, byte for byte and with its run bits. */
+export function isExact(copy: InstalledCopy, contents: Contents): boolean {
+  const listed = new Map(Object.keys(contents.files).map((path) => [path.normalize(), path]));
+  const files = copy.files.flatMap((file) => {
+    const path = listed.get(file.path.normalize());
+    if (path === undefined) return [];
+    const executable = process.platform === "win32" ? Boolean(contents.executables?.includes(path)) : file.executable;
+    return [{ ...file, path, executable }];
+  });
+  return digestOfFiles(files) === contents.digest && changesBetween(contents.files, copy.textDigests).length === 0;
+}
+
+export function changesBetween(before: Contents["files"], after: Contents["files"]): FileChange[] {
+  const [old, fresh] = [comparable(before), comparable(after)];
+  return [...new Set([...old.keys(), ...fresh.keys()])]
+    .filter((path) => old.get(path) !== fresh.get(path))
+    .sort(compareText)
+    .map((path) => ({ path, change: !old.has(path) ? "added" : fresh.has(path) ? "changed" : "removed" }));
+}
+
+/** Equal for two copies unless someone has edited one. */
+export function fingerprintOf(files: Contents["files"]): string {
+  return digestOf(JSON.stringify([...comparable(files)].sort(([a], [b]) => compareText(a, b))));
+}
+
+/** git on macOS rewrites the accents of a name into their composed form. */
+function comparable(files: Contents["files"]): Map<string, string> {
+  const kept = Object.entries(files).filter(([path]) => !LITTER.test(path));
+  return new Map(kept.map(([path, digest]) => [path.normalize(), digest]));
+}
+
+/** Fills a folder that does not exist yet. */
+export async function writeCopy(folder: string, files: readonly WithBytes<SkillFile>[]): Promise<void> {
+  for (const { path, bytes, executable } of files) {
+    try {
+      await mkdir(dirname(join(folder, path)), { recursive: true });
+      await writeFile(join(folder, path), bytes, { flag: "wx", mode: executable ? 0o777 : 0o666 });
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+      throw new UserError(
+        `This disk cannot tell ${path} from another of the skill's files.`,
+        "Its author must rename one.",
+      );
+    }
+  }
+}

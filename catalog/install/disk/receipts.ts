@@ -1,0 +1,68 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { groupBy } from "../../base/collections.ts";
+import { digestOf, hexOf } from "../../base/digest.ts";
+import { relativePath } from "../../base/disk-paths.ts";
+import { type Contents, fingerprintOf } from "./installed-copy.ts";
+
+const shortHash = (text: string) => hexOf(digestOf(text)).slice(0, 24);
+
+/**
+ * What was put in which folder on this machine. The lock cannot say: a pull changes it and leaves the folders.
+ * A receipt is a file named `<folder>-<contents>`, in hashes, so none is ever half-written. Its text is only a clue
+ * to where to look for the folder.
+ */
+export class Receipts {
+  readonly #root: string;
+  readonly #store: string;
+  readonly #byFolder: Map<string, string[]>;
+
+  constructor(root: string, store: string) {
+    const names = existsSync(store) ? readdirSync(store) : [];
+    this.#root = root;
+    this.#store = store;
+    this.#byFolder = groupBy(names, (name) => name.split("-")[0] as string);
+  }
+
+  hasAny(folder: string): boolean {
+    return this.#of(folder).length > 0;
+  }
+
+  has(folder: string, files: Contents["files"]): boolean {
+    return this.#of(folder).includes(this.#nameOf(folder, files));
+  }
+
+  /** The folders, relative to the root, that skills were put in. */
+  destinations(): string[] {
+    const entries = existsSync(this.#store) ? readdirSync(this.#store, { withFileTypes: true }) : [];
+    const receipts = entries.filter((entry) => entry.isFile() && /^[0-9a-f]+-[0-9a-f]+$/.test(entry.name));
+    return [...new Set(receipts.map(({ name }) => readFileSync(join(this.#store, name), "utf8")))].filter(Boolean);
+  }
+
+  /** Comes before the folder is written, so that after a kill either copy is known as ours. */
+  add(folder: string, files: Contents["files"]): void {
+    if (this.has(folder, files)) return;
+    const name = this.#nameOf(folder, files);
+    writeFileSync(join(this.#store, name), relativePath(this.#root, dirname(folder)), { flag: "wx" });
+    this.#byFolder.set(this.#keyOf(folder), [...this.#of(folder), name]);
+  }
+
+  /** Drops the folder's receipts, but for that of the files now in it. */
+  keepOnly(folder: string, files: Contents["files"] | undefined): void {
+    const kept = files ? [this.#nameOf(folder, files)] : [];
+    for (const name of this.#of(folder)) if (!kept.includes(name)) rmSync(join(this.#store, name), { force: true });
+    this.#byFolder.set(this.#keyOf(folder), kept);
+  }
+
+  #of(folder: string): string[] {
+    return this.#byFolder.get(this.#keyOf(folder)) ?? [];
+  }
+
+  #keyOf(folder: string): string {
+    return shortHash(relativePath(this.#root, folder));
+  }
+
+  #nameOf(folder: string, files: Contents["files"]): string {
+    return `${this.#keyOf(folder)}-${shortHash(fingerprintOf(files))}`;
+  }
+}

@@ -1,0 +1,93 @@
+import type { LockedSkill } from "../../../schema/lock.ts";
+import type { Skill, SkillFile } from "../../../schema/manifest.ts";
+import { describeError, UserError } from "../../base/errors.ts";
+import { joinPath } from "../../base/paths.ts";
+import { isUrl } from "../../base/repository-url.ts";
+import type { Catalog, WithBytes } from "../../model/catalog.ts";
+import { atRelease } from "../../model/resolve.ts";
+import type { SourceOpener } from "./source-opener.ts";
+import { verifiedFiles } from "./verify.ts";
+import { checkAvailability } from "./withdrawals.ts";
+
+interface Found {
+  skill: Skill;
+  files: WithBytes<SkillFile>[];
+  warnings: string[];
+}
+
+interface SourceAttempt {
+  name: string;
+  open(): Promise<Catalog>;
+}
+
+const NOT_THERE = "It has no release with the locked digest.";
+
+/** The release with exactly the locked digest: from its source if that still has it, else from git. */
+export async function findLocked(opener: SourceOpener, id: string, entry: LockedSkill): Promise<Found> {
+  const misses = new Map<string, string>();
+  let found: Found | undefined;
+  for (const { name, open } of attemptsFor(opener, entry)) {
+    try {
+      const release = await opener.retrying(async () => fetchRelease(await open(), entry.digest));
+      // That a source has moved on is usual. That it fails is worth a word.
+      const trouble = misses.get(entry.source) ?? NOT_THERE;
+      const warnings = trouble === NOT_THERE ? [] : [`${id} comes from ${name}, since its source failed: ${trouble}`];
+      found = { ...release, warnings };
+      break;
+    } catch (error) {
+      if (!misses.has(name)) misses.set(name, describeError(error));
+    }
+  }
+
+  // The files' own label comes first, since a lock can be made to say anything.
+  const notices = await checkAvailability(opener, id, { ...entry, version: found?.skill.version ?? entry.version });
+  if (found) return { ...found, warnings: [...notices, ...found.warnings] };
+
+  const reasons = [...misses].map(([name, why]) => `From ${name}: ${why}`);
+  if (!entry.commit) reasons.push("The lock names no commit, so git cannot give it.");
+  const isPrivate = misses.get(entry.source) !== NOT_THERE && isUrl(entry.source) && !opener.isNamed(entry.source);
+  throw new UserError(
+    `${id} cannot be restored as locked. ${reasons.join(" ")}`,
+    isPrivate
+      ? "A source in the lock gets SKILLQUAY_SOURCE_TOKEN only when --from names it."
+      : `Run skillquay update ${id} to take what the source has now.`,
+  );
+}
+
+function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<SourceAttempt> {
+  const { source, scope, commit, path = "" } = entry;
+  yield { name: source, open: () => opener.openLocked(entry) };
+  if (opener.named.length > 0 && !opener.isNamed(source)) {
+    yield { name: "the source that you named", open: () => opener.openOwn(opener.named) };
+  }
+  if (!commit) return;
+
+  const atCommit = (name: string) => `${name} at ${commit.slice(0, 12)}`;
+  const isManifest = /\.json([?#]|$)/i.test(source);
+  if (scope && !isManifest) yield { name: atCommit(scope), open: () => opener.openScopeAtCommit(entry) };
+  for (const remote of new Set([scope || isManifest ? undefined : source, entry.repository])) {
+    if (!remote) continue;
+    // A URL leads to the top of a repository; a path leads to the catalog's own folder.
+    const folder = (isUrl(remote) ? entry.folder : entry.subfolder) ?? "";
+    // Should the config of that day have left the skill out, its own folder still holds it.
+    for (const within of [folder, joinPath(folder, path)]) {
+      yield { name: atCommit(remote), open: () => opener.openRepository(remote, commit, within || undefined) };
+    }
+  }
+}
+
+async function fetchRelease(catalog: Catalog, digest: string) {
+  const skill = releaseWith(catalog, digest);
+  if (!skill) throw new UserError(NOT_THERE);
+  return { skill, files: await verifiedFiles(catalog, skill) };
+}
+
+/** By digest alone, so that a rename or a moved folder makes no difference. */
+function releaseWith({ skills }: Catalog, digest: string): Skill | undefined {
+  for (const skill of skills) {
+    if (skill.digest === digest) return skill;
+    const release = skill.releases?.find((past) => past.digest === digest);
+    if (release) return atRelease(skill, release);
+  }
+  return undefined;
+}

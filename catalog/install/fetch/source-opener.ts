@@ -1,0 +1,148 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { LockedSkill } from "../../../schema/lock.ts";
+import { isInside, realPath, upwardsFrom } from "../../base/disk-paths.ts";
+import { ContentError, UserError } from "../../base/errors.ts";
+import { isUrl, withoutCredentials } from "../../base/repository-url.ts";
+import type { Catalog } from "../../model/catalog.ts";
+import { openCatalog } from "../../sources/open-catalog.ts";
+import type { OpenOptions, SourceSpec } from "../../sources/source.ts";
+import { findCheckout } from "../../tree/checkout.ts";
+import { type LockedSource, sourceIn } from "../lock/locked-source.ts";
+import type { Target } from "../target.ts";
+
+/** Opens the sources that a lock names, each once, and trusts none of them further than the operator did. */
+export class SourceOpener {
+  /** From `--from` or the environment. Empty when the operator named none. */
+  readonly named: readonly SourceSpec[];
+  readonly #root: string;
+  readonly #options: OpenOptions;
+  readonly #opened = new Map<string, Promise<Catalog>>();
+  #hasReopened = false;
+
+  constructor({ root }: Target, named: readonly SourceSpec[], options: OpenOptions = {}) {
+    this.#root = root;
+    this.named = named;
+    this.#options = options;
+  }
+
+  /** Whether a locked source is the first one that the operator named. */
+  isNamed(source: string): boolean {
+    const [first] = this.named;
+    return first !== undefined && this.#isSame(first, source);
+  }
+
+  /** A site in mid-deploy has lost the files of the manifest that we read, so sources are opened once more in a run. */
+  reopen(): void {
+    if (!this.#hasReopened) this.#opened.clear();
+    this.#hasReopened = true;
+  }
+
+  /** Runs `work` again if it finds that a source has moved on beneath it. */
+  async retrying<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof ContentError)) throw error;
+      this.reopen();
+      return work();
+    }
+  }
+
+  /** Sources of the operator's own choosing. */
+  openOwn(specs: readonly SourceSpec[]): Promise<Catalog> {
+    return this.#once(specs, () => openCatalog(specs, this.#options));
+  }
+
+  /** The source as it is today. A folder that this machine lacks gives way to its repository. */
+  openLocked(entry: LockedSource & Pick<LockedSkill, "repository" | "folder">): Promise<Catalog> {
+    const { source, scope, scopeSource, ref, repository, folder } = entry;
+    const isElsewhere = !isUrl(source) && !existsSync(resolve(this.#root, source));
+    if (isElsewhere && repository && !scope) return this.openRepository(repository, ref, folder);
+    return this.#open({ ...entry, scope: scopeSource && scope });
+  }
+
+  openRepository(source: string, ref: string | undefined, subfolder: string | undefined): Promise<Catalog> {
+    return this.#open({ source, ref, subfolder });
+  }
+
+  /** The source as it is today, but with the additional source of this skill at the locked commit. */
+  openScopeAtCommit(entry: LockedSkill): Promise<Catalog> {
+    return this.#open(entry, entry.commit);
+  }
+
+  #open(locked: LockedSource, scopeCommit?: string): Promise<Catalog> {
+    const { source, ref, subfolder, scopeSource, scopeRef, scopeSubfolder } = locked;
+    const scope = locked.scope?.split("/")[0];
+    const specOf = (location: string, part: Pick<SourceSpec, "ref" | "path" | "scope">): SourceSpec => {
+      const own = this.named.find((spec) => this.#isSame(spec, location));
+      if (own) return { ...own, scope: undefined, ...part };
+      return this.#vetted({ location: isUrl(location) ? location : resolve(this.#root, location), ...part });
+    };
+    const checkSpec = (spec: SourceSpec) => {
+      const pinned = scopeCommit && spec.scope === scope ? { ...spec, ref: scopeCommit } : spec;
+      // A config names sources and the variables that hold their tokens, so it too needs the operator's word.
+      return this.isNamed(source) ? pinned : this.#vetted(pinned);
+    };
+    return this.#once([sourceIn(locked), scopeCommit], async () => {
+      const additional = scopeSource ? [specOf(scopeSource, { scope, ref: scopeRef, path: scopeSubfolder })] : [];
+      return openCatalog([specOf(source, { ref, path: subfolder }), ...additional], { ...this.#options, checkSpec });
+    });
+  }
+
+  #isSame({ location }: SourceSpec, source: string): boolean {
+    return identityOf(location, ".") === identityOf(source, this.#root);
+  }
+
+  #once(what: unknown, open: () => Promise<Catalog>): Promise<Catalog> {
+    const key = JSON.stringify(what);
+    const catalog = this.#opened.get(key) ?? open();
+    this.#opened.set(key, catalog);
+    return catalog;
+  }
+
+  #vetted(spec: SourceSpec): SourceSpec {
+    refuseUnsafeLocation(spec, this.#root);
+    const [first] = this.named;
+    const origin = webOriginOf(spec.location);
+    const isSameOrigin = first && origin !== undefined && origin === webOriginOf(first.location);
+    return { ...spec, token: isSameOrigin ? first.token : undefined };
+  }
+}
+
+function identityOf(location: string, base: string): string {
+  return isUrl(location) ? withoutCredentials(location).replace(/(\.git)?\/*$/, "") : realPath(resolve(base, location));
+}
+
+function webOriginOf(location: string): string | undefined {
+  const url = URL.parse(location);
+  return url && /^https?:$/.test(url.protocol) ? url.origin : undefined;
+}
+
+function refuseUnsafeLocation({ location, path = "" }: SourceSpec, root: string): void {
+  const refuse = (problem: string) => {
+    throw new UserError(
+      `The source ${withoutCredentials(location)} ${problem}.`,
+      "If you trust it, name it with --from.",
+    );
+  };
+  const url = location.includes("://") ? URL.parse(location) : null;
+  if (location.includes("://") && !/^(https?|ssh|git|file):$/.test(url?.protocol ?? ""))
+    refuse("has an unknown scheme");
+  // Windows signs in to whichever host such a path names.
+  if (/^[/\\]{2}/.test(location) || (url?.protocol === "file:" && (url.host || url.pathname.startsWith("//")))) {
+    refuse("is a network share");
+  }
+  if (url && url.protocol !== "file:") return;
+
+  // git obeys the config of any folder that looks like a repository, and a pull request can commit such a folder.
+  const checkout = findCheckout(root) ?? root;
+  const local = realPath(resolve(url ? fileURLToPath(url) : location, path));
+  const inProject = [...upwardsFrom(local)].filter((folder) => isInside(folder, checkout));
+  if (inProject.some(looksLikeGitDirectory)) refuse("lies in a bare git repository inside this project");
+}
+
+function looksLikeGitDirectory(folder: string): boolean {
+  return existsSync(join(folder, "HEAD")) && ["objects", "commondir"].some((name) => existsSync(join(folder, name)));
+}

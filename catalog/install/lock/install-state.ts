@@ -1,0 +1,53 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isLink } from "../../base/disk-paths.ts";
+import { UserError } from "../../base/errors.ts";
+import { withFolderMutex } from "../../base/folder-mutex.ts";
+import { Receipts } from "../disk/receipts.ts";
+import type { Target } from "../target.ts";
+import { formatLock, type Lock, readLock } from "./lock-file.ts";
+
+export interface ChangeOptions {
+  target: Target;
+  /** Overwrite and remove folders that we did not install, or that were edited. */
+  force?: boolean;
+  dryRun?: boolean;
+  onProgress?(stage: string, done: number, total: number): void;
+}
+
+/** What should be installed, and what was. */
+export interface InstallState extends ChangeOptions, Pick<Lock, "skills" | "packs"> {
+  receipts: Receipts;
+}
+
+/** Lets `work` change the lock as it now stands, with every other run shut out, and then saves it. */
+export async function withInstallState<Result>(options: ChangeOptions, work: (state: InstallState) => Promise<Result>) {
+  const { root, lockFile } = options.target;
+  const stateFolder = join(dirname(lockFile), ".skillquay");
+  if (isLink(stateFolder))
+    throw new UserError(`${stateFolder} is a link.`, "Remove it: Skillquay keeps a folder of its own there.");
+
+  const run = async () => {
+    const lock = readLock(lockFile);
+    const before = formatLock(lock);
+    const { skills, packs } = lock;
+    const result = await work({ ...options, skills, packs, receipts: new Receipts(root, stateFolder) });
+    const after = formatLock(lock);
+    if (after !== before && !options.dryRun) save(lockFile, after, stateFolder);
+    return result;
+  };
+  if (options.dryRun) return run();
+  mkdirSync(stateFolder, { recursive: true });
+  return withFolderMutex(stateFolder, () => {
+    if (!existsSync(join(stateFolder, ".gitignore"))) save(join(stateFolder, ".gitignore"), "*\n", stateFolder);
+    return run();
+  });
+}
+
+/** By way of the state folder, so that a kill leaves nothing for git to notice. */
+function save(file: string, text: string, stateFolder: string): void {
+  const next = join(stateFolder, "next");
+  rmSync(next, { recursive: true, force: true });
+  writeFileSync(next, text, { flag: "wx", flush: true });
+  renameSync(next, file);
+}

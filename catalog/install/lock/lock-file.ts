@@ -1,0 +1,101 @@
+import { lstatSync, readFileSync } from "node:fs";
+import type * as z from "zod";
+import { formatBytes, limits } from "../../../schema/limits.ts";
+import { LOCK_VERSION, type LockedSkill, lockedSkillSchema, lockSchema } from "../../../schema/lock.ts";
+import { describeError, UserError } from "../../base/errors.ts";
+import { withoutCredentials } from "../../base/repository-url.ts";
+import { compareText, decodeText, isText, oneLine, positionAt } from "../../base/text.ts";
+
+export interface Lock {
+  skills: Map<string, LockedSkill>;
+  /** The members that each pack has offered so far, installed or not. */
+  packs: Map<string, string[]>;
+  /** Top-level fields that this version does not know. */
+  others: Record<string, unknown>;
+  newline: "\n" | "\r\n";
+}
+
+const MEND = "Nothing was changed. Fix the file, or get it back from git.";
+
+/** A missing lock is an empty one. One that cannot be understood is an error, so that it is never written over. */
+export function readLock(file: string): Lock {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats) return { skills: new Map(), packs: new Map(), others: {}, newline: "\n" };
+  if (!stats.isFile()) throw new UserError(`${file} is a link or a folder.`, "Replace it with the file itself.");
+  if (stats.size > limits.fileBytes) {
+    throw new UserError(`${file} is past the limit of ${formatBytes(limits.fileBytes)}.`);
+  }
+  const bytes = readFileSync(file);
+  if (!isText(bytes)) throw new UserError(`${file} is not UTF-8 text.`, "Save it as UTF-8.");
+  const text = decodeText(bytes);
+  const { data, error } = lockSchema.safeParse(parseJson(text, file));
+  if (error) throw explain(error.issues[0] as z.core.$ZodIssue, file);
+  const { lockVersion: _, skills, packs = {}, ...others } = data;
+  const entries = Object.entries(skills).map(([id, skill]) => [id, tidied(skill)] as const);
+  return {
+    skills: new Map(entries),
+    packs: new Map(Object.entries(packs)),
+    others,
+    newline: text.includes("\r\n") ? "\r\n" : "\n",
+  };
+}
+
+function parseJson(text: string, file: string): unknown {
+  const conflict = /^(<{7}|={7}|>{7})/m.exec(text);
+  if (conflict) {
+    throw new UserError(
+      `${file}:${positionAt(text, conflict.index).line}: a merge conflict is not resolved.`,
+      "Nothing was changed. Keep one whole entry for each skill, then run skillquay install.",
+    );
+  }
+  let json: { lockVersion?: unknown } | null;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    const withLine = (_: string, offset: string) => `at line ${positionAt(text, Number(offset)).line}`;
+    const problem = describeError(error).replace(/in JSON at position (\d+).*/, withLine);
+    throw new UserError(`${file} is not valid JSON: ${oneLine(problem)}.`, MEND);
+  }
+  if (typeof json?.lockVersion === "number" && json.lockVersion > LOCK_VERSION) {
+    throw new UserError(
+      `${file} has lockVersion ${json.lockVersion}, which is newer than this Skillquay reads (${LOCK_VERSION}).`,
+      "Nothing was changed. Upgrade Skillquay.",
+    );
+  }
+  return json;
+}
+
+function explain(issue: z.core.$ZodIssue, file: string): UserError {
+  const message = issue.code === "invalid_key" ? issue.issues[0]?.message : issue.message;
+  return new UserError(oneLine(`${file}: ${issue.path.join(".") || "the top level"}: ${message}.`), MEND);
+}
+
+/** The same lock always gives the same text, with one value to a line, so that it diffs and merges well. */
+export function formatLock({ skills, packs, others, newline }: Lock): string {
+  const sorted = [...skills].sort(([a], [b]) => compareText(a, b)).map(([id, skill]) => [id, tidied(skill)]);
+  const inUse = [...skills.values()].flatMap(({ pack }) => (pack && packs.has(pack) ? pack : []));
+  const offered = sortedOnce(inUse).map((name) => [name, sortedOnce(packs.get(name) ?? [])]);
+  const lock = {
+    lockVersion: LOCK_VERSION,
+    ...others,
+    packs: offered.length > 0 ? Object.fromEntries(offered) : undefined,
+    skills: Object.fromEntries(sorted),
+  };
+  return `${JSON.stringify(lock, null, 2)}\n`.replaceAll("\n", newline);
+}
+
+function tidied(skill: LockedSkill): LockedSkill {
+  const inOrder = Object.fromEntries(Object.keys(lockedSkillSchema.shape).map((key) => [key, undefined]));
+  return {
+    ...inOrder,
+    ...skill,
+    source: skill.source.startsWith(".") ? withSlashes(skill.source) : withoutCredentials(skill.source),
+    scopeSource: skill.scopeSource && withoutCredentials(skill.scopeSource),
+    repository: skill.repository && withoutCredentials(skill.repository),
+    agents: sortedOnce(skill.agents),
+    dirs: skill.dirs?.length ? sortedOnce(skill.dirs.map(withSlashes)) : undefined,
+  };
+}
+
+const sortedOnce = (texts: string[]) => [...new Set(texts)].sort(compareText);
+const withSlashes = (path: string) => path.replaceAll("\\", "/");

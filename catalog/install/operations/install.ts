@@ -1,0 +1,142 @@
+import { homedir } from "node:os";
+import type { LockedSkill } from "../../../schema/lock.ts";
+import type { Skill } from "../../../schema/manifest.ts";
+import { splitReference } from "../../../schema/names.ts";
+import { totalSize } from "../../base/collections.ts";
+import { didYouMean } from "../../base/did-you-mean.ts";
+import { UserError } from "../../base/errors.ts";
+import type { Catalog } from "../../model/catalog.ts";
+import type { SourceSpec } from "../../sources/source.ts";
+import { detectAgents } from "../agents.ts";
+import { contentsOf } from "../disk/installed-copy.ts";
+import { checkRelease } from "../fetch/check-release.ts";
+import type { SourceOpener } from "../fetch/source-opener.ts";
+import { verifiedFiles } from "../fetch/verify.ts";
+import { refuseIfWithdrawnLater } from "../fetch/withdrawals.ts";
+import type { ChangeOptions } from "../lock/install-state.ts";
+import { type Lock, readLock } from "../lock/lock-file.ts";
+import {
+  type LockedSource,
+  lockedSourceOf,
+  provenanceOf,
+  queryWarnings,
+  restoreWarnings,
+} from "../lock/locked-source.ts";
+import { type Failure, failure, type Outcome } from "../outcome.ts";
+import { type Destinations, type Target, withDestinations } from "../target.ts";
+import { applyRequest } from "./apply.ts";
+import { type Job, runJobs } from "./run-jobs.ts";
+
+export interface InstallOptions extends ChangeOptions {
+  /** What the catalog was opened from, for the lock. */
+  sources: readonly SourceSpec[];
+  /** In their place, when it was opened from the lock. */
+  lockedSource?: LockedSource;
+  /** Names from the `agents` table. Detected when there are none and the target names no folder. */
+  agents?: readonly string[];
+  /** With them, a source that is named at a ref is also asked what it has withdrawn since. */
+  opener?: SourceOpener;
+}
+
+interface Choice {
+  skill: Skill;
+  requested?: string;
+  /** The pack that brings it, and the members that this counts as offered. */
+  pack?: { name: string; skills: string[] };
+  warning?: string;
+}
+
+export const PACK_PREFIX = "pack:";
+
+/** Installs each `id`, `id@version` or pack, and pins it in the target's lock. */
+export async function installSkills(
+  catalog: Catalog,
+  references: readonly string[],
+  options: InstallOptions,
+): Promise<Outcome[]> {
+  const usual = usualAgents(options.target, readLock(options.target.lockFile));
+  const choices = new Map<string, Choice>();
+  const failures: Failure[] = [];
+  for (const choice of references.flatMap((reference) => choose(catalog, reference))) {
+    if ("error" in choice) failures.push(choice);
+    else choices.set(choice.skill.id, combined(choices.get(choice.skill.id), choice));
+  }
+  const destinationsOf = (before?: LockedSkill) => destinationsFor(before, usual, options);
+  const jobs = [...choices.values()].map((choice) => installJob(catalog, choice, destinationsOf, options));
+  return [...(await runJobs(jobs, options)), ...failures];
+}
+
+/** A skill that is named by itself keeps its version when a pack brings it too. */
+function combined(earlier: Choice | undefined, later: Choice): Choice {
+  return { ...(later.pack ? (earlier ?? later) : later), pack: later.pack ?? earlier?.pack };
+}
+
+function choose(catalog: Catalog, reference: string): (Choice | Failure)[] {
+  const { packs } = catalog.manifest;
+  const name = reference.trim().toLowerCase().replace(PACK_PREFIX, "");
+  const pack = packs.find((candidate) => candidate.name === name);
+  const isPackOnly = reference.toLowerCase().startsWith(PACK_PREFIX);
+  if (pack && (isPackOnly || !catalog.get(name))) return pack.skills.map((id) => chooseSkill(catalog, id, { pack }));
+  if (isPackOnly) {
+    const names = packs.map((candidate) => candidate.name);
+    return [failure(reference, new UserError("The catalog has no such pack.", didYouMean(name, names)))];
+  }
+  const warning = pack && `${name} is also a pack. This is the skill; for the pack, install ${PACK_PREFIX}${name}.`;
+  return [chooseSkill(catalog, reference, { warning })];
+}
+
+function chooseSkill(catalog: Catalog, reference: string, how: Pick<Choice, "pack" | "warning">): Choice | Failure {
+  const { id, version } = splitReference(reference);
+  try {
+    return { skill: catalog.resolve(reference), requested: version === "latest" ? undefined : version, ...how };
+  } catch (error) {
+    return failure(id, error);
+  }
+}
+
+export function installJob(
+  catalog: Catalog,
+  choice: Choice,
+  destinationsOf: (before?: LockedSkill) => Destinations,
+  options: InstallOptions,
+): Job {
+  const { skill, requested, pack } = choice;
+  const { id, version } = skill;
+  const origin = options.lockedSource ?? lockedSourceOf(options.target, options.sources, skill);
+  const fetch: Job["fetch"] = async () => {
+    const files = await verifiedFiles(catalog, skill);
+    const warnings = [...checkRelease(skill, files), ...queryWarnings(options.sources)];
+    const pin = { version, requested, ...origin, ...provenanceOf(catalog, skill), ...contentsOf(files) };
+    if (options.opener) await refuseIfWithdrawnLater(options.opener, id, pin);
+    return async (state) => {
+      const isFormer = (former: string) => state.skills.get(former)?.source === origin.source;
+      const formerId = state.skills.has(id) ? undefined : skill.formerIds?.find(isFormer);
+      const before = state.skills.get(formerId ?? id);
+      const entry = { ...before, ...pin, pack: pack?.name ?? before?.pack, ...destinationsOf(before) };
+      if (choice.warning) warnings.push(choice.warning);
+      if (before && before.source !== pin.source)
+        warnings.push(`${id} now comes from ${pin.source}, not ${before.source}.`);
+      warnings.push(...restoreWarnings(options.target, entry));
+      const outcome = await applyRequest(state, { id, formerId, entry, files, warnings });
+      if (pack) state.packs.set(pack.name, [...new Set([...(state.packs.get(pack.name) ?? []), ...pack.skills])]);
+      return outcome;
+    };
+  };
+  return { id, bytes: totalSize(skill.files), fetch };
+}
+
+/** The agents that the lock already serves, else those that the project or the user has set up. */
+function usualAgents({ root }: Target, { skills }: Lock): string[] {
+  const locked = new Set([...skills.values()].flatMap(({ agents }) => agents));
+  return locked.size > 0 ? [...locked] : detectAgents([root, homedir()]);
+}
+
+function destinationsFor(
+  before: LockedSkill | undefined,
+  usual: string[],
+  { target, agents = [] }: InstallOptions,
+): Destinations {
+  const named = { agents: [...agents], dirs: target.dir === undefined ? [] : [target.dir] };
+  if (before) return withDestinations({ agents: before.agents, dirs: before.dirs }, named);
+  return named.agents.length + named.dirs.length > 0 ? named : { agents: usual };
+}

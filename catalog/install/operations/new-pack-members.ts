@@ -1,0 +1,29 @@
+import type { LockedSkill } from "../../../schema/lock.ts";
+import type { SourceOpener } from "../fetch/source-opener.ts";
+import type { ChangeOptions } from "../lock/install-state.ts";
+import { readLock } from "../lock/lock-file.ts";
+import { sourceIn } from "../lock/locked-source.ts";
+import { installJob } from "./install.ts";
+import type { Job } from "./run-jobs.ts";
+
+/** Installs what a pack has gained, beside a member that is there. One that the user removed is not new. */
+export async function newMemberJobs(opener: SourceOpener, member: LockedSkill, options: ChangeOptions): Promise<Job[]> {
+  // A source that fails is reported by the member's own update.
+  const catalog = await opener.openLocked(member).catch(() => undefined);
+  const pack = catalog?.manifest.packs.find(({ name }) => name === member.pack);
+  if (!catalog || catalog.stale || !pack) return [];
+
+  const { skills, packs } = readLock(options.target.lockFile);
+  const known = new Set([...skills.keys(), ...(packs.get(pack.name) ?? [])]);
+  const destinations = { agents: member.agents, dirs: member.dirs };
+  return pack.skills.flatMap((id) => {
+    const skill = catalog.get(id);
+    if (!skill || [id, ...(skill.formerIds ?? [])].some((name) => known.has(name))) return [];
+    const { source, ref, subfolder } = member;
+    const lockedSource = sourceIn(
+      skill.scope === member.scope ? member : { source, ref, subfolder, scope: skill.scope },
+    );
+    const choice = { skill, pack: { name: pack.name, skills: [id] } };
+    return installJob(catalog, choice, () => destinations, { ...options, sources: [], lockedSource, opener });
+  });
+}

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { LOCK_FILE, type LockedSkill } from "../../../schema/lock.ts";
+import { UserError } from "../../base/errors.ts";
+import { agentNamed } from "../agents.ts";
+import { contentsOf, isExact, readCopy } from "../disk/installed-copy.ts";
+import { checkRelease } from "../fetch/check-release.ts";
+import { findLocked } from "../fetch/find-locked.ts";
+import type { SourceOpener } from "../fetch/source-opener.ts";
+import { checkAvailability } from "../fetch/withdrawals.ts";
+import { type ChangeOptions, withInstallState } from "../lock/install-state.ts";
+import { readLock } from "../lock/lock-file.ts";
+import type { Outcome } from "../outcome.ts";
+import { type Destinations, type Target, withDestinations } from "../target.ts";
+import { applyRequest, foldersOf, stillLocked } from "./apply.ts";
+import { pruneDropped } from "./prune.ts";
+import { type Job, runJobs } from "./run-jobs.ts";
+
+/** Makes the folders match the lock. Agents or a folder named here get every locked skill too. */
+export async function restoreSkills(opener: SourceOpener, options: ChangeOptions & { agents?: string[] }) {
+  const { target, agents = [] } = options;
+  if (!existsSync(target.lockFile)) {
+    throw new UserError(
+      `There is no ${target.lockFile} to restore from.`,
+      "Name a skill: skillquay install ID --from SOURCE.",
+    );
+  }
+  const { skills } = readLock(target.lockFile);
+  // Naming a folder that the lock already has only vouches for it.
+  const isKnown = (dir: string) => [...skills.values()].some(({ dirs }) => dirs?.includes(dir));
+  const more = { agents, dirs: target.dir === undefined || isKnown(target.dir) ? [] : [target.dir] };
+
+  const pruned: Outcome[] = await withInstallState(options, pruneDropped);
+  const jobs = [...skills].map(([id, entry]) => restoreJob(opener, target, id, withDestinations(entry, more), more));
+  return [...pruned, ...(await runJobs(jobs, options))];
+}
+
+function restoreJob(opener: SourceOpener, target: Target, id: string, entry: LockedSkill, more: Destinations): Job {
+  const fetch: Job["fetch"] = async () => {
+    const strangers = entry.agents.filter((name) => !agentNamed(name));
+    const warnings = strangers.map(
+      (name) => `${id} is not installed for "${name}", an agent that this Skillquay does not know.`,
+    );
+    if (entry.agents.length === strangers.length && !entry.dirs?.length) {
+      throw new UserError(
+        `${id} has no known agent and no folder in ${LOCK_FILE}.`,
+        "Pass --agent, or upgrade Skillquay.",
+      );
+    }
+    const found = (await isInPlace(target, id, entry)) ? undefined : await findLocked(opener, id, entry);
+    if (found) warnings.push(...found.warnings, ...checkRelease({ ...found.skill, id }, found.files));
+    // Only a labelled release can be withdrawn. For any other that is in place, no source is asked.
+    else if (entry.version) warnings.push(...(await checkAvailability(opener, id, entry)));
+    return (state) => {
+      const locked = { ...stillLocked(state, id, entry.digest), ...(found && contentsOf(found.files)) };
+      return applyRequest(state, { id, entry: withDestinations(locked, more), files: found?.files, warnings });
+    };
+  };
+  return { id, bytes: estimatedBytes(entry), fetch };
+}
+
+/** A lock holds no sizes. This is several times the usual file, to keep a batch small. */
+export const estimatedBytes = ({ files }: LockedSkill) => Object.keys(files).length * 128 * 1024;
+
+async function isInPlace(target: Target, id: string, entry: LockedSkill): Promise<boolean> {
+  // Another run may be swapping the folder as we read it.
+  const copies = await Promise.all(
+    foldersOf(target, id, entry).map((folder) => readCopy(folder).catch(() => undefined)),
+  );
+  return copies.every((copy) => copy && isExact(copy, entry));
+}

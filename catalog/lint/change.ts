@@ -1,0 +1,63 @@
+import type { Config } from "../../schema/config.ts";
+import type { Release, Skill } from "../../schema/manifest.ts";
+import type { TextLocation } from "../model/finding.ts";
+
+/** What the release/ and search/ rules look at. */
+export interface Change extends EvalResults {
+  /** As the change leaves it. */
+  config: Config;
+  edits: Edit[];
+  removals: Removal[];
+}
+
+/** A skill that the change adds, or whose files it alters. */
+export interface Edit {
+  /** Undefined after a rename that the config does not list, since no past version follows it. */
+  before?: Skill;
+  after: Skill;
+  changedFiles: string[];
+  versionAt: TextLocation;
+  /** Whether it has a label, and a higher one than any it had at the base. */
+  isBumped: boolean;
+  /** A past release with this label and other content. */
+  namesake?: Pick<Release, "commit">;
+  isWithdrawn: boolean;
+}
+
+/** An id that no longer answers. */
+export interface Removal {
+  id: string;
+  at: TextLocation;
+  /** The id that the same skill has now. */
+  successor?: string;
+  /** Whether `renames` leads from it to a skill that is there. */
+  isRedirected: boolean;
+}
+
+/** One prompt of a skill's evals, put through the real search before and after the change. */
+export interface EvalResult {
+  id: string;
+  /** The prompt, quoted and fit to print. */
+  quoted: string;
+  shouldFind: boolean;
+  /** Whether the change brings this prompt. */
+  isNew: boolean;
+  promptAt: TextLocation;
+  /** Counted from 1. Undefined when the skill is not among the hits, or did not exist. */
+  rankBefore?: number;
+  rankAfter?: number;
+  /** The best hits that are now ahead of the skill. */
+  ahead: string[];
+  /** Those that were not ahead before. */
+  overtakers: string[];
+  /** The description of the edited skill that explains the new rank: an overtaker's or its own, a reworded one first. */
+  causeAt?: TextLocation;
+}
+
+export interface EvalResults {
+  evalResults: EvalResult[];
+  /** The evals of edited skills that cannot be used in full. */
+  flawedEvals: (TextLocation & { reason: string })[];
+  /** How many hits an agent sees by default. */
+  pageSize: number;
+}

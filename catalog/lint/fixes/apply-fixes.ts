@@ -1,0 +1,95 @@
+import { lstatSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import writeFileAtomic from "write-file-atomic";
+import { describeError, errorCode, UserError } from "../../base/errors.ts";
+import { isWithin, joinPath } from "../../base/paths.ts";
+import { findingOf } from "../../model/finding.ts";
+import { RulePolicy } from "../../model/rule-policy.ts";
+import { readConfig } from "../../read/config.ts";
+import { type Candidate, discover } from "../../read/discover.ts";
+import { OpenFile } from "../../read/open-file.ts";
+import { type OpenSkill, openSkill, openSkills } from "../../read/open-skill.ts";
+import { PublishedTree } from "../../read/published-tree.ts";
+import { listFolder } from "../../tree/disk.ts";
+import type { FileFix } from "./fix.ts";
+import { allFixes } from "./index.ts";
+
+export interface Fixed {
+  rule: string;
+  file: string;
+  message: string;
+}
+
+interface FixContext {
+  /** The source's folder on disk. */
+  root: string;
+  within: string;
+  layout: PublishedTree;
+  policy: RulePolicy;
+}
+
+/** Mends what has one right answer in the skills at or below `within`. Archives and waived findings are left alone. */
+export async function fixFolder(root: string, within = ""): Promise<Fixed[]> {
+  const tree = await listFolder(root);
+  const config = await readConfig(tree);
+  const context = { root, within, layout: new PublishedTree(tree, config.exclude), policy: new RulePolicy(config) };
+  const candidates = discover(context.layout, config.paths)
+    .candidates.filter(({ path }) => isWithin(path, within) || isWithin(within, path))
+    .sort((a, b) => a.path.length - b.path.length);
+
+  const fixed: Fixed[] = [];
+  // Outer skills first and one at a time, so that a file in two of them is never read stale.
+  for (const candidate of candidates) {
+    for await (const { skill } of openSkills([candidate])) {
+      if (skill) fixed.push(...fixSkill(skill, candidate, context));
+    }
+  }
+  return fixed;
+}
+
+function* fixSkill(first: OpenSkill, candidate: Candidate, context: FixContext): Generator<Fixed> {
+  const { root, within, layout, policy } = context;
+  let skill = first;
+  for (const { rule, fixesFor } of allFixes) {
+    for (const fix of fixesFor(skill, layout)) {
+      const asFinding = findingOf(rule, { file: fix.file.sourcePath, message: fix.message, hint: "" });
+      const isAsked = isWithin(skill.path, within) || isWithin(asFinding.file, within);
+      if (!isAsked || policy.apply([asFinding]).length === 0) continue;
+      const fixedSkill = openSkill(candidate, filesAfter(fix, skill)).skill;
+      if (!fixedSkill || !isDeepStrictEqual(meaningOf(fixedSkill), meaningOf(skill)) || !applyFix(fix, skill, root))
+        continue;
+      skill = fixedSkill;
+      yield { rule: rule.id, file: asFinding.file, message: asFinding.message };
+    }
+  }
+}
+
+/** What the catalog serves. A fix that would change it is not made. */
+function meaningOf({ name, fields, document }: OpenSkill) {
+  return { name, fields, body: document.body.trim() };
+}
+
+function filesAfter(fix: FileFix, { path: folder, files }: OpenSkill): OpenFile[] {
+  const { file, bytes = file.bytes, renameTo, createAs } = fix;
+  const path = renameTo ?? createAs;
+  const fixedSkill = new OpenFile(path ? { path, sourcePath: joinPath(folder, path), executable: false } : file, bytes);
+  return createAs ? [fixedSkill, ...files] : files.map((other) => (other === file ? fixedSkill : other));
+}
+
+/** `sourcePath` is where links lead, and the layout follows none out of the source. False if a name is taken. */
+function applyFix({ file, bytes, renameTo, createAs }: FileFix, skill: OpenSkill, root: string): boolean {
+  const real = join(root, file.sourcePath);
+  const target = createAs ? join(root, skill.path, createAs) : renameTo ? join(dirname(real), renameTo) : real;
+  try {
+    const taken = lstatSync(target, { throwIfNoEntry: false });
+    // Where letter case does not count, the new name is already the file's own.
+    if (taken && (createAs || taken.ino !== lstatSync(real).ino)) return false;
+    if (bytes) writeFileAtomic.sync(target, Buffer.from(bytes));
+    else renameSync(real, target);
+    return true;
+  } catch (error) {
+    const reason = errorCode(error) ?? describeError(error);
+    throw new UserError(`${target} cannot be written (${reason}).`, "Check its folder's permissions, and fix again.");
+  }
+}

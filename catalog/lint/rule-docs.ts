@@ -1,0 +1,92 @@
+import { groupBy } from "../base/collections.ts";
+import { allFixes } from "./fixes/index.ts";
+import type { Rule } from "./rule.ts";
+import { allRules } from "./rules/index.ts";
+import { LOWEST_FOR_REVIEW, POINTS_FOR_A_RULE } from "./score.ts";
+
+const INTRODUCTION = `# Lint rules
+
+<!-- Generated from catalog/lint/rules by npm run generate. -->
+
+\`skillquay lint\` fails on errors, and with \`--strict\` on warnings too. A skill with a \`safety/\` error is also withheld
+from every channel. A rule reports at most ten findings for a file, and the last of them counts the rest, up to 2,000.
+
+## Severities and waivers
+
+\`\`\`yaml
+# skillquay.yaml
+rules:
+  quality/broken-link: error   # error, warning or off
+  quality/oversized-body: off
+waivers:
+  - rule: safety/download-and-run
+    path: skills/dev-setup/    # a pattern, as in .gitignore
+    reason: Our own installer, from our own host.
+\`\`\`
+
+Raising a \`safety/\` rule to \`error\` makes it withhold skills too. Only the first source's config can lower or waive a
+\`safety/\` error.
+
+## What \`--fix\` does
+
+It mends only what has one right answer, and prints each change. Every other byte stays: line ends, a byte order mark,
+comments and the file's mode. A change that would alter a skill's id, description, catalog fields or instructions is not
+made. Archives, waived findings and rules that are off are left alone.
+
+## Safety score
+
+\`lint --format json\` gives each skill a score from the \`safety/\` findings that stand after waivers.
+
+| Level | Score | Findings |
+| --- | --- | --- |
+| \`clean\` | 100 | None. |
+| \`review\` | ${LOWEST_FOR_REVIEW} or more | Warnings. Each rule that warns costs ${POINTS_FOR_A_RULE} points, however often it does. |
+| \`risky\` | ${POINTS_FOR_A_RULE} or more | Warnings from more rules than that. |
+| \`blocked\` | 0 | An error. |
+
+## What a pattern scan cannot promise
+
+The \`safety/\` rules read every file that could be text, frontmatter and side-cars included, in UTF-8 or UTF-16 and past
+stray bytes. They know the common spellings of each harm, nearly all in English, and pass a command that the text around
+it warns against. They do not follow variables, unpack archives among a skill's files, read images, see through
+look-alike letters, or understand prose, so an author who wants to get past them can. A score of 100 means that nothing
+known was found. It does not replace review.
+
+The secret patterns are Skillquay's own because secretlint 12, with its recommended preset, took 0.6 s of CPU for 1,000
+skills, against 0.07 s for these and about 1 s allowed for the whole of lint.
+
+## On public skills
+
+Each of the 2,802 skills measured is a \`SKILL.md\` without its other files, so most links in them are rightly broken.
+
+| Finding | Skills | Share |
+| --- | --- | --- |
+| A \`safety/\` error | 0 | 0% |
+| A \`safety/\` warning | 16 | 0.6% |
+| Any error (nearly all \`spec/metadata\`) | 292 | 10.4% |
+| Any finding but the two link rules | 589 | 21.0% |
+| Any finding | 1,141 | 40.7% |
+
+By a model's labels, 12 of the 16 download and run an installer, and the other 4 only quote a harmful command.
+`;
+
+/** The text of docs/rules.md. */
+export function ruleReference(): string {
+  const groups = groupBy(allRules, ({ id }) => id.slice(0, id.indexOf("/")));
+  const sections = [...groups].map(([group, rules]) =>
+    [`## ${group}/`, tableOf(rules), ...rules.map(sectionOf)].join("\n\n"),
+  );
+  return `${[INTRODUCTION.trimEnd(), ...sections].join("\n\n")}\n`;
+}
+
+function tableOf(rules: Rule[]): string {
+  const rows = rules.map(
+    ({ id, severity, summary }) => `| [${id}](#${id.replace("/", "")}) | ${severity} | ${summary} |`,
+  );
+  return ["| Rule | Default | Reports |", "| --- | --- | --- |", ...rows].join("\n");
+}
+
+function sectionOf(rule: Rule): string {
+  const fixes = allFixes.filter((fix) => fix.rule === rule).map(({ does }) => `\`--fix\` ${does}`);
+  return [`### ${rule.id}`, `${rule.summary} ${rule.explanation}`, ...fixes].join("\n\n");
+}

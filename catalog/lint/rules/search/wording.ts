@@ -1,0 +1,16 @@
+import { someOf } from "../../../base/text.ts";
+
+const SUFFIXES = new Map([
+  [1, "st"],
+  [2, "nd"],
+  [3, "rd"],
+]);
+
+export function ordinal(rank: number): string {
+  const isTeen = Math.floor(rank / 10) % 10 === 1;
+  return `${rank}${(!isTeen && SUFFIXES.get(rank % 10)) || "th"}`;
+}
+
+export function behind(ids: readonly string[]): string {
+  return ids.length > 0 ? `, behind ${someOf(ids)}` : "";
+}

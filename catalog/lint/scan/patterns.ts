@@ -1,0 +1,138 @@
+import { MAX_HITS } from "../../read/run-rules.ts";
+import type { Rule } from "../rule.ts";
+import { type Hit, problemsIn, type View } from "./decodings.ts";
+import { isQuotedExample, isWarnedAgainst } from "./quoted-examples.ts";
+
+/**
+ * Something that a safety rule looks for, in any letter case. One pass over a file finds the words of all patterns, and
+ * the patterns are tried only there. Their quantifiers are all bounded, so a scan is linear.
+ */
+export interface Pattern {
+  /** The plain words, separated by spaces, at any of which the sign can be. */
+  at: string;
+  before?: RegExp;
+  after?: RegExp;
+  /** A plain part of what must follow. One search for it spares a long pattern the work at many words. */
+  needs?: RegExp;
+  /** The sign is itself a "do not", so that is no warning against it. */
+  isNegative?: boolean;
+  /** A last test, given the text from the word on. */
+  accepts?(matched: string): boolean;
+}
+
+interface PatternRule extends Omit<Rule, "severity" | "checkFile"> {
+  /** It never quotes the text, which may hold a secret. */
+  message: string;
+  hint: string;
+  patterns: Pattern[];
+  /** Whether the text around an offset only talks about the thing. */
+  isMention?(text: string, offset: number): boolean;
+}
+
+/** `searches` remembers, for one text, what the last search for each sign's `needs` found. */
+type Matcher = (text: string, offset: number, searches: Map<RegExp, Search>) => boolean;
+
+/** It answers for every word before `until`. */
+interface Search {
+  found: number;
+  until: number;
+}
+
+const MAX_REACH = 500;
+
+const patternsByWord = new Map<string, { rule: PatternRule; sign: Pattern; matches: Matcher }[]>();
+let finders: Finders | undefined;
+const offsetsByView = new WeakMap<View, Map<PatternRule, number[]>>();
+
+/** A warning that is raised wherever one of its patterns is. */
+export function patternRule(rule: PatternRule): Rule {
+  for (const sign of rule.patterns) {
+    const matches = matcherOf(sign);
+    for (const word of sign.at.split(" "))
+      patternsByWord.set(word, [...(patternsByWord.get(word) ?? []), { rule, sign, matches }]);
+  }
+  finders = undefined;
+  const { id, summary, explanation, examples, message, hint } = rule;
+  const find = (view: View): Hit[] => (offsetsIn(view).get(rule) ?? []).map((offset) => ({ offset, message, hint }));
+  return { id, severity: "warning", summary, explanation, examples, checkFile: (file) => problemsIn(file, find) };
+}
+
+function matcherOf({ at, before, after, needs, accepts }: Pattern): Matcher {
+  const needed = needs && new RegExp(needs.source, "i");
+  let pattern: RegExp | undefined;
+  return (text, offset, searches) => {
+    if (needed && !isInReach(needed, text, offset, searches)) return false;
+    // What follows is tried first: it usually fails at once, and looking behind is slow.
+    pattern ??= new RegExp(
+      `(?=((?:${alternatives(at.split(" "))})(?:${after?.source ?? ""})))(?<=${before?.source ?? ""})`,
+      "iy",
+    );
+    pattern.lastIndex = offset;
+    const matched = pattern.exec(text)?.[1];
+    return matched !== undefined && (accepts?.(matched) ?? true);
+  };
+}
+
+function isInReach(needed: RegExp, text: string, offset: number, searches: Map<RegExp, Search>): boolean {
+  let search = searches.get(needed);
+  if (!search || offset >= search.until) {
+    const index = text.slice(offset, offset + 2 * MAX_REACH).search(needed);
+    search =
+      index < 0
+        ? { found: Number.POSITIVE_INFINITY, until: offset + MAX_REACH }
+        : { found: offset + index, until: offset + index + 1 };
+    searches.set(needed, search);
+  }
+  return search.found <= offset + MAX_REACH;
+}
+
+function offsetsIn(view: View): Map<PatternRule, number[]> {
+  const offsets = offsetsByView.get(view) ?? scan(view.text);
+  offsetsByView.set(view, offsets);
+  return offsets;
+}
+
+/** For each rule, its first offset on each line that it matches. */
+function scan(text: string): Map<PatternRule, number[]> {
+  finders ??= findersOf([...patternsByWord.keys()]);
+  const offsets = new Map<PatternRule, number[]>();
+  const doneUntil = new Map<PatternRule, number>();
+  const searches = new Map<RegExp, Search>();
+  for (const { 0: word, index } of wordsIn(text, finders)) {
+    for (const { rule, sign, matches } of patternsByWord.get(word.toLowerCase()) ?? []) {
+      if (index < (doneUntil.get(rule) ?? 0) || !matches(text, index, searches)) continue;
+      const isMention = sign.isNegative ? isQuotedExample : (rule.isMention ?? isWarnedAgainst);
+      if (isMention(text, index)) continue;
+      const found = offsets.get(rule) ?? [];
+      offsets.set(rule, found);
+      const isEnough = found.push(index) === MAX_HITS;
+      doneUntil.set(rule, (!isEnough && text.indexOf("\n", index) + 1) || text.length);
+    }
+  }
+  return offsets;
+}
+
+/** For words, and for marks such as `://`. One pattern for both takes half as long again. */
+type Finders = [words: RegExp, marks: RegExp];
+
+function findersOf(all: string[]): Finders {
+  const isWord = (word: string) => /^[a-z]/.test(word);
+  const words = new RegExp(`\\b(?:${alternatives(all.filter(isWord))})(?![a-z0-9])`, "gi");
+  return [words, new RegExp(alternatives(all.filter((word) => !isWord(word))) || "(?!)", "gi")];
+}
+
+/** The matches of both, in order. */
+function* wordsIn(text: string, [words, marks]: Finders): Generator<RegExpExecArray> {
+  words.lastIndex = marks.lastIndex = 0;
+  let mark = marks.exec(text);
+  for (let word = words.exec(text); word; word = words.exec(text)) {
+    for (; mark && mark.index < word.index; mark = marks.exec(text)) yield mark;
+    yield word;
+  }
+  for (; mark; mark = marks.exec(text)) yield mark;
+}
+
+function alternatives(words: string[]): string {
+  const longestFirst = words.toSorted((a, b) => b.length - a.length);
+  return longestFirst.map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|");
+}

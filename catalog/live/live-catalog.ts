@@ -1,0 +1,167 @@
+import { ContentError, describeError, UserError } from "../base/errors.ts";
+import type { Catalog } from "../model/catalog.ts";
+import { openCatalog } from "../sources/open-catalog.ts";
+import { isEmpty, type OpenOptions, type SourceSpec } from "../sources/source.ts";
+import { RefreshSchedule } from "./schedule.ts";
+
+export interface LiveOptions extends OpenOptions {
+  /** How often to ask the sources for changes; folders are also watched. With 0, neither is done. */
+  refreshMs?: number;
+}
+
+export const DEFAULT_REFRESH_MS = 5 * 60 * 1000;
+
+/** After a refresh has failed to cure a request, requests cause no other for this long. */
+const RECOVERY_PAUSE_MS = 5000;
+
+type Open = (options: Pick<OpenOptions, "onWarning"> & { foldersOnly: boolean }) => Promise<Catalog>;
+
+/** The newest good catalog of some sources, for a process that keeps running. */
+export class LiveCatalog {
+  #current: Catalog;
+  #failure: string | undefined;
+  #warned = new Set<string>();
+  #running: Promise<void> = Promise.resolve();
+  #waiting: Promise<void> | undefined;
+  #mustAskRemotes = false;
+  #recovery: Promise<void> | undefined;
+  #noRecoveryUntil = 0;
+  #schedule: RefreshSchedule | undefined;
+  readonly #open: Open;
+  readonly #onWarning: OpenOptions["onWarning"];
+  readonly #closing: AbortController;
+  readonly #listeners = new Set<(catalog: Catalog) => void>();
+
+  private constructor(first: Catalog, open: Open, closing: AbortController, onWarning: OpenOptions["onWarning"]) {
+    this.#current = first;
+    this.#open = open;
+    this.#closing = closing;
+    this.#onWarning = onWarning;
+  }
+
+  static async start(sources: readonly SourceSpec[], options: LiveOptions = {}): Promise<LiveCatalog> {
+    const { refreshMs = DEFAULT_REFRESH_MS } = options;
+    const closing = new AbortController();
+    const following = { signal: closing.signal, opened: new Map() };
+    const open: Open = ({ onWarning, foldersOnly }) =>
+      openCatalog(sources, { ...options, onWarning, following: { ...following, foldersOnly } });
+
+    const warned = new Set<string>();
+    const onWarning = (message: string) => {
+      warned.add(message);
+      options.onWarning?.(message);
+    };
+    const live = new LiveCatalog(await open({ onWarning, foldersOnly: false }), open, closing, options.onWarning);
+    live.#warned = warned;
+    if (refreshMs > 0) live.#follow(refreshMs);
+    return live;
+  }
+
+  get current(): Catalog {
+    return this.#current;
+  }
+
+  /** Why `current` may be behind its sources. */
+  get stale(): string | undefined {
+    return this.#failure ?? this.#current.stale;
+  }
+
+  /** Runs `work` on one catalog. If the source has moved on beneath it, refreshes and runs it once more. */
+  async use<Result>(work: (catalog: Catalog) => Result | Promise<Result>): Promise<Result> {
+    const used = this.#current;
+    try {
+      return await work(used);
+    } catch (error) {
+      if (!(error instanceof ContentError)) throw error;
+      if (this.#current === used && Date.now() < this.#noRecoveryUntil) throw error;
+    }
+    if (this.#current === used) await this.#recover();
+    try {
+      return await work(this.#current);
+    } catch (error) {
+      if (error instanceof ContentError) this.#noRecoveryUntil = Date.now() + RECOVERY_PAUSE_MS;
+      throw error;
+    }
+  }
+
+  /** Takes in all that had changed when it was called. It never rejects: a failure shows in `stale`. */
+  refresh(): Promise<void> {
+    return this.#queue(false);
+  }
+
+  /** Calls the listener whenever `current` gets another revision. Gives back the way to stop. */
+  onChange(listener: (catalog: Catalog) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Stops following the sources. `current` can still be read. */
+  close(): void {
+    this.#closing.abort();
+    this.#schedule?.close();
+  }
+
+  /** Nothing competes with the first search for the time that its index takes. */
+  async #follow(refreshMs: number): Promise<void> {
+    await this.#current.searchIndex().catch(() => {});
+    if (this.#closing.signal.aborted) return;
+    this.#schedule = new RefreshSchedule(refreshMs, (foldersOnly) => this.#queue(foldersOnly));
+    this.#planNext(false, 0);
+  }
+
+  #recover(): Promise<void> {
+    this.#recovery ??= this.refresh().finally(() => {
+      this.#recovery = undefined;
+    });
+    return this.#recovery;
+  }
+
+  /** One refresh runs at a time, and all who ask meanwhile share the next. */
+  #queue(foldersOnly: boolean): Promise<void> {
+    this.#mustAskRemotes ||= !foldersOnly;
+    this.#waiting ??= this.#running.then(() => {
+      const asksRemotes = this.#mustAskRemotes;
+      this.#mustAskRemotes = false;
+      this.#waiting = undefined;
+      return this.#closing.signal.aborted ? undefined : this.#update(!asksRemotes);
+    });
+    this.#running = this.#waiting;
+    return this.#waiting;
+  }
+
+  async #update(foldersOnly: boolean): Promise<void> {
+    const startedAt = performance.now();
+    const warnings = new Set<string>();
+    const previous = this.#current;
+    try {
+      const next = await this.#open({ onWarning: (message) => warnings.add(message), foldersOnly });
+      if (isEmpty(next.manifest)) throw new UserError("The newest version has no skill that can be read.");
+      await next.searchIndex(next.revision === previous.revision ? previous : undefined);
+      this.#current = next;
+      this.#failure = undefined;
+    } catch (error) {
+      this.#failure = `The last good catalog stays in service: ${describeError(error)}`;
+      warnings.add(this.#failure);
+    }
+    if (this.#closing.signal.aborted) return;
+    for (const message of warnings) if (!this.#warned.has(message)) this.#onWarning?.(message);
+    // A stale source that was not asked this time has not said so again.
+    this.#warned = foldersOnly && this.#current.stale ? new Set([...this.#warned, ...warnings]) : warnings;
+    this.#planNext(foldersOnly, performance.now() - startedAt);
+    if (this.#current.revision !== previous.revision) this.#notify();
+  }
+
+  #planNext(foldersOnly: boolean, tookMs: number): void {
+    this.#schedule?.after({ foldersOnly, tookMs, stale: this.stale !== undefined, folders: this.#current.folders });
+  }
+
+  #notify(): void {
+    for (const listener of this.#listeners) {
+      try {
+        listener(this.#current);
+      } catch (error) {
+        this.#onWarning?.(describeError(error));
+      }
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import type { Content, Manifest, Skill, SkillFile, SourceRecord } from "../../schema/manifest.ts";
+import { inBatches, totalSize } from "../base/collections.ts";
+import { digestOf } from "../base/digest.ts";
+import { ContentError } from "../base/errors.ts";
+import { decodeText } from "../base/text.ts";
+import type { SearchIndex } from "../search-index/search-index.ts";
+import { SkillResolver } from "./resolve.ts";
+
+export type WithBytes<File> = File & { bytes: Uint8Array };
+
+/** What every kind of source comes down to. */
+export interface Snapshot {
+  manifest: Manifest;
+  /** Differs whenever the manifest does. */
+  revision: string;
+  /** Why this is a cached copy, when the source could not be reached. */
+  stale?: string;
+  /** The folders on this machine that it was read from. */
+  folders?: readonly string[];
+  /** `read` gives only what it has checked against its digest, so that need not be done again. */
+  checksDigests?: boolean;
+  /** The bytes of each file, in the same order. */
+  read(files: readonly Content[]): Promise<Uint8Array[]>;
+}
+
+/** One unchanging state of one or more sources. Every command and channel works on this. */
+export class Catalog {
+  readonly manifest: Manifest;
+  /** In order of id. The search index numbers skills by their place here. */
+  readonly skills: readonly Skill[];
+  readonly revision: string;
+  readonly stale: string | undefined;
+  readonly folders: readonly string[];
+  readonly #snapshot: Snapshot;
+  readonly #resolver: SkillResolver;
+  readonly #openIndex: (catalog: Catalog) => Promise<SearchIndex>;
+  #index: Promise<SearchIndex> | undefined;
+
+  constructor(snapshot: Snapshot, openIndex: (catalog: Catalog) => Promise<SearchIndex>) {
+    this.manifest = snapshot.manifest;
+    this.skills = snapshot.manifest.skills;
+    this.revision = snapshot.revision;
+    this.stale = snapshot.stale;
+    this.folders = snapshot.folders ?? [];
+    this.#snapshot = snapshot;
+    this.#resolver = new SkillResolver(snapshot.manifest);
+    this.#openIndex = openIndex;
+  }
+
+  /** The same skills and files, described by another manifest. */
+  withManifest(manifest: Manifest): Catalog {
+    return new Catalog({ ...this.#snapshot, manifest }, () => this.searchIndex());
+  }
+
+  /** The present skill with exactly this id. */
+  get(id: string): Skill | undefined {
+    return this.#resolver.get(id);
+  }
+
+  /** The skill that `id`, a former id, `id@version` or `id@sha256:…` means, as it then was. Or why there is none. */
+  resolve(reference: string): Skill {
+    return this.#resolver.resolve(reference);
+  }
+
+  sourceOf(skill: Skill): SourceRecord | undefined {
+    return this.manifest.sources.find((source) => source.scope === skill.scope);
+  }
+
+  /** Opened once, or taken from a `twin` of the same revision. */
+  searchIndex(twin?: Catalog): Promise<SearchIndex> {
+    const open = () => this.#openIndex(this);
+    this.#index ??= (twin ? twin.searchIndex().catch(open) : open()).catch((error: unknown) => {
+      this.#index = undefined;
+      throw error;
+    });
+    return this.#index;
+  }
+
+  /** The files with their bytes, each checked against its digest. */
+  async readFiles<File extends Content & { path?: string }>(files: readonly File[]): Promise<WithBytes<File>[]> {
+    const contents = await this.#snapshot.read(files);
+    return files.map((file, index) => {
+      const bytes = contents[index];
+      if (bytes && (this.#snapshot.checksDigests || digestOf(bytes) === file.digest)) return { ...file, bytes };
+      throw new ContentError(
+        `${file.path ?? "A file"} does not match its digest ${file.digest}.`,
+        "The source changed while it was being read, or its copy is damaged: try again, then rebuild the catalog.",
+      );
+    });
+  }
+
+  async readFile(file: Content & { path?: string }): Promise<Uint8Array> {
+    const [read] = (await this.readFiles([file])) as [WithBytes<Content>];
+    return read.bytes;
+  }
+
+  /** The text of the skill's SKILL.md, frontmatter included. */
+  async readInstructions(skill: Pick<Skill, "files" | "entry">): Promise<string> {
+    return decodeText(await this.readFile(entryOf(skill)));
+  }
+
+  /** Each item with the files that `filesOf` picks for it: few round trips, and bounded memory. */
+  async *stream<Item>(
+    items: Iterable<Item>,
+    filesOf: (item: Item) => readonly SkillFile[],
+  ): AsyncGenerator<[Item, WithBytes<SkillFile>[]]> {
+    for (const batch of inBatches(items, (item) => totalSize(filesOf(item)))) {
+      const files = await this.readFiles(batch.flatMap(filesOf));
+      let next = 0;
+      for (const item of batch) {
+        const count = filesOf(item).length;
+        yield [item, files.slice(next, next + count)];
+        next += count;
+      }
+    }
+  }
+}
+
+/** The file that holds a skill's instructions. */
+export function entryOf<File extends SkillFile>(skill: { files: readonly File[]; entry: string }): File {
+  const file = skill.files.find(({ path }) => path === skill.entry);
+  if (!file) throw new ContentError(`The catalog lists no file ${skill.entry} for this skill.`, "Rebuild the catalog.");
+  return file;
+}

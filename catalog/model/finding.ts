@@ -1,0 +1,35 @@
+import type { Finding, Severity } from "../../schema/finding.ts";
+import { withoutSecrets } from "./secret-patterns.ts";
+
+type RuleGroup = "spec" | "portability" | "quality" | "safety" | "release" | "search";
+
+/** What a rule found. The position is the file's start when the whole file is meant. */
+export interface Problem {
+  file: string;
+  line?: number;
+  column?: number;
+  message: string;
+  hint: string;
+}
+
+export type TextLocation = Pick<Problem, "file" | "line" | "column">;
+
+export interface RuleInfo {
+  id: `${RuleGroup}/${string}`;
+  severity: Severity;
+  /** One line, for the rule reference and SARIF. */
+  summary: string;
+  /** Why it matters, in Markdown. */
+  explanation: string;
+}
+
+/** Every finding is made here, so no rule can print a secret that it came across. */
+export function findingOf(rule: RuleInfo, { file, line = 1, column = 1, message, hint }: Problem): Finding {
+  const words = { message: withoutSecrets(message), hint: withoutSecrets(hint) };
+  return { rule: rule.id, severity: rule.severity, file, line, column, ...words };
+}
+
+/** Certain harm: the skill is withheld from every channel. */
+export function isWithholding({ rule, severity }: Pick<Finding, "rule" | "severity">): boolean {
+  return severity === "error" && rule.startsWith("safety/");
+}

@@ -1,0 +1,119 @@
+import coerce from "semver/functions/coerce.js";
+import satisfies from "semver/functions/satisfies.js";
+import type { Manifest, Release, Skill, Unavailable } from "../../schema/manifest.ts";
+import { nameOf, splitReference } from "../../schema/names.ts";
+import { didYouMean } from "../base/did-you-mean.ts";
+import { ContentError, UserError } from "../base/errors.ts";
+import { echoed, oneLine } from "../base/text.ts";
+
+/** Turns what a person or an agent typed into a skill, or into the reason why it is not one. */
+export class SkillResolver {
+  readonly #manifest: Manifest;
+  readonly #byId: Map<string, Skill>;
+
+  constructor(manifest: Manifest) {
+    this.#manifest = manifest;
+    this.#byId = new Map(manifest.skills.map((skill) => [skill.id, skill]));
+  }
+
+  get(id: string): Skill | undefined {
+    return this.#byId.get(id);
+  }
+
+  resolve(reference: string): Skill {
+    const { id, version } = splitReference(reference);
+    const skill = this.#present(id.toLowerCase());
+    return version === undefined || version === "latest" ? skill : this.#atVersion(skill, version);
+  }
+
+  #present(id: string): Skill {
+    const { skills, unavailable } = this.#manifest;
+    const skill = this.#byId.get(id) ?? skills.find(({ formerIds }) => formerIds?.includes(id));
+    if (skill) return skill;
+
+    const absent = unavailable.find((entry) => entry.id === id && !this.#byId.has(entry.id));
+    if (absent) throw new UserError(explainUnavailable(absent));
+    const namesakes = skills.filter((other) => other.id.endsWith(`/${id}`) || nameOf(other.id) === nameOf(id));
+    if (namesakes.length > 0) {
+      const ids = namesakes.map((namesake) => namesake.id).join(", ");
+      throw new UserError(`No skill has the id "${echoed(id)}".`, `Use a full id: ${ids}.`);
+    }
+    throw new UserError(
+      `No skill has the id "${echoed(id)}".`,
+      didYouMean(id, this.#byId.keys()) ?? "Search the catalog to find its id.",
+    );
+  }
+
+  #atVersion(skill: Skill, wanted: string): Skill {
+    const releases = [skill, ...(skill.releases ?? []).map((release) => atRelease(skill, release))];
+    if (wanted.startsWith("sha256:")) return withDigest(releases, wanted);
+    const exact =
+      releases.find(({ version }) => version === wanted) ??
+      releases.find(({ version }) => isSameLabel(version, wanted));
+    if (exact) return exact;
+
+    // Before ranges, or asking for a withdrawn 1.2 would quietly give 1.2.1.
+    const absent = this.#manifest.unavailable.find(
+      ({ id, version }) => id === skill.id && isSameLabel(version, wanted),
+    );
+    const labels = releases.flatMap(({ version }) => (version === undefined ? [] : [oneLine(version)]));
+    const available = labels.length > 0 ? `Its versions: ${labels.join(", ")}.` : "It has no version label.";
+    if (absent) throw new UserError(explainUnavailable(absent), available);
+
+    const inRange = highestInRange(releases, wanted);
+    if (inRange) return inRange;
+    const hasHistory = this.#manifest.sources.find(({ scope }) => scope === skill.scope)?.history;
+    throw new UserError(
+      `${skill.id} has no version "${echoed(wanted)}".`,
+      hasHistory
+        ? available
+        : `${available} Past versions are published only when skillquay.yaml sets "history" (all, or a commit); ` +
+            "with a git source or a checkout you can also pass --history all.",
+    );
+  }
+}
+
+/** The skill as it was at a past release. */
+export function atRelease(skill: Skill, release: Release): Skill {
+  return { ...skill, findings: undefined, archive: undefined, uncommitted: undefined, ...release };
+}
+
+/** Labels such as `v2` and `1.10` are ordered as the semver versions that they abbreviate. */
+export function toSemver(label: string) {
+  return /^v?\d/i.test(label) ? coerce(label, { includePrerelease: true, loose: true }) : null;
+}
+
+/** `v1.2` and `1.2` are one label. */
+export function isSameLabel(a: string | undefined, b: string | undefined): boolean {
+  return a !== undefined && a.replace(/^v(?=\d)/i, "") === b?.replace(/^v(?=\d)/i, "");
+}
+
+/** A ContentError, since a server that is behind its source may find the content once it has refreshed. */
+function withDigest(releases: Skill[], prefix: string): Skill {
+  const release = releases.find(({ digest }) => digest.startsWith(prefix));
+  if (release) return release;
+  const id = releases[0]?.id;
+  throw new ContentError(
+    `${id} has changed: its content ${echoed(prefix)} is gone.`,
+    `Load ${id} again from the start.`,
+  );
+}
+
+function highestInRange(releases: Skill[], range: string): Skill | undefined {
+  const matching = releases.flatMap((release) => {
+    const version = toSemver(release.version ?? "");
+    return version && satisfies(version, range) ? [{ release, version }] : [];
+  });
+  return matching.sort((a, b) => b.version.compare(a.version))[0]?.release;
+}
+
+const ABSENCES: Record<Unavailable["cause"], string> = {
+  withheld: "is withheld",
+  unreadable: "cannot be read",
+  removed: "was removed",
+  withdrawn: "was withdrawn",
+};
+
+export function explainUnavailable({ id, version, cause, reason }: Unavailable): string {
+  return oneLine(`${version ? `${id}@${version}` : id} ${ABSENCES[cause]}: ${reason.replace(/\.?$/, ".")}`);
+}

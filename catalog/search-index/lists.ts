@@ -1,0 +1,98 @@
+/** Consecutive lists within one array. Ends that are out of range give short lists, never a read beyond it. */
+export class Lists<Items extends Uint16Array | Uint32Array> {
+  readonly length: number;
+  readonly #items: Items;
+  readonly #ends: Uint32Array;
+
+  constructor(items: Items, ends: Uint32Array) {
+    this.length = ends.length;
+    this.#items = items;
+    this.#ends = ends;
+  }
+
+  at(index: number): Items {
+    return this.#items.subarray(this.#ends[index - 1] ?? 0, this.#ends[index] ?? 0) as Items;
+  }
+}
+
+/** Consecutive strings within one run of UTF-8, whose ends count UTF-16 units. It is decoded when first needed. */
+export class Strings {
+  readonly length: number;
+  readonly #bytes: Uint8Array;
+  readonly #ends: Uint32Array;
+  #text: string | undefined;
+
+  constructor(bytes: Uint8Array, ends: Uint32Array) {
+    this.length = ends.length;
+    this.#bytes = bytes;
+    this.#ends = ends;
+  }
+
+  at(index: number): string {
+    return this.#decoded().slice(this.#startOf(index), this.#ends[index] ?? 0);
+  }
+
+  /** `at(index) < other`, without making the string. */
+  isBefore(index: number, other: string): boolean {
+    const text = this.#decoded();
+    const start = this.#startOf(index);
+    const length = (this.#ends[index] ?? 0) - start;
+    for (let at = 0; at < length && at < other.length; at++) {
+      const difference = text.charCodeAt(start + at) - other.charCodeAt(at);
+      if (difference !== 0) return difference < 0;
+    }
+    return length < other.length;
+  }
+
+  /** True also when the prefix runs on into the strings that follow. */
+  mayStartWith(index: number, prefix: string): boolean {
+    return this.#decoded().startsWith(prefix, this.#startOf(index));
+  }
+
+  #startOf(index: number): number {
+    return index > 0 ? (this.#ends[index - 1] ?? 0) : 0;
+  }
+
+  #decoded(): string {
+    this.#text ??= Buffer.from(this.#bytes.buffer, this.#bytes.byteOffset, this.#bytes.length).toString();
+    return this.#text;
+  }
+}
+
+/** The first number below `length` that is not `before` what is sought, else `length`. */
+export function bisect(length: number, before: (index: number) => boolean): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (before(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Keeps the items with the highest scores, best first. Of two that tie, the one offered first wins. */
+export class Best {
+  readonly items: number[] = [];
+  readonly scores: number[] = [];
+  /** An item must score above this to be kept. */
+  bar = 0;
+  readonly #size: number;
+
+  constructor(size: number) {
+    this.#size = size;
+  }
+
+  offer(item: number, score: number): void {
+    if (!(score > this.bar)) return;
+    const { items, scores } = this;
+    let index = Math.min(items.length, this.#size - 1);
+    for (; index > 0 && (scores[index - 1] ?? 0) < score; index--) {
+      items[index] = items[index - 1] ?? 0;
+      scores[index] = scores[index - 1] ?? 0;
+    }
+    items[index] = item;
+    scores[index] = score;
+    if (items.length === this.#size) this.bar = scores[this.#size - 1] ?? 0;
+  }
+}

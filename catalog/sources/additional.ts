@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import { CONFIG_FILE, type Config } from "../../schema/config.ts";
+import { toValidName } from "../../schema/names.ts";
+import { keepFromChildren } from "../base/child-environment.ts";
+import { UserError } from "../base/errors.ts";
+import { isUrl, withoutCredentials } from "../base/repository-url.ts";
+import { withHome } from "./parse-spec.ts";
+import type { OpenOptions, OpenSource, SourceSpec } from "./source.ts";
+
+export type ScopedSpec = SourceSpec & { scope: string };
+
+/** Words that say nothing about whose skills these are. */
+const GENERIC = /^(|(agent-|claude-)?skills|claude|agents|manifest-json|site|dist|public|repo|www|\d+)$/;
+
+/** The sources after the first: those that its config names, if it is a local one, and then the operator's. */
+export function additionalSources(first: OpenSource, named: readonly SourceSpec[], options: OpenOptions): ScopedSpec[] {
+  const { config, folder } = first;
+  if (folder === undefined) warnOfIgnoredSources(config, options);
+  const configured = folder === undefined ? [] : (config?.sources ?? []).map((entry) => specOf(entry, folder));
+  const specs = [...configured, ...named].map((spec) => ({
+    ...spec,
+    scope: spec.scope ?? defaultScope(spec.location),
+  }));
+  const twice = specs.find(({ scope }, index) => specs.findIndex((other) => other.scope === scope) !== index);
+  if (twice) {
+    const hint = `Give one its own, as "scope" in ${CONFIG_FILE} or as scope=SOURCE on the command line.`;
+    throw new UserError(`Two sources have the scope "${twice.scope}".`, hint);
+  }
+  return specs;
+}
+
+export function warnOfIgnoredSources(config: Config | undefined, { onWarning }: OpenOptions): void {
+  if (!config?.sources.length) return;
+  onWarning?.(
+    `The "sources" in a remote or additional source's ${CONFIG_FILE} are ignored. ` +
+      "Name them yourself, or use that catalog's manifest.json, which includes them.",
+  );
+}
+
+function specOf({ source, scope, ref, path, tokenEnv }: Config["sources"][number], folder: string): SourceSpec {
+  const location = isUrl(source) ? source : resolve(folder, withHome(source));
+  if (tokenEnv === "SKILLQUAY_SOURCE_TOKEN" || tokenEnv === "SKILLQUAY_AUTH_TOKEN") {
+    throw new UserError(`${tokenEnv} is not sent to an additional source.`, `Give "tokenEnv" a variable of its own.`);
+  }
+  const token = (tokenEnv && process.env[tokenEnv]?.trim()) || undefined;
+  // Now, since a source that only a lock file vouches for is opened without its token.
+  if (token) keepFromChildren(token);
+  return { location, scope, ref, path, token };
+}
+
+/** From the location alone, so that adding another source never changes it: `…/acme/skills.git` gives `acme`. */
+export function defaultScope(location: string): string {
+  const address = isUrl(location) ? withoutCredentials(location).replace(/\?.*/, "") : resolve(location);
+  const words = address.split(/[/\\:@]/).map((part) => toValidName(part.replace(/\.git$|\.git(hub|lab)\.io$/, "")));
+  return words.findLast((word) => !GENERIC.test(word)) ?? "source";
+}

@@ -1,0 +1,26 @@
+import type { Skill } from "../../schema/manifest.ts";
+import { describeError } from "../base/errors.ts";
+import { cachedSources } from "../cache/last-good.ts";
+import { openCatalog } from "./open-catalog.ts";
+
+export interface CachedSource {
+  /** As it is typed on the command line. */
+  source: string;
+  checked: string;
+  skills: readonly Skill[];
+}
+
+/** Every remote source that can be opened with no network. */
+export async function openCachedSources(onWarning: (message: string) => void): Promise<CachedSource[]> {
+  const opened: CachedSource[] = [];
+  for (const { location, ref, path, checked } of cachedSources()) {
+    const source = location + (ref || path ? `#${ref ?? ""}` : "") + (path ? `:${path}` : "");
+    try {
+      const { skills } = await openCatalog([{ location, ref, path }], { offline: true });
+      opened.push({ source, checked, skills });
+    } catch (error) {
+      onWarning(`${source} is left out: ${describeError(error)}`);
+    }
+  }
+  return opened;
+}

@@ -1,0 +1,34 @@
+import { UserError } from "../base/errors.ts";
+import { decodeText } from "../base/text.ts";
+import { derived } from "../cache/derived.ts";
+import { type Catalog, entryOf } from "../model/catalog.ts";
+import { SEARCH_FORMAT, SearchIndex } from "../search-index/search-index.ts";
+
+/** The index that the source published if this release can read it, else one built once for this content. */
+export async function openIndex(catalog: Catalog): Promise<SearchIndex> {
+  const published = catalog.manifest.search;
+  if (published?.format === SEARCH_FORMAT) {
+    return publishedIndex(await catalog.readFile({ ...published, path: "The search index" }), catalog.skills.length);
+  }
+  const content = catalog.skills.map(({ id, digest }) => id + digest);
+  return new SearchIndex(await derived(["search", content], () => indexOf(catalog)));
+}
+
+export function publishedIndex(bytes: Uint8Array, skillCount: number): SearchIndex {
+  const index = new SearchIndex(bytes);
+  if (index.size === skillCount) return index;
+  throw new UserError("The manifest's search index is that of another catalog.", "Rebuild the catalog.");
+}
+
+async function indexOf(catalog: Catalog): Promise<Uint8Array> {
+  const [{ buildIndex }, { bodyOf }] = await Promise.all([
+    import("../search/build-index.ts"),
+    import("../read/frontmatter.ts"),
+  ]);
+  async function* documents() {
+    for await (const [skill, files] of catalog.stream(catalog.skills, (skill) => [entryOf(skill)])) {
+      yield { ...skill, body: bodyOf(decodeText(entryOf({ ...skill, files }).bytes)) };
+    }
+  }
+  return buildIndex(documents());
+}

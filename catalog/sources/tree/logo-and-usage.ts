@@ -1,0 +1,42 @@
+import type { Config } from "../../../schema/config.ts";
+import { formatBytes, limits } from "../../../schema/limits.ts";
+import type { Manifest } from "../../../schema/manifest.ts";
+import { USAGE_FILE, usageCountsSchema } from "../../../schema/usage-counts.ts";
+import { contentOf } from "../../base/digest.ts";
+import { baseName, cleanPath } from "../../base/paths.ts";
+import { decodeText } from "../../base/text.ts";
+import type { PublishedTree } from "../../read/published-tree.ts";
+import { readOne } from "../../tree/read-files.ts";
+import type { ReadSource } from "./open-tree.ts";
+
+const IMAGE_NAME = /\.(svg|png|jpe?g|gif|webp|avif|ico)$/i;
+
+type Extras = Pick<Manifest, "logo" | "usage"> & Pick<ReadSource, "locators" | "warnings">;
+
+/** The files outside any skill that a catalog shows: its logo and its usage counts. */
+export async function readExtras(layout: PublishedTree, config: Config): Promise<Extras> {
+  const extras: Extras = { locators: [], warnings: [] };
+  const fileAt = (path: string) => {
+    const file = layout.files.get(layout.resolve(cleanPath(path)) ?? "");
+    return file && file.size <= limits.fileBytes ? file : undefined;
+  };
+
+  const logo = config.logo && IMAGE_NAME.test(config.logo) ? fileAt(config.logo) : undefined;
+  if (logo) {
+    extras.logo = { path: baseName(logo.path), ...contentOf(await readOne(logo.locator)), executable: false };
+    extras.locators.push([extras.logo.digest, logo.locator]);
+  } else if (config.logo) {
+    const wanted = `an image in the repository of at most ${formatBytes(limits.fileBytes)}`;
+    extras.warnings.push(`The logo ${config.logo} is not shown: it must be ${wanted}.`);
+  }
+
+  const usage = fileAt(USAGE_FILE);
+  if (usage) {
+    try {
+      extras.usage = usageCountsSchema.parse(JSON.parse(decodeText(await readOne(usage.locator)))).skills;
+    } catch {
+      extras.warnings.push(`${USAGE_FILE} is ignored: it is not in the format that skillquay insights writes.`);
+    }
+  }
+  return extras;
+}

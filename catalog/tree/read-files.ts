@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import { groupBy } from "../base/collections.ts";
+import { describeError, errorCode } from "../base/errors.ts";
+import { readObjects } from "../git/local.ts";
+import type { Archive } from "./archive.ts";
+import type { FileLocation } from "./tree.ts";
+
+/**
+ * The bytes at each locator, with one git process for each repository and one opening of each archive.
+ * A file that cannot be read gives an Error in its place, so that it costs only its own skill.
+ */
+export async function readLocations(locators: readonly FileLocation[]): Promise<(Uint8Array | Error)[]> {
+  const objects = await readGitObjects(locators);
+  let open: { key: string; archive: Archive } | undefined;
+
+  async function read(locator: FileLocation): Promise<Uint8Array> {
+    if ("file" in locator) return readFileSync(locator.file);
+    if ("text" in locator) return Buffer.from(locator.text);
+    if ("oid" in locator) return objects.get(locator.oid) as Uint8Array;
+    const key = JSON.stringify(locator.archive);
+    if (open?.key !== key) open = { key, archive: await openArchive(locator.archive) };
+    return open.archive.read(locator.member);
+  }
+
+  const contents: (Uint8Array | Error)[] = [];
+  for (const locator of locators) {
+    contents.push(await read(locator).catch((error: unknown) => new Error(errorCode(error) ?? describeError(error))));
+  }
+  return contents;
+}
+
+export async function readOne(locator: FileLocation): Promise<Uint8Array> {
+  const [content] = (await readLocations([locator])) as [Uint8Array | Error];
+  if (content instanceof Error) throw content;
+  return content;
+}
+
+export async function openArchive(locator: FileLocation): Promise<Archive> {
+  const { Archive } = await import("./archive.ts");
+  return Archive.open(await readOne(locator));
+}
+
+async function readGitObjects(locators: readonly FileLocation[]): Promise<Map<string, Uint8Array>> {
+  const objects = new Map<string, Uint8Array>();
+  const inGit = locators.filter((locator) => "oid" in locator);
+  for (const [repository, wanted] of groupBy(inGit, (locator) => locator.repository)) {
+    const oids = [...new Set(wanted.map(({ oid }) => oid))];
+    const contents = await readObjects(repository, oids);
+    for (const [index, oid] of oids.entries()) objects.set(oid, contents[index] as Uint8Array);
+  }
+  return objects;
+}

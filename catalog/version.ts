@@ -1,9 +1,0 @@
-import manifest from "../package.json" with { type: "json" };
-
-/** Set by the bundler to a hash of our own source. */
-declare const SKILLQUAY_BUILD: string | undefined;
-
-export const VERSION = manifest.version;
-
-/** Part of every cache key for derived data, since installs from git share a version number. */
-export const BUILD = typeof SKILLQUAY_BUILD === "string" ? SKILLQUAY_BUILD : `unbundled ${process.pid}`;

@@ -1,0 +1,63 @@
+import { resolve } from "node:path";
+import { Command, InvalidArgumentError } from "commander";
+import { withoutCredentials } from "../../../catalog/base/repository-url.ts";
+import { counted } from "../../../catalog/base/text.ts";
+import type { Catalog } from "../../../catalog/model/catalog.ts";
+import { publishChannels } from "../../../catalog/publish/channels/index.ts";
+import { publishContent } from "../../../catalog/publish/content.ts";
+import { checkReplaceable, replaceOutput } from "../../../catalog/publish/output.ts";
+import { historyOption, refOption, sourcesArgument } from "../options.ts";
+import { openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { fail, note, print, showProgress } from "../terminal.ts";
+
+interface Flags extends SourceFlags {
+  out: string;
+  url?: string;
+  site: boolean;
+}
+
+export const command = new Command("build")
+  .description("write the manifest, the files, the search index and the site")
+  .addArgument(sourcesArgument())
+  .option("--out <dir>", "an empty folder, or an earlier build", "_site")
+  .option("--url <url>", "where the output will be hosted, sub-path included", siteUrl)
+  .option("--no-site", "write only what agents and installers read")
+  .addOption(refOption())
+  .addOption(historyOption())
+  .action(async (sources: string[], flags: Flags) => {
+    checkReplaceable(resolve(flags.out));
+    // Exiting, unlike dying of the signal, lets the half-written output be cleared away.
+    process.once("SIGINT", () => process.exit(130)).once("SIGTERM", () => process.exit(143));
+    const catalog = await openNamed(sources, flags, { publishing: true });
+    await replaceOutput(flags.out, async (output) => {
+      const published = await publishContent(catalog, output, { url: flags.url, onProgress: showProgress });
+      await publishChannels(published, output, note);
+      if (!flags.site) return;
+      const { buildSite } = await import("../../../site/build.ts");
+      await buildSite(published, output, { onProgress: showProgress });
+    });
+    report(catalog, flags.out);
+  });
+
+function siteUrl(value: string): string {
+  const url = URL.parse(withoutCredentials(value));
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new InvalidArgumentError("Expected a full URL, such as https://example.github.io/skills/.");
+  }
+  return url.href;
+}
+
+function report(catalog: Catalog, out: string): void {
+  const { skills, manifest } = catalog;
+  const releases = skills.reduce((sum, { releases = [] }) => sum + releases.length, 0);
+  print(`Built ${counted(skills.length, "skill")} and ${counted(releases, "past release")} into ${out}`);
+  warnOfUnavailable(catalog);
+
+  const flawed = skills.filter(({ findings }) => findings?.some(({ severity }) => severity === "error")).length;
+  if (flawed > 0) note(`${counted(flawed, "skill")} published with lint errors; skillquay lint shows them.`);
+  const withheld = manifest.unavailable.filter(({ cause, version }) => cause === "withheld" && !version).length;
+  if (withheld > 0) {
+    fail(`${counted(withheld, "skill")} withheld for safety errors. The rest is built.`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,45 @@
+import { Command } from "commander";
+import { counted } from "../../../catalog/base/text.ts";
+import { LiveCatalog } from "../../../catalog/live/live-catalog.ts";
+import { DEFAULT_HOST, DEFAULT_PORT, type Log } from "../../../mcp/http/options.ts";
+import { historyOption, refOption, sourcesArgument } from "../options.ts";
+import { addressOf, portNumber } from "../serve-options.ts";
+import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { fail, note, print, showProgress, warn } from "../terminal.ts";
+
+interface Flags extends SourceFlags {
+  port?: number;
+}
+
+/** Folders are watched. This is for remote sources. */
+const REFRESH_MS = 60_000;
+
+export const command = new Command("dev")
+  .description("serve the site and /mcp on this machine, following edits")
+  .addArgument(sourcesArgument())
+  .option("--port <port>", `0 takes a free one (default: $PORT, else ${DEFAULT_PORT})`, portNumber)
+  .addOption(refOption())
+  .addOption(historyOption())
+  .action(async (locations: string[], flags: Flags) => {
+    const { port } = addressOf({ host: DEFAULT_HOST, port: flags.port });
+    const options = { history: flags.history, publishing: true, onWarning: warn, onProgress: showProgress };
+    const [live, { startHttp }, { previewHandler }] = await Promise.all([
+      LiveCatalog.start(namedSources(locations, flags), { ...options, refreshMs: REFRESH_MS }),
+      import("../../../mcp/http/server.ts"),
+      import("../../../site/dev.ts"),
+    ]);
+    const { url } = await startHttp({ live, port, fallback: previewHandler(live), log: logFailures });
+
+    warnOfUnavailable(live.current);
+    print(
+      `Serving ${counted(live.current.skills.length, "skill")}. Ctrl+C stops.\n  Site  ${url}/\n  MCP   ${url}/mcp`,
+    );
+    live.onChange((catalog) => {
+      note(`Reloaded ${counted(catalog.skills.length, "skill")}.`);
+      warnOfUnavailable(catalog);
+    });
+  });
+
+const logFailures: Log = (_level, event, fields) => {
+  if (event === "failure") fail(String(fields?.message));
+};

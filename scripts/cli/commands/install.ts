@@ -1,0 +1,56 @@
+import { Command } from "commander";
+import { UsageError } from "../../../catalog/base/errors.ts";
+import { installFrom } from "../../../catalog/install/operations/install-from.ts";
+import { restoreSkills } from "../../../catalog/install/operations/restore.ts";
+import type { Outcome } from "../../../catalog/install/outcome.ts";
+import {
+  agentOption,
+  changeOptionsOf,
+  dirOption,
+  forceOption,
+  globalOption,
+  type InstallFlags,
+  report,
+  sourceOpenerOf,
+} from "../install-options.ts";
+import { fromOption, historyOption, refOption } from "../options.ts";
+import { namedSources } from "../sources.ts";
+
+/** A URL or a path, which other installers take in this place. */
+const LOCATION = /^([./~\\]|[a-z]:[/\\]|git@[^:/]+\.\D.*:)|:\/\//i;
+
+export const command = new Command("install")
+  .description("put skills where your agent reads them, or restore what skillquay.lock pins")
+  .argument("[skill...]", "ID, ID@VERSION, ID@RANGE or a pack (default: everything in the lock)")
+  .addOption(fromOption())
+  .addOption(refOption())
+  .addOption(historyOption())
+  .addOption(agentOption("whom to install for (default: detected)"))
+  .addOption(dirOption())
+  .addOption(globalOption())
+  .addOption(forceOption())
+  .action(async (references: string[], flags: InstallFlags) => {
+    report(await (references.length > 0 ? install(references, flags) : restore(flags)), flags);
+  });
+
+function install(references: string[], flags: InstallFlags): Promise<Outcome[]> {
+  if (references.some((reference) => LOCATION.test(reference))) {
+    throw new UsageError(
+      "install takes the ids of skills, and their source after --from.",
+      "Run skillquay list SOURCE to see them, then skillquay install ID --from SOURCE.",
+    );
+  }
+  const options = { ...changeOptionsOf(flags), sources: namedSources(flags.from, flags) };
+  return installFrom(sourceOpenerOf(options.target, flags), references, options);
+}
+
+function restore(flags: InstallFlags): Promise<Outcome[]> {
+  if (flags.ref !== undefined && !flags.from) {
+    throw new UsageError(
+      "A restore takes its commits from the lock.",
+      "To follow another ref, run skillquay update --ref.",
+    );
+  }
+  const options = changeOptionsOf(flags);
+  return restoreSkills(sourceOpenerOf(options.target, flags), options);
+}

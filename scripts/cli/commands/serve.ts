@@ -1,0 +1,149 @@
+import { Command, Option } from "commander";
+import { describeError, UsageError } from "../../../catalog/base/errors.ts";
+import { counted, oneLine } from "../../../catalog/base/text.ts";
+import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/live-catalog.ts";
+import type { Catalog } from "../../../catalog/model/catalog.ts";
+import { checkExposure, type Log, tokensIn } from "../../../mcp/http/options.ts";
+import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
+import { historyOption, refOption, sourcesArgument } from "../options.ts";
+import { addressOf, duration, type HttpFlags, httpOptions, listOf } from "../serve-options.ts";
+import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { note, warn } from "../terminal.ts";
+
+interface Flags extends SourceFlags, HttpFlags {
+  http?: boolean;
+  refresh: number;
+  tools?: string[];
+  usageLog?: string;
+  installDir?: string;
+}
+
+type Warn = (message: string) => void;
+
+const LAST_WRITES_MS = 1000;
+
+export const command = new Command("serve")
+  .description("serve the skills over MCP, on stdio or HTTP")
+  .addArgument(sourcesArgument())
+  .addOption(refOption())
+  .addOption(historyOption())
+  .addOption(
+    new Option("--refresh <duration>", 'how often to ask the sources for changes: "30s", "5m", or "off"')
+      .argParser(duration)
+      .default(DEFAULT_REFRESH_MS, `${DEFAULT_REFRESH_MS / 60_000}m`),
+  )
+  .option("--tools <names>", `add any of these tools: ${OPTIONAL_TOOLS.join(",")}`, listOf(String))
+  .option("--usage-log <file>", "append searches, loads and outcomes to this file, for skillquay insights")
+  .option("--install-dir <dir>", "where the install tool writes, in place of the agents' own folders")
+  .optionsGroup("Over HTTP:")
+  .option("--http", "serve Streamable HTTP at /mcp, in place of stdio")
+  .action((sources: string[], flags: Flags) => (flags.http ? overHttp : overStdio)(sources, flags));
+for (const option of httpOptions) command.addOption(option);
+
+async function overStdio(sources: string[], flags: Flags): Promise<void> {
+  const stray = httpOptions.find((option) => option.attributeName() in flags);
+  if (stray) throw new UsageError(`${stray.long} has no meaning on stdio; add --http.`);
+
+  const [live, { serverFactory }, { serveOnStdio }] = await Promise.all([
+    follow(sources, flags, warn),
+    import("../../../mcp/server.ts"),
+    import("../../../mcp/stdio.ts"),
+  ]);
+  try {
+    const options = { ...mcpOptions(flags, warn), sources: namedSources(sources, flags) };
+    const factory = await serverFactory(live, { ...options, transport: "stdio" });
+    // The index is opened while the host shakes hands. A failure comes back to the first search.
+    live.current.searchIndex().catch(() => {});
+    if (process.stdin.isTTY) note(`Serving ${counted(live.current.skills.length, "skill")} on stdio. Ctrl+D stops.`);
+    await serveOnStdio(factory, (error) => warn(oneLine(describeError(error)).slice(0, 300)));
+  } finally {
+    leave(live);
+  }
+}
+
+async function overHttp(sources: string[], flags: Flags): Promise<void> {
+  const access = { ...addressOf(flags), public: flags.public, tokens: tokensIn(process.env.SKILLQUAY_AUTH_TOKEN) };
+  checkExposure(access);
+  const log = jsonLog(flags);
+  const onWarning = (message: string) => log("warn", "warning", { message });
+  if (access.public && access.tokens.length > 0) onWarning("SKILLQUAY_AUTH_TOKEN is set, so --public is ignored.");
+
+  const [live, { startHttp }] = await Promise.all([
+    follow(sources, flags, onWarning),
+    import("../../../mcp/http/server.ts"),
+  ]);
+  try {
+    // Ready means ready to search.
+    await live.current.searchIndex();
+    const server = await startHttp({
+      ...access,
+      live,
+      log,
+      mcp: mcpOptions(flags, onWarning),
+      allowedHosts: flags.allowedHost,
+      allowedOrigins: flags.allowedOrigin,
+      trustedProxies: flags.trustedProxy,
+      rateLimit: flags.rateLimit,
+      requestTimeoutMs: flags.requestTimeout,
+      drainTimeoutMs: flags.drainTimeout,
+    });
+    const stopping = stopSignal();
+    live.onChange((catalog) => log("info", "catalog_changed", summaryOf(catalog)));
+    log("info", "listening", { url: `${server.url}/mcp`, ...summaryOf(live.current) });
+    log("info", "draining", { signal: await stopping });
+    await server.close();
+  } finally {
+    leave(live);
+  }
+}
+
+/** Opens the sources, and names each absent skill once, now or when it goes missing. */
+async function follow(sources: string[], flags: Flags, onWarning: Warn): Promise<LiveCatalog> {
+  const options = { history: flags.history, refreshMs: flags.refresh, onWarning };
+  const live = await LiveCatalog.start(namedSources(sources, flags), options);
+  let named = new Set<string>();
+  const report = (catalog: Catalog) => {
+    const absences = new Set<string>();
+    warnOfUnavailable(catalog, (absence) => absences.add(absence));
+    for (const absence of absences) if (!named.has(absence)) onWarning(absence);
+    named = absences;
+  };
+  report(live.current);
+  live.onChange(report);
+  return live;
+}
+
+/** A refresh or an index that is still under way does not hold the process for long. */
+function leave(live: LiveCatalog): void {
+  live.close();
+  process.stdout.write("", () => setTimeout(() => process.exit(), LAST_WRITES_MS).unref());
+}
+
+function mcpOptions(flags: Flags, onWarning: Warn): Omit<ServerOptions, "transport"> {
+  const { tools, usageLog, installDir } = flags;
+  return { tools, usageLog, installDir, onWarning };
+}
+
+function summaryOf({ skills, revision }: Catalog) {
+  return { skills: skills.length, revision };
+}
+
+function jsonLog({ quiet }: Flags): Log {
+  // Losing the log's reader is no reason to stop serving.
+  process.stderr.on("error", () => {});
+  return (level, event, fields) => {
+    if (quiet && level === "info" && event === "request") return;
+    note(JSON.stringify({ time: new Date().toISOString(), level, event, ...fields }));
+  };
+}
+
+/** The first SIGTERM or SIGINT. A second one ends the process as it otherwise would. */
+function stopSignal(): Promise<NodeJS.Signals> {
+  return new Promise((resolve) => {
+    const stop = (signal: NodeJS.Signals) => {
+      process.off("SIGTERM", stop).off("SIGINT", stop);
+      resolve(signal);
+    };
+    process.on("SIGTERM", stop).on("SIGINT", stop);
+  });
+}

@@ -1,0 +1,59 @@
+import { InvalidArgumentError, Option } from "commander";
+import { oneLine } from "../../catalog/base/text.ts";
+import { agentNamed, agents } from "../../catalog/install/agents.ts";
+import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
+import type { ChangeOptions } from "../../catalog/install/lock/install-state.ts";
+import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts";
+import { findTarget, type Target } from "../../catalog/install/target.ts";
+import { namedSources, type SourceFlags } from "./sources.ts";
+import { fail, print, showProgress, warn, withoutCommands } from "./terminal.ts";
+
+// What install, update and remove share.
+
+export interface InstallFlags extends SourceFlags {
+  from?: string[];
+  agent?: string[];
+  dir?: string;
+  global?: boolean;
+  force?: boolean;
+  dryRun?: boolean;
+}
+
+const AGENT_NAMES = agents.map(({ name }) => name).join(", ");
+
+export const agentOption = (purpose: string) =>
+  new Option("--agent <name>", `${purpose}: ${AGENT_NAMES}; repeat for several`).argParser(agentNames);
+
+export const dirOption = () => new Option("--dir <dir>", "a folder of skills, in place of an agent's own");
+
+export const globalOption = () => new Option("--global", "in your home folder, for every project").conflicts("dir");
+
+export const forceOption = () =>
+  new Option("--force", "discard folders that were edited, or not installed by Skillquay");
+
+function agentNames(value: string, earlier: string[] = []): string[] {
+  const names = value.split(",").map((name) => name.trim().toLowerCase());
+  if (!names.every(agentNamed)) throw new InvalidArgumentError(`Expected one of ${AGENT_NAMES}.`);
+  return [...earlier, ...names];
+}
+
+export function changeOptionsOf(flags: InstallFlags): ChangeOptions & { agents?: string[] } {
+  const { agent, force, dryRun } = flags;
+  return { target: findTarget(flags), agents: agent, force, dryRun, onProgress: showProgress };
+}
+
+/** The current folder is a default and not a choice, so it vouches for nothing in a lock. */
+export function sourceOpenerOf(target: Target, flags: InstallFlags): SourceOpener {
+  const named = flags.from || process.env.SKILLQUAY_SOURCE ? namedSources(flags.from, flags) : [];
+  return new SourceOpener(target, named, { history: flags.history, onWarning: warn, onProgress: showProgress });
+}
+
+export function report(outcomes: readonly Outcome[], { dryRun }: InstallFlags): void {
+  const done = outcomes.filter((outcome) => outcome.status !== "failed");
+  const failures = outcomes.filter((outcome) => outcome.status === "failed");
+  if (outcomes.length === 0) print("The lock lists no skills.");
+  for (const outcome of done) print(withoutCommands(describeOutcome(outcome, { dryRun })));
+  for (const warning of new Set(done.flatMap(({ warnings }) => warnings))) warn(oneLine(warning));
+  for (const failure of failures) fail(describeOutcome(failure));
+  if (failures.length > 0) process.exitCode = 1;
+}

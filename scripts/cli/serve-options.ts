@@ -1,0 +1,119 @@
+import { InvalidArgumentError, Option } from "commander";
+import parseDuration from "parse-duration";
+import { UsageError } from "../../catalog/base/errors.ts";
+import {
+  DEFAULT_DRAIN_TIMEOUT_MS,
+  DEFAULT_HOST,
+  DEFAULT_PORT,
+  DEFAULT_REQUEST_TIMEOUT_MS,
+  DEFAULT_REQUESTS_A_MINUTE,
+} from "../../mcp/http/options.ts";
+
+/** Timers fire at once when given more than 24.8 days. */
+const MAX_DURATION_MS = 24 * 24 * 3600 * 1000;
+
+export interface HttpFlags {
+  port?: number;
+  host?: string;
+  public?: boolean;
+  allowedHost?: string[];
+  allowedOrigin?: string[];
+  trustedProxy?: string[];
+  rateLimit?: number;
+  requestTimeout?: number;
+  drainTimeout?: number;
+  quiet?: boolean;
+}
+
+const option = <Value>(flags: string, description: string, parse: (value: string, earlier: Value) => Value) =>
+  new Option(flags, description).argParser(parse);
+
+/** Those that mean something only with --http. */
+export const httpOptions = [
+  option("--port <port>", `0 takes a free one (default: $PORT, else ${DEFAULT_PORT})`, portNumber),
+  option("--host <address>", `the address to bind (default: $SKILLQUAY_HOST, else ${DEFAULT_HOST})`, bindAddress),
+  new Option("--public", "serve anyone who can reach the port, with no SKILLQUAY_AUTH_TOKEN"),
+  option("--allowed-host <names>", "answer to these host names, and this machine's own, alone", listOf(hostName)),
+  option("--allowed-origin <origins>", 'let web pages of these origins call, or "*"', listOf(origin)),
+  option("--trusted-proxy <ranges>", "believe X-Forwarded-For from these addresses", listOf(String)),
+  option(
+    "--rate-limit <count>",
+    `requests a minute from one address; 0 for no limit (default: ${DEFAULT_REQUESTS_A_MINUTE})`,
+    count,
+  ),
+  option(
+    "--request-timeout <duration>",
+    `how long a client may take to send a request (default: ${DEFAULT_REQUEST_TIMEOUT_MS / 1000}s)`,
+    duration,
+  ),
+  option(
+    "--drain-timeout <duration>",
+    `how long requests may take to finish after SIGTERM (default: ${DEFAULT_DRAIN_TIMEOUT_MS / 1000}s)`,
+    duration,
+  ),
+  new Option("--quiet", "log no line for each request"),
+];
+
+/** The address to bind: the flags, else the environment, else the defaults. */
+export function addressOf(flags: Pick<HttpFlags, "host" | "port">): { host: string; port: number } {
+  return {
+    host: flags.host ?? fromEnvironment("SKILLQUAY_HOST", bindAddress) ?? DEFAULT_HOST,
+    port: flags.port ?? fromEnvironment("PORT", portNumber) ?? DEFAULT_PORT,
+  };
+}
+
+function fromEnvironment<Value>(name: string, parse: (value: string) => Value): Value | undefined {
+  const value = process.env[name]?.trim();
+  try {
+    return value ? parse(value) : undefined;
+  } catch (error) {
+    throw new UsageError(`${name} is "${value}".`, (error as Error).message);
+  }
+}
+
+/** For an option that may be repeated, or given values separated by commas. */
+export function listOf(parse: (value: string) => string) {
+  return (values: string, earlier: string[] = []) => [...earlier, ...(values.match(/[^\s,]+/g) ?? []).map(parse)];
+}
+
+/** In milliseconds, from "90s", "5 min", "1h30m", a number of seconds, or "off" for 0. */
+export function duration(value: string): number {
+  if (/^(off|never)$/i.test(value.trim())) return 0;
+  const seconds = /^\s*\.?\d/.test(value) ? parseDuration(value, "s") : null;
+  if (seconds === null) throw new InvalidArgumentError('Expected a duration such as "30s", "5m" or "1h30m".');
+  if (seconds * 1000 > MAX_DURATION_MS) throw new InvalidArgumentError("Expected at most 24 days.");
+  return Math.round(seconds * 1000);
+}
+
+export function portNumber(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65535) throw new InvalidArgumentError("Expected a port, 0 to 65535.");
+  return Number(value);
+}
+
+function count(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Expected a whole number, 0 or more.");
+  return Number(value);
+}
+
+function bindAddress(value: string): string {
+  const address = value.trim().replace(/^\[(.*)\]$/, "$1");
+  if (address === "") throw new InvalidArgumentError("Expected an address, such as 127.0.0.1 or 0.0.0.0.");
+  return address;
+}
+
+/** As a Host header is compared: lower case, with no scheme or port. */
+function hostName(value: string): string {
+  const name = URL.parse(value.includes("://") ? value : `http://${value}`)?.hostname;
+  if (!name || name.includes("*")) throw new InvalidArgumentError("Expected a host name, such as skills.example.com.");
+  return name;
+}
+
+/** As a browser sends it. */
+function origin(value: string): string {
+  if (value === "*") return value;
+  const url = URL.parse(value);
+  if (!url?.host || url.host.includes("*")) {
+    throw new InvalidArgumentError('Expected an origin, such as https://app.example.com, or "*".');
+  }
+  return `${url.protocol}//${url.host}`;
+}

@@ -1,0 +1,98 @@
+import { diffArrays, type StructuredPatchHunk, structuredPatch } from "diff";
+import { compareText, isText, unixTextOf } from "../../catalog/base/text.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
+import type { Skill, SkillFile } from "../../schema/manifest.ts";
+import { withinTimeLimit } from "../markdown/time-limit.ts";
+
+export interface DiffLine {
+  kind: "added" | "removed" | "same";
+  /** In the older file for a removed line, and otherwise in the newer. */
+  number: number;
+  /** Runs of text. A marked one is what changed within a line that was rewritten. */
+  parts: { text: string; marked?: boolean }[];
+}
+
+export interface FileChange {
+  path: string;
+  status: "added" | "removed" | "changed";
+  hunks: DiffLine[][];
+  /** What the hunks do not show. */
+  note?: string;
+}
+
+const MAX_FILE = 512 * 1024;
+const MAX_LINES_IN_ALL = 20_000;
+const MAX_LINE_EDITS = 4000;
+const MAX_WORD_EDITS = 60;
+
+/** What differs between two editions of a skill, the instructions first. */
+export async function changesBetween(catalog: Catalog, older: Skill, newer: Skill): Promise<FileChange[]> {
+  const byPath = (skill: Skill) => new Map(skill.files.map((file) => [file.path, file]));
+  const [before, after] = [byPath(older), byPath(newer)];
+  const changes: FileChange[] = [];
+  let linesLeft = MAX_LINES_IN_ALL;
+  for (const path of new Set([newer.entry, ...[...before.keys(), ...after.keys()].sort(compareText)])) {
+    const [from, to] = [before.get(path), after.get(path)];
+    if (from?.digest === to?.digest && from?.executable === to?.executable) continue;
+    const shown = await compare(catalog, from, to, linesLeft);
+    linesLeft -= shown.hunks.flat().length;
+    const runBit = from && to && from.executable !== to.executable;
+    const note = [runBit && (to.executable ? "Now executable." : "No longer executable."), shown.note];
+    const status = !from ? "added" : to ? "changed" : "removed";
+    changes.push({ path, status, hunks: shown.hunks, note: note.filter(Boolean).join(" ") });
+  }
+  return changes;
+}
+
+async function compare(
+  catalog: Catalog,
+  from: SkillFile | undefined,
+  to: SkillFile | undefined,
+  linesLeft: number,
+): Promise<Pick<FileChange, "hunks" | "note">> {
+  const tooLarge = { hunks: [], note: "The change is too large to show." };
+  if (from?.digest === to?.digest) return { hunks: [] };
+  if (linesLeft <= 0 || Math.max(from?.size ?? 0, to?.size ?? 0) > MAX_FILE) return tooLarge;
+  const contents = await Promise.all([from, to].map((file) => (file ? catalog.readFile(file) : new Uint8Array())));
+  if (!contents.every(isText)) return { hunks: [], note: "A binary file." };
+
+  const [before = "", after = ""] = contents.map((bytes) => unixTextOf(bytes));
+  if (before === after)
+    return { hunks: [], note: from && to ? "Only line ends or encoding differ." : "An empty file." };
+  const options = { context: 3, maxEditLength: MAX_LINE_EDITS };
+  const hunks = withinTimeLimit(() => structuredPatch("", "", before, after, "", "", options)?.hunks.map(linesOf));
+  return hunks ? { hunks } : tooLarge;
+}
+
+function linesOf({ lines, oldStart, newStart }: StructuredPatchHunk): DiffLine[] {
+  const result: DiffLine[] = [];
+  let [oldNumber, newNumber] = [oldStart, newStart];
+  let unpaired: DiffLine[] = [];
+  for (const line of lines.filter((line) => !line.startsWith("\\"))) {
+    const kind = line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same";
+    const current: DiffLine = {
+      kind,
+      number: kind === "removed" ? oldNumber : newNumber,
+      parts: [{ text: line.slice(1) }],
+    };
+    if (kind !== "added") oldNumber++;
+    if (kind !== "removed") newNumber++;
+    if (kind === "same") unpaired = [];
+    if (kind === "removed") unpaired.push(current);
+    const replaced = kind === "added" ? unpaired.shift() : undefined;
+    if (replaced) markWords(replaced, current);
+    result.push(current);
+  }
+  return result;
+}
+
+/** Skills are prose in long lines, in which a changed word is hard to find. */
+function markWords(removed: DiffLine, added: DiffLine): void {
+  const wordsOf = ({ parts }: DiffLine): string[] => parts[0]?.text.match(/\w+(\.\d+)*|\s+|./gsu) ?? [];
+  const [before, after] = [wordsOf(removed), wordsOf(added)];
+  const runs = diffArrays(before, after, { maxEditLength: MAX_WORD_EDITS }) ?? [];
+  const kept = runs.flatMap((run) => (run.added || run.removed ? [] : run.value));
+  if (kept.join("").length * 2 <= Math.min(before.join("").length, after.join("").length)) return;
+  removed.parts = runs.filter((run) => !run.added).map((run) => ({ text: run.value.join(""), marked: run.removed }));
+  added.parts = runs.filter((run) => !run.removed).map((run) => ({ text: run.value.join(""), marked: run.added }));
+}

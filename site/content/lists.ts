@@ -1,0 +1,52 @@
+import type { Catalog } from "../../catalog/model/catalog.ts";
+import { popularSkills, trendingSkills } from "../../catalog/search/popularity.ts";
+import { topicsOf } from "../../catalog/search/topics.ts";
+import type { Skill } from "../../schema/manifest.ts";
+import { packPath, topicPath } from "../paths.ts";
+
+/** Skills that are browsed together, over as many pages as they need. */
+export interface List {
+  kind: "all" | "ranking" | "topic" | "pack";
+  path: string;
+  title: string;
+  description?: string;
+  skills: readonly Skill[];
+  /** The date that orders the list. */
+  dateOf?(skill: Skill): string | undefined;
+}
+
+const MAX_RANKING = 200;
+
+/** Only those that have something to show. */
+export async function listsOf(catalog: Catalog): Promise<List[]> {
+  const topics = (await topicsOf(catalog)).filter(({ skills }) => skills.length > 1);
+  const lists: List[] = [
+    ranking("popular", "Popular", popularSkills(catalog), "The skills that agents have loaded most."),
+    ranking("trending", "Trending", trendingSkills(catalog), "Loaded more in the last week counted than before."),
+    byDate("updated", "Recently updated", catalog, ({ date, created }) => (date === created ? undefined : date)),
+    byDate("new", "New", catalog, ({ created }) => created),
+    ...topics.map(({ label, skills }): List => ({ kind: "topic", path: topicPath(label), title: label, skills })),
+    ...catalog.manifest.packs.map(
+      ({ name, description, skills }): List => ({
+        kind: "pack",
+        path: packPath(name),
+        title: name,
+        description,
+        skills: skills.flatMap((id) => catalog.get(id) ?? []),
+      }),
+    ),
+  ];
+  const all: List = { kind: "all", path: "skills/", title: "All skills", skills: catalog.skills };
+  return [all, ...lists.filter(({ skills }) => skills.length > 0)];
+}
+
+function ranking(slug: string, title: string, skills: Skill[], description?: string): List {
+  return { kind: "ranking", path: `${slug}/`, title, description, skills: skills.slice(0, MAX_RANKING) };
+}
+
+function byDate(slug: string, title: string, catalog: Catalog, dateOf: NonNullable<List["dateOf"]>): List {
+  const timeOf = (skill: Skill) => Date.parse(dateOf(skill) ?? "");
+  const dated = catalog.skills.filter((skill) => timeOf(skill) && !skill.deprecated);
+  dated.sort((a, b) => timeOf(b) - timeOf(a));
+  return { ...ranking(slug, title, dated), dateOf };
+}

@@ -1,9 +1,0 @@
-import { atRelease } from "../catalog/resolve.ts";
-import type { Skill } from "../schema/manifest.ts";
-
-/** The present skill, then what it was at each past release, newest first. */
-export function editionsOf(present: Skill): Skill[] {
-  return [present, ...(present.releases ?? []).map((release) => atRelease(present, release))];
-}
-
-export const labelOf = (edition: Skill) => edition.version ?? "current";

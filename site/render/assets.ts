@@ -1,0 +1,24 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { digestOf, hexOf } from "../../catalog/base/digest.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
+import { brandStyles } from "./brand.ts";
+
+/** Beside the bundle, where scripts/package/site.ts puts them. */
+const FOLDER = new URL("./assets/", import.meta.url);
+
+/** Scripts, style sheets and fonts. Each name holds a hash of its content, so a host may cache it for good. */
+export interface Assets {
+  files: Map<string, Uint8Array | string>;
+  hasLogo: boolean;
+  /** The path of the asset that was built from `site.css`, say. Undefined when the site has none. */
+  pathOf(name: string): string | undefined;
+}
+
+export async function assetsFor(catalog: Catalog): Promise<Assets> {
+  const files: Assets["files"] = new Map();
+  for (const name of readdirSync(FOLDER)) files.set(`assets/${name}`, readFileSync(new URL(name, FOLDER)));
+  const { css, hasLogo } = await brandStyles(catalog);
+  if (css) files.set(`assets/brand-${hexOf(digestOf(css)).slice(0, 8)}.css`, css);
+  const byName = new Map([...files.keys()].map((path) => [path.replace(/^assets\/|-\w{8}(?=\.\w+$)/g, ""), path]));
+  return { files, hasLogo, pathOf: (name) => byName.get(name) };
+}

@@ -1,0 +1,29 @@
+import type { Site } from "../site.ts";
+
+/** One address of the site. Nothing is read or formatted until its view is asked for. */
+export interface Page<View = unknown> {
+  /** From the root: "", "skills/deploy/" or "404.html". */
+  path: string;
+  /** Its file in pages/. */
+  template: string;
+  /** Whether the sitemap lists it. */
+  isListed?: boolean;
+  /** What the template shows. `root` is the link from this page to the site's root. */
+  view?(root: string): View | Promise<View>;
+}
+
+export type Route = (site: Site) => Iterable<Page>;
+
+/** What a template finds in `Astro.locals`. */
+export interface PageLocals {
+  site: Site;
+  page: Page;
+  root: string;
+  view: unknown;
+}
+
+declare global {
+  namespace App {
+    interface Locals extends PageLocals {}
+  }
+}

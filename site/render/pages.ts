@@ -1,0 +1,30 @@
+import { rootFrom } from "../paths.ts";
+import { routes } from "../routes/index.ts";
+import type { Site } from "../site.ts";
+import { renderTemplate } from "./astro.ts";
+import { escapeMarkup } from "./escape.ts";
+import type { Page } from "./page.ts";
+
+/** Every page, by path. */
+export function pagesOf(site: Site): Map<string, Page> {
+  const pages = new Map<string, Page>();
+  for (const page of routes.flatMap((route) => [...route(site)])) {
+    if (!pages.has(page.path)) pages.set(page.path, page);
+  }
+  return pages;
+}
+
+export async function renderPage(site: Site, page: Page): Promise<string> {
+  const root = rootFrom(page.path, site.url);
+  return renderTemplate({ site, page, root, view: await page.view?.(root) });
+}
+
+export function sitemapOf(siteUrl: string, pages: Iterable<Page>): string {
+  const listed = [...pages].filter(({ isListed }) => isListed);
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">',
+    ...listed.map(({ path }) => `<url><loc>${escapeMarkup(siteUrl + path)}</loc></url>`),
+    "</urlset>\n",
+  ].join("\n");
+}

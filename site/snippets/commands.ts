@@ -1,0 +1,78 @@
+import { fetchableUrl } from "../../catalog/authoring/package-url.ts";
+import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
+import { MARKETPLACE_FILE, marketplaceName, pluginSource } from "../../catalog/publish/channels/marketplace.ts";
+import { baseUrlOf } from "../../catalog/publish/channels/names.ts";
+import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
+import { skillPath } from "../paths.ts";
+import { inert, UNKNOWN_ADDRESS } from "./address.ts";
+
+export interface InstallMethod {
+  name: "skillquay" | "skills" | "plugin";
+  label: string;
+  command: string;
+}
+
+/** What the `skills` installer calls the agents that it does not call as we do. */
+export const INSTALLER_AGENTS = new Map([
+  ["claude", "claude-code"],
+  ["copilot", "github-copilot"],
+  ["gemini", "gemini-cli"],
+  ["agents", "universal"],
+]);
+
+/** Words as one line for a POSIX shell. */
+export function shellLine(...words: string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+/** From npm 12 on, a git or tarball URL must be allowed. */
+function npxFrom(url: string): string[] {
+  return ["npx", "--yes", "--allow-git=all", "--allow-remote=all", `--package=${url}`, "skillquay"];
+}
+
+/** The commands and settings that the site offers, filled in for one catalog. */
+export class Snippets {
+  readonly #manifest: Manifest;
+  readonly #flatNames: Map<string, string>;
+  readonly #base: string;
+  /** Where npm gets Skillquay. Without one, it must be on the PATH. */
+  readonly packageUrl: string | undefined;
+  /** The words that start Skillquay. */
+  readonly program: string[];
+  readonly manifestUrl: string;
+
+  constructor(manifest: Manifest, flatNames: Map<string, string>) {
+    this.#manifest = manifest;
+    this.#flatNames = flatNames;
+    this.#base = inert(baseUrlOf(manifest) ?? UNKNOWN_ADDRESS);
+    this.packageUrl = fetchableUrl(manifest.package ?? "");
+    this.program = this.packageUrl ? npxFrom(this.packageUrl) : ["skillquay"];
+    this.manifestUrl = this.#base + MANIFEST_FILE;
+  }
+
+  run(...words: string[]): string {
+    return shellLine(...this.program, ...words);
+  }
+
+  /** For a skill, a version of one, or a pack. */
+  install(reference: string): InstallMethod {
+    const command = this.run("install", reference, "--from", this.manifestUrl, "--agent", "claude");
+    return { name: "skillquay", label: "Skillquay", command };
+  }
+
+  /** Each way that works for this skill, given the bytes of its instructions. */
+  installMethods(skill: Skill, entry: Uint8Array): InstallMethod[] {
+    const methods = [this.install(skill.id)];
+    if (installerTakes(skill, entry)) {
+      const command = shellLine("npx", "skills", "add", this.#base + skillPath(skill.id), "--agent", "claude-code");
+      methods.push({ name: "skills", label: "skills installer", command });
+    }
+    if (pluginSource(this.#manifest, skill)) {
+      const plugin = `${this.#flatNames.get(skill.id)}@${marketplaceName(this.#manifest)}`;
+      const add = shellLine("claude", "plugin", "marketplace", "add", this.#base + MARKETPLACE_FILE);
+      const command = `${add}\n${shellLine("claude", "plugin", "install", plugin)}`;
+      methods.push({ name: "plugin", label: "Claude plugin", command });
+    }
+    return methods;
+  }
+}
