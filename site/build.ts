@@ -21,7 +21,7 @@ export async function buildSite(published: Catalog, output: Output, options: Pic
     for (const page of pages.values()) {
       output.write(page.path === NOT_FOUND ? page.path : `${page.path}index.html`, await renderPage(site, page));
       options.onProgress?.("Writing pages", ++done, pages.size);
-      // Lets the pipe to Pagefind flow, and Ctrl+C be heard.
+      // Yields to the event loop, so that Pagefind gets its input and Ctrl+C works.
       await setImmediate();
     }
     if (site.url) output.write("sitemap.xml", sitemapOf(site.url, pages.values()));

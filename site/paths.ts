@@ -19,9 +19,9 @@ export const skillPath = (id: string) => `skills/${id}/`;
 
 export const versionPath = (id: string, label: string) => `${skillPath(id)}-/versions/${versionSlug(label)}/`;
 
-/** `edition` is the present skill, or what it was at a past release. */
-export function releasePath(present: Skill, edition: Skill): string {
-  return edition === present ? skillPath(present.id) : versionPath(present.id, edition.version ?? "");
+/** `release` is the present release or a past one. */
+export function releasePath(present: Skill, release: Skill): string {
+  return release === present ? skillPath(present.id) : versionPath(present.id, release.version ?? "");
 }
 
 export function changesPath(present: Skill, older: Skill, newer: Skill): string {
@@ -29,10 +29,10 @@ export function changesPath(present: Skill, older: Skill, newer: Skill): string 
 }
 
 /** A past release shares the pages of the files that have not changed since. */
-export function filePath(present: Skill, edition: Skill, file: SkillFile): string {
-  if (file.path === edition.entry) return releasePath(present, edition);
+export function filePath(present: Skill, release: Skill, file: SkillFile): string {
+  if (file.path === release.entry) return releasePath(present, release);
   const folder =
-    edition === present || isUnchanged(present, file) ? `${skillPath(present.id)}-/` : releasePath(present, edition);
+    release === present || isUnchanged(present, file) ? `${skillPath(present.id)}-/` : releasePath(present, release);
   return `${folder}files/${slugOf(file.path)}/`;
 }
 
@@ -50,7 +50,7 @@ export const packPath = (name: string) => `packs/${slugOf(name)}/`;
 
 export const pagedPath = (first: string, number: number) => (number === 1 ? first : `${first}-/page/${number}/`);
 
-/** The link from a page to the root: by the site's own path when that is known, and otherwise good on any path. */
+/** The link from a page to the site's root. It is absolute when the site's URL is known, and otherwise relative. */
 export function rootFrom(path: string, siteUrl: string | undefined): string {
   if (siteUrl) return new URL(siteUrl).pathname.replace(/^\/+/, "/");
   // Hosts serve this page at any depth.

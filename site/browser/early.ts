@@ -1,5 +1,5 @@
 // Runs before the page is drawn, so that it never flashes in the wrong theme.
-import { recall } from "./storage.ts";
+import { readSetting } from "./storage.ts";
 
 document.documentElement.classList.add("has-scripts");
-document.documentElement.dataset.theme = recall("theme") ?? "";
+document.documentElement.dataset.theme = readSetting("theme") ?? "";

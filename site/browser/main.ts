@@ -1,6 +1,6 @@
 import { setUpCopying } from "./copy.ts";
 import { setUpSaving } from "./saved.ts";
-import { showReadingPlace } from "./scroll-spy.ts";
+import { highlightCurrentSection } from "./scroll-spy.ts";
 import { setUpSearch } from "./search.ts";
 import { setUpSnippets } from "./snippets.ts";
 import { setUpTheme } from "./theme.ts";
@@ -10,4 +10,4 @@ setUpTheme();
 setUpSnippets();
 setUpCopying();
 setUpSaving();
-showReadingPlace();
+highlightCurrentSection();

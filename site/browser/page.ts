@@ -18,7 +18,7 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
   return Object.assign(document.createElement(tag), properties);
 }
 
-/** Says it to those who use a screen reader. */
-export function announce(news: string): void {
-  one("#announcer").textContent = news;
+/** Has screen readers read a message out. */
+export function announce(message: string): void {
+  one("#announcer").textContent = message;
 }

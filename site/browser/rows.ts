@@ -22,6 +22,8 @@ export function markQuery(row: HTMLElement, query: string): HTMLElement {
   if (stems.length === 0) return row;
   const description = one("p", row);
   const parts = (description.textContent ?? "").split(new RegExp(`((?<![a-z])(?:${stems.join("|")})[a-z]*)`, "i"));
-  description.replaceChildren(...parts.map((text, at) => (at % 2 ? create("mark", { textContent: text }) : text)));
+  description.replaceChildren(
+    ...parts.map((text, index) => (index % 2 ? create("mark", { textContent: text }) : text)),
+  );
   return row;
 }

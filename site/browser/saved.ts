@@ -2,7 +2,7 @@ import { ID_PATTERN } from "../../schema/names.ts";
 import { all, announce, create, one, root } from "./page.ts";
 import { rowOf } from "./rows.ts";
 import { rewrite } from "./snippets.ts";
-import { recall, remember } from "./storage.ts";
+import { readSetting, writeSetting } from "./storage.ts";
 
 /** Catalogs on one host share its storage. */
 const KEY = `saved:${root.pathname}`;
@@ -20,7 +20,9 @@ export function setUpSaving(): void {
 /** Descriptions by id. Only ids are let through, since they go into a command. */
 function saved(): Map<string, string> {
   try {
-    return new Map([...new Map<string, string>(JSON.parse(recall(KEY) ?? "[]"))].filter(([id]) => ID_PATTERN.test(id)));
+    return new Map(
+      [...new Map<string, string>(JSON.parse(readSetting(KEY) ?? "[]"))].filter(([id]) => ID_PATTERN.test(id)),
+    );
   } catch {
     return new Map();
   }
@@ -29,7 +31,7 @@ function saved(): Map<string, string> {
 function toggle(id: string, description: string): void {
   const skills = saved();
   if (!skills.delete(id)) skills.set(id, description);
-  remember(KEY, JSON.stringify([...skills]));
+  writeSetting(KEY, JSON.stringify([...skills]));
   announce(`${id} ${saved().has(id) ? "is saved" : "is not saved"}.`);
   show();
 }

@@ -4,7 +4,7 @@ import { all } from "./page.ts";
 const READING_LINE = 100;
 
 /** Marks, in each list of a page's own sections, the one that is being read. */
-export function showReadingPlace(): void {
+export function highlightCurrentSection(): void {
   for (const list of all(".contents, .text .bar nav")) {
     const links = all<HTMLAnchorElement>("a", list);
     const isReached = ({ hash }: HTMLAnchorElement) => {

@@ -111,12 +111,12 @@ async function rowsOf(matches: Match[]): Promise<HTMLElement[]> {
 function onKey(event: KeyboardEvent): void {
   const { key, target, ctrlKey, metaKey } = event;
   const stops = [input, ...(results.hidden ? [] : all("a", list))];
-  const at = stops.indexOf(target as HTMLElement);
+  const index = stops.indexOf(target as HTMLElement);
   let next: HTMLElement | undefined;
   if (key === "/" && target !== input && !ctrlKey && !metaKey) next = input;
-  if (at >= 0 && key === "ArrowDown") next = stops[at + 1];
-  if (at > 0 && key === "ArrowUp") next = stops[at - 1];
-  if (at > 0 && key === "Escape") next = input;
+  if (index >= 0 && key === "ArrowDown") next = stops[index + 1];
+  if (index > 0 && key === "ArrowUp") next = stops[index - 1];
+  if (index > 0 && key === "Escape") next = input;
   if (!next || event.isComposing) return;
   event.preventDefault();
   next.focus();

@@ -1,17 +1,17 @@
-import { inert, UNKNOWN_ADDRESS } from "../snippets/address.ts";
+import { shellSafeUrl, UNKNOWN_ADDRESS } from "../snippets/address.ts";
 import { all, create, one, root } from "./page.ts";
-import { recall, remember } from "./storage.ts";
+import { readSetting, writeSetting } from "./storage.ts";
 
 export function rewrite(code: HTMLElement | null, pattern: string | RegExp, replacement: string): void {
   const text = (code?.textContent ?? "").replaceAll(pattern, () => replacement);
   // With each word and each step of a path in a box of its own, no line breaks at the hyphens of an option.
   const parts = text.split(/(\s+|(?<=\w\/))/);
-  code?.replaceChildren(...parts.map((part, at) => (at % 2 ? part : create("span", { textContent: part }))));
+  code?.replaceChildren(...parts.map((part, index) => (index % 2 ? part : create("span", { textContent: part }))));
 }
 
 /** Fills in the site's address, and the visitor's way to install. */
 export function setUpSnippets(): void {
-  for (const code of all(".snippet code")) rewrite(code, UNKNOWN_ADDRESS, inert(root.href));
+  for (const code of all(".snippet code")) rewrite(code, UNKNOWN_ADDRESS, shellSafeUrl(root.href));
   for (const box of all(".install")) {
     rememberMethod(box);
     rememberAgent(box);
@@ -20,8 +20,8 @@ export function setUpSnippets(): void {
 
 function rememberMethod(box: HTMLElement): void {
   for (const method of all<HTMLInputElement>("[name=method]", box)) {
-    method.checked ||= method.value === recall("method");
-    method.addEventListener("change", () => remember("method", method.value));
+    method.checked ||= method.value === readSetting("method");
+    method.addEventListener("change", () => writeSetting("method", method.value));
   }
 }
 
@@ -32,9 +32,9 @@ function rememberAgent(box: HTMLElement): void {
     rewrite(box.querySelector("[data-method=skillquay] code"), /[\w-]+$/g, select.value);
     rewrite(box.querySelector("[data-method=skills] code"), /[\w-]+$/g, installerName);
   }
-  for (const option of select.options) option.selected ||= option.value === recall("agent");
+  for (const option of select.options) option.selected ||= option.value === readSetting("agent");
   select.addEventListener("change", () => {
-    remember("agent", select.value);
+    writeSetting("agent", select.value);
     show();
   });
   show();

@@ -1,6 +1,6 @@
-// A browser may refuse storage. The site then works, and forgets.
+// A browser may refuse storage. The site still works then, but remembers nothing.
 
-export function recall(key: string): string | undefined {
+export function readSetting(key: string): string | undefined {
   try {
     return localStorage.getItem(`skillquay:${key}`) ?? undefined;
   } catch {
@@ -8,7 +8,7 @@ export function recall(key: string): string | undefined {
   }
 }
 
-export function remember(key: string, value: string): void {
+export function writeSetting(key: string, value: string): void {
   try {
     localStorage.setItem(`skillquay:${key}`, value);
   } catch {}

@@ -1,5 +1,5 @@
 import { one } from "./page.ts";
-import { remember } from "./storage.ts";
+import { writeSetting } from "./storage.ts";
 
 export function setUpTheme(): void {
   const { dataset } = document.documentElement;
@@ -10,7 +10,7 @@ export function setUpTheme(): void {
   button.addEventListener("click", () => {
     // Going back to the system's theme follows the system again.
     dataset.theme = isDark() !== system.matches ? "" : isDark() ? "light" : "dark";
-    remember("theme", dataset.theme);
+    writeSetting("theme", dataset.theme);
     show();
   });
   system.addEventListener("change", show);

@@ -25,7 +25,7 @@ const MAX_LINES_IN_ALL = 20_000;
 const MAX_LINE_EDITS = 4000;
 const MAX_WORD_EDITS = 60;
 
-/** What differs between two editions of a skill, the instructions first. */
+/** What differs between two releases of a skill, the instructions first. */
 export async function changesBetween(catalog: Catalog, older: Skill, newer: Skill): Promise<FileChange[]> {
   const byPath = (skill: Skill) => new Map(skill.files.map((file) => [file.path, file]));
   const [before, after] = [byPath(older), byPath(newer)];

@@ -6,4 +6,4 @@ export function releasesOf(present: Skill): Skill[] {
   return [present, ...(present.releases ?? []).map((release) => atRelease(present, release))];
 }
 
-export const labelOf = (edition: Skill) => edition.version ?? "current";
+export const labelOf = (release: Skill) => release.version ?? "current";

@@ -15,9 +15,9 @@ export function nameHeadings(tokens: readonly Token[]): Heading[] {
   const headings: Heading[] = [];
   const repeats = new Map<string, number>();
   let enclosing: string[] = [];
-  for (const [at, opening] of tokens.entries()) {
+  for (const [index, opening] of tokens.entries()) {
     if (opening.type !== "heading_open") continue;
-    const [inline, closing] = tokens.slice(at + 1, at + 3) as [Token, Token];
+    const [inline, closing] = tokens.slice(index + 1, index + 3) as [Token, Token];
     const text = textOf(inline.children ?? []).trim();
     const slug = text.replace(/[^\p{L}\p{N}\p{M} _-]/gu, "").replaceAll(" ", "-");
     const anchor = unused(anchorOf(slug), repeats);

@@ -17,8 +17,8 @@ const NOT_RELATIVE = /^([a-z][a-z0-9+.-]*:|\/\/)/i;
 /** Points links and images at the site's own pages and files. Any other image becomes a link, and a dead link text. */
 export function resolveLinks(inline: readonly Token[], targets: Targets, anchors: ReadonlySet<string>): void {
   let linkStart: number | undefined;
-  for (const [at, token] of inline.entries()) {
-    if (token.type === "link_open") linkStart = at;
+  for (const [index, token] of inline.entries()) {
+    if (token.type === "link_open") linkStart = index;
     if (token.type === "code_inline" && linkStart === undefined) linkMention(token, targets.mention(token.content));
     if (token.type === "image") {
       const written = String(token.attrGet("src"));
@@ -31,7 +31,7 @@ export function resolveLinks(inline: readonly Token[], targets: Targets, anchors
       const href = hrefOf(String(opening.attrGet("href")), targets, anchors);
       if (href) opening.attrSet("href", href);
       else unlink(opening, token);
-      if (href && textOf(inline.slice(linkStart, at)).trim() === "") opening.attrSet("aria-label", href);
+      if (href && textOf(inline.slice(linkStart, index)).trim() === "") opening.attrSet("aria-label", href);
       linkStart = undefined;
     }
   }

@@ -20,11 +20,11 @@ markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 // Every address is parsed, so that `resolveLinks` can keep the text of one that it refuses.
 markdown.validateLink = () => true;
 
-// What scrolls can be focused, so that a keyboard can scroll it.
+// A block that scrolls must be focusable, or a keyboard cannot scroll it.
 const codeBlock = (html: string) => `<pre tabindex="0"><code>${html}</code></pre>\n`;
 const { rules } = markdown.renderer;
-rules.fence = rules.code_block = (tokens, at) => {
-  const { content, info } = tokens[at] as Token;
+rules.fence = rules.code_block = (tokens, index) => {
+  const { content, info } = tokens[index] as Token;
   return codeBlock(highlight(content, /[\w+#-]*/.exec(info.trim())?.[0] ?? ""));
 };
 rules.table_open = () => '<div class="table" tabindex="0"><table>\n';
@@ -41,11 +41,11 @@ function format(source: string, targets: Targets): Rendered {
   const tokens = markdown.parse(source, {});
   const headings = nameHeadings(tokens);
   const anchors = new Set(headings.map(({ anchor }) => anchor));
-  for (const [at, token] of tokens.entries()) {
+  for (const [index, token] of tokens.entries()) {
     if (token.tag === "th" || token.tag === "td") alignByClass(token);
     if (token.children) resolveLinks(token.children, targets, anchors);
-    if (tokens[at - 2]?.type === "list_item_open") drawCheckbox(token);
-    if (tokens[at - 2]?.type === "blockquote_open") nameAlert(token);
+    if (tokens[index - 2]?.type === "list_item_open") drawCheckbox(token);
+    if (tokens[index - 2]?.type === "blockquote_open") nameAlert(token);
   }
   return { html: markdown.renderer.render(tokens, markdown.options, {}), headings, plain: false };
 }

@@ -9,7 +9,7 @@ import type { Targets } from "./links.ts";
 
 export interface Document {
   present: Skill;
-  edition: Skill;
+  release: Skill;
   /** Within the skill. */
   path: string;
   text: string;
@@ -17,11 +17,11 @@ export interface Document {
 
 /** Where the relative paths in one of a skill's documents lead. */
 export async function targetsOf(site: Site, root: string, document: Document): Promise<Targets> {
-  const { present, edition, text } = document;
-  const files = new Map(edition.files.map((file) => [file.path, file]));
+  const { present, release, text } = document;
+  const files = new Map(release.files.map((file) => [file.path, file]));
   const mentioned = (name: string) => text.includes(name) || text.includes(encodeURI(name));
-  const drawings = edition.files.filter((file) => isSvg(file) && mentioned(baseName(file.path)));
-  const bytes = new Map((await site.catalog.readFiles(drawings)).map((file) => [file.path, file.bytes]));
+  const svgs = release.files.filter((file) => isSvg(file) && mentioned(baseName(file.path)));
+  const bytes = new Map((await site.catalog.readFiles(svgs)).map((file) => [file.path, file.bytes]));
 
   /** Authors write paths from the document's folder, and as often from the skill's. */
   function locate(written: string): string {
@@ -32,10 +32,10 @@ export async function targetsOf(site: Site, root: string, document: Document): P
 
   function pageOf(path: string): string | undefined {
     const file = files.get(path);
-    if (file) return filePath(present, edition, file);
-    if (path.startsWith("..")) return pageInOtherSkill(site, present, posix.join(edition.path, path));
-    const isFolder = path === "." || edition.files.some((other) => other.path.startsWith(`${path}/`));
-    return isFolder ? `${releasePath(present, edition)}#files` : undefined;
+    if (file) return filePath(present, release, file);
+    if (path.startsWith("..")) return pageInOtherSkill(site, present, posix.join(release.path, path));
+    const isFolder = path === "." || release.files.some((other) => other.path.startsWith(`${path}/`));
+    return isFolder ? `${releasePath(present, release)}#files` : undefined;
   }
 
   return {
@@ -43,13 +43,13 @@ export async function targetsOf(site: Site, root: string, document: Document): P
       const path = locate(written);
       const page = pageOf(path);
       if (page) return root + page;
-      const inSource = posix.join(edition.path, path);
+      const inSource = posix.join(release.path, path);
       const isElsewhereInSource = path.startsWith("../") && !inSource.startsWith("..");
       return isElsewhereInSource ? repositoryOf(site.manifest, present.scope)?.view(inSource) : undefined;
     },
     mention(written) {
       const file = files.get(written.replace(/^\.\//, ""));
-      return file && file.path !== document.path ? root + filePath(present, edition, file) : undefined;
+      return file && file.path !== document.path ? root + filePath(present, release, file) : undefined;
     },
     image(written) {
       const file = files.get(locate(written));

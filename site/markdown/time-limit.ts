@@ -1,6 +1,6 @@
 import { createContext, Script } from "node:vm";
 
-/** Hundreds of times what a real skill takes. */
+/** Hundreds of times as long as a real skill takes. */
 const LIMIT_MS = 3000;
 
 const context = createContext({ work: undefined });

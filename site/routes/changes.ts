@@ -15,9 +15,9 @@ export interface ChangesView {
 /** From each past release to the next one, and to the present. */
 export function* changesRoute({ catalog }: Site): Iterable<Page<ChangesView>> {
   for (const present of catalog.skills) {
-    const editions = releasesOf(present);
-    for (const [at, older] of editions.slice(1).entries()) {
-      for (const newer of new Set([editions[at] ?? present, present])) {
+    const releases = releasesOf(present);
+    for (const [index, older] of releases.slice(1).entries()) {
+      for (const newer of new Set([releases[index] ?? present, present])) {
         const view = async () => ({ present, older, newer, changes: await changesBetween(catalog, older, newer) });
         yield { path: changesPath(present, older, newer), template: "changes", view };
       }

@@ -15,11 +15,11 @@ import type { Site } from "../site.ts";
 
 interface Subject {
   present: Skill;
-  edition: Skill;
+  release: Skill;
   file: SkillFile;
 }
 
-/** With none of the three, the file can only be downloaded. */
+/** A file with no `image`, `document` or `code` can only be downloaded. */
 export interface FileView extends Subject {
   image?: string;
   document?: Rendered;
@@ -30,10 +30,10 @@ const MAX_SHOWN = 1024 * 1024;
 
 export function* fileRoute(site: Site): Iterable<Page<FileView>> {
   for (const present of site.catalog.skills) {
-    for (const edition of releasesOf(present)) {
-      for (const file of edition.files.filter(({ path }) => path !== edition.entry)) {
-        const view = (root: string) => fileView(site, root, { present, edition, file });
-        yield { path: filePath(present, edition, file), template: "file", view };
+    for (const release of releasesOf(present)) {
+      for (const file of release.files.filter(({ path }) => path !== release.entry)) {
+        const view = (root: string) => fileView(site, root, { present, release, file });
+        yield { path: filePath(present, release, file), template: "file", view };
       }
     }
   }
@@ -56,7 +56,7 @@ async function fileView(site: Site, root: string, subject: Subject): Promise<Fil
   return { ...view, code: { html, lineCount: code.split("\n").length } };
 }
 
-/** As Markdown, frontmatter would be a rule and a heading. */
+/** Markdown would render frontmatter as a horizontal rule and a heading. */
 function withFencedFrontmatter(text: string): string {
   const { block, body, flaw } = splitDocument(text);
   return block && !flaw ? `~~~~~~yaml\n${block.text}~~~~~~\n${body}` : text;

@@ -26,6 +26,6 @@ function homeOf({ catalog, lists }: Site): HomeView {
     rankings: ofKind("ranking"),
     topics: ofKind("topic"),
     packs: ofKind("pack"),
-    sample: skills.filter((_, at) => at % step === 0).slice(0, step === 1 ? WHOLE_CATALOG : SAMPLE),
+    sample: skills.filter((_, index) => index % step === 0).slice(0, step === 1 ? WHOLE_CATALOG : SAMPLE),
   };
 }

@@ -7,7 +7,7 @@ import { plainPages } from "./plain.ts";
 import { skillRoute } from "./skill.ts";
 import { unavailableRoute } from "./unavailable.ts";
 
-/** Where two give the same path, the earlier one has it. */
+/** When two routes give the same path, the earlier route wins. */
 export const routes: Route[] = [
   homeRoute,
   listRoute,

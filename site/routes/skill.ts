@@ -16,7 +16,7 @@ import type { InstallMethod } from "../snippets/commands.ts";
 export interface SkillView {
   present: Skill;
   /** The one that is shown: `present` itself, or a past release. */
-  edition: Skill;
+  release: Skill;
   /** With its version, for a past release. */
   reference: string;
   installMethods: InstallMethod[];
@@ -30,27 +30,27 @@ const MAX_RELATED = 4;
 
 export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
   for (const present of site.catalog.skills) {
-    for (const edition of releasesOf(present)) {
-      const view = (root: string) => skillView(site, root, present, edition);
-      yield { path: releasePath(present, edition), template: "skill", isListed: edition === present, view };
+    for (const release of releasesOf(present)) {
+      const view = (root: string) => skillView(site, root, present, release);
+      yield { path: releasePath(present, release), template: "skill", isListed: release === present, view };
     }
   }
 }
 
-async function skillView(site: Site, root: string, present: Skill, edition: Skill): Promise<SkillView> {
-  const { entry } = edition;
-  const files = await site.catalog.readFiles(edition.files);
+async function skillView(site: Site, root: string, present: Skill, release: Skill): Promise<SkillView> {
+  const { entry } = release;
+  const files = await site.catalog.readFiles(release.files);
   const { bytes } = entryOf({ entry, files });
   const text = unixTextOf(bytes);
   const { body, block } = splitDocument(text);
   // Frontmatter that starts late has text before it, which agents read too.
   const preamble = block ? text.slice(0, block.offset).replace(/---.*\n$/, "") : "";
-  const targets = await targetsOf(site, root, { present, edition, path: entry, text });
-  const isPresent = edition === present;
-  const reference = isPresent ? present.id : `${present.id}@${edition.version}`;
+  const targets = await targetsOf(site, root, { present, release, path: entry, text });
+  const isPresent = release === present;
+  const reference = isPresent ? present.id : `${present.id}@${release.version}`;
   return {
     present,
-    edition,
+    release,
     reference,
     installMethods: isPresent ? site.snippets.installMethods(present, bytes) : [site.snippets.install(reference)],
     instructions: renderMarkdown(preamble + body, targets),

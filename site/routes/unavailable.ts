@@ -10,10 +10,10 @@ export function* unavailableRoute({ manifest }: Site): Iterable<Page<Skill | Una
   for (const skill of manifest.skills) {
     for (const id of skill.formerIds ?? []) yield { path: skillPath(id), template: "moved", view: () => skill };
   }
-  for (const absence of manifest.unavailable) {
-    const { id, version } = absence;
+  for (const entry of manifest.unavailable) {
+    const { id, version } = entry;
     const path = version === undefined ? skillPath(id) : versionPath(id, version);
-    yield { path, template: "unavailable", view: () => [absence] };
+    yield { path, template: "unavailable", view: () => [entry] };
   }
   if (manifest.unavailable.length > 0) {
     yield { path: UNAVAILABLE_PATH, template: "unavailable", view: () => manifest.unavailable };

@@ -66,17 +66,17 @@ export class Finder {
   async #named(query: string): Promise<Match[]> {
     const { results } = await this.#pagefind.search(`"${nameKey(query)}"`);
     const titles = await Promise.all(results.map(async (match) => (await match.data()).meta.title));
-    const exact = results.filter((_, at) => titles[at] === query.trim().toLowerCase());
+    const exact = results.filter((_, index) => titles[index] === query.trim().toLowerCase());
     return [...new Set([...exact, ...results])];
   }
 
   async #rank(query: string): Promise<Total[]> {
-    const telling = [...new Set(wordsOf(query))].slice(0, MAX_WORDS);
+    const keywords = [...new Set(wordsOf(query))].slice(0, MAX_WORDS);
     // "in" may be the start of "invoice".
-    const words = telling.length > 0 ? telling : (query.toLowerCase().match(/\w+/g) ?? []).slice(-1);
+    const words = keywords.length > 0 ? keywords : (query.toLowerCase().match(/\w+/g) ?? []).slice(-1);
     const totals = new Map<string, Total>();
-    for (const [at, matches] of (await Promise.all(words.map((word) => this.#matchesOf(word)))).entries()) {
-      const weight = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + at);
+    for (const [index, matches] of (await Promise.all(words.map((word) => this.#matchesOf(word)))).entries()) {
+      const weight = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + index);
       for (const match of matches) {
         const { score = 0, missingWords = words.length } = totals.get(match.id) ?? {};
         totals.set(match.id, { ...match, score: score + weight * match.score, missingWords: missingWords - 1 });

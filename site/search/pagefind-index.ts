@@ -17,7 +17,7 @@ export type PagefindFiles = Map<string, Uint8Array>;
  */
 export async function startIndexing(catalog: Catalog): Promise<{ finished: Promise<PagefindFiles> }> {
   const create = () => pagefind.createIndex({ maxFragments: MAX_FRAGMENT_FILES });
-  // When its program was left out, Pagefind goes on to ask for a bug report.
+  // When its binary is not installed, the rest of Pagefind's message asks for a bug report.
   const { index, errors } = await withSecretsHidden(create).catch((error) => refuse(error.message.split("\n")[0]));
   if (!index) return refuse(errors.join(" "));
   const added = (await recordsOf(catalog)).map((record) => index.addCustomRecord(wellFormed(record)));

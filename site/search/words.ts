@@ -23,7 +23,7 @@ export function wordsOf(text: string): string[] {
 
 function inPairs(run: string): string {
   const characters = [...run];
-  const pairs = characters.slice(1).map((second, at) => characters[at] + second);
+  const pairs = characters.slice(1).map((second, index) => characters[index] + second);
   return ` ${pairs.join(" ") || run} `;
 }
 

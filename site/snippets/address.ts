@@ -2,7 +2,7 @@
 export const UNKNOWN_ADDRESS = "https://this-site.invalid/";
 
 /** The same URL, with nothing left in it that a shell, JSON or TOML would need quoted. */
-export function inert(url: string): string {
+export function shellSafeUrl(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname.replace(/[^\w%./-]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
 }

@@ -4,7 +4,7 @@ import { MARKETPLACE_FILE, marketplaceName, pluginSource } from "../../catalog/p
 import { baseUrlOf } from "../../catalog/publish/channels/names.ts";
 import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
 import { skillPath } from "../paths.ts";
-import { inert, UNKNOWN_ADDRESS } from "./address.ts";
+import { shellSafeUrl, UNKNOWN_ADDRESS } from "./address.ts";
 
 export interface InstallMethod {
   name: "skillquay" | "skills" | "plugin";
@@ -44,7 +44,7 @@ export class Snippets {
   constructor(manifest: Manifest, flatNames: Map<string, string>) {
     this.#manifest = manifest;
     this.#flatNames = flatNames;
-    this.#base = inert(baseUrlOf(manifest) ?? UNKNOWN_ADDRESS);
+    this.#base = shellSafeUrl(baseUrlOf(manifest) ?? UNKNOWN_ADDRESS);
     this.packageUrl = fetchableUrl(manifest.package ?? "");
     this.program = this.packageUrl ? npxFrom(this.packageUrl) : ["skillquay"];
     this.manifestUrl = this.#base + MANIFEST_FILE;

@@ -28,13 +28,13 @@ describe.skipIf(lacksBrowser)("the site in Chromium, on a sub-path", () => {
   async function visit(path, options = {}) {
     const url = new URL(path, site.url);
     const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
-    const troubles = [];
-    context.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-    context.on("weberror", (error) => troubles.push(error.error().message));
-    context.on("request", (request) => new URL(request.url()).origin === url.origin || troubles.push(request.url()));
+    const problems = [];
+    context.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    context.on("weberror", (error) => problems.push(error.error().message));
+    context.on("request", (request) => new URL(request.url()).origin === url.origin || problems.push(request.url()));
     onTestFinished(async () => {
       await context.close();
-      expect(troubles).toEqual([]);
+      expect(problems).toEqual([]);
     });
     const page = await context.newPage();
     await page.goto(url.href);
