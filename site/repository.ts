@@ -1,23 +1,8 @@
 import { posix } from "node:path";
+import { forgeOf, GITHUB } from "../catalog/base/forges.ts";
 import { joinPath } from "../catalog/base/paths.ts";
 import { webUrlOf } from "../catalog/base/repository-url.ts";
 import type { Manifest, Skill } from "../schema/manifest.ts";
-
-interface Forge {
-  host: RegExp;
-  edit: string;
-  view: string;
-  commit: string;
-  /** Ends where the title goes. */
-  newIssue?: string;
-}
-
-const GITHUB: Forge = { host: /./, edit: "edit", view: "blob", commit: "commit", newIssue: "issues/new?title=" };
-const FORGES: Forge[] = [
-  { host: /gitlab/, edit: "-/edit", view: "-/blob", commit: "-/commit", newIssue: "-/issues/new?issue%5Btitle%5D=" },
-  { host: /codeberg|gitea|forgejo/, edit: "_edit", view: "src", commit: "commit", newIssue: GITHUB.newIssue },
-  { host: /bitbucket/, edit: "src", view: "src", commit: "commits" },
-];
 
 /** The web pages of one source's repository. */
 export interface Repository {
@@ -37,7 +22,7 @@ export function repositoryOf(manifest: Manifest, scope?: string): Repository | u
   const remote = (isFirst ? manifest.repository : undefined) ?? source?.repository ?? "";
   const url = webUrlOf(remote);
   if (!url) return undefined;
-  const forge = FORGES.find(({ host }) => host.test(new URL(url).hostname)) ?? GITHUB;
+  const forge = forgeOf(url) ?? GITHUB;
   const page = (...parts: string[]) => `${url}/${parts.join("/").split("/").map(encodeURIComponent).join("/")}`;
   const inRepository = (path: string) => posix.join(source?.path ?? "", path);
   const view = (path: string) => page(forge.view, source?.commit ?? "HEAD", inRepository(path));
