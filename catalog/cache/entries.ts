@@ -2,8 +2,8 @@
 import { mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import writeFileAtomic from "write-file-atomic";
 import { digestOf, hexOf } from "../base/digest.ts";
+import { replaceFile } from "../base/staging.ts";
 import { type Area, cacheDirectories, cacheDirectory, PRIVATE_FOLDER } from "./location.ts";
 import { noteGrowth } from "./prune.ts";
 
@@ -42,7 +42,7 @@ export function writeEntry(area: Area, name: string, bytes: Uint8Array): void {
   sealed.writeUInt32BE(checksumOf(bytes), bytes.length);
   try {
     mkdirSync(dirname(file), PRIVATE_FOLDER);
-    writeFileAtomic.sync(file, sealed, { mode: 0o600, fsync: false });
+    replaceFile(file, sealed, { mode: 0o600 });
     noteGrowth(sealed.length);
   } catch {
     // A cache that cannot be written only costs time.

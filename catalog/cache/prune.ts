@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
-import { lstatSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { STAGING_PREFIX } from "../base/skipped-names.ts";
+import { removeTree, stagingPath } from "../base/staging.ts";
 import { AREAS, type Area, cacheDirectory } from "./location.ts";
 
 const HOUR = 60 * 60 * 1000;
@@ -49,10 +49,10 @@ export function prune(): void {
 
 /** Renamed first, so that a kill leaves no half of an entry under its name. */
 export function discard(path: string): void {
-  const aside = join(dirname(path), STAGING_PREFIX + randomUUID());
+  const aside = stagingPath(dirname(path));
   attempt(() => {
     renameSync(path, aside);
-    rmSync(aside, { recursive: true, force: true });
+    removeTree(aside);
   });
 }
 

@@ -1,29 +1,16 @@
 import { type SimpleGit, type SimpleGitOptions, simpleGit } from "simple-git";
-import { environmentWithoutSecrets } from "../base/child-environment.ts";
-import { UserError } from "../base/errors.ts";
-
-/** simple-git drops every GIT_ variable that is not named. These only say where the user's own settings are. */
-const GIT_SETTINGS_ENV = ["GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH"];
-
-/** What simple-git refuses to pass on unless it is named. */
-const GUARDED_ENV = /^(GIT_.*|EDITOR|VISUAL|PAGER|PREFIX|SSH_ASKPASS)$/i;
+import { gitEnvironment, gitMissing } from "./environment.ts";
 
 export function gitIn(directory: string, options: Pick<Partial<SimpleGitOptions>, "input"> = {}): SimpleGit {
-  const environment = Object.entries(environmentWithoutSecrets()).filter(
-    ([name]) => !GUARDED_ENV.test(name) || GIT_SETTINGS_ENV.includes(name),
-  );
+  const env = gitEnvironment("reading");
   return simpleGit({
     baseDir: directory,
-    allowEnvironment: GIT_SETTINGS_ENV,
+    allowEnvironment: Object.keys(env),
     // By default simple-git stops reading 50 ms after git exits, which cuts long output on a busy machine.
     completion: { onClose: true, onExit: false },
     errors: (error, { exitCode }) => (exitCode < 0 && String(error).includes("ENOENT") ? gitMissing() : error),
     ...options,
-  }).env(Object.fromEntries(environment));
-}
-
-export function gitMissing(): UserError {
-  return new UserError("git is not installed, or not on PATH.", "Install git 2.31 or later.");
+  }).env(env);
 }
 
 /** The records of a command that was run with `-z`. */

@@ -1,4 +1,5 @@
 import { ContentError, describeError, UserError } from "../base/errors.ts";
+import { retry } from "../base/retry.ts";
 import type { Catalog } from "../model/catalog.ts";
 import { openCatalog } from "../sources/open-catalog.ts";
 import { isEmpty, type OpenOptions, type SourceSpec } from "../sources/source.ts";
@@ -67,21 +68,17 @@ export class LiveCatalog {
   }
 
   /** Runs `work` on one catalog. If the source has moved on beneath it, refreshes and runs it once more. */
-  async use<Result>(work: (catalog: Catalog) => Result | Promise<Result>): Promise<Result> {
+  use<Result>(work: (catalog: Catalog) => Result | Promise<Result>): Promise<Result> {
     const used = this.#current;
-    try {
-      return await work(used);
-    } catch (error) {
-      if (!(error instanceof ContentError)) throw error;
-      if (this.#current === used && Date.now() < this.#noRecoveryUntil) throw error;
-    }
-    if (this.#current === used) await this.#recover();
-    try {
-      return await work(this.#current);
-    } catch (error) {
+    const pauseRecovery = (error: unknown) => {
       if (error instanceof ContentError) this.#noRecoveryUntil = Date.now() + RECOVERY_PAUSE_MS;
       throw error;
-    }
+    };
+    const again = () => Promise.resolve(this.#current).then(work).catch(pauseRecovery);
+    return retry((attempt) => (attempt === 1 ? work(used) : again()), {
+      when: (error) => error instanceof ContentError && (this.#current !== used || Date.now() >= this.#noRecoveryUntil),
+      prepare: () => this.#current === used && this.#recover(),
+    });
   }
 
   /** Takes in all that had changed when it was called. It never rejects: a failure shows in `stale`. */

@@ -1,19 +1,9 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isContainedPath } from "../../schema/names.ts";
 import { UserError } from "../base/errors.ts";
-import { isSkippedName, STAGING_PREFIX } from "../base/skipped-names.ts";
+import { isSkippedName } from "../base/skipped-names.ts";
+import { removeTree, swapPaths, withStaging } from "../base/staging.ts";
 import { compareText } from "../base/text.ts";
 
 /** Lists what a build wrote at its top level, so that the next one deletes nothing else. */
@@ -43,30 +33,15 @@ export async function replaceOutput<Result>(out: string, fill: (output: Output) 
   const target = existsSync(out) ? realpathSync(out) : resolve(out);
   checkReplaceable(target);
   mkdirSync(dirname(target), { recursive: true });
-  const aside = mkdtempSync(join(dirname(target), STAGING_PREFIX));
-  const discard = () => rmSync(aside, { recursive: true, force: true });
-  process.once("exit", discard);
-  try {
-    const output = new Output(join(aside, "next"));
+  return withStaging(dirname(target), async (staging) => {
+    process.once("exit", () => removeTree(staging));
+    const output = new Output(join(staging, "next"));
     const result = await fill(output);
     output.write(RECEIPT, `${readdirSync(output.directory).sort(compareText).join("\n")}\n`);
     checkReplaceable(target);
-    swap(output.directory, target, join(aside, "previous"));
+    swapPaths([[target, join(staging, "previous")]], [[output.directory, target]]);
     return result;
-  } finally {
-    process.off("exit", discard);
-    discard();
-  }
-}
-
-function swap(next: string, target: string, previous: string): void {
-  if (existsSync(target)) renameSync(target, previous);
-  try {
-    renameSync(next, target);
-  } catch (error) {
-    if (existsSync(previous)) renameSync(previous, target);
-    throw error;
-  }
+  });
 }
 
 export function checkReplaceable(target: string): void {

@@ -1,4 +1,5 @@
-import { ContentError, UsageError } from "../../catalog/base/errors.ts";
+import { UsageError } from "../../catalog/base/errors.ts";
+import { retry } from "../../catalog/base/retry.ts";
 import { counted } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { explainUnavailable } from "../../catalog/model/resolve.ts";
@@ -40,17 +41,12 @@ export async function openNamed(
 }
 
 /** The same for work that reads files: if it meets a source in mid-deploy, the source is opened once more. */
-export async function withNamed(
+export function withNamed(
   locations: readonly string[] | undefined,
   flags: SourceFlags,
   work: (catalog: Catalog) => Promise<void>,
 ): Promise<void> {
-  try {
-    await work(await openNamed(locations, flags));
-  } catch (error) {
-    if (!(error instanceof ContentError)) throw error;
-    await work(await openNamed(locations, flags));
-  }
+  return retry(async () => work(await openNamed(locations, flags)));
 }
 
 /** Nothing vanishes in silence: says which skills are in the source but not in the catalog. */

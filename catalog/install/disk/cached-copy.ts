@@ -1,12 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { totalSize } from "../../base/collections.ts";
 import { hexOf } from "../../base/digest.ts";
 import { withFolderMutex } from "../../base/folder-mutex.ts";
-import { STAGING_PREFIX } from "../../base/skipped-names.ts";
+import { swapPaths, withStaging } from "../../base/staging.ts";
 import { markUsed } from "../../cache/entries.ts";
 import { cacheDirectory, PRIVATE_FOLDER } from "../../cache/location.ts";
 import { noteGrowth } from "../../cache/prune.ts";
@@ -36,18 +35,14 @@ async function isIntact(folder: string, { digest, files }: Skill): Promise<boole
 async function replace(folder: string, catalog: Catalog, skill: Skill): Promise<void> {
   const files = await verifiedFiles(catalog, skill);
   const release = dirname(folder);
-  const aside = join(release, STAGING_PREFIX + randomUUID());
   await mkdir(release, PRIVATE_FOLDER);
-  try {
-    await writeCopy(aside, files);
+  await withStaging(release, async (staging) => {
+    await writeCopy(join(staging, "new"), files);
     await withFolderMutex(release, async () => {
       // Another server may have got there first, and its agent may be at work in the folder.
       if (await isIntact(folder, skill)) return;
-      await rm(folder, { recursive: true, force: true });
-      await rename(aside, folder);
+      swapPaths([[folder, join(staging, "old")]], [[join(staging, "new"), folder]]);
     });
-    noteGrowth(totalSize(files));
-  } finally {
-    await rm(aside, { recursive: true, force: true });
-  }
+  });
+  noteGrowth(totalSize(files));
 }

@@ -1,15 +1,14 @@
-import { accessSync, constants, lstatSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { accessSync, constants, mkdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { SkillFile } from "../../../schema/manifest.ts";
 import { digestOf, hexOf } from "../../base/digest.ts";
 import { relativePath } from "../../base/disk-paths.ts";
 import { STAGING_PREFIX } from "../../base/skipped-names.ts";
+import { type Move, swapPaths } from "../../base/staging.ts";
 import type { WithBytes } from "../../model/catalog.ts";
 import type { Target } from "../target.ts";
 import { writeCopy } from "./installed-copy.ts";
-
-type Move = [from: string, to: string];
 
 export interface Swap {
   /** Skills' folders that go. */
@@ -29,26 +28,12 @@ export async function swapFolders(target: Target, { remove, write, files }: Swap
       mkdirSync(dirname(aside(folder, "old")), { recursive: true });
     }
     for (const folder of write) await writeCopy(aside(folder, "new"), files);
-    const present = touched.filter((folder) => lstatSync(folder, { throwIfNoEntry: false }));
-    moveAll([
-      ...present.map((folder): Move => [folder, aside(folder, "old")]),
-      ...write.map((folder): Move => [aside(folder, "new"), folder]),
-    ]);
+    swapPaths(
+      touched.map((folder): Move => [folder, aside(folder, "old")]),
+      write.map((folder): Move => [aside(folder, "new"), folder]),
+    );
   } finally {
     for (const folder of touched) await clearStaging(target, dirname(folder));
-  }
-}
-
-function moveAll(moves: Move[]): void {
-  const done: Move[] = [];
-  try {
-    for (const move of moves) {
-      renameSync(...move);
-      done.unshift(move);
-    }
-  } catch (error) {
-    for (const [from, to] of done) renameSync(to, from);
-    throw error;
   }
 }
 

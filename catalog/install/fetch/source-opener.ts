@@ -3,8 +3,9 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { isInside, realPath, upwardsFrom } from "../../base/disk-paths.ts";
-import { ContentError, UserError } from "../../base/errors.ts";
+import { UserError } from "../../base/errors.ts";
 import { isUrl, withoutCredentials } from "../../base/repository-url.ts";
+import { retry } from "../../base/retry.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { openCatalog } from "../../sources/open-catalog.ts";
 import type { OpenOptions, SourceSpec } from "../../sources/source.ts";
@@ -33,21 +34,13 @@ export class SourceOpener {
     return first !== undefined && this.#isSame(first, source);
   }
 
-  /** A site in mid-deploy has lost the files of the manifest that we read, so sources are opened once more in a run. */
-  reopen(): void {
-    if (!this.#hasReopened) this.#opened.clear();
-    this.#hasReopened = true;
-  }
-
-  /** Runs `work` again if it finds that a source has moved on beneath it. */
-  async retrying<Result>(work: () => Promise<Result>): Promise<Result> {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof ContentError)) throw error;
-      this.reopen();
-      return work();
-    }
+  /** Runs `work` again if a source changed beneath it, as in a deploy. Sources are reopened only once in a run. */
+  retrying<Result>(work: () => Promise<Result>): Promise<Result> {
+    const reopen = () => {
+      if (!this.#hasReopened) this.#opened.clear();
+      this.#hasReopened = true;
+    };
+    return retry(work, { prepare: reopen });
   }
 
   /** Sources of the operator's own choosing. */

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isLink } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { withFolderMutex } from "../../base/folder-mutex.ts";
+import { replaceFile } from "../../base/staging.ts";
 import { Receipts } from "../disk/receipts.ts";
 import type { Target } from "../target.ts";
 import { formatLock, type Lock, readLock } from "./lock-file.ts";
@@ -27,27 +28,21 @@ export async function withInstallState<Result>(options: ChangeOptions, work: (st
   if (isLink(stateFolder))
     throw new UserError(`${stateFolder} is a link.`, "Remove it: Skillquay keeps a folder of its own there.");
 
+  // By way of the state folder, so that a kill leaves nothing for git to notice.
+  const save = (file: string, text: string) => replaceFile(file, text, { stagingFolder: stateFolder, flush: true });
   const run = async () => {
     const lock = readLock(lockFile);
     const before = formatLock(lock);
     const { skills, packs } = lock;
     const result = await work({ ...options, skills, packs, receipts: new Receipts(root, stateFolder) });
     const after = formatLock(lock);
-    if (after !== before && !options.dryRun) save(lockFile, after, stateFolder);
+    if (after !== before && !options.dryRun) save(lockFile, after);
     return result;
   };
   if (options.dryRun) return run();
   mkdirSync(stateFolder, { recursive: true });
   return withFolderMutex(stateFolder, () => {
-    if (!existsSync(join(stateFolder, ".gitignore"))) save(join(stateFolder, ".gitignore"), "*\n", stateFolder);
+    if (!existsSync(join(stateFolder, ".gitignore"))) save(join(stateFolder, ".gitignore"), "*\n");
     return run();
   });
-}
-
-/** By way of the state folder, so that a kill leaves nothing for git to notice. */
-function save(file: string, text: string, stateFolder: string): void {
-  const next = join(stateFolder, "next");
-  rmSync(next, { recursive: true, force: true });
-  writeFileSync(next, text, { flag: "wx", flush: true });
-  renameSync(next, file);
 }

@@ -19,7 +19,7 @@ export async function installFrom(opener: SourceOpener, references: readonly str
   const outcomes: Outcome[] = [];
   for (const group of groups.values()) {
     const lockedSource = lockedSourceFor(group[0]);
-    const installing = installWithRetry(opener, group, { ...options, opener, lockedSource });
+    const installing = installGroup(opener, group, { ...options, opener, lockedSource });
     const isDefault = !lockedSource && opener.named.length === 0;
     const explained = (error: unknown) => (isDefault ? fromCurrentFolder(error) : error);
     const results = await installing.catch((error: unknown) => {
@@ -37,22 +37,18 @@ function fromCurrentFolder(error: unknown): unknown {
 }
 
 /** What a name means can change with the manifest, so after meeting a deploy all are chosen again. */
-async function installWithRetry(
-  opener: SourceOpener,
-  references: string[],
-  options: InstallOptions,
-): Promise<Outcome[]> {
+function installGroup(opener: SourceOpener, references: string[], options: InstallOptions): Promise<Outcome[]> {
   const { sources, lockedSource } = options;
-  const open = () => (lockedSource ? opener.openLocked(lockedSource) : opener.openOwn(sources));
-  const outcomes = await installSkills(await open(), references, options);
-  if (!outcomes.some((outcome) => outcome.status === "failed" && outcome.error instanceof ContentError))
+  let first: Outcome[] | undefined;
+  const firstSuccess = (id: string) => first?.find((outcome) => outcome.id === id && outcome.status !== "failed");
+  async function install(): Promise<Outcome[]> {
+    const catalog = await (lockedSource ? opener.openLocked(lockedSource) : opener.openOwn(sources));
+    const outcomes = await installSkills(catalog, references, options);
+    if (first) return outcomes.map((again) => (again.status === "unchanged" && firstSuccess(again.id)) || again);
+    first = outcomes;
+    for (const outcome of outcomes)
+      if ("error" in outcome && outcome.error instanceof ContentError) throw outcome.error;
     return outcomes;
-
-  const first = new Map(outcomes.filter(({ status }) => status !== "failed").map((outcome) => [outcome.id, outcome]));
-  opener.reopen();
-  const retried = await open().then(
-    (catalog) => installSkills(catalog, references, options),
-    () => outcomes,
-  );
-  return retried.map((again) => (again.status === "unchanged" && first.get(again.id)) || again);
+  }
+  return opener.retrying(install).catch((error: unknown) => first ?? Promise.reject(error));
 }

@@ -1,9 +1,10 @@
 // The cache holds a repository, with no work tree, for each commit. One is fetched aside, renamed into place and never
 // changed, so there is no lock to go stale, and no fetch or force-push can disturb a server that is reading it.
-import { existsSync, linkSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, linkSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { errorCode, UserError } from "../../base/errors.ts";
-import { STAGING_PREFIX } from "../../base/skipped-names.ts";
+import { retry } from "../../base/retry.ts";
+import { withStaging } from "../../base/staging.ts";
 import { entriesIn, entryName, markUsed } from "../../cache/entries.ts";
 import { cacheDirectory, PRIVATE_FOLDER } from "../../cache/location.ts";
 import { bytesAt, discard, noteGrowth } from "../../cache/prune.ts";
@@ -64,11 +65,9 @@ export class GitClones {
     const cached = this.find(wanted);
     if (cached) return cached;
     const seed = this.#all().find((clone) => clone.depth === wanted.depth && isFitToSeed(clone));
-    if (!seed) return this.#fetch(wanted, retryPolicy);
-    return this.#fetch(wanted, retryPolicy, { seed }).catch((error: unknown) => {
-      if (error instanceof UnreachableError || error instanceof AccessDeniedError) throw error;
+    return retry((attempt) => this.#fetch(wanted, retryPolicy, attempt === 1 ? { seed } : {}), {
       // The seed may be damaged or just pruned, or on a file system without hard links.
-      return this.#fetch(wanted, retryPolicy);
+      when: (error) => seed !== undefined && !(error instanceof UnreachableError || error instanceof AccessDeniedError),
     });
   }
 
@@ -87,13 +86,8 @@ export class GitClones {
     return clones.sort((a, b) => b.usedAt - a.usedAt);
   }
 
-  async #fetch(
-    wanted: CloneRequest,
-    retryPolicy: RetryPolicy,
-    { seed, replace }: { seed?: Clone; replace?: boolean } = {},
-  ) {
-    const aside = makeAside();
-    try {
+  #fetch(wanted: CloneRequest, retryPolicy: RetryPolicy, { seed, replace }: { seed?: Clone; replace?: boolean } = {}) {
+    return withStaging(clonesFolder(), async (aside) => {
       const format = wanted.commit.length === 64 ? "sha256" : "sha1";
       if (seed) linkFiles(seed.repository, aside);
       else await gitIn(aside).raw(["init", `--object-format=${format}`]);
@@ -108,9 +102,7 @@ export class GitClones {
       moveUnlessThere(aside, repository);
       noteGrowth(bytes);
       return { repository, commit, depth: wanted.depth };
-    } finally {
-      rmSync(aside, { recursive: true, force: true, maxRetries: 3 });
-    }
+    });
   }
 
   async #fetchInto(
@@ -145,11 +137,12 @@ function isFitToSeed(clone: Clone): boolean {
   return isSmall && (clone.depth === "tip" || !isShallow(clone));
 }
 
-function makeAside(): string {
+function clonesFolder(): string {
   const folder = join(cacheDirectory(), "git");
   try {
     mkdirSync(folder, PRIVATE_FOLDER);
-    return mkdtempSync(join(folder, STAGING_PREFIX));
+    accessSync(folder, constants.W_OK);
+    return folder;
   } catch (error) {
     throw new UserError(
       `A git source needs a cache, and ${folder} cannot be written (${errorCode(error)}); set SKILLQUAY_CACHE_DIR.`,

@@ -2,9 +2,10 @@ import { devNull } from "node:os";
 import { UserError } from "../../base/errors.ts";
 import { SCP_FORM, withoutCredentials } from "../../base/repository-url.ts";
 import { oneLine } from "../../base/text.ts";
-import { GitError, type GitSettings, runRemoteGit } from "../../git/remote.ts";
+import type { GitSettings } from "../../git/environment.ts";
+import { GitError, spawnGit } from "../../git/spawn.ts";
 import { basicAuthorization, credentialsOf, firstAccepted } from "../remote/credentials.ts";
-import { type RetryPolicy, retry, unlessStalled } from "../remote/retry-policy.ts";
+import { type RetryPolicy, retryUnreachable, unlessStalled } from "../remote/retry-policy.ts";
 import type { SourceSpec } from "../source.ts";
 import { explainGitFailure, RedirectError } from "./failure.ts";
 
@@ -22,6 +23,9 @@ const SETTINGS: GitSettings = [
   ["gc.auto", "0"],
   ["maintenance.auto", "false"],
 ];
+
+/** No program may ask for a password. Failures are told apart by their wording, so git must speak English. */
+const ENV = { GIT_ASKPASS: "", SSH_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", LC_ALL: "C" };
 
 const ADVERTISEMENT = "/info/refs?service=git-upload-pack";
 
@@ -47,14 +51,14 @@ export class GitHost {
   /** The commit that each ref points to: HEAD and all others, or only branches and tags. */
   async refs(which: "all" | "branches and tags", retryPolicy: RetryPolicy): Promise<Map<string, string>> {
     // The null device keeps git from reading the config of a checkout that we happen to be in.
-    const listing = await this.#run(
+    const { stdout } = await this.#run(
       ["ls-remote", ...(which === "all" ? [] : ["--heads", "--tags"])],
       [],
       devNull,
       retryPolicy,
     );
     // An annotated tag is followed by a line, ending in ^{}, with the commit that it names.
-    const lines = listing.matchAll(/^([0-9a-f]{40,64})\t(\S+?)(?:\^\{\})?$/gm);
+    const lines = stdout.matchAll(/^([0-9a-f]{40,64})\t(\S+?)(?:\^\{\})?$/gm);
     return new Map([...lines].map(([, commit = "", name = ""]) => [name, commit]));
   }
 
@@ -63,13 +67,14 @@ export class GitHost {
     await this.#run(command, refspecs, gitDirectory, retryPolicy);
   }
 
-  #run(command: string[], refspecs: string[], gitDirectory: string, retryPolicy: RetryPolicy): Promise<string> {
+  #run(command: string[], refspecs: string[], gitDirectory: string, retryPolicy: RetryPolicy) {
+    const env = { ...ENV, GIT_DIR: gitDirectory };
     const runAs = (access: Access) =>
       unlessStalled(this.url, retryPolicy, async (signal, onProgress) => {
         const call = () => {
           const args = [...command, "--", this.#movedTo ?? this.url, ...refspecs];
           const settings = [...SETTINGS, ...settingsFor(access, this.url)];
-          return runRemoteGit({ args, gitDirectory, settings, signal, onProgress }).catch((error: unknown) => {
+          return spawnGit(args, { purpose: "caching", env, settings, signal, onProgress }).catch((error: unknown) => {
             throw error instanceof GitError ? explainGitFailure(this.#redacted(error.message), this.url) : error;
           });
         };
@@ -78,7 +83,7 @@ export class GitHost {
           return call();
         });
       });
-    return retry(() => firstAccepted(this.#ways, runAs), retryPolicy);
+    return retryUnreachable(() => firstAccepted(this.#ways, runAs), retryPolicy);
   }
 
   /** git would take our header along any redirect, so we follow them ourselves, and only within the origin. */

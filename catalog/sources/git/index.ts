@@ -1,6 +1,7 @@
 import { ContentError, describeError, UserError } from "../../base/errors.ts";
 import { cleanPath } from "../../base/paths.ts";
 import { publicRemote } from "../../base/repository-url.ts";
+import { retry } from "../../base/retry.ts";
 import { listCommit } from "../../tree/commit.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
@@ -46,7 +47,7 @@ class GitSource implements Remote<GitState> {
     if (commit === last?.commit) return { ...last, within: clone.commit };
 
     const { readConfig } = await import("../../read/config.ts");
-    const config = await this.#mending(clone, retryPolicy, async ({ repository }) =>
+    const config = await this.#readOrRestore(clone, retryPolicy, async ({ repository }) =>
       readConfig(await listCommit(repository, commit, await catalogInCommit(repository, commit, this.#folder))),
     );
     return { commit, within: clone.commit, hasHistory: config.history !== undefined };
@@ -55,7 +56,7 @@ class GitSource implements Remote<GitState> {
   async open(state: GitState, retryPolicy: RetryPolicy): Promise<OpenSource> {
     const clone = await this.#clones.obtain({ commit: state.within, depth: this.#depthFor(state) }, retryPolicy);
     const location = { commit: state.commit, folder: this.#folder, remote: publicRemote(this.location) };
-    const source = await this.#mending(clone, retryPolicy, ({ repository }) =>
+    const source = await this.#readOrRestore(clone, retryPolicy, ({ repository }) =>
       openCommit({ ...location, repository }, this.#spec, this.#options),
     );
     let restoring: Promise<unknown> | undefined;
@@ -69,10 +70,7 @@ class GitSource implements Remote<GitState> {
         });
       });
     };
-    return {
-      ...source,
-      read: (files) => source.read(files).catch((error: unknown) => restore(error).then(() => source.read(files))),
-    };
+    return { ...source, read: (files) => retry(() => source.read(files), { prepare: restore }) };
   }
 
   #depthFor(state: GitState | undefined): Depth {
@@ -94,16 +92,8 @@ class GitSource implements Remote<GitState> {
   }
 
   /** A failure of git itself, rather than of what the commit holds, means that the clone is damaged. */
-  async #mending<Result>(
-    clone: Clone,
-    retryPolicy: RetryPolicy,
-    read: (clone: Clone) => Promise<Result>,
-  ): Promise<Result> {
-    try {
-      return await read(clone);
-    } catch (error) {
-      if (error instanceof UserError) throw error;
-      return read(await this.#clones.restore(clone, retryPolicy));
-    }
+  #readOrRestore<Result>(clone: Clone, retryPolicy: RetryPolicy, read: (clone: Clone) => Promise<Result>) {
+    const prepare = () => this.#clones.restore(clone, retryPolicy);
+    return retry(() => read(clone), { when: (error) => !(error instanceof UserError), prepare });
   }
 }

@@ -11,7 +11,7 @@ import {
   firstAccepted,
   TOKEN_ADVICE,
 } from "../remote/credentials.ts";
-import { type RetryPolicy, retry, UnreachableError, unlessStalled } from "../remote/retry-policy.ts";
+import { type RetryPolicy, retryUnreachable, UnreachableError, unlessStalled } from "../remote/retry-policy.ts";
 import type { SourceSpec } from "../source.ts";
 import { httpGet, readUpTo } from "./http-get.ts";
 
@@ -74,7 +74,7 @@ export class ManifestHost {
           throw explain(error, url);
         }
       });
-    return retry(() => firstAccepted(this.#authorizations, ask), retryPolicy);
+    return retryUnreachable(() => firstAccepted(this.#authorizations, ask), retryPolicy);
   }
 
   async #follow(first: URL, question: Question, authorization: string | undefined, signal: AbortSignal) {

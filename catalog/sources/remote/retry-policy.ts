@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import pRetry from "p-retry";
 import { UserError } from "../../base/errors.ts";
+import { retry } from "../../base/retry.ts";
 
 /** A failure that may pass by itself. */
 export class UnreachableError extends UserError {
@@ -39,21 +39,18 @@ function timeoutOr(defaultSeconds: number): number {
 }
 
 /** Retries with backoff while the remote is `UnreachableError`, and never sooner than it asked. */
-export function retry<Result>(ask: () => Promise<Result>, retryPolicy: RetryPolicy): Promise<Result> {
+export function retryUnreachable<Result>(ask: () => Promise<Result>, retryPolicy: RetryPolicy): Promise<Result> {
   const { timeoutMs, retries, offline, signal } = retryPolicy;
   if (offline) return Promise.reject(new UserError("Part of this source is no longer in the cache."));
   const deadline = Date.now() + timeoutMs;
-  return pRetry(ask, {
+  return retry(ask, {
     retries,
     signal,
     minTimeout: MIN_BACKOFF_MS,
     maxRetryTime: timeoutMs,
     randomize: true,
-    async shouldRetry({ error }) {
-      if (!(error instanceof UnreachableError) || error.retryAt > deadline) return false;
-      await sleep(Math.max(0, error.retryAt - Date.now()), undefined, { signal });
-      return true;
-    },
+    when: (error) => error instanceof UnreachableError && error.retryAt <= deadline,
+    prepare: (error) => sleep(Math.max(0, (error as UnreachableError).retryAt - Date.now()), undefined, { signal }),
   });
 }
 

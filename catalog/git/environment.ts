@@ -1,0 +1,33 @@
+// What every git process has in common, whether simple-git starts it (local.ts) or we do (spawn.ts).
+import { environmentWithoutSecrets } from "../base/child-environment.ts";
+import { UserError } from "../base/errors.ts";
+
+export type GitSettings = [key: string, value: string][];
+
+/** The variables that git does not inherit, by what it is run for. */
+const NOT_INHERITED = {
+  /** Reading a repository on this machine needs only those that say where the user's settings are. */
+  reading: /^(GIT_(?!(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$).*|EDITOR|VISUAL|PAGER|PREFIX|SSH_ASKPASS)$/i,
+  /** Fetching into the cache drops those that point git at another repository, or make it log what it sends. */
+  caching:
+    /^GIT_(WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|\w*OBJECT_DIRECTOR\w+|(SHALLOW|GRAFT)_FILE|QUARANTINE_PATH|TRACE\w*|CURL_VERBOSE)$/i,
+  /** Working in the author's checkout needs their identity, SSH command and credential helper. */
+  authoring: undefined,
+};
+
+/** Settings go in the environment, after the user's own, so that they are in no argument list and no file. */
+export function gitEnvironment(purpose: keyof typeof NOT_INHERITED, settings: GitSettings = []) {
+  const inherited = Object.entries(environmentWithoutSecrets()).filter(([name]) => !NOT_INHERITED[purpose]?.test(name));
+  const env = Object.fromEntries(inherited);
+  for (const [key, value] of settings) {
+    const index = Number(env.GIT_CONFIG_COUNT) || 0;
+    env[`GIT_CONFIG_KEY_${index}`] = key;
+    env[`GIT_CONFIG_VALUE_${index}`] = value;
+    env.GIT_CONFIG_COUNT = String(index + 1);
+  }
+  return env;
+}
+
+export function gitMissing(): UserError {
+  return new UserError("git is not installed, or not on PATH.", "Install git 2.31 or later.");
+}
