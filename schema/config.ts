@@ -49,9 +49,9 @@ export const configSchema = z
     removed: z.record(id, reason).default({}).describe("Id: why it was deleted."),
     deprecated: z.record(id, z.strictObject({ reason: reason.optional(), successor: id.optional() })).default({}),
     withdrawn: z
-      .record(z.string().regex(/^[^@]+@.+$/, "expected id@version"), reason)
+      .record(z.string().regex(/^[^@]+(@.+)?$/, "expected id or id@version"), reason)
       .default({})
-      .describe("id@version: why it was withdrawn."),
+      .describe("id, id@version, id@range or id@sha256:digest: why it was withdrawn."),
     history: z.string().optional().describe("From where past versions are published: all, or a commit."),
     sources: z.array(additionalSourceSchema).default([]),
   })

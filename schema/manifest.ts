@@ -16,7 +16,15 @@ const contentSchema = z.object({ digest: digestSchema, size: z.int().min(0) });
 
 const skillFileSchema = z.object({ path: pathSchema, ...contentSchema.shape, executable: z.boolean() });
 
-/** What present and past releases share. */
+const inclusionSchema = z.object({
+  name: z.string(),
+  path: z.string(),
+  version: z.string().optional(),
+  digest: digestSchema,
+  files: z.array(z.string()).describe("As the including release lists them."),
+});
+
+/** What present and past releases share. Each is described by its own files. */
 const releaseShape = {
   description: z.string(),
   version: z.string().optional().describe("The author's label, as written."),
@@ -26,27 +34,34 @@ const releaseShape = {
   path: z.string().describe("The skill's folder or archive, relative to its source."),
   commit: commitSchema.optional().describe("The commit that last changed these files."),
   date: z.string().optional().describe("Of that commit, in ISO 8601."),
-};
-
-const releaseSchema = z.object({ ...releaseShape, version: z.string() });
-
-const skillSchema = z.object({
-  id: idSchema,
-  ...releaseShape,
   tags: z.array(z.string()),
   author: z.string().optional(),
   category: z.string().optional(),
   license: z.string().optional(),
+  compatibility: z.string().optional().describe("What the skill needs from its environment."),
   repository: z.string().optional().describe("As the skill's author gives it."),
-  scope: z.string().optional().describe("Of its source. Absent for the first source."),
   manualOnly: z.boolean().optional().describe("The skill sets disable-model-invocation."),
+  findings: z.array(findingSchema).optional(),
+  includes: z.array(inclusionSchema).optional().describe("Other skills whose files it holds, by nesting or a link."),
+  archive: contentSchema.optional().describe("A zip of the files."),
+};
+
+const releaseSchema = z.object({
+  ...releaseShape,
+  version: z.string(),
+  tags: releaseShape.tags.optional().describe("Absent from older manifests, which describe only the present release."),
+});
+
+const skillSchema = z.object({
+  id: idSchema,
+  ...releaseShape,
+  scope: z.string().optional().describe("Of its source. Absent for the first source."),
+  otherPaths: z.array(z.string()).optional().describe("Where its source has identical copies of it."),
   uncommitted: z.boolean().optional().describe("It differs from its source's commit."),
   created: z.string().optional().describe("When it first appeared, in ISO 8601."),
   formerIds: z.array(idSchema).optional(),
   deprecated: z.object({ reason: z.string().optional(), successor: idSchema.optional() }).optional(),
   releases: z.array(releaseSchema).optional().describe("Past releases, newest first."),
-  findings: z.array(findingSchema).optional(),
-  archive: contentSchema.optional().describe("A zip of the files."),
 });
 
 const sourceSchema = z.object({
@@ -60,7 +75,13 @@ const sourceSchema = z.object({
 
 const unavailableSchema = z.object({
   id: idSchema,
-  version: z.string().optional(),
+  formerIds: z.array(idSchema).optional(),
+  path: z.string().optional().describe("The skill's folder or archive, relative to its source."),
+  version: z
+    .string()
+    .optional()
+    .describe("A version, a range or a digest's start. Absent when all releases are meant."),
+  digest: digestSchema.optional().describe("Of the release with that version."),
   cause: z.enum(["withheld", "unreadable", "removed", "withdrawn"]),
   reason: z.string(),
 });
@@ -89,6 +110,7 @@ export const manifestSchema = z
 export type Manifest = z.infer<typeof manifestSchema>;
 export type Skill = z.infer<typeof skillSchema>;
 export type Release = z.infer<typeof releaseSchema>;
+export type Inclusion = z.infer<typeof inclusionSchema>;
 export type SkillFile = z.infer<typeof skillFileSchema>;
 export type Content = z.infer<typeof contentSchema>;
 export type SourceRecord = z.infer<typeof sourceSchema>;

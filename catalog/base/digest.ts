@@ -14,6 +14,11 @@ export function hexOf(digest: string): string {
   return digest.slice("sha256:".length);
 }
 
+/** Enough of a digest to name a file after. */
+export function shortHash(text: string): string {
+  return hexOf(digestOf(text)).slice(0, 24);
+}
+
 /** A skill's identity: the digest of a line `<hex> <644|755> <path>\0` for each file, in order of path. */
 export function digestOfFiles(files: readonly SkillFile[]): string {
   const lines = files

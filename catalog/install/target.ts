@@ -6,7 +6,7 @@ import { SKILL_FILE } from "../../schema/names.ts";
 import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
 import { isInside, realPath, relativePath, upwardsFrom } from "../base/disk-paths.ts";
 import { UsageError, UserError } from "../base/errors.ts";
-import { type Agent, agentNamed } from "./agents.ts";
+import { type Agent, agentNamed } from "../model/agents.ts";
 
 /** What one lock file governs: a project, the user's home, or a folder outside both. */
 export interface Target {

@@ -2,7 +2,8 @@ import type { Config } from "../../schema/config.ts";
 import type { Manifest, Skill, Unavailable } from "../../schema/manifest.ts";
 import { splitReference } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
-import { atRelease, isSameLabel } from "./resolve.ts";
+import { atRelease } from "./resolve.ts";
+import { isSameLabel } from "./versions.ts";
 
 /** Applies what a config says of particular skills: renames, withdrawals, deprecations, removals, features and packs. */
 export function applyConfig(manifest: Manifest, config: Config, warn: (message: string) => void): Manifest {

@@ -1,10 +1,10 @@
-import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import type { Manifest, Release, Skill, Unavailable } from "../../schema/manifest.ts";
 import { nameOf, splitReference } from "../../schema/names.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { ContentError, UserError } from "../base/errors.ts";
 import { echoed, oneLine } from "../base/text.ts";
+import { isSameLabel, selects, toSemver } from "./versions.ts";
 
 /** Turns what a person or an agent typed into a skill, or into the reason why it is not one. */
 export class SkillResolver {
@@ -31,7 +31,8 @@ export class SkillResolver {
     const skill = this.#byId.get(id) ?? skills.find(({ formerIds }) => formerIds?.includes(id));
     if (skill) return skill;
 
-    const absent = unavailable.find((entry) => entry.id === id && !this.#byId.has(entry.id));
+    const absent =
+      unavailable.find((entry) => entry.id === id) ?? unavailable.find(({ formerIds }) => formerIds?.includes(id));
     if (absent) throw new UserError(explainUnavailable(absent));
     const namesakes = skills.filter((other) => other.id.endsWith(`/${id}`) || nameOf(other.id) === nameOf(id));
     if (namesakes.length > 0) {
@@ -46,22 +47,27 @@ export class SkillResolver {
 
   #atVersion(skill: Skill, wanted: string): Skill {
     const releases = [skill, ...(skill.releases ?? []).map((release) => atRelease(skill, release))];
-    if (wanted.startsWith("sha256:")) return withDigest(releases, wanted);
-    const exact =
-      releases.find(({ version }) => version === wanted) ??
-      releases.find(({ version }) => isSameLabel(version, wanted));
+    const isDigest = wanted.startsWith("sha256:");
+    const exact = isDigest
+      ? releases.find(({ digest }) => digest.startsWith(wanted))
+      : (releases.find(({ version }) => version === wanted) ??
+        releases.find(({ version }) => isSameLabel(version, wanted)));
     if (exact) return exact;
 
     // Before ranges, or asking for a withdrawn 1.2 would quietly give 1.2.1.
-    const absent = this.#manifest.unavailable.find(
-      ({ id, version }) => id === skill.id && isSameLabel(version, wanted),
-    );
+    const absent = this.#manifest.unavailable.find((entry) => entry.id === skill.id && isAbout(entry, wanted));
     const labels = releases.flatMap(({ version }) => (version === undefined ? [] : [oneLine(version)]));
     const available = labels.length > 0 ? `Its versions: ${labels.join(", ")}.` : "It has no version label.";
     if (absent) throw new UserError(explainUnavailable(absent), available);
+    if (isDigest) throw contentGone(skill.id, wanted);
 
     const inRange = highestInRange(releases, wanted);
     if (inRange) return inRange;
+    const withdrawn = this.#manifest.unavailable.find(
+      ({ id, version }) =>
+        id === skill.id && version && (selects(version, { version: wanted }) || selects(wanted, { version })),
+    );
+    if (withdrawn) throw new UserError(explainUnavailable(withdrawn), available);
     const hasHistory = this.#manifest.sources.find(({ scope }) => scope === skill.scope)?.history;
     throw new UserError(
       `${skill.id} has no version "${echoed(wanted)}".`,
@@ -73,28 +79,24 @@ export class SkillResolver {
   }
 }
 
-/** The skill as it was at a past release. */
+/** The skill as it was at a past release. Only what names it and dates it comes from the present one. */
 export function atRelease(skill: Skill, release: Release): Skill {
-  return { ...skill, findings: undefined, archive: undefined, uncommitted: undefined, ...release };
+  const { id, scope, created, formerIds, deprecated, releases } = skill;
+  // An older manifest does not describe its past releases, and a skill is safer called by hand than not.
+  const manualOnly = release.tags ? release.manualOnly : skill.manualOnly;
+  return { id, scope, created, formerIds, deprecated, releases, ...release, tags: release.tags ?? [], manualOnly };
 }
 
-/** Labels such as `v2` and `1.10` are ordered as the semver versions that they abbreviate. */
-export function toSemver(label: string) {
-  return /^v?\d/i.test(label) ? coerce(label, { includePrerelease: true, loose: true }) : null;
-}
-
-/** `v1.2` and `1.2` are one label. */
-export function isSameLabel(a: string | undefined, b: string | undefined): boolean {
-  return a !== undefined && a.replace(/^v(?=\d)/i, "") === b?.replace(/^v(?=\d)/i, "");
+/** Whether an entry is for exactly this version or digest. */
+function isAbout({ version, digest }: Unavailable, wanted: string): boolean {
+  if (!wanted.startsWith("sha256:")) return isSameLabel(version, wanted);
+  return selects(wanted, { digest }) || (version !== undefined && selects(version, { digest: wanted }));
 }
 
 /** A ContentError, since a server that is behind its source may find the content once it has refreshed. */
-function withDigest(releases: Skill[], prefix: string): Skill {
-  const release = releases.find(({ digest }) => digest.startsWith(prefix));
-  if (release) return release;
-  const id = releases[0]?.id;
-  throw new ContentError(
-    `${id} has changed: its content ${echoed(prefix)} is gone.`,
+function contentGone(id: string, digest: string): ContentError {
+  return new ContentError(
+    `${id} has changed: its content ${echoed(digest)} is gone.`,
     `Load ${id} again from the start.`,
   );
 }
@@ -107,7 +109,7 @@ function highestInRange(releases: Skill[], range: string): Skill | undefined {
   return matching.sort((a, b) => b.version.compare(a.version))[0]?.release;
 }
 
-const ABSENCES: Record<Unavailable["cause"], string> = {
+const CAUSES: Record<Unavailable["cause"], string> = {
   withheld: "is withheld",
   unreadable: "cannot be read",
   removed: "was removed",
@@ -115,5 +117,5 @@ const ABSENCES: Record<Unavailable["cause"], string> = {
 };
 
 export function explainUnavailable({ id, version, cause, reason }: Unavailable): string {
-  return oneLine(`${version ? `${id}@${version}` : id} ${ABSENCES[cause]}: ${reason.replace(/\.?$/, ".")}`);
+  return oneLine(`${version ? `${id}@${version}` : id} ${CAUSES[cause]}: ${reason.replace(/\.?$/, ".")}`);
 }

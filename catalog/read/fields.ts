@@ -7,7 +7,7 @@ import type { KeyPath, YamlBlock } from "./yaml/block.ts";
 
 export type SkillFields = Pick<
   Skill,
-  "description" | "version" | "tags" | "author" | "category" | "license" | "repository" | "manualOnly"
+  "description" | "version" | "tags" | "author" | "category" | "license" | "compatibility" | "repository" | "manualOnly"
 >;
 
 const MAX_FALLBACK = 1024;
@@ -43,6 +43,7 @@ export function fieldsOf(body: string, frontmatter?: YamlBlock, sidecar?: YamlBl
     author: first("author", author) ?? first("authors", author) ?? first("skill-author", author),
     category: first("category", (yaml, path) => text(yaml, path) ?? text(yaml, [...path, 0])),
     license: first("license", text),
+    compatibility: first("compatibility", (yaml, path) => text(yaml, path) ?? yaml.wordsAt(path)),
     repository: first("repository", (yaml, path) => text(yaml, path) ?? text(yaml, [...path, "url"])),
     manualOnly: /^(true|yes)$/i.test(frontmatter?.textAt(["disable-model-invocation"]) ?? "") || undefined,
   };

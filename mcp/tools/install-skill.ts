@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { ContentError, UserError } from "../../catalog/base/errors.ts";
 import { oneLine } from "../../catalog/base/text.ts";
-import { agents } from "../../catalog/install/agents.ts";
 import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
 import { installSkills } from "../../catalog/install/operations/install.ts";
 import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts";
 import { findTarget } from "../../catalog/install/target.ts";
+import { agents } from "../../catalog/model/agents.ts";
 import { defineTool } from "../tool.ts";
 
 /** No argument takes a path or forces anything: where skills may go is the operator's choice, not the model's. */

@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option } from "commander";
 import { oneLine } from "../../catalog/base/text.ts";
-import { agentNamed, agents } from "../../catalog/install/agents.ts";
 import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
 import type { ChangeOptions } from "../../catalog/install/lock/install-state.ts";
 import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts";
 import { findTarget, type Target } from "../../catalog/install/target.ts";
+import { agentNamed, agents } from "../../catalog/model/agents.ts";
 import { namedSources, type SourceFlags } from "./sources.ts";
 import { fail, print, showProgress, warn, withoutCommands } from "./terminal.ts";
 

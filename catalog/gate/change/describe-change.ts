@@ -2,7 +2,7 @@ import type { Config } from "../../../schema/config.ts";
 import { nameOf } from "../../../schema/names.ts";
 import type { Change, Edit, Removal } from "../../lint/change.ts";
 import { latestId } from "../../model/apply-config.ts";
-import { isSameLabel } from "../../model/resolve.ts";
+import { isSameLabel } from "../../model/versions.ts";
 import type { Base } from "./base.ts";
 import { changedFiles, editedAmong, type Pair, type Present, statusOf } from "./pairs.ts";
 import { runEvals } from "./run-evals.ts";

@@ -6,8 +6,8 @@ import type { GitLocation } from "../../git/location.ts";
 import { findReleases } from "../../history/find-releases.ts";
 import { Timeline } from "../../history/timeline.ts";
 import { latestId } from "../../model/apply-config.ts";
-import { toSemver } from "../../model/resolve.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
+import { toSemver } from "../../model/versions.ts";
 import type { Present } from "./pairs.ts";
 import { entryPathOf } from "./side.ts";
 

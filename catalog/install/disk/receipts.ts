@@ -1,11 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { groupBy } from "../../base/collections.ts";
-import { digestOf, hexOf } from "../../base/digest.ts";
+import { shortHash } from "../../base/digest.ts";
 import { relativePath } from "../../base/disk-paths.ts";
 import { type Contents, fingerprintOf } from "./installed-copy.ts";
-
-const shortHash = (text: string) => hexOf(digestOf(text)).slice(0, 24);
 
 /**
  * What was put in which folder on this machine. The lock cannot say: a pull changes it and leaves the folders.

@@ -2,7 +2,8 @@ import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Unavailable } from "../../../schema/manifest.ts";
 import { UserError } from "../../base/errors.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { explainUnavailable, isSameLabel } from "../../model/resolve.ts";
+import { explainUnavailable } from "../../model/resolve.ts";
+import { isSameLabel } from "../../model/versions.ts";
 import type { LockedSource } from "../lock/locked-source.ts";
 import type { SourceOpener } from "./source-opener.ts";
 

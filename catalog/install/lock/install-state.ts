@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { STATE_FOLDER } from "../../../schema/lock.ts";
 import { isLink } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { withFolderMutex } from "../../base/folder-mutex.ts";
@@ -24,7 +25,7 @@ export interface InstallState extends ChangeOptions, Pick<Lock, "skills" | "pack
 /** Lets `work` change the lock as it now stands, with every other run shut out, and then saves it. */
 export async function withInstallState<Result>(options: ChangeOptions, work: (state: InstallState) => Promise<Result>) {
   const { root, lockFile } = options.target;
-  const stateFolder = join(dirname(lockFile), ".skillquay");
+  const stateFolder = join(dirname(lockFile), STATE_FOLDER);
   if (isLink(stateFolder))
     throw new UserError(`${stateFolder} is a link.`, "Remove it: Skillquay keeps a folder of its own there.");
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { nameOf } from "../../../schema/names.ts";
-import { agents } from "../agents.ts";
+import { agents } from "../../model/agents.ts";
 import { readCopy } from "../disk/installed-copy.ts";
 import { clearStaging, swapFolders } from "../disk/swap.ts";
 import type { InstallState } from "../lock/install-state.ts";

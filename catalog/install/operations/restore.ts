@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { LOCK_FILE, type LockedSkill } from "../../../schema/lock.ts";
 import { UserError } from "../../base/errors.ts";
-import { agentNamed } from "../agents.ts";
+import { agentNamed } from "../../model/agents.ts";
 import { contentsOf, isExact, readCopy } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
 import { findLocked } from "../fetch/find-locked.ts";
