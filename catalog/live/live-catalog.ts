@@ -12,7 +12,7 @@ export interface LiveOptions extends OpenOptions {
 
 export const DEFAULT_REFRESH_MS = 5 * 60 * 1000;
 
-/** After a refresh has failed to cure a request, requests cause no other for this long. */
+/** When a request still fails after a refresh, no request triggers another refresh for this long. */
 const RECOVERY_PAUSE_MS = 5000;
 
 type Open = (options: Pick<OpenOptions, "onWarning"> & { foldersOnly: boolean }) => Promise<Catalog>;
@@ -67,7 +67,7 @@ export class LiveCatalog {
     return this.#failure ?? this.#current.stale;
   }
 
-  /** Runs `work` on one catalog. If the source has moved on beneath it, refreshes and runs it once more. */
+  /** Runs `work` on one catalog. If the source changed meanwhile, refreshes and runs it once more. */
   use<Result>(work: (catalog: Catalog) => Result | Promise<Result>): Promise<Result> {
     const used = this.#current;
     const pauseRecovery = (error: unknown) => {
@@ -81,12 +81,12 @@ export class LiveCatalog {
     });
   }
 
-  /** Takes in all that had changed when it was called. It never rejects: a failure shows in `stale`. */
+  /** Picks up every change made before the call. It never rejects: a failure shows in `stale`. */
   refresh(): Promise<void> {
     return this.#queue(false);
   }
 
-  /** Calls the listener whenever `current` gets another revision. Gives back the way to stop. */
+  /** Calls the listener whenever `current` gets another revision. Returns a function that unsubscribes. */
   onChange(listener: (catalog: Catalog) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
@@ -98,7 +98,7 @@ export class LiveCatalog {
     this.#schedule?.close();
   }
 
-  /** Nothing competes with the first search for the time that its index takes. */
+  /** Waits for the search index first, so that a refresh does not delay the first search. */
   async #follow(refreshMs: number): Promise<void> {
     await this.#current.searchIndex().catch(() => {});
     if (this.#closing.signal.aborted) return;
@@ -142,7 +142,7 @@ export class LiveCatalog {
     }
     if (this.#closing.signal.aborted) return;
     for (const message of warnings) if (!this.#warned.has(message)) this.#onWarning?.(message);
-    // A stale source that was not asked this time has not said so again.
+    // A stale remote that was skipped this time did not repeat its warning, so the old warnings still count.
     this.#warned = foldersOnly && this.#current.stale ? new Set([...this.#warned, ...warnings]) : warnings;
     this.#planNext(foldersOnly, performance.now() - startedAt);
     if (this.#current.revision !== previous.revision) this.#notify();

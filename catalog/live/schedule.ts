@@ -1,5 +1,5 @@
-/** What came of one refresh. */
-export interface Outcome {
+/** The result of one refresh. */
+export interface RefreshResult {
   foldersOnly: boolean;
   stale: boolean;
   folders: readonly string[];
@@ -9,11 +9,11 @@ export interface Outcome {
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const FIRST_RETRY_MS = 5000;
 /** An editor's save, or a checkout, is many events. */
-const SETTLE_MS = 100;
-/** The first answer comes before the watch's scan of the folders. */
+const DEBOUNCE_MS = 100;
+/** Starting a watch scans the folders, so it waits until the first request has been answered. */
 const WATCH_AFTER_MS = 500;
 const MIN_POLL_MS = 2000;
-/** Folders that cannot be watched are read again and again, for at most this share of the time. */
+/** Folders that cannot be watched are polled, which may take at most this share of the time. */
 const POLLING_SHARE = 1 / 30;
 
 /** Decides when a live catalog refreshes: at an interval, sooner while it is stale, and when a folder changes. */
@@ -31,7 +31,7 @@ export class RefreshSchedule {
     this.#refresh = refresh;
   }
 
-  after({ foldersOnly, stale, folders, tookMs }: Outcome): void {
+  after({ foldersOnly, stale, folders, tookMs }: RefreshResult): void {
     if (!foldersOnly) {
       this.#set("sources", stale ? Math.min(this.#retryMs, this.#intervalMs) : this.#intervalMs, () =>
         this.#refresh(false),
@@ -52,7 +52,7 @@ export class RefreshSchedule {
     this.#watch?.then((stop) => stop?.());
     this.#watched = folders.join("\0");
     this.#isPolling = false;
-    const onChange = () => this.#timers.has("folders") || this.#refreshFoldersIn(SETTLE_MS);
+    const onChange = () => this.#timers.has("folders") || this.#refreshFoldersIn(DEBOUNCE_MS);
     const onFailure = () => {
       this.#isPolling = true;
       this.#refreshFoldersIn(MIN_POLL_MS);

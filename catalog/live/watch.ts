@@ -20,7 +20,7 @@ export interface WatchEvents {
   onFailure(): void;
 }
 
-/** Watches folders, less what no source reads. It never keeps the process alive. Gives back the way to stop. */
+/** Watches folders, except the parts that no source reads. Never keeps the process alive. Returns a stop function. */
 export async function watchFolders(roots: readonly string[], { onChange, onFailure }: WatchEvents) {
   const unread = new Set([...cacheDirectories(), ...(await Promise.all(roots.map(ignoredByGit))).flat()]);
   const watchers = new Map<string, FSWatcher>();

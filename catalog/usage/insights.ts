@@ -42,7 +42,7 @@ export function insightsOf(tally: Tally, catalog?: Catalog): Insights {
   };
 }
 
-/** Fit to publish: counts, for ids that the catalog already shows. Nothing that an agent wrote. */
+/** Safe to publish: counts, for ids that the catalog already shows. Nothing that an agent wrote. */
 export function usageCountsOf(tally: Tally, catalog: Catalog): UsageCounts {
   const skills = usageOf(tally)
     .filter(({ id, loads }) => loads > 0 && catalog.get(id))
@@ -52,10 +52,10 @@ export function usageCountsOf(tally: Tally, catalog: Catalog): UsageCounts {
 
 /** In order of id. Weeks count back from the logs' last line, so the same logs always give the same result. */
 function usageOf({ skills, last }: Tally): SkillUsage[] {
-  const usage = [...skills].map(([id, { loads, shown, outcomes, ratings, complaints }]) => {
+  const usage = [...skills].map(([id, { loads, shown, outcomes, ratings, rejectionReasons }]) => {
     const inWeek = (weeksAgo: number) =>
       loads.filter((time) => Math.floor((last - time) / WEEK_MS) === weeksAgo).length;
-    const reasons = [...complaints].sort(([a, many], [b, more]) => more - many || compareText(a, b));
+    const reasons = [...rejectionReasons].sort(([a, many], [b, more]) => more - many || compareText(a, b));
     return {
       id,
       loads: loads.length,

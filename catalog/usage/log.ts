@@ -26,14 +26,15 @@ export function recorderFor(file: string | undefined, onWarning?: (message: stri
     }
     return !isFailing;
   };
-  // The operator hears of a wrong path now, and not at the first search.
+  // An empty write reports a wrong path at start-up, and not at the first search.
   record();
   return record;
 }
 
 /**
  * One write to a file opened for appending, so servers that share a log never interleave their lines.
- * OpenResult it each time follows a rotation. Queries can be confidential, so only the owner may read it.
+ * The file is opened each time, so log rotation works.
+ * Queries can be confidential, so only the owner may read it.
  */
 function append(path: string, lines: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

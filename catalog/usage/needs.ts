@@ -10,21 +10,21 @@ export interface NeedTopic {
 }
 
 /** Words that say that something is wanted, but not what. */
-const ASKING = new Set(
+const REQUEST_WORDS = new Set(
   "add build create find fix generate get help make need new please run set skill tool use using want write"
     .split(" ")
     .map(termOf),
 );
 
 /** The cosine between two sets of terms: one word of two in common is enough, and one of three is not. */
-const MIN_LIKENESS = 0.4;
+const MIN_SIMILARITY = 0.4;
 const LABEL_WORDS = 3;
 
 /** A need's terms, each with a word as it was typed. */
 type Terms = Map<string, string>;
 
 interface Group {
-  /** Of the need that founded it. Comparing with that alone keeps a group from drifting. */
+  /** The terms of its first need. New needs are compared with these alone, so the topic does not drift. */
   terms: Terms;
   members: { need: Need; terms: Terms }[];
 }
@@ -50,7 +50,7 @@ export function groupNeeds(needs: Iterable<Need>): NeedTopic[] {
 
 function termsOf(text: string): Terms {
   const words = chunksOf(text).flatMap(wordsOf);
-  return new Map(words.map((word) => [termOf(word), word] as const).filter(([term]) => !ASKING.has(term)));
+  return new Map(words.map((word) => [termOf(word), word] as const).filter(([term]) => !REQUEST_WORDS.has(term)));
 }
 
 function closest(terms: Terms, groupsWith: Map<string, Set<Group>>): Group | undefined {
@@ -58,10 +58,10 @@ function closest(terms: Terms, groupsWith: Map<string, Set<Group>>): Group | und
   for (const term of terms.keys()) {
     for (const group of groupsWith.get(term) ?? []) shared.set(group, (shared.get(group) ?? 0) + 1);
   }
-  let best: { group?: Group; likeness: number } = { likeness: MIN_LIKENESS };
+  let best: { group?: Group; similarity: number } = { similarity: MIN_SIMILARITY };
   for (const [group, count] of shared) {
-    const likeness = count / Math.sqrt(terms.size * group.terms.size);
-    if (likeness > best.likeness) best = { group, likeness };
+    const similarity = count / Math.sqrt(terms.size * group.terms.size);
+    if (similarity > best.similarity) best = { group, similarity };
   }
   return best.group;
 }

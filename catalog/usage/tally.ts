@@ -10,7 +10,7 @@ export interface SkillTally {
   outcomes: Record<Outcome, number>;
   ratings: number[];
   /** How often each reason was given for rejecting it, or for its failing. */
-  complaints: Map<string, number>;
+  rejectionReasons: Map<string, number>;
 }
 
 export interface Need {
@@ -19,7 +19,7 @@ export interface Need {
   sketches: Set<string>;
 }
 
-/** What any number of logs come to, in whatever order their lines arrive. */
+/** The totals of any number of logs. The order of their lines does not matter. */
 export class Tally {
   readonly skills = new Map<string, SkillTally>();
   /** By their text in lower case. */
@@ -57,10 +57,11 @@ export class Tally {
   }
 
   #addOutcome({ id, outcome, reason, rating }: Extract<UsageLine, { event: "outcome" }>): void {
-    const { outcomes, ratings, complaints } = this.#skill(id);
+    const { outcomes, ratings, rejectionReasons } = this.#skill(id);
     outcomes[outcome]++;
     if (rating) ratings.push(rating);
-    if (outcome === "rejected" || outcome === "failed") complaints.set(reason, (complaints.get(reason) ?? 0) + 1);
+    if (outcome === "rejected" || outcome === "failed")
+      rejectionReasons.set(reason, (rejectionReasons.get(reason) ?? 0) + 1);
   }
 
   #addNeed(wording: string, sketch?: string): void {
@@ -74,5 +75,5 @@ export class Tally {
 
 function emptyTally(): SkillTally {
   const outcomes = { installed: 0, read: 0, rejected: 0, worked: 0, failed: 0 };
-  return { loads: [], shown: 0, outcomes, ratings: [], complaints: new Map() };
+  return { loads: [], shown: 0, outcomes, ratings: [], rejectionReasons: new Map() };
 }

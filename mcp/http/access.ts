@@ -5,7 +5,7 @@ import proxyAddress from "proxy-addr";
 import { describeError, UsageError } from "../../catalog/base/errors.ts";
 import { counted } from "../../catalog/base/text.ts";
 import { Authentication } from "./authentication.ts";
-import { type AccessOptions, DEFAULT_REQUESTS_A_MINUTE, isLoopback } from "./options.ts";
+import { type AccessOptions, DEFAULT_RATE_LIMIT, isLoopback } from "./options.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { type Refusal, tooManyRequests } from "./replies.ts";
 
@@ -19,13 +19,13 @@ export class Access {
   readonly #authentication: Authentication;
 
   constructor(options: AccessOptions) {
-    const { tokens = [], allowedHosts = [], rateLimit = DEFAULT_REQUESTS_A_MINUTE } = options;
+    const { tokens = [], allowedHosts = [], rateLimit = DEFAULT_RATE_LIMIT } = options;
     // The Host check stops a web page that points its own name at this machine. That page has no token,
     // and on a public server nothing to gain, so there the check is made only when names are given.
     const checksHost = allowedHosts.length > 0 || (tokens.length === 0 && !options.public);
     this.#hosts = checksHost ? new Set(allowedHosts) : undefined;
     this.#origins = new Set(options.allowedOrigins);
-    this.#isProxy = trusting(options.trustedProxies ?? []);
+    this.#isProxy = compileProxies(options.trustedProxies ?? []);
     this.#requests = new RateLimit(rateLimit);
     this.#authentication = new Authentication(tokens);
   }
@@ -69,7 +69,7 @@ export class Access {
   }
 }
 
-function trusting(proxies: readonly string[]): ReturnType<typeof proxyAddress.compile> {
+function compileProxies(proxies: readonly string[]): ReturnType<typeof proxyAddress.compile> {
   try {
     return proxyAddress.compile([...proxies]);
   } catch (error) {

@@ -1,9 +1,9 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import QuickLRU from "quick-lru";
-import { MAX_CLIENTS_REMEMBERED, RateLimit } from "./rate-limit.ts";
+import { MAX_TRACKED_CLIENTS, RateLimit } from "./rate-limit.ts";
 import { type Refusal, tooManyRequests } from "./replies.ts";
 
-export const FAILURES_A_MINUTE = 30;
+export const MAX_FAILURES_PER_MINUTE = 30;
 
 const sha256 = (text: string) => createHash("sha256").update(text).digest();
 
@@ -14,13 +14,13 @@ const sha256 = (text: string) => createHash("sha256").update(text).digest();
 export class Authentication {
   /** Digests have one length, so that comparing them gives away neither a token nor its length. */
   readonly #valid: Buffer[];
-  readonly #tried = new QuickLRU<string, true>({ maxSize: MAX_CLIENTS_REMEMBERED });
+  readonly #tried = new QuickLRU<string, true>({ maxSize: MAX_TRACKED_CLIENTS });
   readonly #newTokens: RateLimit;
-  readonly #failures = new RateLimit(FAILURES_A_MINUTE);
+  readonly #failures = new RateLimit(MAX_FAILURES_PER_MINUTE);
 
   constructor(tokens: readonly string[]) {
     this.#valid = tokens.map(sha256);
-    this.#newTokens = new RateLimit(FAILURES_A_MINUTE + tokens.length);
+    this.#newTokens = new RateLimit(MAX_FAILURES_PER_MINUTE + tokens.length);
   }
 
   check(authorization: string | undefined, client: string): Refusal | undefined {

@@ -6,7 +6,7 @@ const IDLE_GRACE_MS = 250;
 
 /** Stops a server without failing the requests that have reached it. */
 export class Drain {
-  hasBegun = false;
+  isDraining = false;
   readonly #server: Server;
   readonly #open = new Set<ServerResponse>();
 
@@ -15,15 +15,15 @@ export class Drain {
   }
 
   track(response: ServerResponse): void {
-    if (this.hasBegun) makeLast(response);
+    if (this.isDraining) closeAfterReply(response);
     this.#open.add(response);
     response.once("close", () => this.#open.delete(response));
   }
 
-  /** Takes no new connection, and waits for the others. Gives the number of requests cut off at the timeout. */
+  /** Stops accepting connections and waits for the open ones. Returns how many requests the timeout cut off. */
   async run(timeoutMs: number): Promise<number> {
-    this.hasBegun = true;
-    this.#open.forEach(makeLast);
+    this.isDraining = true;
+    this.#open.forEach(closeAfterReply);
     let cutOff = 0;
     const sweep = setInterval(() => this.#server.closeIdleConnections(), IDLE_GRACE_MS);
     const deadline = setTimeout(() => {
@@ -39,6 +39,6 @@ export class Drain {
   }
 }
 
-function makeLast(response: ServerResponse): void {
+function closeAfterReply(response: ServerResponse): void {
   if (!response.headersSent) response.setHeader("connection", "close");
 }

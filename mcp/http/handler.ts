@@ -2,7 +2,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import { describeError, errorCode } from "../../catalog/base/errors.ts";
 import type { Log } from "./options.ts";
 import { refuse } from "./replies.ts";
-import { type Exchange, elsewhere, routes, type ServerParts } from "./routes.ts";
+import { type Exchange, otherPath, routes, type ServerParts } from "./routes.ts";
 
 /** What every request goes through: CORS, its route, a refusal if there is one, and the log. */
 export function requestHandler(parts: ServerParts, log: Log): RequestListener {
@@ -15,7 +15,7 @@ export function requestHandler(parts: ServerParts, log: Log): RequestListener {
       // An unknown path is the client's own text, and may hold anything.
       if (path !== "/health") logWhenDone(exchange, route && path, log);
       setCorsHeaders(request, response, parts);
-      const refusal = await (route ?? elsewhere)(exchange, parts);
+      const refusal = await (route ?? otherPath)(exchange, parts);
       if (refusal) refuse(response, refusal);
     } catch (error) {
       log("error", "failure", { message: describeError(error) });

@@ -7,10 +7,10 @@ const FIRST_MODERN_VERSION = "2026-07-28";
 /** Clients from before `subscriptions/listen` hear of changes on a GET stream. All hear the same, so none needs a session. */
 export class LegacyStreams {
   readonly #open = new Set<ServerResponse>();
-  #room: number;
+  #maxStreams: number;
 
-  constructor(room: number) {
-    this.#room = room;
+  constructor(maxStreams: number) {
+    this.#maxStreams = maxStreams;
   }
 
   /** Whether the request was for a stream, and has one now. A client that is refused carries on without. */
@@ -18,7 +18,7 @@ export class LegacyStreams {
     const version = headers["mcp-protocol-version"];
     const isLegacy = typeof version === "string" && version < FIRST_MODERN_VERSION;
     const wantsStream = method === "GET" && headers.accept?.includes("text/event-stream");
-    if (!isLegacy || !wantsStream || this.#open.size >= this.#room) return false;
+    if (!isLegacy || !wantsStream || this.#open.size >= this.#maxStreams) return false;
 
     const unbuffered = { "cache-control": "no-store, no-transform", "x-accel-buffering": "no" };
     response.writeHead(200, { "content-type": "text/event-stream", ...unbuffered });
@@ -39,7 +39,7 @@ export class LegacyStreams {
 
   /** Clients then connect again, to whichever replica answers. */
   close(): void {
-    this.#room = 0;
+    this.#maxStreams = 0;
     for (const response of this.#open) response.end();
     this.#open.clear();
   }

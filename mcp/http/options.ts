@@ -3,8 +3,8 @@ import { UserError } from "../../catalog/base/errors.ts";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 3000;
-/** Room for a thousand agents behind one address, each calling once a second. */
-export const DEFAULT_REQUESTS_A_MINUTE = 60_000;
+/** Requests a minute: enough for a thousand agents behind one address, each calling once a second. */
+export const DEFAULT_RATE_LIMIT = 60_000;
 export const DEFAULT_REQUEST_TIMEOUT_MS = 30_000;
 export const DEFAULT_DRAIN_TIMEOUT_MS = 8_000;
 

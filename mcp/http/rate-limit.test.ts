@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_CLIENTS_REMEMBERED, RateLimit } from "./rate-limit.ts";
+import { MAX_TRACKED_CLIENTS, RateLimit } from "./rate-limit.ts";
 
 test("a minute's allowance may be spent at once, and comes back evenly", () => {
   const limit = new RateLimit(3);
@@ -17,7 +17,7 @@ test("a quiet hour earns no more than a minute's allowance", () => {
 test("among endless clients the quiet are forgotten, and the busy are not", () => {
   const limit = new RateLimit(1);
   limit.take("quiet", 0);
-  for (let client = 0; client < 3 * MAX_CLIENTS_REMEMBERED; client++) {
+  for (let client = 0; client < 3 * MAX_TRACKED_CLIENTS; client++) {
     limit.take(String(client), 0);
     limit.take("busy", 0);
   }

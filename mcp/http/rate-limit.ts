@@ -1,19 +1,19 @@
 import QuickLRU from "quick-lru";
 
 const MINUTE_MS = 60_000;
-export const MAX_CLIENTS_REMEMBERED = 10_000;
+export const MAX_TRACKED_CLIENTS = 10_000;
 
 /** A token bucket for each recent client: a minute's allowance may be spent at once, and comes back evenly. */
 export class RateLimit {
   readonly perMinute: number;
-  readonly #buckets = new QuickLRU<string, { left: number; at: number }>({ maxSize: MAX_CLIENTS_REMEMBERED });
+  readonly #buckets = new QuickLRU<string, { left: number; at: number }>({ maxSize: MAX_TRACKED_CLIENTS });
 
   /** 0 is no limit. */
   constructor(perMinute: number) {
     this.perMinute = perMinute;
   }
 
-  /** Spends one of the client's turns and gives 0; or, when none is left, the seconds until one is. */
+  /** Counts one request and returns 0. Past the limit, returns the seconds until the next one is allowed. */
   take(client: string, now = performance.now()): number {
     if (this.perMinute === 0) return 0;
     const { left, at } = this.#buckets.get(client) ?? { left: this.perMinute, at: now };

@@ -39,8 +39,8 @@ export const routes = new Map<string, Route>([
 
 async function mcp(exchange: Exchange, { access, endpoint }: ServerParts): Promise<Refusal | undefined> {
   const { request, response, client } = exchange;
-  const turnedAway = access.checkRate(client) ?? access.checkHost(request) ?? access.checkOrigin(request);
-  if (turnedAway) return turnedAway;
+  const rejected = access.checkRate(client) ?? access.checkHost(request) ?? access.checkOrigin(request);
+  if (rejected) return rejected;
   // A browser's preflight carries no token.
   if (request.method === "OPTIONS") return void response.writeHead(204, { allow: "POST" }).end();
   const stranger = access.checkToken(request, client);
@@ -59,14 +59,14 @@ async function health({ request, response, client }: Exchange, parts: ServerPart
   const { access, live, drain, needsToken } = parts;
   const refusal = checkMethod(request, "GET", "HEAD");
   if (refusal) return refusal;
-  const isStranger =
+  const isAnonymous =
     (needsToken && !request.headers.authorization) ||
     (access.checkHost(request) ?? access.checkOrigin(request) ?? access.checkToken(request, client));
   const { skills, revision } = live.current;
-  sendJson(response, drain.hasBegun ? 503 : 200, {
-    status: drain.hasBegun ? "draining" : "ok",
+  sendJson(response, drain.isDraining ? 503 : 200, {
+    status: drain.isDraining ? "draining" : "ok",
     stale: live.stale !== undefined,
-    ...(isStranger ? {} : { staleReason: live.stale, skills: skills.length, revision, version: VERSION }),
+    ...(isAnonymous ? {} : { staleReason: live.stale, skills: skills.length, revision, version: VERSION }),
   });
 }
 
@@ -85,10 +85,10 @@ async function serverCard({ request, response, client }: Exchange, parts: Server
 }
 
 /** Any other path. What the fallback serves is guarded as the catalog is. */
-export async function elsewhere(exchange: Exchange, { access, fallback }: ServerParts): Promise<Refusal | undefined> {
+export async function otherPath(exchange: Exchange, { access, fallback }: ServerParts): Promise<Refusal | undefined> {
   const { request, response, client } = exchange;
-  const turnedAway = access.checkRate(client) ?? access.checkHost(request);
-  if (turnedAway) return turnedAway;
+  const rejected = access.checkRate(client) ?? access.checkHost(request);
+  if (rejected) return rejected;
   if (!fallback) return { status: 404, message: "There is nothing at this path. The MCP endpoint is /mcp." };
   const refusal = access.checkToken(request, client);
   if (refusal) return refusal;

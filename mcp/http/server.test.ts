@@ -6,7 +6,7 @@ import { folderOf, skillMd } from "../../test/support/files.ts";
 import { followed, shared, start } from "../../test/support/http-server.ts";
 import { CLIENT_KINDS, connectHttp, hitsIn } from "../../test/support/mcp.ts";
 import { eventually, JSON_HEADERS, PING, ping, postHead, rawSocket, send } from "../../test/support/serve.ts";
-import { FAILURES_A_MINUTE } from "./authentication.ts";
+import { MAX_FAILURES_PER_MINUTE } from "./authentication.ts";
 import { checkExposure, tokensIn } from "./options.ts";
 
 const TOKEN = "first-token";
@@ -61,7 +61,7 @@ describe("tokens", () => {
     onTestFinished(() => vi.restoreAllMocks());
     const { url } = await start({ tokens: [TOKEN, "in-use"] });
     expect(await statusOf(url, bearer("in-use"))).toBe(200);
-    for (let guess = 0; guess <= FAILURES_A_MINUTE; guess++) await healthOf(url, bearer(`guess-${guess}`));
+    for (let guess = 0; guess <= MAX_FAILURES_PER_MINUTE; guess++) await healthOf(url, bearer(`guess-${guess}`));
     expect(await statusOf(url, bearer(TOKEN))).toBe(429);
     expect(await healthOf(url, bearer(TOKEN))).not.toHaveProperty("skills");
     expect(await statusOf(url, bearer("in-use"))).toBe(200);

@@ -5,8 +5,8 @@ import {
   DEFAULT_DRAIN_TIMEOUT_MS,
   DEFAULT_HOST,
   DEFAULT_PORT,
+  DEFAULT_RATE_LIMIT,
   DEFAULT_REQUEST_TIMEOUT_MS,
-  DEFAULT_REQUESTS_A_MINUTE,
 } from "../../mcp/http/options.ts";
 
 /** Timers fire at once when given more than 24.8 days. */
@@ -38,7 +38,7 @@ export const httpOptions = [
   option("--trusted-proxy <ranges>", "believe X-Forwarded-For from these addresses", listOf(String)),
   option(
     "--rate-limit <count>",
-    `requests a minute from one address; 0 for no limit (default: ${DEFAULT_REQUESTS_A_MINUTE})`,
+    `requests a minute from one address; 0 for no limit (default: ${DEFAULT_RATE_LIMIT})`,
     count,
   ),
   option(

@@ -57,7 +57,7 @@ async function overStdio(sources: string[], flags: Flags): Promise<void> {
     if (process.stdin.isTTY) note(`Serving ${counted(live.current.skills.length, "skill")} on stdio. Ctrl+D stops.`);
     await serveOnStdio(factory, (error) => warn(oneLine(describeError(error)).slice(0, 300)));
   } finally {
-    leave(live);
+    shutDown(live);
   }
 }
 
@@ -93,20 +93,20 @@ async function overHttp(sources: string[], flags: Flags): Promise<void> {
     log("info", "draining", { signal: await stopping });
     await server.close();
   } finally {
-    leave(live);
+    shutDown(live);
   }
 }
 
-/** Opens the sources, and names each absent skill once, now or when it goes missing. */
+/** Opens the sources, and warns once of each skill that is unavailable, now or later. */
 async function follow(sources: string[], flags: Flags, onWarning: Warn): Promise<LiveCatalog> {
   const options = { history: flags.history, refreshMs: flags.refresh, onWarning };
   const live = await LiveCatalog.start(namedSources(sources, flags), options);
-  let named = new Set<string>();
+  let warned = new Set<string>();
   const report = (catalog: Catalog) => {
-    const absences = new Set<string>();
-    warnOfUnavailable(catalog, (absence) => absences.add(absence));
-    for (const absence of absences) if (!named.has(absence)) onWarning(absence);
-    named = absences;
+    const warnings = new Set<string>();
+    warnOfUnavailable(catalog, (message) => warnings.add(message));
+    for (const message of warnings) if (!warned.has(message)) onWarning(message);
+    warned = warnings;
   };
   report(live.current);
   live.onChange(report);
@@ -114,7 +114,7 @@ async function follow(sources: string[], flags: Flags, onWarning: Warn): Promise
 }
 
 /** A refresh or an index that is still under way does not hold the process for long. */
-function leave(live: LiveCatalog): void {
+function shutDown(live: LiveCatalog): void {
   live.close();
   process.stdout.write("", () => setTimeout(() => process.exit(), LAST_WRITES_MS).unref());
 }
