@@ -9,9 +9,9 @@ import {
 } from "@modelcontextprotocol/server";
 import { describeError } from "../catalog/base/errors.ts";
 import { VERSION } from "../catalog/base/version.ts";
-import type { LiveCatalog } from "../catalog/live/live-catalog.ts";
+import type { LiveView } from "../catalog/live/live-catalog.ts";
 import type { Catalog } from "../catalog/model/catalog.ts";
-import { recorderFor } from "../catalog/usage/log.ts";
+import { recorderFor, withSubject } from "../catalog/usage/log.ts";
 import { announceOnConnection } from "./extension/changes.ts";
 import { SKILLS_CAPABILITY, serveSkills } from "./extension/index.ts";
 import { serverInstructions } from "./instructions.ts";
@@ -24,17 +24,27 @@ const INFO = { name: "skillquay", version: VERSION };
 const CACHE_HINT: CacheHint = { ttlMs: 60_000, cacheScope: "private" };
 const CACHEABLE = ["server/discover", "tools/list", "resources/list", "resources/templates/list", "resources/read"];
 
-export type ServerFactory = (context: Pick<McpRequestContext, "era">) => Promise<McpServer>;
+/** Who an HTTP request is from. */
+export interface Caller {
+  /** The catalog as this caller may see it. */
+  live: LiveView;
+  /** Set when the caller has signed in. */
+  subject?: string;
+}
+
+export type ServerFactory = (context: Pick<McpRequestContext, "era"> & { caller?: Caller }) => Promise<McpServer>;
 
 /** For `serveStdio` or `createMcpHandler`. HTTP calls the factory for each request, so all else is made once, here. */
-export async function serverFactory(live: LiveCatalog, options: ServerOptions): Promise<ServerFactory> {
+export async function serverFactory(defaultView: LiveView, options: ServerOptions): Promise<ServerFactory> {
   const tools = await toolsFor(options);
-  const service = { options, record: recorderFor(options.usageLog, options.onWarning) };
-  const toolbox = new Toolbox(tools, live, service);
+  const record = recorderFor(options.usageLog, options.onWarning);
+  const toolbox = new Toolbox(tools);
   const cacheHints = Object.fromEntries(CACHEABLE.map((method) => [method, CACHE_HINT]));
   const isLasting = options.transport === "stdio";
 
-  return async ({ era }) => {
+  return async ({ era, caller }) => {
+    const live = caller?.live ?? defaultView;
+    const service = { options, record: withSubject(record, caller?.subject) };
     const mcp = new McpServer(INFO, { instructions: await instructionsOf(live, options), cacheHints });
     const { server } = mcp;
     // An older client over HTTP has no session to keep its subscriptions in.
@@ -42,7 +52,7 @@ export async function serverFactory(live: LiveCatalog, options: ServerOptions): 
     server.registerCapabilities({ tools: {}, resources, extensions: SKILLS_CAPABILITY });
     server.setRequestHandler("tools/list", () => ({ tools: toolbox.listing }));
     server.setRequestHandler("tools/call", ({ params }, context) =>
-      toolbox.call(params.name, params.arguments, hostOf(server, context)),
+      toolbox.call(params.name, params.arguments, { live, service, host: hostOf(server, context) }),
     );
     serveSkills(server, live, service, era === "modern" ? CACHE_HINT : undefined);
     if (isLasting) announceOnConnection(server, live, era);
@@ -59,7 +69,7 @@ function hostOf(server: Server, { mcpReq }: ServerContext): string | undefined {
 const instructions = new WeakMap<Catalog, string>();
 
 /** They need the search index. Without it skills can still be loaded, and a search says what is wrong. */
-async function instructionsOf(live: LiveCatalog, { onWarning }: ServerOptions): Promise<string | undefined> {
+async function instructionsOf(live: LiveView, { onWarning }: ServerOptions): Promise<string | undefined> {
   try {
     return await live.use(async (catalog) => {
       if (!instructions.has(catalog)) instructions.set(catalog, await serverInstructions(catalog));

@@ -4,7 +4,7 @@ import type { Catalog } from "../catalog/model/catalog.ts";
 import type { Recorder } from "../catalog/usage/log.ts";
 import type { ServerOptions } from "./options.ts";
 
-/** What all of a server's connections share. */
+/** What the server provides for one caller's requests. */
 export interface Service {
   options: ServerOptions;
   record: Recorder;

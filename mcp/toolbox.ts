@@ -6,34 +6,37 @@ import {
 } from "@modelcontextprotocol/server";
 import { describeError, UserError } from "../catalog/base/errors.ts";
 import { oneLine } from "../catalog/base/text.ts";
-import type { LiveCatalog } from "../catalog/live/live-catalog.ts";
+import type { LiveView } from "../catalog/live/live-catalog.ts";
 import { advertise, readArguments } from "./arguments.ts";
 import { replyBytesFor } from "./replies/pages.ts";
 import type { Service, Tool } from "./tool.ts";
+
+interface CallContext {
+  live: LiveView;
+  service: Service;
+  /** The name that the client gave itself. */
+  host: string | undefined;
+}
 
 /** A server's tools, described once and shared by all its connections. */
 export class Toolbox {
   readonly listing: ToolListing[];
   readonly #tools: readonly Tool[];
-  readonly #live: LiveCatalog;
-  readonly #service: Service;
 
-  constructor(tools: readonly Tool[], live: LiveCatalog, service: Service) {
+  constructor(tools: readonly Tool[]) {
     this.listing = tools.map(listingOf);
     this.#tools = tools;
-    this.#live = live;
-    this.#service = service;
   }
 
-  async call(name: string, sent: object | undefined, host: string | undefined): Promise<CallToolResult> {
+  async call(name: string, sent: object | undefined, { live, service, host }: CallContext): Promise<CallToolResult> {
     const tool = this.#named(name);
     try {
       const input = readArguments(tool.input, sent);
-      const context = { ...this.#service, replyBytes: replyBytesFor(host) };
-      const reply = await this.#live.use((catalog) => tool.call(input, { ...context, catalog }));
+      const context = { ...service, replyBytes: replyBytesFor(host) };
+      const reply = await live.use((catalog) => tool.call(input, { ...context, catalog }));
       return { content: typeof reply === "string" ? [{ type: "text", text: reply }] : reply };
     } catch (error) {
-      if (!(error instanceof UserError)) this.#service.options.onWarning?.(`${name} failed: ${describeError(error)}`);
+      if (!(error instanceof UserError)) service.options.onWarning?.(`${name} failed: ${describeError(error)}`);
       return { content: [{ type: "text", text: describeError(error) }], isError: true };
     }
   }

@@ -7,13 +7,16 @@ export const OUTCOMES = ["installed", "read", "rejected", "worked", "failed"] as
 const line = {
   v: z.literal(USAGE_LOG_VERSION).describe("The version of this format. Always the line's first key."),
   time: z.iso.datetime(),
+  subject: z.string().optional().describe("Who asked, as the identity provider names them. Only with sign-in."),
 };
 
 const skill = { id: z.string(), version: z.string().optional() };
 
+const digest = z.string().optional().describe("The digest of the release.");
+
 const filters = { category: z.string().optional(), tag: z.string().optional(), author: z.string().optional() };
 
-/** One line of a usage log. Nothing in it says who asked. */
+/** One line of a usage log. */
 export const usageLineSchema = z
   .discriminatedUnion("event", [
     z
@@ -23,7 +26,7 @@ export const usageLineSchema = z
       .object({ ...line, event: z.literal("miss"), query: z.string(), ...filters })
       .describe("A search that found nothing."),
     z
-      .object({ ...line, event: z.literal("load"), ...skill, via: z.enum(["tool", "resource", "install"]) })
+      .object({ ...line, event: z.literal("load"), ...skill, digest, via: z.enum(["tool", "resource", "install"]) })
       .describe("A skill's instructions were handed over."),
     z
       .object({
@@ -44,5 +47,5 @@ export const usageLineSchema = z
 export type UsageLine = z.infer<typeof usageLineSchema>;
 export type Outcome = (typeof OUTCOMES)[number];
 
-type WithoutEnvelope<Line> = Line extends unknown ? Omit<Line, keyof typeof line> : never;
+type WithoutEnvelope<Line> = Line extends unknown ? Omit<Line, "v" | "time"> : never;
 export type UsageEvent = WithoutEnvelope<UsageLine>;

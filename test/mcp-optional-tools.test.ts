@@ -102,11 +102,12 @@ describe("the usage log", () => {
     await client.readResource({ uri: "skill://pdf-forms/SKILL.md" });
     const outcomes = [{ id: "pdf-forms", outcome: "worked", reason: "Filled it.", rating: "5" }];
     expect((await call("report_outcome", { outcomes, need: "Tune a zither", sketch: "Steps" })).text).toBe("Recorded.");
+    const digest = expect.stringMatching(/^sha256:[0-9a-f]{64}$/);
     expect(eventsIn(usageLog)).toEqual([
       { event: "search", query: "ledger", hits: ["audit"] },
       { event: "miss", query: "xylophone\nzither" },
-      { event: "load", id: "audit", via: "tool" },
-      { event: "load", id: "pdf-forms", version: "1.10", via: "resource" },
+      { event: "load", id: "audit", digest, via: "tool" },
+      { event: "load", id: "pdf-forms", version: "1.10", digest, via: "resource" },
       { event: "outcome", id: "pdf-forms", version: "1.10", outcome: "worked", reason: "Filled it.", rating: 5 },
       { event: "need", need: "Tune a zither", sketch: "Steps" },
     ]);

@@ -48,7 +48,7 @@ describe("a refresh", () => {
     commit(repository, skill("two"));
     await live.refresh();
     expect([idsOf(live), idsOf({ current: before })]).toEqual([["one", "two"], ["one"]]);
-    expect(onChange.mock.calls).toEqual([[live.current]]);
+    expect(onChange.mock.calls).toEqual([[live.current, before]]);
   });
 
   test("comes by itself, and is shared by all who ask at once", async () => {

@@ -17,6 +17,11 @@ const RECOVERY_PAUSE_MS = 5000;
 
 type Open = (options: Pick<OpenOptions, "onWarning"> & { foldersOnly: boolean }) => Promise<Catalog>;
 
+/** What one caller sees of a live catalog. */
+export type LiveView = Pick<LiveCatalog, "current" | "stale" | "use" | "onChange">;
+
+export type ChangeListener = (after: Catalog, before: Catalog) => void;
+
 /** The newest good catalog of some sources, for a process that keeps running. */
 export class LiveCatalog {
   #current: Catalog;
@@ -31,7 +36,7 @@ export class LiveCatalog {
   readonly #open: Open;
   readonly #onWarning: OpenOptions["onWarning"];
   readonly #closing: AbortController;
-  readonly #listeners = new Set<(catalog: Catalog) => void>();
+  readonly #listeners = new Set<ChangeListener>();
 
   private constructor(first: Catalog, open: Open, closing: AbortController, onWarning: OpenOptions["onWarning"]) {
     this.#current = first;
@@ -87,7 +92,7 @@ export class LiveCatalog {
   }
 
   /** Calls the listener whenever `current` gets another revision. Returns a function that unsubscribes. */
-  onChange(listener: (catalog: Catalog) => void): () => void {
+  onChange(listener: ChangeListener): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
@@ -145,17 +150,17 @@ export class LiveCatalog {
     // A stale remote that was skipped this time did not repeat its warning, so the old warnings still count.
     this.#warned = foldersOnly && this.#current.stale ? new Set([...this.#warned, ...warnings]) : warnings;
     this.#planNext(foldersOnly, performance.now() - startedAt);
-    if (this.#current.revision !== previous.revision) this.#notify();
+    if (this.#current.revision !== previous.revision) this.#notify(previous);
   }
 
   #planNext(foldersOnly: boolean, tookMs: number): void {
     this.#schedule?.after({ foldersOnly, tookMs, stale: this.stale !== undefined, folders: this.#current.folders });
   }
 
-  #notify(): void {
+  #notify(previous: Catalog): void {
     for (const listener of this.#listeners) {
       try {
-        listener(this.#current);
+        listener(this.#current, previous);
       } catch (error) {
         this.#onWarning?.(describeError(error));
       }

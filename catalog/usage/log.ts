@@ -31,6 +31,11 @@ export function recorderFor(file: string | undefined, onWarning?: (message: stri
   return record;
 }
 
+/** Adds the signed-in caller to each event. */
+export function withSubject(record: Recorder, subject: string | undefined): Recorder {
+  return subject === undefined ? record : (...events) => record(...events.map((event) => ({ ...event, subject })));
+}
+
 /**
  * One write to a file opened for appending, so servers that share a log never interleave their lines.
  * The file is opened each time, so log rotation works.

@@ -1,19 +1,28 @@
 import type { Server, ServerNotifier } from "@modelcontextprotocol/server";
-import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { uriOf } from "./uris.ts";
 
 export type Notifier = Pick<ServerNotifier, "resourcesChanged" | "resourceUpdated">;
 
 /** Tells `notifier` whenever a skill comes, goes or changes. Gives back the way to stop. */
-export function announceChanges(live: LiveCatalog, notifier: Notifier): () => void {
-  let before = live.current;
-  return live.onChange((after) => {
-    const changed = new Set([...filesLeftBehind(before, after), ...filesLeftBehind(after, before)]);
-    before = after;
+export function announceChanges(live: LiveView, notifier: Notifier): () => void {
+  return live.onChange((after, before) => {
+    const changed = changedFiles(before, after);
     if (changed.size > 0) notifier.resourcesChanged();
     for (const uri of changed) notifier.resourceUpdated(uri);
   });
+}
+
+/** Every subscriber asks about the same two catalogs, so they are compared once. */
+const comparisons = new WeakMap<Catalog, { revision: string; changed: Set<string> }>();
+
+function changedFiles(before: Catalog, after: Catalog): Set<string> {
+  const known = comparisons.get(after);
+  if (known?.revision === before.revision) return known.changed;
+  const changed = new Set([...filesLeftBehind(before, after), ...filesLeftBehind(after, before)]);
+  comparisons.set(after, { revision: before.revision, changed });
+  return changed;
 }
 
 /** The URIs of the files in `one` that `other` lacks or has differently. */
@@ -27,7 +36,7 @@ function* filesLeftBehind(one: Catalog, other: Catalog): Generator<string> {
 }
 
 /** For a connection that lasts. The SDK keeps a modern client's subscriptions; an older client's are kept here. */
-export function announceOnConnection(server: Server, live: LiveCatalog, era: "legacy" | "modern"): void {
+export function announceOnConnection(server: Server, live: LiveView, era: "legacy" | "modern"): void {
   const subscribed = new Set<string>();
   server.setRequestHandler("resources/subscribe", ({ params }) => {
     subscribed.add(params.uri);

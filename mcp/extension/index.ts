@@ -1,6 +1,6 @@
 import type { CacheHint, Server } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Service } from "../tool.ts";
 
 export const SKILLS_CAPABILITY = { "io.modelcontextprotocol/skills": { directoryRead: true } };
@@ -20,7 +20,7 @@ const TEMPLATE = {
 const methods = () => import("./methods.ts");
 
 /** Adds the Skills extension (SEP-2640). `hint` goes on its own methods' results; the SDK marks the standard ones. */
-export function serveSkills(server: Server, live: LiveCatalog, service: Service, hint?: CacheHint): void {
+export function serveSkills(server: Server, live: LiveView, service: Service, hint?: CacheHint): void {
   // Hosts ask for this on connecting and may show it to the model, so it must not grow with the catalog.
   server.setRequestHandler("resources/list", () => ({ resources: [] }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [TEMPLATE] }));

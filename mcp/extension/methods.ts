@@ -9,7 +9,7 @@ import { DIRECTORY_MIME_TYPE, type Skill as Entry } from "@modelcontextprotocol/
 import { ContentError } from "../../catalog/base/errors.ts";
 import { baseName } from "../../catalog/base/paths.ts";
 import { compareText, echoed, exactText } from "../../catalog/base/text.ts";
-import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { formatBytes } from "../../schema/limits.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
@@ -24,7 +24,7 @@ import { locate, uriOf } from "./uris.ts";
 const MESSAGE_BYTES = 9 * 1024 * 1024;
 
 /** `skills/list`. Only this page's SKILL.md files are read. */
-export async function listSkills(live: LiveCatalog, cursor: string | undefined, { options }: Service) {
+export async function listSkills(live: LiveView, cursor: string | undefined, { options }: Service) {
   try {
     return await live.use((catalog) => listPage(catalog, cursor, entriesOf));
   } catch (error) {
@@ -78,8 +78,8 @@ export async function readResource(
       `${echoed(uri)} is over the limit of ${formatBytes(MESSAGE_BYTES)} for a message on stdio. Call read_skill_file for it.`,
     );
   }
-  const { id, version, entry } = location.skill;
-  if (file.path === entry) record({ event: "load", id, version, via: "resource" });
+  const { id, version, digest, entry } = location.skill;
+  if (file.path === entry) record({ event: "load", id, version, digest, via: "resource" });
   return { contents: [content] };
 }
 

@@ -1,82 +1,69 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { getRequestListener } from "@hono/node-server";
-import { createMcpHandler, type McpHttpHandler } from "@modelcontextprotocol/server";
-import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
-import { announceChanges } from "../extension/changes.ts";
-import type { ServerFactory } from "../server.ts";
-import { LegacyStreams } from "./legacy-streams.ts";
+import {
+  createMcpHandler,
+  isLegacyRequest,
+  type McpRequestContext,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
+import type { Caller, ServerFactory } from "../server.ts";
 import type { Log } from "./options.ts";
-import { refuse } from "./replies.ts";
+import { type FetchHandler, relay } from "./relay.ts";
+import type { Refusal } from "./replies.ts";
+import { MODERN_VERSION, Subscriptions } from "./subscriptions.ts";
 
-const MAX_SUBSCRIPTIONS = 10_000;
 const MAX_MESSAGE_LOGGED = 300;
 
-type FetchHandler = McpHttpHandler["fetch"];
-
-/** What answers at /mcp, once a request is admitted and read. */
+/** Answers the messages sent to /mcp, once a request has been admitted and read. */
 export class McpEndpoint {
-  readonly legacyStreams = new LegacyStreams(MAX_SUBSCRIPTIONS);
-  readonly #calls: FetchHandler;
-  /** Subscriptions never end by themselves. With a handler of their own they can be closed while calls finish. */
-  #subscriptions: McpHttpHandler | undefined;
-  readonly #stopNotifying: () => void;
+  readonly subscriptions = new Subscriptions();
+  readonly #factory: ServerFactory;
+  readonly #onerror: (error: Error) => void;
 
-  constructor(factory: ServerFactory, live: LiveCatalog, log: Log) {
-    const onerror = ({ message }: Error) =>
-      log("warn", "protocol_error", { message: message.slice(0, MAX_MESSAGE_LOGGED) });
-    this.#calls = createMcpHandler(factory, { onerror }).fetch;
-    this.#subscriptions = createMcpHandler(factory, { onerror, maxSubscriptions: MAX_SUBSCRIPTIONS });
-    const { notify } = this.#subscriptions;
-    this.#stopNotifying = announceChanges(live, {
-      resourceUpdated: notify.resourceUpdated,
-      resourcesChanged: () => {
-        notify.resourcesChanged();
-        this.legacyStreams.resourcesChanged();
-      },
-    });
+  constructor(factory: ServerFactory, log: Log) {
+    this.#factory = factory;
+    this.#onerror = ({ message }) => log("warn", "protocol_error", { message: message.slice(0, MAX_MESSAGE_LOGGED) });
   }
 
-  async answer(request: IncomingMessage, response: ServerResponse, message: unknown): Promise<void> {
-    const handler = request.headers["mcp-method"] === "subscriptions/listen" ? this.#subscriptions?.fetch : this.#calls;
-    if (handler) await relay(handler, message, request, response);
-    else refuse(response, { status: 503, message: "This server is stopping.", headers: { "retry-after": "1" } });
+  async answer(
+    request: IncomingMessage,
+    response: ServerResponse,
+    message: unknown,
+    caller: Caller,
+  ): Promise<Refusal | undefined> {
+    const factory = ({ era }: McpRequestContext) => this.#factory({ era, caller });
+    const { "mcp-method": method, "mcp-protocol-version": version } = request.headers;
+    if (method === "subscriptions/listen") {
+      return this.subscriptions.listen({ ...caller, request, response }, message, factory, this.#onerror);
+    }
+    const handler: FetchHandler = async (webRequest, options) =>
+      // Looking at the header first saves classifying a modern request twice.
+      version !== MODERN_VERSION && (await isLegacyRequest(webRequest, message))
+        ? this.#answerLegacy(webRequest, message, caller)
+        : createMcpHandler(factory, { onerror: this.#onerror }).fetch(webRequest, options);
+    await relay(handler, message, request, response);
   }
 
   /** The tools, as a client would be told them. */
   async tools(): Promise<unknown> {
-    const [version, method] = ["2026-07-28", "tools/list"];
+    const [version, method] = [MODERN_VERSION, "tools/list"];
     const _meta = {
       "io.modelcontextprotocol/protocolVersion": version,
       "io.modelcontextprotocol/clientCapabilities": {},
     };
     const headers = { "content-type": "application/json", "mcp-protocol-version": version, "mcp-method": method };
     const parsedBody = { jsonrpc: "2.0", id: 1, method, params: { _meta } };
-    const reply = await this.#calls(new Request("http://localhost", { method: "POST", headers }), { parsedBody });
+    const request = new Request("http://localhost", { method: "POST", headers });
+    const reply = await createMcpHandler(this.#factory).fetch(request, { parsedBody });
     return (await reply.json()).result.tools;
   }
 
-  /** Ends each subscription with its closing result, after which its client may subscribe elsewhere. */
-  async endSubscriptions(): Promise<void> {
-    const subscriptions = this.#subscriptions;
-    this.#subscriptions = undefined;
-    this.#stopNotifying();
-    this.legacyStreams.close();
-    await subscriptions?.close();
+  /** `createMcpHandler` always streams to older clients. Only the transport has an option for plain JSON. */
+  async #answerLegacy(request: Request, parsedBody: unknown, caller: Caller): Promise<Response> {
+    const server = await this.#factory({ era: "legacy", caller });
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+    await server.connect(transport);
+    const reply = await transport.handleRequest(request, { parsedBody }).finally(() => server.close());
+    // The transport leaves out the list when a batch has only one answer.
+    return Array.isArray(parsedBody) && reply.status === 200 ? Response.json([await reply.json()].flat()) : reply;
   }
-}
-
-/** The SDK's own adapter pipes each message through web streams, which cost half as much as a search. */
-function relay(handler: FetchHandler, parsedBody: unknown, request: IncomingMessage, response: ServerResponse) {
-  const answer = async (asked: Request) => {
-    const reply = await handler(asked, { parsedBody });
-    // Whether the connection stays open is for the server to say, which may be draining.
-    reply.headers.delete("connection");
-    reply.headers.set("cache-control", "no-store, no-transform");
-    return reply;
-  };
-  // Left to itself, the adapter would answer a failure with an empty 500, and nothing would be logged.
-  return new Promise<void>((resolve, reject) => {
-    const options = { hostname: "localhost", autoCleanupIncoming: false, errorHandler: reject };
-    getRequestListener(answer, options)(request, response).then(resolve, reject);
-  });
 }

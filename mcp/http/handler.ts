@@ -1,8 +1,10 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { describeError, errorCode } from "../../catalog/base/errors.ts";
 import type { Log } from "./options.ts";
-import { refuse } from "./replies.ts";
+import { type Refusal, refuse } from "./replies.ts";
 import { type Exchange, otherPath, routes, type ServerParts } from "./routes.ts";
+
+const FAILED: Refusal = { status: 500, code: -32603, message: "The server failed; its log says why." };
 
 /** What every request goes through: CORS, its route, a refusal if there is one, and the log. */
 export function requestHandler(parts: ServerParts, log: Log): RequestListener {
@@ -10,17 +12,18 @@ export function requestHandler(parts: ServerParts, log: Log): RequestListener {
     parts.drain.track(response);
     const path = pathOf(request);
     const route = routes.get(path);
+    const exchange: Exchange = { request, response, client: "" };
     try {
-      const exchange: Exchange = { request, response, client: parts.access.clientOf(request) };
+      exchange.client = parts.access.clientOf(request);
       // An unknown path is the client's own text, and may hold anything.
       if (path !== "/health") logWhenDone(exchange, route && path, log);
       setCorsHeaders(request, response, parts);
       const refusal = await (route ?? otherPath)(exchange, parts);
-      if (refusal) refuse(response, refusal);
+      if (refusal) refuse(response, refusal, exchange.message);
     } catch (error) {
       log("error", "failure", { message: describeError(error) });
       if (response.headersSent) response.destroy();
-      else refuse(response, { status: 500, code: -32603, message: "The server failed; its log says why." });
+      else refuse(response, FAILED, exchange.message);
     }
   };
 }

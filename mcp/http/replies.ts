@@ -1,15 +1,15 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { finished } from "node:stream";
 
-const SERVER_ERROR = -32000;
 const LINGER_MS = 2000;
 
 /** Why a request is not served. */
 export interface Refusal {
   status: number;
   message: string;
-  /** The JSON-RPC error code. */
+  /** The JSON-RPC error code. Where the protocol defines none, the status serves. */
   code?: number;
+  data?: unknown;
   headers?: OutgoingHttpHeaders;
 }
 
@@ -22,9 +22,21 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
   response.end();
 }
 
-/** As a JSON-RPC error, which MCP clients show to their user. */
-export function refuse(response: ServerResponse, { status, message, code = SERVER_ERROR, headers }: Refusal): void {
-  writeJson(response, status, { jsonrpc: "2.0", id: null, error: { code, message } }, headers);
+/** A JSON-RPC error as protocol 2026-07-28 has it: an unknown id is left out, and no code is from the legacy range. */
+export function errorBody({ status, message, code = status, data }: Refusal, request?: unknown) {
+  const { id } = (request ?? {}) as { id?: unknown };
+  const isLegacyCode = code <= -32000 && code >= -32019;
+  return {
+    jsonrpc: "2.0",
+    id: typeof id === "string" || Number.isInteger(id) ? id : undefined,
+    error: { code: isLegacyCode ? status : code, message, data },
+  };
+}
+
+/** Answers with a JSON-RPC error, which MCP clients show to their user. `request` is the message, if it was read. */
+export function refuse(response: ServerResponse, refusal: Refusal, request?: unknown): void {
+  const { status, headers } = refusal;
+  writeJson(response, status, errorBody(refusal, request), headers);
   if (headers?.connection !== "close") return void response.end();
   // Closing on a client that is still sending resets the connection, and the answer is lost with it.
   const timer = setTimeout(() => response.end(), LINGER_MS);

@@ -37,21 +37,21 @@ export const routes = new Map<string, Route>([
   ["/.well-known/mcp/server-card.json", serverCard],
 ]);
 
-async function mcp(exchange: Exchange, { access, endpoint }: ServerParts): Promise<Refusal | undefined> {
+async function mcp(exchange: Exchange, { access, endpoint, live }: ServerParts): Promise<Refusal | undefined> {
   const { request, response, client } = exchange;
   const rejected = access.checkRate(client) ?? access.checkHost(request) ?? access.checkOrigin(request);
   if (rejected) return rejected;
   // A browser's preflight carries no token.
   if (request.method === "OPTIONS") return void response.writeHead(204, { allow: "POST" }).end();
   const stranger = access.checkToken(request, client);
-  if (stranger || endpoint.legacyStreams.accept(request, response)) return stranger;
+  if (stranger || endpoint.subscriptions.acceptLegacyStream({ request, response, live })) return stranger;
   const refusal = checkMethod(request, "POST");
   if (refusal) return refusal;
 
   const body = await readJson(request, response);
   if (!body || "refusal" in body) return body?.refusal;
   exchange.message = body.json;
-  await endpoint.answer(request, response, body.json);
+  return endpoint.answer(request, response, body.json, { live });
 }
 
 /** A probe is answered whatever its Host, token or rate. Only whoever may read the catalog learns more. */

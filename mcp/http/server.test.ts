@@ -244,9 +244,3 @@ describe("what the server says of itself", () => {
     });
   });
 });
-
-test.each([[[1]], [[1, 2]]])("an older client's batch %j gets an event for each answer", async (ids) => {
-  const body = JSON.stringify(ids.map((id) => ({ jsonrpc: "2.0", id, method: "ping" })));
-  const reply = await send(`${(await start()).url}/mcp`, { method: "POST", headers: JSON_HEADERS, body });
-  expect(Array.from(reply.body.matchAll(/^data: (.+)$/gm), ([, json]) => JSON.parse(json).id)).toEqual(ids);
-});

@@ -64,7 +64,7 @@ export async function startHttp(options: HttpOptions): Promise<HttpServer> {
   await listen(server, host, port);
 
   const drain = new Drain(server);
-  const endpoint = new McpEndpoint(factory, live, log);
+  const endpoint = new McpEndpoint(factory, log);
   const handler = requestHandler({ live, access, endpoint, drain, needsToken, fallback }, log);
   // A client that asks before sending its body is told to go on only once it is admitted.
   server.on("request", handler).on("checkContinue", handler);
@@ -73,7 +73,7 @@ export async function startHttp(options: HttpOptions): Promise<HttpServer> {
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
-      const [cutOff] = await Promise.all([drain.run(drainTimeoutMs), endpoint.endSubscriptions()]);
+      const [cutOff] = await Promise.all([drain.run(drainTimeoutMs), endpoint.subscriptions.close()]);
       log(cutOff > 0 ? "warn" : "info", "stopped", { cutOff });
     },
   };

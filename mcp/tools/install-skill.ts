@@ -36,7 +36,8 @@ export const tool = defineTool({
     const outcomes = await installSkills(catalog, [id], { target, sources, opener, agents: agent ? [agent] : [] });
     for (const outcome of outcomes) {
       if (outcome.status !== "installed") continue;
-      record({ event: "load", id: outcome.id, version: outcome.after?.version, via: "install" });
+      const { version, digest } = outcome.after ?? {};
+      record({ event: "load", id: outcome.id, version, digest, via: "install" });
     }
 
     const report = outcomes.flatMap(linesOf).join("\n");

@@ -10,8 +10,8 @@ export const tool = defineTool({
   async call({ id: reference, page = 1 }, context) {
     const { loadReply } = await import("../replies/load.ts");
     const text = await loadReply({ id: reference, page }, context);
-    const { id, version } = context.catalog.resolve(reference);
-    if (page === 1) context.record({ event: "load", id, version, via: "tool" });
+    const { id, version, digest } = context.catalog.resolve(reference);
+    if (page === 1) context.record({ event: "load", id, version, digest, via: "tool" });
     return text;
   },
 });
