@@ -21,34 +21,34 @@ export function advertise(input: z.ZodObject): ToolListing["inputSchema"] {
 
 /** Takes what a model plainly meant, and otherwise says what to fix. */
 export function readArguments<Input extends z.ZodObject>(input: Input, sent: object = {}): z.output<Input> {
-  const parsed = input.safeParse(mend(input, sent), { reportInput: true });
+  const parsed = input.safeParse(coerce(input, sent), { reportInput: true });
   if (parsed.success) return parsed.data;
   throw new UserError(parsed.error.issues.slice(0, MAX_ISSUES).map(explain).join(" "));
 }
 
 /** Models send null for absent, a number or JSON as a string, and one item for a list. */
-function mend(schema: z.core.$ZodType, value: unknown): unknown {
+function coerce(schema: z.core.$ZodType, value: unknown): unknown {
   if (value === null || value === undefined) return undefined;
-  if (schema instanceof z.ZodOptional) return value === "" ? undefined : mend(schema.unwrap(), value);
+  if (schema instanceof z.ZodOptional) return value === "" ? undefined : coerce(schema.unwrap(), value);
   if (schema instanceof z.ZodNumber) return typeof value === "string" && value.trim() ? Number(value) : value;
   if (schema instanceof z.ZodBoolean) return value === "true" || value === "false" ? value === "true" : value;
   if (schema instanceof z.ZodEnum) return typeof value === "string" ? value.trim().toLowerCase() : value;
-  if (schema instanceof z.ZodString) return mendString(value);
+  if (schema instanceof z.ZodString) return coerceString(value);
   if (schema instanceof z.ZodArray) {
     const parsed = fromJson(value);
     const items = Array.isArray(parsed) ? parsed : [value];
-    return items.filter((item) => item !== null).map((item) => mend(schema.element, item));
+    return items.filter((item) => item !== null).map((item) => coerce(schema.element, item));
   }
-  return schema instanceof z.ZodObject ? mendObject(schema, fromJson(value)) : value;
+  return schema instanceof z.ZodObject ? coerceObject(schema, fromJson(value)) : value;
 }
 
-function mendString(value: unknown): unknown {
+function coerceString(value: unknown): unknown {
   const single = Array.isArray(value) && value.length === 1 ? value[0] : value;
   return typeof single === "number" ? String(single) : single;
 }
 
 /** What models call an argument when they do not look at the schema. */
-const OTHER_NAMES = new Map([
+const ALIASES = new Map([
   ["name", "id"],
   ["skill", "id"],
   ["skill_id", "id"],
@@ -58,20 +58,20 @@ const OTHER_NAMES = new Map([
 ]);
 
 /** An unknown argument is refused: to ignore `version` or `offset` would answer another question than was asked. */
-function mendObject({ shape }: z.ZodObject, value: unknown): unknown {
+function coerceObject({ shape }: z.ZodObject, value: unknown): unknown {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
   const names = Object.keys(shape);
-  const mended: Record<string, unknown> = {};
+  const coerced: Record<string, unknown> = {};
   for (const [key, item] of Object.entries(value)) {
     if (item === null) continue;
-    const name = names.includes(key) ? key : OTHER_NAMES.get(key);
+    const name = names.includes(key) ? key : ALIASES.get(key);
     if (name === undefined || !names.includes(name) || (name !== key && name in value)) {
       const hint = didYouMean(key, names) ?? `The arguments are ${names.join(", ")}.`;
       throw new UserError(`There is no argument "${oneLine(key.slice(0, 60))}".`, hint);
     }
-    mended[name] = mend(shape[name], item);
+    coerced[name] = coerce(shape[name], item);
   }
-  return mended;
+  return coerced;
 }
 
 function fromJson(value: unknown): unknown {

@@ -40,7 +40,7 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
   const record = recorderFor(options.usageLog, options.onWarning);
   const toolbox = new Toolbox(tools);
   const cacheHints = Object.fromEntries(CACHEABLE.map((method) => [method, CACHE_HINT]));
-  const isLasting = options.transport === "stdio";
+  const isPersistent = options.transport === "stdio";
 
   return async ({ era, caller }) => {
     const live = caller?.live ?? defaultView;
@@ -48,14 +48,14 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
     const mcp = new McpServer(INFO, { instructions: await instructionsOf(live, options), cacheHints });
     const { server } = mcp;
     // An older client over HTTP has no session to keep its subscriptions in.
-    const resources = { listChanged: true, subscribe: isLasting || era === "modern" };
+    const resources = { listChanged: true, subscribe: isPersistent || era === "modern" };
     server.registerCapabilities({ tools: {}, resources, extensions: SKILLS_CAPABILITY });
     server.setRequestHandler("tools/list", () => ({ tools: toolbox.listing }));
     server.setRequestHandler("tools/call", ({ params }, context) =>
       toolbox.call(params.name, params.arguments, { live, service, host: hostOf(server, context) }),
     );
     serveSkills(server, live, service, era === "modern" ? CACHE_HINT : undefined);
-    if (isLasting) announceOnConnection(server, live, era);
+    if (isPersistent) announceOnConnection(server, live, era);
     return mcp;
   };
 }

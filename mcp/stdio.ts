@@ -55,7 +55,7 @@ class CountingTransport extends StdioServerTransport {
 
   override async send(message: JSONRPCMessage): Promise<void> {
     await super.send(message);
-    if (!("method" in message)) this.#settle(message.id);
+    if (!("method" in message)) this.#markAnswered(message.id);
   }
 
   override async close(): Promise<void> {
@@ -64,12 +64,12 @@ class CountingTransport extends StdioServerTransport {
   }
 
   #noteIncoming({ method, id, params }: { method: string; id?: RequestId; params?: Record<string, unknown> }): void {
-    if (method === "notifications/cancelled") this.#settle(params?.requestId);
+    if (method === "notifications/cancelled") this.#markAnswered(params?.requestId);
     // A subscription is answered only when the server closes.
     else if (id !== undefined && method !== "subscriptions/listen") this.#unanswered.add(id);
   }
 
-  #settle(id: unknown): void {
+  #markAnswered(id: unknown): void {
     this.#unanswered.delete(id);
     if (this.#unanswered.size === 0) this.#onAllAnswered();
   }

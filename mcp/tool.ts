@@ -24,14 +24,14 @@ export type ToolReply = string | CallToolResult["content"];
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
-  /** Every session of every agent pays for this and for the input's schema, so each word must earn its place. */
+  /** Every session of every agent pays for this and for the input's schema, so keep both short. */
   description: string;
   input: Input;
   annotations: ToolAnnotations;
   /** Keeps the tool out of a host's deferred list, where an agent would have to search for it first. */
   alwaysLoad?: boolean;
   /** Why a server with these options cannot offer the tool. */
-  objection?(options: ServerOptions): string | undefined;
+  whyUnavailable?(options: ServerOptions): string | undefined;
   /** A `UserError` becomes an `isError` result. */
   call(input: z.output<Input>, context: ToolContext): Promise<ToolReply>;
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
 import { PART_BYTES } from "../mcp/replies/file.ts";
-import { REPLY_BYTES, weigh } from "../mcp/replies/pages.ts";
+import { jsonBytes, REPLY_BYTES } from "../mcp/replies/pages.ts";
 import { contentUrl } from "../schema/manifest.ts";
 import { folderOf, skillMd, tempFolder } from "./support/files.ts";
 import { commit, repositoryOf, urlOf } from "./support/git.ts";
@@ -111,7 +111,7 @@ describe("a default server", async () => {
   test("pages long instructions, each page small enough for any host", async () => {
     const { replies, pages } = await readPages(call, "load_skill", { id: "audit" });
     expect(replies.length).toBeGreaterThan(3);
-    expect(Math.max(...replies.map(({ text }) => weigh(text)))).toBeLessThanOrEqual(REPLY_BYTES);
+    expect(Math.max(...replies.map(({ text }) => jsonBytes(text)))).toBeLessThanOrEqual(REPLY_BYTES);
     expect(pages.join("")).toContain(`Skill audit\n\n${LONG_BODY}\n\nFiles:\nledger.md (`);
   });
 

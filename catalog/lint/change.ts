@@ -57,7 +57,7 @@ export interface EvalResult {
 export interface EvalResults {
   evalResults: EvalResult[];
   /** The evals of edited skills that cannot be used in full. */
-  flawedEvals: (TextLocation & { reason: string })[];
+  evalProblems: (TextLocation & { reason: string })[];
   /** How many hits an agent sees by default. */
   pageSize: number;
 }

@@ -59,7 +59,7 @@ export class Strings {
   }
 }
 
-/** The first number below `length` that is not `before` what is sought, else `length`. */
+/** Binary search: the first index for which `before` is false, or `length` if there is none. */
 export function bisect(length: number, before: (index: number) => boolean): number {
   let low = 0;
   let high = length;
@@ -72,11 +72,11 @@ export function bisect(length: number, before: (index: number) => boolean): numb
 }
 
 /** Keeps the items with the highest scores, best first. Of two that tie, the one offered first wins. */
-export class Best {
+export class TopK {
   readonly items: number[] = [];
   readonly scores: number[] = [];
   /** An item must score above this to be kept. */
-  bar = 0;
+  threshold = 0;
   readonly #size: number;
 
   constructor(size: number) {
@@ -84,7 +84,7 @@ export class Best {
   }
 
   offer(item: number, score: number): void {
-    if (!(score > this.bar)) return;
+    if (!(score > this.threshold)) return;
     const { items, scores } = this;
     let index = Math.min(items.length, this.#size - 1);
     for (; index > 0 && (scores[index - 1] ?? 0) < score; index--) {
@@ -93,6 +93,6 @@ export class Best {
     }
     items[index] = item;
     scores[index] = score;
-    if (items.length === this.#size) this.bar = scores[this.#size - 1] ?? 0;
+    if (items.length === this.#size) this.threshold = scores[this.#size - 1] ?? 0;
   }
 }

@@ -50,7 +50,7 @@ describe("topics", () => {
   });
 
   test("follow the categories when every skill declares one", async () => {
-    const skills = TEAM_SKILLS.map((skill, place) => ({ ...skill, category: ["Red", "Blue", "red"][place % 3] }));
+    const skills = TEAM_SKILLS.map((skill, position) => ({ ...skill, category: ["Red", "Blue", "red"][position % 3] }));
     expect((await topicsOf(catalogInMemory(skills))).map(({ skills }) => skills.length)).toEqual([10, 5]);
   });
 });

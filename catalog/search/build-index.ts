@@ -1,5 +1,5 @@
 import { endsOf, pack } from "../search-index/format.ts";
-import { Best } from "../search-index/lists.ts";
+import { TopK } from "../search-index/lists.ts";
 import { IMPACT_BITS } from "../search-index/postings.ts";
 import { rarityOf } from "../search-index/search-index.ts";
 import { type Analysis, Analyzer, type IndexedSkill } from "./analyze.ts";
@@ -27,7 +27,7 @@ export async function buildIndex(documents: AsyncIterable<IndexedSkill> | Iterab
   const { terms } = vocabulary;
   const counts = countSkillsWith(terms.length, skills);
   const { postings, postingEnds } = invert(skills, counts);
-  // A lone character says nothing of a subject. A term that no other skill has does: that they are not alike.
+  // A single character is never a key term. A term that only this skill has can be one: it shows that no other is alike.
   const rarities = Float32Array.from(counts, (count, term) =>
     terms[term]?.length !== 1 ? rarityOf(count, skills.length) : 0,
   );
@@ -75,7 +75,7 @@ function countSkillsWith(termCount: number, skills: readonly Analysis[]): Uint32
 
 function invert(skills: readonly Analysis[], counts: Uint32Array) {
   let total = 0;
-  // Each starts at the start of its term's list, and has reached the end when the list is full.
+  // Each entry starts as the offset of its term's list, and is the list's end once the list is filled.
   const postingEnds = counts.map((count) => {
     total += count;
     return total - count;
@@ -93,7 +93,7 @@ function invert(skills: readonly Analysis[], counts: Uint32Array) {
 }
 
 function keyTermsOf({ terms, impacts }: Analysis, rarities: Float32Array): number[] {
-  const best = new Best(KEY_TERMS);
+  const best = new TopK(KEY_TERMS);
   for (let at = 0; at < terms.length; at++) {
     const term = terms[at] ?? 0;
     const impact = impacts[at] ?? 0;

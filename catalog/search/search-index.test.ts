@@ -20,13 +20,13 @@ test("every word of every skill is found again, wherever the bytes lie in memory
   const text = fc.oneof(fc.lorem(), fc.string(), fc.string({ unit: "binary" }), fc.string({ unit: "grapheme" }));
   const texts = fc.array(fc.record({ description: text, body: text, tags: fc.array(text, { maxLength: 2 }) }));
   const property = fc.asyncProperty(texts, fc.nat(7), async (given, offset) => {
-    const skills = given.map((skill, place) => ({ ...skill, id: `s${place}` }));
+    const skills = given.map((skill, position) => ({ ...skill, id: `s${position}` }));
     const built = await buildIndex(skills);
     const index = new SearchIndex(Buffer.concat([Buffer.alloc(offset), built]).subarray(offset));
     expect(index.size).toBe(skills.length);
-    skills.forEach(({ id, description, body, tags }, place) => {
+    skills.forEach(({ id, description, body, tags }, position) => {
       for (const word of [id, description, body, ...tags].flatMap(chunksOf).flatMap(wordsOf)) {
-        expect(impactIn(index.postings.at(index.numberOf(termOf(word))), place)).toBeGreaterThan(0);
+        expect(impactIn(index.postings.at(index.numberOf(termOf(word))), position)).toBeGreaterThan(0);
       }
     });
   });

@@ -124,7 +124,7 @@ describe("typos", () => {
     expect(await find("trial", catalog)).toEqual(["a1"]);
   });
 
-  test("among other words that match nothing, only a sure slip is corrected", async () => {
+  test("among other words that match nothing, only a sure typo is corrected", async () => {
     const notesOn = async (query) => (await searchCatalog(team, { query })).notes;
     expect(await notesOn("kuberntes for giraffes")).toEqual(['Read "kuberntes" as "kubernetes".']);
     expect(await notesOn("colmn for giraffes")).toEqual(['Read "colmn" as "column".']);

@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts";
 import type { Catalog } from "../model/catalog.ts";
 import { explainUnavailable } from "../model/resolve.ts";
 import { type Filters, filterSkills } from "./filters.ts";
-import { type Hit, rankHits } from "./ranking.ts";
+import { type Hit, rankHits } from "./ranking/hits.ts";
 
 export type { Hit };
 
@@ -49,12 +49,12 @@ export async function searchCatalog(catalog: Catalog, request: SearchRequest): P
     const { hits, corrections } = await rankHits(catalog, query, depth, passing);
     rankings.push(hits);
     for (const [typed, meant] of corrections) notes.push(`Read "${typed}" as "${meant}".`);
-    notes.push(...absencesNamedBy(catalog, query));
+    notes.push(...unavailableNotes(catalog, query));
   }
-  return { results: share(queries, rankings, limit), notes: [...new Set(notes)] };
+  return { results: assignHits(queries, rankings, limit), notes: [...new Set(notes)] };
 }
 
-/** The best skills for a prompt, best first, with each copy in a place of its own. */
+/** The best skills for a prompt, best first, with each copy as an entry of its own. */
 export async function rankSkills(catalog: Catalog, prompt: string, limit: number): Promise<Skill[]> {
   const { hits } = await rankHits(catalog, prompt, limit);
   return hits.flatMap(({ skill, copies }) => [skill, ...copies]).slice(0, limit);
@@ -94,14 +94,14 @@ function listing(skills: Skill[], limit: number, notes: string[]): SearchAnswer 
   return { results: [{ query: "", hits, elsewhere: [] }], notes: [...notes, ...more] };
 }
 
-/** Nothing vanishes: the id of a skill that is not served gets the reason. */
-function absencesNamedBy({ manifest }: Catalog, query: string): string[] {
+/** A query that is the id of a skill that is not served gets the reason. */
+function unavailableNotes({ manifest }: Catalog, query: string): string[] {
   const id = query.toLowerCase();
   return manifest.unavailable.filter((entry) => entry.id === id && !entry.version).map(explainUnavailable);
 }
 
-/** Each skill goes to the query that ranks it highest: first places are given out first, then second places. */
-function share(queries: readonly string[], rankings: readonly Hit[][], limit: number): SearchResult[] {
+/** Each skill goes to the query that ranks it highest: all first hits are assigned first, then all second hits. */
+function assignHits(queries: readonly string[], rankings: readonly Hit[][], limit: number): SearchResult[] {
   const results = queries.map((query): SearchResult => ({ query, hits: [], elsewhere: [] }));
   const taken = new Set<Skill>();
   for (let position = 0; position < limit * queries.length; position++) {

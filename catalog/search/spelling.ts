@@ -1,12 +1,12 @@
 import type { SearchIndex } from "../search-index/search-index.ts";
 import { termOf } from "./words.ts";
 
-/** With fewer letters to go by, only a swap is taken for a slip. */
-const TELLING_LENGTH = 5;
+/** With fewer letters to go by, only a swap is taken for a typo. */
+const MIN_TYPO_LENGTH = 5;
 const SURE_LENGTH = 7;
 const MAX_CANDIDATES = 100;
 
-/** Among shorter words, and among numbers, nearly everything is one slip from something else. */
+/** Among shorter words, and among numbers, nearly everything is one typo from something else. */
 export function isCorrectable(word: string): boolean {
   return word.length >= 4 && !/\d/.test(word);
 }
@@ -18,12 +18,12 @@ export function letterSetOf(word: string): number {
   return set;
 }
 
-/** The commonest word of the catalog that is one slip from an unknown one, or else that begins with it. */
+/** The commonest word of the catalog that is one typo from an unknown one, or else that begins with it. */
 export function correctionOf(index: SearchIndex, typed: string): string | undefined {
   if (!isCorrectable(typed)) return undefined;
   const { letterSets, spellings } = index;
   const letters = letterSetOf(typed);
-  const slips: string[] = [];
+  const typos: string[] = [];
   const completions: string[] = [];
   for (let wordNumber = 0; wordNumber < letterSets.length; wordNumber++) {
     const missing = letters & ~(letterSets[wordNumber] ?? 0);
@@ -31,16 +31,16 @@ export function correctionOf(index: SearchIndex, typed: string): string | undefi
     const added = ~letters & (letterSets[wordNumber] ?? 0);
     if (hasSeveralBits(added) && (missing !== 0 || !spellings.mayStartWith(wordNumber, typed))) continue;
     const known = spellings.at(wordNumber);
-    if (isSlip(typed, known)) slips.push(known);
-    else if (typed.length >= TELLING_LENGTH && known.startsWith(typed)) completions.push(known);
+    if (isOneTypoApart(typed, known)) typos.push(known);
+    else if (typed.length >= MIN_TYPO_LENGTH && known.startsWith(typed)) completions.push(known);
   }
-  return commonest(index, slips) ?? commonest(index, completions);
+  return commonest(index, typos) ?? commonest(index, completions);
 }
 
 /** One other letter often makes a short word another word ("newer", "never"), and seldom a long one. */
 export function isBeyondChance(typed: string, meant: string): boolean {
   const hasOtherLetter = (letterSetOf(typed) & ~letterSetOf(meant)) !== 0;
-  return typed.length >= (hasOtherLetter ? SURE_LENGTH : TELLING_LENGTH);
+  return typed.length >= (hasOtherLetter ? SURE_LENGTH : MIN_TYPO_LENGTH);
 }
 
 function hasSeveralBits(set: number): boolean {
@@ -48,14 +48,14 @@ function hasSeveralBits(set: number): boolean {
 }
 
 /** Two neighbours swapped, or one letter added, dropped or changed. */
-function isSlip(typed: string, known: string): boolean {
+function isOneTypoApart(typed: string, known: string): boolean {
   if (Math.abs(typed.length - known.length) > 1) return false;
   let at = 0;
   while (at < typed.length && typed[at] === known[at]) at++;
   const sameAfter = (inTyped: number, inKnown: number) => typed.slice(at + inTyped) === known.slice(at + inKnown);
   if (typed[at] === known[at + 1] && typed[at + 1] === known[at] && sameAfter(2, 2)) return true;
-  const isTelling = Math.max(typed.length, known.length) >= TELLING_LENGTH;
-  return isTelling && (sameAfter(1, 1) || sameAfter(1, 0) || sameAfter(0, 1));
+  const isLongEnough = Math.max(typed.length, known.length) >= MIN_TYPO_LENGTH;
+  return isLongEnough && (sameAfter(1, 1) || sameAfter(1, 0) || sameAfter(0, 1));
 }
 
 function commonest(index: SearchIndex, words: readonly string[]): string | undefined {

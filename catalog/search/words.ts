@@ -21,7 +21,7 @@ export const STOP_WORDS = new Set(
   whom why will with would you your`.split(/\s+/),
 );
 
-/** How a request is put, and not what it is about. Skills seldom talk so, which makes these words look telling. */
+/** Words that phrase a request but do not name its subject. They are rare in skills, so they would look important. */
 export const SMALL_TALK = new Set(
   `hi hello hey dear morning afternoon please kindly thanks thank appreciate appreciated sorry ok okay yes sure
   help helping helpful assist assistant need needs needed want wants wanted like love wish hope hoping wonder wondering

@@ -20,13 +20,13 @@ const comparisons = new WeakMap<Catalog, { revision: string; changed: Set<string
 function changedFiles(before: Catalog, after: Catalog): Set<string> {
   const known = comparisons.get(after);
   if (known?.revision === before.revision) return known.changed;
-  const changed = new Set([...filesLeftBehind(before, after), ...filesLeftBehind(after, before)]);
+  const changed = new Set([...filesOnlyIn(before, after), ...filesOnlyIn(after, before)]);
   comparisons.set(after, { revision: before.revision, changed });
   return changed;
 }
 
 /** The URIs of the files in `one` that `other` lacks or has differently. */
-function* filesLeftBehind(one: Catalog, other: Catalog): Generator<string> {
+function* filesOnlyIn(one: Catalog, other: Catalog): Generator<string> {
   for (const skill of one.skills) {
     const counterpart = other.get(skill.id);
     if (counterpart?.digest === skill.digest) continue;
@@ -35,7 +35,7 @@ function* filesLeftBehind(one: Catalog, other: Catalog): Generator<string> {
   }
 }
 
-/** For a connection that lasts. The SDK keeps a modern client's subscriptions; an older client's are kept here. */
+/** For a persistent connection. The SDK keeps a modern client's subscriptions; an older client's are kept here. */
 export function announceOnConnection(server: Server, live: LiveView, era: "legacy" | "modern"): void {
   const subscribed = new Set<string>();
   server.setRequestHandler("resources/subscribe", ({ params }) => {
@@ -46,7 +46,7 @@ export function announceOnConnection(server: Server, live: LiveView, era: "legac
     subscribed.delete(params.uri);
     return {};
   });
-  // A client that has gone needs no news.
+  // A notification fails only when the client has disconnected.
   const ignore = () => {};
   server.onclose = announceChanges(live, {
     resourcesChanged: () => void server.sendResourceListChanged().catch(ignore),

@@ -9,7 +9,7 @@ export function pinned({ id, digest }: Skill): string {
 }
 
 /** A call, as a model can copy it. */
-export function spell(tool: string, input: object): string {
+export function formatCall(tool: string, input: object): string {
   return `${tool} ${JSON.stringify(input)}`;
 }
 

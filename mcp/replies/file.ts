@@ -5,12 +5,12 @@ import { formatBytes } from "../../schema/limits.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { uriOf } from "../extension/uris.ts";
 import type { ReplyContext, ToolReply } from "../tool.ts";
-import { pinned, spell } from "./calls.ts";
+import { formatCall, pinned } from "./calls.ts";
 import { findPath } from "./find-path.ts";
 import { childrenOf, lineOf, showPath } from "./folder.ts";
 import { BINARY_TYPE, imageTypeOf, mediaTypeOf } from "./media-type.ts";
 import { whereOnDisk } from "./on-disk.ts";
-import { checkPage, pageFooter, REPLY_BYTES, splitPages, weigh } from "./pages.ts";
+import { checkPage, jsonBytes, pageFooter, REPLY_BYTES, splitPages } from "./pages.ts";
 
 const TOOL = "read_skill_file";
 
@@ -26,7 +26,7 @@ export interface FileRequest {
   page?: number;
 }
 
-interface Place {
+interface SkillPath {
   skill: Skill;
   path: string;
 }
@@ -48,8 +48,8 @@ export function listingOf(skill: Skill, folder: string): string {
   return childrenOf(skill.files, folder).map(lineOf).join("\n");
 }
 
-function textPage({ skill, path }: Place, text: string, { replyBytes }: ReplyContext, page = 1): string {
-  const room = replyBytes - FOOTER_BYTES - weigh(JSON.stringify(path));
+function textPage({ skill, path }: SkillPath, text: string, { replyBytes }: ReplyContext, page = 1): string {
+  const room = replyBytes - FOOTER_BYTES - jsonBytes(JSON.stringify(path));
   const pages = splitPages(text, Math.max(room, FOOTER_BYTES));
   checkPage(page, pages.length, showPath(path));
   return pages[page - 1] + pageFooter(page, pages.length, TOOL, { id: pinned(skill), path });
@@ -57,7 +57,7 @@ function textPage({ skill, path }: Place, text: string, { replyBytes }: ReplyCon
 
 /** A file too large for one message comes in parts, but only to a caller that has been told so and asks for one. */
 async function binaryPart(
-  { skill, path }: Place,
+  { skill, path }: SkillPath,
   bytes: Uint8Array,
   asked: number | undefined,
   { catalog, options }: ReplyContext,
@@ -68,7 +68,7 @@ async function binaryPart(
   const next = { id: pinned(skill), path };
   const about = `${showPath(path)} is binary, ${formatBytes(bytes.length)}.`;
   if (total > 1 && asked === undefined) {
-    const parts = `It can be read in ${total} parts, to be joined: ${spell(TOOL, { ...next, page })}.`;
+    const parts = `It can be read in ${total} parts, to be joined: ${formatCall(TOOL, { ...next, page })}.`;
     const onDisk = await whereOnDisk(catalog, skill, options);
     throw new UserError(
       `${about} That is over the limit of ${formatBytes(PART_BYTES)} for one reply.`,

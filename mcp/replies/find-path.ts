@@ -8,7 +8,7 @@ import { echoed } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
-import { referenceTo, spell } from "./calls.ts";
+import { formatCall, referenceTo } from "./calls.ts";
 import { showPath } from "./folder.ts";
 
 const MAX_PATH = 4096;
@@ -27,7 +27,7 @@ export function findPath(catalog: Catalog, skill: Skill, typed: string): string 
 
   const spellings = groupBy(paths, fold);
   const asLink = decodePercents(typed.trim().replace(/#.*/s, ""));
-  for (const reading of [typed, asLink].flatMap((spelling) => readingsOf(spelling, skill))) {
+  for (const reading of [typed, asLink].flatMap((spelling) => candidatePaths(spelling, skill))) {
     if (paths.has(reading)) return reading;
     const [alike, another] = spellings.get(fold(reading)) ?? [];
     if (alike !== undefined && another === undefined) return alike;
@@ -36,7 +36,7 @@ export function findPath(catalog: Catalog, skill: Skill, typed: string): string 
 }
 
 /** The path as it stands, then what follows each mention of the skill's own folder. */
-function readingsOf(typed: string, skill: Skill): string[] {
+function candidatePaths(typed: string, skill: Skill): string[] {
   const path = tidy(typed);
   const parts = path.split("/");
   const isOwnFolder = (part: string) =>
@@ -49,7 +49,7 @@ const fold = (path: string) => path.normalize().toLowerCase();
 
 function notFound(catalog: Catalog, skill: Skill, path: string, paths: Set<string>): UserError {
   const shown = echoed(path);
-  const listing = `List its files with ${spell("read_skill_file", { id: referenceTo(catalog, skill), path: "." })}.`;
+  const listing = `List its files with ${formatCall("read_skill_file", { id: referenceTo(catalog, skill), path: "." })}.`;
   if (path.split("/")[0] === "..") {
     return new UserError(`"${shown}" is outside ${skill.id}.`, inOtherSkill(catalog, skill, path) ?? listing);
   }
@@ -66,7 +66,8 @@ function inOtherSkill(catalog: Catalog, from: Skill, path: string): string | und
     const file = other.files.find((candidate) => posix.join(other.path, candidate.path) === target);
     if (!file) continue;
     const { id, entry } = other;
-    const call = file.path === entry ? spell("load_skill", { id }) : spell("read_skill_file", { id, path: file.path });
+    const call =
+      file.path === entry ? formatCall("load_skill", { id }) : formatCall("read_skill_file", { id, path: file.path });
     return `It belongs to another skill: call ${call}.`;
   }
   return undefined;

@@ -4,11 +4,11 @@ import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { splitReference } from "../../schema/names.ts";
 import type { ReplyContext } from "../tool.ts";
-import { pinned, referenceTo, spell } from "./calls.ts";
+import { formatCall, pinned, referenceTo } from "./calls.ts";
 import { childrenOf, lineOf } from "./folder.ts";
 import { forAgent } from "./for-agent.ts";
 import { hasScriptsOrAssets, whereOnDisk } from "./on-disk.ts";
-import { checkPage, pageFooter, splitPages, weigh } from "./pages.ts";
+import { checkPage, jsonBytes, pageFooter, splitPages } from "./pages.ts";
 
 /** For what stands around a page. Fixed, so that where pages break does not depend on the rest of the catalog. */
 const FRAME_BYTES = 1600;
@@ -68,13 +68,13 @@ function fileList({ files, entry }: Skill): string {
   const others = files.filter(({ path }) => path !== entry);
   if (others.length === 0) return "";
   const every = others.map((file) => lineOf({ path: file.path, file })).join("\n");
-  if (weigh(every) <= FILE_LIST_BYTES) return `\n\nFiles:\n${every}`;
+  if (jsonBytes(every) <= FILE_LIST_BYTES) return `\n\nFiles:\n${every}`;
 
   // Folders first: each stands for many files.
   const topLevel = childrenOf(others, "").sort((a, b) => Number(Boolean(a.file)) - Number(Boolean(b.file)));
   let room = FILE_LIST_BYTES;
   const lines = topLevel.map(lineOf).filter((line) => {
-    room -= weigh(`${line}\n`);
+    room -= jsonBytes(`${line}\n`);
     return room >= 0;
   });
   const more = topLevel.length - lines.length;
@@ -83,7 +83,7 @@ function fileList({ files, entry }: Skill): string {
 }
 
 async function ending(catalog: Catalog, skill: Skill): Promise<string> {
-  const call = spell("read_skill_file", { id: referenceTo(catalog, skill), path: "…" });
+  const call = formatCall("read_skill_file", { id: referenceTo(catalog, skill), path: "…" });
   const reading = skill.files.length > 1 ? `\nRead a file or list a folder with ${call}` : "";
   // A search index that cannot be fetched is no reason to hold back a skill.
   const related = await relatedSkills(catalog, skill, MAX_RELATED).catch(() => []);

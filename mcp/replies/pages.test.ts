@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitPages, weigh } from "./pages.ts";
+import { jsonBytes, splitPages } from "./pages.ts";
 
 const FAMILY = "👨‍👩‍👧";
 const pieces = fc.constantFrom(
@@ -29,7 +29,7 @@ test("pages join exactly to the text, and each fits its room", () => {
   const property = fc.property(anyText, rooms, (text, room) => {
     const pages = splitPages(text, room);
     expect(pages.join("")).toBe(text);
-    expect(pages.filter((page) => weigh(page) > room || !page.isWellFormed())).toEqual([]);
+    expect(pages.filter((page) => jsonBytes(page) > room || !page.isWellFormed())).toEqual([]);
   });
   fc.assert(property, SEEDED);
 });

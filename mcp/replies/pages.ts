@@ -1,6 +1,6 @@
 import { UserError } from "../../catalog/base/errors.ts";
 import { counted } from "../../catalog/base/text.ts";
-import { spell } from "./calls.ts";
+import { formatCall } from "./calls.ts";
 
 /**
  * The most that one reply may take, as UTF-8 inside a JSON string. Codex cuts the middle out of a longer result when
@@ -9,14 +9,14 @@ import { spell } from "./calls.ts";
 export const REPLY_BYTES = 11_800;
 
 /** Hosts that are known to pass more, by the name they give. Each page saved is a turn of the model saved. */
-const ROOMIER_HOSTS = new Map([["claude-code", 32_000]]);
+const REPLY_BYTES_BY_HOST = new Map([["claude-code", 32_000]]);
 
 export function replyBytesFor(host = ""): number {
-  return ROOMIER_HOSTS.get(host) ?? REPLY_BYTES;
+  return REPLY_BYTES_BY_HOST.get(host) ?? REPLY_BYTES;
 }
 
 /** What `text` counts towards `REPLY_BYTES`. */
-export function weigh(text: string): number {
+export function jsonBytes(text: string): number {
   return Buffer.byteLength(JSON.stringify(text)) - 2;
 }
 
@@ -43,7 +43,7 @@ function endOfPage(text: string, start: number, room: number): number {
   return start + (cut?.index || fitting.length);
 }
 
-const ASCII_WEIGHTS = Array.from({ length: 0x80 }, (_, code) => weigh(String.fromCharCode(code)));
+const ASCII_WEIGHTS = Array.from({ length: 0x80 }, (_, code) => jsonBytes(String.fromCharCode(code)));
 
 function furthestFit(text: string, start: number, room: number): number {
   let end = start;
@@ -65,6 +65,6 @@ export function checkPage(page: number, total: number, subject: string): void {
 /** What follows a page. Nothing follows an only page. */
 export function pageFooter(page: number, total: number, tool: string, input: object): string {
   if (total === 1) return "";
-  const next = page < total ? ` Next: ${spell(tool, { ...input, page: page + 1 })}` : "";
+  const next = page < total ? ` Next: ${formatCall(tool, { ...input, page: page + 1 })}` : "";
   return `\n\n[Page ${page} of ${total}.${next}]`;
 }

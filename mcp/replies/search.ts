@@ -9,7 +9,7 @@ import {
 } from "../../catalog/search/search.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { coverageOf, overview } from "./overview.ts";
-import { REPLY_BYTES, weigh } from "./pages.ts";
+import { jsonBytes, REPLY_BYTES } from "./pages.ts";
 import { listWithin } from "./token-budget.ts";
 
 export interface SearchReply {
@@ -44,7 +44,7 @@ function fitted({ results, notes }: SearchAnswer, closing: string): string {
     ]);
     const cut = shown < most ? [`Only ${counted(shown, "hit")} for each query fit: send fewer queries for more.`] : [];
     const text = [...lines, ...notes, ...cut, closing].join("\n");
-    if (weigh(text) <= REPLY_BYTES) return text;
+    if (jsonBytes(text) <= REPLY_BYTES) return text;
     if (descriptionLength >= MIN_DESCRIPTION) descriptionLength = Math.floor(0.8 * descriptionLength);
     else if (shown > 1) shown--;
     else return text;

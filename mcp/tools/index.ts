@@ -24,8 +24,8 @@ export async function toolsFor(options: ServerOptions): Promise<Tool[]> {
   for (const [name, load] of optionalTools) {
     if (!wanted.includes(name)) continue;
     const { tool } = await load();
-    const objection = tool.objection?.(options);
-    if (objection) throw new UsageError(`--tools ${name} ${objection}`);
+    const reason = tool.whyUnavailable?.(options);
+    if (reason) throw new UsageError(`--tools ${name} ${reason}`);
     tools.push(tool);
   }
   return tools;

@@ -22,7 +22,7 @@ export const tool = defineTool({
     global: z.boolean().optional().describe("For the user, not just this project"),
   }),
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
-  objection: ({ transport }) =>
+  whyUnavailable: ({ transport }) =>
     transport === "stdio"
       ? undefined
       : "works only on stdio: over HTTP it would write to the server's disk, not the agent's.",

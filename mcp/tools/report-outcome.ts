@@ -25,7 +25,7 @@ export const tool = defineTool({
   }),
   annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
   alwaysLoad: true,
-  objection: ({ usageLog }) => (usageLog ? undefined : "has nowhere to record reports; add --usage-log FILE."),
+  whyUnavailable: ({ usageLog }) => (usageLog ? undefined : "has nowhere to record reports; add --usage-log FILE."),
   async call({ outcomes = [], need, sketch }, { catalog, record }) {
     if (sketch && !need) throw notRecorded("A sketch goes with a need: say what you looked for.");
     const events = outcomes.map((outcome) => eventOf(catalog, outcome));

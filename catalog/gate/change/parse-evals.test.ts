@@ -32,7 +32,7 @@ test("reads a lone case", () => {
   expect(read({ skills: ["x"], query: "yes", expected_behavior: ["works"] })).toEqual([["yes", true]]);
 });
 
-test("an empty list is no flaw", () => {
+test("an empty list is no problem", () => {
   expect(parseEvals('{"evals": []}')).toEqual({ prompts: [] });
 });
 
@@ -44,5 +44,5 @@ test.each([
   [JSON.stringify(Array(201).fill("x")), /first 200/],
   [" ".repeat(3_000_000), /limit of 2 MiB/],
 ])("says what is wrong with bad input %#", (text, reason) => {
-  expect(parseEvals(text).flaw.reason).toMatch(reason);
+  expect(parseEvals(text).problem.reason).toMatch(reason);
 });

@@ -13,7 +13,7 @@ export interface EvalPrompt {
 export interface Evals {
   prompts: EvalPrompt[];
   /** Why some or all of the file is not used. */
-  flaw?: Position & { reason: string };
+  problem?: Position & { reason: string };
 }
 
 const MAX_PROMPTS = 200;
@@ -27,22 +27,24 @@ export function evalsFileOf({ files }: Skill): SkillFile | undefined {
 
 /** No standard covers this file, so every shape in common use is read. */
 export function parseEvals(text: string): Evals {
-  const flawAt = (offset: number, reason: string) => ({ ...positionAt(text, offset), reason });
+  const problemAt = (offset: number, reason: string) => ({ ...positionAt(text, offset), reason });
   if (text.length > limits.instructionsBytes) {
-    return { prompts: [], flaw: flawAt(0, `it is past the limit of ${formatBytes(limits.instructionsBytes)}`) };
+    return { prompts: [], problem: problemAt(0, `it is past the limit of ${formatBytes(limits.instructionsBytes)}`) };
   }
   const { root, error } = parseJson(text);
-  if (error) return { prompts: [], flaw: flawAt(error.offset, `it is not valid JSON (${error.name})`) };
+  if (error) return { prompts: [], problem: problemAt(error.offset, `it is not valid JSON (${error.name})`) };
 
   const lists = listsIn(root);
   const prompts = lists.flatMap(({ cases, shouldFind }) => cases.flatMap((node) => promptOf(node, shouldFind) ?? []));
   const excess = prompts[MAX_PROMPTS];
   if (excess) {
-    const flaw = flawAt(excess.offset, `only the first ${MAX_PROMPTS} are used`);
-    return { prompts: prompts.slice(0, MAX_PROMPTS), flaw };
+    const problem = problemAt(excess.offset, `only the first ${MAX_PROMPTS} are used`);
+    return { prompts: prompts.slice(0, MAX_PROMPTS), problem };
   }
   const isBlank = lists.length > 0 && lists.every(({ cases }) => cases.length === 0);
-  return prompts.length > 0 || isBlank ? { prompts } : { prompts, flaw: flawAt(0, 'no case in it has a "prompt"') };
+  return prompts.length > 0 || isBlank
+    ? { prompts }
+    : { prompts, problem: problemAt(0, 'no case in it has a "prompt"') };
 }
 
 function parseJson(text: string): { root?: Node; error?: { offset: number; name: string } } {

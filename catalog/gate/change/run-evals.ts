@@ -15,13 +15,13 @@ import { locateField, readText, type Side } from "./side.ts";
 const MAX_QUOTE = 100;
 
 export async function runEvals(pairs: readonly Pair[], before: Side, after: Side): Promise<EvalResults> {
-  const outcome: EvalResults = { evalResults: [], flawedEvals: [], pageSize: DEFAULT_LIMIT };
+  const outcome: EvalResults = { evalResults: [], evalProblems: [], pageSize: DEFAULT_LIMIT };
   if (!pairs.some(isEdited)) return outcome;
   let ranker: Ranker | undefined;
   for (const pair of pairs) {
     const evals = await evalsOf(after, pair.after);
     if (!evals || !pair.after) continue;
-    if (evals.flaw && isEdited(pair)) outcome.flawedEvals.push({ file: evals.file, ...evals.flaw });
+    if (evals.problem && isEdited(pair)) outcome.evalProblems.push({ file: evals.file, ...evals.problem });
     const earlier = isEdited(pair) ? await evalsOf(before, pair.before) : evals;
     const known = new Set(earlier?.prompts.map(({ text }) => text));
     for (const { text, shouldFind, offset } of evals.prompts) {

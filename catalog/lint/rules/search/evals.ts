@@ -7,8 +7,8 @@ export const evals: Rule = {
   explanation:
     "`evals/evals.json` may be a list of cases, or an object with such a list under a key such as `evals`. A case " +
     "is a string, or has a `prompt` or `query`.",
-  *checkChange({ flawedEvals }) {
-    for (const { reason, ...location } of flawedEvals) {
+  *checkChange({ evalProblems }) {
+    for (const { reason, ...location } of evalProblems) {
       yield {
         ...location,
         message: `Not all of this file's prompts are checked: ${reason}.`,

@@ -12,7 +12,7 @@ export const rankDrop: Rule = {
   *checkChange({ evalResults, pageSize }) {
     for (const { id, quoted, shouldFind, rankBefore, rankAfter, overtakers, causeAt } of evalResults) {
       if (!shouldFind || !causeAt || !rankBefore) continue;
-      const leavesTop = (places: number) => rankBefore <= places && (!rankAfter || rankAfter > places);
+      const leavesTop = (count: number) => rankBefore <= count && (!rankAfter || rankAfter > count);
       if (!leavesTop(1) && !leavesTop(pageSize)) continue;
       const now = rankAfter ? `to ${ordinal(rankAfter)}` : "out of the results";
       yield {

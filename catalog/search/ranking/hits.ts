@@ -1,9 +1,9 @@
-import type { Skill } from "../../schema/manifest.ts";
-import type { Catalog } from "../model/catalog.ts";
-import { damagedIndex } from "../search-index/format.ts";
+import type { Skill } from "../../../schema/manifest.ts";
+import type { Catalog } from "../../model/catalog.ts";
+import { damagedIndex } from "../../search-index/format.ts";
+import { numberOf, skillAt, skillsAt } from "../skill-numbers.ts";
 import { readQuery } from "./query.ts";
 import { rank } from "./score.ts";
-import { numberOf, skillAt, skillsAt } from "./skill-numbers.ts";
 
 export interface Hit {
   skill: Skill;
@@ -15,7 +15,7 @@ export interface Hit {
 
 export interface Ranking {
   hits: Hit[];
-  /** Words that match nothing, and what was searched for in their place. */
+  /** Words that match nothing, and what was searched for in their position. */
   corrections: Map<string, string>;
 }
 
@@ -28,18 +28,18 @@ export async function rankHits(
 ): Promise<Ranking> {
   const index = await catalog.searchIndex();
   if (index.size !== catalog.skills.length) throw damagedIndex();
-  const admits = (skill: Skill) => among?.has(skill) ?? true;
+  const accepts = (skill: Skill) => among?.has(skill) ?? true;
   const hitAt = (skillNumber: number, score: number): Hit => {
     const skill = skillAt(catalog, skillNumber);
-    const copies = skillsAt(catalog, index.groupOf(skillNumber)).filter((copy) => copy !== skill && admits(copy));
+    const copies = skillsAt(catalog, index.groupOf(skillNumber)).filter((copy) => copy !== skill && accepts(copy));
     return { skill, score, copies };
   };
 
   const query = readQuery(index, text);
-  const ranked = rank(index, query, limit, among && ((skillNumber) => admits(skillAt(catalog, skillNumber))));
+  const ranked = rank(index, query, limit, among && ((skillNumber) => accepts(skillAt(catalog, skillNumber))));
   const hits = ranked.map(({ skillNumber, score }) => preferringCurrent(hitAt(skillNumber, score)));
   const named = namedBy(catalog, text);
-  if (!named || !admits(named)) return { hits, corrections: query.corrections };
+  if (!named || !accepts(named)) return { hits, corrections: query.corrections };
 
   const first = hitAt(numberOf(catalog, named.id) ?? -1, (hits[0]?.score ?? 0) + 1);
   const others = hits.filter(({ skill }) => skill !== named && !first.copies.includes(skill));

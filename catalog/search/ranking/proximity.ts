@@ -1,8 +1,8 @@
-import { MAX_SEQUENCE } from "../search-index/format.ts";
+import { MAX_SEQUENCE } from "../../search-index/format.ts";
+import { BREAK } from "../vocabulary.ts";
 import { MAX_TERMS, type Query } from "./query.ts";
-import { BREAK } from "./vocabulary.ts";
 
-export interface Reading {
+export interface Proximity {
   /** The greatest weight of distinct query terms within one passage. */
   passage: number;
   /** The share of the skill's name that the query has. */
@@ -34,7 +34,11 @@ const matches: Matches = {
 };
 
 /** Looks at where the query's terms stand in each of the sequences. `weights` go with `query.terms`. */
-export function readClosely(query: Query, weights: readonly number[], sequences: readonly Uint16Array[]): Reading[] {
+export function measureProximity(
+  query: Query,
+  weights: readonly number[],
+  sequences: readonly Uint16Array[],
+): Proximity[] {
   query.terms.forEach(({ number }, position) => {
     slotsByTerm[number & 0xffff] = position + 1;
   });
@@ -44,7 +48,7 @@ export function readClosely(query: Query, weights: readonly number[], sequences:
   for (const pair of pairs) isAskedFor[pair] = 1;
   const slotWeights = new Float64Array([0, ...weights]);
 
-  const readings = sequences.map((sequence) => {
+  const proximities = sequences.map((sequence) => {
     matches.count = findMatches(sequence, slotsByTerm, matches);
     return {
       passage: bestPassage(matches, slotWeights, passageCounts.fill(0)),
@@ -54,7 +58,7 @@ export function readClosely(query: Query, weights: readonly number[], sequences:
   });
   for (const { number } of query.terms) slotsByTerm[number & 0xffff] = 0;
   for (const pair of pairs) isAskedFor[pair] = 0;
-  return readings;
+  return proximities;
 }
 
 const pairOf = (firstSlot = 0, secondSlot = 0) => (firstSlot << 8) | secondSlot;

@@ -1,6 +1,6 @@
-import { impactIn } from "../search-index/postings.ts";
-import type { SearchIndex } from "../search-index/search-index.ts";
-import { type Reading, readClosely } from "./proximity.ts";
+import { impactIn } from "../../search-index/postings.ts";
+import type { SearchIndex } from "../../search-index/search-index.ts";
+import { measureProximity, type Proximity } from "./proximity.ts";
 import type { Query, QueryTerm } from "./query.ts";
 
 /** Rarity in the catalog chose the shortlist, so it counts for less within it. */
@@ -25,9 +25,9 @@ export function rescore(index: SearchIndex, query: Query, shortlist: readonly nu
   });
 
   const sequences = shortlist.map((skillNumber) => index.sequences.at(skillNumber));
-  const readings = readClosely(query, weights, sequences);
-  const skillsWithPair = countSkillsWithPairs(readings);
-  return readings.map(({ passage, nameShare, pairs }, skill) => {
+  const proximities = measureProximity(query, weights, sequences);
+  const skillsWithPair = countSkillsWithPairs(proximities);
+  return proximities.map(({ passage, nameShare, pairs }, skill) => {
     let score = (termScores[skill] ?? 0) + PASSAGE_WEIGHT * passage + NAME_WEIGHT * nameShare * nameShare;
     for (const [pair, count] of pairs) {
       score += (PAIR_WEIGHT * distinction(skillsWithPair.get(pair) ?? 0) * count) / (count + 1);
@@ -52,9 +52,9 @@ function distinction(skillsThatShareIt: number): number {
   return (skillsThatShareIt + 1) ** -SHARED_DISCOUNT;
 }
 
-function countSkillsWithPairs(readings: readonly Reading[]): Map<number, number> {
+function countSkillsWithPairs(proximities: readonly Proximity[]): Map<number, number> {
   const counts = new Map<number, number>();
-  for (const { pairs } of readings) {
+  for (const { pairs } of proximities) {
     for (const pair of pairs.keys()) counts.set(pair, (counts.get(pair) ?? 0) + 1);
   }
   return counts;

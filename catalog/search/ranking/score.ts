@@ -1,6 +1,6 @@
-import { Best } from "../search-index/lists.ts";
-import { addImpacts } from "../search-index/postings.ts";
-import type { SearchIndex } from "../search-index/search-index.ts";
+import { TopK } from "../../search-index/lists.ts";
+import { addImpacts } from "../../search-index/postings.ts";
+import type { SearchIndex } from "../../search-index/search-index.ts";
 import type { Query } from "./query.ts";
 import { rescore } from "./rescore.ts";
 
@@ -9,9 +9,9 @@ export interface Ranked {
   score: number;
 }
 
-export type Admits = (skillNumber: number) => boolean;
+export type SkillFilter = (skillNumber: number) => boolean;
 
-/** How many skills get a second, closer reading. */
+/** How many skills the second pass scores again. */
 const SHORTLIST = 32;
 /** Matching a word at all is worth this much rarity. */
 const BASE_RARITY = 1;
@@ -19,23 +19,23 @@ const BASE_RARITY = 1;
 const WEIGHT_STEPS = 256;
 
 /** The best skills, one for each group of copies. The order does not depend on `limit`; ties go by id. */
-export function rank(index: SearchIndex, query: Query, limit: number, admits?: Admits): Ranked[] {
+export function rank(index: SearchIndex, query: Query, limit: number, accepts?: SkillFilter): Ranked[] {
   const weighted = query.terms.map(({ postings, rarity, emphasis }) => ({
     postings,
     weight: (BASE_RARITY + rarity) * emphasis,
   }));
-  const found = bestOf(index, scoreAll(index, weighted), Math.max(limit, SHORTLIST), admits);
+  const found = bestOf(index, scoreAll(index, weighted), Math.max(limit, SHORTLIST), accepts);
   const shortlist = found.slice(0, SHORTLIST);
   const skillNumbers = shortlist.map(({ skillNumber }) => skillNumber);
-  const reread = rescore(index, query, skillNumbers).map((score, at) => ({
+  const rescored = rescore(index, query, skillNumbers).map((score, at) => ({
     skillNumber: skillNumbers[at] ?? 0,
     score,
   }));
-  reread.sort((a, b) => b.score - a.score || a.skillNumber - b.skillNumber);
+  rescored.sort((a, b) => b.score - a.score || a.skillNumber - b.skillNumber);
   // The rest keep their order, with scores that carry on from the shortlist's.
-  const scale = (reread.at(-1)?.score ?? 0) / (shortlist.at(-1)?.score ?? 1);
+  const scale = (rescored.at(-1)?.score ?? 0) / (shortlist.at(-1)?.score ?? 1);
   const rest = found.slice(SHORTLIST).map(({ skillNumber, score }) => ({ skillNumber, score: score * scale }));
-  return [...reread, ...rest].slice(0, limit);
+  return [...rescored, ...rest].slice(0, limit);
 }
 
 let scratch = new Int32Array(0);
@@ -48,17 +48,17 @@ export function scoreAll(index: SearchIndex, terms: readonly { postings: Uint32A
   return scratch;
 }
 
-/** The highest of the scores. A skill gives way to an admitted copy of itself that scores higher. */
-export function bestOf(index: SearchIndex, scores: Int32Array, limit: number, admits?: Admits): Ranked[] {
-  const best = new Best(limit);
+/** The highest of the scores. A skill gives way to an accepted copy of itself that scores higher. */
+export function bestOf(index: SearchIndex, scores: Int32Array, limit: number, accepts?: SkillFilter): Ranked[] {
+  const best = new TopK(limit);
   for (
     let skillNumber = nextAbove(scores, 0, 0);
     skillNumber < scores.length;
-    skillNumber = nextAbove(scores, best.bar, skillNumber + 1)
+    skillNumber = nextAbove(scores, best.threshold, skillNumber + 1)
   ) {
-    if (admits?.(skillNumber) === false) continue;
+    if (accepts?.(skillNumber) === false) continue;
     const winner = index.hasCopies(skillNumber)
-      ? knockOut(index.groupOf(skillNumber), skillNumber, scores, admits)
+      ? keepBestOfGroup(index.groupOf(skillNumber), skillNumber, scores, accepts)
       : skillNumber;
     // A later winner is offered when its own turn comes.
     if (winner === skillNumber) best.offer(skillNumber, scores[skillNumber] ?? 0);
@@ -66,18 +66,18 @@ export function bestOf(index: SearchIndex, scores: Int32Array, limit: number, ad
   return best.items.map((skillNumber, at) => ({ skillNumber, score: best.scores[at] ?? 0 }));
 }
 
-function nextAbove(scores: Int32Array, bar: number, from: number): number {
+function nextAbove(scores: Int32Array, threshold: number, from: number): number {
   let skillNumber = from;
-  while (skillNumber < scores.length && (scores[skillNumber] ?? 0) <= bar) skillNumber++;
+  while (skillNumber < scores.length && (scores[skillNumber] ?? 0) <= threshold) skillNumber++;
   return skillNumber;
 }
 
 /** The best of a group. The scores of the others are cleared. */
-function knockOut(group: Uint32Array, first: number, scores: Int32Array, admits?: Admits): number {
+function keepBestOfGroup(group: Uint32Array, first: number, scores: Int32Array, accepts?: SkillFilter): number {
   let winner = first;
   for (const skillNumber of group) {
     if (skillNumber === winner) continue;
-    const wins = (scores[skillNumber] ?? 0) > (scores[winner] ?? 0) && admits?.(skillNumber) !== false;
+    const wins = (scores[skillNumber] ?? 0) > (scores[winner] ?? 0) && accepts?.(skillNumber) !== false;
     scores[wins ? winner : skillNumber] = 0;
     if (wins) winner = skillNumber;
   }

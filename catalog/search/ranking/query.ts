@@ -1,7 +1,7 @@
-import { rarityOf, type SearchIndex } from "../search-index/search-index.ts";
-import { correctionOf, isBeyondChance } from "./spelling.ts";
-import { BREAK } from "./vocabulary.ts";
-import { chunksOf, SMALL_TALK, termOf, wordsOf } from "./words.ts";
+import { rarityOf, type SearchIndex } from "../../search-index/search-index.ts";
+import { correctionOf, isBeyondChance } from "../spelling.ts";
+import { BREAK } from "../vocabulary.ts";
+import { chunksOf, SMALL_TALK, termOf, wordsOf } from "../words.ts";
 
 export interface QueryTerm {
   number: number;
@@ -15,11 +15,11 @@ export interface Query {
   terms: QueryTerm[];
   /** Term numbers in the order typed, with a break for each word that matches nothing. */
   sequence: number[];
-  /** Words that match nothing, and what is searched for in their place. */
+  /** Words that match nothing, and what is searched for in their position. */
   corrections: Map<string, string>;
 }
 
-/** Of a longer query, the most telling terms are used. */
+/** Of a longer query, the terms with the highest weight are used. */
 export const MAX_TERMS = 255;
 const MAX_CORRECTIONS = 12;
 /** A request says what it wants first and its details later: a word this far in counts half. */
@@ -46,9 +46,9 @@ export function readQuery(index: SearchIndex, text: string): Query {
     const postings = index.postings.at(number);
     terms.set(number, { number, postings, emphasis, rarity: rarityOf(postings.length, index.size) });
   }
-  const mostTelling = [...terms.values()].sort((a, b) => b.rarity * b.emphasis - a.rarity * a.emphasis);
+  const byWeight = [...terms.values()].sort((a, b) => b.rarity * b.emphasis - a.rarity * a.emphasis);
   const sequence = words.map((word) => numbers.get(word) ?? BREAK);
-  return { terms: mostTelling.slice(0, MAX_TERMS), sequence, corrections };
+  return { terms: byWeight.slice(0, MAX_TERMS), sequence, corrections };
 }
 
 function correct(index: SearchIndex, unknown: readonly string[]): Map<string, string> {
@@ -56,6 +56,6 @@ function correct(index: SearchIndex, unknown: readonly string[]): Map<string, st
     const meant = correctionOf(index, typed);
     return meant ? [[typed, meant] as const] : [];
   });
-  // Of many words that a catalog lacks, nonsense or not, some are one slip from its own by chance.
+  // Of many words that a catalog lacks, nonsense or not, some are one typo from its own by chance.
   return new Map(guesses.length === unknown.length ? guesses : guesses.filter((guess) => isBeyondChance(...guess)));
 }
