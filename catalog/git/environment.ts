@@ -6,8 +6,8 @@ export type GitSettings = [key: string, value: string][];
 
 /** The variables that git does not inherit, by what it is run for. */
 const NOT_INHERITED = {
-  /** Reading a repository on this machine needs only those that say where the user's settings are. */
-  reading: /^(GIT_(?!(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$).*|EDITOR|VISUAL|PAGER|PREFIX|SSH_ASKPASS)$/i,
+  /** Reading a repository on this machine needs only those that hold the user's settings, such as `safe.directory`. */
+  reading: /^(GIT_(?!(CONFIG_\w+|EXEC_PATH|DISCOVERY_ACROSS_FILESYSTEM)$).*|EDITOR|VISUAL|PAGER|PREFIX|SSH_ASKPASS)$/i,
   /** Fetching into the cache drops those that point git at another repository, or make it log what it sends. */
   caching:
     /^GIT_(WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|\w*OBJECT_DIRECTOR\w+|(SHALLOW|GRAFT)_FILE|QUARANTINE_PATH|TRACE\w*|CURL_VERBOSE)$/i,

@@ -5,10 +5,18 @@ export function gitIn(directory: string, options: Pick<Partial<SimpleGitOptions>
   const env = gitEnvironment("reading");
   return simpleGit({
     baseDir: directory,
+    // simple-git distrusts settings in the environment. These are the user's own, and never come from a source.
     allowEnvironment: Object.keys(env),
+    allowConfig: Object.entries(env).flatMap(([name, key]) => (name.startsWith("GIT_CONFIG_KEY_") ? key : [])),
+    unsafe: { allowUnsafeConfigEnvCount: true },
     // By default simple-git stops reading 50 ms after git exits, which cuts long output on a busy machine.
     completion: { onClose: true, onExit: false },
-    errors: (error, { exitCode }) => (exitCode < 0 && String(error).includes("ENOENT") ? gitMissing() : error),
+    errors(error, { exitCode }) {
+      if (exitCode < 0 && String(error).includes("ENOENT")) return gitMissing();
+      // simple-git takes a git that was killed for one that succeeded, and its output for the whole answer.
+      const wasKilled = exitCode === null || exitCode > 128;
+      return error ?? (wasKilled ? new Error("git was killed before it finished.") : undefined);
+    },
     ...options,
   }).env(env);
 }
