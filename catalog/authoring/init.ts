@@ -1,9 +1,10 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { CONFIG_FILE } from "../../schema/config.ts";
 import { isConfigFile, SKILL_FILE } from "../../schema/names.ts";
 import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
+import { removeTree, saveFile } from "../base/staging.ts";
 import { gitIn } from "../git/local.ts";
 import { findCheckout } from "../tree/checkout.ts";
 import { mainBranchOf, startOfHistory } from "./branches.ts";
@@ -65,8 +66,16 @@ function ensureFolder(folder: string): string {
 }
 
 async function initRepository(root: string): Promise<Step> {
-  await gitIn(root).raw(["init", "--initial-branch=main"]);
-  return { path: join(root, ".git"), outcome: "created" };
+  const path = join(root, ".git");
+  const isNew = !existsSync(path);
+  try {
+    await gitIn(root).raw(["init", "--initial-branch=main"]);
+  } catch (error) {
+    // Half a repository would stop the next run too.
+    if (isNew) removeTree(path);
+    throw error;
+  }
+  return { path, outcome: "created" };
 }
 
 function keptConfig({ root, config }: Workspace): Step | undefined {
@@ -87,7 +96,10 @@ async function addWorkflows(repository: string, settings: WorkflowSettings, runn
     create(join(folder, "skills-lint.yml"), lintWorkflow(settings)),
     otherDeployment(folder) ?? create(join(folder, DEPLOY_WORKFLOW), deployWorkflow(settings)),
   ];
-  const needsCopy = settings.package.endsWith(PACKED_COPY) && steps.some(({ outcome }) => outcome === "created");
+  // An earlier run may have written the workflows and then failed.
+  const isDue = steps.some(({ outcome }) => outcome === "created") || !existsSync(join(repository, PACKED_COPY));
+  const namesCopy = ({ path }: Step) => readFileSync(path, "utf8").includes(PACKED_COPY);
+  const needsCopy = settings.package.endsWith(PACKED_COPY) && isDue && steps.some(namesCopy);
   return needsCopy ? [...steps, ...(await addPackedCopy(repository, runningCopy))] : steps;
 }
 
@@ -106,10 +118,10 @@ async function addPackedCopy(repository: string, runningCopy: string): Promise<S
   const advice =
     `No URL is known for this copy of Skillquay, so the workflows install it from ${PACKED_COPY}: commit that too. ` +
     "To use a URL instead, delete what was just created and run init with --package URL.";
-  const copy = { ...create(join(repository, PACKED_COPY), packCopy(runningCopy)), advice };
   // The usual .gitignore for Node has *.tgz.
-  if (!(await isIgnored(repository, PACKED_COPY))) return [copy];
-  return [copy, addLine(join(repository, ".github/.gitignore"), `!/${basename(PACKED_COPY)}`)];
+  const isHidden = await isIgnored(repository, PACKED_COPY);
+  const unignored = isHidden ? [addLine(join(repository, ".github/.gitignore"), `!/${basename(PACKED_COPY)}`)] : [];
+  return [{ ...create(join(repository, PACKED_COPY), packCopy(runningCopy)), advice }, ...unignored];
 }
 
 /** GitHub looks in three folders, in any letter case, and one in .github would hide the others. */
@@ -131,9 +143,11 @@ async function isIgnored(folder: string, path: string): Promise<boolean> {
 
 function addLine(path: string, line: string): Step {
   if (!existsSync(path)) return create(path, `${line}\n`);
-  const text = readFileSync(path, "utf8");
+  // Latin-1 keeps every byte as it is.
+  const text = readFileSync(path, "latin1");
   const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
-  appendFileSync(path, `${text === "" || text.endsWith("\n") ? "" : lineEnd}${line}${lineEnd}`);
+  const separator = text === "" || text.endsWith("\n") ? "" : lineEnd;
+  saveFile(path, Buffer.from(text + separator + line + lineEnd, "latin1"));
   return { path, outcome: "updated" };
 }
 

@@ -1,7 +1,8 @@
-import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { lstatSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Config } from "../../schema/config.ts";
-import { errorCode } from "../base/errors.ts";
+import { errorCode, UserError } from "../base/errors.ts";
+import { makeFolders, replaceFile } from "../base/staging.ts";
 import { unconfiguredCatalog } from "../gate/target.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
 import { readConfig } from "../read/config.ts";
@@ -33,14 +34,16 @@ export async function openWorkspace(root: string): Promise<Workspace> {
   return { root, tree, config, layout, reading };
 }
 
-/** False when something is there already, which is then left as it is. */
+/** False when something is there already, which is then left as it is. A failure leaves no part of the file behind. */
 export function createFile(path: string, content: string | Uint8Array): boolean {
-  mkdirSync(dirname(path), { recursive: true });
+  if (lstatSync(path, { throwIfNoEntry: false })) return false;
+  const removeIfEmpty = makeFolders(dirname(path));
   try {
-    writeFileSync(path, content, { flag: "wx" });
+    replaceFile(path, content, { flush: true });
     return true;
   } catch (error) {
-    if (errorCode(error) === "EEXIST") return false;
-    throw error;
+    removeIfEmpty();
+    const hint = "Check permissions and free space, and run this again.";
+    throw new UserError(`${path} cannot be written (${errorCode(error)}).`, hint, { cause: error });
   }
 }

@@ -1,14 +1,48 @@
 // What we write is made aside and then renamed into place, so that a reader sees all of it or none of it.
 import { randomUUID } from "node:crypto";
-import { lstatSync, mkdirSync, renameSync, rmSync, type WriteFileOptions, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import {
+  chmodSync,
+  chownSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { isInside, realPath, upwardsFrom } from "./disk-paths.ts";
 import { STAGING_PREFIX } from "./skipped-names.ts";
 
 /** An unused path in a folder. */
-export const stagingPath = (parent: string) => join(parent, STAGING_PREFIX + randomUUID());
+const stagingPath = (parent: string) => join(parent, STAGING_PREFIX + randomUUID());
 
 export function removeTree(path: string): void {
   rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Removes a path if it can. It is renamed first, so that a kill leaves no half of it under its name. */
+export function discard(path: string): void {
+  const aside = stagingPath(dirname(path));
+  try {
+    renameSync(path, aside);
+    removeTree(aside);
+  } catch {
+    // Another process may be removing it too.
+  }
+}
+
+/** Makes a folder and those above it. The result removes the ones that it made, as far as they are still empty. */
+export function makeFolders(folder: string): () => void {
+  const first = mkdirSync(resolve(folder), { recursive: true });
+  return () => {
+    try {
+      for (const made of upwardsFrom(resolve(folder))) if (first && isInside(made, first)) rmdirSync(made);
+    } catch {
+      // It is in use.
+    }
+  };
 }
 
 /** Gives `work` an empty private folder in `parent`, and removes it afterwards. */
@@ -22,20 +56,45 @@ export async function withStaging<Result>(parent: string, work: (staging: string
   }
 }
 
-/** `stagingFolder` must be on the file's own file system. */
-export function replaceFile(
-  file: string,
-  content: string | Uint8Array,
-  { stagingFolder = dirname(file), ...options }: Extract<WriteFileOptions, object> & { stagingFolder?: string } = {},
-): void {
+interface ReplaceOptions {
+  /** Must be on the file's own file system. The default is the file's folder. */
+  stagingFolder?: string;
+  mode?: number;
+  /** Wait until the bytes are on the disk. */
+  flush?: boolean;
+  beforeRename?(staged: string): void;
+}
+
+export function replaceFile(file: string, content: string | Uint8Array, options: ReplaceOptions = {}): void {
+  const { stagingFolder = dirname(file), mode, flush, beforeRename } = options;
   const staged = stagingPath(stagingFolder);
   try {
-    writeFileSync(staged, content, { ...options, flag: "wx" });
+    writeFileSync(staged, content, { mode, flush, flag: "wx" });
+    beforeRename?.(staged);
     renameSync(staged, file);
   } catch (error) {
     removeTree(staged);
     throw error;
   }
+}
+
+/**
+ * Writes a file of the user's: follows a link to it, and keeps its mode and owner. write-file-atomic would do that
+ * too, but on a full disk it renames a cut file into place.
+ */
+export function saveFile(path: string, content: string | Uint8Array): void {
+  const file = realPath(path);
+  const before = statSync(file, { throwIfNoEntry: false });
+  function keepAccess(staged: string): void {
+    if (!before) return;
+    try {
+      chownSync(staged, process.getuid?.() === 0 ? before.uid : -1, before.gid);
+    } catch {
+      // We are not in its group.
+    }
+    chmodSync(staged, before.mode);
+  }
+  replaceFile(file, content, { mode: before?.mode, flush: true, beforeRename: keepAccess });
 }
 
 export type Move = [from: string, to: string];

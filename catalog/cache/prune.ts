@@ -1,7 +1,7 @@
-import { lstatSync, readdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { lstatSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { STAGING_PREFIX } from "../base/skipped-names.ts";
-import { removeTree, stagingPath } from "../base/staging.ts";
+import { discard } from "../base/staging.ts";
 import { AREAS, type Area, cacheDirectory } from "./location.ts";
 
 const HOUR = 60 * 60 * 1000;
@@ -45,15 +45,6 @@ export function prune(): void {
     discard(path);
     excess -= bytes;
   }
-}
-
-/** Renamed first, so that a kill leaves no half of an entry under its name. */
-export function discard(path: string): void {
-  const aside = stagingPath(dirname(path));
-  attempt(() => {
-    renameSync(path, aside);
-    removeTree(aside);
-  });
 }
 
 /** Copies of one repository share files by hard links, so each counts its share. */

@@ -1,9 +1,9 @@
 import { lstatSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { isWithin, joinPath } from "../../base/paths.ts";
+import { saveFile } from "../../base/staging.ts";
 import { findingOf } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { readConfig } from "../../read/config.ts";
@@ -85,11 +85,11 @@ function applyFix({ file, bytes, renameTo, createAs }: FileFix, skill: OpenSkill
     const taken = lstatSync(target, { throwIfNoEntry: false });
     // Where letter case does not count, the new name is already the file's own.
     if (taken && (createAs || taken.ino !== lstatSync(real).ino)) return false;
-    if (bytes) writeFileAtomic.sync(target, Buffer.from(bytes));
+    if (bytes) saveFile(target, bytes);
     else renameSync(real, target);
     return true;
   } catch (error) {
     const reason = errorCode(error) ?? describeError(error);
-    throw new UserError(`${target} cannot be written (${reason}).`, "Check its folder's permissions, and fix again.");
+    throw new UserError(`${target} cannot be written (${reason}).`, "Check permissions and free space, and fix again.");
   }
 }

@@ -4,10 +4,10 @@ import { accessSync, constants, existsSync, linkSync, mkdirSync, readdirSync, re
 import { basename, join } from "node:path";
 import { errorCode, UserError } from "../../base/errors.ts";
 import { retry } from "../../base/retry.ts";
-import { withStaging } from "../../base/staging.ts";
+import { discard, withStaging } from "../../base/staging.ts";
 import { entriesIn, entryName, markUsed } from "../../cache/entries.ts";
 import { cacheDirectory, PRIVATE_FOLDER } from "../../cache/location.ts";
-import { bytesAt, discard, noteGrowth } from "../../cache/prune.ts";
+import { bytesAt, noteGrowth } from "../../cache/prune.ts";
 import { gitIn, resolveCommit } from "../../git/local.ts";
 import { AccessDeniedError } from "../remote/credentials.ts";
 import { defaultRetryPolicy, type RetryPolicy, UnreachableError } from "../remote/retry-policy.ts";

@@ -1,3 +1,4 @@
+import { constants } from "node:os";
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { withoutCredentials } from "../../../catalog/base/repository-url.ts";
@@ -5,7 +6,7 @@ import { counted } from "../../../catalog/base/text.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { publishChannels } from "../../../catalog/publish/channels/index.ts";
 import { publishContent } from "../../../catalog/publish/content.ts";
-import { checkReplaceable, replaceOutput } from "../../../catalog/publish/output.ts";
+import { checkReplaceable, replaceOutput } from "../../../catalog/publish/replace-output.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { fail, note, print, showProgress } from "../terminal.ts";
@@ -27,7 +28,9 @@ export const command = new Command("build")
   .action(async (sources: string[], flags: Flags) => {
     checkReplaceable(resolve(flags.out));
     // Exiting, unlike dying of the signal, lets the half-written output be cleared away.
-    process.once("SIGINT", () => process.exit(130)).once("SIGTERM", () => process.exit(143));
+    for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
+      process.once(signal, () => process.exit(128 + constants.signals[signal]));
+    }
     const catalog = await openNamed(sources, flags, { publishing: true });
     await replaceOutput(flags.out, async (output) => {
       const published = await publishContent(catalog, output, { url: flags.url, onProgress: showProgress });
@@ -53,8 +56,8 @@ function report(catalog: Catalog, out: string): void {
   print(`Built ${counted(skills.length, "skill")} and ${counted(releases, "past release")} into ${out}`);
   warnOfUnavailable(catalog);
 
-  const flawed = skills.filter(({ findings }) => findings?.some(({ severity }) => severity === "error")).length;
-  if (flawed > 0) note(`${counted(flawed, "skill")} published with lint errors; skillquay lint shows them.`);
+  const withErrors = skills.filter(({ findings }) => findings?.some(({ severity }) => severity === "error")).length;
+  if (withErrors > 0) note(`${counted(withErrors, "skill")} published with lint errors; skillquay lint shows them.`);
   const withheld = manifest.unavailable.filter(({ cause, version }) => cause === "withheld" && !version).length;
   if (withheld > 0) {
     fail(`${counted(withheld, "skill")} withheld for safety errors. The rest is built.`);

@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import writeFileAtomic from "write-file-atomic";
 import { describeError, errorCode, UsageError, UserError } from "../../../catalog/base/errors.ts";
+import { saveFile } from "../../../catalog/base/staging.ts";
 import { counted, excerpt } from "../../../catalog/base/text.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { type Insights, insightsOf, type SkillUsage, usageCountsOf } from "../../../catalog/usage/insights.ts";
@@ -35,7 +35,7 @@ export const command = new Command("insights")
     const insights = insightsOf(tally, catalog);
     if (flags.format === "json") printJson(insights);
     else print(withoutCommands(asText(insights, flags.top)));
-    if (flags.writeUsage && catalog) await writeUsage(tally, catalog);
+    if (flags.writeUsage && catalog) writeUsage(tally, catalog);
   });
 
 /** Logs are often read far from their catalog, and most of the report needs none. */
@@ -49,14 +49,16 @@ async function catalogFor(flags: Flags): Promise<Catalog | undefined> {
   }
 }
 
-async function writeUsage(tally: Tally, catalog: Catalog): Promise<void> {
+function writeUsage(tally: Tally, catalog: Catalog): void {
   const counts = usageCountsOf(tally, catalog);
   if (counts.skills.length === 0) {
     throw new UserError(`${USAGE_FILE} was not written: the logs hold no load of a skill in this catalog.`);
   }
-  await writeFileAtomic(USAGE_FILE, `${JSON.stringify(counts, null, 2)}\n`).catch((error: unknown) => {
+  try {
+    saveFile(USAGE_FILE, `${JSON.stringify(counts, null, 2)}\n`);
+  } catch (error) {
     throw new UserError(`${USAGE_FILE} cannot be written here (${errorCode(error) ?? describeError(error)}).`);
-  });
+  }
   note(`Wrote ${USAGE_FILE}, with ${counted(counts.skills.length, "skill")}. Commit it at the root of the catalog.`);
 }
 
