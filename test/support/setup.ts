@@ -11,7 +11,7 @@ writeFileSync(
   "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n",
 );
 for (const name of Object.keys(process.env)) {
-  if (/^(SKILLQUAY_|GIT_|GITHUB_|PORT$)/.test(name)) delete process.env[name];
+  if (/^(SKILLQUAY_|GIT_|GITHUB_|PORT$)|^(https?|all|no)_proxy$/i.test(name)) delete process.env[name];
 }
 Object.assign(process.env, {
   TEST_SCRATCH: scratch,
