@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { skillquay } from "./support/cli.ts";
 import { folderOf, skillMd, tempFolder } from "./support/files.ts";
 import { open } from "./support/sources.ts";
@@ -113,4 +113,51 @@ test.each([
   const result = await skillquay(["insights", join(logs, name), "--write-usage"], { cwd });
   expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
   expect(existsSync(join(cwd, "usage.json"))).toBe(false);
+});
+
+describe("with sign-in", () => {
+  const [OLD, NEW] = ["a", "b"].map((letter) => `sha256:${letter.repeat(64)}`);
+  const load = (day, subject, id, version, digest) =>
+    line(day, { subject, event: "load", id, version, digest, via: "tool" });
+  const text = [
+    load(3, "ada", "review", "1.0.0", OLD),
+    load(9, "ada", "old-review", "1.0.0", OLD),
+    load(1, "ada", "review", "2.0.0", NEW),
+    load(2, "bo\x1b[2J", "review", "v1.0.0", OLD),
+    load(20, undefined, "review", "1.0.0"),
+    load(1, "cy", "deploy", "1.0.0", NEW),
+    line(1, { subject: "di", event: "miss", query: "zither" }),
+  ].join("");
+  const log = join(folderOf({ "usage.jsonl": text }), "usage.jsonl");
+  const insights = async (...args) => (await skillquay(["insights", log, ...args], { cwd: catalog() })).stdout;
+
+  test("distinct users are counted, and the published counts name nobody", async () => {
+    const cwd = catalog();
+    const { stdout } = await skillquay(["insights", log, "--write-usage"], { cwd });
+    expect(stdout).toMatch(/, 4 users\n\nMost used\n {2}review {2}5 loads by 2 users\n/);
+    expect(JSON.parse(readFileSync(join(cwd, "usage.json"), "utf8")).skills).toEqual([
+      { id: "deploy", loads: 1, recentLoads: 1, earlierLoads: 0 },
+      { id: "review", loads: 5, recentLoads: 3, earlierLoads: 1 },
+    ]);
+  });
+
+  test("--who lists everyone who loaded a version, under any of its ids", async () => {
+    expect((await insights("--who", "review@1.0.0", "--top", "1")).split("\n")).toEqual([
+      "review@1.0.0: 4 loads, 2 signed-in users",
+      String.raw`  bo\u001b[2J      v1.0.0 sha256:aaaaaaaaaaaa, 1 load, last at 2030-01-29T00:00:00Z`,
+      "  ada              1.0.0 sha256:aaaaaaaaaaaa, 2 loads, last at 2030-01-28T00:00:00Z",
+      "  (not signed in)  1.0.0, 1 load, last at 2030-01-11T00:00:00Z",
+      "",
+    ]);
+  });
+
+  test.each([
+    ["old-review@>=2", ["ada"], 0],
+    ["review@sha256:bbbb", ["ada"], 1],
+    ["Deploy", ["cy"], 0],
+    ["lint", [], 0],
+  ])("--who %s", async (reference, subjects, uncertainLoads) => {
+    const answer = JSON.parse(await insights("--who", reference, "--format", "json"));
+    expect([answer.users.map(({ subject }) => subject), answer.uncertainLoads]).toEqual([subjects, uncertainLoads]);
+  });
 });

@@ -6,7 +6,8 @@ export interface RefreshResult {
   tookMs: number;
 }
 
-const MAX_TIMER_MS = 2 ** 31 - 1;
+/** A timer that is set for longer fires at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 const FIRST_RETRY_MS = 5000;
 /** An editor's save, or a checkout, is many events. */
 const DEBOUNCE_MS = 100;

@@ -10,6 +10,8 @@ const MAX_REASONS = 3;
 
 export type SkillUsage = UsageCounts["skills"][number] &
   Pick<SkillTally, "shown" | "outcomes"> & {
+    /** How many signed-in users loaded it. */
+    users: number;
     /** The mean of those given. */
     rating: number | null;
     /** The commonest reasons for rejecting it, or for its failing. */
@@ -20,6 +22,8 @@ export interface Insights {
   /** Null when the logs are empty. */
   period: { from: string; to: string } | null;
   events: Tally["events"];
+  /** How many signed-in users the logs name. */
+  users: number;
   mostUsed: SkillUsage[];
   rising: SkillUsage[];
   mostRejected: SkillUsage[];
@@ -34,6 +38,7 @@ export function insightsOf(tally: Tally, catalog?: Catalog): Insights {
   return {
     period: tally.first <= tally.last ? { from: iso(tally.first), to: iso(tally.last) } : null,
     events: tally.events,
+    users: tally.subjects.size,
     mostUsed: highestFirst(usage, ({ loads }) => loads),
     rising: highestFirst(usage, growthOf),
     mostRejected: highestFirst(usage, ({ outcomes }) => outcomes.rejected + outcomes.failed),
@@ -52,13 +57,14 @@ export function usageCountsOf(tally: Tally, catalog: Catalog): UsageCounts {
 
 /** In order of id. Weeks count back from the logs' last line, so the same logs always give the same result. */
 function usageOf({ skills, last }: Tally): SkillUsage[] {
-  const usage = [...skills].map(([id, { loads, shown, outcomes, ratings, rejectionReasons }]) => {
+  const usage = [...skills].map(([id, { loads, subjects, shown, outcomes, ratings, rejectionReasons }]) => {
     const inWeek = (weeksAgo: number) =>
       loads.filter((time) => Math.floor((last - time) / WEEK_MS) === weeksAgo).length;
     const reasons = [...rejectionReasons].sort(([a, many], [b, more]) => more - many || compareText(a, b));
     return {
       id,
       loads: loads.length,
+      users: subjects.size,
       recentLoads: inWeek(0),
       earlierLoads: inWeek(1),
       shown,

@@ -5,6 +5,8 @@ import type { Catalog } from "../model/catalog.ts";
 export interface SkillTally {
   /** When each load was, in milliseconds. */
   loads: number[];
+  /** The signed-in users who loaded it. */
+  subjects: Set<string>;
   /** In how many searches it was a hit. */
   shown: number;
   outcomes: Record<Outcome, number>;
@@ -25,6 +27,8 @@ export class Tally {
   /** By their text in lower case. */
   readonly needs = new Map<string, Need>();
   readonly events: Record<UsageLine["event"], number> = { search: 0, miss: 0, load: 0, outcome: 0, need: 0 };
+  /** Every signed-in user in the logs. */
+  readonly subjects = new Set<string>();
   first = Number.POSITIVE_INFINITY;
   last = Number.NEGATIVE_INFINITY;
   readonly #renames: Map<string, string>;
@@ -42,8 +46,9 @@ export class Tally {
     this.first = Math.min(this.first, time);
     this.last = Math.max(this.last, time);
     this.events[line.event]++;
+    if (line.subject !== undefined) this.subjects.add(line.subject);
     if (line.event === "search") for (const id of line.hits) this.#skill(id).shown++;
-    if (line.event === "load") this.#skill(line.id).loads.push(time);
+    if (line.event === "load") this.#addLoad(line, time);
     if (line.event === "outcome") this.#addOutcome(line);
     if (line.event === "miss") this.#addNeed([line.query, line.category, line.tag, line.author].join(" "));
     if (line.event === "need") this.#addNeed(line.need, line.sketch);
@@ -54,6 +59,12 @@ export class Tally {
     const skill = this.skills.get(id) ?? emptyTally();
     this.skills.set(id, skill);
     return skill;
+  }
+
+  #addLoad({ id, subject }: Extract<UsageLine, { event: "load" }>, time: number): void {
+    const { loads, subjects } = this.#skill(id);
+    loads.push(time);
+    if (subject !== undefined) subjects.add(subject);
   }
 
   #addOutcome({ id, outcome, reason, rating }: Extract<UsageLine, { event: "outcome" }>): void {
@@ -75,5 +86,5 @@ export class Tally {
 
 function emptyTally(): SkillTally {
   const outcomes = { installed: 0, read: 0, rejected: 0, worked: 0, failed: 0 };
-  return { loads: [], shown: 0, outcomes, ratings: [], rejectionReasons: new Map() };
+  return { loads: [], subjects: new Set(), shown: 0, outcomes, ratings: [], rejectionReasons: new Map() };
 }

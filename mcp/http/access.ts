@@ -4,10 +4,10 @@ import ipaddr from "ipaddr.js";
 import proxyAddress from "proxy-addr";
 import { describeError, UsageError } from "../../catalog/base/errors.ts";
 import { counted } from "../../catalog/base/text.ts";
-import { Authentication } from "./authentication.ts";
+import type { Authentication, Identity } from "./auth/authentication.ts";
 import { type AccessOptions, DEFAULT_RATE_LIMIT, isLoopback } from "./options.ts";
 import { RateLimit } from "./rate-limit.ts";
-import { type Refusal, tooManyRequests } from "./replies.ts";
+import { isRefusal, type Refusal, tooManyRequests } from "./replies.ts";
 
 /** Decides who is served. */
 export class Access {
@@ -18,16 +18,16 @@ export class Access {
   readonly #requests: RateLimit;
   readonly #authentication: Authentication;
 
-  constructor(options: AccessOptions) {
-    const { tokens = [], allowedHosts = [], rateLimit = DEFAULT_RATE_LIMIT } = options;
+  constructor(options: AccessOptions, authentication: Authentication) {
+    const { allowedHosts = [], rateLimit = DEFAULT_RATE_LIMIT } = options;
     // The Host check stops a web page that points its own name at this machine. That page has no token,
     // and on a public server nothing to gain, so there the check is made only when names are given.
-    const checksHost = allowedHosts.length > 0 || (tokens.length === 0 && !options.public);
+    const checksHost = allowedHosts.length > 0 || (!authentication.isRequired && !options.public);
     this.#hosts = checksHost ? new Set(allowedHosts) : undefined;
     this.#origins = new Set(options.allowedOrigins);
     this.#isProxy = compileProxies(options.trustedProxies ?? []);
     this.#requests = new RateLimit(rateLimit);
-    this.#authentication = new Authentication(tokens);
+    this.#authentication = authentication;
   }
 
   /** The address that limits are kept for. One IPv6 client has a whole /64 to choose from. */
@@ -39,11 +39,25 @@ export class Access {
     return `${parsed.toNormalizedString().split(":", 4).join(":")}::/64`;
   }
 
-  checkRate(client: string): Refusal | undefined {
-    const wait = this.#requests.take(client);
+  /** Makes every check. A caller who has signed in has a rate of their own, and all others share their address's. */
+  async admit(request: IncomingMessage, client: string): Promise<{ identity?: Identity; refusal?: Refusal }> {
+    const result = await this.identify(request, client);
+    if (isRefusal(result)) return { refusal: this.checkRate(client) ?? result };
+    return { identity: result, refusal: this.checkRate(client, result.subject) };
+  }
+
+  /** Makes every check but the rate. */
+  async identify(request: IncomingMessage, client: string): Promise<Identity | Refusal> {
+    const refusal = this.checkHost(request) ?? this.checkOrigin(request);
+    return refusal ?? this.#authentication.identify(request.headers.authorization, client);
+  }
+
+  checkRate(client: string, subject?: string): Refusal | undefined {
+    const wait = this.#requests.take(subject === undefined ? client : `subject ${subject}`);
     if (wait === 0) return undefined;
+    const who = subject === undefined ? "This address" : "This user";
     const limit = counted(this.#requests.perMinute, "request");
-    return tooManyRequests(`This address is past the limit of ${limit} a minute (--rate-limit).`, wait);
+    return tooManyRequests(`${who} is past the limit of ${limit} a minute (--rate-limit).`, wait);
   }
 
   checkHost({ headers }: IncomingMessage): Refusal | undefined {
@@ -57,10 +71,6 @@ export class Access {
   checkOrigin({ headers: { origin } }: IncomingMessage): Refusal | undefined {
     if (!origin || this.sharesWith(origin) || isLoopback(URL.parse(origin)?.hostname ?? "")) return undefined;
     return { status: 403, message: "Pages of this origin may not call this server; add it with --allowed-origin." };
-  }
-
-  checkToken({ headers }: IncomingMessage, client: string): Refusal | undefined {
-    return this.#authentication.check(headers.authorization, client);
   }
 
   /** Whether a browser may let pages of this origin read our replies. */

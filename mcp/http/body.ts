@@ -9,11 +9,13 @@ const TOO_LARGE: Refusal = {
 };
 const NOT_JSON: Refusal = { status: 400, code: -32700, message: "Parse error: the request body is not valid JSON." };
 
-export type Body = { json: unknown } | { refusal: Refusal };
+export type Body = { json: unknown } | Refusal;
 
 /** Undefined when the client leaves, or is cut off for being slow, before its body is whole. */
 export async function readJson(request: IncomingMessage, response: ServerResponse): Promise<Body | undefined> {
-  if (Number(request.headers["content-length"]) > limits.httpBodyBytes) return { refusal: TOO_LARGE };
+  // The client may have left while its token was being checked.
+  if (request.closed) return undefined;
+  if (Number(request.headers["content-length"]) > limits.httpBodyBytes) return TOO_LARGE;
   if (request.headers.expect) response.writeContinue();
 
   const chunks: Buffer[] = [];
@@ -24,7 +26,7 @@ export async function readJson(request: IncomingMessage, response: ServerRespons
       size += chunk.length;
       if (size <= limits.httpBodyBytes) return void chunks.push(chunk);
       request.off("data", collect).off("end", finish);
-      resolve({ refusal: TOO_LARGE });
+      resolve(TOO_LARGE);
     };
     request.on("data", collect).on("end", finish);
     request.on("close", () => resolve(undefined));
@@ -35,6 +37,6 @@ function parse(bytes: Buffer): Body {
   try {
     return { json: JSON.parse(new TextDecoder().decode(bytes)) };
   } catch {
-    return { refusal: NOT_JSON };
+    return NOT_JSON;
   }
 }

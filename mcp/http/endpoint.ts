@@ -6,6 +6,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import type { Caller, ServerFactory } from "../server.ts";
+import type { Identity } from "./auth/authentication.ts";
 import type { Log } from "./options.ts";
 import { type FetchHandler, relay } from "./relay.ts";
 import type { Refusal } from "./replies.ts";
@@ -28,7 +29,7 @@ export class McpEndpoint {
     request: IncomingMessage,
     response: ServerResponse,
     message: unknown,
-    caller: Caller,
+    caller: Caller & Identity,
   ): Promise<Refusal | undefined> {
     const factory = ({ era }: McpRequestContext) => this.#factory({ era, caller });
     const { "mcp-method": method, "mcp-protocol-version": version } = request.headers;

@@ -2,12 +2,13 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import { describeError, errorCode } from "../../catalog/base/errors.ts";
 import type { Log } from "./options.ts";
 import { type Refusal, refuse } from "./replies.ts";
-import { type Exchange, otherPath, routes, type ServerParts } from "./routes.ts";
+import { type Exchange, otherPath, routesOf, type ServerParts } from "./routes.ts";
 
 const FAILED: Refusal = { status: 500, code: -32603, message: "The server failed; its log says why." };
 
 /** What every request goes through: CORS, its route, a refusal if there is one, and the log. */
 export function requestHandler(parts: ServerParts, log: Log): RequestListener {
+  const routes = routesOf(parts);
   return async (request, response) => {
     parts.drain.track(response);
     const path = pathOf(request);
@@ -54,7 +55,8 @@ function logWhenDone(exchange: Exchange, path: string | undefined, log: Log): vo
     // 499 is what proxies log for a client that left before its answer.
     const status = response.headersSent ? response.statusCode : timedOut ? 408 : 499;
     const ms = Math.round((performance.now() - startedAt) * 10) / 10;
-    const fields = { client, method: request.method, path, rpc: asName(rpc), tool: asName(params?.name), status, ms };
+    const call = { method: request.method, path, rpc: asName(rpc), tool: asName(params?.name) };
+    const fields = { client, subject: exchange.identity?.subject, ...call, status, ms };
     log(status >= 500 ? "error" : "info", "request", fields);
   });
 }

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from "node:net";
-import { UserError } from "../../catalog/base/errors.ts";
+import { UsageError, UserError } from "../../catalog/base/errors.ts";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 3000;
@@ -7,6 +7,21 @@ export const DEFAULT_PORT = 3000;
 export const DEFAULT_RATE_LIMIT = 60_000;
 export const DEFAULT_REQUEST_TIMEOUT_MS = 30_000;
 export const DEFAULT_DRAIN_TIMEOUT_MS = 8_000;
+export const DEFAULT_GROUPS_CLAIM = "groups";
+export const DEFAULT_SUBJECT_CLAIM = "sub";
+
+export interface SignInOptions {
+  /** The identity provider that clients sign in with. */
+  issuer: string;
+  /** The `iss` of its access tokens, where that is not `issuer`. */
+  tokenIssuer?: string;
+  /** The `aud` of its access tokens, where that is not the server's `url`. */
+  audience?: string;
+  /** What clients should ask the provider for. */
+  scopes?: string[];
+  groupsClaim?: string;
+  subjectClaim?: string;
+}
 
 /** Who may call the server. With none of it set: programs on this machine. */
 export interface AccessOptions {
@@ -14,6 +29,10 @@ export interface AccessOptions {
   host?: string;
   /** Clients must present one of these. */
   tokens?: readonly string[];
+  /** Clients may also present an identity provider's access token. It needs `url`. */
+  signIn?: SignInOptions;
+  /** The public address of /mcp. */
+  url?: string;
   /** Consent to serve, with no token, whoever can reach the server. */
   public?: boolean;
   /** Host names to answer to, beside this machine's own. */
@@ -22,7 +41,7 @@ export interface AccessOptions {
   allowedOrigins?: readonly string[];
   /** The addresses or ranges of the proxies whose X-Forwarded-For is believed. */
   trustedProxies?: readonly string[];
-  /** Requests a minute from one address; 0 for no limit. */
+  /** Requests a minute from one caller; 0 for no limit. */
   rateLimit?: number;
 }
 
@@ -38,11 +57,28 @@ export function isLoopback(host: string): boolean {
   return family === 0 ? host.toLowerCase() === "localhost" : loopback.check(address, family === 4 ? "ipv4" : "ipv6");
 }
 
+/** Whether tokens and keys can safely travel to and from this address. */
+export function isSecureUrl({ protocol, hostname }: URL): boolean {
+  return protocol === "https:" || (protocol === "http:" && isLoopback(hostname));
+}
+
 /** Refuses to let other machines read the catalog unless the operator chose who may. */
-export function checkExposure({ host = DEFAULT_HOST, tokens = [], public: isPublic }: AccessOptions): void {
-  if (isLoopback(host) || tokens.length > 0 || isPublic) return;
+export function checkExposure({
+  host = DEFAULT_HOST,
+  tokens = [],
+  signIn,
+  url,
+  public: isPublic,
+}: AccessOptions): void {
+  if (signIn && !url) {
+    throw new UsageError(
+      "--oidc-issuer needs --url: this server's public address, such as https://skills.example.com/mcp.",
+    );
+  }
+  if (isLoopback(host) || tokens.length > 0 || signIn || isPublic) return;
   throw new UserError(
     `Serving on ${host} would let anyone who can reach it read every skill; set SKILLQUAY_AUTH_TOKEN, or pass --public.`,
+    "To have people sign in, pass --oidc-issuer.",
   );
 }
 

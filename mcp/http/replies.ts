@@ -13,6 +13,10 @@ export interface Refusal {
   headers?: OutgoingHttpHeaders;
 }
 
+export function isRefusal(value: object): value is Refusal {
+  return "status" in value;
+}
+
 export function tooManyRequests(message: string, seconds: number): Refusal {
   return { status: 429, message: `${message} Try again in ${seconds} s.`, headers: { "retry-after": `${seconds}` } };
 }

@@ -2,10 +2,12 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { VERSION } from "../../catalog/base/version.ts";
 import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import type { Access } from "./access.ts";
+import type { Identity } from "./auth/authentication.ts";
+import type { SignIn } from "./auth/sign-in.ts";
 import { readJson } from "./body.ts";
 import type { Drain } from "./drain.ts";
 import type { McpEndpoint } from "./endpoint.ts";
-import { type Refusal, sendJson } from "./replies.ts";
+import { isRefusal, type Refusal, sendJson } from "./replies.ts";
 
 export type Fallback = (request: IncomingMessage, response: ServerResponse) => unknown;
 
@@ -15,6 +17,7 @@ export interface ServerParts {
   endpoint: McpEndpoint;
   drain: Drain;
   needsToken: boolean;
+  signIn?: SignIn;
   fallback?: Fallback;
 }
 
@@ -22,6 +25,8 @@ export interface Exchange {
   request: IncomingMessage;
   response: ServerResponse;
   client: string;
+  /** Who is calling, once that is known. */
+  identity?: Identity;
   /** The JSON-RPC message, once it is read. */
   message?: unknown;
 }
@@ -29,29 +34,44 @@ export interface Exchange {
 /** Answers the request, or says why not. */
 type Route = (exchange: Exchange, parts: ServerParts) => Promise<Refusal | undefined>;
 
-export const routes = new Map<string, Route>([
-  ["/mcp", mcp],
-  ["/health", health],
-  ["/.well-known/mcp.json", serverCard],
-  // Where Smithery looks.
-  ["/.well-known/mcp/server-card.json", serverCard],
-]);
+const RESOURCE_METADATA = "/.well-known/oauth-protected-resource";
+
+/** The server's own paths. */
+export function routesOf({ signIn }: ServerParts): Map<string, Route> {
+  // A client that ignores the address in our 401 tries the other two.
+  const metadataPaths = signIn
+    ? [new URL(signIn.metadataUrl).pathname, `${RESOURCE_METADATA}/mcp`, RESOURCE_METADATA]
+    : [];
+  return new Map<string, Route>([
+    ["/mcp", mcp],
+    ["/health", health],
+    ["/.well-known/mcp.json", serverCard],
+    // Where Smithery looks.
+    ["/.well-known/mcp/server-card.json", serverCard],
+    ...metadataPaths.map((path) => [path, resourceMetadata] as const),
+  ]);
+}
 
 async function mcp(exchange: Exchange, { access, endpoint, live }: ServerParts): Promise<Refusal | undefined> {
   const { request, response, client } = exchange;
-  const rejected = access.checkRate(client) ?? access.checkHost(request) ?? access.checkOrigin(request);
-  if (rejected) return rejected;
-  // A browser's preflight carries no token.
-  if (request.method === "OPTIONS") return void response.writeHead(204, { allow: "POST" }).end();
-  const stranger = access.checkToken(request, client);
-  if (stranger || endpoint.subscriptions.acceptLegacyStream({ request, response, live })) return stranger;
-  const refusal = checkMethod(request, "POST");
-  if (refusal) return refusal;
+  if (request.method === "OPTIONS") return preflight(exchange, access, "POST");
+  const { identity, refusal } = await access.admit(request, client);
+  exchange.identity = identity;
+  if (refusal || !identity) return refusal;
 
-  const body = await readJson(request, response);
-  if (!body || "refusal" in body) return body?.refusal;
+  const caller = { ...identity, live };
+  if (endpoint.subscriptions.acceptLegacyStream({ ...caller, request, response })) return;
+  const body = checkMethod(request, "POST") ?? (await readJson(request, response));
+  if (!body || isRefusal(body)) return body;
   exchange.message = body.json;
-  return endpoint.answer(request, response, body.json, { live });
+  return endpoint.answer(request, response, body.json, caller);
+}
+
+/** A browser's preflight carries no token. */
+function preflight({ request, response, client }: Exchange, access: Access, allow: string): Refusal | undefined {
+  const refusal = access.checkRate(client) ?? access.checkHost(request) ?? access.checkOrigin(request);
+  if (!refusal) response.writeHead(204, { allow }).end();
+  return refusal;
 }
 
 /** A probe is answered whatever its Host, token or rate. Only whoever may read the catalog learns more. */
@@ -59,38 +79,50 @@ async function health({ request, response, client }: Exchange, parts: ServerPart
   const { access, live, drain, needsToken } = parts;
   const refusal = checkMethod(request, "GET", "HEAD");
   if (refusal) return refusal;
-  const isAnonymous =
-    (needsToken && !request.headers.authorization) ||
-    (access.checkHost(request) ?? access.checkOrigin(request) ?? access.checkToken(request, client));
-  const { skills, revision } = live.current;
+  const result = needsToken && !request.headers.authorization ? undefined : await access.identify(request, client);
+  const identity = result && !isRefusal(result) ? result : undefined;
+  const { current, stale } = live;
   sendJson(response, drain.isDraining ? 503 : 200, {
     status: drain.isDraining ? "draining" : "ok",
-    stale: live.stale !== undefined,
-    ...(isAnonymous ? {} : { staleReason: live.stale, skills: skills.length, revision, version: VERSION }),
+    stale: stale !== undefined,
+    ...(identity && {
+      staleReason: stale,
+      skills: current.skills.length,
+      revision: current.revision,
+      version: VERSION,
+    }),
   });
 }
 
 /** How to connect, and nothing of the catalog. */
 async function serverCard({ request, response, client }: Exchange, parts: ServerParts): Promise<Refusal | undefined> {
-  const { access, endpoint, needsToken } = parts;
+  const { access, endpoint, needsToken, signIn } = parts;
   const refusal = access.checkRate(client) ?? access.checkHost(request) ?? checkMethod(request, "GET", "HEAD");
   if (refusal) return refusal;
   sendJson(response, 200, {
     serverInfo: { name: "skillquay", title: "Skillquay", version: VERSION },
     description: "Searches and loads a catalog of Agent Skills.",
     transport: { type: "streamable-http", endpoint: "/mcp" },
-    authentication: { required: needsToken, schemes: needsToken ? ["bearer"] : [] },
+    authentication: { required: needsToken, schemes: needsToken ? [signIn ? "oauth2" : "bearer"] : [] },
     tools: await endpoint.tools(),
   });
+}
+
+/** Tells a client which identity provider to sign in with. */
+async function resourceMetadata(exchange: Exchange, { access, signIn }: ServerParts): Promise<Refusal | undefined> {
+  const { request, response, client } = exchange;
+  if (request.method === "OPTIONS") return preflight(exchange, access, "GET");
+  const refusal = access.checkRate(client) ?? access.checkHost(request) ?? checkMethod(request, "GET", "HEAD");
+  if (refusal) return refusal;
+  sendJson(response, 200, signIn?.metadata);
 }
 
 /** Any other path. What the fallback serves is guarded as the catalog is. */
 export async function otherPath(exchange: Exchange, { access, fallback }: ServerParts): Promise<Refusal | undefined> {
   const { request, response, client } = exchange;
-  const rejected = access.checkRate(client) ?? access.checkHost(request);
-  if (rejected) return rejected;
-  if (!fallback) return { status: 404, message: "There is nothing at this path. The MCP endpoint is /mcp." };
-  const refusal = access.checkToken(request, client);
+  const notFound = { status: 404, message: "There is nothing at this path. The MCP endpoint is /mcp." };
+  if (!fallback) return access.checkRate(client) ?? access.checkHost(request) ?? notFound;
+  const { refusal } = await access.admit(request, client);
   if (refusal) return refusal;
   await fallback(request, response);
 }

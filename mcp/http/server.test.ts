@@ -6,7 +6,7 @@ import { folderOf, skillMd } from "../../test/support/files.ts";
 import { followed, shared, start } from "../../test/support/http-server.ts";
 import { CLIENT_KINDS, connectHttp, hitsIn } from "../../test/support/mcp.ts";
 import { eventually, JSON_HEADERS, PING, ping, postHead, rawSocket, send } from "../../test/support/serve.ts";
-import { MAX_FAILURES_PER_MINUTE } from "./authentication.ts";
+import { MAX_FAILURES_PER_MINUTE } from "./auth/static-tokens.ts";
 import { checkExposure, tokensIn } from "./options.ts";
 
 const TOKEN = "first-token";

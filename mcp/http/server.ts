@@ -6,6 +6,8 @@ import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import type { ServerOptions } from "../options.ts";
 import { serverFactory } from "../server.ts";
 import { Access } from "./access.ts";
+import { Authentication } from "./auth/authentication.ts";
+import type { SignIn } from "./auth/sign-in.ts";
 import { Drain } from "./drain.ts";
 import { McpEndpoint } from "./endpoint.ts";
 import { requestHandler } from "./handler.ts";
@@ -24,6 +26,8 @@ import type { Fallback } from "./routes.ts";
 const KEEP_ALIVE_MS = 620_000;
 /** For a client that stops reading its answer. A subscription's heartbeat comes far more often. */
 const STALLED_MS = 300_000;
+/** An access token that lists hundreds of groups is past Node's default of 16 KiB. */
+const MAX_HEADER_BYTES = 64 * 1024;
 
 export interface HttpOptions extends AccessOptions {
   live: LiveCatalog;
@@ -50,8 +54,9 @@ export async function startHttp(options: HttpOptions): Promise<HttpServer> {
   const { live, host = DEFAULT_HOST, port = DEFAULT_PORT, fallback, log = () => {} } = options;
   const { requestTimeoutMs = DEFAULT_REQUEST_TIMEOUT_MS, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
   checkExposure(options);
-  const access = new Access(options);
-  const needsToken = Boolean(options.tokens?.length);
+  const signIn = await startSignIn(options, log);
+  const authentication = new Authentication(options.tokens ?? [], signIn);
+  const access = new Access(options, authentication);
   const factory = await serverFactory(live, { ...options.mcp, transport: "http" });
 
   const server = createServer({
@@ -60,12 +65,14 @@ export async function startHttp(options: HttpOptions): Promise<HttpServer> {
     connectionsCheckingInterval: 1000,
     keepAliveTimeout: KEEP_ALIVE_MS,
     requireHostHeader: false,
+    maxHeaderSize: MAX_HEADER_BYTES,
   }).setTimeout(STALLED_MS);
   await listen(server, host, port);
 
   const drain = new Drain(server);
   const endpoint = new McpEndpoint(factory, log);
-  const handler = requestHandler({ live, access, endpoint, drain, needsToken, fallback }, log);
+  const needsToken = authentication.isRequired;
+  const handler = requestHandler({ live, access, endpoint, drain, needsToken, signIn, fallback }, log);
   // A client that asks before sending its body is told to go on only once it is admitted.
   server.on("request", handler).on("checkContinue", handler);
   server.on("error", ({ message }) => log("error", "failure", { message }));
@@ -74,9 +81,19 @@ export async function startHttp(options: HttpOptions): Promise<HttpServer> {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
       const [cutOff] = await Promise.all([drain.run(drainTimeoutMs), endpoint.subscriptions.close()]);
+      signIn?.provider.close();
       log(cutOff > 0 ? "warn" : "info", "stopped", { cutOff });
     },
   };
+}
+
+/** A provider that is down does not stop the start: static tokens work meanwhile, and its keys are fetched later. */
+async function startSignIn({ signIn: options, url }: HttpOptions, log: Log): Promise<SignIn | undefined> {
+  if (!options || !url) return undefined;
+  const { SignIn } = await import("./auth/sign-in.ts");
+  const signIn = new SignIn(url, options, (message) => log("warn", "warning", { message }));
+  await signIn.provider.refresh();
+  return signIn;
 }
 
 async function listen(server: Server, host: string, port: number): Promise<void> {

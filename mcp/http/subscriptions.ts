@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createMcpHandler, type McpServerFactory } from "@modelcontextprotocol/server";
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
+import { MAX_TIMER_MS } from "../../catalog/live/schedule.ts";
 import { announceChanges } from "../extension/changes.ts";
 import { relay } from "./relay.ts";
 import type { Refusal } from "./replies.ts";
@@ -20,6 +21,8 @@ export interface Subscriber {
   response: ServerResponse;
   /** The subscriber hears only of changes to this. */
   live: LiveView;
+  /** When the subscriber's token expires, in seconds since 1970. The stream ends then. */
+  expiresAt?: number;
 }
 
 /** The open streams on which clients hear that the catalog has changed. */
@@ -74,8 +77,10 @@ export class Subscriptions {
     return !this.#isClosed && this.#open.size < MAX_SUBSCRIPTIONS;
   }
 
-  #track({ response }: Subscriber, unsubscribe: () => void, end: () => unknown): void {
+  #track({ response, expiresAt }: Subscriber, unsubscribe: () => void, end: () => unknown): void {
+    const expiry = expiresAt && setTimeout(end, Math.min(expiresAt * 1000 - Date.now(), MAX_TIMER_MS)).unref();
     const forget = () => {
+      clearTimeout(expiry);
       unsubscribe();
       this.#open.delete(end);
     };

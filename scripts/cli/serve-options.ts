@@ -3,10 +3,14 @@ import parseDuration from "parse-duration";
 import { UsageError } from "../../catalog/base/errors.ts";
 import {
   DEFAULT_DRAIN_TIMEOUT_MS,
+  DEFAULT_GROUPS_CLAIM,
   DEFAULT_HOST,
   DEFAULT_PORT,
   DEFAULT_RATE_LIMIT,
   DEFAULT_REQUEST_TIMEOUT_MS,
+  DEFAULT_SUBJECT_CLAIM,
+  isSecureUrl,
+  type SignInOptions,
 } from "../../mcp/http/options.ts";
 
 /** Timers fire at once when given more than 24.8 days. */
@@ -16,6 +20,13 @@ export interface HttpFlags {
   port?: number;
   host?: string;
   public?: boolean;
+  url?: string;
+  oidcIssuer?: string;
+  oidcTokenIssuer?: string;
+  oidcAudience?: string;
+  oidcScope?: string[];
+  oidcGroupsClaim?: string;
+  oidcSubjectClaim?: string;
   allowedHost?: string[];
   allowedOrigin?: string[];
   trustedProxy?: string[];
@@ -28,17 +39,33 @@ export interface HttpFlags {
 const option = <Value>(flags: string, description: string, parse: (value: string, earlier: Value) => Value) =>
   new Option(flags, description).argParser(parse);
 
+/** Those that mean something only with --oidc-issuer. */
+const signInOptions = [
+  option("--oidc-audience <audience>", 'the "aud" of access tokens (default: --url)', nonEmpty),
+  option("--oidc-scope <scopes>", "the scopes that clients should ask the provider for", listOf(String)),
+  option(
+    "--oidc-groups-claim <claim>",
+    `the claim that lists a user's groups (default: ${DEFAULT_GROUPS_CLAIM})`,
+    nonEmpty,
+  ),
+  option("--oidc-subject-claim <claim>", `the claim that names a user (default: ${DEFAULT_SUBJECT_CLAIM})`, nonEmpty),
+  option("--oidc-token-issuer <url>", 'the "iss" of access tokens (default: --oidc-issuer)', nonEmpty),
+];
+
 /** Those that mean something only with --http. */
 export const httpOptions = [
   option("--port <port>", `0 takes a free one (default: $PORT, else ${DEFAULT_PORT})`, portNumber),
   option("--host <address>", `the address to bind (default: $SKILLQUAY_HOST, else ${DEFAULT_HOST})`, bindAddress),
   new Option("--public", "serve anyone who can reach the port, with no SKILLQUAY_AUTH_TOKEN"),
+  option("--url <url>", "the public address of /mcp, such as https://skills.example.com/mcp", endpointUrl),
+  option("--oidc-issuer <url>", "have users sign in with this identity provider; needs --url", issuerUrl),
+  ...signInOptions,
   option("--allowed-host <names>", "answer to these host names, and this machine's own, alone", listOf(hostName)),
   option("--allowed-origin <origins>", 'let web pages of these origins call, or "*"', listOf(origin)),
   option("--trusted-proxy <ranges>", "believe X-Forwarded-For from these addresses", listOf(String)),
   option(
     "--rate-limit <count>",
-    `requests a minute from one address; 0 for no limit (default: ${DEFAULT_RATE_LIMIT})`,
+    `requests a minute from one signed-in user, or else one address; 0 for no limit (default: ${DEFAULT_RATE_LIMIT})`,
     count,
   ),
   option(
@@ -59,6 +86,22 @@ export function addressOf(flags: Pick<HttpFlags, "host" | "port">): { host: stri
   return {
     host: flags.host ?? fromEnvironment("SKILLQUAY_HOST", bindAddress) ?? DEFAULT_HOST,
     port: flags.port ?? fromEnvironment("PORT", portNumber) ?? DEFAULT_PORT,
+  };
+}
+
+export function signInOf(flags: HttpFlags): SignInOptions | undefined {
+  if (flags.oidcIssuer === undefined) {
+    const stray = signInOptions.find((option) => option.attributeName() in flags);
+    if (stray) throw new UsageError(`${stray.long} has no meaning without --oidc-issuer.`);
+    return undefined;
+  }
+  return {
+    issuer: flags.oidcIssuer,
+    tokenIssuer: flags.oidcTokenIssuer,
+    audience: flags.oidcAudience,
+    scopes: flags.oidcScope,
+    groupsClaim: flags.oidcGroupsClaim,
+    subjectClaim: flags.oidcSubjectClaim,
   };
 }
 
@@ -99,6 +142,31 @@ function bindAddress(value: string): string {
   const address = value.trim().replace(/^\[(.*)\]$/, "$1");
   if (address === "") throw new InvalidArgumentError("Expected an address, such as 127.0.0.1 or 0.0.0.0.");
   return address;
+}
+
+/** An unset variable in a deployment file must not switch a check off. */
+function nonEmpty(value: string): string {
+  if (value.trim() === "") throw new InvalidArgumentError("Expected a value.");
+  return value.trim();
+}
+
+function secureUrl(value: string): URL {
+  const url = URL.parse(value);
+  if (!url || !isSecureUrl(url))
+    throw new InvalidArgumentError("Expected an https URL. Plain http is for loopback only.");
+  if (url.href !== url.origin + url.pathname) throw new InvalidArgumentError("Expected no user, query or fragment.");
+  return url;
+}
+
+/** Providers often show the address of their metadata, which starts with the issuer. */
+function issuerUrl(value: string): string {
+  return secureUrl(value).href.replace(/\/(\.well-known\/openid-configuration)?$/, "");
+}
+
+function endpointUrl(value: string): string {
+  const { origin, pathname } = secureUrl(value);
+  if (pathname === "/") throw new InvalidArgumentError(`Expected the endpoint's whole address, such as ${origin}/mcp.`);
+  return origin + pathname.replace(/\/$/, "");
 }
 
 /** As a Host header is compared: lower case, with no scheme or port. */

@@ -1,13 +1,14 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { describeError, errorCode, UsageError, UserError } from "../../../catalog/base/errors.ts";
 import { saveFile } from "../../../catalog/base/staging.ts";
-import { counted, excerpt } from "../../../catalog/base/text.ts";
+import { counted } from "../../../catalog/base/text.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
-import { type Insights, insightsOf, type SkillUsage, usageCountsOf } from "../../../catalog/usage/insights.ts";
-import type { NeedTopic } from "../../../catalog/usage/needs.ts";
+import { insightsOf, usageCountsOf } from "../../../catalog/usage/insights.ts";
 import { readLogs } from "../../../catalog/usage/read-logs.ts";
 import { Tally } from "../../../catalog/usage/tally.ts";
+import { whoLoaded } from "../../../catalog/usage/who-loaded.ts";
 import { USAGE_FILE } from "../../../schema/usage-counts.ts";
+import { insightsText, whoLoadedText } from "../insights-text.ts";
 import { formatOption, fromOption, refOption, wholeNumber } from "../options.ts";
 import { openNamed, type SourceFlags } from "../sources.ts";
 import { note, print, printJson, warn, withoutCommands } from "../terminal.ts";
@@ -16,6 +17,7 @@ interface Flags extends SourceFlags {
   from?: string[];
   format: "text" | "json";
   top: number;
+  who?: string;
   writeUsage?: boolean;
 }
 
@@ -26,17 +28,25 @@ export const command = new Command("insights")
   .addOption(refOption())
   .addOption(formatOption("text", "json"))
   .option("--top <count>", "how many rows each part of the text shows", wholeNumber, 10)
+  .addOption(new Option("--who <skill>", "list the users who loaded this id or id@version").conflicts("writeUsage"))
   .option("--write-usage", `write ${USAGE_FILE} here: counts only, for the site and the search overview`)
   .action(async (logs: string[], flags: Flags) => {
     if (flags.top < 1) throw new UsageError("--top must be 1 or more.");
     const catalog = await catalogFor(flags);
+    if (flags.who !== undefined) return showWhoLoaded(logs, flags.who, flags, catalog);
     const tally = new Tally(catalog);
     for await (const line of readLogs(logs, warn)) tally.add(line);
     const insights = insightsOf(tally, catalog);
     if (flags.format === "json") printJson(insights);
-    else print(withoutCommands(asText(insights, flags.top)));
+    else print(withoutCommands(insightsText(insights, flags.top)));
     if (flags.writeUsage && catalog) writeUsage(tally, catalog);
   });
+
+async function showWhoLoaded(logs: string[], reference: string, { format }: Flags, catalog?: Catalog): Promise<void> {
+  const answer = await whoLoaded(readLogs(logs, warn), reference, catalog);
+  if (format === "json") printJson(answer);
+  else print(withoutCommands(whoLoadedText(reference, answer)));
+}
 
 /** Logs are often read far from their catalog, and most of the report needs none. */
 async function catalogFor(flags: Flags): Promise<Catalog | undefined> {
@@ -44,7 +54,8 @@ async function catalogFor(flags: Flags): Promise<Catalog | undefined> {
     return await openNamed(flags.from, flags);
   } catch (error) {
     if (flags.from || flags.writeUsage || !(error instanceof UserError)) throw error;
-    warn(`${error.message} Pass --from SOURCE to see which skills are never used.`);
+    const gain = flags.who === undefined ? "see which skills are never used" : "count loads under a former id too";
+    warn(`${error.message} Pass --from SOURCE to ${gain}.`);
     return undefined;
   }
 }
@@ -60,62 +71,4 @@ function writeUsage(tally: Tally, catalog: Catalog): void {
     throw new UserError(`${USAGE_FILE} cannot be written here (${errorCode(error) ?? describeError(error)}).`);
   }
   note(`Wrote ${USAGE_FILE}, with ${counted(counts.skills.length, "skill")}. Commit it at the root of the catalog.`);
-}
-
-function asText({ period, events, mostUsed, rising, mostRejected, neverUsed, unmetNeeds }: Insights, top: number) {
-  if (!period) return "The logs hold no events.";
-  const totals = [
-    `${counted(events.search + events.miss, "search", "searches")} (${counted(events.miss, "miss", "misses")})`,
-    counted(events.load, "load"),
-    counted(events.outcome + events.need, "report"),
-  ];
-  function part<Item>(title: string, items: Item[], rowOf: (item: Item) => Row): string {
-    const more = items.length > top ? [`  and ${items.length - top} more`] : [];
-    return [title, ...(items.length > 0 ? table(items.slice(0, top).map(rowOf)) : ["  none"]), ...more].join("\n");
-  }
-  return [
-    `${period.from.slice(0, 10)} to ${period.to.slice(0, 10)}: ${totals.join(", ")}`,
-    part("Most used", mostUsed, usedRow),
-    part("Rising: loads in the last 7 days, against the 7 before", rising, risingRow),
-    part("Most rejected", mostRejected, rejectedRow),
-    neverUsed &&
-      part("Never used", neverUsed, ({ id, shown }) => [id, `a hit in ${counted(shown, "search", "searches")}`]),
-    part("Unmet needs", unmetNeeds, needRow),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
-}
-
-/** A label, a figure, and lines of detail below them. */
-type Row = [label: string, figure: string, ...details: string[]];
-
-const MAX_LABEL = 40;
-const MAX_DETAIL = 160;
-const MAX_EXAMPLES = 3;
-
-function table(rows: Row[]): string[] {
-  const width = rows.reduce((widest, [label]) => Math.max(widest, Math.min(label.length, MAX_LABEL)), 0);
-  return rows.flatMap(([label, figure, ...details]) => [
-    `  ${excerpt(label, MAX_DETAIL).padEnd(width)}  ${figure}`,
-    ...details.map((detail) => `      ${excerpt(detail, MAX_DETAIL)}`),
-  ]);
-}
-
-function usedRow({ id, loads, outcomes, rating }: SkillUsage): Row {
-  const worked = outcomes.worked > 0 ? `, ${outcomes.worked} worked` : "";
-  return [id, `${counted(loads, "load")}${worked}${rating ? `, rated ${rating.toFixed(1)}` : ""}`];
-}
-
-function risingRow({ id, recentLoads, earlierLoads }: SkillUsage): Row {
-  return [id, `${recentLoads} against ${earlierLoads}`];
-}
-
-function rejectedRow({ id, outcomes, reasons }: SkillUsage): Row {
-  return [id, `${outcomes.rejected} rejected, ${outcomes.failed} failed`, ...reasons];
-}
-
-function needRow({ topic, count, needs }: NeedTopic): Row {
-  const examples = needs.slice(0, MAX_EXAMPLES).map(({ text }) => `"${text}"`);
-  const sketches = needs.flatMap((need) => need.sketches).slice(0, MAX_EXAMPLES);
-  return [topic, counted(count, "time"), ...examples, ...sketches.map((sketch) => `Sketch: ${sketch}`)];
 }

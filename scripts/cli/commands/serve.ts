@@ -6,7 +6,7 @@ import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { checkExposure, type Log, tokensIn } from "../../../mcp/http/options.ts";
 import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
-import { addressOf, duration, type HttpFlags, httpOptions, listOf } from "../serve-options.ts";
+import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
 import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { note, warn } from "../terminal.ts";
 
@@ -62,11 +62,13 @@ async function overStdio(sources: string[], flags: Flags): Promise<void> {
 }
 
 async function overHttp(sources: string[], flags: Flags): Promise<void> {
-  const access = { ...addressOf(flags), public: flags.public, tokens: tokensIn(process.env.SKILLQUAY_AUTH_TOKEN) };
+  const tokens = tokensIn(process.env.SKILLQUAY_AUTH_TOKEN);
+  const access = { ...addressOf(flags), public: flags.public, url: flags.url, tokens, signIn: signInOf(flags) };
   checkExposure(access);
   const log = jsonLog(flags);
   const onWarning = (message: string) => log("warn", "warning", { message });
-  if (access.public && access.tokens.length > 0) onWarning("SKILLQUAY_AUTH_TOKEN is set, so --public is ignored.");
+  if (access.public && tokens.length > 0) onWarning("SKILLQUAY_AUTH_TOKEN is set, so --public is ignored.");
+  else if (access.public && access.signIn) onWarning("--oidc-issuer is set, so --public is ignored.");
 
   const [live, { startHttp }] = await Promise.all([
     follow(sources, flags, onWarning),
