@@ -33,6 +33,14 @@ test("a listener that leaves is forgotten", async () => {
   await eventually(() => expect(bus.listenerCount).toBe(0));
 });
 
+test("a connection that has sent nothing does not hold up the stop", async () => {
+  const { url, close } = await start({ drainTimeoutMs: 24 * 3600 * 1000 });
+  const { closed } = await rawSocket(url);
+  await fetch(`${url}/health`);
+  await close();
+  expect(await closed).toBe("");
+});
+
 async function halfSent(url) {
   const connection = await rawSocket(url);
   connection.socket.write(postHead({ "content-length": PING.length, expect: "100-continue" }));

@@ -1,5 +1,5 @@
 import type { Server, ServerResponse } from "node:http";
-import { Server as NetServer } from "node:net";
+import { Server as NetServer, type Socket } from "node:net";
 
 /** How long an idle connection is left for a request that is already on its way. */
 const IDLE_GRACE_MS = 250;
@@ -9,9 +9,14 @@ export class Drain {
   isDraining = false;
   readonly #server: Server;
   readonly #open = new Set<ServerResponse>();
+  readonly #sockets = new Set<Socket>();
 
   constructor(server: Server) {
     this.#server = server;
+    server.on("connection", (socket) => {
+      this.#sockets.add(socket);
+      socket.once("close", () => this.#sockets.delete(socket));
+    });
   }
 
   track(response: ServerResponse): void {
@@ -25,7 +30,7 @@ export class Drain {
     this.isDraining = true;
     this.#open.forEach(closeAfterReply);
     let cutOff = 0;
-    const sweep = setInterval(() => this.#server.closeIdleConnections(), IDLE_GRACE_MS);
+    const sweep = setInterval(() => this.#closeIdleConnections(), IDLE_GRACE_MS);
     const deadline = setTimeout(() => {
       cutOff = this.#open.size;
       this.#server.closeAllConnections();
@@ -36,6 +41,12 @@ export class Drain {
     clearTimeout(deadline);
     this.#server.close();
     return cutOff;
+  }
+
+  #closeIdleConnections(): void {
+    this.#server.closeIdleConnections();
+    // Node does not count a connection as idle before its first request, and clients open spare ones.
+    for (const socket of this.#sockets) if (socket.bytesRead === 0) socket.destroy();
   }
 }
 
