@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { describeError } from "../../../catalog/base/errors.ts";
-import { TOKEN } from "./targets.ts";
+import type { Target } from "./targets.ts";
 
 export type Era = "modern" | "legacy";
 
@@ -26,14 +26,15 @@ export class Load {
   }
 
   /** Each connection sends its next request as soon as it has read the last answer. */
-  async run(url: string, era: Era, requests: number): Promise<{ seconds: number; latencies: number[] }> {
+  async run({ url, tokens }: Target, era: Era, requests: number): Promise<{ seconds: number; latencies: number[] }> {
     const latencies: number[] = [];
     let sent = 0;
     const connection = async () => {
       while (sent < requests) {
+        const token = tokens[sent % tokens.length];
         const query = this.#queries[sent++ % this.#queries.length];
         const sentAt = performance.now();
-        await search(url, this.#agent, era, query).catch((error) => this.errors.push(describeError(error)));
+        await search(url, this.#agent, { era, query, token }).catch((error) => this.errors.push(describeError(error)));
         latencies.push(performance.now() - sentAt);
       }
     };
@@ -44,11 +45,17 @@ export class Load {
   }
 }
 
-async function search(url: string, agent: Agent, era: Era, query: string | undefined): Promise<void> {
+interface Search {
+  era: Era;
+  query: string | undefined;
+  token: string | undefined;
+}
+
+async function search(url: string, agent: Agent, { era, query, token }: Search): Promise<void> {
   const name = "search_skills";
   const isModern = era === "modern";
   const headers = {
-    authorization: `Bearer ${TOKEN}`,
+    authorization: `Bearer ${token}`,
     accept: "application/json, text/event-stream",
     "content-type": "application/json",
     "mcp-protocol-version": VERSIONS[era],

@@ -24,19 +24,19 @@ export async function hostCatalog(skills: string, out: string): Promise<StaticHo
   if (!existsSync(file)) throw new UserError(`The skills could not be built: ${stderr}`);
   const manifest = JSON.parse(readFileSync(file, "utf8"));
 
-  let edition = 0;
+  let revision = 0;
   const files = sirv(out, { dev: true });
   const server = createServer((request, response) => {
     if (!request.url?.startsWith("/manifest.json")) return files(request, response);
-    const etag = `"${edition}"`;
+    const etag = `"${revision}"`;
     if (request.headers["if-none-match"] === etag) return void response.writeHead(304, { etag }).end();
     response.writeHead(200, { etag, "content-type": "application/json" });
-    response.end(JSON.stringify({ ...manifest, title: `Edition ${edition}` }));
+    response.end(JSON.stringify({ ...manifest, title: `Revision ${revision}` }));
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/manifest.json`,
     skills: manifest.skills.length,
-    change: () => void edition++,
+    change: () => void revision++,
   };
 }

@@ -1,15 +1,21 @@
 import { fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { BIN } from "../speed/measure.ts";
+import { startTokenIssuer } from "./token-issuer.ts";
 
-export const TOKEN = "benchmark";
+const TOKEN = "benchmark";
+const PUBLIC_URL = "https://skills.example.com/mcp";
+const USERS = 1000;
 
 /** A server in a process of its own. */
 export interface Target {
   url: string;
+  /** Requests take these in turn. */
+  tokens: string[];
   /** Asking for memory collects garbage first. */
   ask(question: "cpu" | "memory"): Promise<Record<"cpuMs" | "live" | "resident", number>>;
   revision(): Promise<string>;
@@ -21,8 +27,27 @@ export function startEmptyTool(): Promise<Target> {
 }
 
 /** As in production: it checks a token, counts each request against a limit, and logs it. */
-export function startSkillquay(source: string, refresh: string): Promise<Target> {
-  return start(BIN, ["serve", source, "--http", "--port", "0", "--refresh", refresh, "--rate-limit", "100000000"]);
+export function startSkillquay(source: string, refresh: string, flags: string[] = []): Promise<Target> {
+  return start(BIN, [
+    "serve",
+    source,
+    "--http",
+    "--port",
+    "0",
+    "--refresh",
+    refresh,
+    "--rate-limit",
+    "100000000",
+    ...flags,
+  ]);
+}
+
+/** A thousand users take turns, each with an RS256 token that lists this many groups. */
+export async function startWithSignIn(source: string, groupCount: number): Promise<Target> {
+  const issuer = await startTokenIssuer(PUBLIC_URL);
+  const target = await startSkillquay(source, "off", ["--url", PUBLIC_URL, "--oidc-issuer", issuer.url]);
+  const sign = () => issuer.sign({ sub: randomUUID(), groups: Array.from({ length: groupCount }, () => randomUUID()) });
+  return { ...target, tokens: await Promise.all(Array.from({ length: USERS }, sign)) };
 }
 
 async function start(script: string, args: string[], nodeArgs: string[] = []): Promise<Target> {
@@ -35,6 +60,7 @@ async function start(script: string, args: string[], nodeArgs: string[] = []): P
   child.stderr?.resume();
   return {
     url,
+    tokens: [TOKEN],
     async ask(question) {
       child.send(question);
       return (await once(child, "message"))[0];
