@@ -10,6 +10,9 @@ export const refOption = () => new Option("--ref <ref>", "the branch, tag or com
 
 export const historyOption = () => new Option("--history <from>", 'offer past versions from this commit on, or "all"');
 
+export const projectOption = () =>
+  new Option("--project", "take relative sources from the top folder of the project that this runs in");
+
 export const formatOption = (...formats: [string, ...string[]]) =>
   new Option("--format <format>", "how to print the result").choices(formats).default(formats[0]);
 

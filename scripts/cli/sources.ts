@@ -28,6 +28,11 @@ export function namedSources(locations: readonly string[] = [], { ref }: SourceF
   ];
 }
 
+/** For `--project`. An agent starts its servers and hooks in whichever folder the user started it in. */
+export async function enterProject({ project }: { project?: boolean }): Promise<void> {
+  if (project) process.chdir((await import("../../catalog/install/target.ts")).findTarget().root);
+}
+
 /** Opens the named sources, with progress and warnings on stderr. */
 export async function openNamed(
   locations: readonly string[] | undefined,

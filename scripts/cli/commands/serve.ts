@@ -5,9 +5,9 @@ import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/live-cata
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { checkExposure, type Log, tokensIn } from "../../../mcp/http/options.ts";
 import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
-import { historyOption, refOption, sourcesArgument } from "../options.ts";
+import { historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
-import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { enterProject, namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { note, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags, HttpFlags {
@@ -27,6 +27,7 @@ export const command = new Command("serve")
   .addArgument(sourcesArgument())
   .addOption(refOption())
   .addOption(historyOption())
+  .addOption(projectOption())
   .addOption(
     new Option("--refresh <duration>", 'how often to ask the sources for changes: "30s", "5m", or "off"')
       .argParser(duration)
@@ -37,6 +38,7 @@ export const command = new Command("serve")
   .option("--install-dir <dir>", "where the install tool writes, in place of the agents' own folders")
   .optionsGroup("Over HTTP:")
   .option("--http", "serve Streamable HTTP at /mcp, in place of stdio")
+  .hook("preAction", (called) => enterProject(called.opts()))
   .action((sources: string[], flags: Flags) => (flags.http ? overHttp : overStdio)(sources, flags));
 for (const option of httpOptions) command.addOption(option);
 
