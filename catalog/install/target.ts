@@ -8,7 +8,7 @@ import { isInside, realPath, relativePath, upwardsFrom } from "../base/disk-path
 import { UsageError, UserError } from "../base/errors.ts";
 import { type Agent, agentNamed } from "../model/agents.ts";
 
-/** What one lock file governs: a project, the user's home, or a folder outside both. */
+/** What one lock file covers: a project, the user's home, or a folder outside both. */
 export interface Target {
   /** A real path. Relative paths in the lock start here. */
   root: string;
@@ -39,7 +39,7 @@ export function findTarget(choice: { cwd?: string; global?: boolean; dir?: strin
 
 const targetAt = (root: string): Target => ({ root, lockFile: join(root, LOCK_FILE), global: false });
 
-/** The nearest folder with a lock file or a checkout. The home folder does not claim everything below it. */
+/** The nearest folder with a lock file or a checkout. One in the home folder does not count for the folders below it. */
 function projectOf(cwd: string, home: string): string {
   for (const folder of upwardsFrom(cwd)) {
     if (folder === home) break;
@@ -48,7 +48,7 @@ function projectOf(cwd: string, home: string): string {
   return cwd;
 }
 
-/** The real folders that these places mean, each once. Refuses any that a lock file or a link may not lead to. */
+/** The real folders of these destinations, each once. Refuses any that a lock file or a link must not lead to. */
 export function skillsFoldersOf(target: Target, { agents, dirs = [] }: Destinations): string[] {
   const known = agents.flatMap((name) => agentNamed(name) ?? []);
   const folders = [...known.map((agent) => agentFolder(target, agent)), ...dirs.map((dir) => confined(target, dir))];
@@ -68,7 +68,7 @@ export function entersProtectedFolder(path: string): boolean {
   return path.split(/[/\\]/).some((part) => PROTECTED_FOLDER.test(part.replace(/\p{Cf}/gu, "")));
 }
 
-/** A lock file and a link both arrive by pull request, so only the operator can send skills just anywhere. */
+/** A lock file and a link both arrive by pull request, so an unusual folder is accepted only from --dir. */
 function confined({ root, dir }: Target, written: string): string {
   const folder = realPath(join(root, written));
   const path = relativePath(root, folder);
@@ -86,8 +86,8 @@ function isForSkills(folder: string, path: string): boolean {
   if (/(^|\/)\../.test(path)) return false;
   const isSkill = (name: string) =>
     [SKILL_FILE, "skill.md", ...SIDECAR_NAMES].some((file) => existsSync(join(folder, name, file)));
-  const isBystander = (name: string) => name === LOCK_FILE || /^\.(?!git$)|\.(md|txt)$/i.test(name);
-  return !existsSync(folder) || readdirSync(folder).every((name) => isBystander(name) || isSkill(name));
+  const isHarmless = (name: string) => name === LOCK_FILE || /^\.(?!git$)|\.(md|txt)$/i.test(name);
+  return !existsSync(folder) || readdirSync(folder).every((name) => isHarmless(name) || isSkill(name));
 }
 
 /** A path as messages show it. */

@@ -25,8 +25,8 @@ export interface InstalledCopy {
   textDigests: Contents["files"];
 }
 
-/** Left behind by looking at a skill, or by running it. */
-const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|__pycache__)(\/|$)/i;
+/** Files that a file manager or Python leaves behind. They are not edits. */
+const JUNK_FILE = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|__pycache__)(\/|$)/i;
 /** Stands for a link, a device or a file past the limit: nothing that we would have written. */
 const NOT_OURS = "";
 
@@ -46,7 +46,7 @@ function textDigestOf(bytes: Uint8Array): string {
   return digestOf(Buffer.from(Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 
-/** Undefined when there is nothing to lose there. No link is followed. */
+/** Undefined when the folder is missing, or holds only junk files. No link is followed. */
 export async function readCopy(folder: string): Promise<InstalledCopy | undefined> {
   const stats = lstatSync(folder, { throwIfNoEntry: false });
   if (!stats) return undefined;
@@ -61,7 +61,7 @@ export async function readCopy(folder: string): Promise<InstalledCopy | undefine
     if (file && bytes) files.push({ path, ...contentOf(bytes), executable: (file.mode & 0o100) !== 0 });
     if (digests.size > 2 * limits.skillFiles) break;
   }
-  const isEmpty = [...digests.keys()].every((path) => LITTER.test(path));
+  const isEmpty = [...digests.keys()].every((path) => JUNK_FILE.test(path));
   return isEmpty ? undefined : { files, textDigests: Object.fromEntries(digests) };
 }
 
@@ -100,7 +100,7 @@ export function fingerprintOf(files: Contents["files"]): string {
 
 /** git on macOS rewrites the accents of a name into their composed form. */
 function comparable(files: Contents["files"]): Map<string, string> {
-  const kept = Object.entries(files).filter(([path]) => !LITTER.test(path));
+  const kept = Object.entries(files).filter(([path]) => !JUNK_FILE.test(path));
   return new Map(kept.map(([path, digest]) => [path.normalize(), digest]));
 }
 

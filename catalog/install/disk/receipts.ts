@@ -6,9 +6,9 @@ import { relativePath } from "../../base/disk-paths.ts";
 import { type Contents, fingerprintOf } from "./installed-copy.ts";
 
 /**
- * What was put in which folder on this machine. The lock cannot say: a pull changes it and leaves the folders.
- * A receipt is a file named `<folder>-<contents>`, in hashes, so none is ever half-written. Its text is only a clue
- * to where to look for the folder.
+ * Records what was installed in which folder on this machine. The lock cannot, since a pull changes the lock but not
+ * the folders. A receipt is a file named `<hash of the folder>-<hash of its files>`, so it is never half-written. Its
+ * text only says where to look for the folder.
  */
 export class Receipts {
   readonly #root: string;
@@ -37,7 +37,7 @@ export class Receipts {
     return [...new Set(receipts.map(({ name }) => readFileSync(join(this.#store, name), "utf8")))].filter(Boolean);
   }
 
-  /** Comes before the folder is written, so that after a kill either copy is known as ours. */
+  /** Call it before the folder is written, so that after a kill both the old and the new copy count as ours. */
   add(folder: string, files: Contents["files"]): void {
     if (this.has(folder, files)) return;
     const name = this.#nameOf(folder, files);
@@ -45,7 +45,7 @@ export class Receipts {
     this.#byFolder.set(this.#keyOf(folder), [...this.#of(folder), name]);
   }
 
-  /** Drops the folder's receipts, but for that of the files now in it. */
+  /** Drops the folder's receipts, except the one for the files now in it. */
   keepOnly(folder: string, files: Contents["files"] | undefined): void {
     const kept = files ? [this.#nameOf(folder, files)] : [];
     for (const name of this.#of(folder)) if (!kept.includes(name)) rmSync(join(this.#store, name), { force: true });

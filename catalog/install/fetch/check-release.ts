@@ -7,18 +7,18 @@ import { entryOf, type WithBytes } from "../../model/catalog.ts";
 import { parseDocument } from "../../read/frontmatter.ts";
 import { unportableNames } from "./verify.ts";
 
-/** Refuses an unsafe release, whatever its catalog waived, and gives what the user of any other should know. */
+/** Refuses an unsafe release, whatever its catalog waived. For any other, returns the warnings that its user needs. */
 export function checkRelease(skill: Skill, files: WithBytes<SkillFile>[]): string[] {
-  const [danger] = safetyErrorsIn(files);
-  if (danger) {
+  const [safetyError] = safetyErrorsIn(files);
+  if (safetyError) {
     throw new UserError(
-      `${skill.id} is refused: ${danger.rule} at ${danger.file}:${danger.line}: ${danger.message}`,
-      "Its author must mend it; neither a waiver nor --force lets it through.",
+      `${skill.id} is refused: ${safetyError.rule} at ${safetyError.file}:${safetyError.line}: ${safetyError.message}`,
+      "Its author must fix it; neither a waiver nor --force lets it through.",
     );
   }
   const unportable = unportableNames(skill).map(({ problem }) => `will not install everywhere: ${problem}.`);
-  const remarks = [deprecationOf(skill), blindSpotOf(skill, files), ...unportable];
-  return remarks.flatMap((remark) => (remark ? `${skill.id} ${remark}` : []));
+  const warnings = [deprecationOf(skill), agentProblemOf(skill, files), ...unportable];
+  return warnings.flatMap((warning) => (warning ? `${skill.id} ${warning}` : []));
 }
 
 function deprecationOf({ deprecated }: Skill): string | undefined {
@@ -27,8 +27,8 @@ function deprecationOf({ deprecated }: Skill): string | undefined {
   return `is deprecated${reason}.${deprecated.successor ? ` Use ${deprecated.successor} instead.` : ""}`;
 }
 
-/** The catalog reads more leniently than agents do, and the author's bytes are never rewritten. */
-function blindSpotOf({ id, entry }: Skill, files: WithBytes<SkillFile>[]): string | undefined {
+/** Why an agent may not see the skill. The catalog reads more leniently than agents do, and never rewrites a file. */
+function agentProblemOf({ id, entry }: Skill, files: WithBytes<SkillFile>[]): string | undefined {
   if (entry !== SKILL_FILE) {
     return `keeps its instructions in ${entry}. Agents look only for SKILL.md, so yours will not find it by itself.`;
   }

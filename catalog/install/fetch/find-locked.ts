@@ -20,32 +20,34 @@ interface SourceAttempt {
   open(): Promise<Catalog>;
 }
 
-const NOT_THERE = "It has no release with the locked digest.";
+const NO_SUCH_RELEASE = "It has no release with the locked digest.";
 
 /** The release with exactly the locked digest: from its source if that still has it, else from git. */
 export async function findLocked(opener: SourceOpener, id: string, entry: LockedSkill): Promise<Found> {
-  const misses = new Map<string, string>();
+  const failures = new Map<string, string>();
   let found: Found | undefined;
   for (const { name, open } of attemptsFor(opener, entry)) {
     try {
       const release = await opener.retrying(async () => fetchRelease(await open(), entry.digest));
-      // That a source has moved on is usual. That it fails is worth a word.
-      const trouble = misses.get(entry.source) ?? NOT_THERE;
-      const warnings = trouble === NOT_THERE ? [] : [`${id} comes from ${name}, since its source failed: ${trouble}`];
+      // It is normal that a source no longer has the release, so only a source that failed gets a warning.
+      const reason = failures.get(entry.source) ?? NO_SUCH_RELEASE;
+      const warnings =
+        reason === NO_SUCH_RELEASE ? [] : [`${id} comes from ${name}, since its source failed: ${reason}`];
       found = { ...release, warnings };
       break;
     } catch (error) {
-      if (!misses.has(name)) misses.set(name, describeError(error));
+      if (!failures.has(name)) failures.set(name, describeError(error));
     }
   }
 
-  // The files' own label comes first, since a lock can be made to say anything.
+  // The version in the files counts, since a lock can be edited to hide it.
   const notices = await checkAvailability(opener, id, { ...entry, version: found?.skill.version ?? entry.version });
   if (found) return { ...found, warnings: [...notices, ...found.warnings] };
 
-  const reasons = [...misses].map(([name, why]) => `From ${name}: ${why}`);
+  const reasons = [...failures].map(([name, why]) => `From ${name}: ${why}`);
   if (!entry.commit) reasons.push("The lock names no commit, so git cannot give it.");
-  const isPrivate = misses.get(entry.source) !== NOT_THERE && isUrl(entry.source) && !opener.isNamed(entry.source);
+  const isPrivate =
+    failures.get(entry.source) !== NO_SUCH_RELEASE && isUrl(entry.source) && !opener.isNamed(entry.source);
   throw new UserError(
     `${id} cannot be restored as locked. ${reasons.join(" ")}`,
     isPrivate
@@ -69,7 +71,7 @@ function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<Sourc
     if (!remote) continue;
     // A URL leads to the top of a repository; a path leads to the catalog's own folder.
     const folder = (isUrl(remote) ? entry.folder : entry.subfolder) ?? "";
-    // Should the config of that day have left the skill out, its own folder still holds it.
+    // The config at that commit may have left the skill out, so its own folder is tried too.
     for (const within of [folder, joinPath(folder, path)]) {
       yield { name: atCommit(remote), open: () => opener.openRepository(remote, commit, within || undefined) };
     }
@@ -78,7 +80,7 @@ function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<Sourc
 
 async function fetchRelease(catalog: Catalog, digest: string) {
   const skill = releaseWith(catalog, digest);
-  if (!skill) throw new UserError(NOT_THERE);
+  if (!skill) throw new UserError(NO_SUCH_RELEASE);
   return { skill, files: await verifiedFiles(catalog, skill) };
 }
 

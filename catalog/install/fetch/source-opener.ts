@@ -13,7 +13,7 @@ import { findCheckout } from "../../tree/checkout.ts";
 import { type LockedSource, sourceIn } from "../lock/locked-source.ts";
 import type { Target } from "../target.ts";
 
-/** Opens the sources that a lock names, each once, and trusts none of them further than the operator did. */
+/** Opens the sources that a lock names, each once. Only a source that the operator also named gets a token. */
 export class SourceOpener {
   /** From `--from` or the environment. Empty when the operator named none. */
   readonly named: readonly SourceSpec[];
@@ -48,7 +48,7 @@ export class SourceOpener {
     return this.#once(specs, () => openCatalog(specs, this.#options));
   }
 
-  /** The source as it is today. A folder that this machine lacks gives way to its repository. */
+  /** The source as it is today. If it is a folder that this machine lacks, its repository is opened instead. */
   openLocked(entry: LockedSource & Pick<LockedSkill, "repository" | "folder">): Promise<Catalog> {
     const { source, scope, scopeSource, ref, repository, folder } = entry;
     const isElsewhere = !isUrl(source) && !existsSync(resolve(this.#root, source));
@@ -71,12 +71,12 @@ export class SourceOpener {
     const specOf = (location: string, part: Pick<SourceSpec, "ref" | "path" | "scope">): SourceSpec => {
       const own = this.named.find((spec) => this.#isSame(spec, location));
       if (own) return { ...own, scope: undefined, ...part };
-      return this.#vetted({ location: isUrl(location) ? location : resolve(this.#root, location), ...part });
+      return this.#restricted({ location: isUrl(location) ? location : resolve(this.#root, location), ...part });
     };
     const checkSpec = (spec: SourceSpec) => {
       const pinned = scopeCommit && spec.scope === scope ? { ...spec, ref: scopeCommit } : spec;
-      // A config names sources and the variables that hold their tokens, so it too needs the operator's word.
-      return this.isNamed(source) ? pinned : this.#vetted(pinned);
+      // A config names sources and the variables that hold their tokens, so it is trusted only if the operator named it.
+      return this.isNamed(source) ? pinned : this.#restricted(pinned);
     };
     return this.#once([sourceIn(locked), scopeCommit], async () => {
       const additional = scopeSource ? [specOf(scopeSource, { scope, ref: scopeRef, path: scopeSubfolder })] : [];
@@ -95,7 +95,7 @@ export class SourceOpener {
     return catalog;
   }
 
-  #vetted(spec: SourceSpec): SourceSpec {
+  #restricted(spec: SourceSpec): SourceSpec {
     refuseUnsafeLocation(spec, this.#root);
     const [first] = this.named;
     const origin = webOriginOf(spec.location);

@@ -15,7 +15,7 @@ export interface Lock {
   newline: "\n" | "\r\n";
 }
 
-const MEND = "Nothing was changed. Fix the file, or get it back from git.";
+const REPAIR_HINT = "Nothing was changed. Fix the file, or get it back from git.";
 
 /** A missing lock is an empty one. One that cannot be understood is an error, so that it is never written over. */
 export function readLock(file: string): Lock {
@@ -31,7 +31,7 @@ export function readLock(file: string): Lock {
   const { data, error } = lockSchema.safeParse(parseJson(text, file));
   if (error) throw explain(error.issues[0] as z.core.$ZodIssue, file);
   const { lockVersion: _, skills, packs = {}, ...others } = data;
-  const entries = Object.entries(skills).map(([id, skill]) => [id, tidied(skill)] as const);
+  const entries = Object.entries(skills).map(([id, skill]) => [id, normalized(skill)] as const);
   return {
     skills: new Map(entries),
     packs: new Map(Object.entries(packs)),
@@ -54,7 +54,7 @@ function parseJson(text: string, file: string): unknown {
   } catch (error) {
     const withLine = (_: string, offset: string) => `at line ${positionAt(text, Number(offset)).line}`;
     const problem = describeError(error).replace(/in JSON at position (\d+).*/, withLine);
-    throw new UserError(`${file} is not valid JSON: ${oneLine(problem)}.`, MEND);
+    throw new UserError(`${file} is not valid JSON: ${oneLine(problem)}.`, REPAIR_HINT);
   }
   if (typeof json?.lockVersion === "number" && json.lockVersion > LOCK_VERSION) {
     throw new UserError(
@@ -67,14 +67,14 @@ function parseJson(text: string, file: string): unknown {
 
 function explain(issue: z.core.$ZodIssue, file: string): UserError {
   const message = issue.code === "invalid_key" ? issue.issues[0]?.message : issue.message;
-  return new UserError(oneLine(`${file}: ${issue.path.join(".") || "the top level"}: ${message}.`), MEND);
+  return new UserError(oneLine(`${file}: ${issue.path.join(".") || "the top level"}: ${message}.`), REPAIR_HINT);
 }
 
 /** The same lock always gives the same text, with one value to a line, so that it diffs and merges well. */
 export function formatLock({ skills, packs, others, newline }: Lock): string {
-  const sorted = [...skills].sort(([a], [b]) => compareText(a, b)).map(([id, skill]) => [id, tidied(skill)]);
+  const sorted = [...skills].sort(([a], [b]) => compareText(a, b)).map(([id, skill]) => [id, normalized(skill)]);
   const inUse = [...skills.values()].flatMap(({ pack }) => (pack && packs.has(pack) ? pack : []));
-  const offered = sortedOnce(inUse).map((name) => [name, sortedOnce(packs.get(name) ?? [])]);
+  const offered = sortedUnique(inUse).map((name) => [name, sortedUnique(packs.get(name) ?? [])]);
   const lock = {
     lockVersion: LOCK_VERSION,
     ...others,
@@ -84,7 +84,7 @@ export function formatLock({ skills, packs, others, newline }: Lock): string {
   return `${JSON.stringify(lock, null, 2)}\n`.replaceAll("\n", newline);
 }
 
-function tidied(skill: LockedSkill): LockedSkill {
+function normalized(skill: LockedSkill): LockedSkill {
   const inOrder = Object.fromEntries(Object.keys(lockedSkillSchema.shape).map((key) => [key, undefined]));
   return {
     ...inOrder,
@@ -92,10 +92,10 @@ function tidied(skill: LockedSkill): LockedSkill {
     source: skill.source.startsWith(".") ? withSlashes(skill.source) : withoutCredentials(skill.source),
     scopeSource: skill.scopeSource && withoutCredentials(skill.scopeSource),
     repository: skill.repository && withoutCredentials(skill.repository),
-    agents: sortedOnce(skill.agents),
-    dirs: skill.dirs?.length ? sortedOnce(skill.dirs.map(withSlashes)) : undefined,
+    agents: sortedUnique(skill.agents),
+    dirs: skill.dirs?.length ? sortedUnique(skill.dirs.map(withSlashes)) : undefined,
   };
 }
 
-const sortedOnce = (texts: string[]) => [...new Set(texts)].sort(compareText);
+const sortedUnique = (texts: string[]) => [...new Set(texts)].sort(compareText);
 const withSlashes = (path: string) => path.replaceAll("\\", "/");

@@ -29,13 +29,13 @@ export function foldersOf(target: Target, id: string, destinations: Destinations
 }
 
 /** Brings one skill's folders and its entry in the lock to the wanted state, or leaves both as they were. */
-export async function applyRequest(state: InstallState, wanted: InstallRequest): Promise<Success> {
+export async function applyRequest(state: InstallState, request: InstallRequest): Promise<Success> {
   const { target, skills, receipts } = state;
-  const { id, entry, files, formerId, warnings = [] } = wanted;
+  const { id, entry, files, formerId, warnings = [] } = request;
   const before = skills.get(formerId ?? id);
   const held = foldersOf(target, formerId ?? id, before);
   const folders = foldersOf(target, id, entry);
-  refuseNamesakes(state, wanted, folders);
+  refuseNamesakes(state, request, folders);
 
   const remove = held.filter((folder) => !folders.includes(folder));
   for (const folder of remove) refuseUnlessOurs(state, folder, await readCopy(folder), before);

@@ -36,7 +36,7 @@ function fromCurrentFolder(error: unknown): unknown {
   return new UserError(describeError(error), "The current folder was read; name another source with --from.");
 }
 
-/** What a name means can change with the manifest, so after meeting a deploy all are chosen again. */
+/** If a deploy changes the source meanwhile, every reference is resolved again, since its meaning may have changed. */
 function installGroup(opener: SourceOpener, references: string[], options: InstallOptions): Promise<Outcome[]> {
   const { sources, lockedSource } = options;
   let first: Outcome[] | undefined;

@@ -30,7 +30,7 @@ import { type Job, runJobs } from "./run-jobs.ts";
 export interface InstallOptions extends ChangeOptions {
   /** What the catalog was opened from, for the lock. */
   sources: readonly SourceSpec[];
-  /** In their place, when it was opened from the lock. */
+  /** Replaces `sources` when the catalog was opened from the lock. */
   lockedSource?: LockedSource;
   /** Names from the `agents` table. Detected when there are none and the target names no folder. */
   agents?: readonly string[];

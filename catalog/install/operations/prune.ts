@@ -37,7 +37,7 @@ async function prune({ target, receipts }: InstallState, id: string, folder: str
   return { id, status: isEdited ? "kept" : "removed", folders: [shown], warnings };
 }
 
-/** A place that is refused is reported by the skill that asks for it. */
+/** Skips a destination that is refused, since the skill that asks for it reports that. */
 function permitted(target: Target, destinations: Destinations): string[] {
   const singly = [
     ...destinations.agents.map((name) => ({ agents: [name] })),

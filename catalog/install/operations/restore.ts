@@ -25,7 +25,7 @@ export async function restoreSkills(opener: SourceOpener, options: ChangeOptions
     );
   }
   const { skills } = readLock(target.lockFile);
-  // Naming a folder that the lock already has only vouches for it.
+  // Naming a folder that the lock already has permits it, and does not add the other skills to it.
   const isKnown = (dir: string) => [...skills.values()].some(({ dirs }) => dirs?.includes(dir));
   const more = { agents, dirs: target.dir === undefined || isKnown(target.dir) ? [] : [target.dir] };
 
@@ -36,11 +36,11 @@ export async function restoreSkills(opener: SourceOpener, options: ChangeOptions
 
 function restoreJob(opener: SourceOpener, target: Target, id: string, entry: LockedSkill, more: Destinations): Job {
   const fetch: Job["fetch"] = async () => {
-    const strangers = entry.agents.filter((name) => !agentNamed(name));
-    const warnings = strangers.map(
+    const unknownAgents = entry.agents.filter((name) => !agentNamed(name));
+    const warnings = unknownAgents.map(
       (name) => `${id} is not installed for "${name}", an agent that this Skillquay does not know.`,
     );
-    if (entry.agents.length === strangers.length && !entry.dirs?.length) {
+    if (entry.agents.length === unknownAgents.length && !entry.dirs?.length) {
       throw new UserError(
         `${id} has no known agent and no folder in ${LOCK_FILE}.`,
         "Pass --agent, or upgrade Skillquay.",

@@ -12,7 +12,7 @@ export interface Job {
 }
 
 const FETCHES_AT_ONCE = 4;
-/** A job weighs at least this, so that the lock is saved and released every hundred skills or so. */
+/** A job counts as at least this size, so that the lock is saved and released every hundred skills or so. */
 const MIN_BYTES = 256 * 1024;
 
 export async function runJobs(jobs: readonly Job[], options: ChangeOptions): Promise<Outcome[]> {
