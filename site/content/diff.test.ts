@@ -33,3 +33,17 @@ test("a change that has no lines to show is still named, with why", async () => 
     "new.txt added: An empty file.",
   ]);
 });
+
+const marksOf = async (before, after) => {
+  const [{ hunks }] = await changes({ "n.txt": before }, { "n.txt": after });
+  return hunks.flat().flatMap(({ parts }) => parts.filter(({ marked }) => marked).map(({ text }) => text));
+};
+
+test.each([
+  ["wrapped anew", "one two three\nfour five six\n", "one two\nthree four 5\nsix\n", ["five", "5"]],
+  ["below a new line", "the red buoy\n", "Something else\nthe green buoy\n", ["red", "green"]],
+  ["in Chinese", "把文档翻译成中文", "把文档翻译成日文", ["中", "日"]],
+  ["with accents", "une belle journée", "une belle soirée", ["journée", "soirée"]],
+])("only the changed words are marked in a paragraph %s", async (_, before, after, marks) => {
+  expect(await marksOf(before, after)).toEqual(marks);
+});

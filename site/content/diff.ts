@@ -1,8 +1,9 @@
-import { diffArrays, type StructuredPatchHunk, structuredPatch } from "diff";
+import { type StructuredPatchHunk, structuredPatch } from "diff";
 import { compareText, isText, unixTextOf } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { withinTimeLimit } from "../markdown/time-limit.ts";
+import { markChangedWords } from "./word-diff.ts";
 
 export interface DiffLine {
   kind: "added" | "removed" | "same";
@@ -23,7 +24,6 @@ export interface FileChange {
 const MAX_FILE = 512 * 1024;
 const MAX_LINES_IN_ALL = 20_000;
 const MAX_LINE_EDITS = 4000;
-const MAX_WORD_EDITS = 60;
 
 /** What differs between two releases of a skill, the instructions first. */
 export async function changesBetween(catalog: Catalog, older: Skill, newer: Skill): Promise<FileChange[]> {
@@ -67,7 +67,8 @@ async function compare(
 function linesOf({ lines, oldStart, newStart }: StructuredPatchHunk): DiffLine[] {
   const result: DiffLine[] = [];
   let [oldNumber, newNumber] = [oldStart, newStart];
-  let unpaired: DiffLine[] = [];
+  /** Runs of changed lines with no unchanged line between them. */
+  const blocks: DiffLine[][] = [[]];
   for (const line of lines.filter((line) => !line.startsWith("\\"))) {
     const kind = line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same";
     const current: DiffLine = {
@@ -77,22 +78,13 @@ function linesOf({ lines, oldStart, newStart }: StructuredPatchHunk): DiffLine[]
     };
     if (kind !== "added") oldNumber++;
     if (kind !== "removed") newNumber++;
-    if (kind === "same") unpaired = [];
-    if (kind === "removed") unpaired.push(current);
-    const replaced = kind === "added" ? unpaired.shift() : undefined;
-    if (replaced) markWords(replaced, current);
+    if (kind === "same") blocks.push([]);
+    else blocks.at(-1)?.push(current);
     result.push(current);
   }
+  for (const block of blocks) {
+    const ofKind = (kind: DiffLine["kind"]) => block.filter((line) => line.kind === kind);
+    markChangedWords(ofKind("removed"), ofKind("added"));
+  }
   return result;
-}
-
-/** Skills are prose in long lines, in which a changed word is hard to find. */
-function markWords(removed: DiffLine, added: DiffLine): void {
-  const wordsOf = ({ parts }: DiffLine): string[] => parts[0]?.text.match(/\w+(\.\d+)*|\s+|./gsu) ?? [];
-  const [before, after] = [wordsOf(removed), wordsOf(added)];
-  const runs = diffArrays(before, after, { maxEditLength: MAX_WORD_EDITS }) ?? [];
-  const kept = runs.flatMap((run) => (run.added || run.removed ? [] : run.value));
-  if (kept.join("").length * 2 <= Math.min(before.join("").length, after.join("").length)) return;
-  removed.parts = runs.filter((run) => !run.added).map((run) => ({ text: run.value.join(""), marked: run.removed }));
-  added.parts = runs.filter((run) => !run.removed).map((run) => ({ text: run.value.join(""), marked: run.added }));
 }

@@ -1,4 +1,6 @@
+import Slugger from "github-slugger";
 import type { Token } from "markdown-it";
+import { escapeMarkup } from "../render/escape.ts";
 
 export interface Heading {
   /** 2 for the document's main sections. */
@@ -7,20 +9,24 @@ export interface Heading {
   anchor: string;
 }
 
+/** The tags that GitHub keeps as HTML, so that they are no part of a heading's text. */
+const HTML_TAG = /<\/?(a|b|br|code|del|em|i|img|ins|kbd|s|small|span|strong|sub|sup)\b[^<>]{0,500}>|<!--.{0,500}?-->/gi;
+const CUSTOM_ANCHOR = /(?:<[a-z][^<>]{0,200}?\s(?:id|name)=["']?|\{:? ?#)([^\s"'<>{}]{1,200})/gi;
+
 /** The id for one of a document's own fragments. The prefix keeps it apart from the page's ids and from globals. */
-export const anchorOf = (fragment: string) => `md-${fragment.toLowerCase()}`;
+export const anchorOf = (fragment: string) => `md-${fragment.toLowerCase().replace(/^user-content-/, "")}`;
 
 /** Gives each heading the id that GitHub would, and a level that fits below the page's own heading. */
 export function nameHeadings(tokens: readonly Token[]): Heading[] {
   const headings: Heading[] = [];
-  const repeats = new Map<string, number>();
+  const slugger = new Slugger();
   let enclosing: string[] = [];
   for (const [index, opening] of tokens.entries()) {
     if (opening.type !== "heading_open") continue;
     const [inline, closing] = tokens.slice(index + 1, index + 3) as [Token, Token];
-    const text = textOf(inline.children ?? []).trim();
-    const slug = text.replace(/[^\p{L}\p{N}\p{M} _-]/gu, "").replaceAll(" ", "-");
-    const anchor = unused(anchorOf(slug), repeats);
+    const children = inline.children ?? [];
+    const text = textOf(children).trim();
+    const anchor = anchorOf(slugger.slug(children.map(textOnGitHub).join("")));
 
     const isTitle = headings.length === 0 && opening.tag === "h1";
     enclosing = isTitle ? [] : [...enclosing.filter((tag) => tag < opening.tag), opening.tag];
@@ -33,15 +39,22 @@ export function nameHeadings(tokens: readonly Token[]): Heading[] {
   return headings;
 }
 
-function unused(wanted: string, repeats: Map<string, number>): string {
-  let anchor = wanted;
-  while (repeats.has(anchor)) {
-    const repeat = (repeats.get(wanted) ?? 0) + 1;
-    repeats.set(wanted, repeat);
-    anchor = `${wanted}-${repeat}`;
+function textOnGitHub({ type, content }: Token): string {
+  return type === "image" ? "" : type === "text" ? content.replace(HTML_TAG, "") : content;
+}
+
+/** `<a name="setup">` and `{#setup}` are shown as text, but links to them work. Their ids are added to `anchors`. */
+export function addCustomAnchors(inline: readonly Token[], anchors: Set<string>): void {
+  for (const token of inline) {
+    if (token.type !== "text" || !/[<{]/.test(token.content)) continue;
+    let spans = "";
+    for (const [, name = ""] of token.content.matchAll(CUSTOM_ANCHOR)) {
+      const anchor = anchorOf(name);
+      if (!anchors.has(anchor)) spans += `<span id="${escapeMarkup(anchor)}"></span>`;
+      anchors.add(anchor);
+    }
+    if (spans) Object.assign(token, { type: "html_inline", content: spans + escapeMarkup(token.content) });
   }
-  repeats.set(anchor, 0);
-  return anchor;
 }
 
 export function textOf(inline: readonly Token[]): string {

@@ -2,6 +2,7 @@ import { unescape as decode } from "node:querystring";
 import type { Token } from "markdown-it";
 import { escapeMarkup } from "../render/escape.ts";
 import { anchorOf, textOf } from "./headings.ts";
+import { hiddenText } from "./hidden-text.ts";
 
 /** Where a document's relative paths lead on the site. Undefined for one that leads nowhere. */
 export interface Targets {
@@ -14,8 +15,12 @@ export interface Targets {
 const ELSEWHERE = /^(https?:\/\/|mailto:)/i;
 const NOT_RELATIVE = /^([a-z][a-z0-9+.-]*:|\/\/)/i;
 
-/** Points links and images at the site's own pages and files. Any other image becomes a link, and a dead link text. */
+/**
+ * Points links and images at the site's own pages and files. Any other image becomes a link, and a dead link text.
+ * Titles, an image's description and the address of a dead link are written out, since agents read them.
+ */
 export function resolveLinks(inline: readonly Token[], targets: Targets, anchors: ReadonlySet<string>): void {
+  const resolve = (written: string) => hrefOf(written, targets, anchors);
   let linkStart: number | undefined;
   for (const [index, token] of inline.entries()) {
     if (token.type === "link_open") linkStart = index;
@@ -23,15 +28,12 @@ export function resolveLinks(inline: readonly Token[], targets: Targets, anchors
     if (token.type === "image") {
       const written = String(token.attrGet("src"));
       const source = NOT_RELATIVE.test(written) ? undefined : targets.image(partsOf(written).path);
-      if (source) token.attrSet("src", source);
-      else replaceImage(token, linkStart === undefined ? hrefOf(written, targets, anchors) : undefined);
+      replaceImage(token, source, source || linkStart !== undefined ? undefined : resolve(written));
     }
     if (token.type === "link_close" && linkStart !== undefined) {
       const opening = inline[linkStart] as Token;
-      const href = hrefOf(String(opening.attrGet("href")), targets, anchors);
-      if (href) opening.attrSet("href", href);
-      else unlink(opening, token);
-      if (href && textOf(inline.slice(linkStart, index)).trim() === "") opening.attrSet("aria-label", href);
+      const text = textOf(inline.slice(linkStart, index)).trim();
+      replaceLink(opening, token, text, resolve(String(opening.attrGet("href"))));
       linkStart = undefined;
     }
   }
@@ -41,7 +43,8 @@ function hrefOf(written: string, targets: Targets, anchors: ReadonlySet<string>)
   if (NOT_RELATIVE.test(written)) return ELSEWHERE.test(written) ? written : undefined;
   const { path, fragment } = partsOf(written);
   const anchor = fragment ? `#${encodeURIComponent(anchorOf(fragment))}` : "";
-  if (path === "") return anchors.has(anchorOf(fragment)) ? anchor : undefined;
+  if (path === "" && anchors.has(anchorOf(fragment))) return anchor;
+  if (path === "") return /^#(top|readme)?$/i.test(written) ? "#main" : undefined;
   const target = targets.link(path);
   return target && (target.endsWith("/") ? target + anchor : target);
 }
@@ -51,24 +54,32 @@ function partsOf(written: string): { path: string; fragment: string } {
   return { path: decode(address.replace(/\?.*/, "")).replaceAll("\\", "/"), fragment: decode(fragment) };
 }
 
-function unlink(opening: Token, closing: Token): void {
-  opening.tag = closing.tag = "span";
-  opening.attrs = [
-    ["class", "dead-link"],
-    ["title", "This link leads to nothing that the catalog publishes."],
-  ];
+function replaceLink(opening: Token, closing: Token, text: string, href: string | undefined): void {
+  const address = decode(String(opening.attrGet("href")));
+  const title = hiddenText(String(opening.attrGet("title") ?? ""));
+  if (href) {
+    setHtml(opening, `<a href="${escapeMarkup(href)}">`);
+    setHtml(closing, `${text === "" ? hiddenText(address) : ""}</a>${title}`);
+  } else {
+    setHtml(opening, '<span class="dead-link" title="This link leads to nothing that the catalog publishes.">');
+    setHtml(closing, `</span>${text === address ? "" : hiddenText(address)}${title}`);
+  }
 }
 
 function linkMention(code: Token, href: string | undefined): void {
-  if (!href) return;
-  code.type = "html_inline";
-  code.content = `<a href="${escapeMarkup(href)}"><code>${escapeMarkup(code.content)}</code></a>`;
+  if (href) setHtml(code, `<a href="${escapeMarkup(href)}"><code>${escapeMarkup(code.content)}</code></a>`);
 }
 
-function replaceImage(image: Token, href: string | undefined): void {
-  const label = escapeMarkup(textOf(image.children ?? []).trim() || "image");
-  image.type = "html_inline";
-  image.content = href
-    ? `<a class="image-link" href="${escapeMarkup(href)}">${label}</a>`
-    : `<span class="image-link">${label}</span>`;
+function replaceImage(image: Token, source: string | undefined, href: string | undefined): void {
+  const description = image.content.trim();
+  const label = escapeMarkup(description || "image");
+  let html: string;
+  if (source) html = `<img src="${escapeMarkup(source)}" alt="${escapeMarkup(description)}">${hiddenText(description)}`;
+  else if (href) html = `<a class="image-link" href="${escapeMarkup(href)}">${label}</a>`;
+  else html = `<span class="image-link">${label}</span>${hiddenText(decode(String(image.attrGet("src"))))}`;
+  setHtml(image, html + hiddenText(String(image.attrGet("title") ?? "")));
+}
+
+function setHtml(token: Token, content: string): void {
+  Object.assign(token, { type: "html_inline", content });
 }

@@ -3,7 +3,8 @@ import { renderMarkdown } from "./render.ts";
 
 const known = (path) => (path === "my notes.md" ? "notes/" : undefined);
 const targets = { link: known, mention: known, image: (path) => (path === "a.png" ? "a.bin" : undefined) };
-const html = (source) => renderMarkdown(source, targets).html;
+const html = (source) => renderMarkdown(source, targets).html.replace(/ title="Agents[^"]*"/g, "");
+const textOf = (source) => html(source).replace(/<[^>]*>/g, "");
 
 test.each([
   "[x](javascript:alert(1))",
@@ -25,7 +26,7 @@ test.each([
 
 test("relative links, images and paths in backticks lead to the skill's files", () => {
   expect(html("[x](my%20notes.md?raw#Part) ![y](a.png) `my notes.md`")).toBe(
-    '<p><a href="notes/#md-part">x</a> <img src="a.bin" alt="y"> <a href="notes/"><code>my notes.md</code></a></p>\n',
+    '<p><a href="notes/#md-part">x</a> <img src="a.bin" alt="y"> <span class="hidden-text">y</span> <a href="notes/"><code>my notes.md</code></a></p>\n',
   );
 });
 
@@ -65,4 +66,56 @@ test("Markdown that is huge, or grows huge, is shown whole as plain text", () =>
   expect(huge.html).toMatch(/&lt;b&gt; end<\/code>/);
   const embedding = { ...targets, image: () => "x".repeat(500_000) };
   expect(renderMarkdown("![](a.svg)".repeat(30), embedding).plain).toBe(true);
+});
+
+test.each([
+  "[unused]: https://example.com/SECRET",
+  '[unused]: https://example.com\n  "SECRET"',
+  "[//]: # (SECRET)",
+  "[a]\n\n[a]: https://example.com\n[a]: https://example.com/SECRET",
+  "> - [SECRET]: x",
+  "[a][SECRET]\n\n[SECRET]: https://example.com",
+  '[a](https://example.com "SECRET")',
+  "[](https://example.com/SECRET)",
+  "[a](SECRET)",
+  "[a](javascript:SECRET)",
+  "![SECRET](a.png)",
+  '![a](a.png "SECRET")',
+  "![a](SECRET)",
+  "![[a](SECRET)](a.png)",
+  "```js SECRET\n```",
+  "```SECRET-said-in-many-joined-words\n```",
+  "| a |\n| - |\n| b | SECRET |",
+  "> a | b\n> - | -\n> c | `d|SECRET`",
+  "<!-- SECRET -->",
+  "[^unused]: SECRET",
+  "a[^1]\n\n[^1]: SECRET\n[^1]: b",
+  "a[^1]\n\n[^1]: b\n[^1]: SECRET",
+  "a[^1][^2]\n\n[^1]: SECRET\n\n    [^2]: b",
+  "a ^[SECRET]",
+])("no text of %j is hidden", (source) => {
+  expect(textOf(source)).toContain("SECRET");
+});
+
+test("ordinary tables, links and code have nothing marked as hidden", () => {
+  const source = "| a | b |\n| - | - |\n| c \\| d | [e](https://example.com) |\nf | g\n| | |\n\n```js\n```";
+  expect(html(source)).not.toContain("hidden-text");
+});
+
+test("invisible characters are spelled out, except within emoji", () => {
+  expect(textOf("a\u200bb &#x202e; `\u{e0041}` 👩‍💻 ⚠️")).toBe("a⟨U+200B⟩b ⟨U+202E⟩ ⟨U+E0041⟩ 👩‍💻 ⚠️\n");
+});
+
+test.each([
+  ["## 🚀 Quick start", "-quick-start"],
+  ["## Q&A: `a_b` *now*", "qa-a_b-now"],
+  ["## Größe", "Gr%C3%B6%C3%9Fe"],
+  ["## Set <kbd>up</kbd>![logo](a.png)", "set-up"],
+  ["## Setup", "user-content-setup"],
+  ["## Setup\n## Setup", "setup-1"],
+  ['<a name="Here"></a>', "Here"],
+  ["## Phase {#one}", "one"],
+])("%j can be linked to as #%s", (source, fragment) => {
+  const page = html(`${source}\n\n[x](#${fragment})`);
+  expect(page).toContain(` id="${decodeURIComponent(/<a href="#(.*?)">x/.exec(page)[1])}"`);
 });

@@ -1,6 +1,9 @@
 import MarkdownIt, { type Token } from "markdown-it";
+import cjkFriendly from "markdown-it-cjk-friendly";
+import footnotes from "markdown-it-footnote";
 import { escapeMarkup } from "../render/escape.ts";
-import { type Heading, nameHeadings } from "./headings.ts";
+import { addCustomAnchors, type Heading, nameHeadings } from "./headings.ts";
+import { hiddenText, revealInvisible, showHiddenBlocks } from "./hidden-text.ts";
 import { highlight } from "./highlight.ts";
 import { resolveLinks, type Targets } from "./links.ts";
 import { withinTimeLimit } from "./time-limit.ts";
@@ -13,9 +16,13 @@ export interface Rendered {
 }
 
 const MAX_SOURCE = 1024 * 1024;
+/** Longer text after a code fence is more than the name of a language. */
+const MAX_LANGUAGE = 16;
 const MAX_HTML = 8 * 1024 * 1024;
 
-const markdown = new MarkdownIt({ html: false, linkify: true });
+const markdown = new MarkdownIt({ html: false, linkify: true }).use(cjkFriendly).use(footnotes).use(showHiddenBlocks);
+// GitHub has no `^[inline footnotes]`, and regular expressions start that way.
+markdown.disable("footnote_inline");
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 // Every address is parsed, so that `resolveLinks` can keep the text of one that it refuses.
 markdown.validateLink = () => true;
@@ -25,7 +32,9 @@ const codeBlock = (html: string) => `<pre tabindex="0"><code>${html}</code></pre
 const { rules } = markdown.renderer;
 rules.fence = rules.code_block = (tokens, index) => {
   const { content, info } = tokens[index] as Token;
-  return codeBlock(highlight(content, /[\w+#-]*/.exec(info.trim())?.[0] ?? ""));
+  const language = /[\w+#-]*/.exec(info.trim())?.[0] ?? "";
+  const label = info.trim() === language && language.length <= MAX_LANGUAGE ? "" : hiddenText(info, "p");
+  return label + codeBlock(highlight(content, language));
 };
 rules.table_open = () => '<div class="table" tabindex="0"><table>\n';
 rules.table_close = () => "</table></div>\n";
@@ -34,20 +43,21 @@ rules.table_close = () => "</table></div>\n";
 export function renderMarkdown(source: string, targets: Targets): Rendered {
   const rendered = source.length <= MAX_SOURCE ? withinTimeLimit(() => format(source, targets)) : undefined;
   if (rendered && rendered.html.length <= MAX_HTML) return rendered;
-  return { html: codeBlock(escapeMarkup(source)), headings: [], plain: true };
+  return { html: codeBlock(revealInvisible(escapeMarkup(source))), headings: [], plain: true };
 }
 
 function format(source: string, targets: Targets): Rendered {
   const tokens = markdown.parse(source, {});
   const headings = nameHeadings(tokens);
   const anchors = new Set(headings.map(({ anchor }) => anchor));
+  for (const { children } of tokens) addCustomAnchors(children ?? [], anchors);
   for (const [index, token] of tokens.entries()) {
     if (token.tag === "th" || token.tag === "td") alignByClass(token);
     if (token.children) resolveLinks(token.children, targets, anchors);
     if (tokens[index - 2]?.type === "list_item_open") drawCheckbox(token);
     if (tokens[index - 2]?.type === "blockquote_open") nameAlert(token);
   }
-  return { html: markdown.renderer.render(tokens, markdown.options, {}), headings, plain: false };
+  return { html: revealInvisible(markdown.renderer.render(tokens, markdown.options, {})), headings, plain: false };
 }
 
 /** The Content-Security-Policy allows no style attribute. */
