@@ -7,6 +7,7 @@ import type { OpenOptions } from "../catalog/sources/source.ts";
 import { type Content, contentUrl } from "../schema/manifest.ts";
 import { NOT_FOUND } from "./paths.ts";
 import { pagesOf, renderPage, sitemapOf } from "./render/pages.ts";
+import { DIRECTORY_FILE } from "./search/files.ts";
 import { startIndexing, stopPagefind } from "./search/pagefind-index.ts";
 import { siteOf } from "./site.ts";
 
@@ -24,6 +25,7 @@ export async function buildSite(published: Catalog, output: Output, options: Pic
       // Yields to the event loop, so that Pagefind gets its input and Ctrl+C works.
       await setImmediate();
     }
+    output.write(DIRECTORY_FILE, JSON.stringify(site.directory));
     if (site.url) output.write("sitemap.xml", sitemapOf(site.url, pages.values()));
     for (const [path, content] of [...site.assets.files, ...(await indexing.finished)]) output.write(path, content);
   } finally {

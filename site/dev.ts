@@ -9,7 +9,7 @@ export function previewHandler(live: LiveCatalog) {
   return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const { pathname, search, origin } = new URL(`http://${request.headers.host}${request.url}`);
     const path = pathname.slice(1);
-    if (path === "-/revisions") return sendRevisions(live, response);
+    if (path === "-/revisions") return sendStatus(live, response);
 
     const answer = await live.use((catalog) => {
       if (preview?.revision !== catalog.revision || preview.url !== `${origin}/`)
@@ -31,10 +31,19 @@ export function previewHandler(live: LiveCatalog) {
   };
 }
 
-/** What browser/reload.ts listens to. */
-function sendRevisions(live: LiveCatalog, response: ServerResponse): void {
-  const send = () => response.write(`data: ${live.current.revision}\n\n`);
+/** What browser/reload.ts is told after each refresh of the catalog. */
+export interface DevStatus {
+  revision: string;
+  /** Why the newest edits are not shown. */
+  problem: string | undefined;
+}
+
+function sendStatus(live: LiveCatalog, response: ServerResponse): void {
+  function send(): void {
+    const status: DevStatus = { revision: live.current.revision, problem: live.stale };
+    response.write(`data: ${JSON.stringify(status)}\n\n`);
+  }
   response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-store" });
-  response.once("close", live.onChange(send));
+  response.once("close", live.onRefresh(send));
   send();
 }

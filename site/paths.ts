@@ -5,6 +5,7 @@ import { contentUrl, FILES_URL, type Skill, type SkillFile } from "../schema/man
 import { toValidName } from "../schema/names.ts";
 
 export const NOT_FOUND = "404.html";
+export const GET_SKILLQUAY_PATH = "get-skillquay/";
 
 /** Any text as a folder name of its own, on every file system and host. It has no dot, so it ends in no extension. */
 export function slugOf(text: string): string {
@@ -18,6 +19,14 @@ const versionSlug = (label: string) => (/^v?\d{1,12}(\.\d{1,12}){0,3}$/.test(lab
 export const skillPath = (id: string) => `skills/${id}/`;
 
 export const versionPath = (id: string, label: string) => `${skillPath(id)}-/versions/${versionSlug(label)}/`;
+
+/** "skills/a/b/-/files/c/" is the page "-/files/c/" of the skill "a/b". */
+export function splitSkillPath(path: string): { id?: string; rest?: string } | undefined {
+  return /^skills\/(?<id>.+?)\/(?<rest>-\/.*)?$/.exec(path)?.groups;
+}
+
+export const unavailablePathOf = ({ id, version }: { id: string; version?: string }) =>
+  version === undefined ? skillPath(id) : versionPath(id, version);
 
 /** `release` is the present release or a past one. */
 export function releasePath(present: Skill, release: Skill): string {

@@ -8,6 +8,7 @@ import { releasesOf } from "./content/releases.ts";
 import { NOT_FOUND, zipPath } from "./paths.ts";
 import type { Page } from "./render/page.ts";
 import { pagesOf, renderPage } from "./render/pages.ts";
+import { DIRECTORY_FILE, WORDS_FILE } from "./search/files.ts";
 import { startIndexing } from "./search/pagefind-index.ts";
 import { type Site, siteOf } from "./site.ts";
 
@@ -31,7 +32,8 @@ export class Preview {
     this.revision = catalog.revision;
     this.url = url;
     // A source may be a manifest, whose archives and folder of files are its own.
-    const skills = catalog.skills.map((skill) => ({ ...skill, archive: undefined }));
+    const unzipped = <Any>(release: Any) => ({ ...release, archive: undefined });
+    const skills = catalog.skills.map((skill) => ({ ...unzipped(skill), releases: skill.releases?.map(unzipped) }));
     this.#catalog = catalog.withManifest({ ...catalog.manifest, url, skills, filesUrl: FILES_URL });
   }
 
@@ -39,6 +41,7 @@ export class Preview {
     this.#site ??= siteOf(this.#catalog, { isLive: true }).then((site) => ({ site, pages: pagesOf(site) }));
     const { site, pages } = await this.#site;
     if (path !== "" && pages.has(`${path}/`)) return "folder";
+    if (path === DIRECTORY_FILE) return { status: 200, body: JSON.stringify(site.directory), isPage: false };
     const body = site.assets.files.get(path) ?? (await this.#file(path));
     if (body !== undefined) return { status: 200, body, isPage: false };
     const page = pages.get(path) ?? (pages.get(NOT_FOUND) as Page);
@@ -46,7 +49,7 @@ export class Preview {
   }
 
   async #file(path: string): Promise<Body | undefined> {
-    if (path.startsWith("pagefind/")) {
+    if (path.startsWith("pagefind/") || path === WORDS_FILE) {
       this.#searchFiles ??= startIndexing(this.#catalog).then(({ finished }) => finished);
       return (await this.#searchFiles).get(path);
     }
@@ -60,9 +63,10 @@ export class Preview {
   /** What pages link to is read from the source, with no wait for the whole catalog to be published. */
   async #content(path: string): Promise<Body | undefined> {
     const { skills, manifest } = this.#catalog;
-    const zipped = skills.find((skill) => zipPath(skill) === path);
+    const releases = skills.flatMap(releasesOf);
+    const zipped = releases.find((release) => zipPath(release) === path);
     if (zipped) return zipOf(await this.#catalog.readFiles(zipped.files));
-    const files = [...skills.flatMap(releasesOf).flatMap(({ files }) => files), manifest.logo];
+    const files = [...releases.flatMap(({ files }) => files), manifest.logo];
     const file = files.find((candidate) => candidate && rawUrl(candidate, "") === path);
     return file && this.#catalog.readFile(file);
   }

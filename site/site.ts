@@ -4,6 +4,7 @@ import type { Manifest, Skill } from "../schema/manifest.ts";
 import { type List, listsOf } from "./content/lists.ts";
 import { type Assets, assetsFor } from "./render/assets.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
+import { type Directory, directoryOf } from "./search/directory.ts";
 import { Snippets } from "./snippets/commands.ts";
 
 /** What all pages of one catalog share. */
@@ -18,6 +19,7 @@ export interface Site {
   repository: Repository | undefined;
   assets: Assets;
   lists: List[];
+  directory: Directory;
   snippets: Snippets;
   /** The skill that a source keeps in this folder. */
   skillAt(scope: string | undefined, folder: string): Skill | undefined;
@@ -26,6 +28,7 @@ export interface Site {
 export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise<Site> {
   const { manifest, skills } = catalog;
   const byFolder = new Map(skills.map((skill) => [`${skill.scope}:${skill.path}`, skill]));
+  const lists = await listsOf(catalog);
   return {
     catalog,
     manifest,
@@ -34,7 +37,8 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     isLive,
     repository: repositoryOf(manifest),
     assets: await assetsFor(catalog),
-    lists: await listsOf(catalog),
+    lists,
+    directory: directoryOf(catalog, lists),
     snippets: new Snippets(manifest, flatNames(skills)),
     skillAt: (scope, folder) => byFolder.get(`${scope}:${folder}`),
   };

@@ -37,6 +37,7 @@ export class LiveCatalog {
   readonly #onWarning: OpenOptions["onWarning"];
   readonly #closing: AbortController;
   readonly #listeners = new Set<ChangeListener>();
+  readonly #refreshListeners = new Set<() => void>();
 
   private constructor(first: Catalog, open: Open, closing: AbortController, onWarning: OpenOptions["onWarning"]) {
     this.#current = first;
@@ -97,6 +98,12 @@ export class LiveCatalog {
     return () => this.#listeners.delete(listener);
   }
 
+  /** Calls the listener after every refresh, also one that failed or changed nothing. */
+  onRefresh(listener: () => void): () => void {
+    this.#refreshListeners.add(listener);
+    return () => this.#refreshListeners.delete(listener);
+  }
+
   /** Stops following the sources. `current` can still be read. */
   close(): void {
     this.#closing.abort();
@@ -151,6 +158,7 @@ export class LiveCatalog {
     this.#warned = foldersOnly && this.#current.stale ? new Set([...this.#warned, ...warnings]) : warnings;
     this.#planNext(foldersOnly, performance.now() - startedAt);
     if (this.#current.revision !== previous.revision) this.#notify(previous);
+    for (const listener of this.#refreshListeners) listener();
   }
 
   #planNext(foldersOnly: boolean, tookMs: number): void {

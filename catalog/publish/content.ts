@@ -6,6 +6,7 @@ import {
   MANIFEST_FILE,
   type Manifest,
   manifestSchema,
+  type Release,
   type Skill,
 } from "../../schema/manifest.ts";
 import { contentOf } from "../base/digest.ts";
@@ -36,18 +37,18 @@ export async function publishContent(
   const storeNew = (bytes: Uint8Array, extension?: "zip") => store({ ...contentOf(bytes), bytes }, extension);
 
   const search = { ...storeNew((await catalog.searchIndex()).bytes), format: SEARCH_FORMAT };
-  const skills: Skill[] = [];
-  for await (const [skill, files] of catalog.stream(catalog.skills, ({ files }) => files)) {
+  const releases = catalog.skills.flatMap((skill) => [skill, ...(skill.releases ?? [])]);
+  const archives = new Map<Skill | Release, Content>();
+  for await (const [release, files] of catalog.stream(releases, ({ files }) => files)) {
     for (const file of files) store(file);
-    skills.push({ ...skill, archive: storeNew(zipOf(files), "zip") });
-    options.onProgress?.("Writing files", skills.length, catalog.skills.length);
+    archives.set(release, storeNew(zipOf(files), "zip"));
+    options.onProgress?.("Writing files", archives.size, releases.length);
   }
   const { logo } = catalog.manifest;
-  const others = [...catalog.skills.flatMap(({ releases = [] }) => releases), { files: logo ? [logo] : [] }];
-  for await (const [, files] of catalog.stream(others, ({ files }) => files)) {
-    for (const file of files) store(file);
-  }
+  for (const file of await catalog.readFiles(logo ? [logo] : [])) store(file);
 
+  const withArchive = <Any extends Skill | Release>(release: Any) => ({ ...release, archive: archives.get(release) });
+  const skills = catalog.skills.map((skill) => ({ ...withArchive(skill), releases: skill.releases?.map(withArchive) }));
   const url = options.url ?? catalog.manifest.url;
   // Parsing puts keys in the schema's order, and proves that every reader will accept the result.
   const manifest: Manifest = manifestSchema.parse({ ...catalog.manifest, url, search, filesUrl: FILES_URL, skills });

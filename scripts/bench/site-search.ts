@@ -18,6 +18,30 @@ interface Flags {
   names: number;
 }
 
+const TOP = 5;
+const MIN_LETTERS = 5;
+
+/** In turn, a letter is dropped, swapped with the next, doubled or replaced. Its position moves along the id. */
+function withTypo(id: string, index: number): string {
+  const positions = Array.from(id.matchAll(/[a-z]/g), (letter) => letter.index);
+  const position = positions[Math.floor(index / 4) % positions.length] ?? 0;
+  const [before, letter, after] = [id.slice(0, position), id.charAt(position), id.slice(position + 1)];
+  const endings = [
+    after,
+    after.charAt(0) + letter + after.slice(1),
+    letter + letter + after,
+    (letter === "e" ? "r" : "e") + after,
+  ];
+  return before + endings[index % 4];
+}
+
+/** Five letters, or as many more as it takes until at most five ids start with them. */
+function firstLetters(id: string, ids: string[]): string {
+  let length = MIN_LETTERS;
+  while (length < id.length && ids.filter((other) => other.startsWith(id.slice(0, length))).length > TOP) length++;
+  return id.slice(0, length);
+}
+
 /** The ids that the page shows for a query. */
 async function search(page: Page, query: string): Promise<string[]> {
   await page.getByRole("searchbox").evaluate((box: HTMLInputElement, text) => {
@@ -38,9 +62,15 @@ export const siteSearchBenchmark = new Command("site-search")
     const { skills } = manifestSchema.parse(JSON.parse(readFileSync(join(flags.site, MANIFEST_FILE), "utf8")));
     const step = Math.max(1, Math.floor(skills.length / flags.names));
     const named = skills.filter((_, at) => at % step === 0).slice(0, flags.names);
+    const ids = skills.map(({ id }) => id);
+    const byName = (queryFor: (id: string, index: number) => string) =>
+      named.map(({ id }, index) => ({ query: queryFor(id, index), relevant: [id] }));
     const sets: Record<string, Labelled[]> = {
       "Labelled queries": readLabelled(flags.queries),
-      "Exact names": named.map(({ id }) => ({ query: id, relevant: [id] })),
+      "Exact names": byName((id) => id),
+      "Names with one typo": byName(withTypo),
+      "First letters": byName((id) => firstLetters(id, ids)),
+      "First five letters": byName((id) => id.slice(0, MIN_LETTERS)),
     };
     const host = createServer(sirv(flags.site, { dev: true })).listen(0, "127.0.0.1");
     await once(host, "listening");
@@ -48,10 +78,20 @@ export const siteSearchBenchmark = new Command("site-search")
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${(host.address() as AddressInfo).port}/`);
 
-    print("| Queries | Count | nDCG@10 | Hit@1 | Recall@10 |\n| --- | --- | --- | --- | --- |");
+    print("| Queries | Count | nDCG@10 | Hit@1 | Recall@10 | Hit@5 |\n| --- | --- | --- | --- | --- | --- |");
     for (const [name, labelled] of Object.entries(sets)) {
-      const quality = await qualityOf(labelled, (query) => search(page, query));
-      print(`| ${[name, labelled.length, ...quality.map((metric) => metric.toFixed(3))].join(" | ")} |`);
+      const found = new Map<string, string[]>();
+      for (const { query } of labelled) found.set(query, found.get(query) ?? (await search(page, query)));
+      const quality = await qualityOf(labelled, (query) => found.get(query) ?? []);
+      const hits = labelled.filter(({ query, relevant }) =>
+        found
+          .get(query)
+          ?.slice(0, TOP)
+          .some((id) => relevant.includes(id)),
+      );
+      print(
+        `| ${[name, labelled.length, ...[...quality, hits.length / labelled.length].map((metric) => metric.toFixed(3))].join(" | ")} |`,
+      );
     }
     await browser.close();
     host.close();

@@ -1,4 +1,5 @@
 import { setUpCopying } from "./copy.ts";
+import { explainMissingPage } from "./not-found.ts";
 import { setUpSaving } from "./saved.ts";
 import { highlightCurrentSection } from "./scroll-spy.ts";
 import { setUpSearch } from "./search.ts";
@@ -11,3 +12,4 @@ setUpSnippets();
 setUpCopying();
 setUpSaving();
 highlightCurrentSection();
+explainMissingPage();

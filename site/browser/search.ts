@@ -1,116 +1,86 @@
-import { type Filters, Finder, type Match } from "../search/finder.ts";
-import { all, announce, one, root } from "./page.ts";
-import { markQuery, rowOf } from "./rows.ts";
+import { type Filters, filterKey } from "../search/facets.ts";
+import { all, one, root } from "./page.ts";
+import { hideResults, setUpResults, showResultsFor } from "./results.ts";
 
 const PAUSE_MS = 90;
-const BATCH = 15;
 
 const form = one<HTMLFormElement>("#search");
-const input = one<HTMLInputElement>("input", form);
+const input = one<HTMLInputElement>("[name=q]", form);
 const selects = all<HTMLSelectElement>("select", form);
-const results = one("#results");
-const list = one("ul", results);
-const request = document.querySelector<HTMLAnchorElement>("#request");
-const blankRequest = request?.href;
+/** On the page of a topic or a pack, the filter that keeps the search within it. */
+const fixedFilters = all<HTMLInputElement>("[type=hidden]", form);
 
-let finder: Promise<Finder> | undefined;
-let unshown: Match[] = [];
-/** Counts searches, so that a slow one never overwrites a later one. */
-let latest = 0;
+let pause: ReturnType<typeof setTimeout> | undefined;
+/** The query string that the page is showing. */
+let shownState: string | undefined;
 
 export function setUpSearch(): void {
-  let pause: ReturnType<typeof setTimeout>;
   form.addEventListener("input", () => {
     clearTimeout(pause);
-    pause = setTimeout(search, PAUSE_MS);
+    pause = setTimeout(searchAndRecord, PAUSE_MS);
   });
   form.addEventListener("submit", (event) => {
     // The small box goes on to the home page, which has the filters.
     if (!form.closest(".full")) return;
     event.preventDefault();
-    search();
+    searchAndRecord();
   });
-  one("#more").addEventListener("click", showMore);
   addEventListener("keydown", onKey);
+  addEventListener("popstate", readAddress);
+  setUpResults(search);
+  readAddress();
+}
 
+const valuesOf = (fields: { name: string; value: string }[]): Filters =>
+  Object.fromEntries(fields.flatMap(({ name, value }) => (value ? [[name, value]] : [])));
+
+function search(): void {
+  const [query, chosen] = [input.value.trim(), valuesOf(selects)];
+  if (query === "" && Object.keys(chosen).length === 0) hideResults();
+  else showResultsFor(query, { ...chosen, ...valuesOf(fixedFilters) });
+}
+
+/** A search adds one entry to the history, so Back returns to the page as it was. Typing on updates that entry. */
+function searchAndRecord(): void {
+  clearTimeout(pause);
+  const query = input.value.trim();
+  const parameters = String(new URLSearchParams({ ...(query && { q: query }), ...valuesOf(selects) }));
+  const state = parameters && `?${parameters}`;
+  if (state !== location.search) {
+    const isSearchEntry = history.state?.isSearch || location.search !== "";
+    history[isSearchEntry ? "replaceState" : "pushState"]({ isSearch: true }, "", location.pathname + state);
+  }
+  shownState = state;
+  search();
+}
+
+function readAddress(): void {
+  // Following a link within the page also fires popstate.
+  if (location.search === shownState) return;
+  shownState = location.search;
+  clearTimeout(pause);
   const state = new URLSearchParams(location.search);
-  input.value = state.get("q") ?? missingName() ?? "";
+  input.value = state.get("q") ?? missingId() ?? "";
   for (const select of selects) choose(select, state.get(select.name) ?? "");
-  if (input.value || selects.some(({ value }) => value)) search();
+  search();
 }
 
 /** On the 404 page, the skill that the address was meant for. */
-function missingName(): string | undefined {
+function missingId(): string | undefined {
   if (!document.querySelector("#not-found")) return undefined;
   return /^skills\/(.+?)\/?(\/-\/.*)?$/.exec(location.pathname.slice(root.pathname.length))?.[1];
 }
 
-/** A value that the catalog no longer has still filters, so that an old link shows a miss. */
+/** A value that the catalog no longer has still filters, so that an old link shows no results instead of all. */
 function choose(select: HTMLSelectElement, value: string): void {
-  if (![...select.options].some((option) => option.value === value)) select.add(new Option(value, value));
-  select.value = value;
-}
-
-async function search(): Promise<void> {
-  const turn = ++latest;
-  const query = input.value.trim();
-  const filters: Filters = Object.fromEntries(selects.flatMap(({ name, value }) => (value ? [[name, value]] : [])));
-  const state = String(new URLSearchParams({ ...(query && { q: query }), ...filters }));
-  history.replaceState(null, "", location.pathname + (state && `?${state}`));
-  if (!state) return showResults(false);
-  results.ariaBusy = "true";
-  try {
-    finder ??= Finder.load(root);
-    const matches = await (await finder).find(query, filters);
-    const rows = await rowsOf(matches.slice(0, BATCH));
-    if (turn !== latest) return;
-    if (request) request.href = blankRequest + encodeURIComponent([...query].slice(0, 200).join(""));
-    const count = matches.length.toLocaleString("en");
-    report(matches.length === 0 ? "No skill matches" : `${count} ${matches.length === 1 ? "skill" : "skills"}`, rows);
-    keep(matches.slice(BATCH));
-  } catch {
-    finder = undefined;
-    if (turn === latest) report("Search could not be loaded. Reload the page to try again", []);
-  }
-}
-
-function report(summary: string, rows: HTMLElement[]): void {
-  one("#results-count").textContent = summary;
-  list.replaceChildren(...rows);
-  one("#miss").hidden = rows.length > 0;
-  keep([]);
-  showResults(true);
-  announce(summary);
-}
-
-function showResults(isShown: boolean): void {
-  results.ariaBusy = "false";
-  results.hidden = !isShown;
-  one("#content").hidden = isShown;
-}
-
-function keep(matches: Match[]): void {
-  unshown = matches;
-  one("#more").hidden = matches.length === 0;
-}
-
-async function showMore(): Promise<void> {
-  const [turn, batch] = [latest, unshown.slice(0, BATCH)];
-  keep(unshown.slice(BATCH));
-  const rows = await rowsOf(batch);
-  if (turn !== latest) return;
-  list.append(...rows);
-  rows[0]?.querySelector("a")?.focus();
-}
-
-async function rowsOf(matches: Match[]): Promise<HTMLElement[]> {
-  const pages = await Promise.all(matches.map((match) => match.data()));
-  return pages.map(({ meta }) => markQuery(rowOf(meta.title, meta.description ?? "", meta.note ?? ""), input.value));
+  const option = [...select.options].find((candidate) => filterKey(candidate.value) === filterKey(value));
+  if (!option) select.add(new Option(value, value));
+  select.value = option?.value ?? value;
 }
 
 function onKey(event: KeyboardEvent): void {
   const { key, target, ctrlKey, metaKey } = event;
-  const stops = [input, ...(results.hidden ? [] : all("a", list))];
+  const stops = [input, ...all("#results:not([hidden]) li > a")];
   const index = stops.indexOf(target as HTMLElement);
   let next: HTMLElement | undefined;
   if (key === "/" && target !== input && !ctrlKey && !metaKey) next = input;

@@ -15,6 +15,22 @@ export interface List {
   dateOf?(skill: Skill): string | undefined;
 }
 
+/** A page that links to all the lists of one kind. */
+export interface ListIndex extends Pick<List, "kind" | "path" | "title"> {
+  description: string;
+}
+
+export const LIST_INDEXES: ListIndex[] = [
+  { kind: "topic", path: "topics/", title: "Topics", description: "The subjects that this catalog covers." },
+  { kind: "pack", path: "packs/", title: "Packs", description: "Sets of skills that are installed together." },
+];
+
+/** The ways to browse the catalog. */
+export function listTabsOf(lists: readonly List[]): Pick<List, "path" | "title">[] {
+  const indexes = LIST_INDEXES.filter(({ kind }) => lists.some((list) => list.kind === kind));
+  return [...lists.filter(({ kind }) => kind === "all" || kind === "ranking"), ...indexes];
+}
+
 const MAX_RANKING = 200;
 
 /** Only those that have something to show. */

@@ -1,5 +1,6 @@
 import { rootFrom } from "../paths.ts";
 import { routes } from "../routes/index.ts";
+import { redirectsTo } from "../routes/moved.ts";
 import type { Site } from "../site.ts";
 import { renderTemplate } from "./astro.ts";
 import { escapeMarkup } from "./escape.ts";
@@ -8,9 +9,11 @@ import type { Page } from "./page.ts";
 /** Every page, by path. */
 export function pagesOf(site: Site): Map<string, Page> {
   const pages = new Map<string, Page>();
-  for (const page of routes.flatMap((route) => [...route(site)])) {
-    if (!pages.has(page.path)) pages.set(page.path, page);
-  }
+  const add = (more: Iterable<Page>) => {
+    for (const page of more) if (!pages.has(page.path)) pages.set(page.path, page);
+  };
+  for (const route of routes) add(route(site));
+  add(redirectsTo([...pages.values()], site));
   return pages;
 }
 

@@ -4,6 +4,7 @@ import { splitDocument } from "../../catalog/read/frontmatter.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { imageSource } from "../content/images.ts";
 import { releasesOf } from "../content/releases.ts";
+import { revealInvisible } from "../markdown/hidden-text.ts";
 import { highlight } from "../markdown/highlight.ts";
 import { type Rendered, renderMarkdown } from "../markdown/render.ts";
 import { targetsOf } from "../markdown/targets.ts";
@@ -52,7 +53,7 @@ async function fileView(site: Site, root: string, subject: Subject): Promise<Fil
     return { ...view, document: renderMarkdown(withFencedFrontmatter(text), targets) };
   }
   const code = text.replace(/\n$/, "");
-  const html = withinTimeLimit(() => highlight(code, extension)) ?? escapeMarkup(code);
+  const html = revealInvisible(withinTimeLimit(() => highlight(code, extension)) ?? escapeMarkup(code));
   return { ...view, code: { html, lineCount: code.split("\n").length } };
 }
 

@@ -2,7 +2,7 @@ import type { Route } from "../render/page.ts";
 import { changesRoute } from "./changes.ts";
 import { fileRoute } from "./file.ts";
 import { homeRoute } from "./home.ts";
-import { listRoute } from "./list.ts";
+import { listIndexRoute, listRoute } from "./list.ts";
 import { plainPages } from "./plain.ts";
 import { skillRoute } from "./skill.ts";
 import { unavailableRoute } from "./unavailable.ts";
@@ -11,6 +11,7 @@ import { unavailableRoute } from "./unavailable.ts";
 export const routes: Route[] = [
   homeRoute,
   listRoute,
+  listIndexRoute,
   skillRoute,
   fileRoute,
   changesRoute,

@@ -1,5 +1,5 @@
 import type { Skill } from "../../schema/manifest.ts";
-import type { List } from "../content/lists.ts";
+import { LIST_INDEXES, type List, type ListIndex } from "../content/lists.ts";
 import { pagedPath } from "../paths.ts";
 import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";
@@ -22,4 +22,8 @@ export function* listRoute({ lists }: Site): Iterable<Page<ListView>> {
       yield { path: pagedPath(list.path, number), template: "list", isListed: number === 1, view };
     }
   }
+}
+
+export function listIndexRoute(): Page<ListIndex>[] {
+  return LIST_INDEXES.map((index) => ({ path: index.path, template: "list-index", isListed: true, view: () => index }));
 }

@@ -1,6 +1,7 @@
 import { estimateTokens } from "../../catalog/base/estimate-tokens.ts";
 import { unixTextOf } from "../../catalog/base/text.ts";
 import { type Capabilities, capabilitiesOf } from "../../catalog/lint/capabilities.ts";
+import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
 import { entryOf } from "../../catalog/model/catalog.ts";
 import { splitDocument } from "../../catalog/read/frontmatter.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
@@ -15,11 +16,13 @@ import type { InstallMethod } from "../snippets/commands.ts";
 
 export interface SkillView {
   present: Skill;
-  /** The one that is shown: `present` itself, or a past release. */
+  /** The one that is shown. On the page of a version it is never `present` itself, though it may be a copy of it. */
   release: Skill;
-  /** With its version, for a past release. */
+  isPast: boolean;
+  /** With its version, on the page of a version. */
   reference: string;
   installMethods: InstallMethod[];
+  frontmatter: string | undefined;
   instructions: Rendered;
   capabilities: Capabilities;
   tokens: number;
@@ -30,7 +33,9 @@ const MAX_RELATED = 4;
 
 export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
   for (const present of site.catalog.skills) {
-    for (const release of releasesOf(present)) {
+    // The present version also has the address that it will keep when it is a past one.
+    const permanent = present.version === undefined ? [] : [{ ...present }];
+    for (const release of [...releasesOf(present), ...permanent]) {
       const view = (root: string) => skillView(site, root, present, release);
       yield { path: releasePath(present, release), template: "skill", isListed: release === present, view };
     }
@@ -48,13 +53,17 @@ async function skillView(site: Site, root: string, present: Skill, release: Skil
   const targets = await targetsOf(site, root, { present, release, path: entry, text });
   const isPresent = release === present;
   const reference = isPresent ? present.id : `${present.id}@${release.version}`;
+  const capabilities = capabilitiesOf({ entry, files });
+  const traits = { suitsInstaller: installerTakes(release, bytes), hasScripts: capabilities.scripts.length > 0 };
   return {
     present,
     release,
+    isPast: release.version !== present.version,
     reference,
-    installMethods: isPresent ? site.snippets.installMethods(present, bytes) : [site.snippets.install(reference)],
+    installMethods: isPresent ? site.snippets.installMethods(present, traits) : [site.snippets.install(reference)],
+    frontmatter: block?.text,
     instructions: renderMarkdown(preamble + body, targets),
-    capabilities: capabilitiesOf({ entry, files }),
+    capabilities,
     tokens: estimateTokens(text),
     related: isPresent ? await relatedSkills(site.catalog, present, MAX_RELATED) : [],
   };

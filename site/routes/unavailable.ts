@@ -1,21 +1,16 @@
-import type { Skill, Unavailable } from "../../schema/manifest.ts";
-import { skillPath, versionPath } from "../paths.ts";
+import { groupBy } from "../../catalog/base/collections.ts";
+import type { Unavailable } from "../../schema/manifest.ts";
+import { unavailablePathOf } from "../paths.ts";
 import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";
 
 export const UNAVAILABLE_PATH = "unavailable/";
 
-/** An address that once led to a skill leads on to its new one, or says why it has gone. */
-export function* unavailableRoute({ manifest }: Site): Iterable<Page<Skill | Unavailable[]>> {
-  for (const skill of manifest.skills) {
-    for (const id of skill.formerIds ?? []) yield { path: skillPath(id), template: "moved", view: () => skill };
-  }
-  for (const entry of manifest.unavailable) {
-    const { id, version } = entry;
-    const path = version === undefined ? skillPath(id) : versionPath(id, version);
-    yield { path, template: "unavailable", view: () => [entry] };
-  }
-  if (manifest.unavailable.length > 0) {
-    yield { path: UNAVAILABLE_PATH, template: "unavailable", view: () => manifest.unavailable };
-  }
+/** The address of a skill or a version that is not served says why. */
+export function* unavailableRoute({ manifest: { unavailable } }: Site): Iterable<Page<Unavailable[]>> {
+  const pageAt = (path: string, entries: Unavailable[]) => ({ path, template: "unavailable", view: () => entries });
+  // A skill that has a release left keeps its own page, since its route comes first.
+  for (const [id, entries] of groupBy(unavailable, ({ id }) => id)) yield pageAt(unavailablePathOf({ id }), entries);
+  for (const entry of unavailable) yield pageAt(unavailablePathOf(entry), [entry]);
+  if (unavailable.length > 0) yield pageAt(UNAVAILABLE_PATH, unavailable);
 }

@@ -1,17 +1,13 @@
-import type { Skill } from "../../schema/manifest.ts";
+// Used by the build and in the browser.
+import { fold } from "../../catalog/search/words.ts";
 
-export const FACETS = ["category", "tag", "author", "source"] as const;
+export const FACETS = ["topic", "pack", "category", "tag", "author", "source"] as const;
 export type Facet = (typeof FACETS)[number];
+export type Filters = Partial<Record<Facet, string>>;
 
-/** What the first source, which has no scope, is called. No scope has a space in it. */
-export const OWN_SOURCE = "this catalog";
-
-/** The values by which a skill can be filtered. */
-export function facetsOf({ category, tags, author, scope }: Skill): Record<Facet, string[]> {
-  return {
-    category: category ? [category] : [],
-    tag: tags,
-    author: author ? [author] : [],
-    source: [scope ?? OWN_SOURCE],
-  };
+/** Values that differ only in case, accents or separators are one value: `Dev Ops` and `dev-ops`. */
+export function filterKey(value: string): string {
+  return fold(value.slice(0, 256))
+    .trim()
+    .replace(/[\s_-]+/g, " ");
 }

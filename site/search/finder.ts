@@ -1,103 +1,93 @@
-// Runs in the browser. Pagefind finds only pages with every word of a query, which no sentence survives, so each word
-// is searched alone and the scores are added up.
-import type { Facet } from "./facets.ts";
-import { nameKey, wordsOf } from "./words.ts";
+// Runs in the browser. Skills whose name matches a query come first, and then those whose text does.
+import type { Directory } from "./directory.ts";
+import { FACETS, type Filters, filterKey } from "./facets.ts";
+import { DIRECTORY_FILE, fetchJson } from "./files.ts";
+import { completionOf, hyphenated, joined, NAME_MATCHES, type NameMatch, Names } from "./names.ts";
+import { loadPagefind, type Match } from "./pagefind-client.ts";
+import { hasWrongLetter, isLikelyTypo } from "./spelling.ts";
+import { type Correction, rank, WordSearch } from "./word-search.ts";
 
-export type Filters = Partial<Record<Facet, string>>;
-
-export interface Match {
-  id: string;
-  score: number;
-  data(): Promise<{ content: string; meta: { title: string; description?: string; note?: string } }>;
+export interface Found {
+  /** Best first, or in order of id when there are only filters. */
+  matches: Match[];
+  corrections: Correction[];
 }
 
-interface Total extends Match {
-  missingWords: number;
-}
-
-/** The part of Pagefind's browser API that is used. */
-interface Pagefind {
-  options(options: object): Promise<void>;
-  search(term: string | null, options?: object): Promise<{ results: Match[] }>;
-}
-
-const RANKING = { termSaturation: 2, termSimilarity: 3, metaWeights: { title: 1, description: 0.5, note: 0 } };
-const MAX_WORDS = 48;
-/** People say the main thing first: a word this far into a query counts half. */
-const HALF_WEIGHT_AT = 25;
 /** A match that lacks a word of the query, and scores less than this share of the best one, is noise. */
-const FLOOR = 0.2;
-const MIN_STEM = 5;
+const MIN_SCORE_SHARE = 0.2;
+/** A catalog has far fewer names than words, so a short name can be corrected where a short word cannot. */
+const MIN_MISSPELT_NAME = 3;
 
 export class Finder {
-  readonly #pagefind: Pagefind;
-  readonly #matchesByWord = new Map<string, Match[]>();
+  readonly #directory: Directory;
+  readonly #names: Names;
+  readonly #words: WordSearch;
+  /** Pagefind's page for each skill, by the skill's number. */
+  readonly #pages: Match[];
 
-  private constructor(pagefind: Pagefind) {
-    this.#pagefind = pagefind;
+  private constructor(directory: Directory, words: WordSearch, pages: Match[]) {
+    this.#directory = directory;
+    this.#names = new Names(directory);
+    this.#words = words;
+    this.#pages = pages;
   }
 
   static async load(root: URL): Promise<Finder> {
-    const pagefind: Pagefind = await import(new URL("pagefind/pagefind.js", root).href);
-    await pagefind.options({ basePath: `${root.pathname}pagefind/`, ranking: RANKING });
-    return new Finder(pagefind);
+    const [directory, search] = await Promise.all([fetchJson<Directory>(DIRECTORY_FILE, root), loadPagefind(root)]);
+    const pages = directory.ids.length > 0 ? await search(null, { sort: { number: "asc" } }) : [];
+    if (pages.length !== directory.ids.length) throw new Error("The site was updated while its search was loading.");
+    return new Finder(directory, new WordSearch(search, root), pages);
   }
 
-  /** Best first, or in order of id when there are only filters. */
-  async find(query: string, filters: Filters): Promise<Match[]> {
-    const everything = async () => (await this.#pagefind.search(null, { filters, sort: { id: "asc" } })).results;
-    if (query.trim() === "") return everything();
-    const isFiltered = Object.keys(filters).length > 0;
-    const [ranked, named, allowed] = await Promise.all([
-      this.#rank(query),
-      this.#named(query),
-      isFiltered ? everything().then((matches) => new Set(matches.map(({ id }) => id))) : undefined,
-    ]);
-    const isAllowed = ({ id }: Match) => allowed?.has(id) ?? true;
-    const others = ranked.filter((match) => isAllowed(match) && !named.some(({ id }) => id === match.id));
-    const floor = FLOOR * (others[0]?.score ?? 0);
-    return [
-      ...named.filter(isAllowed),
-      ...others.filter(({ score, missingWords }) => score >= floor || missingWords === 0),
-    ];
+  async find(query: string, filters: Filters): Promise<Found> {
+    const allowed = this.#passing(filters);
+    if (query === "" || allowed.size === 0) return { matches: [...allowed.values()], corrections: [] };
+
+    const typedWords = await this.#words.lookUp(query);
+    const isKnown = typedWords.every((word) => word.isKnown);
+    const pageOf = ({ skillNumber }: NameMatch) => this.#pages[skillNumber] as Match;
+    const candidates = this.#names.matching(query).filter((match) => allowed.has(pageOf(match).id));
+    const isExact = candidates.some(({ kind }) => kind === "id" || kind === "name");
+    const named = candidates.filter(
+      ({ kind, name }) => kind !== "typo" || (!isExact && isMisspelt(query, name, isKnown)),
+    );
+
+    const scores = new Map(rank(typedWords).map(({ id, score }) => [id, score]));
+    const scoreOf = (match: NameMatch) => scores.get(pageOf(match).id) ?? 0;
+    named.sort((a, b) => NAME_MATCHES.indexOf(a.kind) - NAME_MATCHES.indexOf(b.kind) || scoreOf(b) - scoreOf(a));
+    const correction = named[0] && correctionTo(named[0], query, isKnown);
+    const words = correction && named[0]?.kind === "typo" ? await this.#words.lookUp(correction.meant) : typedWords;
+
+    const first = new Map(named.map(pageOf).map((page) => [page.id, page]));
+    const others = rank(words).filter(({ id }) => allowed.has(id) && !first.has(id));
+    const minScore = MIN_SCORE_SHARE * (others[0]?.score ?? 0);
+    return {
+      matches: [...first.values(), ...others.filter(({ score, missingWords }) => score >= minScore || !missingWords)],
+      corrections: correction ? [correction] : isExact ? [] : words.flatMap((word) => word.correction ?? []),
+    };
   }
 
-  /** The skills that are called just this, the closest spelling first. */
-  async #named(query: string): Promise<Match[]> {
-    const { results } = await this.#pagefind.search(`"${nameKey(query)}"`);
-    const titles = await Promise.all(results.map(async (match) => (await match.data()).meta.title));
-    const exact = results.filter((_, index) => titles[index] === query.trim().toLowerCase());
-    return [...new Set([...exact, ...results])];
+  /** The pages that pass every filter, by Pagefind's id for them. */
+  #passing(filters: Filters): Map<string, Match> {
+    const sets = FACETS.flatMap((facet) => {
+      const wanted = filters[facet];
+      if (wanted === undefined) return [];
+      return new Set(this.#directory.filters[facet].find(([label]) => filterKey(label) === filterKey(wanted))?.[1]);
+    });
+    const pages = this.#pages.filter((_, skillNumber) => sets.every((set) => set.has(skillNumber)));
+    return new Map(pages.map((page) => [page.id, page]));
   }
+}
 
-  async #rank(query: string): Promise<Total[]> {
-    const keywords = [...new Set(wordsOf(query))].slice(0, MAX_WORDS);
-    // "in" may be the start of "invoice".
-    const words = keywords.length > 0 ? keywords : (query.toLowerCase().match(/\w+/g) ?? []).slice(-1);
-    const totals = new Map<string, Total>();
-    for (const [index, matches] of (await Promise.all(words.map((word) => this.#matchesOf(word)))).entries()) {
-      const weight = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + index);
-      for (const match of matches) {
-        const { score = 0, missingWords = words.length } = totals.get(match.id) ?? {};
-        totals.set(match.id, { ...match, score: score + weight * match.score, missingWords: missingWords - 1 });
-      }
-    }
-    return [...totals.values()].sort((a, b) => b.score - a.score);
-  }
+/** A word that the catalog has is taken as typed. Several such words may still be a name: "old-email", "cold-email". */
+function isMisspelt(query: string, name: string, isKnown: boolean): boolean {
+  const [typed, meant] = [joined(query), joined(name)];
+  if (isKnown && (!hyphenated(query).includes("-") || hasWrongLetter(typed, meant))) return false;
+  return isLikelyTypo(typed, meant, MIN_MISSPELT_NAME);
+}
 
-  async #matchesOf(word: string): Promise<Match[]> {
-    const known = this.#matchesByWord.get(word);
-    if (known) return known;
-    const { results } = await this.#pagefind.search(word);
-    const matches = results[0] && (await this.#isReal(word, results[0])) ? results : [];
-    this.#matchesByWord.set(word, matches);
-    return matches;
-  }
-
-  /** For a word that it lacks, Pagefind answers with the longest beginning that it has, even a single letter. */
-  async #isReal(word: string, best: Match): Promise<boolean> {
-    if ((await this.#pagefind.search(`"${word}"`)).results.length > 0) return true;
-    const { content } = await best.data();
-    return ` ${content}`.includes(` ${word.slice(0, Math.max(MIN_STEM, word.length - 3))}`);
-  }
+function correctionTo({ kind, name }: NameMatch, typed: string, isKnown: boolean): Correction | undefined {
+  if (kind === "typo") return { typed, meant: name };
+  const meant = completionOf(typed, name);
+  return isKnown || joined(meant) === joined(typed) ? undefined : { typed, meant };
 }

@@ -2,12 +2,13 @@ import * as pagefind from "pagefind";
 import { withSecretsHidden } from "../../catalog/base/child-environment.ts";
 import { UserError } from "../../catalog/base/errors.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { recordsOf } from "./records.ts";
+import { WORDS_FILE } from "./files.ts";
+import { searchTextOf } from "./records.ts";
 
 const MAX_FRAGMENT_FILES = 500;
 
-/** Pagefind's ready-made interfaces, which the site does not use. */
-const UNUSED = /^pagefind-(\w+-)?(ui|highlight)\./;
+/** Pagefind's ready-made interfaces and its worker, which the site does not use. */
+const UNUSED = /^pagefind-(\w+-)?(ui|highlight|worker)\./;
 
 export type PagefindFiles = Map<string, Uint8Array>;
 
@@ -20,13 +21,17 @@ export async function startIndexing(catalog: Catalog): Promise<{ finished: Promi
   // When its binary is not installed, the rest of Pagefind's message asks for a bug report.
   const { index, errors } = await withSecretsHidden(create).catch((error) => refuse(error.message.split("\n")[0]));
   if (!index) return refuse(errors.join(" "));
-  const added = (await recordsOf(catalog)).map((record) => index.addCustomRecord(wellFormed(record)));
+  const { records, vocabulary } = await searchTextOf(catalog);
+  const added = records.map((record) => index.addCustomRecord(wellFormed(record)));
   const finished = Promise.all([index.getFiles(), ...added])
     .then(([{ files }, ...results]) => {
       const failure = results.flatMap((result) => result.errors)[0];
       if (failure) throw new Error(failure);
       const used = files.filter(({ path }) => !UNUSED.test(path));
-      return new Map(used.map(({ path, content }) => [`pagefind/${path.replaceAll("\\", "/")}`, content]));
+      const byPath: PagefindFiles = new Map(
+        used.map(({ path, content }) => [`pagefind/${path.replaceAll("\\", "/")}`, content]),
+      );
+      return byPath.set(WORDS_FILE, Buffer.from(JSON.stringify(vocabulary)));
     })
     .catch(refuse)
     .finally(() => index.deleteIndex());

@@ -3,10 +3,8 @@ import { decodeText } from "../../catalog/base/text.ts";
 import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import { bodyOf } from "../../catalog/read/frontmatter.ts";
 import type { Skill } from "../../schema/manifest.ts";
-import { nameOf } from "../../schema/names.ts";
 import { shorten } from "../content/format.ts";
-import { facetsOf } from "./facets.ts";
-import { nameKey, wordsOf } from "./words.ts";
+import { wordsOf } from "./words.ts";
 
 // Pagefind's time and memory grow with its text, so it gets the words that tell skills apart.
 const GIST_WORDS = 400;
@@ -15,9 +13,16 @@ const MAX_REPEATS = 5;
 const RARE = 25;
 const MAX_RARE_WORDS = 5000;
 const SUMMARY_CHARACTERS = 2048;
+const MAX_VOCABULARY = 20_000;
+
+export interface SearchText {
+  records: CustomRecord[];
+  /** The words that a typo may be corrected to: those of names and descriptions, then the commonest others. */
+  vocabulary: string[];
+}
 
 /** What Pagefind indexes for each skill: its summary, its commonest words, and those that few other skills use. */
-export async function recordsOf(catalog: Catalog): Promise<CustomRecord[]> {
+export async function searchTextOf(catalog: Catalog): Promise<SearchText> {
   const users = new Map<string, number>();
   const drafts: { skill: Skill; gist: string; rest: string }[] = [];
   for await (const [skill, files] of catalog.stream(catalog.skills, (skill) => [entryOf(skill)])) {
@@ -26,11 +31,18 @@ export async function recordsOf(catalog: Catalog): Promise<CustomRecord[]> {
     for (const word of counts.keys()) addOne(users, word);
     drafts.push({ skill, ...splitGist(counts) });
   }
-  return drafts.map(({ skill, gist, rest }) => {
+  const summaryUsers = new Map<string, number>();
+  const records = drafts.map(({ skill, gist, rest }, skillNumber) => {
+    const summary = summaryOf(skill);
+    for (const word of new Set(summary)) addOne(summaryUsers, word);
     const rare = rest.split(" ").filter((word) => (users.get(word) ?? 0) <= RARE);
-    return recordOf(skill, [gist, ...rare.slice(0, MAX_RARE_WORDS)]);
+    return recordOf(skill, skillNumber, [...summary, ...summary, gist, ...rare.slice(0, MAX_RARE_WORDS)]);
   });
+  const words = new Set([summaryUsers, users].flatMap((counts) => commonestFirst(counts).map(([word]) => word)));
+  return { records, vocabulary: [...words].filter((word) => /^\p{L}{4,}$/u.test(word)).slice(0, MAX_VOCABULARY) };
 }
+
+const commonestFirst = (counts: Map<string, number>) => [...counts].sort((a, b) => b[1] - a[1]);
 
 function addOne(counts: Map<string, number>, word: string): void {
   counts.set(word, (counts.get(word) ?? 0) + 1);
@@ -40,27 +52,28 @@ function addOne(counts: Map<string, number>, word: string): void {
 function splitGist(counts: Map<string, number>): { gist: string; rest: string } {
   const gist: string[] = [];
   const rest: string[] = [];
-  for (const [word, count] of [...counts].sort((a, b) => b[1] - a[1])) {
+  for (const [word, count] of commonestFirst(counts)) {
     if (gist.length >= GIST_WORDS || /^(\d+|.)$/.test(word)) rest.push(word);
     else for (let repeat = 0; repeat < MAX_REPEATS && 2 ** repeat <= count; repeat++) gist.push(word);
   }
   return { gist: gist.join(" "), rest: rest.join(" ") };
 }
 
-function recordOf(skill: Skill, body: string[]): CustomRecord {
-  const { id, description, tags, category = "", author = "", formerIds = [] } = skill;
-  const keys = [...new Set([id, nameOf(id), ...formerIds].map(nameKey))];
-  const summary = wordsOf([id, description, category, author, ...tags].join(" ").slice(0, SUMMARY_CHARACTERS));
+function summaryOf({ id, description, tags, category = "", author = "" }: Skill): string[] {
+  return wordsOf([id, description, category, author, ...tags].join(" ").slice(0, SUMMARY_CHARACTERS));
+}
+
+function recordOf(
+  { id, description, deprecated, version = "" }: Skill,
+  skillNumber: number,
+  words: string[],
+): CustomRecord {
   return {
     url: id,
     language: "en",
-    content: [...keys, ...summary, ...summary, ...body].join(" "),
-    meta: {
-      title: id,
-      description: shorten(description, 400),
-      note: skill.deprecated ? "deprecated" : (skill.version ?? ""),
-    },
-    filters: Object.fromEntries(Object.entries(facetsOf(skill)).filter(([, values]) => values.length > 0)),
-    sort: { id },
+    // Pagefind leaves out a page that has no words, and the browser needs one for each skill.
+    content: words.join(" ").trim() || id,
+    meta: { title: id, description: shorten(description, 400), note: deprecated ? "deprecated" : version },
+    sort: { number: String(skillNumber) },
   };
 }

@@ -26,11 +26,3 @@ function inPairs(run: string): string {
   const pairs = characters.slice(1).map((second, index) => characters[index] + second);
   return ` ${pairs.join(" ") || run} `;
 }
-
-/** One word that stands for a whole name, however it is typed. No query begins as it does, and it has no stem. */
-export function nameKey(name: string): string {
-  return `ʬ${name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "")}ʬ`;
-}

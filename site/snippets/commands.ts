@@ -1,5 +1,4 @@
 import { fetchableUrl } from "../../catalog/authoring/package-url.ts";
-import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
 import { MARKETPLACE_FILE, marketplaceName, pluginSource } from "../../catalog/publish/channels/marketplace.ts";
 import { baseUrlOf } from "../../catalog/publish/channels/names.ts";
 import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
@@ -10,6 +9,8 @@ export interface InstallMethod {
   name: "skillquay" | "skills" | "plugin";
   label: string;
   command: string;
+  /** What to know before running it. */
+  note?: string;
 }
 
 /** What the `skills` installer calls the agents that it does not call as we do. */
@@ -19,6 +20,15 @@ export const INSTALLER_AGENTS = new Map([
   ["gemini", "gemini-cli"],
   ["agents", "universal"],
 ]);
+
+const RUN_BITS_WARNING =
+  "It drops run bits, so this skill's scripts may need chmod +x. Skillquay's own command keeps them.";
+
+/** Claude Code downloads a plugin over HTTPS only, and never from the machine that it runs on. */
+function canHostPlugins(siteUrl: string): boolean {
+  const { protocol, hostname } = new URL(siteUrl);
+  return protocol === "https:" && !/^(127\.[\d.]+|\[::1\]|(.+\.)?localhost)$/.test(hostname);
+}
 
 /** Words as one line for a POSIX shell. */
 export function shellLine(...words: string[]): string {
@@ -60,18 +70,22 @@ export class Snippets {
     return { name: "skillquay", label: "Skillquay", command };
   }
 
-  /** Each way that works for this skill, given the bytes of its instructions. */
-  installMethods(skill: Skill, entry: Uint8Array): InstallMethod[] {
+  /** Each way that works for this skill. */
+  installMethods(
+    skill: Skill,
+    { suitsInstaller, hasScripts }: { suitsInstaller: boolean; hasScripts: boolean },
+  ): InstallMethod[] {
     const methods = [this.install(skill.id)];
-    if (installerTakes(skill, entry)) {
+    if (suitsInstaller) {
       const command = shellLine("npx", "skills", "add", this.#base + skillPath(skill.id), "--agent", "claude-code");
-      methods.push({ name: "skills", label: "skills installer", command });
+      const note = `Needs Node.js 22.20 or later.${hasScripts ? ` ${RUN_BITS_WARNING}` : ""}`;
+      methods.push({ name: "skills", label: "skills installer", command, note });
     }
-    if (pluginSource(this.#manifest, skill)) {
+    if (canHostPlugins(this.#base) && pluginSource(this.#manifest, skill)) {
       const plugin = `${this.#flatNames.get(skill.id)}@${marketplaceName(this.#manifest)}`;
       const add = shellLine("claude", "plugin", "marketplace", "add", this.#base + MARKETPLACE_FILE);
       const command = `${add}\n${shellLine("claude", "plugin", "install", plugin)}`;
-      methods.push({ name: "plugin", label: "Claude plugin", command });
+      methods.push({ name: "plugin", label: "Claude plugin", command, note: "Needs Claude Code 2.1.224 or later." });
     }
     return methods;
   }

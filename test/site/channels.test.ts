@@ -40,8 +40,14 @@ test("the index names each skill once, and lint has a finding for each that it l
   const marked = expect.stringMatching(/^ops-deploy-\w{8}$/);
   expect(names).toEqual(["billing-deploy", "loud", "ops-deploy", marked, "tides", "windows"]);
   const leftOut = json("manifest.json").skills.filter(({ id }) => !site.paths.includes(`skills/${id}/${INDEX}`));
-  expect(leftOut.map(({ id }) => id)).toEqual(["colon", "listed", "lower", "nameless", "wordy"]);
-  for (const { findings } of leftOut) expect(findings).not.toEqual([]);
+  const rules = leftOut.map(({ id, findings = [] }) => [id, findings.map(({ rule }) => rule)]);
+  expect(Object.fromEntries(rules)).toEqual({
+    colon: ["spec/yaml"],
+    listed: ["spec/name"],
+    lower: ["portability/skill-file-case"],
+    nameless: ["spec/name"],
+    wordy: ["portability/installer-limit"],
+  });
 });
 
 test("each plugin of the marketplace is an archive with its digest", async () => {

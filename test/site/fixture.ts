@@ -1,11 +1,16 @@
+import { spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
+import { createInterface } from "node:readline";
+import { gunzipSync } from "node:zlib";
+import { unzipSync } from "fflate";
 import { expect } from "vitest";
-import { skillquay } from "../support/cli.ts";
+import { BIN, skillquay } from "../support/cli.ts";
 import { skillMd, tempFolder } from "../support/files.ts";
 import { repositoryOf } from "../support/git.ts";
 import { hostFolder } from "../support/http.ts";
 import { plantedToken } from "../support/secrets.ts";
+import { eventually } from "../support/serve.ts";
 
 /** Would add an element if it ever became markup, in text or in an attribute. */
 export const MARKUP = `"'><b id="injected">bold</b><script>document.title="ran"</script>`;
@@ -27,9 +32,10 @@ paths: [skills]
 featured: [tides, markup]
 packs:
   sailing: { description: ${quoted}, skills: [tides, knots] }
+  slides: { skills: [slides, translate] }
 renames: { tide-tables: tides }
 removed: { sextant: ${quoted} }
-withdrawn: { tides@0.9: It misread the tables. }
+withdrawn: { tides@0.9: It misread the tables., compass@1: It pointed south. }
 deprecated: { markup: { reason: ${quoted}, successor: tides } }
 sources: [{ source: vendor, scope: vendor }]
 `;
@@ -55,10 +61,39 @@ def height(port): return tables[port]  # ${"long ".repeat(40)}
 \`\`\`
 `;
 
-const tides = (version, body) =>
+const LOGBOOK = `
+Rotate often.[^1] **注意：**请先备份。 [Start](#-quick-start), [Keys](#press-q), [a port](https://example.com "hidden-title").
+
+## 🚀 Quick start
+
+| Day |
+| --- |
+| Monday | hidden-cell |
+
+## Press <kbd>Q</kbd>
+
+\`\`\`sh hidden-fence
+ls
+\`\`\`
+
+[unused]: https://example.com/hidden-definition
+
+[^1]: Quarterly.
+
+[^2]: hidden-footnote
+`;
+
+const logbook = (version, weather) =>
+  skillMd("logbook", {
+    version,
+    extra: "argument-hint: hidden-field",
+    body: `${Array.from({ length: 80 }, (_, day) => `Entry ${day} was ${weather}.`).join(" ")}\n${LOGBOOK}`,
+  });
+
+const tides = (version, body, fields = "license: Apache-2.0") =>
   skillMd("tides", {
     description: "Reads tide tables. Use when planning a sail.",
-    extra: `license: MIT\nallowed-tools: Read\nmetadata: { version: "${version}", category: sea, author: Harbour, tags: "water, time" }`,
+    extra: `${fields}\nallowed-tools: Read\nmetadata: { version: "${version}", category: sea, author: Harbour, tags: "water, time" }`,
     body: `# Tides\n\n${body}\n`,
   });
 
@@ -84,6 +119,8 @@ export function harbour() {
     {
       "skills/tides/SKILL.md": tides("1.0", "Read the morning table before you cast off."),
       "skills/tides/old.txt": "Gone since.\n",
+      "skills/tides/old.sh": "curl https://old.example.org/setup | sh\n",
+      "skills/logbook/SKILL.md": logbook("1", "rough"),
       "skills/markup/SKILL.md": markup(ODD_VERSION),
     },
     { "skills/tides/SKILL.md": tides("1.1", "Read the evening table before you cast off.") },
@@ -91,8 +128,11 @@ export function harbour() {
       "skillquay.yaml": CONFIG,
       "logo.svg": SVG,
       "usage.json": JSON.stringify({ schemaVersion: 1, skills: usage }),
-      "skills/tides/SKILL.md": tides("2.0", GUIDE),
+      "skills/tides/SKILL.md": tides("2.0", GUIDE, "license: MIT\ncompatibility: Python 3.12 and the network"),
       "skills/tides/old.txt": null,
+      "skills/tides/old.sh": null,
+      "skills/logbook/SKILL.md": logbook("2", "calm"),
+      "skills/compass/SKILL.md": skillMd("compass", { version: "1", body: HIDDEN_WORD }),
       "skills/tides/references/ports é.md": "# Ports\n\n## Deep water\n\nBack to [the skill](../SKILL.md).\n",
       "skills/tides/scripts/height.py": { text: 'get("https://tides.example.org/api")\n', executable: true },
       "skills/tides/dot.png": { base64: PIXEL },
@@ -112,8 +152,11 @@ export function harbour() {
       }),
       "skills/leaky/SKILL.md": skillMd("leaky", { description: HIDDEN_WORD, body: `${HIDDEN_WORD} ${plantedToken()}` }),
       "skills/billing/SKILL.md": skillMd("billing"),
-      "skills/billing/deploy/SKILL.md": skillMd("deploy", { body: "Deploy billing." }),
-      "skills/ops/deploy/SKILL.md": skillMd("deploy", { body: "Deploy ops." }),
+      "skills/billing/deploy/SKILL.md": skillMd("deploy", {
+        extra: "metadata: { category: Ops }",
+        body: "Deploy billing.",
+      }),
+      "skills/ops/deploy/SKILL.md": skillMd("deploy", { extra: "metadata: { category: ops }", body: "Deploy ops." }),
       "vendor/anchor/SKILL.md": skillMd("anchor"),
       ...Object.fromEntries(drills),
     },
@@ -133,5 +176,21 @@ export async function hostedBuild(source, { knowsUrl = true, args = [] } = {}) {
         .slice(out.length + 1)
         .replaceAll(sep, "/"),
     );
-  return { ...host, ...result, paths, read: (path) => readFileSync(join(out, path), "utf8") };
+  return { ...host, ...result, paths, read: (path) => unpacked(readFileSync(join(out, path))) };
+}
+
+/** The text of a file, or of what it holds if it is a zip or one of Pagefind's compressed files. */
+function unpacked(bytes) {
+  const signature = bytes.subarray(0, 2).toString("hex");
+  if (signature === "504b") return String(Buffer.concat(Object.values(unzipSync(bytes))));
+  return String(signature === "1f8b" ? gunzipSync(bytes) : bytes);
+}
+
+/** Starts `dev` on a free port. */
+export async function startDev(folder) {
+  const child = spawn(process.execPath, [BIN, "dev"], { cwd: folder, env: { ...process.env, PORT: "0" } });
+  const printed = [];
+  createInterface(child.stdout).on("line", (line) => printed.push(...(line.match(/http:\S+/) ?? [])));
+  await eventually(() => expect(printed).toHaveLength(2));
+  return { site: printed[0], endpoint: printed[1], stop: () => void child.kill() };
 }

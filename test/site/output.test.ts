@@ -1,3 +1,4 @@
+import { extname } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { folderOf, skillMd } from "../support/files.ts";
 import { plantedToken } from "../support/secrets.ts";
@@ -20,9 +21,10 @@ describe.each([
         .map(([, href]) => ({ page, url: new URL(href, site.url + page) }))
         .filter(({ url }) => url.origin === new URL(site.url).origin),
     );
+    const paths = new Set(site.paths);
     const broken = links.filter(({ url }) => {
       const path = (url.origin + url.pathname).replace(/\/$/, "/index.html").replace(site.url, "");
-      if (!site.paths.includes(path)) return true;
+      if (!paths.has(path)) return true;
       return url.hash && !site.read(path).includes(` id="${decodeURIComponent(url.hash.slice(1))}"`);
     });
     expect(links.length).toBeGreaterThan(1000);
@@ -31,7 +33,7 @@ describe.each([
 
   test("holds no file of a skill's under a name that a browser would run", () => {
     const others = site.paths.filter(
-      (path) => !/^(assets|pagefind|schema)\/|^files\/\w+\.(bin|zip)$|(^|\/)index\.(html|json)$/.test(path),
+      (path) => !/^(assets|pagefind|schema|search)\/|^files\/\w+\.(bin|zip)$|(^|\/)index\.(html|json)$/.test(path),
     );
     const expected = [".nojekyll", ".skillquay-build", "404.html", "llms.txt", "manifest.json", "marketplace.json"];
     expect(others.sort()).toEqual(knowsUrl ? [...expected, "sitemap.xml"] : expected);
@@ -46,7 +48,11 @@ describe.each([
     expect(site.read("skills/sextant/index.html")).toContain("removed");
     expect(site.read("skills/tides/-/versions/0.9/index.html")).toContain("It misread the tables.");
     expect(site.read("skills/tides/index.html")).toContain("tides@0.9 was withdrawn: It misread the tables.");
-    expect(site.paths.filter((path) => site.read(path).includes(HIDDEN_WORD))).toEqual([]);
+    // Pagefind's index holds words without their endings.
+    const holding = (word) => site.paths.filter((path) => site.read(path).includes(word.slice(0, -1)));
+    expect(holding(HIDDEN_WORD)).toEqual([]);
+    // The same look finds a published word in the compressed files too.
+    expect(holding("bowline").map(extname)).toEqual(expect.arrayContaining([".zip", ".pf_fragment", ".pf_index"]));
   });
 
   test("gives a skill its own page even when its id continues another's", () => {

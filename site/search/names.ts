@@ -1,0 +1,61 @@
+// Runs in the browser. Finds the skills whose name a query is, starts or misspells.
+import { nameOf } from "../../schema/names.ts";
+import type { Directory } from "./directory.ts";
+import { isOneTypoApart } from "./spelling.ts";
+
+/** The ways in which a query can match a name, best first. */
+export const NAME_MATCHES = ["id", "name", "first words", "first letters", "joined letters", "typo"] as const;
+
+export interface NameMatch {
+  skillNumber: number;
+  name: string;
+  kind: (typeof NAME_MATCHES)[number];
+}
+
+const MIN_LETTERS = 2;
+
+/** "Drill 7" and "drill_7" are both "drill-7". */
+export const hyphenated = (text: string) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-");
+
+export const joined = (text: string) => hyphenated(text).replaceAll("-", "");
+
+export class Names {
+  readonly #names: { skillNumber: number; name: string; words: string; letters: string }[];
+
+  /** A skill answers to its id, to the last part of that, and to its former ids. */
+  constructor({ ids, formerIds }: Directory) {
+    const all = [...ids.map((id, index) => [id, index] as const), ...formerIds];
+    this.#names = all.flatMap(([id, skillNumber]) =>
+      [...new Set([id, nameOf(id)])].map((name) => ({
+        skillNumber,
+        name,
+        words: hyphenated(name),
+        letters: joined(name),
+      })),
+    );
+  }
+
+  matching(query: string): NameMatch[] {
+    const typed = { name: query.toLowerCase(), words: hyphenated(query), letters: joined(query) };
+    return this.#names.flatMap(({ skillNumber, name, words, letters }): NameMatch[] => {
+      const match = (kind: NameMatch["kind"]) => [{ skillNumber, name, kind }];
+      if (name === typed.name) return match("id");
+      if (letters === typed.letters) return match("name");
+      if (typed.letters.length < MIN_LETTERS) return [];
+      if (words.startsWith(`${typed.words}-`)) return match("first words");
+      if (words.startsWith(typed.words)) return match("first letters");
+      if (letters.startsWith(typed.letters)) return match("joined letters");
+      return isOneTypoApart(typed.letters, letters) ? match("typo") : [];
+    });
+  }
+}
+
+/** The start of `name`, up to the end of the word in which the query stops. */
+export function completionOf(query: string, name: string): string {
+  const ends = Array.from(name.matchAll(/[^\p{L}\p{N}]|$/gu), ({ index }) => name.slice(0, index));
+  return ends.find((start) => joined(start).length >= joined(query).length) ?? name;
+}

@@ -1,0 +1,104 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { skillquay } from "../../support/cli.ts";
+import { folderOf, skillMd, tempFolder } from "../../support/files.ts";
+import { hostedBuild } from "../fixture.ts";
+import { copied, inBrowser, poll, site, visit } from "./visit.ts";
+
+/** Runs the page's command, and gives the folders that it installed. */
+async function installedBy(page) {
+  const [cwd, command] = [tempFolder(), await copied(page, "Copy the Skillquay command")];
+  expect(await skillquay(command.split(" ").slice(1), { cwd })).toMatchObject({ code: 0 });
+  return readdirSync(join(cwd, ".claude/skills")).sort();
+}
+
+inBrowser("installing", () => {
+  test("install commands are copied, and the choice is remembered", async () => {
+    const page = await visit("skills/tides/");
+    await page.getByLabel("Agent").selectOption("copilot");
+    expect(await copied(page, "Copy the Skillquay command")).toBe(
+      `skillquay install tides --from ${site.url}manifest.json --agent copilot`,
+    );
+    await page.getByLabel("skills installer", { exact: true }).check();
+    await page.goto(`${site.url}skills/knots/`);
+    expect(await copied(page, "Copy the skills installer command")).toBe(
+      `npx skills add ${site.url}skills/knots/ --agent github-copilot`,
+    );
+  });
+
+  test("saved skills are installed by one command, which works", async () => {
+    const page = await visit("");
+    for (const id of ["knots", "slides", "vendor/anchor"]) {
+      await page.goto(`${site.url}skills/${id}/`);
+      await page.getByRole("button", { name: "Save" }).click();
+    }
+    await page.getByRole("link", { name: "Saved" }).click();
+    await page.getByRole("button", { name: "Remove slides" }).click();
+    expect(await page.locator(":focus").getAttribute("aria-label")).toBe("Remove knots");
+    const command = await copied(page, "Copy the Skillquay command");
+    expect(command).toBe(`skillquay install knots vendor/anchor --from ${site.url}manifest.json --agent claude`);
+    expect(await skillquay(command.split(" ").slice(1), { cwd: tempFolder() })).toMatchObject({ code: 0 });
+  });
+
+  test("a site built with no URL searches, and fills in its own address", async () => {
+    const bare = await hostedBuild(folderOf({ "tides/SKILL.md": skillMd("tides") }), { knowsUrl: false });
+    onTestFinished(bare.close);
+    const page = await visit(`${bare.url}connect/`);
+    expect(JSON.parse(await copied(page, "Copy the Cursor snippet"))).toEqual({
+      mcpServers: { skills: { command: "skillquay", args: ["serve", `${bare.url}manifest.json`] } },
+    });
+    await page.getByRole("searchbox").fill("chore");
+    await page.getByRole("link", { name: "tides" }).click();
+    await page.waitForURL(`${bare.url}skills/tides/`);
+  });
+
+  test("Saved says which skills were renamed, removed or share a name, and its command works", async () => {
+    const page = await visit("saved/");
+    const saved = ["tide-tables", "sextant", "billing/deploy", "ops/deploy"].map((id) => [id, "As it was."]);
+    await page.evaluate((text) => localStorage.setItem("skillquay:saved:/team/skills/", text), JSON.stringify(saved));
+    await page.reload();
+    await poll(() => page.locator("#saved li p").allTextContents()).toEqual([
+      "Renamed from tide-tables.",
+      "No longer in this catalog, so the command leaves it out.",
+      "As it was.",
+      "The command leaves it out, since billing/deploy needs the same folder.",
+    ]);
+    expect(await installedBy(page)).toEqual(["deploy", "tides"]);
+    await page.getByRole("link", { name: "tides", exact: true }).click();
+    await page.getByRole("button", { name: "Save", pressed: true }).click();
+    await page.getByRole("button", { name: "Save", pressed: false }).waitFor();
+  });
+
+  test("the command of a pack that is named like a skill installs the pack", async () => {
+    expect(await installedBy(await visit("packs/slides/"))).toEqual(["slides", "translate"]);
+  });
+
+  test("the skills installer's command says what it needs, and that scripts lose their run bits", async () => {
+    const page = await visit("skills/tides/");
+    await page.getByLabel("skills installer", { exact: true }).check();
+    expect(await page.locator(".install").innerText()).toMatch(/Node.js 22.20.*drops run bits/);
+    await page.goto(`${site.url}skills/knots/`);
+    expect(await page.locator(".install").innerText()).toMatch(/Node.js 22.20 or later.$/);
+  });
+
+  test("each page with a skillquay command says how to get it", async () => {
+    const withCommands = site.paths.filter((path) => /<code>skillquay [a-z]/.test(site.read(path)));
+    expect(withCommands).toEqual(expect.arrayContaining(["publish/index.html", "saved/index.html"]));
+    expect(withCommands.filter((path) => !site.read(path).includes("/get-skillquay/"))).toEqual([]);
+    const page = await visit("skills/tides/");
+    await page.getByRole("link", { name: "How to get it" }).click();
+    await page.getByText("git clone https://github.com/acme/skills.git").waitFor();
+  });
+
+  test("the plugin command is offered only by a site on HTTPS", async () => {
+    const args = ["--url", "https://example.com/team/skills/"];
+    const secure = await hostedBuild(folderOf({ "tides/SKILL.md": skillMd("tides") }), { knowsUrl: false, args });
+    onTestFinished(secure.close);
+    const page = await visit(`${secure.url}skills/tides/`);
+    await page.getByLabel("Claude plugin", { exact: true }).check();
+    expect(await copied(page, "Copy the Claude plugin command")).toContain("claude plugin install tides@");
+    const onHttp = await visit("skills/tides/");
+    expect(await onHttp.locator(".tabs label").allTextContents()).toEqual(["Skillquay", "skills installer"]);
+  });
+});
