@@ -57,6 +57,11 @@ export class Catalog {
     return this.#resolver.get(id);
   }
 
+  /** The present skill that an id, a former id or an unambiguous bare name means. */
+  find(name: string): Skill | undefined {
+    return this.#resolver.find(name);
+  }
+
   /** The skill that `id`, a former id, `id@version` or `id@sha256:…` means, as it then was. Or why there is none. */
   resolve(reference: string): Skill {
     return this.#resolver.resolve(reference);

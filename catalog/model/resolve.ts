@@ -20,25 +20,39 @@ export class SkillResolver {
     return this.#byId.get(id);
   }
 
+  /** The present skill that has this id or once had it, or else the only one whose id ends with this name. */
+  find(id: string): Skill | undefined {
+    const { skills, unavailable } = this.#manifest;
+    const skill = this.#byId.get(id) ?? skills.find(({ formerIds }) => formerIds?.includes(id));
+    if (skill) return skill;
+    // A skill that is not served still counts, so that its name never comes to mean another skill.
+    const ids = new Set([...skills, ...unavailable].filter((other) => hasName(other, id)).map((other) => other.id));
+    const [only = ""] = ids;
+    return ids.size === 1 ? this.#byId.get(only) : undefined;
+  }
+
   resolve(reference: string): Skill {
     const { id, version } = splitReference(reference);
-    const skill = this.#present(id.toLowerCase());
+    // People call a skill as their agent does: `/tdd`, or `$tdd` in Codex.
+    const skill = this.#present(id.toLowerCase().replace(/^[/$]/, ""));
     return version === undefined || version === "latest" ? skill : this.#atVersion(skill, version);
   }
 
   #present(id: string): Skill {
-    const { skills, unavailable } = this.#manifest;
-    const skill = this.#byId.get(id) ?? skills.find(({ formerIds }) => formerIds?.includes(id));
+    const skill = this.find(id);
     if (skill) return skill;
 
+    const { skills, unavailable } = this.#manifest;
     const absent =
       unavailable.find((entry) => entry.id === id) ?? unavailable.find(({ formerIds }) => formerIds?.includes(id));
     if (absent) throw new UserError(explainUnavailable(absent));
-    const namesakes = skills.filter((other) => other.id.endsWith(`/${id}`) || nameOf(other.id) === nameOf(id));
+    const namesakes = skills.filter((other) => nameOf(other.id) === nameOf(id));
     if (namesakes.length > 0) {
       const ids = namesakes.map((namesake) => namesake.id).join(", ");
       throw new UserError(`No skill has the id "${echoed(id)}".`, `Use a full id: ${ids}.`);
     }
+    const absentNamesake = unavailable.find((entry) => hasName(entry, id));
+    if (absentNamesake) throw new UserError(explainUnavailable(absentNamesake));
     throw new UserError(
       `No skill has the id "${echoed(id)}".`,
       didYouMean(id, this.#byId.keys()) ?? "Search the catalog to find its id.",
@@ -77,6 +91,10 @@ export class SkillResolver {
             "with a git source or a checkout you can also pass --history all.",
     );
   }
+}
+
+function hasName({ id, formerIds }: Pick<Skill, "id" | "formerIds">, name: string): boolean {
+  return id === name || id.endsWith(`/${name}`) || Boolean(formerIds?.includes(name));
 }
 
 /** The skill as it was at a past release. Only what names it and dates it comes from the present one. */

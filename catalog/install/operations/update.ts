@@ -100,6 +100,10 @@ function newestFor(catalog: Catalog, id: string, entry: LockedSkill): { skill?: 
   if (!withdrawal && absences.some(({ cause }) => cause === "removed")) return { warnings };
 
   const newest = catalog.resolve(id);
+  // A bare name also resolves to a scoped id, which may be someone else's skill.
+  if (newest.id !== id && !newest.formerIds?.includes(id)) {
+    throw new UserError(`No skill has the id "${id}".`, `To switch to ${newest.id}, remove ${id} and install that.`);
+  }
   if (requested === undefined) return { skill: newest, warnings };
   const leave = `skillquay install ${newest.id}@latest`;
   const heldBack = `${id} is held at ${requested}; ${leave} takes ${newest.version ?? "the newest"}.`;
