@@ -15,6 +15,12 @@ test.each([
   [{ limit: "7" }, { limit: 7 }],
   [{ limit: null, queries: null, other: null }, {}],
   [{ limit: "" }, {}],
+  [{ limit: 0, queries: [], reports: {}, global: false }, {}],
+  [{ queries: [""], reports: "[]", version: "" }, {}],
+  [{ Limit: 2 }, { limit: 2 }],
+  [{ maxResults: 2 }, { limit: 2 }],
+  [{ toolCallId: "call_1", sessionId: "s", action: "sendMessage", chatInput: "hi", name: "load_skill" }, {}],
+  [{ wait_for_previous: true, _meta: { a: 1 }, _limit: 1, explanation: "why", constructor: 1 }, {}],
   [{ global: "false" }, { global: false }],
   [{ queries: "one need" }, { queries: ["one need"] }],
   [{ queries: '["a", "b"]' }, { queries: ["a", "b"] }],
@@ -47,10 +53,10 @@ test.each([
   [{ id: "a", limit: 1.5 }, "limit must be a whole number."],
   [{ id: "a", reports: [{ outcome: "ok" }] }, "reports[0].outcome must be one of worked, failed."],
   [{ id: "a", limt: 1 }, 'There is no argument "limt". Did you mean limit?'],
-  [
-    { id: "a", constructor: 1 },
-    'There is no argument "constructor". The arguments are id, queries, limit, global, reports.',
-  ],
+  [{ id: "a", limti: 1 }, 'There is no argument "limti". Did you mean limit?'],
+  [{ id: "a", search_queries: ["b"] }, 'There is no argument "search_queries". Did you mean queries?'],
+  [{ ids: ["a"] }, 'There is no argument "ids". Did you mean id?'],
+  [{ id: "a", version: 1 }, 'There is no argument "version". The arguments are id, queries, limit, global, reports.'],
 ])("%j is answered with what to fix", (sent, complaint) => {
   expect(complaintAbout(sent)).toBe(complaint);
 });

@@ -1,8 +1,7 @@
 import type { Tool as ToolListing } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { didYouMean } from "../catalog/base/did-you-mean.ts";
 import { UserError } from "../catalog/base/errors.ts";
-import { oneLine } from "../catalog/base/text.ts";
+import { argumentMeantBy, checkUnknownArgument } from "./argument-names.ts";
 
 const MAX_ISSUES = 5;
 
@@ -26,10 +25,9 @@ export function readArguments<Input extends z.ZodObject>(input: Input, sent: obj
   throw new UserError(parsed.error.issues.slice(0, MAX_ISSUES).map(explain).join(" "));
 }
 
-/** Models send null for absent, a number or JSON as a string, and one item for a list. */
-function coerce(schema: z.core.$ZodType, value: unknown): unknown {
-  if (value === null || value === undefined) return undefined;
-  if (schema instanceof z.ZodOptional) return value === "" ? undefined : coerce(schema.unwrap(), value);
+/** Models send a number or JSON as a string, and one item for a list. */
+function coerce(schema: z.core.$ZodType | undefined, value: unknown): unknown {
+  if (schema instanceof z.ZodOptional) return coerce(schema.unwrap(), value);
   if (schema instanceof z.ZodNumber) return typeof value === "string" && value.trim() ? Number(value) : value;
   if (schema instanceof z.ZodBoolean) return value === "true" || value === "false" ? value === "true" : value;
   if (schema instanceof z.ZodEnum) return typeof value === "string" ? value.trim().toLowerCase() : value;
@@ -37,7 +35,7 @@ function coerce(schema: z.core.$ZodType, value: unknown): unknown {
   if (schema instanceof z.ZodArray) {
     const parsed = fromJson(value);
     const items = Array.isArray(parsed) ? parsed : [value];
-    return items.filter((item) => item !== null).map((item) => coerce(schema.element, item));
+    return items.filter((item) => !isEmptyItem(item)).map((item) => coerce(schema.element, item));
   }
   return schema instanceof z.ZodObject ? coerceObject(schema, fromJson(value)) : value;
 }
@@ -47,32 +45,34 @@ function coerceString(value: unknown): unknown {
   return typeof single === "number" ? String(single) : single;
 }
 
-/** What models call an argument when they do not look at the schema. */
-const ALIASES = new Map([
-  ["name", "id"],
-  ["skill", "id"],
-  ["skill_id", "id"],
-  ["file", "path"],
-  ["file_path", "path"],
-  ["q", "query"],
-]);
-
-/** An unknown argument is refused: to ignore `version` or `offset` would answer another question than was asked. */
 function coerceObject({ shape }: z.ZodObject, value: unknown): unknown {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
   const names = Object.keys(shape);
+  const sent = Object.entries(value).map(([key, item]) => ({ key, item, name: argumentMeantBy(key, names) }));
+  const known = sent.filter(({ name }) => name !== undefined);
   const coerced: Record<string, unknown> = {};
-  for (const [key, item] of Object.entries(value)) {
-    if (item === null) continue;
-    const name = names.includes(key) ? key : ALIASES.get(key);
-    if (name === undefined || !names.includes(name) || (name !== key && name in value)) {
-      const hint = didYouMean(key, names) ?? `The arguments are ${names.join(", ")}.`;
-      throw new UserError(`There is no argument "${oneLine(key.slice(0, 60))}".`, hint);
-    }
+  for (const { key, item, name = "" } of known) {
+    const isOptional = shape[name] instanceof z.ZodOptional;
+    // Some hosts fill each absent argument with an empty value. An empty prompt, sent alone, is no such filler.
+    const isFiller = isOptional && isEmpty(item) && !(name === "prompt" && known.length === 1);
+    if (item === null || isFiller || (key !== name && name in coerced)) continue;
     coerced[name] = coerce(shape[name], item);
+  }
+  const missing = names.filter((name) => !(name in coerced));
+  for (const { key, item, name } of sent) {
+    if (name === undefined && !isEmpty(item)) checkUnknownArgument(key, names, missing);
   }
   return coerced;
 }
+
+/** No argument takes 0: pages, limits and ratings start at 1. */
+function isEmpty(value: unknown): boolean {
+  const parsed = fromJson(value);
+  if (typeof parsed === "string") return parsed.trim() === "";
+  return !parsed || (typeof parsed === "object" && Object.values(parsed).every(isEmptyItem));
+}
+
+const isEmptyItem = (item: unknown) => item === null || item === "";
 
 function fromJson(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
