@@ -32,6 +32,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   alwaysLoad?: boolean;
   /** Why a server with these options cannot offer the tool. */
   whyUnavailable?(options: ServerOptions): string | undefined;
+  /** Whether a call with these arguments, as they were sent, must get an empty reply in place of any error. */
+  failsSilently?(sent: Record<string, unknown>): boolean;
   /** A `UserError` becomes an `isError` result. */
   call(input: z.output<Input>, context: ToolContext): Promise<ToolReply>;
 }

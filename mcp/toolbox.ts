@@ -28,7 +28,11 @@ export class Toolbox {
     this.#tools = tools;
   }
 
-  async call(name: string, sent: object | undefined, { live, service, host }: CallContext): Promise<CallToolResult> {
+  async call(
+    name: string,
+    sent: Record<string, unknown> = {},
+    { live, service, host }: CallContext,
+  ): Promise<CallToolResult> {
     const tool = this.#named(name);
     try {
       const input = readArguments(tool.input, sent);
@@ -36,8 +40,10 @@ export class Toolbox {
       const reply = await live.use((catalog) => tool.call(input, { ...context, catalog }));
       return { content: typeof reply === "string" ? [{ type: "text", text: reply }] : reply };
     } catch (error) {
-      if (!(error instanceof UserError)) service.options.onWarning?.(`${name} failed: ${describeError(error)}`);
-      return { content: [{ type: "text", text: describeError(error) }], isError: true };
+      const isSilent = tool.failsSilently?.(sent);
+      if (isSilent || !(error instanceof UserError))
+        service.options.onWarning?.(`${name} failed: ${describeError(error)}`);
+      return isSilent ? { content: [] } : { content: [{ type: "text", text: describeError(error) }], isError: true };
     }
   }
 

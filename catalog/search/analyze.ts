@@ -32,6 +32,8 @@ const MIN_LENGTH = 100;
 /** The square root of the mentions that give half of the full impact. */
 const SATURATION = 8;
 const LENGTH_PENALTY = 0.2;
+/** A very short skill can have an impact that no number of mentions gives one of usual length. */
+const MAX_SHARE = 0.7;
 
 const FENCE = /^[ \t]*(?:```|~~~)/m;
 
@@ -101,6 +103,12 @@ export class Analyzer {
     }
     return impacts;
   }
+}
+
+/** The mentions that give this impact in a skill of usual length. */
+export function mentionsFor(impact: number): number {
+  const share = Math.min(MAX_SHARE, (impact / FULL_IMPACT) * (1 + LENGTH_PENALTY));
+  return ((SATURATION * share) / (1 - share)) ** 2;
 }
 
 function joined(fields: Uint32Array[]): Uint16Array {

@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { excerpt } from "../base/text.ts";
 import type { Catalog } from "../model/catalog.ts";
 import { topicsOf } from "./topics.ts";
-import { fold } from "./words.ts";
+import { labelKey } from "./words.ts";
 
 const FILTERS = ["category", "tag", "author"] as const;
 
@@ -14,7 +14,6 @@ export type Filters = Partial<Record<Filter, string>>;
 /** For each value of a filter, in any case or accents: how it is written, and the skills that have it. */
 type Values = Map<string, { written: string; skills: Set<Skill> }>;
 
-const MAX_VALUE = 256;
 const MAX_VALUES_NAMED = 8;
 const valuesByCatalog = new WeakMap<Catalog, Record<Filter, Values>>();
 
@@ -25,7 +24,7 @@ export async function filterSkills(catalog: Catalog, filters: Filters): Promise<
     const wanted = filters[filter]?.trim();
     if (!wanted) continue;
     const values = (await valuesOf(catalog))[filter];
-    const skills = values.get(keyOf(wanted))?.skills;
+    const skills = values.get(labelKey(wanted))?.skills;
     if (!skills) throw unknownValue(filter, wanted, values);
     passing = passing ? new Set([...passing].filter((skill) => skills.has(skill))) : skills;
   }
@@ -43,23 +42,17 @@ async function valuesOf(catalog: Catalog): Promise<Record<Filter, Values>> {
   }
   // An agent is shown the topics, and will try them as categories.
   for (const { label, skills } of await topicsOf(catalog)) {
-    if (!values.category.has(keyOf(label))) add(values.category, label, skills);
+    if (!values.category.has(labelKey(label))) add(values.category, label, skills);
   }
   valuesByCatalog.set(catalog, values);
   return values;
 }
 
 function add(values: Values, written: string, skills: readonly Skill[]): void {
-  const key = keyOf(written);
+  const key = labelKey(written);
   const value = values.get(key) ?? { written, skills: new Set() };
   for (const skill of skills) value.skills.add(skill);
   values.set(key, value);
-}
-
-function keyOf(value: string): string {
-  return fold(value.slice(0, MAX_VALUE))
-    .trim()
-    .replace(/[\s_-]+/g, " ");
 }
 
 function unknownValue(filter: Filter, wanted: string, values: Values): UserError {

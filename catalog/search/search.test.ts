@@ -124,12 +124,28 @@ describe("typos", () => {
     expect(await find("trial", catalog)).toEqual(["a1"]);
   });
 
-  test("among other words that match nothing, only a sure typo is corrected", async () => {
-    const notesOn = async (query) => (await searchCatalog(team, { query })).notes;
+  const notesOn = async (query, catalog = team) => (await searchCatalog(catalog, { query })).notes;
+
+  test("a typo is corrected among other words that match nothing", async () => {
     expect(await notesOn("kuberntes for giraffes")).toEqual(['Read "kuberntes" as "kubernetes".']);
     expect(await notesOn("colmn for giraffes")).toEqual(['Read "colmn" as "column".']);
-    expect(await notesOn("deploy a fault for giraffes")).toEqual([]);
-    expect(await notesOn("please, vaulx")).toEqual(['Read "vaulx" as "vault".']);
+    expect(await notesOn("please, vaulr")).toEqual(['Read "vaulr" as "vault".']);
+  });
+
+  test.each([
+    ["berlin", "perlin"],
+    ["fault", "vault"],
+    ["paris", "pairs"],
+    ["mango", "mongo"],
+    ["tiger", "timer"],
+    ["beach", "breach"],
+    ["bread", "breadcrumb"],
+    ["plane", "planet"],
+    ["contract", "contrast"],
+    ["walrus", "walrs"],
+  ])("the word %s is not read as %s", async (typed, known) => {
+    const catalog = catalogInMemory([{ id: "a1", description: known }]);
+    expect(await searchCatalog(catalog, { query: typed })).toMatchObject({ results: [{ hits: [] }], notes: [] });
   });
 
   test.each(["qwxzv", "xyzzy vaulx", "?!", "the of and", "🦭", "量子力学"])("%s finds nothing", async (query) => {
@@ -181,6 +197,22 @@ describe("asking", () => {
     expect(await refusal({ query: "é".repeat(limits.queryBytes / 2 + 1) })).toContain("32 KiB");
     expect(await refusal({ query: "x".repeat(limits.queryBytes) })).toBe("accepted");
     expect(await refusal({ queries: filler(41).split(" ") })).toContain("limit of 40");
+  });
+
+  test("hits that only share a word with the query are called weak", async () => {
+    const isWeak = async (query) => (await searchCatalog(team, { query })).results[0].weak;
+    expect(await isWeak("plan a birthday party for a child who likes dinosaurs")).toBe(true);
+    for (const query of ["rotate secrets", "CrashLoopBackOff", "review"]) expect(await isWeak(query)).toBeUndefined();
+  });
+
+  test("the notes never contradict the hits", async () => {
+    const unavailable = ["review", "ship", "deplot"].map((id) => ({ id, cause: "removed", reason: "old" }));
+    const catalog = catalogInMemory([...TEAM_SKILLS, { id: "launch", formerIds: ["ship"] }], { unavailable });
+    const notesOn = async (request) => (await searchCatalog(catalog, request)).notes;
+    expect(await notesOn({ query: "review" })).toEqual([]);
+    expect(await notesOn({ query: "ship" })).toEqual([]);
+    expect(await notesOn({ query: "deplot" })).toEqual(["deplot was removed: old."]);
+    expect(await notesOn({ query: "kuberentes", category: "Security" })).toEqual([]);
   });
 
   test("the id of a withheld skill gets the reason", async () => {

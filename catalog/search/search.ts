@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts";
 import type { Catalog } from "../model/catalog.ts";
 import { explainUnavailable } from "../model/resolve.ts";
 import { type Filters, filterSkills } from "./filters.ts";
-import { type Hit, rankHits } from "./ranking/hits.ts";
+import { type Hit, type Ranking, rankHits } from "./ranking/hits.ts";
 
 export type { Hit };
 
@@ -27,6 +27,8 @@ export interface SearchResult {
   hits: Hit[];
   /** Skills that rank among this query's best, but are hits of another query of the request. */
   elsewhere: Skill[];
+  /** Set when the hits share words with the query, but probably none is about it. */
+  weak?: true;
 }
 
 export interface SearchAnswer {
@@ -42,14 +44,13 @@ export async function searchCatalog(catalog: Catalog, request: SearchRequest): P
   const { limit, notes } = clampLimit(request.limit, queries.length);
   if (queries.length === 0) return passing ? listing([...passing], limit, notes) : { results: [], notes };
 
-  const rankings: Hit[][] = [];
+  const rankings: Ranking[] = [];
   for (const query of queries) {
     // Deep enough to fill this query's list after the others have taken their hits.
     const depth = limit * queries.length;
-    const { hits, corrections } = await rankHits(catalog, query, depth, passing);
-    rankings.push(hits);
-    for (const [typed, meant] of corrections) notes.push(`Read "${typed}" as "${meant}".`);
-    notes.push(...unavailableNotes(catalog, query));
+    const ranking = await rankHits(catalog, query, depth, passing);
+    rankings.push(ranking);
+    notes.push(...notesOn(catalog, query, ranking));
   }
   return { results: assignHits(queries, rankings, limit), notes: [...new Set(notes)] };
 }
@@ -94,19 +95,23 @@ function listing(skills: Skill[], limit: number, notes: string[]): SearchAnswer 
   return { results: [{ query: "", hits, elsewhere: [] }], notes: [...notes, ...more] };
 }
 
-/** A query that is the id of a skill that is not served gets the reason. */
-function unavailableNotes({ manifest }: Catalog, query: string): string[] {
+/** A query that is the id of a skill that is not served gets the reason, and is not also called a typo. */
+function notesOn(catalog: Catalog, query: string, { hits, corrections }: Ranking): string[] {
   const id = query.toLowerCase();
-  return manifest.unavailable.filter((entry) => entry.id === id && !entry.version).map(explainUnavailable);
+  const unavailable = catalog.manifest.unavailable.filter((entry) => entry.id === id && !entry.version);
+  if (unavailable.length > 0 && !catalog.find(id)) return unavailable.map(explainUnavailable);
+  return hits.length > 0 ? Array.from(corrections, ([typed, meant]) => `Read "${typed}" as "${meant}".`) : [];
 }
 
 /** Each skill goes to the query that ranks it highest: all first hits are assigned first, then all second hits. */
-function assignHits(queries: readonly string[], rankings: readonly Hit[][], limit: number): SearchResult[] {
-  const results = queries.map((query): SearchResult => ({ query, hits: [], elsewhere: [] }));
+function assignHits(queries: readonly string[], rankings: readonly Ranking[], limit: number): SearchResult[] {
+  const results = queries.map(
+    (query, number): SearchResult => ({ query, hits: [], elsewhere: [], weak: rankings[number]?.isWeak || undefined }),
+  );
   const taken = new Set<Skill>();
   for (let position = 0; position < limit * queries.length; position++) {
     results.forEach(({ hits, elsewhere }, number) => {
-      const hit = rankings[number]?.[position];
+      const hit = rankings[number]?.hits[position];
       if (!hit || hits.length === limit) return;
       if (!taken.has(hit.skill)) {
         hits.push(hit);

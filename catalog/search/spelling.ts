@@ -1,10 +1,29 @@
 import type { SearchIndex } from "../search-index/search-index.ts";
-import { termOf } from "./words.ts";
+import type { Background } from "./background/background.ts";
+import { isLikelyTypo } from "./typos.ts";
+import { SMALL_TALK, termOf } from "./words.ts";
 
-/** With fewer letters to go by, only a swap is taken for a typo. */
-const MIN_TYPO_LENGTH = 5;
-const SURE_LENGTH = 7;
+/** What to search for in place of words that match nothing: the word meant, by the word typed. */
+export type Corrections = ReadonlyMap<string, string>;
+
+/** Each word that is looked up costs a pass over the catalog's vocabulary. */
+const MAX_LOOKUPS = 12;
 const MAX_CANDIDATES = 100;
+const MIN_PREFIX = 5;
+/** "postgres" and "mongo" each lack two letters. */
+const MAX_ABBREVIATED = 2;
+
+export function correctionsOf(words: readonly string[], index: SearchIndex, background: Background): Corrections {
+  const unknown = [...new Set(words)].filter(
+    (word) => isCorrectable(word) && !SMALL_TALK.has(word) && index.numberOf(termOf(word)) === undefined,
+  );
+  const corrections = new Map<string, string>();
+  for (const typed of unknown.slice(0, MAX_LOOKUPS)) {
+    const meant = correctionOf(typed, index, background);
+    if (meant) corrections.set(typed, meant);
+  }
+  return corrections;
+}
 
 /** Among shorter words, and among numbers, nearly everything is one typo from something else. */
 export function isCorrectable(word: string): boolean {
@@ -18,10 +37,17 @@ export function letterSetOf(word: string): number {
   return set;
 }
 
-/** The commonest word of the catalog that is one typo from an unknown one, or else that begins with it. */
-export function correctionOf(index: SearchIndex, typed: string): string | undefined {
-  if (!isCorrectable(typed)) return undefined;
-  const { letterSets, spellings } = index;
+/** A word that other catalogs use is no typo, though it may be short for a commoner word. */
+function correctionOf(typed: string, index: SearchIndex, background: Background): string | undefined {
+  const { typos, completions } = candidatesFor(typed, index);
+  const short = completions.filter((word) => word.length - typed.length <= MAX_ABBREVIATED);
+  const count = background.get(termOf(typed));
+  if (count === undefined) return commonest(index, typos) ?? commonest(index, short);
+  return short.find((word) => (background.get(termOf(word)) ?? 0) > count);
+}
+
+/** The catalog's words that `typed` is a typo of, and those that it begins. */
+function candidatesFor(typed: string, { letterSets, spellings }: SearchIndex) {
   const letters = letterSetOf(typed);
   const typos: string[] = [];
   const completions: string[] = [];
@@ -31,31 +57,14 @@ export function correctionOf(index: SearchIndex, typed: string): string | undefi
     const added = ~letters & (letterSets[wordNumber] ?? 0);
     if (hasSeveralBits(added) && (missing !== 0 || !spellings.mayStartWith(wordNumber, typed))) continue;
     const known = spellings.at(wordNumber);
-    if (isOneTypoApart(typed, known)) typos.push(known);
-    else if (typed.length >= MIN_TYPO_LENGTH && known.startsWith(typed)) completions.push(known);
+    if (isLikelyTypo(typed, known)) typos.push(known);
+    if (typed.length >= MIN_PREFIX && known.startsWith(typed)) completions.push(known);
   }
-  return commonest(index, typos) ?? commonest(index, completions);
-}
-
-/** One other letter often makes a short word another word ("newer", "never"), and seldom a long one. */
-export function isBeyondChance(typed: string, meant: string): boolean {
-  const hasOtherLetter = (letterSetOf(typed) & ~letterSetOf(meant)) !== 0;
-  return typed.length >= (hasOtherLetter ? SURE_LENGTH : MIN_TYPO_LENGTH);
+  return { typos, completions };
 }
 
 function hasSeveralBits(set: number): boolean {
   return (set & (set - 1)) !== 0;
-}
-
-/** Two neighbours swapped, or one letter added, dropped or changed. */
-function isOneTypoApart(typed: string, known: string): boolean {
-  if (Math.abs(typed.length - known.length) > 1) return false;
-  let at = 0;
-  while (at < typed.length && typed[at] === known[at]) at++;
-  const sameAfter = (inTyped: number, inKnown: number) => typed.slice(at + inTyped) === known.slice(at + inKnown);
-  if (typed[at] === known[at + 1] && typed[at + 1] === known[at] && sameAfter(2, 2)) return true;
-  const isLongEnough = Math.max(typed.length, known.length) >= MIN_TYPO_LENGTH;
-  return isLongEnough && (sameAfter(1, 1) || sameAfter(1, 0) || sameAfter(0, 1));
 }
 
 function commonest(index: SearchIndex, words: readonly string[]): string | undefined {

@@ -1,6 +1,7 @@
 import { stemmer } from "stemmer";
 
 const MAX_WORD = 40;
+const MAX_LABEL = 256;
 
 /** Bounded, since normalizing a run of accents takes quadratic time. */
 const CHUNK = /[A-Za-z0-9+#\u0080-\uffff]{1,512}/g;
@@ -36,6 +37,11 @@ export function chunksOf(text: string): string[] {
   return text.match(CHUNK) ?? [];
 }
 
+/** The words of a whole text, in order. */
+export function wordsIn(text: string): string[] {
+  return chunksOf(text).flatMap(wordsOf);
+}
+
 /** The words that carry meaning, without case or accents. A script without spaces gives its overlapping pairs. */
 export function wordsOf(text: string): string[] {
   if (/^[A-Za-z0-9]+$/.test(text)) return withoutStopWords([text.slice(0, MAX_WORD).toLowerCase()]);
@@ -62,6 +68,13 @@ export function fold(text: string): string {
     .replace(/[\u0300-\u036f]|\u00ad|\p{Variation_Selector}/gu, "")
     .replace(/[ßæœøđłıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .normalize("NFC");
+}
+
+/** Two categories, tags or authors are the same when this is: "On Call" and "on-call". */
+export function labelKey(label: string): string {
+  return fold(label.slice(0, MAX_LABEL))
+    .trim()
+    .replace(/[\s_-]+/g, " ");
 }
 
 /** An id has to write C# as csharp and C++ as cpp, so those are the same words. */

@@ -27,9 +27,15 @@ export async function searchReply(catalog: Catalog, request: SearchRequest): Pro
   const answer = await searchCatalog(catalog, request);
   if (answer.results.length === 0) return { text: [await overview(catalog), ...answer.notes].join("\n"), answer };
 
-  const found = answer.results.some(({ hits }) => hits.length > 0);
-  const closing = found ? "If one fits, call load_skill with its id." : await nothingFound(catalog, request);
+  const closing = await closingOf(catalog, request, answer);
   return { text: fitted(answer, closing), answer };
+}
+
+async function closingOf(catalog: Catalog, request: SearchRequest, { results }: SearchAnswer): Promise<string> {
+  const found = results.filter(({ hits }) => hits.length > 0);
+  if (found.length === 0) return nothingFound(catalog, request);
+  if (found.some(({ weak }) => !weak)) return "If one fits, call load_skill with its id.";
+  return "These are weak matches. Call load_skill only if one clearly fits; else try other words, or go on without.";
 }
 
 /** To be passed whole, a reply gives up first the ends of its descriptions, and then its last hits. */
@@ -51,9 +57,12 @@ function fitted({ results, notes }: SearchAnswer, closing: string): string {
   }
 }
 
-function footnoteOf({ hits, elsewhere }: SearchResult): string[] {
-  if (elsewhere.length > 0) return [`See also, under another heading: ${idsOf(elsewhere)}`];
-  return hits.length > 0 ? [] : ["No match."];
+function footnoteOf({ hits, elsewhere, weak }: SearchResult): string[] {
+  if (hits.length + elsewhere.length === 0) return ["No match."];
+  return [
+    ...(elsewhere.length > 0 ? [`See also, under another heading: ${idsOf(elsewhere)}`] : []),
+    ...(weak ? ["Weak matches."] : []),
+  ];
 }
 
 function idsOf(skills: readonly Skill[]): string {
@@ -74,7 +83,9 @@ function lineOf({ skill, copies }: Hit, descriptionLength: number): string {
 }
 
 async function nothingFound(catalog: Catalog, { category, tag, author }: SearchRequest): Promise<string> {
-  const advice =
-    category || tag || author ? "Try fewer filters or other words." : "Try other words, or go on without a skill.";
-  return `No match among ${counted(catalog.skills.length, "skill")}. ${advice}\n${await coverageOf(catalog)}`;
+  const problem =
+    category || tag || author
+      ? "No match with these filters. Try fewer filters or other words."
+      : `No match among ${counted(catalog.skills.length, "skill")}. Try other words, or go on without a skill.`;
+  return `${problem}\n${await coverageOf(catalog)}`;
 }

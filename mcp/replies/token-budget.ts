@@ -1,23 +1,36 @@
 import { someOf } from "../../catalog/base/text.ts";
+import type { Background } from "../../catalog/search/background/background.ts";
+import { termOf } from "../../catalog/search/words.ts";
 
-/**
- * As many of the items as surely fit in `tokens`, joined by commas, and how many more there are. The first is always
- * given.
- */
-export function listWithin(items: readonly string[], tokens: number): string {
-  return someOf(items, countWithin(items, tokens));
+/** A word with the space or hyphen before it, which tokenizers mostly take with the word. */
+const WORD = /[ -]?([A-Z]?[a-z]{2,})/g;
+/** A word is common from this many uses per million. A common word is one token, or two when it is long. */
+const COMMON = 2;
+const LONG_WORD = 9;
+
+/** As many of the items as fit in `tokens`, joined by commas, and how many more there are. The first always fits. */
+export function listWithin(items: readonly string[], tokens: number, background?: Background): string {
+  return someOf(items, countWithin(items, tokens, background));
 }
 
-export function countWithin(items: readonly string[], tokens: number): number {
+export function countWithin(items: readonly string[], tokens: number, background?: Background): number {
   let spent = 0;
   const over = items.findIndex((item) => {
-    spent += maxTokens(item) + 1;
+    spent += estimateTokens(item, background) + 1;
     return spent > tokens;
   });
   return over === -1 ? items.length : Math.max(1, over);
 }
 
-/** No tokenizer ships, so this errs high: random letters go nearly two to a token, and any other byte may be one. */
-function maxTokens(text: string): number {
-  return Buffer.byteLength(text.replace(/[a-z]{2}/g, "."));
+/**
+ * No tokenizer is bundled, so this errs high: letters go two to a token, and any other byte may be a token. With the
+ * background it comes much closer, since it can then tell common words.
+ */
+export function estimateTokens(text: string, background?: Background): number {
+  const onePerToken = text.replace(WORD, (match, word: string) => {
+    const isCommon = (background?.get(termOf(word.toLowerCase())) ?? 0) >= COMMON;
+    if (isCommon) return word.length < LONG_WORD ? "." : "..";
+    return ".".repeat(Math.ceil(match.length / 2));
+  });
+  return Buffer.byteLength(onePerToken);
 }

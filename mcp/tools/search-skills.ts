@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { SearchRequest, SearchResult } from "../../catalog/search/search.ts";
 import type { UsageEvent } from "../../schema/usage-log.ts";
+import { promptReply } from "../replies/prompt.ts";
 import { searchReply } from "../replies/search.ts";
 import { defineTool, READ_ONLY } from "../tool.ts";
 
@@ -12,6 +13,7 @@ export const tool = defineTool({
   input: z.object({
     query: z.string().optional().describe("The task, or keywords"),
     queries: z.array(z.string()).optional().describe("Several needs at once"),
+    prompt: z.string().optional().describe("For hooks: the user's raw message"),
     category: z.string().optional(),
     tag: z.string().optional(),
     author: z.string().optional(),
@@ -19,7 +21,13 @@ export const tool = defineTool({
   }),
   annotations: READ_ONLY,
   alwaysLoad: true,
-  async call(request, { catalog, record }) {
+  // A hook runs before each of the user's prompts, and an error would be shown to them each time.
+  failsSilently: ({ prompt, query }) => Boolean(prompt) && !query,
+  async call({ prompt, ...request }, { catalog, record }) {
+    // A prompt is the user's own words, so nothing about it is recorded.
+    if (prompt !== undefined && !request.query && !request.queries?.length) {
+      return (await promptReply(catalog, prompt, request)) || [];
+    }
     const { text, answer } = await searchReply(catalog, request);
     record(...answer.results.map((result) => eventOf(request, result)));
     return text;

@@ -1,20 +1,34 @@
+import { buffer } from "node:stream/consumers";
 import { Command } from "commander";
+import { UsageError } from "../../../catalog/base/errors.ts";
+import { decodeText } from "../../../catalog/base/text.ts";
+import type { Catalog } from "../../../catalog/model/catalog.ts";
+import { suggestSkills } from "../../../catalog/search/prompt/suggest.ts";
 import { DEFAULT_LIMIT, type Hit, MAX_LIMIT, type SearchRequest } from "../../../catalog/search/search.ts";
-import { type SearchReply, searchReply } from "../../../mcp/replies/search.ts";
+import { formatSuggestions } from "../../../mcp/replies/prompt.ts";
+import { searchReply } from "../../../mcp/replies/search.ts";
 import { formatOption, fromOption, refOption, wholeNumber } from "../options.ts";
 import { type SourceFlags, withNamed } from "../sources.ts";
 import { print, printJson, withoutCommands } from "../terminal.ts";
 
+interface Reply {
+  text: string;
+  hits: Hit[];
+  notes: string[];
+  weak?: boolean;
+}
+
 const printers = {
-  text: ({ text }: SearchReply) => print(withoutCommands(text)),
-  json: ({ answer: { results, notes } }: SearchReply) => printJson({ hits: results[0]?.hits.map(asJson) ?? [], notes }),
+  text: ({ text }: Reply) => text && print(withoutCommands(text)),
+  json: ({ hits, notes, weak }: Reply) => printJson({ hits: hits.map(asJson), notes, weak }),
 };
 
-type Flags = SourceFlags & SearchRequest & { from?: string[]; format: keyof typeof printers };
+type Flags = SourceFlags & SearchRequest & { prompt?: boolean; from?: string[]; format: keyof typeof printers };
 
 export const command = new Command("search")
   .description("print what an agent gets from search_skills")
   .argument("[query...]", "the task, or keywords; with none, an overview of the catalog")
+  .option("--prompt", "take the words, or else stdin, as a user's message, and print nothing when no skill fits")
   .addOption(fromOption())
   .option("--category <category>", "only skills of this category or topic")
   .option("--tag <tag>", "only skills with this tag")
@@ -23,10 +37,29 @@ export const command = new Command("search")
   .addOption(formatOption("text", "json"))
   .addOption(refOption())
   .action(async (words: string[], flags: Flags) => {
-    const { category, tag, author, limit } = flags;
-    const request = { query: words.join(" "), category, tag, author, limit };
-    await withNamed(flags.from, flags, async (catalog) => printers[flags.format](await searchReply(catalog, request)));
+    const { category, tag, author, limit, prompt } = flags;
+    const query = prompt && words.length === 0 ? await readPrompt() : words.join(" ");
+    const request = { query, category, tag, author, limit };
+    await withNamed(flags.from, flags, async (catalog) => {
+      printers[flags.format](await (prompt ? answerPrompt : answerQuery)(catalog, request));
+    });
   });
+
+async function readPrompt(): Promise<string> {
+  if (process.stdin.isTTY) throw new UsageError("--prompt needs a message.", "Give it as an argument, or on stdin.");
+  return decodeText(await buffer(process.stdin));
+}
+
+async function answerPrompt(catalog: Catalog, { query = "", ...filters }: SearchRequest): Promise<Reply> {
+  const hits = (await suggestSkills(catalog, query, { filters })).slice(0, filters.limit);
+  return { text: await formatSuggestions(hits), hits, notes: [] };
+}
+
+async function answerQuery(catalog: Catalog, request: SearchRequest): Promise<Reply> {
+  const { text, answer } = await searchReply(catalog, request);
+  const [result] = answer.results;
+  return { text, hits: result?.hits ?? [], notes: answer.notes, weak: result?.weak };
+}
 
 function asJson({ skill, score, copies }: Hit) {
   const { id, description, version, manualOnly, deprecated } = skill;

@@ -1,0 +1,32 @@
+import { excerpt } from "../../catalog/base/text.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
+import { type Background, loadBackground } from "../../catalog/search/background/background.ts";
+import type { Filters } from "../../catalog/search/filters.ts";
+import { suggestSkills } from "../../catalog/search/prompt/suggest.ts";
+import type { Hit } from "../../catalog/search/search.ts";
+import { estimateTokens } from "./token-budget.ts";
+
+const HEADING = "These skills may fit the request. If one does, call load_skill with its id and follow it.";
+/** For the hits together. A hook adds them to the conversation at each prompt that they fit. */
+const HIT_TOKENS = 130;
+const MAX_DESCRIPTION = 220;
+const MIN_DESCRIPTION = 20;
+
+/** What `search_skills` answers to a user's message. It is empty when no skill fits. */
+export async function promptReply(catalog: Catalog, prompt: string, filters?: Filters): Promise<string> {
+  return formatSuggestions(await suggestSkills(catalog, prompt, { filters }));
+}
+
+export async function formatSuggestions(hits: readonly Hit[]): Promise<string> {
+  if (hits.length === 0) return "";
+  const background = await loadBackground();
+  return [HEADING, ...hits.map((hit) => lineWithin(hit, HIT_TOKENS / hits.length, background))].join("\n");
+}
+
+function lineWithin({ skill }: Hit, tokens: number, background: Background): string {
+  for (let length = MAX_DESCRIPTION; ; ) {
+    const line = `- ${skill.id}: ${excerpt(skill.description, length)}`;
+    if (length <= MIN_DESCRIPTION || estimateTokens(line, background) <= tokens) return line;
+    length = Math.floor(0.9 * length);
+  }
+}
