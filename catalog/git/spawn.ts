@@ -19,12 +19,12 @@ export interface GitCall {
   onProgress?(): void;
 }
 
-/** Its message is the end of what git wrote to stderr. */
+/** git failed, or was aborted. The message is the end of what git wrote to stderr. */
 export class GitError extends Error {}
 
 const onWindows = process.platform === "win32";
 const MAX_OUTPUT = 64 * 1024 * 1024;
-const STDERR_KEPT = 16 * 1024;
+const STDERR_KEPT = 64 * 1024;
 const COMMAND_NOT_FOUND = 127;
 const NO_PROMPTS = { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never" };
 
@@ -68,6 +68,7 @@ export async function spawnGit(args: string[], call: GitCall): Promise<{ stdout:
   } catch (error) {
     // SIGTERM lets git remove its lock files from the author's checkout.
     if (isGuarded || !(error instanceof GitError)) kill(child, options.detached, isGuarded ? "SIGKILL" : "SIGTERM");
+    if (signal.aborted) throw new GitError(stderr);
     throw errorCode(error) === "ENOENT" ? gitMissing() : error;
   } finally {
     child.stdout.destroy();

@@ -1,6 +1,6 @@
 import type { Skill } from "../../schema/manifest.ts";
 import { describeError } from "../base/errors.ts";
-import { cachedSources } from "../cache/last-good.ts";
+import { cachedSources, checkedAt } from "../cache/last-good.ts";
 import { openCatalog } from "./open-catalog.ts";
 
 export interface CachedSource {
@@ -13,11 +13,12 @@ export interface CachedSource {
 /** Every remote source that can be opened with no network. */
 export async function openCachedSources(onWarning: (message: string) => void): Promise<CachedSource[]> {
   const opened: CachedSource[] = [];
-  for (const { location, ref, path, checked } of cachedSources()) {
+  for (const lastGood of cachedSources()) {
+    const { location, urlDigest, ref, path } = lastGood;
     const source = location + (ref || path ? `#${ref ?? ""}` : "") + (path ? `:${path}` : "");
     try {
-      const { skills } = await openCatalog([{ location, ref, path }], { offline: true });
-      opened.push({ source, checked, skills });
+      const { skills } = await openCatalog([{ location, urlDigest, ref, path }], { offline: true });
+      opened.push({ source, checked: checkedAt(lastGood), skills });
     } catch (error) {
       onWarning(`${source} is left out: ${describeError(error)}`);
     }

@@ -12,6 +12,12 @@ export interface SourceSpec {
   /** Set for every source but the first. */
   scope?: string;
   token?: string;
+  /** Why it has no token although one is set, and what to do. Shown if the host refuses. */
+  tokenAdvice?: string;
+  /** It is the current folder, because no source was named. */
+  isDefault?: boolean;
+  /** Picks the cached copy of a URL whose secrets are not at hand. */
+  urlDigest?: string;
 }
 
 export interface OpenOptions {

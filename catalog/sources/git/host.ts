@@ -1,23 +1,34 @@
-import { devNull } from "node:os";
+import { join } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { SCP_FORM, withoutCredentials } from "../../base/repository-url.ts";
+import { retry } from "../../base/retry.ts";
 import { oneLine } from "../../base/text.ts";
+import { cacheDirectory } from "../../cache/location.ts";
 import type { GitSettings } from "../../git/environment.ts";
-import { GitError, spawnGit } from "../../git/spawn.ts";
-import { basicAuthorization, credentialsOf, firstAccepted } from "../remote/credentials.ts";
+import { type GitCall, GitError, spawnGit } from "../../git/spawn.ts";
+import { basicAuthorization, credentialsOf, firstAccepted, refusalAdvice } from "../remote/credentials.ts";
 import { type RetryPolicy, retryUnreachable, unlessStalled } from "../remote/retry-policy.ts";
+import { signInError } from "../remote/sign-in.ts";
 import type { SourceSpec } from "../source.ts";
-import { explainGitFailure, RedirectError } from "./failure.ts";
+import { explainGitFailure } from "./failure.ts";
+import { RedirectError, redirectsIn, TRACE_HEADERS, withoutTrace } from "./redirects.ts";
 
-/** One way to be let in: a header of ours, or the user's own git credentials. */
+/** One way to sign in: a header of ours, or the user's own git credentials. */
 interface Access {
   authorization?: string;
   user?: string;
 }
 
+interface Call {
+  command: string[];
+  refspecs: string[];
+  gitDirectory: string;
+}
+
+const MAX_REDIRECTS = 4;
+
 const SETTINGS: GitSettings = [
   ["credential.interactive", "false"],
-  ["core.hooksPath", devNull],
   // One pack for each fetch, and nothing that goes on in the background.
   ["fetch.unpackLimit", "1"],
   ["gc.auto", "0"],
@@ -27,14 +38,16 @@ const SETTINGS: GitSettings = [
 /** No program may ask for a password. Failures are told apart by their wording, so git must speak English. */
 const ENV = { GIT_ASKPASS: "", SSH_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", LC_ALL: "C" };
 
-const ADVERTISEMENT = "/info/refs?service=git-upload-pack";
+/** A path where there is nothing. The null device would do, but Git for Windows takes no form of it for a folder. */
+const nowhere = () => join(cacheDirectory(), "nothing");
 
-/** A git remote, with the means to be let in. */
+/** A git remote, with its credentials. */
 export class GitHost {
   /** As it was named, without credentials. */
   readonly url: string;
   #movedTo: string | undefined;
   readonly #ways: Access[];
+  readonly #advice: string;
 
   constructor(spec: SourceSpec) {
     const typed = spec.location.replace(/^git\+(?=\w+:\/\/)/i, "").replace(/^\w+(?=:\/\/)/, (s) => s.toLowerCase());
@@ -46,55 +59,62 @@ export class GitHost {
       );
     }
     this.#ways = /^https?:\/\//.test(typed) ? waysInto(new URL(typed), spec) : [{}];
+    this.#advice = (spec.token ? "" : "sign in with git, or ") + refusalAdvice(spec);
   }
 
   /** The commit that each ref points to: HEAD and all others, or only branches and tags. */
   async refs(which: "all" | "branches and tags", retryPolicy: RetryPolicy): Promise<Map<string, string>> {
-    // The null device keeps git from reading the config of a checkout that we happen to be in.
-    const { stdout } = await this.#run(
-      ["ls-remote", ...(which === "all" ? [] : ["--heads", "--tags"])],
-      [],
-      devNull,
-      retryPolicy,
-    );
+    const command = ["ls-remote", ...(which === "all" ? [] : ["--heads", "--tags"])];
+    // Without a git directory, git would read the config of a checkout that we happen to be in.
+    const listing = await this.#run({ command, refspecs: [], gitDirectory: nowhere() }, retryPolicy);
     // An annotated tag is followed by a line, ending in ^{}, with the commit that it names.
-    const lines = stdout.matchAll(/^([0-9a-f]{40,64})\t(\S+?)(?:\^\{\})?$/gm);
+    const lines = listing.matchAll(/^([0-9a-f]{40,64})\t(\S+?)(?:\^\{\})?$/gm);
     return new Map([...lines].map(([, commit = "", name = ""]) => [name, commit]));
   }
 
   async fetch(gitDirectory: string, flags: string[], refspecs: string[], retryPolicy: RetryPolicy): Promise<void> {
     const command = ["fetch", "--progress", "--no-write-fetch-head", "--no-recurse-submodules", ...flags];
-    await this.#run(command, refspecs, gitDirectory, retryPolicy);
+    await this.#run({ command, refspecs, gitDirectory }, retryPolicy);
   }
 
-  #run(command: string[], refspecs: string[], gitDirectory: string, retryPolicy: RetryPolicy) {
-    const env = { ...ENV, GIT_DIR: gitDirectory };
+  #run(call: Call, retryPolicy: RetryPolicy): Promise<string> {
     const runAs = (access: Access) =>
-      unlessStalled(this.url, retryPolicy, async (signal, onProgress) => {
-        const call = () => {
-          const args = [...command, "--", this.#movedTo ?? this.url, ...refspecs];
-          const settings = [...SETTINGS, ...settingsFor(access, this.url)];
-          return spawnGit(args, { purpose: "caching", env, settings, signal, onProgress }).catch((error: unknown) => {
-            throw error instanceof GitError ? explainGitFailure(this.#redacted(error.message), this.url) : error;
-          });
-        };
-        return call().catch(async (error: unknown) => {
-          if (!(error instanceof RedirectError && (await this.#followMove(access, signal)))) throw error;
-          return call();
-        });
-      });
+      unlessStalled(this.url, retryPolicy, (signal, onProgress) =>
+        retry(() => this.#runOnce(call, access, { signal, onProgress }), {
+          retries: MAX_REDIRECTS,
+          when: (error) => error instanceof RedirectError && error.isFollowed,
+        }),
+      );
     return retryUnreachable(() => firstAccepted(this.#ways, runAs), retryPolicy);
   }
 
+  async #runOnce(call: Call, access: Access, transfer: Pick<GitCall, "signal" | "onProgress">): Promise<string> {
+    const address = this.#movedTo ?? this.url;
+    const { stdout, stderr, failed } = await spawnGit([...call.command, "--", address, ...call.refspecs], {
+      purpose: "caching",
+      env: { ...ENV, ...TRACE_HEADERS, GIT_DIR: call.gitDirectory },
+      settings: [...SETTINGS, ["core.hooksPath", nowhere()], ...settingsFor(access, this.url)],
+      ...transfer,
+    }).then(
+      (output) => ({ ...output, failed: false }),
+      (error: unknown) =>
+        error instanceof GitError ? { stdout: "", stderr: error.message, failed: true } : Promise.reject(error),
+    );
+    const { signIn, target } = redirectsIn(stderr, address);
+    // git may take a sign-in page for an empty repository.
+    const isEmptyListing = stdout === "" && call.refspecs.length === 0;
+    if (signIn && (failed || isEmptyListing)) throw signInError(this.url, signIn, this.#advice);
+    if (!failed) return stdout;
+    if (target && access.authorization) throw this.#redirectedTo(target);
+    throw explainGitFailure(this.#redacted(withoutTrace(stderr)), this.url, this.#advice);
+  }
+
   /** git would take our header along any redirect, so we follow them ourselves, and only within the origin. */
-  async #followMove({ authorization }: Access, signal: AbortSignal): Promise<boolean> {
-    if (!authorization) return false;
-    const request = { headers: { authorization }, redirect: "manual", signal } as const;
-    const response = await fetch(this.url + ADVERTISEMENT, request).catch(() => undefined);
-    const target = URL.parse(response?.headers.get("location") ?? "", this.url + ADVERTISEMENT);
-    if (target?.origin !== new URL(this.url).origin) return false;
-    this.#movedTo = target.origin + target.pathname.replace(/\/info\/refs$/, "");
-    return true;
+  #redirectedTo(target: string): RedirectError {
+    const isFollowed = new URL(target).origin === new URL(this.url).origin;
+    if (isFollowed) this.#movedTo = target;
+    const problem = isFollowed ? "redirects too often" : "redirects elsewhere, where its token is not sent";
+    return new RedirectError(`${this.url} ${problem}; name the new address, ${this.#redacted(target)}.`, isFollowed);
   }
 
   /** A host may repeat what it was sent. */

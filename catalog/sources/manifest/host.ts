@@ -1,27 +1,28 @@
 import type { IncomingMessage } from "node:http";
-import { digestOf } from "../../base/digest.ts";
 import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
-import { oneLine } from "../../base/text.ts";
+import { decodeText, oneLine } from "../../base/text.ts";
 import {
   AccessDeniedError,
   basicAuthorization,
   type Credentials,
   credentialsOf,
   firstAccepted,
-  TOKEN_ADVICE,
+  refusalAdvice,
 } from "../remote/credentials.ts";
 import { type RetryPolicy, retryUnreachable, UnreachableError, unlessStalled } from "../remote/retry-policy.ts";
+import { isSignInPage, isSignInRedirect, signInError } from "../remote/sign-in.ts";
 import type { SourceSpec } from "../source.ts";
 import { httpGet, readUpTo } from "./http-get.ts";
+import { proxyFor } from "./proxy.ts";
 
-/** What lets a host answer "not modified". It holds only for the address that gave it. */
+/**
+ * What lets a host answer "not modified". It holds only for the address that gave it. Last-Modified is not used: after
+ * a rollback the file is older than our copy, and so would count as not modified.
+ */
 export interface Validators {
   url: string;
-  /** The digest of its query, which may be a secret. */
-  query?: string;
   etag?: string;
-  lastModified?: string;
 }
 
 export interface Answer extends Validators {
@@ -30,18 +31,27 @@ export interface Answer extends Validators {
   bytes?: Buffer;
 }
 
-interface Question {
+export interface Question {
   maxBytes: number;
   unless?: Validators;
   /** Statuses that mean a refusal. Object stores also answer 403 for a file that is not there. */
   refusals: number[];
+  /** Tells the file from a sign-in page that came in its place. */
+  isExpected(bytes: Buffer): boolean;
+  headers?: Record<string, string>;
+}
+
+interface Attempt {
+  authorization: string | undefined;
+  signal: AbortSignal;
+  onProgress(): void;
 }
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 8;
 const MAX_RETRY_AFTER_MS = 60 * 60 * 1000;
 
-/** By origin, the refusal that stands until the time that its Retry-After gave. */
+/** By origin, the failure to repeat until the time that its Retry-After gave. */
 const backingOff = new Map<string, UnreachableError>();
 
 /** The web host of a built catalog. Credentials go to the origin that was named, and to no other. */
@@ -49,6 +59,7 @@ export class ManifestHost {
   /** As it was named, without credentials. */
   readonly location: string;
   readonly #named: URL;
+  readonly #advice: string;
   readonly #authorizations: (string | undefined)[];
 
   constructor(spec: SourceSpec) {
@@ -56,6 +67,7 @@ export class ManifestHost {
     const url = URL.parse(spec.location);
     if (!url) throw new UserError(`${oneLine(this.location)} is not a valid URL; percent-encode any password in it.`);
     this.#named = url;
+    this.#advice = refusalAdvice(spec);
     this.#authorizations = authorizationsFor(credentialsOf(url, spec));
   }
 
@@ -64,36 +76,60 @@ export class ManifestHost {
     // A signature or token in the query opens the files beside the manifest too.
     if (url.origin === this.#named.origin) url.search = this.#named.search;
     const ask = (authorization: string | undefined) =>
-      unlessStalled(shown(url), retryPolicy, async (signal, onProgress) => {
-        try {
-          const [response, answered] = await this.#follow(url, question, authorization, signal);
-          const { statusCode: status = 0 } = response;
-          const bytes = status < 300 ? await readUpTo(response, question.maxBytes, onProgress) : undefined;
-          return { status, bytes, ...validatorsOf(response, answered) };
-        } catch (error) {
-          throw explain(error, url);
-        }
-      });
+      unlessStalled(shown(url) + viaProxy(url), retryPolicy, (signal, onProgress) =>
+        this.#ask(url, question, { authorization, signal, onProgress }),
+      );
     return retryUnreachable(() => firstAccepted(this.#authorizations, ask), retryPolicy);
   }
 
-  async #follow(first: URL, question: Question, authorization: string | undefined, signal: AbortSignal) {
-    let url = first;
-    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const standing = backingOff.get(url.origin);
-      if (standing && standing.retryAt > Date.now()) throw standing;
-      const headers = conditionsFor(url, question.unless);
-      if (authorization && url.origin === this.#named.origin) headers.authorization = authorization;
-      const response = await httpGet(url, headers, signal);
-      const location = REDIRECTS.includes(response.statusCode ?? 0) && response.headers.location;
-      if (!location) return [unlessRefused(response, url, question), url] as const;
-      const next = URL.parse(location, url.href);
-      if (!next || ![url.protocol, "https:"].includes(next.protocol)) {
-        throw new UserError(`${shown(url)} redirects to an address that is not https, which is not followed.`);
+  async #ask(first: URL, question: Question, attempt: Attempt): Promise<Answer> {
+    const visited: URL[] = [];
+    const signInUrl = () => visited.find((url, index) => index > 0 && isSignInRedirect(first, url));
+    try {
+      const response = await this.#follow(first, question, attempt, visited);
+      const url = visited.at(-1) ?? first;
+      const { statusCode: status = 0, headers } = response;
+      throwIfBusy(response, url);
+      if (question.refusals.includes(status)) throw this.#refusal(first, url, status);
+      const bytes = status < 300 ? await readUpTo(response, question.maxBytes, attempt.onProgress) : undefined;
+      const isPage = status < 300 && /html/i.test(headers["content-type"] ?? "");
+      const isSuspect = signInUrl() || (isPage && (url.origin !== first.origin || isSignInPage(startOf(bytes))));
+      if (isSuspect && status !== 304 && !(bytes && question.isExpected(bytes))) {
+        throw signInError(shown(first), url, this.#advice);
       }
-      url = next;
+      return { status, bytes, url: shown(url), etag: headers.etag };
+    } catch (error) {
+      // Whatever goes wrong at a sign-in page, it was the host that sent us there.
+      const signIn = signInUrl();
+      throw signIn ? signInError(shown(first), signIn, this.#advice) : explain(error, visited.at(-1) ?? first);
     }
-    throw new UserError(`${shown(first)} redirects more than ${MAX_REDIRECTS} times; check the host's settings.`);
+  }
+
+  /** Follows redirects, and adds each address to `visited`. */
+  async #follow(url: URL, question: Question, attempt: Attempt, visited: URL[]): Promise<IncomingMessage> {
+    const [first = url] = visited;
+    const previous = visited.at(-1) ?? url;
+    if (visited.push(url) > MAX_REDIRECTS + 1) {
+      throw new UserError(`${shown(first)} redirects more than ${MAX_REDIRECTS} times; check the host's settings.`);
+    }
+    if (![previous.protocol, "https:"].includes(url.protocol)) {
+      throw new UserError(`${shown(previous)} redirects to an address that is not https, which is not followed.`);
+    }
+    const busy = backingOff.get(url.origin);
+    if (busy && busy.retryAt > Date.now()) throw busy;
+
+    const headers = { ...question.headers };
+    if (question.unless?.etag && question.unless.url === shown(url)) headers["if-none-match"] = question.unless.etag;
+    if (attempt.authorization && url.origin === this.#named.origin) headers.authorization = attempt.authorization;
+    const response = await httpGet(url, headers, attempt.signal);
+    const location = REDIRECTS.includes(response.statusCode ?? 0) && response.headers.location;
+    return location ? this.#follow(new URL(location, url), question, attempt, visited) : response;
+  }
+
+  #refusal(first: URL, url: URL, status: number): AccessDeniedError {
+    const isElsewhere = url.origin !== this.#named.origin;
+    const advice = isElsewhere ? `no token follows ${shown(first)} to another origin, so name that one` : this.#advice;
+    return new AccessDeniedError(`${shown(url)} refused access (${status}); ${advice}.`);
   }
 }
 
@@ -106,30 +142,19 @@ function authorizationsFor({ user, password, token }: Credentials): (string | un
 
 const shown = (url: URL) => url.origin + url.pathname;
 
-function conditionsFor(url: URL, unless?: Validators): Record<string, string> {
-  if (unless?.url !== shown(url) || unless.query !== digestOf(url.search)) return {};
-  if (unless.etag) return { "if-none-match": unless.etag };
-  return unless.lastModified ? { "if-modified-since": unless.lastModified } : {};
+const startOf = (bytes?: Buffer) => (bytes ? decodeText(bytes.subarray(0, 256 * 1024)) : "");
+
+function viaProxy(url: URL): string {
+  const proxy = proxyFor(url);
+  return proxy ? `, asked through ${proxy.label},` : "";
 }
 
-function validatorsOf({ headers }: IncomingMessage, url: URL): Validators {
-  const { etag, date = "", "last-modified": lastModified = "" } = headers;
-  // Dates count whole seconds, so that of a file written this very second would not tell it from the next.
-  const isSettled = Date.parse(date) > Date.parse(lastModified);
-  return { url: shown(url), query: digestOf(url.search), etag, lastModified: isSettled ? lastModified : undefined };
-}
-
-function unlessRefused(response: IncomingMessage, url: URL, { refusals }: Question): IncomingMessage {
-  const { statusCode: status = 0, headers } = response;
+function throwIfBusy({ statusCode: status = 0, headers }: IncomingMessage, url: URL): void {
   const retryAt = status >= 400 ? retryTimeOf(headers["retry-after"]) : 0;
-  if (retryAt > 0 || status === 408 || status === 429 || status >= 500) {
-    const failure = new UnreachableError(`${shown(url)} answered ${status}; try again later.`, retryAt);
-    if (retryAt > 0) backingOff.set(url.origin, failure);
-    throw failure;
-  }
-  if (refusals.includes(status))
-    throw new AccessDeniedError(`${shown(url)} refused access (${status}); put ${TOKEN_ADVICE}.`);
-  return response;
+  if (retryAt === 0 && status !== 408 && status !== 429 && status < 500) return;
+  const failure = new UnreachableError(`${shown(url)}${viaProxy(url)} answered ${status}; try again later.`, retryAt);
+  if (retryAt > 0) backingOff.set(url.origin, failure);
+  throw failure;
 }
 
 /** The header holds seconds, or a date. */
@@ -145,5 +170,7 @@ function explain(error: unknown, url: URL): UserError {
   if (/certificate/i.test(reason)) {
     return new UserError(`${url.origin} is not trusted (${reason}); for a private CA, set NODE_EXTRA_CA_CERTS.`);
   }
-  return new UnreachableError(`${shown(url)} cannot be reached (${reason}); check the URL and the network.`);
+  return new UnreachableError(
+    `${shown(url)}${viaProxy(url)} cannot be reached (${reason}); check the URL and the network.`,
+  );
 }

@@ -5,14 +5,16 @@ import { formatBytes, limits } from "../../../schema/limits.ts";
 import { contentUrl, type Manifest } from "../../../schema/manifest.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ContentError, UserError } from "../../base/errors.ts";
+import { decodeText } from "../../base/text.ts";
 import { entryName, markUsed, readEntry, writeEntry } from "../../cache/entries.ts";
 import { cacheDirectory } from "../../cache/location.ts";
 import { SEARCH_FORMAT } from "../../search-index/search-index.ts";
 import { publishedIndex } from "../open-index.ts";
+import { urlDigestOf } from "../remote/credentials.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
 import type { OpenKind, OpenSource, SourceSpec } from "../source.ts";
-import { ManifestHost, type Validators } from "./host.ts";
+import { ManifestHost, type Question, type Validators } from "./host.ts";
 import { loadManifest, type ManifestFile, mismatchError, refuseRef } from "./load.ts";
 
 /** `url` is where the manifest was found, after any redirects. */
@@ -27,7 +29,13 @@ interface Poll {
   indexFailure?: unknown;
 }
 
-const MANIFEST = { maxBytes: limits.manifestBytes, refusals: [401, 403] };
+const MANIFEST: Question = {
+  maxBytes: limits.manifestBytes,
+  refusals: [401, 403],
+  isExpected: (bytes) => decodeText(bytes).includes('"schemaVersion"'),
+  // A proxy's copy may be older than one that we have already seen.
+  headers: { "cache-control": "no-cache" },
+};
 const MAX_DOWNLOADS_AT_ONCE = 8;
 
 /** A built catalog on a web host. */
@@ -111,11 +119,11 @@ class ManifestSource implements Remote<ManifestState> {
     };
     const download = async () => {
       const address = new URL(contentUrl(manifest, file), base).href;
-      const { status, bytes } = await this.#host.get(address, { maxBytes: file.size, refusals: [401] }, retryPolicy);
+      const isExpected = (bytes: Buffer) => bytes.length === file.size && digestOf(bytes) === file.digest;
+      const question = { maxBytes: file.size, refusals: [401], isExpected };
+      const { status, bytes } = await this.#host.get(address, question, retryPolicy);
       if (status >= 300) throw mismatchError(file, address, `is missing (${status})`);
-      if (bytes?.length !== file.size || digestOf(bytes) !== file.digest) {
-        throw mismatchError(file, address, "does not match its digest");
-      }
+      if (!bytes || !isExpected(bytes)) throw mismatchError(file, address, "does not match its digest");
       writeEntry("downloads", entry, bytes);
       return bytes;
     };
@@ -136,7 +144,7 @@ class ManifestSource implements Remote<ManifestState> {
 
   /** Each source has its own entries, so that none can be answered with another's private files by naming a digest. */
   #entryOf(digest: string): string {
-    return entryName([this.location, digest]);
+    return entryName([urlDigestOf(this.#spec, this.location), digest]);
   }
 }
 

@@ -2,7 +2,10 @@
 import type { IncomingMessage } from "node:http";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { UserError } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
+import { UnreachableError } from "../remote/retry-policy.ts";
+import { agentFor, proxyFor } from "./proxy.ts";
 
 /** Less than this within the timeout is a stall, however steadily it drips. */
 const PROGRESS_BYTES = 16 * 1024;
@@ -10,13 +13,28 @@ const PROGRESS_BYTES = 16 * 1024;
 /** One request. It follows no redirect, and sends no credentials that are in the URL. */
 export async function httpGet(url: URL, headers: Record<string, string>, signal: AbortSignal) {
   const { get } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
-  const options = { headers: { "user-agent": `skillquay/${VERSION}`, "accept-encoding": "gzip", ...headers }, signal };
+  const proxy = proxyFor(url);
+  const options = {
+    headers: { "user-agent": `skillquay/${VERSION}`, "accept-encoding": "gzip", ...headers },
+    agent: proxy && (await agentFor(proxy, url)),
+    signal,
+  };
   return new Promise<IncomingMessage>((resolve, reject) => {
-    get(url.origin + url.pathname + url.search, options, resolve).on("error", reject);
+    // Or the proxy's answer would pass for the host's.
+    const refuse = (status: number) => {
+      const problem = `${url.origin} cannot be reached, since ${proxy?.label} answered ${status}`;
+      if (status === 407) reject(new UserError(`${problem}; put your user and password in that URL.`));
+      else reject(new UnreachableError(`${problem}; if the host needs no proxy, add it to no_proxy.`));
+    };
+    get(url.origin + url.pathname + url.search, options, (response) =>
+      proxy && response.statusCode === 407 ? refuse(407) : resolve(response),
+    )
+      .on("proxyConnect", ({ statusCode = 200 }) => statusCode === 200 || refuse(statusCode))
+      .on("error", reject);
   });
 }
 
-/** The body, unpacked. ReadResult stops, with nothing to show, as soon as there is more than `maxBytes`. */
+/** The body, unpacked. Reading stops, with nothing to show, as soon as there is more than `maxBytes`. */
 export async function readUpTo(response: IncomingMessage, maxBytes: number, onProgress: () => void) {
   const isPacked = response.headers["content-encoding"] === "gzip";
   if (!isPacked && Number(response.headers["content-length"]) > maxBytes) return undefined;

@@ -38,16 +38,16 @@ describe("a manifest", () => {
     expect(host.requests.map(({ response }) => response.statusCode)).toEqual([200, 200, 200, 304]);
   });
 
-  test("is asked for by date where there is no ETag", async () => {
-    const lastModified = new Date(Date.now() - 5000).toUTCString();
+  test("that is rolled back to an older file is seen, on a host that goes by dates", async () => {
+    let deployed = { folder: newer, at: Date.now() - 3_600_000 };
     const host = await site(({ url, headers }, response) => {
-      if (url !== "/manifest.json") return false;
-      if (headers["if-modified-since"] === lastModified) return response.writeHead(304).end();
-      return response.writeHead(200, { "last-modified": lastModified }).end(JSON.stringify(host.manifest));
+      if (Date.parse(headers["if-modified-since"]) >= deployed.at - 1000) return response.writeHead(304).end();
+      response.writeHead(200, { "last-modified": new Date(deployed.at).toUTCString() });
+      return response.end(readFileSync(join(deployed.folder, url)));
     });
-    await open(host.url);
-    expect(idsOf(await open(host.url))).toEqual(["alpha", "beta"]);
-    expect(host.requests.at(-1).response.statusCode).toBe(304);
+    expect(idsOf(await open(host.url))).toEqual(["gamma"]);
+    deployed = { folder: built, at: deployed.at - 3_600_000 };
+    expect(await open(host.url)).toMatchObject({ skills: [{ id: "alpha" }, { id: "beta" }], stale: undefined });
   });
 
   test("is not taken for unchanged when its query is another", async () => {

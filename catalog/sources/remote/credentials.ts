@@ -1,12 +1,11 @@
 import { unescape as percentDecode } from "node:querystring";
 import { UserError } from "../../base/errors.ts";
+import { withoutCredentials } from "../../base/repository-url.ts";
+import { entryName } from "../../cache/entries.ts";
 import type { SourceSpec } from "../source.ts";
 
-/** The host is up, and will not have us. */
+/** The host is up, and refuses access. */
 export class AccessDeniedError extends UserError {}
-
-export const TOKEN_ADVICE =
-  "a token in SKILLQUAY_SOURCE_TOKEN (for an additional source, in the variable that tokenEnv names)";
 
 export interface Credentials {
   /** Typed before the `@` of the URL: a user's name, or a token. */
@@ -16,7 +15,7 @@ export interface Credentials {
   token?: string;
 }
 
-/** What a source at an http or https URL has to show. */
+/** The credentials of a source at an http or https URL. */
 export function credentialsOf(url: URL, { token }: SourceSpec): Credentials {
   const [user, password] = [url.username, url.password].map((part) => percentDecode(part) || undefined);
   // An HTTP client's own complaint would quote the token.
@@ -26,6 +25,19 @@ export function credentialsOf(url: URL, { token }: SourceSpec): Credentials {
     );
   }
   return { user, password, token };
+}
+
+/** What to do about a refusal, which depends on what was sent. */
+export function refusalAdvice({ location, token, tokenAdvice, scope }: SourceSpec): string {
+  if (token) return "check that its token is valid and may read it";
+  if (tokenAdvice) return tokenAdvice;
+  if (URL.parse(location)?.password) return "check the user and password in its URL";
+  return `put a token in ${scope ? "the variable that its tokenEnv names" : "SKILLQUAY_SOURCE_TOKEN"}`;
+}
+
+/** Names a URL in the cache. `shown` is its plain form; any secrets that it was typed with count too. */
+export function urlDigestOf({ location, urlDigest }: SourceSpec, shown: string): string {
+  return urlDigest ?? entryName(withoutCredentials(location) === location ? shown : location);
 }
 
 export function basicAuthorization(user = "", password = ""): string {

@@ -1,7 +1,8 @@
 import { describeError, UserError } from "../../base/errors.ts";
-import { type LastGood, readLastGood, writeLastGood } from "../../cache/last-good.ts";
+import { entryName } from "../../cache/entries.ts";
+import { checkedAt, forgetLastGood, type LastGood, readLastGood, writeLastGood } from "../../cache/last-good.ts";
 import { isEmpty, type OpenOptions, type OpenSource, type SourceSpec } from "../source.ts";
-import { AccessDeniedError } from "./credentials.ts";
+import { AccessDeniedError, urlDigestOf } from "./credentials.ts";
 import { defaultRetryPolicy, quickRetryPolicy, type RetryPolicy } from "./retry-policy.ts";
 
 /** A source on another machine. `State` is plain data that names one version of it. */
@@ -25,7 +26,12 @@ export async function openRemote<State>(
   options: OpenOptions,
 ): Promise<OpenSource> {
   const { following, offline, publishing, onWarning } = options;
-  const name = { location: remote.location, ref: spec.ref, path: spec.path };
+  const name = {
+    location: remote.location,
+    urlDigest: urlDigestOf(spec, remote.location),
+    ref: spec.ref,
+    path: spec.path,
+  };
   const key = JSON.stringify([name, spec.scope]);
   const inService = following?.opened.get(key) as Opened<State> | undefined;
   if (inService && following?.foldersOnly) return inService.source;
@@ -45,19 +51,24 @@ export async function openRemote<State>(
   if (offline && lastGood) return openCached(lastGood);
   if (offline) throw new UserError(`${remote.location} is not in the cache; list it once without --cached.`);
 
+  const asked = { ...name, askedAt: Date.now(), tokenDigest: entryName([name.urlDigest, spec.token]) };
   try {
     const state = await remote.update(lastGood?.state, retryPolicy);
     const isUnchanged = inService && JSON.stringify(state) === JSON.stringify(inService.lastGood.state);
     const source = isUnchanged ? { ...inService.source, stale: undefined } : await remote.open(state, retryPolicy);
-    if (!isEmpty(source.manifest)) return keep({ source, lastGood: writeLastGood(name, state) });
+    if (!isEmpty(source.manifest)) {
+      writeLastGood({ ...asked, state });
+      return keep({ source, lastGood: { ...asked, state } });
+    }
     if (!lastGood || mustBeFresh) return source;
     throw new UserError("Its newest version has no skill that can be read.");
   } catch (error) {
-    // A server that is running stays up, but whoever is refused at the door is not let in by the cache.
+    // Once access is revoked the cache must not stand in for it, now or in a later outage. A running server stays up.
+    if (error instanceof AccessDeniedError) forgetLastGood(asked);
     if (!lastGood || mustBeFresh || (error instanceof AccessDeniedError && !inService)) throw error;
     const source = inService?.source ?? (await openCached(lastGood).catch(() => undefined));
     if (!source) throw error;
-    const stale = `Using the cached copy of ${remote.location} from ${lastGood.checked}: ${describeError(error)}`;
+    const stale = `Using the cached copy of ${remote.location} from ${checkedAt(lastGood)}: ${describeError(error)}`;
     onWarning?.(stale);
     return keep({ source: { ...source, stale }, lastGood });
   }

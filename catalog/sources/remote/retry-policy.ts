@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../base/errors.ts";
 import { retry } from "../../base/retry.ts";
+import { AccessDeniedError } from "./credentials.ts";
 
 /** A failure that may pass by itself. */
 export class UnreachableError extends UserError {
@@ -15,7 +16,7 @@ export class UnreachableError extends UserError {
 
 /** How hard to try a remote. */
 export interface RetryPolicy {
-  /** The longest silence to put up with, and the time after which no retry begins. */
+  /** The longest silence to wait for, and the time after which no retry begins. */
   timeoutMs: number;
   retries: number;
   /** Nothing is to be asked of the remote at all. */
@@ -79,7 +80,8 @@ export async function unlessStalled<Result>(
       progressAt = elapsed;
     });
   } catch (error) {
-    throw controller.signal.aborted ? controller.signal.reason : error;
+    // A host that sent us to a sign-in page has refused us, even if that page never answers.
+    throw controller.signal.aborted && !(error instanceof AccessDeniedError) ? controller.signal.reason : error;
   } finally {
     clearInterval(timer);
     controller.abort();
