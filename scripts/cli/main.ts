@@ -12,6 +12,8 @@ const commands = new Map<string, () => Promise<{ command: Command }>>([
   ["list", () => import("./commands/list.ts")],
   ["search", () => import("./commands/search.ts")],
   ["load", () => import("./commands/load.ts")],
+  ["connect", () => import("./commands/connect.ts")],
+  ["hook", () => import("./commands/hook.ts")],
   ["install", () => import("./commands/install.ts")],
   ["update", () => import("./commands/update.ts")],
   ["remove", () => import("./commands/remove.ts")],

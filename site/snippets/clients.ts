@@ -1,4 +1,8 @@
-import { type Snippets, shellLine } from "./commands.ts";
+import { shellLine } from "../../catalog/base/shell.ts";
+import { type McpAgent, mcpAgents } from "../../catalog/connect/agents.ts";
+import { formatOf } from "../../catalog/connect/files/formats.ts";
+import { entryFor, SERVER_NAME, type Server } from "../../catalog/connect/settings.ts";
+import type { Snippets } from "./commands.ts";
 
 export interface Client {
   anchor: string;
@@ -6,65 +10,48 @@ export interface Client {
   /** What to do with the snippet. Text between backticks is code. */
   where: string;
   snippet: string;
+  /** The server's entry, for someone who edits the agent's settings by hand. */
+  byHand?: { file: string; snippet: string };
 }
 
-const SERVER = "skills";
-
-/** How each MCP client is connected to this catalog. */
-export function clientsOf(snippets: Snippets): Client[] {
-  const words = [...snippets.program, "serve", snippets.manifestUrl];
-  const [command, ...args] = words;
-  const settings = (key: string, server: object) =>
-    `{\n  "${key}": {\n    "${SERVER}": {\n${membersOf(server)}\n    }\n  }\n}`;
-  const inTerminal = "Run this in a terminal.";
-  return [
-    {
-      anchor: "claude-code",
-      title: "Claude Code",
-      where: inTerminal,
-      snippet: shellLine("claude", "mcp", "add", "--scope", "user", SERVER, "--", ...words),
-    },
-    {
-      anchor: "claude-desktop",
-      title: "Claude Desktop",
-      where: "Add this to `claude_desktop_config.json` (Settings, Developer, Edit Config), then restart the app.",
-      snippet: settings("mcpServers", { command, args }),
-    },
-    {
-      anchor: "cursor",
-      title: "Cursor",
-      where: "Add this to `.cursor/mcp.json` in a project, or to `~/.cursor/mcp.json` for every project.",
-      snippet: settings("mcpServers", { command, args }),
-    },
-    {
-      anchor: "codex",
-      title: "Codex",
-      where: inTerminal,
-      snippet: shellLine("codex", "mcp", "add", SERVER, "--", ...words),
-    },
-    {
-      anchor: "vs-code",
-      title: "VS Code",
-      where: "Add this to `.vscode/mcp.json`.",
-      snippet: settings("servers", { type: "stdio", command, args }),
-    },
-    {
-      anchor: "docker",
-      title: "Docker",
-      where:
-        "Build the image from Skillquay's source and run it. Clients then use `http://localhost:3000/mcp`. To share " +
-        "it with other machines, set `SKILLQUAY_AUTH_TOKEN` in place of `--public`.",
-      snippet: dockerLines(snippets.packageUrl, snippets.manifestUrl),
-    },
-  ];
+/** The command that connects every agent that it finds: to the manifest, or else to a server that is running. */
+export function connectCommand(snippets: Snippets, serverUrl: string | undefined, ...more: string[]): string {
+  const source = serverUrl ? ["--url", serverUrl, "--hook"] : [snippets.manifestUrl];
+  return snippets.run("connect", ...source, "--global", ...more);
 }
 
-/** One to a line, where `JSON.stringify` would give each argument a line of its own. */
-function membersOf(server: object): string {
-  const inLine = (value: unknown): string =>
-    Array.isArray(value) ? `[${value.map(inLine).join(", ")}]` : JSON.stringify(value);
-  const members = Object.entries(server).map(([key, value]) => `      "${key}": ${inLine(value)}`);
-  return members.join(",\n");
+/** How each agent is connected to this catalog. */
+export function clientsOf(snippets: Snippets, serverUrl?: string): Client[] {
+  const docker = {
+    anchor: "docker",
+    title: "Docker",
+    where:
+      "Build the image from Skillquay's source and run it. Clients then use `http://localhost:3000/mcp`. To share " +
+      "it with other machines, set `SKILLQUAY_AUTH_TOKEN` in place of `--public`.",
+    snippet: dockerLines(snippets.packageUrl, snippets.manifestUrl),
+  };
+  const agents = mcpAgents.map((agent) => clientOf(agent, snippets, agent.urlAdvice ? undefined : serverUrl));
+  return serverUrl ? agents : [...agents, docker];
+}
+
+function clientOf(agent: McpAgent, snippets: Snippets, url: string | undefined): Client {
+  const { name, title, servers, hook, nextSteps } = agent;
+  const server = url ? { url } : { program: snippets.program, args: [snippets.manifestUrl] };
+  const what = hook ? "the server, and a hook that searches on each prompt" : "the server";
+  return {
+    anchor: title.toLowerCase().replaceAll(" ", "-"),
+    title,
+    where: [`This adds ${what}.`, nextSteps.withHook, nextSteps.always].filter(Boolean).join(" "),
+    snippet: connectCommand(snippets, url, "--agent", name),
+    byHand: { file: servers.project ?? servers.user.replace(/.*\//, ""), snippet: settingsText(agent, server) },
+  };
+}
+
+function settingsText(agent: McpAgent, server: Server): string {
+  const format = formatOf(agent.servers.user);
+  const text = format.set("", [agent.servers.key, SERVER_NAME], entryFor(agent, server));
+  const defaults = Object.entries(agent.defaults ?? {});
+  return defaults.reduce((soFar, [key, value]) => format.set(soFar, [key], value), text).trimEnd();
 }
 
 function dockerLines(from: string | undefined, manifestUrl: string): string {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { Snippets, shellLine } from "./commands.ts";
+import { shellLine } from "../../catalog/base/shell.ts";
+import { Snippets } from "./commands.ts";
 
 test.each([
   [undefined, "skillquay lint"],

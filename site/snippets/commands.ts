@@ -1,4 +1,5 @@
 import { fetchableUrl } from "../../catalog/authoring/package-url.ts";
+import { npxFrom, shellLine } from "../../catalog/base/shell.ts";
 import { MARKETPLACE_FILE, marketplaceName, pluginSource } from "../../catalog/publish/channels/marketplace.ts";
 import { baseUrlOf } from "../../catalog/publish/channels/names.ts";
 import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
@@ -28,16 +29,6 @@ const RUN_BITS_WARNING =
 function canHostPlugins(siteUrl: string): boolean {
   const { protocol, hostname } = new URL(siteUrl);
   return protocol === "https:" && !/^(127\.[\d.]+|\[::1\]|(.+\.)?localhost)$/.test(hostname);
-}
-
-/** Words as one line for a POSIX shell. */
-export function shellLine(...words: string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
-}
-
-/** From npm 12 on, a git or tarball URL must be allowed. */
-function npxFrom(url: string): string[] {
-  return ["npx", "--yes", "--allow-git=all", "--allow-remote=all", `--package=${url}`, "skillquay"];
 }
 
 /** The commands and settings that the site offers, filled in for one catalog. */

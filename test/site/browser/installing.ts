@@ -45,8 +45,10 @@ inBrowser("installing", () => {
     const bare = await hostedBuild(folderOf({ "tides/SKILL.md": skillMd("tides") }), { knowsUrl: false });
     onTestFinished(bare.close);
     const page = await visit(`${bare.url}connect/`);
-    expect(JSON.parse(await copied(page, "Copy the Cursor snippet"))).toEqual({
-      mcpServers: { skills: { command: "skillquay", args: ["serve", `${bare.url}manifest.json`] } },
+    expect(await copied(page, "Copy the connect command")).toBe(`skillquay connect ${bare.url}manifest.json --global`);
+    await page.getByText(".cursor/mcp.json").click();
+    expect(JSON.parse(await copied(page, "Copy the Cursor settings"))).toEqual({
+      mcpServers: { skills: { type: "stdio", command: "skillquay", args: ["serve", `${bare.url}manifest.json`] } },
     });
     await page.getByRole("searchbox").fill("chore");
     await page.getByRole("link", { name: "tides" }).click();

@@ -1,0 +1,110 @@
+// Calls a server as an agent would, to prove that it works or to search it for a hook.
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { Client, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describeError, UserError } from "../base/errors.ts";
+import { shellLine } from "../base/shell.ts";
+import { excerpt } from "../base/text.ts";
+import { VERSION } from "../base/version.ts";
+import { type LocalServer, SEARCH_TOOL, TOKEN_VARIABLE } from "./settings.ts";
+
+/** A first start through npx has to build the package. */
+const START_TIMEOUT_MS = 5 * 60_000;
+const HTTP_TIMEOUT_MS = 20_000;
+const MAX_REASON = 600;
+
+type SearchArguments = { prompt?: string };
+
+/** A search that leaves no miss in the server's usage log. An older server takes no `prompt`, which a hook needs. */
+const testSearch = (forHook: boolean): SearchArguments => (forHook ? { prompt: "hello" } : {});
+
+/** The server answered 401. */
+class UnauthorizedError extends UserError {
+  offersSignIn = false;
+}
+
+export async function proveLocalServer({ program, args }: LocalServer, cwd: string): Promise<void> {
+  const words = [...program, "serve", ...args];
+  const env = process.env as Record<string, string>;
+  const transport = new StdioClientTransport({
+    command: words[0] as string,
+    args: words.slice(1),
+    cwd,
+    env,
+    stderr: "pipe",
+  });
+  const stderr = text(transport.stderr as Readable);
+  try {
+    await search(transport, testSearch(true), START_TIMEOUT_MS);
+  } catch (error) {
+    const hasExited = /connection closed/i.test(describeError(error));
+    const reason = (hasExited && (await stderr).slice(-MAX_REASON).trim()) || describeError(error);
+    throw new UserError(
+      `The server does not work as "${shellLine(...words)}": ${excerpt(reason, MAX_REASON)}`,
+      program[0] === "skillquay" ? "Check that the skillquay on your PATH is up to date." : undefined,
+    );
+  }
+}
+
+/** How a shared server lets a caller in. `isProven` is false when that takes a sign-in or a token that we lack. */
+export interface Access {
+  kind: "open" | "token" | "sign-in";
+  isProven: boolean;
+}
+
+export async function proveSharedServer(url: string, forHook: boolean): Promise<Access> {
+  try {
+    await searchShared(url, testSearch(forHook));
+    return { kind: "open", isProven: true };
+  } catch (error) {
+    if (!(error instanceof UnauthorizedError)) throw error;
+    const token = tokenInEnvironment();
+    if (!token) return { kind: error.offersSignIn ? "sign-in" : "token", isProven: false };
+    await searchShared(url, testSearch(forHook), token);
+    return { kind: "token", isProven: true };
+  }
+}
+
+export const tokenInEnvironment = () => process.env[TOKEN_VARIABLE]?.trim() || undefined;
+
+export async function searchShared(url: string, args: SearchArguments, token?: string): Promise<string> {
+  // The HTTP client's own complaint would quote the token.
+  if (/[^ -~]/.test(token ?? ""))
+    throw new UserError(`${TOKEN_VARIABLE} has a line break or a character that is not ASCII.`);
+  let challenge: string | undefined;
+  const transport = new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers: token ? { Authorization: `Bearer ${token}` } : {} },
+    async fetch(address, init) {
+      const response = await fetch(address, init);
+      if (response.status === 401) challenge = response.headers.get("www-authenticate") ?? "";
+      return response;
+    },
+  });
+  try {
+    return await search(transport, args, HTTP_TIMEOUT_MS);
+  } catch (error) {
+    if (challenge !== undefined) {
+      const refusal = new UnauthorizedError(`${url} refuses the token in ${TOKEN_VARIABLE}.`);
+      throw Object.assign(refusal, { offersSignIn: challenge.includes("resource_metadata") });
+    }
+    const reason = excerpt(describeError((error as Error).cause ?? error), MAX_REASON / 3);
+    throw new UserError(
+      `${url} does not answer as a Skillquay server: ${reason}`,
+      "Check the URL: it usually ends in /mcp.",
+    );
+  }
+}
+
+async function search(transport: Transport, args: SearchArguments, timeout: number): Promise<string> {
+  const client = new Client({ name: "skillquay", version: VERSION });
+  try {
+    await client.connect(transport, { timeout });
+    const { content, isError } = await client.callTool({ name: SEARCH_TOOL, arguments: args }, { timeout });
+    const reply = content.map((part) => (part.type === "text" ? part.text : "")).join("");
+    if (isError) throw new Error(reply);
+    return reply;
+  } finally {
+    await client.close();
+  }
+}

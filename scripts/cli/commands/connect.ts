@@ -1,0 +1,149 @@
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { originOfCopy } from "../../../catalog/authoring/package-url.ts";
+import { describeError, UsageError } from "../../../catalog/base/errors.ts";
+import { isUrl, withoutCredentials } from "../../../catalog/base/repository-url.ts";
+import { counted, oneLine } from "../../../catalog/base/text.ts";
+import type { Change } from "../../../catalog/connect/agent-settings.ts";
+import { type McpAgent, mcpAgentNamed, mcpAgents } from "../../../catalog/connect/agents.ts";
+import { type AgentOutcome, chooseAgents, connectAgents, disconnectAgents } from "../../../catalog/connect/connect.ts";
+import { connectTarget } from "../../../catalog/connect/locations.ts";
+import {
+  type ConnectOptions,
+  type OpenedSources,
+  type Plan,
+  planLocal,
+  planShared,
+} from "../../../catalog/connect/plan.ts";
+import { TOKEN_VARIABLE } from "../../../catalog/connect/settings.ts";
+import { parseConfig } from "../../../catalog/read/config.ts";
+import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
+import { CONFIG_FILE } from "../../../schema/config.ts";
+import { historyOption, refOption, sourcesArgument } from "../options.ts";
+import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { fail, note, print, showProgress, warn, withoutCommands } from "../terminal.ts";
+
+interface Flags extends SourceFlags {
+  agent?: McpAgent[];
+  global?: boolean;
+  url?: string;
+  hook?: boolean;
+  dryRun?: boolean;
+  remove?: boolean;
+}
+
+const AGENT_NAMES = mcpAgents.map(({ name }) => name).join(", ");
+
+export const command = new Command("connect")
+  .description("set up your agents to find and load a catalog's skills")
+  .addArgument(sourcesArgument())
+  .option("--agent <name>", `${AGENT_NAMES}; repeat for several (default: those that are found)`, agentsNamed)
+  .option("--global", "in your own settings, for every project")
+  .addOption(
+    new Option("--url <url>", "use a shared server's /mcp, in place of a source").conflicts(["ref", "history"]),
+  )
+  .option("--hook", "search for skills on each prompt (default: yes, unless that would send prompts to a --url)")
+  .option("--no-hook", "write no hook, and remove one that is there")
+  .option("--dry-run", "show what would change, and change nothing")
+  .option("--remove", "take out what connect wrote")
+  .addOption(refOption())
+  .addOption(historyOption())
+  .action(async (sources: string[], flags: Flags) => {
+    const { agent: named, remove, hook, dryRun } = flags;
+    if (flags.url !== undefined && sources.length > 0) throw new UsageError("Name a source or a --url, not both.");
+    const url = flags.url === undefined || remove ? undefined : serverUrl(flags.url);
+    const target = connectTarget(flags.global);
+    const { agents, skipped } = chooseAgents({ target, named, url, remove });
+    if (remove) return report(disconnectAgents({ target, agents, dryRun }), flags);
+
+    const script = realpathSync(process.argv[1] as string);
+    const copy = { script, packageUrl: await originOfCopy(resolve(script, "../..")) };
+    const options = { target, agents, copy, hook, dryRun };
+    const plan = await (url ? trySharedServer(url, options) : trySources(sources, flags, options));
+    report(connectAgents(plan, options), flags);
+    for (const text of skipped) note(`Skipped: ${text}`);
+    for (const text of plan.warnings) warn(oneLine(text));
+  });
+
+function agentsNamed(value: string, earlier: McpAgent[] = []): McpAgent[] {
+  const agents = value.split(",").map((name) => mcpAgentNamed(name.trim().toLowerCase()));
+  if (!agents.every((agent) => agent !== undefined)) throw new InvalidArgumentError(`Expected one of ${AGENT_NAMES}.`);
+  return [...earlier, ...agents];
+}
+
+/** Not an option's parser, whose error would repeat a secret. */
+function serverUrl(typed: string): string {
+  const url = URL.parse(typed.trim());
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new UsageError("--url takes a full URL, such as https://skills.example.com/mcp.");
+  }
+  if (withoutCredentials(url.href) !== url.href) {
+    throw new UsageError("--url holds what may be a secret.", `Leave it out, and put the token in ${TOKEN_VARIABLE}.`);
+  }
+  if (url.pathname.endsWith(".json")) throw new UsageError("A manifest is a source.", "Name it without --url.");
+  if (url.pathname === "/") url.pathname = "/mcp";
+  return url.href;
+}
+
+async function trySharedServer(url: string, options: ConnectOptions): Promise<Plan> {
+  const plan = await planShared(url, options);
+  print(plan.isProven ? `${url} answers.` : `${url} is up. It needs a token or a sign-in, so no search was tried.`);
+  return plan;
+}
+
+async function trySources(locations: string[], flags: Flags, options: ConnectOptions): Promise<Plan> {
+  const sources = await openAsWritten(locations, flags);
+  const plan = await planLocal(sources, options);
+  const skills = counted(sources.catalog.skills.length, "skill");
+  print(plan.isProven ? `The server starts, and has ${skills}.` : `The catalog has ${skills}.`);
+  return plan;
+}
+
+/** Opens the sources as the agent's server will, without any secret in their URLs, and so fills the cache. */
+async function openAsWritten(locations: string[], flags: Flags): Promise<OpenedSources> {
+  const specs = namedSources(locations, flags).map((spec) => {
+    const location = isUrl(spec.location) ? withoutCredentials(spec.location) : spec.location;
+    if (location !== spec.location)
+      warn(`${location} is used without its credentials: settings are no place for them.`);
+    return { ...spec, location };
+  });
+  const { history } = flags;
+  const catalog = await openCatalog(specs, { history, onWarning: warn, onProgress: showProgress });
+  await catalog.searchIndex();
+  warnOfUnavailable(catalog);
+  const config = join(catalog.folders[0] ?? "", CONFIG_FILE);
+  const additional = catalog.folders[0] && existsSync(config) ? parseConfig(readFileSync(config)).sources : [];
+  return { specs, catalog, history, tokenVariables: additional.flatMap(({ tokenEnv }) => tokenEnv ?? []) };
+}
+
+function report(outcomes: AgentOutcome[], { dryRun, remove, global }: Flags): void {
+  const shown = outcomes.filter((outcome) => "error" in outcome || outcome.changes.length > 0);
+  if (remove && shown.length === 0)
+    print(`Nothing to remove.${global ? "" : " For your own settings, pass --global."}`);
+  for (const outcome of shown) {
+    const { title } = outcome.agent;
+    if ("error" in outcome) {
+      fail(oneLine(`${title}: ${describeError(outcome.error)}`));
+      process.exitCode = 1;
+      continue;
+    }
+    const changes = outcome.changes.map((change) => describeChange(change, dryRun));
+    const deletions = outcome.deletedFiles.map((file) => `${dryRun ? "Would delete" : "Deleted"} ${file}, now empty`);
+    const lines = [...changes, ...deletions, ...outcome.nextSteps.map((step) => `Next: ${step}`)];
+    print(withoutCommands([title, ...lines.map(oneLine)].join("\n  ")));
+  }
+}
+
+const WORDING = {
+  added: ["Added", "Would add", "to"],
+  updated: ["Updated", "Would update", "in"],
+  unchanged: ["Kept", "Would keep", "in"],
+  removed: ["Removed", "Would remove", "from"],
+};
+
+function describeChange({ status, setting, file, droppedKeys = [] }: Change, dryRun?: boolean): string {
+  const [done, planned, preposition] = WORDING[status];
+  const dropped = droppedKeys.length > 0 ? `, without the old entry's ${droppedKeys.join(", ")}` : "";
+  return `${dryRun ? planned : done} ${setting} ${preposition} ${file}${dropped}`;
+}

@@ -1,0 +1,149 @@
+// Run by .ci/agents/run, which installs the agents.
+import { execFile } from "node:child_process";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { afterAll, describe, expect, test } from "vitest";
+import { FITTING_PROMPT, machineOf, SKILLS, snapshotOf, UNRELATED_PROMPT } from "./support/connect.ts";
+import { folderOf, tempFolder, writeFiles } from "./support/files.ts";
+import { listen } from "./support/http.ts";
+import { TOKEN } from "./support/remotes.ts";
+import { serveHttp } from "./support/serve.ts";
+
+const { TEST_AGENTS: INSTALLED } = process.env;
+/** How a suggestion starts. The server's instructions name the skill too, but not like this. */
+const SUGGESTION = "- rotate-keys: Rotates";
+
+/** The stand-in keeps the first request that offers tools, by the first part of its path, and refuses every request. */
+const firstRequests = new Map();
+const model = await listen(async (request, response) => {
+  const [body, run] = [await text(request), request.url.split("/")[1]];
+  if (body.includes('"tools"') && !firstRequests.has(run)) firstRequests.set(run, body);
+  response.writeHead(400, { "content-type": "application/json" }).end('{"error":{"code":400,"message":"stand-in"}}');
+});
+afterAll(model.close);
+
+/** Each with its telemetry and update checks off, and the project trusted. */
+const AGENTS = {
+  claude: {
+    home: () => ({ ".claude.json": '{\n  "numStartups": 1\n}\n' }),
+    run: (prompt, url) => ({
+      words: [process.execPath, join(INSTALLED, "@anthropic-ai/claude-code/cli-wrapper.cjs"), "-p", prompt],
+      env: {
+        ANTHROPIC_BASE_URL: url,
+        ANTHROPIC_API_KEY: "none",
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+        DISABLE_TELEMETRY: "1",
+        DISABLE_AUTOUPDATER: "1",
+      },
+    }),
+  },
+  codex: {
+    home: (project) => ({
+      ".codex/config.toml": `# A bundled model, for which Codex hides MCP tools unless it is told not to.
+model = "gpt-5.5"
+model_provider = "stand-in"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+otel.metrics_exporter = "none"
+features = { plugins = false, apps = false }
+
+[projects."${project}"]
+trust_level = "trusted"
+`,
+    }),
+    run: (prompt, url) => ({
+      words: [
+        ...[process.execPath, join(INSTALLED, ".bin/codex"), "exec", "--dangerously-bypass-hook-trust"],
+        ...["--config", `model_providers.stand-in={name="Stand-in",base_url="${url}",wire_api="responses"}`, prompt],
+      ],
+    }),
+  },
+  gemini: {
+    home: () => ({
+      ".gemini/settings.json": JSON.stringify({
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        security: { auth: { selectedType: "gemini-api-key" } },
+      }),
+    }),
+    run: (prompt, url) => ({
+      words: [
+        ...[process.execPath, join(INSTALLED, ".bin/gemini"), "--model", "gemini-2.5-pro"],
+        // With nobody to approve a call, it offers only the tools that are allowed beforehand.
+        ...["--allowed-mcp-server-names", "skills", "--prompt", prompt],
+      ],
+      env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "none", GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    }),
+  },
+};
+
+let runs = 0;
+
+describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
+  const agent = AGENTS[name];
+
+  function userOf(options) {
+    const machine = machineOf(options);
+    writeFiles(machine.home, agent.home(machine.project));
+    return machine;
+  }
+
+  async function connect(machine, ...args) {
+    expect(await machine.connect(["--agent", name, ...args])).toMatchObject({ code: 0, stderr: "" });
+  }
+
+  /** What the model gets first, when the user starts the agent with this prompt. */
+  async function firstRequest(machine, prompt, { folder = ".", env: more } = {}) {
+    const run = String(runs++);
+    const { words, env } = agent.run(prompt, `${model.url}/${run}`);
+    const { SKILLQUAY_CACHE_DIR } = process.env;
+    const base = { SKILLQUAY_CACHE_DIR, TMPDIR: tempFolder(), DO_NOT_TRACK: "1" };
+    const options = { cwd: join(machine.project, folder), env: { ...base, ...machine.env, ...env, ...more } };
+    const output = await new Promise((resolve) => {
+      const done = (_, stdout, stderr) => resolve(stdout + stderr);
+      execFile(words[0], words.slice(1), { ...options, timeout: 90_000 }, done).stdin.end();
+    });
+    const body = firstRequests.get(run);
+    expect(body, output).toContain(prompt);
+    const tools = JSON.stringify(JSON.parse(body).tools).match(
+      /(?<="name":"\w*)(search_skills|load_skill|read_skill_file)"/g,
+    );
+    return { tools: tools?.length ?? 0, suggests: body.includes(SUGGESTION) };
+  }
+
+  test("a colleague's first request has our tools and the skill that fits, and an unrelated prompt brings none", async () => {
+    const author = userOf();
+    await connect(author);
+    const colleague = userOf({ project: {} });
+    cpSync(author.project, colleague.project, { recursive: true });
+    await connect(author, "--remove");
+    expect(snapshotOf(author.project)).toEqual(snapshotOf(folderOf(SKILLS)));
+    writeFiles(author.project, { skills: null });
+
+    expect(await firstRequest(colleague, FITTING_PROMPT)).toEqual({ tools: 3, suggests: true });
+    expect(await firstRequest(colleague, UNRELATED_PROMPT)).toEqual({ tools: 3, suggests: false });
+    // A colleague who has not installed Skillquay can still work.
+    const env = { PATH: "/usr/bin:/bin" };
+    expect(await firstRequest(colleague, FITTING_PROMPT, { env })).toEqual({ tools: 0, suggests: false });
+  });
+
+  test("the same holds for a user's own settings and a shared server, and --remove restores them", async () => {
+    const token = TOKEN.repeat(2);
+    const server = await serveHttp([folderOf(SKILLS)], { env: { SKILLQUAY_AUTH_TOKEN: token } });
+    const user = userOf({ project: { "src/a.txt": "" }, env: { SKILLS_TOKEN: token } });
+    const before = snapshotOf(user.home);
+    const args = ["--global", "--url", server.endpoint, "--hook"];
+    await connect(user, ...args);
+    await connect(user, "--global", "--remove");
+    expect(snapshotOf(user.home)).toEqual(before);
+
+    await connect(user, ...args);
+    expect(await firstRequest(user, FITTING_PROMPT, { folder: "src" })).toEqual({ tools: 3, suggests: true });
+    server.child.kill("SIGKILL");
+    await server.exited;
+    expect(await firstRequest(user, FITTING_PROMPT)).toEqual({ tools: 0, suggests: false });
+  });
+});
