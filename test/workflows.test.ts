@@ -64,8 +64,9 @@ async function installAsCiWould() {
   expect(run.failed, run.log).toBe(false);
 
   for (const job of [lint.jobs.lint, deploy.jobs.build]) job.steps = job.steps.filter((step) => !isInstall(step));
+  const gh = folderOf({ gh: { text: '#!/bin/sh\necho "$PAGES_BUILD_TYPE"\n', executable: true } });
   installed.workflows = { lint, deploy };
-  installed.env = { PATH: join(prefix, "bin") + delimiter + process.env.PATH };
+  installed.env = { PATH: [join(prefix, "bin"), gh, process.env.PATH].join(delimiter) };
 }
 
 describe.skipIf(process.platform === "win32")("the shell steps", () => {
@@ -100,6 +101,12 @@ describe.skipIf(process.platform === "win32")("the shell steps", () => {
     test("deploy nothing when the build fails", async () => {
       const folder = changed({ "skillquay.yaml": "titel: Ours", "_site/manifest.json": "{}" });
       expect(await deploy(folder, push("public"))).toMatchObject({ ran: ["build"], failed: true, uploaded: undefined });
+    });
+
+    test("deploy nothing over a site that Pages builds from a branch", async () => {
+      const env = { ...installed.env, PAGES_BUILD_TYPE: "legacy" };
+      const run = await runOn(repositoryOf(SOUND), workflow("deploy"), push("public"), env);
+      expect(run).toMatchObject({ ran: ["build"], failed: true, log: expect.stringContaining("from a branch") });
     });
 
     test("deploy a private repository only after its owner opts in", async () => {

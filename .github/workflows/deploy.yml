@@ -37,6 +37,15 @@ jobs:
           persist-credentials: false
       - id: pages
         uses: actions/configure-pages@45bfe0192ca1faeb007ade9deae92b16b8254a0d # v6.0.0
+      - name: Leave alone a site that Pages builds from a branch
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          source="$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .build_type)"
+          if [ "$source" = legacy ]; then
+            echo "::error::Pages builds a site from a branch here. To replace it, set Pages' source to GitHub Actions."
+            exit 1
+          fi
       # With a withheld skill, build writes the rest and exits 1. The run ends red, but the rest is deployed, so that
       # no withdrawal waits on another skill. A build that fails writes no manifest, and nothing is deployed.
       - id: build
