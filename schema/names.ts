@@ -21,6 +21,12 @@ export function toValidName(text: string): string {
   return (words ?? []).join("-").slice(0, NAME_LENGTH).replace(/-$/, "");
 }
 
+/** A folder's name as a part of an id. Underscores stay, since `a_b` beside `a-b` is the commonest clash of all. */
+export function toIdSegment(folder: string): string {
+  const plain = folder.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return plain.replace(/[^a-z0-9_]+/g, "-").replace(/^[-_]+|-$/g, "");
+}
+
 /** The name that ends an id, and so the folder that the skill is installed as. */
 export function nameOf(id: string): string {
   return id.slice(id.lastIndexOf("/") + 1);

@@ -1,12 +1,10 @@
-import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
 import type { Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
-import { cleanPath, isWithin, joinPath } from "../base/paths.ts";
+import { cleanPath, joinPath } from "../base/paths.ts";
 import { baseOf } from "../gate/change/base.ts";
 import { runGate } from "../gate/gate.ts";
 import { fails, type Report } from "../gate/report.ts";
@@ -17,6 +15,7 @@ import { listCommit } from "../tree/commit.ts";
 import { AuthorGit, type AuthorGitOptions } from "./author-git.ts";
 import { reviewUrl } from "./pull-request-url.ts";
 import { type Destination, findDestination, statesOf } from "./submit-branch.ts";
+import { type LeftBehind, treeWithSkill } from "./submit-files.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface SubmitOptions extends AuthorGitOptions {
@@ -29,6 +28,8 @@ export interface Submission {
   id: string;
   branch: string;
   outcome: "refused" | "unchanged" | "opened" | "updated";
+  /** The files in its folder that are not published, and so were not pushed. */
+  leftBehind: LeftBehind[];
   report?: Report;
   url?: string;
 }
@@ -53,12 +54,12 @@ export async function submitSkill(workspace: Workspace, name: string, options: S
   const urlAfter = (push?: string) =>
     reviewUrl(address, destination, push) ?? (config.repository && reviewUrl(config.repository, destination));
 
-  const tree = await treeWithSkill(git, parent, workspace, skill);
+  const { tree, leftBehind } = await treeWithSkill(git, parent, workspace, skill);
   const [upstream, local] = await statesOf(git, [parent, tree], path);
   const lastSeen = `refs/skillquay/submitted/${id.replaceAll("/", ".")}`;
   if (upstream === local) {
     await git.run(["update-ref", lastSeen, parent]);
-    return { id, branch: openTip ? branch : base, outcome: "unchanged", url: openTip && urlAfter() };
+    return { id, leftBehind, branch: openTip ? branch : base, outcome: "unchanged", url: openTip && urlAfter() };
   }
   await refuseToUndoOthers(git, { remote, ...destination }, path, lastSeen);
 
@@ -68,13 +69,13 @@ export async function submitSkill(workspace: Workspace, name: string, options: S
     await listCommit(repository, tree, folder),
     await baseOf(root, `${remote}/${base}`, parent, tree),
   );
-  if (fails(report)) return { id, branch, outcome: "refused", report };
+  if (fails(report)) return { id, leftBehind, branch, outcome: "refused", report };
 
   const subject = [upstream ? "Update" : "Add", id, skill.version].filter(Boolean).join(" ");
   const commit = await commitTree(git, tree, parent, options.message || `${subject}\n\n${skill.description}`);
   const { stderr } = await git.run(["push", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${branch}`]);
   await git.run(["update-ref", lastSeen, commit]);
-  return { id, branch, outcome: openTip ? "updated" : "opened", report, url: urlAfter(stderr) };
+  return { id, leftBehind, branch, outcome: openTip ? "updated" : "opened", report, url: urlAfter(stderr) };
 }
 
 /** By its id, or by the path of its folder or SKILL.md, which is what a shell completes. */
@@ -91,27 +92,6 @@ function skillNamed({ root, reading }: Workspace, name: string): Skill {
   if (absent) throw new UserError(explainUnavailable(absent));
   const known = skills.map(({ id }) => id);
   throw new UserError(`This catalog has no skill "${name}".`, didYouMean(name, known) ?? "skillquay list names them.");
-}
-
-/** The parent's tree with the skill's folder as it stands on disk, less ignored files and held-back ones (.env). */
-async function treeWithSkill(git: AuthorGit, parent: string, workspace: Workspace, skill: Skill): Promise<string> {
-  const { root, tree, layout } = workspace;
-  const folder = pathFrom(git.repository, root);
-  const committed = await listCommit(git.repository, parent, folder);
-  const paths = [tree, committed]
-    .flatMap(({ files, links }) => [...files, ...links].map(({ path }) => path))
-    .filter((path) => isWithin(path, skill.path) && !layout.heldBack.has(path));
-  const input = paths.map((path) => `${joinPath(folder, path)}\0`).join("");
-
-  const scratch = mkdtempSync(join(tmpdir(), "skillquay-submit-"));
-  const env = { GIT_INDEX_FILE: join(scratch, "index") };
-  try {
-    await git.run(["read-tree", parent], { env });
-    await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { env, input });
-    return await git.text(["write-tree"], { env });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
 }
 
 /** The local folder replaces the remote's, which is safe only if this checkout has seen the remote's. */

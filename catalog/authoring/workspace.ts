@@ -1,23 +1,19 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Config } from "../../schema/config.ts";
 import { errorCode, UserError } from "../base/errors.ts";
 import { makeFolders, replaceFile } from "../base/staging.ts";
 import { unconfiguredCatalog } from "../gate/target.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
-import { readConfig } from "../read/config.ts";
-import { PublishedTree } from "../read/published-tree.ts";
+import { type LoadedTree, loadTree } from "../read/load-tree.ts";
 import { type ReadResult, readTree } from "../read/read-tree.ts";
-import { configuredCatalog } from "../sources/tree/find-root.ts";
+import { configuredCatalog, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
 import { listFolder } from "../tree/disk.ts";
 import type { Tree } from "../tree/tree.ts";
 
 /** The catalog that an author is working in. */
-export interface Workspace {
+export interface Workspace extends LoadedTree {
   root: string;
   tree: Tree;
-  config: Config;
-  layout: PublishedTree;
   reading: ReadResult;
 }
 
@@ -27,11 +23,12 @@ export async function workspaceAround(folder: string): Promise<Workspace> {
 }
 
 export async function openWorkspace(root: string): Promise<Workspace> {
+  const above = warningsOfConfigsAbove(root);
   const tree = await listFolder(root);
-  const config = await readConfig(tree);
-  const layout = new PublishedTree(tree, config.exclude);
-  const reading = await readTree(layout, { paths: config.paths, policy: new RulePolicy(config), rules: [] });
-  return { root, tree, config, layout, reading };
+  const loaded = await loadTree(tree);
+  const { config, published, warnings } = loaded;
+  const reading = await readTree(published, { paths: config.paths, policy: new RulePolicy(config), rules: [] });
+  return { ...loaded, warnings: [...above, ...warnings], root, tree, reading };
 }
 
 /** False when something is there already, which is then left as it is. A failure leaves no part of the file behind. */

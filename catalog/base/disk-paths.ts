@@ -9,6 +9,15 @@ export function isLink(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
+/** Whether a file or a link is there, even a broken one. A folder in its place does not count. */
+export function isFileOrLink(path: string): boolean {
+  try {
+    return !lstatSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
 /** Where writing to a path would land, whether or not anything is there yet. */
 export function realPath(path: string, linksFollowed = 0): string {
   if (existsSync(path) || dirname(path) === path) return realpathSync.native(path);

@@ -24,6 +24,11 @@ export function isWithin(path: string, folder: string): boolean {
   return folder === "" || path === folder || path.startsWith(`${folder}/`);
 }
 
+/** The rest of a path that is within a folder. */
+export function pathBelow(path: string, folder: string): string {
+  return folder === "" ? path : path.slice(folder.length + 1);
+}
+
 /** A path as a person typed it (`./skills/`, `skills\ops`), in our form. */
 export function cleanPath(typed: string): string {
   return typed

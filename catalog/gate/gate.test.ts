@@ -41,7 +41,10 @@ describe("a part of a catalog", () => {
   test("an excluded draft is checked on its own, with a word", async () => {
     const { findings, notes } = await lintPath(join(folder, "drafts/idea"));
     expect(located(findings)).toEqual(["SKILL.md spec/yaml"]);
-    expect(notes).toEqual([expect.stringContaining("checked on its own")]);
+    expect(notes).toEqual([
+      expect.stringContaining("lies above this source"),
+      expect.stringContaining("checked on its own"),
+    ]);
   });
 
   test("a catalog that only gathers other sources passes, with a word", async () => {

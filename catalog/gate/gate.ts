@@ -1,10 +1,13 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Finding } from "../../schema/finding.ts";
+import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
 import { lintTree } from "../lint/lint-source.ts";
+import type { AddPast } from "../lint/match-withdrawals.ts";
 import { withoutSecrets } from "../model/secret-patterns.ts";
+import { configuredCatalog, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
 import { listFolder } from "../tree/disk.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Base } from "./change/base.ts";
@@ -18,18 +21,27 @@ export interface GateOptions {
   prepare?(target: Target): Promise<void>;
 }
 
+const ONLY_GATHERS = "This catalog has no skills of its own, and additional sources are not checked.";
+
 /** Lints a catalog on disk, or a part of one. */
 export async function lintPath(path: string, options: GateOptions = {}): Promise<Report> {
   const target = locate(path);
+  const named = join(target.root, target.within);
+  const isFolder = statSync(named).isDirectory();
+  const above = warningsOfConfigsAbove(isFolder ? named : dirname(named));
+  const withNotes = (report: Report, ...notes: string[]) => ({
+    ...report,
+    notes: [...above, ...notes, ...report.notes],
+  });
   const report = await lintTarget(target, options);
-  if (!isEmpty(report)) return report;
+  if (!isEmpty(report)) return withNotes(report);
 
   // A draft that the catalog excludes or git ignores is still worth checking when it is named.
-  const named = join(target.root, target.within);
-  if (target.within !== "" && statSync(named).isDirectory()) {
-    const alone = await lintTarget({ root: named, within: "" }, options);
-    const note = `The catalog in ${target.root} serves nothing from ${target.within}, so it is checked on its own.`;
-    if (!isEmpty(alone)) return { ...alone, notes: [note, ...alone.notes] };
+  const catalog = isFolder ? configuredCatalog(dirname(named)) : undefined;
+  if (isFolder && (target.within !== "" || catalog)) {
+    const alone = await lintTarget({ root: named, within: "", isPreview: true }, options);
+    const note = `The catalog in ${catalog ?? target.root} serves nothing from ${pathFrom(catalog ?? target.root, named)}, so it is checked on its own.`;
+    if (!isEmpty(alone)) return withNotes(alone, note);
   }
   throw new UserError(`There are no skills in ${named}; a skill is a folder with a SKILL.md.`);
 }
@@ -43,8 +55,10 @@ async function lintTarget(target: Target, { base, prepare }: GateOptions): Promi
 }
 
 /** Lints one state of a catalog: as a whole, or as a change to a base. */
-export async function runGate({ root, within }: Target, tree: Tree, base?: Base): Promise<Report> {
-  const linted = await lintTree(tree);
+export async function runGate({ root, within, isPreview }: Target, tree: Tree, base?: Base): Promise<Report> {
+  const addPast: AddPast = async (named, loaded) =>
+    named.length === 0 ? named : (await import("../history/with-all-states.ts")).withAllStates(root, named, loaded);
+  const linted = await lintTree(tree, { isPreview, addPast });
   const skills = [...linted.reading.skills, ...linted.reading.withheld].filter((skill) => overlaps(skill, within));
   // A link can bring a skill files from elsewhere.
   const own = skills.filter(({ path }) => isWithin(path, within)).flatMap(({ findings = [] }) => findings);
@@ -54,14 +68,16 @@ export async function runGate({ root, within }: Target, tree: Tree, base?: Base)
   const shown = (findings: Finding[]) =>
     findings.filter(isShown).map((finding) => ({ ...finding, file: withoutSecrets(finding.file) }));
   const onlyGathers = within === "" && skills.length === 0 && linted.config.sources.length > 0;
-  const notes = onlyGathers ? ["This catalog has no skills of its own, and additional sources are not checked."] : [];
+  const notes = [...linted.warnings, ...(onlyGathers ? [ONLY_GATHERS] : [])];
   if (!base) return { root, skills, findings: shown(linted.findings), notes };
 
   const { reviewChange } = await import("./change/review-change.ts");
-  const judged = await reviewChange(base, { tree, ...linted }, { within, shown });
+  const judged = await reviewChange(base, { tree, ...linted }, { within, shown, isPreview });
   return { root, skills, ...judged, notes: [...notes, ...judged.notes] };
 }
 
 function isEmpty({ skills, findings, notes, change }: Report): boolean {
-  return [skills, findings, notes, change?.skills, change?.existing].every((list) => !list?.length);
+  return (
+    !notes.includes(ONLY_GATHERS) && [skills, findings, change?.skills, change?.existing].every((list) => !list?.length)
+  );
 }

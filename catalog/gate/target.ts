@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isConfigFile } from "../../schema/names.ts";
 import { holds, pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
-import { isMarker } from "../read/discover.ts";
+import { isMarker } from "../model/markers.ts";
 import { configuredCatalog } from "../sources/tree/find-root.ts";
 import { findCheckout, upwardsInCheckout } from "../tree/checkout.ts";
 
@@ -13,6 +13,8 @@ export interface Target {
   root: string;
   /** The part that was asked about, relative to the root. */
   within: string;
+  /** The root is a folder that the catalog around it leaves out. */
+  isPreview?: boolean;
 }
 
 /** Finds the catalog around a folder or file. A SKILL.md stands for its skill, and a config for its catalog. */

@@ -1,69 +1,88 @@
 import type { Config } from "../../schema/config.ts";
-import type { Release, Skill, Unavailable } from "../../schema/manifest.ts";
+import type { Release, Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
 import type { GitLocation } from "../git/location.ts";
-import { formerIdsOf } from "../model/apply-config.ts";
-import { isWithholding } from "../model/finding.ts";
-import { withheldEntry } from "../model/withheld.ts";
+import type { PublishRules } from "../model/published.ts";
+import { formerIdsOf } from "../model/renames.ts";
 import type { FileLocation } from "../tree/tree.ts";
+import type { Descendant } from "./past-rules.ts";
 import type { PublishedRange } from "./published-range.ts";
 import { type Checks, type PastRelease, ReleaseReader, type ReleaseRequest } from "./read-releases.ts";
 import { historiesIn, lineageOf, type SkillHistory } from "./skill-history.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 
 export interface Past {
-  /** The same skills, with their dates and past releases. */
+  /** The same skills, with their dates and past releases. Hidden releases are still among them. */
   skills: Skill[];
-  /** Past releases with a safety error. */
-  withheld: Unavailable[];
   locators: [digest: string, FileLocation][];
+}
+
+export interface HistoryContext {
+  git: GitLocation;
+  timeline: Timeline;
+  config: Config;
+  rules: PublishRules;
+  checks: Checks;
 }
 
 interface Traced {
   skill: Skill;
   names: string[];
   lineage: SkillHistory[];
+  descendant: Descendant;
 }
 
-/** Dates each skill, and finds the last content of each label that it carried inside the window. */
+/** Dates each skill, and finds the last content of each version that it carried inside the published range. */
 export async function findReleases(
   skills: readonly Skill[],
-  context: { git: GitLocation; config: Config; checks: Checks; timeline: Timeline; window?: PublishedRange },
+  context: HistoryContext,
+  range?: PublishedRange,
 ): Promise<Past> {
-  const { git, config, checks, timeline, window } = context;
-  const reader = await ReleaseReader.create(timeline, git.repository, config, checks);
-  const traced = await traceLineages(skills, config, timeline, reader);
-  const labelled = window ? await lastOfEachLabel(traced, window, timeline, reader) : new Map<Skill, PastRelease[]>();
+  const { timeline } = context;
+  const reader = await readerFor(context);
+  const traced = await traceLineages(skills, context.config, timeline, reader);
+  const labelled = range ? await lastOfEachVersion(traced, range, timeline, reader) : new Map<Skill, PastRelease[]>();
 
-  const past: Past = { skills: [], withheld: [], locators: [] };
-  for (const { skill, lineage } of traced) {
-    const releases: Release[] = [];
-    for (const release of labelled.get(skill) ?? []) {
-      const { history, time, description, version = "", digest, entry, files, findings } = release;
-      if (findings.some(isWithholding)) {
-        past.withheld.push({ ...withheldEntry({ id: skill.id, findings }), version });
-      } else {
-        releases.push({
-          description,
-          version,
-          digest,
-          entry,
-          files,
-          path: history.path,
-          ...stamp(timeline, history, time),
-        });
-        past.locators.push(...release.locators);
-      }
-    }
-    past.skills.push({
+  const dated = traced.map(({ skill, lineage }) => {
+    const releases = (labelled.get(skill) ?? []).map((past) => toRelease(past, timeline));
+    return {
       ...skill,
       ...(lineage[0] && !skill.uncommitted && stamp(timeline, lineage[0], timeline.now)),
       created: timeline.commits[lineage.at(-1)?.firstCommit ?? timeline.now]?.date,
       releases: releases.length > 0 ? releases : undefined,
-    });
+    };
+  });
+  return { skills: dated, locators: [...labelled.values()].flat().flatMap(({ locators }) => locators) };
+}
+
+/** Every state that these skills have been in, with a version or without, published or not. */
+export async function findAllStates(skills: readonly Skill[], context: HistoryContext): Promise<Map<Skill, Release[]>> {
+  const { timeline } = context;
+  const reader = await readerFor(context);
+  const states = new Map<Skill, Release[]>();
+  for (const { skill, lineage, descendant } of await traceLineages(skills, context.config, timeline, reader)) {
+    const requests = lineage.flatMap((history) =>
+      timeline
+        .timesOf(history.paths)
+        .filter((time) => time >= history.firstCommit && time < history.endCommit)
+        .map((time) => ({ history, time, descendant, complete: true })),
+    );
+    const read = await reader.read(requests);
+    states.set(
+      skill,
+      read.map((past) => toRelease(past, timeline)),
+    );
   }
-  return past;
+  return states;
+}
+
+function toRelease({ release, history, time }: PastRelease, timeline: Timeline): Release {
+  return { ...release, version: release.version ?? "", ...stamp(timeline, history, time) };
+}
+
+function readerFor({ timeline, rules, checks }: HistoryContext): Promise<ReleaseReader> {
+  return ReleaseReader.create(timeline, rules, checks);
 }
 
 async function traceLineages(skills: readonly Skill[], config: Config, timeline: Timeline, reader: ReleaseReader) {
@@ -89,43 +108,45 @@ async function traceLineages(skills: readonly Skill[], config: Config, timeline:
       endCommit: now,
       markers: [],
       paths: [],
+      related: [],
       defining: [],
     };
     const predecessors = namesakes.filter(({ endCommit }) => endCommit < now || !committed);
-    return { skill, names, lineage: lineageOf(timeline, history, predecessors) };
+    const lineage = lineageOf(timeline, history, predecessors);
+    const descendant = { paths: lineage.map(({ path }) => path), files: new Set(skill.files.map(({ path }) => path)) };
+    return { skill, names, lineage, descendant };
   });
 }
 
-/** Newest first. A label can change only when a defining file does, so only the states just before that are read. */
-async function lastOfEachLabel(traced: Traced[], window: PublishedRange, timeline: Timeline, reader: ReleaseReader) {
-  const statesOf = (history: SkillHistory, isUnchanged: boolean): ReleaseRequest[] => {
+/** Newest first. A version can change only when a defining file does, so only the states just before that are read. */
+async function lastOfEachVersion(traced: Traced[], range: PublishedRange, timeline: Timeline, reader: ReleaseReader) {
+  const statesOf = (history: SkillHistory, { skill, descendant }: Traced): ReleaseRequest[] => {
     const changes = timeline
       .timesOf(history.defining)
       .filter((time) => time > history.firstCommit && time < history.endCommit);
-    const ends = isUnchanged && history.endCommit === timeline.now ? changes : [...changes, history.endCommit];
-    return ends.filter((end) => window(timeline, end)).map((end) => ({ history, time: end - 1 }));
+    const ends = !skill.uncommitted && history.endCommit === timeline.now ? changes : [...changes, history.endCommit];
+    return ends.filter((end) => range(timeline, end)).map((end) => ({ history, time: end - 1, descendant }));
   };
-  const wanted = traced.flatMap(({ skill, lineage }) =>
-    lineage.flatMap((history) => statesOf(history, !skill.uncommitted)),
-  );
-  const byLife = groupBy(await reader.read(wanted), ({ history }) => history);
+  const requests = traced.flatMap((each) => each.lineage.toReversed().flatMap((history) => statesOf(history, each)));
+  const states = groupBy(await reader.read(requests), ({ descendant }) => descendant);
 
-  const chosen = new Map<Skill, PastRelease[]>();
-  for (const { skill, names, lineage } of traced) {
-    const releases = lineage.flatMap((history) => byLife.get(history)?.toReversed() ?? []);
-    const past = releases.filter(({ name, version }) => names.includes(name) && version && version !== skill.version);
-    const lastOfEach = [...groupBy(past, ({ version }) => version).values()].map(([last]) => last);
-    chosen.set(skill, lastOfEach);
-  }
+  const chosen = traced.flatMap(({ skill, names, descendant }) => {
+    const past = (states.get(descendant)?.toReversed() ?? []).filter(
+      ({ name, release: { version } }) => names.includes(name) && version && version !== skill.version,
+    );
+    return [...groupBy(past, ({ release }) => release.version).values()].map(([last]) => last);
+  });
 
-  const partial = [...chosen.values()].flat().filter(({ isComplete }) => !isComplete);
-  const whole = groupBy(
-    await reader.read(partial.map((release) => ({ ...release, whole: true }))),
-    ({ history }) => history,
+  const reread = await reader.read(
+    chosen.filter(({ complete }) => !complete).map((past) => ({ ...past, complete: true })),
   );
-  const completed = (release: PastRelease) =>
-    release.isComplete ? release : (whole.get(release.history)?.find(({ time }) => time === release.time) ?? []);
-  return new Map([...chosen].map(([skill, releases]) => [skill, releases.flatMap(completed)]));
+  const complete = groupBy([...chosen.filter((past) => past.complete), ...reread], ({ descendant }) => descendant);
+  return new Map(
+    traced.map(({ skill, names, descendant }) => {
+      const own = complete.get(descendant)?.filter(({ name }) => names.includes(name)) ?? [];
+      return [skill, own.sort((a, b) => b.time - a.time)];
+    }),
+  );
 }
 
 /** The commit that last changed a history's files, as of some time. */

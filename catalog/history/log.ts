@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+import { ancestorsOf, joinPath, pathBelow } from "../base/paths.ts";
 import { gitIn, records } from "../git/local.ts";
 import type { GitLocation } from "../git/location.ts";
 
@@ -12,10 +14,13 @@ export interface LoggedCommit {
 // Spelled out, since the user's own git settings could change each of them.
 const RAW_LOG = ["--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--no-relative", "--no-show-signature"];
 
-/** The first-parent commits that change the source's folder, oldest first, from one git process. */
+/** The first-parent commits that change the source's folder or a config above it, oldest first, from one git process. */
 export async function readLog({ repository, commit, folder }: GitLocation): Promise<LoggedCommit[]> {
   const prefix = folder && `${folder}/`;
-  const pathspec = prefix ? [`:(top,literal)${prefix}`] : [];
+  const outerConfigs = [...ancestorsOf(folder)].flatMap((above) =>
+    ["skillquay.yaml", "skillquay.yml"].map((name) => `:(top,literal,icase)${joinPath(above, name)}`),
+  );
+  const pathspec = prefix ? [`:(top,literal)${prefix}`, ...outerConfigs] : [];
   const args = ["log", "--first-parent", "--diff-merges=first-parent", ...RAW_LOG, "--format=%H %ct %P", commit];
   const fields = records(await gitIn(repository).raw([...args, "--", ...pathspec])).values();
 
@@ -24,7 +29,10 @@ export async function readLog({ repository, commit, folder }: GitLocation): Prom
     const words = field.trimStart().split(" ");
     if (words[0]?.startsWith(":")) {
       const [, mode = "", , oid, status] = words;
-      const path = (fields.next().value as string).slice(prefix.length);
+      const inRepository = fields.next().value as string;
+      const path = inRepository.startsWith(prefix)
+        ? pathBelow(inRepository, folder)
+        : posix.relative(`/${folder}`, `/${inRepository}`);
       commits.at(-1)?.changes.push({ path, mode, oid: status === "D" ? undefined : oid });
     } else {
       const [hash = "", seconds = "0", firstParent] = words;

@@ -2,9 +2,8 @@ import type { Config } from "../../schema/config.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { describeError, UserError } from "../base/errors.ts";
 import type { GitLocation } from "../git/location.ts";
-import { findReleases, type Past } from "./find-releases.ts";
+import { findReleases, type HistoryContext, type Past } from "./find-releases.ts";
 import { isShallow, type PublishedRange, publishedRangeFrom, UNSHALLOW_HINT } from "./published-range.ts";
-import type { Checks } from "./read-releases.ts";
 import { Timeline } from "./timeline.ts";
 
 export interface HistoryRequest {
@@ -15,7 +14,7 @@ export interface HistoryRequest {
 }
 
 type History =
-  { git: GitLocation; timeline: Timeline; window?: PublishedRange } | { git?: undefined; warnings: string[] };
+  { git: GitLocation; timeline: Timeline; range?: PublishedRange } | { git?: undefined; warnings: string[] };
 
 /** A history that is not whole stops a build, and costs a server a warning. */
 export async function readHistory({ git, publishing, history }: HistoryRequest, config: Config): Promise<History> {
@@ -29,8 +28,8 @@ export async function readHistory({ git, publishing, history }: HistoryRequest, 
       if (from === undefined) return without(`This clone is shallow, so skills are not dated. ${UNSHALLOW_HINT}`);
       throw new UserError("This clone is shallow, so its past versions would be incomplete.", UNSHALLOW_HINT);
     }
-    const window = from === undefined ? undefined : await publishedRangeFrom(from, git);
-    return { git, window, timeline: await Timeline.read(git) };
+    const range = from === undefined ? undefined : await publishedRangeFrom(from, git);
+    return { git, range, timeline: await Timeline.read(git) };
   } catch (error) {
     if (publishing || !(error instanceof UserError)) throw error;
     return without(`No past versions are served. ${describeError(error)}`);
@@ -41,10 +40,9 @@ export async function readHistory({ git, publishing, history }: HistoryRequest, 
 export async function readPast(
   skills: Skill[],
   history: History,
-  config: Config,
-  checks: Checks,
+  context: Pick<HistoryContext, "config" | "rules" | "checks">,
 ): Promise<Past & { hasHistory: boolean; warnings: string[] }> {
-  if (!history.git) return { skills, withheld: [], locators: [], hasHistory: false, warnings: history.warnings };
-  const past = await findReleases(skills, { ...history, config, checks });
-  return { ...past, hasHistory: history.window !== undefined, warnings: [] };
+  if (!history.git) return { skills, locators: [], hasHistory: false, warnings: history.warnings };
+  const past = await findReleases(skills, { ...history, ...context }, history.range);
+  return { ...past, hasHistory: history.range !== undefined, warnings: [] };
 }

@@ -1,36 +1,33 @@
-import type { Config } from "../../schema/config.ts";
-import type { Finding } from "../../schema/finding.ts";
-import type { Skill } from "../../schema/manifest.ts";
-import { isConfigFile } from "../../schema/names.ts";
-import { detached } from "../base/text.ts";
-import { readObjects } from "../git/local.ts";
+import type { Release } from "../../schema/manifest.ts";
+import { inOrder } from "../model/finding.ts";
+import type { PublishRules } from "../model/published.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
-import { parseConfig } from "../read/config.ts";
-import type { Candidate } from "../read/discover.ts";
-import { locatorsOf, openSkills } from "../read/open-skill.ts";
+import { type Candidate, ownersOf } from "../read/discover.ts";
+import { discoverAll } from "../read/discover-all.ts";
+import { inclusionsOf, type Owner } from "../read/inclusions.ts";
+import { openSkills } from "../read/open-skill.ts";
 import { PublishedTree } from "../read/published-tree.ts";
-import { discoverAll } from "../read/read-tree.ts";
 import { checkSkill } from "../read/run-rules.ts";
+import { locatorsOf, ownerOf, recordOf, type SkillRecord } from "../read/skill-record.ts";
 import type { SkillRule } from "../read/skill-rule.ts";
 import type { FileLocation, Tree } from "../tree/tree.ts";
+import { type Descendant, PastRules } from "./past-rules.ts";
 import type { SkillHistory } from "./skill-history.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
-
-/** A skill as it was at one time. */
-export interface PastRelease extends Pick<Skill, "description" | "version" | "digest" | "entry" | "files"> {
-  name: string;
-  history: SkillHistory;
-  time: CommitIndex;
-  /** False when only the defining files were read. */
-  isComplete: boolean;
-  findings: Finding[];
-  locators: [digest: string, FileLocation][];
-}
 
 export interface ReleaseRequest {
   history: SkillHistory;
   time: CommitIndex;
-  whole?: boolean;
+  /** Without it, only the files that give the name and the version are read. */
+  complete?: boolean;
+  descendant?: Descendant;
+}
+
+/** A skill as it was at one time. */
+export interface PastRelease extends ReleaseRequest {
+  name: string;
+  release: Omit<Release, "version"> & { version?: string };
+  locators: [digest: string, FileLocation][];
 }
 
 export interface Checks {
@@ -38,95 +35,77 @@ export interface Checks {
   rules: readonly SkillRule[];
 }
 
-/** Reads past states with the one reader. What was excluded then, or is now, stays out. */
+interface Found {
+  request: ReleaseRequest;
+  published: PublishedTree;
+  /** The skills of that same state, as they are read. */
+  owners: Map<string, Owner>;
+  isWanted: boolean;
+}
+
+const UNKNOWN: Descendant = { paths: [], files: new Set() };
+
+/** Reads past states with the one reader. */
 export class ReleaseReader {
   readonly #timeline: Timeline;
-  readonly #configs: { time: CommitIndex; config: Config }[];
-  readonly #present: Config;
+  readonly #rules: PastRules;
   readonly #checks: Checks;
 
-  static async create(timeline: Timeline, repository: string, present: Config, checks: Checks) {
-    return new ReleaseReader(timeline, await pastConfigs(timeline, repository), present, checks);
+  static async create(timeline: Timeline, present: PublishRules, checks: Checks) {
+    return new ReleaseReader(timeline, await PastRules.read(timeline, present), checks);
   }
 
-  private constructor(
-    timeline: Timeline,
-    configs: { time: CommitIndex; config: Config }[],
-    present: Config,
-    checks: Checks,
-  ) {
+  private constructor(timeline: Timeline, rules: PastRules, checks: Checks) {
     this.#timeline = timeline;
-    this.#configs = configs;
-    this.#present = present;
+    this.#rules = rules;
     this.#checks = checks;
   }
 
   /** In the order asked for. A state that holds no readable skill gives nothing. */
-  async read(wanted: readonly ReleaseRequest[]): Promise<PastRelease[]> {
-    const found = await this.#discover(wanted);
-    const releases: PastRelease[] = [];
-    for await (const { candidate, skill } of openSkills(found.keys())) {
+  async read(requests: readonly ReleaseRequest[]): Promise<PastRelease[]> {
+    const found = await this.#discover(requests);
+    const { policy, rules } = this.#checks;
+    const read: [Candidate, Found, SkillRecord][] = [];
+    for await (const { candidate, skill, findings } of openSkills(found.keys())) {
       const context = found.get(candidate);
       if (!skill || !context) continue;
-      const { history, time, whole, layout } = context;
-      const isComplete = whole || history.defining.length === history.paths.length;
-      const { policy, rules } = this.#checks;
-      const { description, version } = skill.fields;
-      const kept = detached({ name: skill.name, description, version });
-      releases.push({
-        history,
-        time,
-        isComplete,
-        ...kept,
-        digest: skill.digest,
-        entry: skill.entry.path,
-        files: skill.files.map(({ record }) => record),
-        findings: isComplete && version ? policy.apply(checkSkill(skill, layout, rules)) : [],
-        locators: locatorsOf(candidate, skill),
-      });
+      const isChecked = context.request.complete && (skill.fields.version || !context.isWanted);
+      const own = isChecked ? policy.apply([...findings, ...checkSkill(skill, context.published, rules)]) : [];
+      const record = recordOf(skill, own);
+      context.owners.set(candidate.path, ownerOf(record));
+      if (context.isWanted) read.push([candidate, context, record]);
     }
-    return releases;
+    return read.map(([candidate, { request, owners }, record]) => ({
+      ...request,
+      name: record.name,
+      release: {
+        ...record.release,
+        findings: record.findings.length > 0 ? inOrder(record.findings) : undefined,
+        includes: inclusionsOf(candidate, owners),
+      },
+      locators: locatorsOf(candidate, record),
+    }));
   }
 
-  async #discover(
-    wanted: readonly ReleaseRequest[],
-  ): Promise<Map<Candidate, ReleaseRequest & { layout: PublishedTree }>> {
-    const requests = wanted.map(({ history, time, whole }) => ({
-      time,
-      paths: whole ? history.paths : history.defining,
-    }));
-    const trees = await this.#timeline.treesAt(requests);
-    const found = new Map<Candidate, ReleaseRequest & { layout: PublishedTree }>();
-    for (const [index, request] of wanted.entries()) {
-      const then = this.#configs.findLast(({ time }) => time <= request.time)?.config;
-      const layout = new PublishedTree(trees[index] as Tree, this.#present.exclude, then?.exclude ?? []);
-      // The folder is named outright if it is served today, which it may be only through `paths`.
-      const { candidates } = await discoverAll(layout, then ? then.paths : [request.history.path]);
-      for (const candidate of candidates) {
-        if ((candidate.archive ?? candidate.path) === request.history.path)
-          found.set(candidate, { ...request, layout });
-      }
+  async #discover(wanted: readonly ReleaseRequest[]): Promise<Map<Candidate, Found>> {
+    // Most skills have no file but their SKILL.md, and are then read whole at the first go.
+    const requests = wanted.map((request) => {
+      const { defining, related } = request.history;
+      return { ...request, complete: request.complete || defining.length === related.length };
+    });
+    const trees = await this.#timeline.treesAt(
+      requests.map(({ history, time, complete }) => ({ time, paths: complete ? history.related : history.defining })),
+    );
+    const found = new Map<Candidate, Found>();
+    for (const [index, request] of requests.entries()) {
+      const { history, time, descendant = UNKNOWN } = request;
+      const published = new PublishedTree(trees[index] as Tree, this.#rules.checkFor(history.path, time, descendant));
+      const { candidates } = await discoverAll(published, this.#rules.searchPathsAt(time, history.path));
+      const own = candidates.filter(({ archive, path }) => (archive ?? path) === history.path);
+      const context = { request, published, owners: new Map() };
+      for (const candidate of own) found.set(candidate, { ...context, isWanted: true });
+      for (const candidate of ownersOf(published, own)) found.set(candidate, { ...context, isWanted: false });
     }
     return found;
   }
-}
-
-async function pastConfigs(timeline: Timeline, repository: string): Promise<{ time: CommitIndex; config: Config }[]> {
-  const paths = [...timeline.paths()].filter(isConfigFile);
-  const states = timeline.timesOf(paths).flatMap((time) => {
-    const [oid] = paths.flatMap((path) => timeline.oidAt(path, time) ?? []);
-    return oid ? [{ time, oid }] : [];
-  });
-  const contents = await readObjects(
-    repository,
-    states.map(({ oid }) => oid),
-  );
-  return states.flatMap(({ time }, index) => {
-    try {
-      return [{ time, config: parseConfig(contents[index] as Uint8Array) }];
-    } catch {
-      // Nothing was built from a broken config, so the one before it still held.
-      return [];
-    }
-  });
 }

@@ -1,7 +1,7 @@
 import { isArchive } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
-import { baseName, parentOf } from "../base/paths.ts";
-import { isMarker, isSkillFile } from "../read/discover.ts";
+import { ancestorsOf, baseName, isWithin, parentOf } from "../base/paths.ts";
+import { isMarker, isSkillFile } from "../model/markers.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 
 /** An unbroken stretch of history in which one folder or archive held a skill. */
@@ -13,15 +13,25 @@ export interface SkillHistory {
   markers: string[];
   /** Every path that can affect its files. */
   paths: string[];
-  /** The fewest paths that settle its name and version. */
+  /** Those, and the paths of any other skill that a link of its leads into. */
+  related: string[];
+  /** The fewest paths that give its name and version. */
   defining: string[];
 }
 
 export function historiesIn(timeline: Timeline): SkillHistory[] {
-  const markers = [...timeline.paths()].filter((path) => isMarker(baseName(path)) || isArchive(path));
+  const markers = timeline.paths().filter((path) => isMarker(baseName(path)) || isArchive(path));
   const byPath = groupBy(markers, (path) => (isArchive(path) ? path : parentOf(path)));
   return [...byPath].flatMap(([path, markers]) => {
     const paths = timeline.pathsReachedFrom(path);
+    const linkedFolders = paths
+      .filter((reached) => !isWithin(reached, path))
+      .flatMap((reached) => [...ancestorsOf(reached)]);
+    const owners = [...new Set(linkedFolders)].filter((folder) => byPath.has(folder));
+    const related =
+      owners.length > 0
+        ? [...new Set([...paths, ...owners.flatMap((owner) => timeline.pathsReachedFrom(owner))])]
+        : paths;
     const isPlain = markers.every((marker) => isSkillFile(baseName(marker)) && !timeline.wasEverLink(marker));
     const histories: SkillHistory[] = [];
     let current: SkillHistory | undefined;
@@ -33,6 +43,7 @@ export function historiesIn(timeline: Timeline): SkillHistory[] {
           endCommit: timeline.now,
           markers,
           paths,
+          related,
           defining: isPlain ? markers : paths,
         };
         if (histories.at(-1) !== current) histories.push(current);

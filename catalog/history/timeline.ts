@@ -1,10 +1,11 @@
 import { posix } from "node:path";
+import { limits } from "../../schema/limits.ts";
 import { ancestorsOf, cleanPath, parentOf } from "../base/paths.ts";
 import { decodeText } from "../base/text.ts";
 import { readObjects, sizesOfObjects } from "../git/local.ts";
 import type { GitLocation } from "../git/location.ts";
 import { GIT_MODE, MAX_LINK } from "../tree/commit.ts";
-import { emptyTree, type Tree } from "../tree/tree.ts";
+import { emptyTree, type Tree, type TreeFile } from "../tree/tree.ts";
 import { type LoggedCommit, readLog } from "./log.ts";
 
 /** An index into `commits`, standing for the state just after that commit. */
@@ -40,7 +41,7 @@ export class Timeline {
         if (mode !== GIT_MODE.submodule) append(this.#changes, path, { time, mode, oid });
       }
     }
-    for (const path of this.#changes.keys()) {
+    for (const path of this.paths()) {
       for (const folder of ancestorsOf(path)) append(this.#below, folder, path);
     }
   }
@@ -50,8 +51,13 @@ export class Timeline {
     return this.commits.length;
   }
 
-  paths(): Iterable<string> {
-    return this.#changes.keys();
+  paths(): string[] {
+    return [...this.#changes.keys()].filter((path) => !path.startsWith("../"));
+  }
+
+  /** The configs that were ever above the source. */
+  outerPaths(): string[] {
+    return [...this.#changes.keys()].filter((path) => path.startsWith("../"));
   }
 
   oidAt(path: string, time: CommitIndex): string | undefined {
@@ -102,6 +108,19 @@ export class Timeline {
       }
       return tree;
     });
+  }
+
+  /** The same trees with their files' bytes, all read at once. Only for a few small files. */
+  async inMemory(trees: readonly Tree[]): Promise<Tree[]> {
+    const isSmall = ({ size }: TreeFile) => size <= limits.configBytes;
+    const oidOf = ({ locator }: TreeFile) => ("oid" in locator ? locator.oid : "");
+    const oids = [...new Set(trees.flatMap(({ files }) => files.filter(isSmall).map(oidOf)))];
+    const texts = new Map(
+      (await readObjects(this.#repository, oids)).map((bytes, at) => [oids[at], decodeText(bytes)]),
+    );
+    const withText = (file: TreeFile) =>
+      isSmall(file) ? { ...file, locator: { text: texts.get(oidOf(file)) ?? "" } } : file;
+    return trees.map((tree) => ({ ...tree, files: tree.files.map(withText) }));
   }
 
   #changeAt(path: string, time: CommitIndex): Change | undefined {

@@ -1,22 +1,28 @@
-import { CONFIG_FILE, type Config } from "../../schema/config.ts";
+import { CONFIG_FILE } from "../../schema/config.ts";
 import type { Finding } from "../../schema/finding.ts";
+import { limits } from "../../schema/limits.ts";
 import { isConfigFile } from "../../schema/names.ts";
+import { baseName } from "../base/paths.ts";
 import { decodeText, unixTextOf } from "../base/text.ts";
-import { findingOf } from "../model/finding.ts";
+import { findingOf, inOrder } from "../model/finding.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
-import { readConfig } from "../read/config.ts";
 import { bodyOf } from "../read/frontmatter.ts";
+import { type LoadedTree, loadTree } from "../read/load-tree.ts";
 import type { OpenSkill } from "../read/open-skill.ts";
-import { PublishedTree } from "../read/published-tree.ts";
-import { inOrder, type ReadOptions, type ReadResult, readTree } from "../read/read-tree.ts";
+import type { RuleOptions } from "../read/read-rules.ts";
+import { type ReadOptions, type ReadResult, readTree } from "../read/read-tree.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
-import { readOne } from "../tree/read-files.ts";
+import { readLocations } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
+import { type AddPast, matchWithdrawals } from "./match-withdrawals.ts";
 import type { LintedSource } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
-export interface LintResult {
-  config: Config;
+interface LintOptions extends Pick<ReadOptions, "onSkill" | "onProgress">, Pick<RuleOptions, "isPreview"> {
+  addPast?: AddPast;
+}
+
+export interface LintResult extends LoadedTree {
   reading: ReadResult;
   /** The reading's, and those about the source as a whole. In order, after severities and waivers. */
   findings: Finding[];
@@ -25,13 +31,13 @@ export interface LintResult {
 /** Runs every rule that needs no base to compare with. */
 export async function lintTree(
   tree: Tree,
-  { onSkill, onProgress }: Pick<ReadOptions, "onSkill" | "onProgress"> = {},
+  { onSkill, onProgress, isPreview, addPast }: LintOptions = {},
 ): Promise<LintResult> {
-  const config = await readConfig(tree);
+  const loaded = await loadTree(tree, { isPreview });
+  const { config, published } = loaded;
   const policy = new RulePolicy(config);
-  const layout = new PublishedTree(tree, config.exclude);
   const texts: LintedSource["texts"] = [];
-  const reading = await readTree(layout, {
+  const reading = await readTree(published, {
     paths: config.paths,
     policy,
     rules: allRules,
@@ -42,11 +48,20 @@ export async function lintTree(
     },
   });
 
-  const source = { config, inConfig: await configLocator(tree), layout, reading, texts, rules: allRules };
+  const withdrawals = await matchWithdrawals(loaded, reading, addPast);
+  const source = {
+    config,
+    inConfig: await configLocator(tree),
+    withdrawals,
+    published,
+    reading,
+    texts,
+    rules: allRules,
+  };
   const aboutSource = allRules
     .filter((rule) => policy.severityOf(rule) !== "off")
     .flatMap((rule) => Array.from(rule.checkSource?.(source) ?? [], (problem) => findingOf(rule, problem)));
-  return { config, reading, findings: inOrder([...reading.findings, ...policy.apply(aboutSource)]) };
+  return { ...loaded, reading, findings: inOrder([...reading.findings, ...policy.apply(aboutSource)]) };
 }
 
 /** Few bodies are ever compared, and bytes cost the garbage collector nothing to keep. */
@@ -61,11 +76,15 @@ function textsOf({ name, fields, entry: { bytes, sourcePath } }: OpenSkill): Lin
   };
 }
 
-async function configLocator(tree: Tree): Promise<LintedSource["inConfig"]> {
-  const file = tree.files.find(({ path }) => isConfigFile(path));
-  const yaml = file && YamlBlock.parse(unixTextOf(await readOne(file.locator)), { allText: true });
-  return (path, part) => ({
-    file: file?.path ?? CONFIG_FILE,
-    ...(yaml instanceof YamlBlock && yaml.positionOf(path, part)),
-  });
+async function configLocator({ files, ruleFiles }: Tree): Promise<LintedSource["inConfig"]> {
+  const configs = [...files, ...ruleFiles].filter(
+    ({ path, size }) => isConfigFile(baseName(path)) && size <= limits.configBytes,
+  );
+  const contents = await readLocations(configs.map(({ locator }) => locator));
+  const atRoot = configs.find(({ path }) => isConfigFile(path))?.path ?? CONFIG_FILE;
+  return (keys, part, file = atRoot) => {
+    const bytes = contents[configs.findIndex(({ path }) => path === file)];
+    const yaml = bytes instanceof Uint8Array && YamlBlock.parse(unixTextOf(bytes), { allText: true });
+    return { file, ...(yaml instanceof YamlBlock && yaml.positionOf(keys, part)) };
+  };
 }

@@ -5,13 +5,15 @@ import type { ReadResult } from "../read/read-tree.ts";
 import type { SkillRule } from "../read/skill-rule.ts";
 import type { KeyPath } from "../read/yaml/block.ts";
 import type { Change } from "./change.ts";
+import type { MatchedWithdrawal } from "./match-withdrawals.ts";
 
 /** A whole source, once every skill has been read. */
 export interface LintedSource {
   config: Config;
   /** Where a key or value of the config is written. */
-  inConfig(path: KeyPath, part?: "key" | "value"): TextLocation;
-  layout: PublishedTree;
+  inConfig(path: KeyPath, part?: "key" | "value", nestedConfig?: string): TextLocation;
+  withdrawals: MatchedWithdrawal[];
+  published: PublishedTree;
   reading: ReadResult;
   /** Each skill that was read, copies included. */
   texts: { name: string; description: string; body: string; file: string }[];

@@ -144,7 +144,7 @@ export class LiveCatalog {
     const previous = this.#current;
     try {
       const next = await this.#open({ onWarning: (message) => warnings.add(message), foldersOnly });
-      if (isEmpty(next.manifest)) throw new UserError("The newest version has no skill that can be read.");
+      if (isEmpty(next)) throw new UserError("The newest version has no skill that can be read.");
       await next.searchIndex(next.revision === previous.revision ? previous : undefined);
       this.#current = next;
       this.#failure = undefined;

@@ -15,6 +15,8 @@ export interface Snapshot {
   revision: string;
   /** Why this is a cached copy, when the source could not be reached. */
   stale?: string;
+  /** It has skills, and its own rules exclude them all. */
+  hidesAll?: boolean;
   /** The folders on this machine that it was read from. */
   folders?: readonly string[];
   /** `read` gives only what it has checked against its digest, so that need not be done again. */
@@ -30,6 +32,7 @@ export class Catalog {
   readonly skills: readonly Skill[];
   readonly revision: string;
   readonly stale: string | undefined;
+  readonly hidesAll: boolean | undefined;
   readonly folders: readonly string[];
   readonly #snapshot: Snapshot;
   readonly #resolver: SkillResolver;
@@ -41,6 +44,7 @@ export class Catalog {
     this.skills = snapshot.manifest.skills;
     this.revision = snapshot.revision;
     this.stale = snapshot.stale;
+    this.hidesAll = snapshot.hidesAll;
     this.folders = snapshot.folders ?? [];
     this.#snapshot = snapshot;
     this.#resolver = new SkillResolver(snapshot.manifest);

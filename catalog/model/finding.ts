@@ -1,4 +1,5 @@
 import type { Finding, Severity } from "../../schema/finding.ts";
+import { compareText } from "../base/text.ts";
 import { withoutSecrets } from "./secret-patterns.ts";
 
 type RuleGroup = "spec" | "portability" | "quality" | "safety" | "release" | "search";
@@ -32,4 +33,12 @@ export function findingOf(rule: RuleInfo, { file, line = 1, column = 1, message,
 /** Certain harm: the skill is withheld from every channel. */
 export function isWithholding({ rule, severity }: Pick<Finding, "rule" | "severity">): boolean {
   return severity === "error" && rule.startsWith("safety/");
+}
+
+/** Sorted, and each once: a file inside two skills is checked twice. */
+export function inOrder(findings: Finding[]): Finding[] {
+  const distinct = new Map(findings.map((finding) => [JSON.stringify(finding), finding]));
+  return [...distinct.values()].sort(
+    (a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.rule, b.rule),
+  );
 }

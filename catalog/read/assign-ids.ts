@@ -1,51 +1,65 @@
 import type { Finding } from "../../schema/finding.ts";
-import type { SkillFile } from "../../schema/manifest.ts";
+import { toIdSegment } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
 import { digestOfFiles, hexOf } from "../base/digest.ts";
-import { findingOf, type Problem } from "../model/finding.ts";
+import { isWithin, pathBelow } from "../base/paths.ts";
+import { findingOf } from "../model/finding.ts";
 import { comparePaths } from "./discover.ts";
 import { leftOut, sharedName } from "./rules.ts";
+import type { SkillRecord } from "./skill-record.ts";
 
-interface Named {
-  name: string;
-  path: string;
-  archive?: string;
-  files: SkillFile[];
-  /** Where the name is written. */
-  namedAt: Pick<Problem, "file" | "line" | "column">;
-}
+type Named = Pick<SkillRecord, "name" | "path" | "archive"> & { release: Pick<SkillRecord["release"], "files"> };
 
 const MAX_NAMESAKES_LISTED = 5;
 
+interface Assigned {
+  id: string;
+  /** Where identical copies of it are. */
+  otherPaths?: string[];
+}
+
 /** Gives each distinct skill an id. Copies count once, a folder beats an archive, and namesakes are told apart. */
-export function identify<Skill extends Named>(skills: Skill[]): { ids: Map<Skill, string>; findings: Finding[] } {
-  const ids = new Map<Skill, string>();
+export function assignIds(
+  skills: SkillRecord[],
+  subfolder = "",
+): { ids: Map<SkillRecord, Assigned>; findings: Finding[] } {
+  const ids = new Map<SkillRecord, Assigned>();
   const findings: Finding[] = [];
-  for (const [name, namesakes] of groupBy(skills, (skill) => skill.name)) {
-    const distinct = namesakes.length === 1 ? namesakes : withoutCopies(namesakes);
+  for (const namesakes of groupBy(skills, (skill) => skill.name).values()) {
+    const copies = namesakes.length === 1 ? new Map([[namesakes[0], []]]) : copiesAmong(namesakes);
+    const distinct = [...copies.keys()];
     const folders = distinct.filter(({ archive }) => archive === undefined);
     const [folder] = folders;
     const served = folder ? folders : distinct;
     if (folder) findings.push(...distinct.filter(({ archive }) => archive).map((zip) => beatenArchive(zip, folder)));
 
-    const qualifiers = served.length > 1 ? distinguish(served) : undefined;
+    const servedIds = idsOfNamesakes(served, subfolder);
     for (const [index, skill] of served.entries()) {
-      const id = qualifiers ? `${qualifiers[index]}/${name}` : name;
-      ids.set(skill, id);
-      if (qualifiers) findings.push(clash(skill, id, served));
+      const id = servedIds[index] as string;
+      const otherPaths = copies.get(skill)?.map(({ release }) => release.path);
+      ids.set(skill, { id, otherPaths: otherPaths?.length ? otherPaths : undefined });
+      if (served.length > 1) findings.push(clash(skill, id, served));
     }
   }
   return { ids, findings };
 }
 
-/** Run bits are left out of the comparison: copying between hosts' folders, and zipping, often loses them. */
-function withoutCopies<Skill extends Named>(skills: Skill[]): Skill[] {
-  const isZipped = (skill: Skill) => Number(skill.archive !== undefined);
+/** Each original with its copies. Run bits are not compared: copying between agents' folders, and zipping, loses them. */
+function copiesAmong(skills: SkillRecord[]): Map<SkillRecord, SkillRecord[]> {
+  const isZipped = (skill: SkillRecord) => Number(skill.archive !== undefined);
   const originalsFirst = skills.toSorted((a, b) => isZipped(a) - isZipped(b) || comparePaths(a.path, b.path));
-  const copies = groupBy(originalsFirst, ({ files }) =>
-    digestOfFiles(files.map((file) => ({ ...file, executable: false }))),
+  const groups = groupBy(originalsFirst, ({ release }) =>
+    digestOfFiles(release.files.map((file) => ({ ...file, executable: false }))),
   );
-  return [...copies.values()].map(([original]) => original);
+  return new Map([...groups.values()].map(([original, ...copies]) => [original, copies]));
+}
+
+/** Only the folders below the sub-folder that was asked for count, so every kind of source gives the same ids. */
+export function idsOfNamesakes(skills: Named[], subfolder: string): string[] {
+  if (skills.length === 1) return skills.map(({ name }) => name);
+  const below = (path: string) => (isWithin(path, subfolder) ? pathBelow(path, subfolder) : path);
+  const qualifiers = distinguish(skills.map((skill) => ({ ...skill, path: below(skill.path) })));
+  return skills.map(({ name }, index) => `${qualifiers[index]}/${name}`);
 }
 
 /** For each skill, the fewest of its nearest folders that tell it from the others. */
@@ -56,7 +70,9 @@ function distinguish(skills: Named[]): string[] {
     const qualifiers = trails.map((trail) => trail.slice(-depth).join("/"));
     if (new Set(qualifiers).size === skills.length) return qualifiers;
   }
-  return skills.map((skill, index) => `${trails[index]?.at(-1)}-${hexOf(digestOfFiles(skill.files)).slice(0, 8)}`);
+  return skills.map(
+    (skill, index) => `${trails[index]?.at(-1)}-${hexOf(digestOfFiles(skill.release.files)).slice(0, 8)}`,
+  );
 }
 
 /** The ids that namesakes could give a skill. */
@@ -71,13 +87,7 @@ function tellingFolders({ path, name }: Pick<Named, "path" | "name">): string[] 
   return telling.length > 0 ? telling : [folders[0] ?? "root"];
 }
 
-/** Underscores stay, since `a_b` beside `a-b` is the commonest clash of all. */
-function toIdSegment(folder: string): string {
-  const plain = folder.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain.replace(/[^a-z0-9_]+/g, "-").replace(/^[-_]+|-$/g, "");
-}
-
-function clash(skill: Named, id: string, namesakes: Named[]): Finding {
+function clash(skill: SkillRecord, id: string, namesakes: Named[]): Finding {
   const others = namesakes.slice(0, MAX_NAMESAKES_LISTED + 1).filter((other) => other !== skill);
   const more = namesakes.length - 1 - others.length;
   const listed = others.map(({ path }) => path || "the root").join(", ") + (more > 0 ? ` and ${more} more` : "");

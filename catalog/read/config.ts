@@ -1,30 +1,9 @@
 import type * as z from "zod";
 import { CONFIG_FILE, type Config, configSchema } from "../../schema/config.ts";
-import { formatBytes, limits } from "../../schema/limits.ts";
-import { isConfigFile } from "../../schema/names.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { UserError } from "../base/errors.ts";
 import { isText, unixTextOf } from "../base/text.ts";
-import { readOne } from "../tree/read-files.ts";
-import type { Tree } from "../tree/tree.ts";
-import { PublishedTree } from "./published-tree.ts";
 import { YamlBlock } from "./yaml/block.ts";
-
-/** The config at the root of a tree, or the defaults. */
-export async function readConfig(tree: Tree): Promise<Config> {
-  const names = [...tree.files, ...tree.links].map(({ path }) => path).filter(isConfigFile);
-  const [name] = names;
-  if (name === undefined) return configSchema.parse({});
-  if (names.length > 1) throw new UserError(`There are two configs: ${names.join(" and ")}.`, `Keep ${CONFIG_FILE}.`);
-
-  const real = tree.links.some(({ path }) => path === name) ? new PublishedTree(tree).resolve(name) : name;
-  const file = tree.files.find(({ path }) => path === real);
-  if (!file) throw new UserError(`${name} is a link that leaves the source.`, "Replace it with the file itself.");
-  if (file.size > limits.configBytes) {
-    throw new UserError(`${name} is past the limit of ${formatBytes(limits.configBytes)}.`);
-  }
-  return parseConfig(await readOne(file.locator), name);
-}
 
 export function parseConfig(bytes: Uint8Array, name = CONFIG_FILE): Config {
   if (!isText(bytes)) throw new UserError(`${name} is not UTF-8 text.`, "Save it as UTF-8.");

@@ -1,11 +1,15 @@
 import type { Finding } from "../../schema/finding.ts";
+import { limits } from "../../schema/limits.ts";
 import { describeError } from "../base/errors.ts";
 import { baseName, joinPath } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
-import { openArchive, readOne } from "../tree/read-files.ts";
-import type { TreeFile } from "../tree/tree.ts";
-import { type Candidate, discover, isMarker } from "./discover.ts";
+import { isMarker } from "../model/markers.ts";
+import { IGNORED, type PathCheck } from "../model/published.ts";
+import { namesInArchive, openArchive, readOne } from "../tree/read-files.ts";
+import type { Tree, TreeFile } from "../tree/tree.ts";
+import { type Candidate, discover } from "./discover.ts";
 import { PublishedTree } from "./published-tree.ts";
+import { readRules } from "./read-rules.ts";
 import { leftOut } from "./rules.ts";
 import { limitPassed } from "./skill-files.ts";
 
@@ -13,34 +17,57 @@ const LFS_POINTER = "version https://git-lfs";
 const MAX_POINTER = 1024;
 
 /** The skills in an archive, found as in any other tree. An archive that holds none is ignored. */
-export async function discoverArchive(file: TreeFile): Promise<{ candidates: Candidate[]; findings: Finding[] }> {
+export async function discoverArchive(
+  file: TreeFile,
+  whyHidden: PathCheck,
+): Promise<{ candidates: Candidate[]; findings: Finding[] }> {
   const refuse = (refusal: string) => {
     const { path } = file;
     return { candidates: [{ path, archive: path, marker: path, files: [], findings: [], refusal }], findings: [] };
   };
   const tooLarge = limitPassed([{ path: "the archive", size: file.size }]);
-  if (tooLarge) return refuse(tooLarge);
+  // A zip that is not opened is as likely to hold data as a skill.
+  const passOver = (reason: string) =>
+    /\.skill$/i.test(file.path) ? refuse(reason) : { candidates: [], findings: [unopenedFinding(file, reason)] };
+  if (tooLarge && file.size > limits.skillBytes && !("file" in file.locator)) return passOver(tooLarge);
   try {
-    if (await isLfsPointer(file)) return refuse("it is a Git LFS pointer, and git sources do not fetch LFS content");
-    const archive = await openArchive(file.locator);
-    if (!archive.names.some((name) => isMarker(baseName(name)))) {
-      const inner = archive.names.some((name) => /\.skill$/i.test(name));
+    if (await isLfsPointer(file)) return passOver("it is a Git LFS pointer, and git sources do not fetch LFS content");
+    const names = await namesInArchive(file.locator);
+    if (!names.some((name) => isMarker(baseName(name)) && whyHidden(file.path, name)?.cause !== "excluded")) {
+      const inner = names.some((name) => /\.skill$/i.test(name));
       return { candidates: [], findings: inner ? [innerArchiveFinding(file)] : [] };
     }
+    if (tooLarge) return refuse(tooLarge);
+    const archive = await openArchive(file.locator);
     const tooLargeUnpacked = limitPassed(archive.listing);
     if (tooLargeUnpacked) return refuse(`unpacked, ${tooLargeUnpacked}`);
 
-    const { candidates, findings } = discover(new PublishedTree(await archive.toTree(file.locator)));
+    const tree = await archive.toTree(file.locator);
+    const inside = await checkInside(tree);
+    const whyMemberIsHidden = (member: string) => whyHidden(file.path, member) ?? inside(member);
+    const hasHiddenFiles = archive.names.some((name) => (whyMemberIsHidden(name)?.cause ?? "skipped") !== "skipped");
+    const { candidates, findings } = discover(new PublishedTree(tree, whyMemberIsHidden));
     // A file is read again for each skill that holds or links to it.
     const tooLargeRead = limitPassed(candidates.flatMap(({ files }) => files));
     if (tooLargeRead) return refuse(`unpacked, ${tooLargeRead}`);
     return {
-      candidates: candidates.map((candidate) => inArchive(candidate, file.path)),
+      candidates: candidates.map((candidate) => inArchive({ ...candidate, hasHiddenFiles }, file.path)),
       findings: findingsInArchive(findings, file.path),
     };
   } catch (error) {
-    return refuse(`it is not a sound zip archive (${describeError(error)})`);
+    return refuse(tooLarge ?? `it is not a sound zip archive (${describeError(error)})`);
   }
+}
+
+/** A config or a .gitignore that was packed with the rest still holds. */
+async function checkInside(tree: Tree): Promise<PathCheck> {
+  const { rules } = await readRules(tree);
+  return (member) => rules.whyPathIsHidden(member) ?? (rules.isIgnored(member, "") ? IGNORED : undefined);
+}
+
+function unopenedFinding({ path }: TreeFile, reason: string): Finding {
+  const hint = 'If it holds a skill, unpack it. If not, add it to "exclude" in skillquay.yaml.';
+  return findingOf(leftOut, { file: path, message: `This archive is not opened: ${reason}.`, hint });
 }
 
 async function isLfsPointer({ size, locator }: TreeFile): Promise<boolean> {
@@ -58,7 +85,11 @@ function inArchive(candidate: Candidate, archive: string): Candidate {
     archive,
     path: joinPath(archive, candidate.path),
     marker: joinPath(archive, candidate.marker),
-    files: candidate.files.map((file) => ({ ...file, sourcePath: joinPath(archive, file.sourcePath) })),
+    files: candidate.files.map((file) => ({
+      ...file,
+      sourcePath: joinPath(archive, file.sourcePath),
+      owner: file.owner === undefined ? undefined : joinPath(archive, file.owner),
+    })),
     findings: findingsInArchive(candidate.findings, archive),
   };
 }

@@ -1,11 +1,11 @@
 import type { Finding } from "../../schema/finding.ts";
 import { formatBytes, limits } from "../../schema/limits.ts";
 import { isArchive, SKILL_FILE } from "../../schema/names.ts";
-import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
 import { groupBy } from "../base/collections.ts";
 import { ancestorsOf, baseName, cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 import { findingOf } from "../model/finding.ts";
+import { isMarker, isSkillFile } from "../model/markers.ts";
 import type { TreeFile } from "../tree/tree.ts";
 import type { PublishedTree } from "./published-tree.ts";
 import { leftOut, submodule, unreadable } from "./rules.ts";
@@ -27,62 +27,72 @@ export interface Candidate {
   marker: string;
   files: ListedFile[];
   findings: Finding[];
+  /** Of an archive: whether it holds anything that is hidden. */
+  hasHiddenFiles?: boolean;
   /** Why it must not be read. */
   refusal?: string;
 }
 
-export const isSkillFile = (name: string) => name.toLowerCase() === "skill.md";
-export const isSidecar = (name: string) => SIDECAR_NAMES.includes(name.toLowerCase());
-export const isMarker = (name: string) => isSkillFile(name) || isSidecar(name);
-
 /** The skill folders and the archives below `paths`, and a finding for each thing passed over. */
-export function discover(layout: PublishedTree, paths: readonly string[] = [""]) {
-  const scopes = withLinkTargets(layout, paths.map(cleanPath));
+export function discover(published: PublishedTree, paths: readonly string[] = [""]) {
+  const scopes = withLinkTargets(published, paths.map(cleanPath));
   const inScope = (path: string) => scopes.some((scope) => isWithin(path, scope));
   // Naming a fixture folder in `paths` opts in to it.
   const isFixture = (path: string) =>
     scopes.every((scope) => !isWithin(path, scope) || FIXTURE_FOLDER.test(path.slice(scope.length)));
 
-  const markers = withoutAliases(layout, [...layout.folders()].filter(inScope)).filter(
+  const markers = withoutAliases(published, [...published.folders()].filter(inScope)).filter(
     (path) => !FOR_GITHUB.test(path),
   );
   const roots = new Set(markers.map(parentOf));
   const isLoose = (path: string) => inScope(path) && ![...ancestorsOf(path)].some((folder) => roots.has(folder));
-  const loose = [...layout.files.values()].filter(({ path }) => isLoose(path) && !isFixture(path));
+  const loose = [...published.files.values()].filter(({ path }) => isLoose(path) && !isFixture(path));
 
-  const candidates = markers.filter((path) => !isFixture(parentOf(path))).map((path) => candidateAt(layout, path));
+  const candidates = markers.filter((path) => !isFixture(parentOf(path))).map((path) => candidateAt(published, path));
   const archives: TreeFile[] = loose.filter(({ path }) => isArchive(path));
   const findings = [
     ...markers.filter((path) => isFixture(parentOf(path))).map(fixtureFinding),
     ...loose.filter(({ path }) => MISNAMED_SKILL_FILE.test(path)).map(misnamedFinding),
-    ...[...layout.links.keys()]
-      .filter((link) => isLoose(link) && layout.resolve(link) === undefined)
-      .map((link) => unfollowedLink(layout, link)),
-    ...layout.submodules.filter(inScope).map(submoduleFinding),
-    ...layout.unreadable.filter(({ path }) => inScope(path)).map(unreadableFinding),
+    ...[...published.links.keys()]
+      .filter((link) => isLoose(link) && published.resolve(link) === undefined)
+      .map((link) => unfollowedLink(published, link)),
+    ...published.submodules.filter(inScope).map(submoduleFinding),
+    ...published.unreadable.filter(({ path }) => inScope(path)).map(unreadableFinding),
   ];
   return { candidates, archives, findings };
 }
 
+export function isInFixtures(skillFolder: string): boolean {
+  return FIXTURE_FOLDER.test(skillFolder);
+}
+
+/** The other skills that hold files of these. One outside `paths` is not served, but may still be withdrawn. */
+export function ownersOf(published: PublishedTree, candidates: readonly Candidate[]): Candidate[] {
+  const known = new Set(candidates.map(({ path }) => path));
+  const owners = candidates.flatMap(({ archive, files }) => (archive ? [] : files.flatMap(({ owner }) => owner ?? [])));
+  const unknown = [...new Set(owners)].filter((folder) => !known.has(folder) && !isInFixtures(folder));
+  return withoutAliases(published, unknown).map((marker) => candidateAt(published, marker));
+}
+
 /** A link below `paths` brings in what it points at. */
-export function withLinkTargets(layout: PublishedTree, paths: string[]): string[] {
+export function withLinkTargets(published: PublishedTree, paths: string[]): string[] {
   if (paths.includes("")) return paths;
-  const links = [...layout.links.keys()].filter((link) => paths.some((path) => isWithin(link, path)));
-  const targets = [...paths, ...links].flatMap((path) => layout.resolve(path) ?? []);
+  const links = [...published.links.keys()].filter((link) => paths.some((path) => isWithin(link, path)));
+  const targets = [...paths, ...links].flatMap((path) => published.resolve(path) ?? []);
   return [...paths, ...targets.filter((target) => !paths.some((path) => path !== target && isWithin(path, target)))];
 }
 
 /** Each folder's marker file. Folders whose markers are links to one file are one skill. */
-function withoutAliases(layout: PublishedTree, folders: string[]): string[] {
+function withoutAliases(published: PublishedTree, folders: string[]): string[] {
   const markers = folders.flatMap((folder) => {
-    const names = (layout.namesIn(folder) ?? []).filter(isMarker).sort(compareText);
-    const present = names.filter((name) => layout.files.has(layout.resolve(joinPath(folder, name)) ?? ""));
+    const names = (published.namesIn(folder) ?? []).filter(isMarker).sort(compareText);
+    const present = names.filter((name) => published.files.has(published.resolve(joinPath(folder, name)) ?? ""));
     const name = present.find(isSkillFile) ?? present[0];
     return name === undefined ? [] : [joinPath(folder, name)];
   });
   const byPreference = (a: string, b: string) =>
-    Number(layout.links.has(a)) - Number(layout.links.has(b)) || comparePaths(a, b);
-  const aliases = groupBy(markers.sort(byPreference), (marker) => layout.resolve(marker));
+    Number(published.links.has(a)) - Number(published.links.has(b)) || comparePaths(a, b);
+  const aliases = groupBy(markers.sort(byPreference), (marker) => published.resolve(marker));
   return [...aliases.values()].map(([preferred]) => preferred).sort(compareText);
 }
 
@@ -92,9 +102,9 @@ export function comparePaths(a: string, b: string): number {
   return isHidden(a) - isHidden(b) || a.split("/").length - b.split("/").length || compareText(a, b);
 }
 
-function candidateAt(layout: PublishedTree, marker: string): Candidate {
+function candidateAt(published: PublishedTree, marker: string): Candidate {
   const path = parentOf(marker);
-  const listed = listSkillFiles(layout, path);
+  const listed = listSkillFiles(published, path);
   const refusal = listed.refusal ?? instructionsTooLong(listed.files.find((file) => isSkillFile(file.path)));
   return { path, folderName: baseName(path) || undefined, marker, ...listed, refusal };
 }

@@ -5,9 +5,9 @@ import { inBatches, readingAhead, totalSize } from "../base/collections.ts";
 import { digestOfFiles } from "../base/digest.ts";
 import { cleanPath } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
+import { isSkillFile } from "../model/markers.ts";
 import { readLocations } from "../tree/read-files.ts";
-import type { FileLocation } from "../tree/tree.ts";
-import { type Candidate, instructionsTooLong, isSkillFile } from "./discover.ts";
+import { type Candidate, instructionsTooLong } from "./discover.ts";
 import { fieldsOf, nameFor, type SkillFields } from "./fields.ts";
 import { parseDocument, type SkillDocument } from "./frontmatter.ts";
 import { documentFindings } from "./frontmatter-findings.ts";
@@ -87,11 +87,6 @@ export function openSkill(candidate: Candidate, files: OpenFile[]): OpenResult {
   const digest = digestOfFiles(files.map(({ record }) => record));
   const skill = { path, folderName, archive, name, digest, files, entry, document, sidecar, fields };
   return { candidate, skill, findings: [...candidate.findings, ...findings] };
-}
-
-/** Where each file's content can be read again. */
-export function locatorsOf(candidate: Candidate, skill: OpenSkill): [digest: string, FileLocation][] {
-  return candidate.files.map(({ locator }, index) => [(skill.files[index] as OpenFile).digest, locator]);
 }
 
 function instructionsNamedBy(sidecar: Sidecar | undefined, files: OpenFile[]): OpenFile | undefined {

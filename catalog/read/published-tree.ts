@@ -1,55 +1,51 @@
 import { limits } from "../../schema/limits.ts";
-import { MANIFEST_FILE } from "../../schema/manifest.ts";
-import { isContainedPath } from "../../schema/names.ts";
-import { matcherOf } from "../base/ignore-patterns.ts";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../base/paths.ts";
-import { isSkippedName } from "../base/skipped-names.ts";
+import { isMarker } from "../model/markers.ts";
+import { type PathCheck, PublishRules } from "../model/published.ts";
 import type { Tree, TreeFile } from "../tree/tree.ts";
 
 const MAX_LINK_HOPS = 40;
 const TOO_DEEP = new RegExp(`^(?:[^/]*/){${limits.nesting}}[^/]*(?=/)`);
-const ENV_FILE = /^\.env(\..+)?$/i;
-const ENV_EXAMPLE = /[._-](example|sample|template|tmpl|dist)\b/i;
-const BUILT_CONTENT = /(^|\/)files\/[0-9a-f]{64}\.bin$/;
 
 /** The part of a tree that may be published, as folders, files and links that resolve only within it. */
 export class PublishedTree {
   readonly files = new Map<string, TreeFile>();
   /** Each link's target, as written. */
   readonly links = new Map<string, string>();
-  /** Files that are held back with a word, and that word. */
+  /** The files that are unsafe to publish, and why. Unlike other hidden files, each gets a finding. */
   readonly heldBack = new Map<string, string>();
   readonly submodules: string[];
   readonly unreadable: Tree["unreadable"];
   readonly #children = new Map<string, string[]>([["", []]]);
 
-  /** Each list of `excludes` stands alone: a `!pattern` in one takes nothing back from another. */
-  constructor(tree: Tree, ...excludes: (readonly string[])[]) {
-    const matchers = excludes.map(matcherOf);
-    const isExcluded = (path: string) => matchers.some((matches) => matches(path));
-    const builds = builtCatalogs(tree);
-    const isSkipped = (path: string) =>
-      path.split("/").some(isSkippedName) ||
-      (builds.size > 0 && [...ancestorsOf(path)].some((folder) => builds.has(folder))) ||
-      isExcluded(path);
+  readonly whyHidden: PathCheck;
+  readonly #skillFolders = new Set<string>();
 
+  constructor(tree: Tree, whyHidden: PathCheck = new PublishRules().whyPathIsHidden) {
+    this.whyHidden = whyHidden;
     const tooDeep = new Set<string>();
-    const admits = (path: string) => {
+    const admit = (path: string) => {
       const [deepFolder] = TOO_DEEP.exec(path) ?? [];
       if (deepFolder !== undefined) tooDeep.add(deepFolder);
-      return deepFolder === undefined && !isSkipped(path) && this.#admit(path);
+      return deepFolder === undefined && this.#admit(path);
     };
 
     for (const file of tree.files) {
-      if (admits(file.path)) this.files.set(file.path, file);
+      if (admit(file.path)) this.files.set(file.path, file);
     }
     for (const { path, target } of tree.links) {
-      if (admits(path)) this.links.set(path, target);
+      if (admit(path)) this.links.set(path, target);
     }
-    this.submodules = tree.submodules.filter((path) => !isSkipped(`${path}/`));
+    this.submodules = tree.submodules.filter((path) => !whyHidden(`${path}/`));
     const reason = `it is nested past the limit of ${limits.nesting} folders`;
     const unreadable = [...tree.unreadable, ...Array.from(tooDeep, (path) => ({ path, reason }))];
-    this.unreadable = unreadable.filter(({ path }) => !isSkipped(path) && !isExcluded(`${path}/`));
+    this.unreadable = unreadable.filter(({ path }) => path === "" || !(whyHidden(path) ?? whyHidden(`${path}/`)));
+  }
+
+  /** The nearest folder above a file that is a skill's. */
+  skillFolderOf(path: string): string | undefined {
+    for (const folder of ancestorsOf(path)) if (this.#skillFolders.has(folder)) return folder;
+    return undefined;
   }
 
   /** The names in a folder, held-back files included. Undefined for anything but a folder. */
@@ -85,6 +81,9 @@ export class PublishedTree {
   }
 
   #admit(path: string): boolean {
+    const hidden = this.whyHidden(path);
+    if (hidden && hidden.cause !== "unsafe") return false;
+    if (isMarker(baseName(path))) this.#skillFolders.add(parentOf(path));
     let child = path;
     for (const folder of ancestorsOf(path)) {
       const siblings = this.#children.get(folder);
@@ -95,24 +94,7 @@ export class PublishedTree {
       this.#children.set(folder, [baseName(child)]);
       child = folder;
     }
-    const reason = reasonToHoldBack(path);
-    if (reason) this.heldBack.set(path, reason);
-    return reason === undefined;
+    if (hidden) this.heldBack.set(path, hidden.reason);
+    return !hidden;
   }
-}
-
-function reasonToHoldBack(path: string): string | undefined {
-  const name = baseName(path);
-  if (ENV_FILE.test(name) && !ENV_EXAMPLE.test(name)) return "environment files often hold secrets";
-  if (!isContainedPath(path) || /\/[a-z]:/i.test(path)) return "its path would leave the skill's folder on Windows";
-  return undefined;
-}
-
-/** Known by shape rather than by a marker, which copying and uploading tend to drop. */
-function builtCatalogs({ files }: Tree): Set<string> {
-  const holdContent = new Set(
-    files.filter(({ path }) => BUILT_CONTENT.test(path)).map(({ path }) => parentOf(parentOf(path))),
-  );
-  const manifests = files.filter(({ path }) => baseName(path) === MANIFEST_FILE);
-  return new Set(manifests.map(({ path }) => parentOf(path)).filter((folder) => holdContent.has(folder)));
 }

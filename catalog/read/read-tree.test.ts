@@ -6,14 +6,13 @@ import { git, repositoryOf } from "../../test/support/git.ts";
 import { decodeText } from "../base/text.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
 import { listFolder } from "../tree/disk.ts";
-import { readConfig } from "./config.ts";
 import { bodyOf } from "./frontmatter.ts";
-import { PublishedTree } from "./published-tree.ts";
+import { loadTree } from "./load-tree.ts";
 import { readTree } from "./read-tree.ts";
 
 async function readListed(tree) {
-  const config = await readConfig(tree);
-  const reading = await readTree(new PublishedTree(tree, config.exclude), {
+  const { config, published } = await loadTree(tree);
+  const reading = await readTree(published, {
     ...config,
     policy: new RulePolicy(config),
     rules: [],
@@ -243,7 +242,10 @@ describe("what is left out", () => {
 });
 
 describe("the config", () => {
-  const configOf = (content, name = "skillquay.yaml") => listFolder(folderOf({ [name]: content })).then(readConfig);
+  const configOf = (content, name = "skillquay.yaml") =>
+    listFolder(folderOf({ [name]: content }))
+      .then(loadTree)
+      .then(({ config }) => config);
 
   test("reads as typed, whatever the encoding or spelling", async () => {
     const text = "title: Équipe\r\nhistory: 1e10000\r\nexclude:\r\n";
@@ -263,7 +265,7 @@ describe("the config", () => {
     ["```yaml\ntitle: A\n```\n", "code fence"],
     ["exclude: drafts\n", "exclude: expected a list"],
     ["waivers:\n  - { rule: a, path: b }\n", "skillquay.yaml:2:5: waivers.0.reason: this key is missing"],
-    ["withdrawn:\n  deploy: Broken\n", "id@version"],
+    ["withdrawn:\n  deploy@: Broken\n", "id@version"],
     [Buffer.from("title: Équipe", "latin1"), "not UTF-8"],
   ])("%j is refused with its cause", async (content, cause) => {
     await expect(configOf(content)).rejects.toThrow(cause);

@@ -2,21 +2,25 @@ import type { Config } from "../../schema/config.ts";
 import type { Finding } from "../../schema/finding.ts";
 import type { Skill, Unavailable } from "../../schema/manifest.ts";
 import { groupBy } from "../base/collections.ts";
-import { compareText, detached } from "../base/text.ts";
-import { isWithholding } from "../model/finding.ts";
+import { compareText } from "../base/text.ts";
+import { inOrder, isWithholding } from "../model/finding.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
 import type { FileLocation } from "../tree/tree.ts";
-import { identify } from "./assign-ids.ts";
-import { type Candidate, discover } from "./discover.ts";
-import { discoverArchive } from "./discover-archive.ts";
+import { assignIds } from "./assign-ids.ts";
+import { type Candidate, ownersOf } from "./discover.ts";
+import { discoverAll } from "./discover-all.ts";
 import { nameFor } from "./fields.ts";
-import { locatorsOf, type OpenSkill, openSkills } from "./open-skill.ts";
+import { inclusionsOf, type Owner } from "./inclusions.ts";
+import { type OpenSkill, openSkills } from "./open-skill.ts";
 import type { PublishedTree } from "./published-tree.ts";
 import { checkSkill } from "./run-rules.ts";
+import { locatorsOf, ownerOf, recordOf, type SkillRecord } from "./skill-record.ts";
 import type { SkillRule } from "./skill-rule.ts";
 
 export interface ReadOptions {
   paths?: Config["paths"];
+  /** The folder that the user asked for, when it is only a part of the tree. */
+  subfolder?: string;
   policy: RulePolicy;
   rules: readonly SkillRule[];
   /** Sees each skill while its bytes are in memory. */
@@ -37,75 +41,50 @@ export interface ReadResult {
 }
 
 /** The one reader: any tree of files becomes skills and findings, a batch of bytes at a time. */
-export async function readTree(layout: PublishedTree, options: ReadOptions): Promise<ReadResult> {
+export async function readTree(published: PublishedTree, options: ReadOptions): Promise<ReadResult> {
   const { policy, onSkill, onProgress } = options;
   const rules = options.rules.filter((rule) => policy.severityOf(rule) !== "off");
-  const found = await discoverAll(layout, options.paths);
+  const found = await discoverAll(published, options.paths);
+  const onlyOwners = new Set(ownersOf(published, found.candidates));
   const findings = policy.apply(found.findings);
   const unreadable: Unavailable[] = [];
-  const locators = new Map<string, FileLocation>();
-  const read: ReturnType<typeof summarize>[] = [];
+  const read = new Map<SkillRecord, Candidate>();
+  const owners = new Map<string, Owner>();
 
-  for await (const opening of openSkills(found.candidates)) {
-    const { candidate, skill } = opening;
-    const own = policy.apply([...opening.findings, ...(skill ? checkSkill(skill, layout, rules) : [])]);
+  for await (const opened of openSkills([...found.candidates, ...onlyOwners])) {
+    const { candidate, skill } = opened;
+    const own = policy.apply([...opened.findings, ...(skill ? checkSkill(skill, published, rules) : [])]);
+    const record = skill && recordOf(skill, own);
+    if (record) owners.set(candidate.path, ownerOf(record));
+    if (onlyOwners.has(candidate)) continue;
     for (const finding of own) findings.push(finding);
-    if (skill) {
-      const kept = detached({ name: skill.name, fields: skill.fields, findings: own });
-      onSkill?.({ ...skill, name: kept.name, fields: kept.fields });
-      read.push(summarize(skill, kept));
-      for (const [digest, locator] of locatorsOf(candidate, skill)) locators.set(digest, locator);
-    } else {
-      unreadable.push({ id: nameFor(candidate), cause: "unreadable", reason: opening.refusal });
+    if (skill && record) {
+      onSkill?.({ ...skill, name: record.name, fields: record.release });
+      read.set(record, candidate);
+    } else if (!skill) {
+      const path = candidate.archive ?? candidate.path;
+      unreadable.push({ id: nameFor(candidate), path, cause: "unreadable", reason: opened.refusal });
     }
-    onProgress?.(read.length + unreadable.length, found.candidates.length);
+    onProgress?.(read.size + unreadable.length, found.candidates.length);
   }
 
-  const identified = identify(read);
-  const aboutNames = policy.apply(identified.findings);
+  const assigned = assignIds([...read.keys()], options.subfolder);
+  const aboutNames = policy.apply(assigned.findings);
   const byFile = groupBy(aboutNames, ({ file }) => file);
-  const all = [...identified.ids]
-    .map(([{ record, namedAt }, id]) => {
-      const own = inOrder([...record.findings, ...(byFile.get(namedAt.file) ?? [])]);
-      return { id, ...record, findings: own.length > 0 ? own : undefined };
+  const all = [...assigned.ids]
+    .map(([record, { id, otherPaths }]): Skill => {
+      const own = inOrder([...record.findings, ...(byFile.get(record.namedAt.file) ?? [])]);
+      const includes = inclusionsOf(read.get(record) as Candidate, owners);
+      return { id, ...record.release, otherPaths, includes, findings: own.length > 0 ? own : undefined };
     })
     .sort((a, b) => compareText(a.id, b.id));
+  const ids = new Set(all.map(({ id }) => id));
   return {
     skills: all.filter((skill) => !skill.findings?.some(isWithholding)),
     withheld: all.filter((skill) => skill.findings?.some(isWithholding)),
-    unreadable,
+    // An id that another folder serves can be read. The findings still name the folder that cannot.
+    unreadable: unreadable.filter(({ id }) => !ids.has(id)),
     findings: inOrder([...findings, ...aboutNames]),
-    locators,
+    locators: new Map([...read].flatMap(([record, candidate]) => locatorsOf(candidate, record))),
   };
-}
-
-export async function discoverAll(layout: PublishedTree, paths: Config["paths"]) {
-  const { archives, ...inFolders } = discover(layout, paths);
-  const parts: { candidates: Candidate[]; findings: Finding[] }[] = [inFolders];
-  for (const archive of archives.sort((a, b) => compareText(a.path, b.path))) {
-    parts.push(await discoverArchive(archive));
-  }
-  return { candidates: parts.flatMap((part) => part.candidates), findings: parts.flatMap((part) => part.findings) };
-}
-
-/** What is kept of a skill once its bytes are let go. */
-function summarize(skill: OpenSkill, kept: Pick<OpenSkill, "name" | "fields"> & { findings: Finding[] }) {
-  const { path, archive, digest, entry } = skill;
-  const files = skill.files.map(({ record }) => record);
-  return {
-    name: kept.name,
-    path,
-    archive,
-    files,
-    namedAt: { file: entry.sourcePath, ...skill.document.frontmatter?.positionOf(["name"]) },
-    record: { ...kept.fields, digest, entry: entry.path, files, path: archive ?? path, findings: kept.findings },
-  };
-}
-
-/** Sorted, and each once: a file inside two skills is checked twice. */
-export function inOrder(findings: Finding[]): Finding[] {
-  const distinct = new Map(findings.map((finding) => [JSON.stringify(finding), finding]));
-  return [...distinct.values()].sort(
-    (a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.rule, b.rule),
-  );
 }

@@ -10,10 +10,10 @@ import type { SkillRule } from "./skill-rule.ts";
 export const MAX_HITS = 2000;
 const MAX_FOR_A_FILE = 10;
 
-export function checkSkill(skill: OpenSkill, layout: PublishedTree, rules: readonly SkillRule[]): Finding[] {
+export function checkSkill(skill: OpenSkill, published: PublishedTree, rules: readonly SkillRule[]): Finding[] {
   const findings = checkFiles(skill.files, rules);
   for (const rule of rules) {
-    if (rule.checkSkill) collect(findings, rule, rule.checkSkill(skill, layout));
+    if (rule.checkSkill) collect(findings, rule, rule.checkSkill(skill, published));
   }
   return findings;
 }

@@ -11,29 +11,35 @@ import { leftOut, linkLeftOut } from "./rules.ts";
 /** `path` is relative to the skill; `sourcePath` is where an author would edit it. */
 export interface ListedFile extends TreeFile {
   sourcePath: string;
+  /** The folder of another skill that the file is in, when it is nested or linked. */
+  owner?: string;
 }
 
 /** Links can multiply folders without ever reaching a file, so the walk has a limit of its own. */
 const MAX_STEPS = 20 * limits.skillFiles;
 
 /** The files below a skill's folder, with links followed. `refusal` names the limit that the skill is past. */
-export function listSkillFiles(layout: PublishedTree, root: string) {
+export function listSkillFiles(published: PublishedTree, root: string) {
   const files: ListedFile[] = [];
   const findings: Finding[] = [];
   const pending = [{ folder: root, path: "", trail: [root] }];
+  const otherOwnerOf = (path: string) => {
+    const owner = published.skillFolderOf(path);
+    return owner === root ? undefined : owner;
+  };
   let steps = 0;
 
   for (let next = pending.pop(); next && steps <= MAX_STEPS; next = pending.pop()) {
-    for (const name of layout.namesIn(next.folder) ?? []) {
+    for (const name of published.namesIn(next.folder) ?? []) {
       steps++;
       const written = joinPath(next.folder, name);
       const path = joinPath(next.path, name);
-      const real = layout.links.has(written) ? layout.resolve(written) : written;
-      const file = real === undefined ? undefined : layout.files.get(real);
-      const heldBack = layout.heldBack.get(written);
+      const real = published.links.has(written) ? published.resolve(written) : written;
+      const file = real === undefined ? undefined : published.files.get(real);
+      const heldBack = published.heldBack.get(written);
       if (heldBack) findings.push(heldBackFinding(written, heldBack));
-      else if (file) files.push({ ...file, path, sourcePath: file.path });
-      else if (real === undefined) findings.push(unfollowedLink(layout, written));
+      else if (file) files.push({ ...file, path, sourcePath: file.path, owner: otherOwnerOf(file.path) });
+      else if (real === undefined) findings.push(unfollowedLink(published, written));
       else if (real !== written && next.trail.some((folder) => `${folder}/`.startsWith(real && `${real}/`))) {
         findings.push(loopingLink(written));
       } else pending.push({ folder: real, path, trail: [...next.trail, real] });
@@ -53,9 +59,9 @@ export function limitPassed(files: readonly { path: string; size: number }[]): s
   return undefined;
 }
 
-export function unfollowedLink(layout: PublishedTree, link: string): Finding {
+export function unfollowedLink(published: PublishedTree, link: string): Finding {
   // An absolute target would publish a path of the author's machine.
-  const target = layout.links.get(link) ?? "";
+  const target = published.links.get(link) ?? "";
   const shown = /^(\/|[a-z]:)/i.test(target) ? "an absolute path" : target;
   return findingOf(linkLeftOut, {
     file: link,

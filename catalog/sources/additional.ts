@@ -1,16 +1,13 @@
 import { resolve } from "node:path";
 import { CONFIG_FILE, type Config } from "../../schema/config.ts";
-import { toValidName } from "../../schema/names.ts";
 import { keepFromChildren } from "../base/child-environment.ts";
 import { UserError } from "../base/errors.ts";
-import { isUrl, withoutCredentials } from "../base/repository-url.ts";
+import { isUrl } from "../base/repository-url.ts";
+import { defaultScope } from "../model/scope.ts";
 import { withHome } from "./parse-spec.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 
 export type ScopedSpec = SourceSpec & { scope: string };
-
-/** Words that say nothing about whose skills these are. */
-const GENERIC = /^(|(agent-|claude-)?skills|claude|agents|manifest-json|site|dist|public|repo|www|\d+)$/;
 
 /** The sources after the first: those that its config names, if it is a local one, and then the operator's. */
 export function additionalSources(first: OpenSource, named: readonly SourceSpec[], options: OpenOptions): ScopedSpec[] {
@@ -45,12 +42,5 @@ function specOf({ source, scope, ref, path, tokenEnv }: Config["sources"][number
   const token = (tokenEnv && process.env[tokenEnv]?.trim()) || undefined;
   // Now, since a source that only a lock file vouches for is opened without its token.
   if (token) keepFromChildren(token);
-  return { location, scope, ref, path, token };
-}
-
-/** From the location alone, so that adding another source never changes it: `…/acme/skills.git` gives `acme`. */
-export function defaultScope(location: string): string {
-  const address = isUrl(location) ? withoutCredentials(location).replace(/\?.*/, "") : resolve(location);
-  const words = address.split(/[/\\:@]/).map((part) => toValidName(part.replace(/\.git$|\.git(hub|lab)\.io$/, "")));
-  return words.findLast((word) => !GENERIC.test(word)) ?? "source";
+  return { location, scope, ref, path, token, isListed: true };
 }

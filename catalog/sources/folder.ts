@@ -1,44 +1,89 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { pathFrom } from "../base/disk-paths.ts";
+import { isConfigFile } from "../../schema/names.ts";
+import { holds, pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { cleanPath, joinPath } from "../base/paths.ts";
 import { publicRemote } from "../base/repository-url.ts";
+import { mainBranchOf } from "../git/branches.ts";
 import { gitIn, gitSetting, records, resolveCommit } from "../git/local.ts";
 import type { GitLocation } from "../git/location.ts";
-import { findCheckout } from "../tree/checkout.ts";
+import { findCheckout, upwardsInCheckout } from "../tree/checkout.ts";
 import { listFolder } from "../tree/disk.ts";
-import type { OpenKind, OpenOptions, SourceSpec } from "./source.ts";
-import { configuredCatalog, partOrAlone } from "./tree/find-root.ts";
-import { openCommit, openTree } from "./tree/open-tree.ts";
+import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "./source.ts";
+import { withCommittedBytes } from "./tree/committed-bytes.ts";
+import { withdrawalsAt, withdrawalsIn, withLaterWithdrawals } from "./tree/default-branch.ts";
+import { configuredCatalog, warningsOfConfigsAbove } from "./tree/find-root.ts";
+import { openCommit, openTree, reported, type TreeRequest } from "./tree/open-tree.ts";
 
 export const open: OpenKind = async (spec, options) => {
   const named = existingFolder(spec.location);
-  if (isBareRepository(named)) {
-    const commit = await commitOf(named, spec.ref ?? "HEAD");
-    return openCommit({ repository: named, commit, folder: cleanPath(spec.path ?? "") }, spec, options);
-  }
-  const checkout = findCheckout(named);
-  if (spec.ref !== undefined) {
-    if (!checkout) throw new UserError(`${named} is not in a git checkout, so it has no ref "${spec.ref}".`);
-    const [commit, remote] = await Promise.all([commitOf(checkout, spec.ref), originOf(checkout)]);
-    const folder = joinPath(pathFrom(checkout, named), cleanPath(spec.path ?? ""));
-    return { ...(await openCommit({ repository: checkout, commit, folder, remote }, spec, options)), folder: named };
-  }
-  const folder = existingFolder(join(named, spec.path ?? ""));
-  const catalog = configuredCatalog(folder) ?? folder;
-  const alone = () => openOnDisk(folder, undefined, spec, options);
-  return catalog === folder
-    ? alone()
-    : partOrAlone(openOnDisk(catalog, pathFrom(catalog, folder), spec, options), alone);
+  const subfolder = cleanPath(spec.path ?? "");
+  if (isBareRepository(named)) return openRef({ repository: named, folder: subfolder }, spec, options);
+  if (spec.ref === undefined) return openFolder(existingFolder(join(named, spec.path ?? "")), spec, options);
+
+  const repository = findCheckout(named);
+  if (!repository) throw new UserError(`${named} is not in a git checkout, so it has no ref "${spec.ref}".`);
+  const folder = joinPath(pathFrom(repository, named), subfolder);
+  const source = await openRef({ repository, folder, remote: await originOf(repository) }, spec, options);
+  // The config on disk may be ahead of every commit.
+  const onDisk = join(repository, source.root);
+  const later = existsSync(onDisk) ? await withdrawalsIn(await listFolder(onDisk)) : [];
+  return { ...withLaterWithdrawals(source, later, options), folder: named };
 };
 
-async function openOnDisk(folder: string, part: string | undefined, spec: SourceSpec, options: OpenOptions) {
-  const [tree, git] = await Promise.allSettled([listFolder(folder), locateInCheckout(folder)]);
+async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, options: OpenOptions) {
+  const { repository } = where;
+  const commit = await commitOf(repository, spec.ref ?? "HEAD");
+  const source = await openCommit({ ...where, commit }, spec, options);
+  if (spec.ref === undefined) return source;
+  const branch = await mainBranchOf(repository);
+  const tips = await Promise.all(
+    ["HEAD", `refs/heads/${branch}`, `refs/remotes/origin/${branch}`].map((ref) => resolveCommit(repository, ref)),
+  );
+  const others = [...new Set(tips)].flatMap((tip) => (tip && tip !== commit ? tip : []));
+  const later = await Promise.all(others.map((tip) => withdrawalsAt({ repository, commit: tip, folder: source.root })));
+  return withLaterWithdrawals(source, later.flat(), options);
+}
+
+async function openFolder(folder: string, spec: SourceSpec, options: OpenOptions): Promise<OpenSource> {
+  for (const warning of warningsOfConfigsAbove(folder)) options.onWarning?.(warning);
+  const catalog = configuredCatalog(folder) ?? folder;
+  const source = await openOnDisk(catalog, { subfolder: pathFrom(catalog, folder) || undefined }, spec, options);
+  const around = source.hasSkills
+    ? undefined
+    : upwardsInCheckout(folder)
+        .slice(1)
+        .find((above) => holds(above, isConfigFile));
+  const preview = around === undefined ? undefined : await openOnDisk(folder, { isPreview: true }, spec, options);
+  if (!around || !preview?.hasSkills) return reported(source, options);
+
+  // What a package manager installed was never the catalog's to hide.
+  if (spec.isListed || pathFrom(around, folder).split("/").includes("node_modules")) return reported(preview, options);
+  const problem = `The catalog in ${around} leaves ${pathFrom(around, folder)} out`;
+  if (options.publishing && !options.following) {
+    throw new UserError(
+      `${problem}, so it is not built.`,
+      'Check "exclude" and "paths" in its config, and .gitignore. To preview it, use dev.',
+    );
+  }
+  options.onWarning?.(`${problem}. This is a preview.`);
+  return reported(preview, options);
+}
+
+async function openOnDisk(
+  folder: string,
+  part: Pick<TreeRequest, "subfolder" | "isPreview">,
+  spec: SourceSpec,
+  options: OpenOptions,
+) {
+  const [listed, located] = await Promise.allSettled([listFolder(folder), locateInCheckout(folder)]);
   // When git fails both do, and the listing explains it best.
-  if (tree.status === "rejected") throw tree.reason;
-  if (git.status === "rejected") throw git.reason;
-  return { ...(await openTree(tree.value, { git: git.value, part }, spec, options)), folder };
+  if (listed.status === "rejected") throw listed.reason;
+  if (located.status === "rejected") throw located.reason;
+  const git = located.value;
+  const tree = git ? await withCommittedBytes(listed.value, git) : listed.value;
+  return { ...(await openTree(tree, { git, ...part }, spec, options)), folder };
 }
 
 /** The real path of a folder that the user named. */

@@ -27,6 +27,7 @@ export function merge(first: Snapshot, additional: readonly { scope: string; sna
     revision: digestOf(
       JSON.stringify([snapshots.map(({ revision }) => revision), additional.map(({ scope }) => scope)]),
     ),
+    hidesAll: snapshots.some(({ hidesAll }) => hidesAll),
     stale: snapshots.find(({ stale }) => stale)?.stale,
     read: routedByDigest(first, snapshots.slice(1)),
   };
@@ -45,7 +46,11 @@ function inScope(manifest: Manifest, scope: string): Manifest {
     ...manifest,
     sources: manifest.sources.map((source) => ({ ...source, scope: scoped(source.scope) })),
     packs: manifest.packs.map((pack) => ({ ...pack, name: scoped(pack.name), skills: pack.skills.map(scoped) })),
-    unavailable: manifest.unavailable.map((entry) => ({ ...entry, id: scoped(entry.id) })),
+    unavailable: manifest.unavailable.map((entry) => ({
+      ...entry,
+      id: scoped(entry.id),
+      formerIds: entry.formerIds?.map(scoped),
+    })),
     skills: manifest.skills.map(scopedSkill),
   };
 }

@@ -5,8 +5,8 @@ import { folderOf, skillMd, writeFiles } from "../../test/support/files.ts";
 import { commit, git, repositoryOf, urlOf } from "../../test/support/git.ts";
 import { plantedToken } from "../../test/support/secrets.ts";
 import { asSource, open, SOURCE_KINDS } from "../../test/support/sources.ts";
+import { defaultScope } from "../model/scope.ts";
 import { searchCatalog } from "../search/search.ts";
-import { defaultScope } from "./additional.ts";
 import { openCatalog } from "./open-catalog.ts";
 import { parseSpec } from "./parse-spec.ts";
 
@@ -113,7 +113,9 @@ test.each(SOURCE_KINDS)("a sub-folder of a %s still obeys its catalog's config",
 test("a folder is a part of the catalog around it, unless that serves nothing from it", async () => {
   expect(ids(await open(join(withDrafts, "skills")))).toEqual(["deploy"]);
   expect(ids(await open(join(withDrafts, "skills/drafts")))).toEqual(["idea"]);
-  expect(ids(await openCatalog([{ location: urlOf(withDrafts), path: "skills/drafts" }]))).toEqual(["idea"]);
+  await expect(openCatalog([{ location: urlOf(withDrafts), path: "skills/drafts" }])).rejects.toThrow(
+    "all are excluded",
+  );
 });
 
 test("a folder that the catalog reaches through a link still obeys its config", async () => {

@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
-import { digestOf } from "../base/digest.ts";
 import { UserError } from "../base/errors.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import { Catalog, type Snapshot } from "../model/catalog.ts";
+import { hideReleases } from "../model/hide-releases.ts";
+import { defaultScope } from "../model/scope.ts";
+import { withdrawalsInScope } from "../model/withdrawals.ts";
 import { additionalSources, type ScopedSpec, warnOfIgnoredSources } from "./additional.ts";
 import { openSource } from "./kinds.ts";
 import { merge } from "./merge.ts";
@@ -13,31 +15,32 @@ import type { OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 /** The one way from sources to a catalog. */
 export async function openCatalog(sources: readonly SourceSpec[], options: OpenOptions = {}): Promise<Catalog> {
   const [spec = { location: "." }, ...named] = sources;
-  const first = await openSource(spec, options);
+  const scopes = named.map(({ scope, location }) => scope ?? defaultScope(location));
+  const first = await openSource(spec, { ...options, scopes });
   const additional = await Promise.all(
-    additionalSources(first, named, options).map((spec) => openAdditional(spec, options)),
+    additionalSources(first, named, options).map((spec) => openAdditional(spec, first, options)),
   );
   // A catalog may be nothing but a config that gathers others.
-  if (additional.length === 0) refuseIfEmpty(first, spec);
+  if (additional.length === 0) refuseIfEmpty(first, spec, options);
   // The first config is applied last, since it may speak of any source's skills.
-  const snapshot = configured({ ...merge(first, additional), config: first.config }, options);
+  const snapshot = configured({ ...merge(first, additional), config: first.config });
   const folders = [first, ...additional].flatMap(({ folder }) => folder ?? []);
   return new Catalog({ ...snapshot, folders }, openIndex);
 }
 
-async function openAdditional(spec: ScopedSpec, options: OpenOptions) {
+async function openAdditional(spec: ScopedSpec, { withdrawals = [] }: OpenSource, options: OpenOptions) {
   const scoped = { ...options, onWarning: (message: string) => options.onWarning?.(`${spec.scope}: ${message}`) };
   const source = await openSource(options.checkSpec?.(spec) ?? spec, scoped);
-  refuseIfEmpty(source, spec);
+  refuseIfEmpty(source, spec, scoped);
   warnOfIgnoredSources(source.config, scoped);
-  const snapshot = source.config ? configured(source, scoped) : await rescanned(source);
+  const own = source.config ? configured(source) : await rescanned(source);
+  const manifest = hideReleases(own.manifest, withdrawalsInScope(withdrawals, spec.scope), scoped.onWarning);
+  const snapshot = { ...own, manifest };
   return { scope: spec.scope, snapshot, folder: source.folder };
 }
 
-function configured({ config, ...snapshot }: OpenSource, { onWarning = () => {} }: OpenOptions): Snapshot {
-  if (!config) return snapshot;
-  const revision = digestOf(snapshot.revision + JSON.stringify(config));
-  return { ...snapshot, revision, manifest: applyConfig(snapshot.manifest, config, onWarning) };
+function configured({ config, ...snapshot }: OpenSource): Snapshot {
+  return config ? { ...snapshot, manifest: applyConfig(snapshot.manifest, config) } : snapshot;
 }
 
 async function rescanned(snapshot: Snapshot): Promise<Snapshot> {
@@ -45,9 +48,13 @@ async function rescanned(snapshot: Snapshot): Promise<Snapshot> {
   return { ...snapshot, manifest: await withoutUnsafeSkills(new Catalog(snapshot, openIndex)) };
 }
 
-function refuseIfEmpty({ manifest }: Snapshot, { location, path }: SourceSpec): void {
-  if (manifest.skills.length + manifest.unavailable.length > 0) return;
-  const place =
+function refuseIfEmpty({ manifest, hidesAll }: Snapshot, { location, path }: SourceSpec, options: OpenOptions): void {
+  if (manifest.skills.length > 0 || (manifest.unavailable.length > 0 && !hidesAll)) return;
+  const where =
     (path ? `the folder ${path} of ` : "") + (isUrl(location) ? withoutCredentials(location) : resolve(location));
-  throw new UserError(`There are no skills in ${place}; a skill is a folder with a SKILL.md.`);
+  if (!hidesAll) throw new UserError(`There are no skills in ${where}; a skill is a folder with a SKILL.md.`);
+  const problem = `There are no skills to publish in ${where}: all are excluded, outside "paths", fixtures or installed copies.`;
+  // A running server must not go on with the skills that have just been hidden.
+  if (!options.following) throw new UserError(problem);
+  options.onWarning?.(problem);
 }

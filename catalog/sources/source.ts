@@ -1,6 +1,6 @@
 import type { Config } from "../../schema/config.ts";
-import type { Manifest } from "../../schema/manifest.ts";
 import type { Snapshot } from "../model/catalog.ts";
+import type { Withdrawal } from "../model/withdrawals.ts";
 
 /** One source, as the operator or a local config named it. */
 export interface SourceSpec {
@@ -18,6 +18,8 @@ export interface SourceSpec {
   isDefault?: boolean;
   /** Picks the cached copy of a URL whose secrets are not at hand. */
   urlDigest?: string;
+  /** The first config lists it, so it may well exclude the folder only to serve it under a scope. */
+  isListed?: boolean;
 }
 
 export interface OpenOptions {
@@ -29,6 +31,8 @@ export interface OpenOptions {
   checkSpec?(spec: SourceSpec): SourceSpec;
   /** Open remote sources from the cache alone. */
   offline?: boolean;
+  /** Of the additional sources that the operator named. */
+  scopes?: string[];
   /** Set by a process that keeps its catalog up to date. */
   following?: Following;
   onWarning?(message: string): void;
@@ -46,13 +50,18 @@ export interface Following {
 export interface OpenSource extends Snapshot {
   /** Absent from a manifest, which was configured when it was built. */
   config?: Config;
+  /** What its configs withdraw. That is applied to its own skills already, and may also name other sources'. */
+  withdrawals?: readonly Withdrawal[];
   /** The folder on this machine that the source is, when it is one. Only its config may name additional sources. */
   folder?: string;
 }
 
 export type OpenKind = (spec: SourceSpec, options: OpenOptions) => Promise<OpenSource>;
 
-/** Whether an update looks like an accident. Skills that were removed or withheld are gone on purpose. */
-export function isEmpty({ skills, unavailable }: Manifest): boolean {
-  return skills.length === 0 && unavailable.every(({ cause }) => cause === "unreadable");
+/** Whether an update looks like an accident. Skills that were removed or hidden are gone on purpose. */
+export function isEmpty({
+  manifest: { skills, unavailable },
+  hidesAll,
+}: Pick<Snapshot, "manifest" | "hidesAll">): boolean {
+  return !hidesAll && skills.length === 0 && unavailable.every(({ cause }) => cause === "unreadable");
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { crc32 } from "node:zlib";
-import { type Entry, fromBufferPromise, getFileNameLowLevel, validateFileName, type ZipFile } from "yauzl";
+import { type Entry, fromBufferPromise, getFileNameLowLevel, openPromise, validateFileName, type ZipFile } from "yauzl";
 import { limits } from "../../schema/limits.ts";
 import { cleanPath } from "../base/paths.ts";
 import { decodeText } from "../base/text.ts";
@@ -64,6 +64,13 @@ export class Archive {
     if (crc32(bytes) !== entry.crc32) throw new Error(`${path} fails its checksum`);
     return bytes;
   }
+}
+
+/** Reads only the archive's table of contents. */
+export async function namesInArchiveFile(file: string): Promise<string[]> {
+  const names: string[] = [];
+  for await (const entry of (await openPromise(file, { decodeStrings: false })).eachEntry()) names.push(nameOf(entry));
+  return names;
 }
 
 const UTF8_FLAG = 0x800;

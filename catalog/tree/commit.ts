@@ -1,6 +1,11 @@
+import { posix } from "node:path";
+import { isConfigFile, isContainedPath } from "../../schema/names.ts";
+import { UserError } from "../base/errors.ts";
+import { ancestorsOf, baseName, parentOf, pathBelow } from "../base/paths.ts";
 import { decodeText } from "../base/text.ts";
 import { gitIn, readObjects, records } from "../git/local.ts";
-import { emptyTree, type Tree } from "./tree.ts";
+import { isRuleFile } from "./rule-files.ts";
+import { emptyTree, type Tree, type TreeFile } from "./tree.ts";
 
 export const GIT_MODE = { executable: "100755", link: "120000", submodule: "160000" };
 
@@ -16,18 +21,61 @@ interface GitEntry {
 
 /** A commit's files below `folder`, straight from git's objects: no checkout, filter or LFS download. */
 export async function listCommit(repository: string, commit: string, folder = ""): Promise<Tree> {
-  return treeOfEntries(repository, await entriesOfCommit(repository, commit, folder));
+  const prefix = folder && `${folder}/`;
+  const [entries, ruleFiles] = await Promise.all([
+    listEntries(repository, commit, ["-r"], prefix ? [prefix] : []),
+    outerRuleFiles(repository, commit, folder),
+  ]);
+  const inside = entries.filter(({ path }) => path.startsWith(prefix));
+  const tree = await treeOfEntries(
+    repository,
+    inside.map((entry) => ({ ...entry, path: pathBelow(entry.path, folder) })),
+  );
+  return { ...tree, folder, ruleFiles };
 }
 
-async function entriesOfCommit(repository: string, commit: string, folder: string): Promise<GitEntry[]> {
-  const prefix = folder && `${folder}/`;
-  const pathspec = prefix ? ["--", prefix] : [];
-  const listing = await gitIn(repository).raw(["ls-tree", "-r", "-z", "--long", "--full-tree", commit, ...pathspec]);
+async function outerRuleFiles(repository: string, commit: string, folder: string): Promise<TreeFile[]> {
+  if (folder === "") return [];
+  const entries = await listEntries(
+    repository,
+    commit,
+    [],
+    Array.from(ancestorsOf(folder), (above) => `${above || "."}/`),
+  );
+  const { files, links } = await treeOfEntries(
+    repository,
+    entries.filter(({ path }) => isRuleFile(path)),
+  );
+  for (const { path, target } of links.filter((link) => isConfigFile(baseName(link.path)))) {
+    const real = posix.join(parentOf(path), target);
+    const inRepository =
+      isContainedPath(real) && !target.startsWith("/") ? await listEntries(repository, commit, [], [real]) : [];
+    const [file] = (await treeOfEntries(repository, inRepository)).files;
+    if (!file)
+      throw new UserError(
+        `${path} is a link that leads to no file in the repository.`,
+        "Replace it with the file itself.",
+      );
+    files.push({ ...file, path });
+  }
+  return files.map((file) => ({ ...file, path: posix.relative(`/${folder}`, `/${file.path}`) }));
+}
+
+async function listEntries(repository: string, commit: string, flags: string[], paths: string[]): Promise<GitEntry[]> {
+  const listing = await gitIn(repository).raw([
+    "ls-tree",
+    ...flags,
+    "-z",
+    "--long",
+    "--full-tree",
+    commit,
+    "--",
+    ...paths,
+  ]);
   return records(listing).flatMap((record) => {
     const tab = record.indexOf("\t");
-    const [mode = "", , oid = "", size] = record.slice(0, tab).split(/ +/);
-    const path = record.slice(tab + 1);
-    return path.startsWith(prefix) ? [{ path: path.slice(prefix.length), mode, oid, size: Number(size) || 0 }] : [];
+    const [mode = "", type, oid = "", size] = record.slice(0, tab).split(/ +/);
+    return type === "tree" ? [] : [{ path: record.slice(tab + 1), mode, oid, size: Number(size) || 0 }];
   });
 }
 

@@ -1,11 +1,15 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { sep } from "node:path";
+import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { join, posix, sep } from "node:path";
+import { pathFrom } from "../base/disk-paths.ts";
 import { describeError, errorCode } from "../base/errors.ts";
-import { joinPath } from "../base/paths.ts";
+import { isIgnoredBy, type PatternList, parseIgnoreFile } from "../base/ignore-patterns.ts";
+import { baseName, cleanPath, joinPath, parentOf } from "../base/paths.ts";
 import { isSkippedName } from "../base/skipped-names.ts";
-import { type CheckoutIndex, findCheckout, readCheckoutIndex } from "./checkout.ts";
+import { unixTextOf } from "../base/text.ts";
+import { type CheckoutIndex, findCheckout, readCheckoutIndex, upwardsInCheckout } from "./checkout.ts";
 import { GIT_MODE } from "./commit.ts";
-import { emptyTree, type Tree } from "./tree.ts";
+import { IGNORE_FILE, isRuleFile, outerRuleFilesOf, ruleFilesIn } from "./rule-files.ts";
+import { emptyTree, type Tree, type TreeFile } from "./tree.ts";
 
 interface Folder {
   absolute: string;
@@ -13,34 +17,72 @@ interface Folder {
   /** The checkout that governs this folder, and the folder's path in that index. */
   index: CheckoutIndex | undefined;
   indexPath: string;
+  /** Where there is no checkout to ask: the .gitignore files that hold here, outermost first. */
+  ignoreFiles: PatternList[];
 }
 
-/** A folder as it stands, less what git ignores. Links are listed, never followed. */
+/** A folder as it stands, less what git ignores or would ignore. Links are listed, never followed. */
 export async function listFolder(root: string): Promise<Tree> {
-  const tree = emptyTree();
+  const top = upwardsInCheckout(root).at(-1) as string;
+  const tree = { ...emptyTree(), folder: pathFrom(top, root), ruleFiles: outerRuleFilesOf(root) };
   const index = findCheckout(root) ? await readCheckoutIndex(root) : undefined;
-  const pending: Folder[] = [{ absolute: root, path: "", index, indexPath: "" }];
-  for (let folder = pending.pop(); folder; folder = pending.pop()) {
-    const { absolute, path } = folder;
+  // Whoever names an ignored folder wants it read. The other patterns above it still hold.
+  const ignoreFiles = index
+    ? []
+    : ignoreFilesAmong(tree.ruleFiles.toReversed(), tree).map((list) => list.sparing(tree.folder));
+  const pending: Folder[] = [{ absolute: root, path: "", index, indexPath: "", ignoreFiles }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { absolute, path } = next;
     const entries = attempt(tree, path, () => readdirSync(absolute, { withFileTypes: true })) ?? [];
-    if (path !== "" && entries.some(({ name }) => name === ".git")) {
-      folder = { ...folder, index: await readCheckoutIndex(absolute), indexPath: "" };
-    }
+    const names = entries.map(({ name }) => name);
+    const ruleFiles = ruleFilesIn(absolute, path, names);
+    const own = path !== "" && names.includes(".git") ? await enterCheckout(next) : next;
+    const lists = attempt(tree, path, () => (own.index ? [] : ignoreFilesAmong(ruleFiles, tree)));
+    if (!lists) continue;
+    const folder = { ...own, ignoreFiles: [...own.ignoreFiles, ...lists] };
+    tree.ruleFiles.push(...ruleFiles);
     for (const entry of entries) {
       const child = childOf(folder, entry.name);
-      if (isSkippedName(entry.name) || child.index?.ignored.has(child.indexPath)) continue;
+      if (isSkippedName(entry.name) || isIgnored(child, entry, tree)) continue;
       if (entry.isDirectory()) pending.push(child);
       attempt(tree, child.path, () => addEntry(tree, child, entry));
     }
   }
-  return tree;
+  const listed = new Set(tree.ruleFiles.length > 0 ? [...tree.files, ...tree.links].map(({ path }) => path) : []);
+  // A receipt counts wherever it is, so it stays.
+  return { ...tree, ruleFiles: tree.ruleFiles.filter(({ path }) => !listed.has(path) || !isRuleFile(path)) };
+}
+
+/** A `.git` that git does not take for a repository, as in a copy of a work tree, changes nothing. */
+async function enterCheckout(folder: Folder): Promise<Folder> {
+  try {
+    return { ...folder, index: await readCheckoutIndex(folder.absolute), indexPath: "", ignoreFiles: [] };
+  } catch {
+    const isRepository = existsSync(join(folder.absolute, ".git", "HEAD"));
+    return isRepository ? { ...folder, index: undefined } : folder;
+  }
+}
+
+function ignoreFilesAmong(files: readonly TreeFile[], tree: Tree): PatternList[] {
+  return files.flatMap(({ path, locator }) => {
+    if (baseName(path) !== IGNORE_FILE || !("file" in locator)) return [];
+    const folder = cleanPath(posix.join(tree.folder, parentOf(path)));
+    return parseIgnoreFile(folder, unixTextOf(readFileSync(locator.file)));
+  });
+}
+
+function isIgnored({ path, index, indexPath, ignoreFiles }: Folder, entry: Dirent, tree: Tree): boolean {
+  if (index) return index.ignored.has(indexPath);
+  return (
+    ignoreFiles.length > 0 && isIgnoredBy(ignoreFiles, joinPath(tree.folder, path) + (entry.isDirectory() ? "/" : ""))
+  );
 }
 
 function childOf(folder: Folder, name: string): Folder {
   return {
+    ...folder,
     absolute: folder.absolute + sep + name,
     path: joinPath(folder.path, name),
-    index: folder.index,
     indexPath: joinPath(folder.indexPath, name),
   };
 }

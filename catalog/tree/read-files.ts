@@ -40,6 +40,11 @@ export async function openArchive(locator: FileLocation): Promise<Archive> {
   return Archive.open(await readOne(locator));
 }
 
+export async function namesInArchive(locator: FileLocation): Promise<string[]> {
+  if (!("file" in locator)) return (await openArchive(locator)).names;
+  return (await import("./archive.ts")).namesInArchiveFile(locator.file);
+}
+
 async function readGitObjects(locators: readonly FileLocation[]): Promise<Map<string, Uint8Array>> {
   const objects = new Map<string, Uint8Array>();
   const inGit = locators.filter((locator) => "oid" in locator);

@@ -21,12 +21,16 @@ export interface TreeLink {
 
 /** A listing of files, the same in shape for a folder, a commit and an archive. */
 export interface Tree {
+  /** Where it is, from the top of its repository or, outside one, of the disk. */
+  folder: string;
   files: TreeFile[];
   links: TreeLink[];
+  /** Rule files that govern it but are not among its files: those above it (`../`), and those that git ignores. */
+  ruleFiles: TreeFile[];
   submodules: string[];
   unreadable: { path: string; reason: string }[];
 }
 
 export function emptyTree(): Tree {
-  return { files: [], links: [], submodules: [], unreadable: [] };
+  return { folder: "", files: [], links: [], ruleFiles: [], submodules: [], unreadable: [] };
 }

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { ContentError, UserError } from "../../catalog/base/errors.ts";
 import { oneLine } from "../../catalog/base/text.ts";
-import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
 import { installSkills } from "../../catalog/install/operations/install.ts";
 import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts";
 import { findTarget } from "../../catalog/install/target.ts";
@@ -32,8 +31,7 @@ export const tool = defineTool({
       throw new UserError(`This server installs only into ${dir}.`, "Leave out agent and global.");
     }
     const target = findTarget({ dir, global });
-    const opener = new SourceOpener(target, sources);
-    const outcomes = await installSkills(catalog, [id], { target, sources, opener, agents: agent ? [agent] : [] });
+    const outcomes = await installSkills(catalog, [id], { target, sources, agents: agent ? [agent] : [] });
     for (const outcome of outcomes) {
       if (outcome.status !== "installed") continue;
       const { version, digest } = outcome.after ?? {};

@@ -12,10 +12,12 @@ export async function asCheckedOut({ tree, tip, changedPaths }: Base, workingTre
   const isChanged = ({ path }: { path: string }) => changedPaths.has(path);
   const isUnchanged = ({ path }: { path: string }) => !changedPaths.has(path);
   const old = await followMoves(tree.files.filter(isChanged), workingTree.files.filter(isChanged), tip);
+  const isOnlyOnDisk = ({ path }: TreeFile) => ![...tree.files, ...tree.ruleFiles].some((file) => file.path === path);
   return {
+    ...tree,
+    ruleFiles: [...tree.ruleFiles, ...workingTree.ruleFiles.filter(isOnlyOnDisk)],
     files: [...old, ...workingTree.files.filter(isUnchanged)],
     links: [...tree.links.filter(isChanged), ...workingTree.links.filter(isUnchanged)],
-    submodules: tree.submodules,
     unreadable: [],
   };
 }

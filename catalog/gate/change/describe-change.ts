@@ -1,13 +1,14 @@
 import type { Config } from "../../../schema/config.ts";
 import { nameOf } from "../../../schema/names.ts";
 import type { Change, Edit, Removal } from "../../lint/change.ts";
-import { latestId } from "../../model/apply-config.ts";
+import { formerIdsOf, latestId } from "../../model/renames.ts";
 import { isSameLabel } from "../../model/versions.ts";
+import { covers, skillRefOf } from "../../model/withdrawals.ts";
 import type { Base } from "./base.ts";
 import { changedFiles, editedAmong, type Pair, type Present, statusOf } from "./pairs.ts";
 import { runEvals } from "./run-evals.ts";
 import { entryPathOf, locateField, type Side } from "./side.ts";
-import { isHigher, pastReleases, withdrawnLabels } from "./versions.ts";
+import { isHigher, pastReleases } from "./versions.ts";
 
 export async function describeChange(base: Base, pairs: Pair[], before: Side, after: Side): Promise<Change> {
   return {
@@ -20,12 +21,16 @@ export async function describeChange(base: Base, pairs: Pair[], before: Side, af
 
 async function editsIn(pairs: Pair[], base: Base, past: Side, present: Side): Promise<Edit[]> {
   const edited = editedAmong(pairs).map((pair) => (keepsItsPast(pair, present.config) ? pair : { after: pair.after }));
-  const releases = await pastReleases(edited, base.tip, present.config);
-  const withdrawn = withdrawnLabels(past.config, present.config);
+  const releases = await pastReleases(edited, base.tip, present);
+  // Lifting a withdrawal in the same change does not free its version.
+  const withdrawals = [past, present]
+    .flatMap(({ rules }) => rules.settings.withdrawals)
+    .filter(({ selector }) => selector);
   const edits: Edit[] = [];
   for (const { before, after } of edited) {
     const { id, version, digest } = after;
     const namesake = releases.get(id)?.find((release) => isSameLabel(release.version, version));
+    const formerIds = formerIdsOf(present.config).get(id);
     edits.push({
       before,
       after,
@@ -33,7 +38,9 @@ async function editsIn(pairs: Pair[], base: Base, past: Side, present: Side): Pr
       versionAt: await locateField(present, after, "version"),
       isBumped: version !== undefined && (before?.version === undefined || isHigher(version, before.version)),
       namesake: namesake?.digest === digest ? undefined : namesake,
-      isWithdrawn: withdrawn.some((label) => label.id === id && isSameLabel(label.version, version)),
+      isWithdrawn: withdrawals.some((withdrawal) =>
+        covers(withdrawal, { ...skillRefOf({ ...after, formerIds }), version, digest }),
+      ),
     });
   }
   return edits;

@@ -2,7 +2,7 @@ import type { Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { compareText } from "../../base/text.ts";
-import { latestId } from "../../model/apply-config.ts";
+import { latestId } from "../../model/renames.ts";
 import { type Side, skillsOf } from "./side.ts";
 import { findSimilarSkills } from "./similar-skills.ts";
 

@@ -1,9 +1,8 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { isShallow, UNSHALLOW_HINT } from "../../history/published-range.ts";
 import { allRules } from "../../lint/rules/index.ts";
-import { findingOf } from "../../model/finding.ts";
+import { findingOf, inOrder } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
-import { inOrder } from "../../read/read-tree.ts";
 import { overlaps, type Report } from "../report.ts";
 import type { Base } from "./base.ts";
 import { describeChange } from "./describe-change.ts";
@@ -16,6 +15,7 @@ import { summarizeSkills } from "./summary.ts";
 /** The part of the catalog that was asked about. */
 interface Scope {
   within: string;
+  isPreview?: boolean;
   shown(findings: Finding[]): Finding[];
 }
 
@@ -23,9 +23,9 @@ interface Scope {
 export async function reviewChange(
   base: Base,
   after: Side,
-  { within, shown }: Scope,
+  { within, shown, isPreview }: Scope,
 ): Promise<Pick<Report, "findings" | "change" | "notes">> {
-  const before = await lintPast(base.tree);
+  const before = await lintPast(base.tree, isPreview);
   const pairs = await pairSkills(before, after);
   const { changedPaths, ref, commit } = base;
   const { caused, existing } = blame({ before: before.findings, after: after.findings, pairs, changedPaths });

@@ -74,7 +74,7 @@ class Ranker {
 /** The catalog as a server would open it, less additional sources: the gate stays offline. */
 async function catalogOf({ tree, config }: Side): Promise<Catalog> {
   const source = await openTree(tree, {}, { location: "." }, {});
-  return new Catalog({ ...source, manifest: applyConfig(source.manifest, config, () => {}) }, openIndex);
+  return new Catalog({ ...source, manifest: applyConfig(source.manifest, config) }, openIndex);
 }
 
 async function evalsOf(side: Side, skill?: Skill): Promise<(Evals & { file: string; text: string }) | undefined> {

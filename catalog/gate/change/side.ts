@@ -6,9 +6,9 @@ import { unixTextOf } from "../../base/text.ts";
 import { type LintResult, lintTree } from "../../lint/lint-source.ts";
 import { entryOf, type WithBytes } from "../../model/catalog.ts";
 import type { TextLocation } from "../../model/finding.ts";
-import { readConfig } from "../../read/config.ts";
-import { isSidecar } from "../../read/discover.ts";
+import { isSidecar } from "../../model/markers.ts";
 import { parseDocument } from "../../read/frontmatter.ts";
+import { readRules } from "../../read/read-rules.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import type { FileLocation, Tree } from "../../tree/tree.ts";
 
@@ -18,16 +18,21 @@ export interface Side extends LintResult {
 }
 
 /** A change may be the one that mends the config, so a broken one in the past counts as none. */
-export async function lintPast(past: Tree): Promise<Side> {
-  const tree = await readConfig(past).then(
+export async function lintPast(past: Tree, isPreview?: boolean): Promise<Side> {
+  const tree = await readRules(past).then(
     () => past,
     (error: unknown) => {
       if (!(error instanceof UserError)) throw error;
-      const isKept = ({ path }: { path: string }) => !isConfigFile(path);
-      return { ...past, files: past.files.filter(isKept), links: past.links.filter(isKept) };
+      const isKept = ({ path }: { path: string }) => !isConfigFile(path.replace(/^(\.\.\/)+/, ""));
+      return {
+        ...past,
+        files: past.files.filter(isKept),
+        links: past.links.filter(isKept),
+        ruleFiles: past.ruleFiles.filter(isKept),
+      };
     },
   );
-  return { tree, ...(await lintTree(tree)) };
+  return { tree, ...(await lintTree(tree, { isPreview })) };
 }
 
 export function skillsOf({ reading }: Side): Skill[] {

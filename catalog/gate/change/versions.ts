@@ -1,13 +1,11 @@
-import type { Config } from "../../../schema/config.ts";
 import type { Release, Skill } from "../../../schema/manifest.ts";
-import { splitReference } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { findReleases } from "../../history/find-releases.ts";
 import { Timeline } from "../../history/timeline.ts";
-import { latestId } from "../../model/apply-config.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { toSemver } from "../../model/versions.ts";
+import type { LoadedTree } from "../../read/load-tree.ts";
 import type { Present } from "./pairs.ts";
 import { entryPathOf } from "./side.ts";
 
@@ -29,7 +27,7 @@ function essenceOf(label: string): string {
 export async function pastReleases(
   edited: Present[],
   tip: GitLocation,
-  config: Config,
+  { config, rules }: Pick<LoadedTree, "config" | "rules">,
 ): Promise<Map<string, Release[]>> {
   const labelled = edited.filter(({ after }) => after.version);
   if (labelled.length === 0) return new Map();
@@ -42,7 +40,7 @@ export async function pastReleases(
     // With no label of their own, even the state at that commit is among their past releases.
     const unlabelled = skills.map((skill) => ({ ...skill, version: undefined, uncommitted: true }));
     const timeline = git === tip ? toTip : await Timeline.read(git);
-    const past = await findReleases(unlabelled, { git, config, checks, timeline, window: () => true });
+    const past = await findReleases(unlabelled, { git, config, rules, checks, timeline }, () => true);
     for (const { id, releases = [] } of past.skills) found.set(id, [...(found.get(id) ?? []), ...releases]);
   }
   return found;
@@ -61,10 +59,4 @@ function beforeDeletion(
   return [...groupBy(added, (skill) => lastSeen.get(entryPathOf(skill)))].flatMap(([commit, skills]) =>
     commit ? { git: { ...tip, commit }, skills } : [],
   );
-}
-
-/** Under present ids. Lifting a withdrawal in the same change does not free its label. */
-export function withdrawnLabels(before: Config, after: Config): { id: string; version?: string }[] {
-  const references = Object.keys({ ...before.withdrawn, ...after.withdrawn }).map(splitReference);
-  return references.map(({ id, version }) => ({ id: latestId(id.toLowerCase(), after), version }));
 }

@@ -1,13 +1,12 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
-import type { Skill, SkillFile } from "../../../schema/manifest.ts";
+import type { Skill, SkillFile, Unavailable } from "../../../schema/manifest.ts";
 import { describeError, UserError } from "../../base/errors.ts";
-import { joinPath } from "../../base/paths.ts";
 import { isUrl } from "../../base/repository-url.ts";
 import type { Catalog, WithBytes } from "../../model/catalog.ts";
 import { atRelease } from "../../model/resolve.ts";
 import type { SourceOpener } from "./source-opener.ts";
 import { verifiedFiles } from "./verify.ts";
-import { checkAvailability } from "./withdrawals.ts";
+import { checkAvailability, isWithdrawal, withdrawnError } from "./withdrawals.ts";
 
 interface Found {
   skill: Skill;
@@ -26,9 +25,14 @@ const NO_SUCH_RELEASE = "It has no release with the locked digest.";
 export async function findLocked(opener: SourceOpener, id: string, entry: LockedSkill): Promise<Found> {
   const failures = new Map<string, string>();
   let found: Found | undefined;
+  let withdrawn: Unavailable | undefined;
   for (const { name, open } of attemptsFor(opener, entry)) {
     try {
       const release = await opener.retrying(async () => fetchRelease(await open(), entry.digest));
+      if ("cause" in release) {
+        withdrawn = release;
+        break;
+      }
       // It is normal that a source no longer has the release, so only a source that failed gets a warning.
       const reason = failures.get(entry.source) ?? NO_SUCH_RELEASE;
       const warnings =
@@ -40,6 +44,7 @@ export async function findLocked(opener: SourceOpener, id: string, entry: Locked
     }
   }
 
+  if (withdrawn) throw withdrawnError(withdrawn, id, entry);
   // The version in the files counts, since a lock can be edited to hide it.
   const notices = await checkAvailability(opener, id, { ...entry, version: found?.skill.version ?? entry.version });
   if (found) return { ...found, warnings: [...notices, ...found.warnings] };
@@ -57,7 +62,7 @@ export async function findLocked(opener: SourceOpener, id: string, entry: Locked
 }
 
 function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<SourceAttempt> {
-  const { source, scope, commit, path = "" } = entry;
+  const { source, scope, commit } = entry;
   yield { name: source, open: () => opener.openLocked(entry) };
   if (opener.named.length > 0 && !opener.isNamed(source)) {
     yield { name: "the source that you named", open: () => opener.openOwn(opener.named) };
@@ -71,17 +76,16 @@ function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<Sourc
     if (!remote) continue;
     // A URL leads to the top of a repository; a path leads to the catalog's own folder.
     const folder = (isUrl(remote) ? entry.folder : entry.subfolder) ?? "";
-    // The config at that commit may have left the skill out, so its own folder is tried too.
-    for (const within of [folder, joinPath(folder, path)]) {
-      yield { name: atCommit(remote), open: () => opener.openRepository(remote, commit, within || undefined) };
-    }
+    yield { name: atCommit(remote), open: () => opener.openRepository(remote, commit, folder || undefined) };
   }
 }
 
 async function fetchRelease(catalog: Catalog, digest: string) {
   const skill = releaseWith(catalog, digest);
-  if (!skill) throw new UserError(NO_SUCH_RELEASE);
-  return { skill, files: await verifiedFiles(catalog, skill) };
+  if (skill) return { skill, files: await verifiedFiles(catalog, skill) };
+  const withdrawn = catalog.manifest.unavailable.find((entry) => isWithdrawal(entry) && entry.digest === digest);
+  if (withdrawn) return withdrawn;
+  throw new UserError(NO_SUCH_RELEASE);
 }
 
 /** By digest alone, so that a rename or a moved folder makes no difference. */

@@ -1,48 +1,70 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Unavailable } from "../../../schema/manifest.ts";
 import { UserError } from "../../base/errors.ts";
+import { pathBelow } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { PublishRules } from "../../model/published.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
-import { isSameLabel } from "../../model/versions.ts";
-import type { LockedSource } from "../lock/locked-source.ts";
+import { selects } from "../../model/versions.ts";
+import { withdrawalsInScope, withdrawalsListedIn } from "../../model/withdrawals.ts";
 import type { SourceOpener } from "./source-opener.ts";
 
-type Release = LockedSource & Pick<LockedSkill, "version" | "repository" | "folder">;
+type LockedRelease = Pick<LockedSkill, "version" | "digest" | "scope" | "path">;
 
-/** Refuses a version that its catalog has withdrawn, and gives whatever else the catalog says against the release. */
-export async function checkAvailability(opener: SourceOpener, id: string, release: Release): Promise<string[]> {
-  const absences = await absencesToday(opener, id, release);
-  const withdrawal = absences?.find(isWithdrawal);
-  if (withdrawal) throw new UserError(explainUnavailable(withdrawal), `Run skillquay update ${id}, or remove it.`);
-  await refuseIfWithdrawnLater(opener, id, release);
-  if (absences) return absences.map(explainUnavailable);
-  return release.version ? [`${release.source} could not be asked whether a locked version has been withdrawn.`] : [];
+/** Refuses a release that its catalog has withdrawn, and gives whatever else the catalog says against it. */
+export async function checkAvailability(opener: SourceOpener, id: string, entry: LockedSkill): Promise<string[]> {
+  const notices = await noticesToday(opener, id, entry);
+  const withdrawal = notices?.find(isWithdrawal);
+  if (withdrawal) throw withdrawnError(withdrawal, id, entry);
+  return (
+    notices?.map(explainUnavailable) ?? [
+      `${entry.source} could not be asked whether a locked release has been withdrawn.`,
+    ]
+  );
 }
 
-/** A tag or a commit never hears of a withdrawal that came after it, so the default branch is asked. */
-export async function refuseIfWithdrawnLater(opener: SourceOpener, id: string, release: Release): Promise<void> {
-  if (!release.version || !(release.ref ?? release.scopeRef)) return;
-  const absences = await absencesToday(opener, id, { ...release, ref: undefined, scopeRef: undefined });
-  const withdrawal = absences?.find(isWithdrawal);
-  if (withdrawal) throw new UserError(explainUnavailable(withdrawal), "Install it from a later ref, or remove it.");
+export function withdrawnError(withdrawal: Unavailable, id: string, { ref }: LockedSkill): UserError {
+  return new UserError(
+    explainUnavailable(withdrawal),
+    `Run skillquay update ${id}${ref ? " --ref REF" : ""}, or remove it.`,
+  );
 }
 
 export const isWithdrawal = ({ cause }: Unavailable) => cause === "withdrawn";
 
 /** A source that is down cannot tell, but its repository can. Undefined when neither answers. */
-async function absencesToday(opener: SourceOpener, id: string, release: Release): Promise<Unavailable[] | undefined> {
-  const { version, scope, repository, folder } = release;
-  const source = await opener.openLocked(release).catch(() => undefined);
-  const known = source && absencesOf(source, id, version);
+async function noticesToday(opener: SourceOpener, id: string, entry: LockedSkill): Promise<Unavailable[] | undefined> {
+  const { scope, repository, folder } = entry;
+  const source = await opener.openLocked(entry).catch(() => undefined);
+  const known = source && noticesAbout(source, id, entry);
   if (!repository || (source && !source.stale)) return known;
   const git = await opener.openRepository(repository, undefined, folder).catch(() => undefined);
-  return git ? [...(known ?? []), ...absencesOf(git, scope ? id.slice(`${scope}/`.length) : id, version)] : known;
+  const inGit = git && noticesAbout(git, pathBelow(id, scope ?? ""), { ...entry, scope: undefined });
+  return inGit ? [...(known ?? []), ...inGit] : known;
 }
 
-/** What a catalog says against a release: that its version was withdrawn, or that the whole skill is gone. */
-export function absencesOf(catalog: Catalog, id: string, version: string | undefined): Unavailable[] {
-  const ids = [id, catalog.skills.find(({ formerIds }) => formerIds?.includes(id))?.id];
-  return catalog.manifest.unavailable.filter(
-    (absent) => ids.includes(absent.id) && (absent.version === undefined || isSameLabel(absent.version, version)),
+/** What a catalog says against a locked release: that it was withdrawn or is withheld, or that the whole skill is gone. */
+export function noticesAbout(catalog: Catalog, id: string, release: LockedRelease): Unavailable[] {
+  const { version } = release;
+  const currentId = catalog.get(id)?.id ?? catalog.skills.find(({ formerIds }) => formerIds?.includes(id))?.id ?? id;
+  const others = catalog.manifest.unavailable.filter(
+    (entry) => !isWithdrawal(entry) && [id, currentId].includes(entry.id) && selects(entry.version, release),
   );
+  const reason = whyWithdrawn(catalog, [id, currentId], release);
+  return reason === undefined ? others : [{ id: currentId, version, cause: "withdrawn", reason }, ...others];
+}
+
+function whyWithdrawn(
+  { skills, manifest }: Catalog,
+  ids: string[],
+  { version, digest, scope = "", path }: LockedRelease,
+) {
+  const isServed = skills.some((skill) =>
+    [skill, ...(skill.releases ?? [])].some((served) => served.digest === digest),
+  );
+  if (isServed) return undefined;
+  const listed = withdrawalsListedIn(manifest);
+  const rules = new PublishRules({ withdrawals: scope ? withdrawalsInScope(listed, scope) : listed });
+  const release = { ids: ids.map((id) => pathBelow(id, scope)), paths: [path ?? ""], version, digest, isPast: true };
+  return rules.whyReleaseIsHidden(release)?.reason;
 }

@@ -5,7 +5,7 @@ import { isInside, realPath, relativePath } from "../../base/disk-paths.ts";
 import { cleanPath } from "../../base/paths.ts";
 import { isUrl, secretParametersOf, withoutCredentials } from "../../base/repository-url.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { defaultScope } from "../../sources/additional.ts";
+import { defaultScope } from "../../model/scope.ts";
 import type { SourceSpec } from "../../sources/source.ts";
 import type { Target } from "../target.ts";
 

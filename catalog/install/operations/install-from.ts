@@ -19,7 +19,7 @@ export async function installFrom(opener: SourceOpener, references: readonly str
   const outcomes: Outcome[] = [];
   for (const group of groups.values()) {
     const lockedSource = lockedSourceFor(group[0]);
-    const installing = installGroup(opener, group, { ...options, opener, lockedSource });
+    const installing = installGroup(opener, group, { ...options, lockedSource });
     const isDefault = !lockedSource && opener.named.length === 0;
     const explained = (error: unknown) => (isDefault ? fromCurrentFolder(error) : error);
     const results = await installing.catch((error: unknown) => {

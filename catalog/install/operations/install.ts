@@ -10,9 +10,7 @@ import type { Catalog } from "../../model/catalog.ts";
 import type { SourceSpec } from "../../sources/source.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
-import type { SourceOpener } from "../fetch/source-opener.ts";
 import { verifiedFiles } from "../fetch/verify.ts";
-import { refuseIfWithdrawnLater } from "../fetch/withdrawals.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { type Lock, readLock } from "../lock/lock-file.ts";
 import {
@@ -34,8 +32,6 @@ export interface InstallOptions extends ChangeOptions {
   lockedSource?: LockedSource;
   /** Names from the `agents` table. Detected when there are none and the target names no folder. */
   agents?: readonly string[];
-  /** With them, a source that is named at a ref is also asked what it has withdrawn since. */
-  opener?: SourceOpener;
 }
 
 interface Choice {
@@ -107,7 +103,6 @@ export function installJob(
     const files = await verifiedFiles(catalog, skill);
     const warnings = [...checkRelease(skill, files), ...queryWarnings(options.sources)];
     const pin = { version, requested, ...origin, ...provenanceOf(catalog, skill), ...contentsOf(files) };
-    if (options.opener) await refuseIfWithdrawnLater(options.opener, id, pin);
     return async (state) => {
       const isFormer = (former: string) => state.skills.get(former)?.source === origin.source;
       const formerId = state.skills.has(id) ? undefined : skill.formerIds?.find(isFormer);

@@ -24,6 +24,6 @@ export async function newMemberJobs(opener: SourceOpener, member: LockedSkill, o
       skill.scope === member.scope ? member : { source, ref, subfolder, scope: skill.scope },
     );
     const choice = { skill, pack: { name: pack.name, skills: [id] } };
-    return installJob(catalog, choice, () => destinations, { ...options, sources: [], lockedSource, opener });
+    return installJob(catalog, choice, () => destinations, { ...options, sources: [], lockedSource });
   });
 }

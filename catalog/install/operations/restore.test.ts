@@ -127,7 +127,7 @@ describe("restoring", () => {
     await install();
     commit(checkout, { ...deploy("Second.", "1.0.1"), "skillquay.yaml": "withdrawn:\n  deploy@1.0.0: Unsafe\n" });
     for (const command of [install, project.update, project.restore]) {
-      expect(await command()).toMatch(/^error: deploy@1.0.0 was withdrawn: Unsafe\. Install it from a later ref/);
+      expect(await command()).toMatch(/^error: deploy@1.0.0 was withdrawn: Unsafe\. Try a later ref/);
     }
     expect(await project.update([], { ref: "main" })).toMatch(/^Updated deploy from 1.0.0 to 1.0.1/);
   });
@@ -140,13 +140,13 @@ describe("restoring", () => {
     expect(project.list("tools")).toEqual([]);
   });
 
-  test("asks no source about an unlabelled skill that is in place", async () => {
-    const { from, host } = await hosted(deploy("First."));
+  test("refuses a skill with no version that is in place, once it is withdrawn", async () => {
+    const { from, deployWith } = await hosted(deploy("First."));
     const project = projectOf();
     await project.install("deploy", { from });
-    host.requests.length = 0;
     expect(await project.restore()).toBe("deploy is up to date in .claude/skills/deploy");
-    expect(host.requests).toEqual([]);
+    await deployWith({}, "withdrawn:\n  deploy: Unsafe\n");
+    expect(await project.restore()).toMatch(/^error: deploy was withdrawn: Unsafe\./);
   });
 
   test("follows a pulled lock: moves unedited copies forward, removes dropped ones, and keeps edits", async () => {

@@ -48,8 +48,7 @@ function restoreJob(opener: SourceOpener, target: Target, id: string, entry: Loc
     }
     const found = (await isInPlace(target, id, entry)) ? undefined : await findLocked(opener, id, entry);
     if (found) warnings.push(...found.warnings, ...checkRelease({ ...found.skill, id }, found.files));
-    // Only a labelled release can be withdrawn. For any other that is in place, no source is asked.
-    else if (entry.version) warnings.push(...(await checkAvailability(opener, id, entry)));
+    else warnings.push(...(await checkAvailability(opener, id, entry)));
     return (state) => {
       const locked = { ...stillLocked(state, id, entry.digest), ...(found && contentsOf(found.files)) };
       return applyRequest(state, { id, entry: withDestinations(locked, more), files: found?.files, warnings });

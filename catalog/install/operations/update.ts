@@ -10,7 +10,7 @@ import { contentsOf } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { verifiedFiles } from "../fetch/verify.ts";
-import { absencesOf, isWithdrawal, refuseIfWithdrawnLater } from "../fetch/withdrawals.ts";
+import { isWithdrawal, noticesAbout } from "../fetch/withdrawals.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { readLock } from "../lock/lock-file.ts";
 import { provenanceOf } from "../lock/locked-source.ts";
@@ -72,7 +72,6 @@ async function fetchUpdate(
   // The cached copy may be older than the lock.
   if (catalog.stale) throw new UserError(`${id} is not updated, since only a cached copy of its source is at hand.`);
   const { skill, warnings } = newestFor(catalog, id, entry);
-  await refuseIfWithdrawnLater(opener, id, { ...entry, ref, version: (skill ?? entry).version });
   if (!skill) return async () => ({ id, status: "kept", before: entry, after: entry, folders: [], warnings });
 
   const files = await verifiedFiles(catalog, skill);
@@ -93,11 +92,11 @@ async function fetchUpdate(
 
 /** No skill means that the installed release stays. */
 function newestFor(catalog: Catalog, id: string, entry: LockedSkill): { skill?: Skill; warnings: string[] } {
-  const { requested, version } = entry;
-  const absences = absencesOf(catalog, id, version);
-  const warnings = absences.map(explainUnavailable);
-  const withdrawal = absences.find(isWithdrawal);
-  if (!withdrawal && absences.some(({ cause }) => cause === "removed")) return { warnings };
+  const { requested } = entry;
+  const notices = noticesAbout(catalog, id, entry);
+  const warnings = notices.map(explainUnavailable);
+  const withdrawal = notices.find(isWithdrawal);
+  if (!withdrawal && notices.some(({ cause }) => cause === "removed")) return { warnings };
 
   const newest = catalog.resolve(id);
   // A bare name also resolves to a scoped id, which may be someone else's skill.

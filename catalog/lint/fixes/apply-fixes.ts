@@ -6,11 +6,11 @@ import { isWithin, joinPath } from "../../base/paths.ts";
 import { saveFile } from "../../base/staging.ts";
 import { findingOf } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
-import { readConfig } from "../../read/config.ts";
 import { type Candidate, discover } from "../../read/discover.ts";
+import { loadTree } from "../../read/load-tree.ts";
 import { OpenFile } from "../../read/open-file.ts";
 import { type OpenSkill, openSkill, openSkills } from "../../read/open-skill.ts";
-import { PublishedTree } from "../../read/published-tree.ts";
+import type { PublishedTree } from "../../read/published-tree.ts";
 import { listFolder } from "../../tree/disk.ts";
 import type { FileFix } from "./fix.ts";
 import { allFixes } from "./index.ts";
@@ -25,16 +25,15 @@ interface FixContext {
   /** The source's folder on disk. */
   root: string;
   within: string;
-  layout: PublishedTree;
+  published: PublishedTree;
   policy: RulePolicy;
 }
 
 /** Mends what has one right answer in the skills at or below `within`. Archives and waived findings are left alone. */
-export async function fixFolder(root: string, within = ""): Promise<Fixed[]> {
-  const tree = await listFolder(root);
-  const config = await readConfig(tree);
-  const context = { root, within, layout: new PublishedTree(tree, config.exclude), policy: new RulePolicy(config) };
-  const candidates = discover(context.layout, config.paths)
+export async function fixFolder(root: string, within = "", isPreview = false): Promise<Fixed[]> {
+  const { config, published } = await loadTree(await listFolder(root), { isPreview });
+  const context = { root, within, published, policy: new RulePolicy(config) };
+  const candidates = discover(context.published, config.paths)
     .candidates.filter(({ path }) => isWithin(path, within) || isWithin(within, path))
     .sort((a, b) => a.path.length - b.path.length);
 
@@ -49,10 +48,10 @@ export async function fixFolder(root: string, within = ""): Promise<Fixed[]> {
 }
 
 function* fixSkill(first: OpenSkill, candidate: Candidate, context: FixContext): Generator<Fixed> {
-  const { root, within, layout, policy } = context;
+  const { root, within, published, policy } = context;
   let skill = first;
   for (const { rule, fixesFor } of allFixes) {
-    for (const fix of fixesFor(skill, layout)) {
+    for (const fix of fixesFor(skill, published)) {
       const asFinding = findingOf(rule, { file: fix.file.sourcePath, message: fix.message, hint: "" });
       const isAsked = isWithin(skill.path, within) || isWithin(asFinding.file, within);
       if (!isAsked || policy.apply([asFinding]).length === 0) continue;
@@ -77,7 +76,7 @@ function filesAfter(fix: FileFix, { path: folder, files }: OpenSkill): OpenFile[
   return createAs ? [fixedSkill, ...files] : files.map((other) => (other === file ? fixedSkill : other));
 }
 
-/** `sourcePath` is where links lead, and the layout follows none out of the source. False if a name is taken. */
+/** `sourcePath` is where links lead, and the published follows none out of the source. False if a name is taken. */
 function applyFix({ file, bytes, renameTo, createAs }: FileFix, skill: OpenSkill, root: string): boolean {
   const real = join(root, file.sourcePath);
   const target = createAs ? join(root, skill.path, createAs) : renameTo ? join(dirname(real), renameTo) : real;

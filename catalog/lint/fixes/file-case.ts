@@ -1,6 +1,6 @@
 import { SKILL_FILE } from "../../../schema/names.ts";
 import { joinPath } from "../../base/paths.ts";
-import { isSkillFile } from "../../read/discover.ts";
+import { isSkillFile } from "../../model/markers.ts";
 import { skillFileCase } from "../rules/portability/skill-file-case.ts";
 import type { Fix } from "./fix.ts";
 

@@ -1,5 +1,5 @@
 import { SKILL_FILE } from "../../../schema/names.ts";
-import { isSkillFile } from "../../read/discover.ts";
+import { isSkillFile } from "../../model/markers.ts";
 import type { OpenSkill } from "../../read/open-skill.ts";
 import { frontmatter } from "../../read/rules.ts";
 import { sidecarOnly } from "../rules/portability/sidecar-only.ts";

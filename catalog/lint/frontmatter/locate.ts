@@ -1,5 +1,5 @@
 import type { TextLocation } from "../../model/finding.ts";
-import { isSkillFile } from "../../read/discover.ts";
+import { isSkillFile } from "../../model/markers.ts";
 import type { OpenFile } from "../../read/open-file.ts";
 import type { OpenSkill } from "../../read/open-skill.ts";
 import type { KeyPath, YamlBlock } from "../../read/yaml/block.ts";

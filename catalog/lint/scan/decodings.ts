@@ -4,7 +4,7 @@ import { limits } from "../../../schema/limits.ts";
 import { baseName } from "../../base/paths.ts";
 import { isPlainUtf8, type Position, positionAt, withUnixNewlines } from "../../base/text.ts";
 import type { Problem } from "../../model/finding.ts";
-import { isSidecar } from "../../read/discover.ts";
+import { isSidecar } from "../../model/markers.ts";
 import { splitDocument } from "../../read/frontmatter.ts";
 import type { OpenFile } from "../../read/open-file.ts";
 import { MAX_HITS } from "../../read/run-rules.ts";

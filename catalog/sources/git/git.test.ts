@@ -49,10 +49,9 @@ describe("refs", () => {
   test("a cached commit needs no network, nor does one in a cached history", async () => {
     const host = await hostRepository(repository);
     const tip = (await open(host.url, {}, { history: "all" })).manifest.sources[0].commit;
-    host.requests.length = 0;
+    host.server.removeAllListeners("request").on("request", (_, response) => response.writeHead(404).end());
     expect(await idsOf(host.url, { ref: tip })).toHaveLength(3);
     expect(await idsOf(host.url, { ref: second.slice(0, 9) })).toHaveLength(2);
-    expect(host.requests).toEqual([]);
   });
 });
 

@@ -2,12 +2,14 @@ import { ContentError, describeError, UserError } from "../../base/errors.ts";
 import { cleanPath } from "../../base/paths.ts";
 import { publicRemote } from "../../base/repository-url.ts";
 import { retry } from "../../base/retry.ts";
-import { listCommit } from "../../tree/commit.ts";
+import { cachedSources, checkedAt, type LastGood } from "../../cache/last-good.ts";
+import type { Withdrawal } from "../../model/withdrawals.ts";
+import { AccessDeniedError } from "../remote/credentials.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
 import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "../source.ts";
-import { catalogInCommit } from "../tree/find-root.ts";
-import { openCommit } from "../tree/open-tree.ts";
+import { withdrawalsAt, withLaterWithdrawals } from "../tree/default-branch.ts";
+import { listCatalog, openCommit } from "../tree/open-tree.ts";
 import { type Clone, type Depth, GitClones, isShallow } from "./clones.ts";
 import { GitHost } from "./host.ts";
 import { lookUpRef } from "./ref.ts";
@@ -16,6 +18,8 @@ interface GitState {
   commit: string;
   /** The commit whose clone holds it: itself, or a descendant. */
   within: string;
+  /** With a ref: the default branch's commit, whose withdrawals hold too. */
+  head?: string;
   /** Its config publishes past versions. */
   hasHistory: boolean;
 }
@@ -44,21 +48,25 @@ class GitSource implements Remote<GitState> {
     // A build must not be refused for a shallow remote that has been given its history since.
     const { publishing, following } = this.#options;
     if (publishing && !following && isShallow(clone)) await this.#clones.restore(clone, retryPolicy);
-    if (commit === last?.commit) return { ...last, within: clone.commit };
+    const head = this.#spec.ref === undefined ? undefined : await this.#locateHead(last, retryPolicy);
+    const state = { commit, within: clone.commit, head: head === commit ? undefined : head };
+    if (commit === last?.commit) return { ...state, hasHistory: last.hasHistory };
 
-    const { readConfig } = await import("../../read/config.ts");
-    const config = await this.#readOrRestore(clone, retryPolicy, async ({ repository }) =>
-      readConfig(await listCommit(repository, commit, await catalogInCommit(repository, commit, this.#folder))),
+    const { readRules } = await import("../../read/read-rules.ts");
+    const { config } = await this.#readOrRestore(clone, retryPolicy, async ({ repository }) =>
+      readRules(await listCatalog({ repository, commit, folder: this.#folder })),
     );
-    return { commit, within: clone.commit, hasHistory: config.history !== undefined };
+    return { ...state, hasHistory: config.history !== undefined };
   }
 
   async open(state: GitState, retryPolicy: RetryPolicy): Promise<OpenSource> {
     const clone = await this.#clones.obtain({ commit: state.within, depth: this.#depthFor(state) }, retryPolicy);
     const location = { commit: state.commit, folder: this.#folder, remote: publicRemote(this.location) };
-    const source = await this.#readOrRestore(clone, retryPolicy, ({ repository }) =>
+    const atRef = await this.#readOrRestore(clone, retryPolicy, ({ repository }) =>
       openCommit({ ...location, repository }, this.#spec, this.#options),
     );
+    const later = state.head ? await this.#withdrawalsAt(state.head, atRef.root, retryPolicy) : [];
+    const source = withLaterWithdrawals(atRef, later, this.#options);
     let restoring: Promise<unknown> | undefined;
     const restore = async (error: unknown) => {
       restoring ??= this.#clones.restore(clone, defaultRetryPolicy()).finally(() => {
@@ -73,12 +81,31 @@ class GitSource implements Remote<GitState> {
     return { ...source, read: (files) => retry(() => source.read(files), { prepare: restore }) };
   }
 
+  /** A cached commit opens while its host is down, and then obeys the default branch as it was last seen. */
+  async #locateHead(last: GitState | undefined, retryPolicy: RetryPolicy): Promise<string | undefined> {
+    try {
+      const commit = (await this.#host.refs("all", retryPolicy)).get("HEAD");
+      return commit && (await this.#clones.obtain({ commit, ref: "HEAD", depth: "tip" }, retryPolicy)).commit;
+    } catch (error) {
+      const { publishing, following, onWarning } = this.#options;
+      const seen = cachedSources().find(({ location }) => location === this.location) as LastGood<GitState> | undefined;
+      if (last || !seen || (publishing && !following) || error instanceof AccessDeniedError) throw error;
+      onWarning?.(`Withdrawals since ${checkedAt(seen)} are not known: ${describeError(error)}`);
+      return seen.state.head ?? seen.state.commit;
+    }
+  }
+
+  async #withdrawalsAt(commit: string, folder: string, retryPolicy: RetryPolicy): Promise<Withdrawal[]> {
+    const clone = await this.#clones.obtain({ commit, depth: "tip" }, retryPolicy);
+    return this.#readOrRestore(clone, retryPolicy, ({ repository }) => withdrawalsAt({ repository, commit, folder }));
+  }
+
   #depthFor(state: GitState | undefined): Depth {
     const { history, publishing } = this.#options;
     return history !== undefined || publishing || state?.hasHistory ? "whole" : "tip";
   }
 
-  /** The commit that the ref means, and a clone that holds it. A hash that is in the cache needs no network. */
+  /** The commit that the ref means, and a clone that holds it. A hash that is in the cache is not fetched again. */
   async #locate(depth: Depth, retryPolicy: RetryPolicy): Promise<{ commit: string; clone: Clone }> {
     const { ref } = this.#spec;
     // Anything shorter is as likely to be the name of a branch.

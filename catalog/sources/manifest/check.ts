@@ -2,10 +2,10 @@ import { formatBytes, limits } from "../../../schema/limits.ts";
 import { MANIFEST_VERSION, type Manifest, manifestSchema, type Release, type Skill } from "../../../schema/manifest.ts";
 import { digestOfFiles } from "../../base/digest.ts";
 import { UserError } from "../../base/errors.ts";
-import { isWithin } from "../../base/paths.ts";
 import { decodeText, oneLine } from "../../base/text.ts";
 import { limitPassed } from "../../read/skill-files.ts";
 import { isTooDense, parseUntilFlaw } from "./parse-limits.ts";
+import { subfolderOf } from "./subfolder.ts";
 
 type AnyRelease = Skill | Release;
 
@@ -24,7 +24,7 @@ export function checkManifest(bytes: Uint8Array, address: string, folder: string
   if (manifest.search && manifest.search.size > limits.searchIndexBytes) {
     throw refuse(`its search index is past the limit of ${formatBytes(limits.searchIndexBytes)}`);
   }
-  return narrowed(manifest, folder);
+  return withinLimits(folder ? subfolderOf(manifest, folder) : manifest);
 }
 
 function parseJson(text: string, address: string): Record<string, unknown> {
@@ -58,31 +58,28 @@ function flawIn({ files, entry, digest }: AnyRelease): string | undefined {
   return digestOfFiles(files) === digest ? undefined : "has a digest that is not that of its files";
 }
 
-/** Leaves out what is outside the folder and, with the reason, what is past a limit. */
-function narrowed(manifest: Manifest, folder: string): Manifest {
-  const unavailable = folder ? [] : [...manifest.unavailable];
+/** Leaves out what is past a limit, and says why. */
+function withinLimits(manifest: Manifest): Manifest {
+  const unavailable = [...manifest.unavailable];
   function fits(release: AnyRelease, id: string, version?: string): boolean {
     const reason = limitPassedBy(release);
     if (reason) unavailable.push({ id, version, cause: "unreadable", reason });
     return !reason;
   }
   const skills = manifest.skills
-    .filter((skill) => isWithin(skill.path, folder) && fits(skill, skill.id))
+    .filter((skill) => fits(skill, skill.id))
     .map((skill) => ({ ...skill, releases: skill.releases?.filter((past) => fits(past, skill.id, past.version)) }));
   const ids = new Set(skills.map(({ id }) => id));
   const isKept = (id: string) => ids.has(id);
-  if (folder) unavailable.push(...manifest.unavailable.filter(({ id }) => isKept(id)));
 
   const logo = manifest.logo && manifest.logo.size <= limits.fileBytes ? manifest.logo : undefined;
   if (skills.length === manifest.skills.length) return { ...manifest, logo, unavailable, skills };
-  const packs = manifest.packs.filter((pack) => !folder || pack.skills.every(isKept));
   // The published index numbers skills by their place, so it fits no other list.
   return {
     ...manifest,
     logo,
     unavailable,
     skills,
-    packs,
     featured: manifest.featured.filter(isKept),
     search: undefined,
   };

@@ -1,30 +1,28 @@
-import type { Manifest, Unavailable } from "../../../schema/manifest.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import type { Manifest, Release, Skill } from "../../../schema/manifest.ts";
 import { derivedJson } from "../../cache/derived.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { atRelease } from "../../model/resolve.ts";
-import { withheldEntry } from "../../model/withheld.ts";
+import { hideReleases } from "../../model/hide-releases.ts";
 
 /** An additional source cannot waive a safety error, and a manifest does not show what its own build waived. */
 export async function withoutUnsafeSkills(catalog: Catalog): Promise<Manifest> {
-  const withheld = await derivedJson(["unsafe", catalog.revision], () => scan(catalog));
-  const isWithheld = (id: string, version?: string) =>
-    withheld.some((entry) => entry.id === id && entry.version === version);
-  const skills = catalog.skills
-    .filter(({ id }) => !isWithheld(id))
-    .map((skill) => ({ ...skill, releases: skill.releases?.filter(({ version }) => !isWithheld(skill.id, version)) }));
-  return { ...catalog.manifest, skills, unavailable: [...catalog.manifest.unavailable, ...withheld] };
+  const errors = new Map(await derivedJson(["unsafe", catalog.revision], () => scan(catalog)));
+  const withErrors = <Any extends Skill | Release>(release: Any): Any => ({
+    ...release,
+    findings: errors.get(release.digest) ?? release.findings,
+  });
+  const skills = catalog.skills.map((skill) => ({ ...withErrors(skill), releases: skill.releases?.map(withErrors) }));
+  return hideReleases({ ...catalog.manifest, skills }, []);
 }
 
-async function scan(catalog: Catalog): Promise<Unavailable[]> {
+/** The safety errors of each release that has any, by its digest. */
+async function scan(catalog: Catalog): Promise<[digest: string, Finding[]][]> {
   const { safetyErrorsIn } = await import("../../lint/safety-errors.ts");
-  const releases = catalog.skills.flatMap((skill) => [
-    { skill, version: undefined },
-    ...(skill.releases ?? []).map((release) => ({ skill: atRelease(skill, release), version: release.version })),
-  ]);
-  const withheld: Unavailable[] = [];
-  for await (const [{ skill, version }, files] of catalog.stream(releases, ({ skill }) => skill.files)) {
+  const releases = catalog.skills.flatMap((skill) => [skill, ...(skill.releases ?? [])]);
+  const errors: [string, Finding[]][] = [];
+  for await (const [{ digest }, files] of catalog.stream(releases, ({ files }) => files)) {
     const findings = safetyErrorsIn(files);
-    if (findings.length > 0) withheld.push({ ...withheldEntry({ id: skill.id, findings }), version });
+    if (findings.length > 0) errors.push([digest, findings]);
   }
-  return withheld;
+  return errors;
 }

@@ -56,7 +56,7 @@ export async function openRemote<State>(
     const state = await remote.update(lastGood?.state, retryPolicy);
     const isUnchanged = inService && JSON.stringify(state) === JSON.stringify(inService.lastGood.state);
     const source = isUnchanged ? { ...inService.source, stale: undefined } : await remote.open(state, retryPolicy);
-    if (!isEmpty(source.manifest)) {
+    if (!isEmpty(source)) {
       writeLastGood({ ...asked, state });
       return keep({ source, lastGood: { ...asked, state } });
     }

@@ -1,62 +1,97 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../../../schema/config.ts";
-import type { Content, Manifest } from "../../../schema/manifest.ts";
+import type { Content } from "../../../schema/manifest.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ContentError, describeError } from "../../base/errors.ts";
-import { cleanPath } from "../../base/paths.ts";
+import { pathBelow } from "../../base/paths.ts";
 import { derivedJson } from "../../cache/derived.ts";
 import type { GitLocation } from "../../git/location.ts";
 import type { HistoryRequest } from "../../history/read-history.ts";
+import type { RuleOptions } from "../../read/read-rules.ts";
 import { listCommit } from "../../tree/commit.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import type { FileLocation, Tree } from "../../tree/tree.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
-import { catalogInCommit, partOrAlone } from "./find-root.ts";
+import { catalogOfTree } from "./find-root.ts";
 
-export interface TreeRequest extends HistoryRequest {
+export interface TreeRequest extends HistoryRequest, RuleOptions {
   /** The one folder of the catalog to serve. */
-  part?: string;
+  subfolder?: string;
   /** Whether the source's config may waive safety errors. */
   trusted: boolean;
 }
 
 /** Everything derived from a tree, as plain data that can be cached. */
-export interface ReadSource {
-  manifest: Manifest;
+export interface ReadSource
+  extends Pick<TreeSource, "manifest" | "hidesAll" | "withdrawals" | "skillPaths" | "scopes"> {
+  /** Without its additional sources and its addresses, which may hold credentials. */
   config: Config;
+  hasSources: boolean;
+  /** Whether any skill was found, even one that is withheld, withdrawn or unreadable. */
+  hasSkills: boolean;
   locators: [digest: string, FileLocation][];
   warnings: string[];
 }
 
-export async function openCommit(git: GitLocation, spec: SourceSpec, options: OpenOptions): Promise<OpenSource> {
-  const { repository, commit } = git;
-  const openAt = async (folder: string, part?: string) =>
-    openTree(await listCommit(repository, commit, folder), { git: { ...git, folder }, part }, spec, options);
-  const catalog = await catalogInCommit(repository, commit, git.folder);
-  if (catalog === git.folder) return openAt(catalog);
-  return partOrAlone(openAt(catalog, cleanPath(git.folder.slice(catalog.length))), () => openAt(git.folder));
+export interface TreeSource extends OpenSource, Pick<ReadSource, "hasSkills" | "warnings"> {
+  /** The tree's folder in its repository. The paths of skills start here. */
+  root: string;
+  /** The folders and archives that look like skills, hidden or not. */
+  skillPaths: string[];
+  /** Of its additional sources. */
+  scopes: string[];
 }
 
+/** A folder of a commit, as a part of the catalog around it. */
+export async function openCommit(git: GitLocation, spec: SourceSpec, options: OpenOptions): Promise<TreeSource> {
+  const tree = await listCatalog(git);
+  const subfolder = pathBelow(git.folder, tree.folder) || undefined;
+  return reported(await openTree(tree, { git: { ...git, folder: tree.folder }, subfolder }, spec, options), options);
+}
+
+export async function listCatalog({ repository, commit, folder }: GitLocation): Promise<Tree> {
+  const named = await listCommit(repository, commit, folder);
+  const catalog = catalogOfTree(named);
+  return catalog === folder ? named : listCommit(repository, commit, catalog);
+}
+
+export function reported(source: TreeSource, { onWarning }: OpenOptions): TreeSource {
+  for (const warning of source.warnings) onWarning?.(warning);
+  return source;
+}
+
+/** Its warnings are the caller's to report. */
 export async function openTree(
   tree: Tree,
-  { git, part }: Pick<TreeRequest, "git" | "part">,
+  where: Pick<TreeRequest, "git" | "subfolder" | "isPreview">,
   spec: SourceSpec,
   options: OpenOptions,
-): Promise<OpenSource> {
-  const isFirst = spec.scope === undefined;
-  const history = isFirst ? options.history : undefined;
-  const request: TreeRequest = { git, part, history, publishing: options.publishing ?? false, trusted: isFirst };
+): Promise<TreeSource> {
+  const { git } = where;
+  const forFirst = spec.scope === undefined ? { history: options.history, scopes: options.scopes } : undefined;
+  const request: TreeRequest = {
+    ...where,
+    ...forFirst,
+    publishing: options.publishing ?? false,
+    trusted: Boolean(forFirst),
+  };
   // git fetch --unshallow changes no file and no commit, only what history can tell.
   const isShallow = git && [".git/shallow", "shallow"].some((name) => existsSync(join(git.repository, name)));
-  const { manifest, config, locators, warnings } = await derivedJson([tree, request, isShallow], async () => {
+  const { locators, config, hasSources, ...source } = await derivedJson([tree, request, isShallow], async () => {
     // A warm start loads no parser and no rule.
     const { readSource } = await import("./read-source.ts");
     return readSource(tree, request, options.onProgress);
   });
-  for (const warning of warnings) options.onWarning?.(warning);
+  const sources = hasSources ? (await (await import("../../read/read-rules.ts")).readRules(tree)).config.sources : [];
   const located = new Map(locators);
-  return { manifest, config, revision: digestOf(JSON.stringify(manifest)), read: (files) => read(located, files) };
+  return {
+    ...source,
+    root: tree.folder,
+    config: { ...config, sources },
+    revision: digestOf(JSON.stringify([source.manifest, config, source.withdrawals])),
+    read: (files) => read(located, files),
+  };
 }
 
 async function read(locators: Map<string, FileLocation>, files: readonly (Content & { path?: string })[]) {

@@ -2,21 +2,21 @@ import type { Config } from "../../../schema/config.ts";
 import { FILES_URL, MANIFEST_VERSION, type Manifest, type Skill } from "../../../schema/manifest.ts";
 import { isWithin } from "../../base/paths.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
+import { compareText } from "../../base/text.ts";
 import { gitIn } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { isoDate } from "../../history/log.ts";
 import { readHistory, readPast } from "../../history/read-history.ts";
 import { safetyRules } from "../../lint/rules/safety/index.ts";
+import { hideReleases } from "../../model/hide-releases.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
-import { withheldEntry } from "../../model/withheld.ts";
-import { readConfig } from "../../read/config.ts";
-import { PublishedTree } from "../../read/published-tree.ts";
+import { loadTree } from "../../read/load-tree.ts";
 import { readTree } from "../../read/read-tree.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { OpenOptions } from "../source.ts";
 import { readExtras } from "./logo-and-usage.ts";
 import type { ReadSource, TreeRequest } from "./open-tree.ts";
-import { configOfPart, pathsInPart } from "./subfolder.ts";
+import { configOfSubfolder, pathsInSubfolder } from "./subfolder.ts";
 
 /** Reads a tree into a manifest: its skills, their past, and what its config says of them. */
 export async function readSource(
@@ -24,27 +24,31 @@ export async function readSource(
   request: TreeRequest,
   onProgress: OpenOptions["onProgress"],
 ): Promise<ReadSource> {
-  const { git, part, publishing, trusted } = request;
-  const config = await readConfig(tree);
+  const { git, subfolder, publishing, trusted } = request;
+  const { config, rules, published, skillPaths, scopes, warnings } = await loadTree(tree, request);
   const policy = new RulePolicy(config, { trusted });
-  const layout = new PublishedTree(tree, config.exclude);
   const withholding = safetyRules.filter((rule) => policy.severityOf(rule) === "error");
-  const rules = publishing ? (await import("../../lint/rules/index.ts")).allRules : withholding;
+  const lintRules = publishing ? (await import("../../lint/rules/index.ts")).allRules : withholding;
+  const checks = { policy, rules: lintRules.filter((rule) => policy.severityOf(rule) !== "off") };
   const [history, reading] = await Promise.all([
     readHistory(request, config),
-    readTree(layout, {
-      paths: part ? pathsInPart(config, layout, part) : config.paths,
-      policy,
-      rules,
+    readTree(published, {
+      ...checks,
+      subfolder,
+      paths: subfolder ? pathsInSubfolder(config, published, subfolder) : config.paths,
       onProgress: (done, total) => onProgress?.("Reading", done, total),
     }),
   ]);
-  const present = reading.skills.map((skill) => ({ ...skill, uncommitted: isUncommitted(skill, git) || undefined }));
-  const past = await readPast(present, history, config, { policy, rules: withholding });
-  const extras = await readExtras(layout, config);
+  const present = [...reading.skills, ...reading.withheld]
+    .map((skill) => ({ ...skill, uncommitted: isUncommitted(skill, git) || undefined }))
+    .sort((a, b) => compareText(a.id, b.id));
+  const past = await readPast(present, history, { config, rules, checks });
+  const extras = await readExtras(published, config);
+  warnings.push(...past.warnings, ...extras.warnings);
 
   const identity = identityOf(config, git);
-  const manifest: Manifest = {
+  const { withdrawals } = rules.settings;
+  const whole: Manifest = {
     schemaVersion: MANIFEST_VERSION,
     ...identity,
     logo: extras.logo,
@@ -52,17 +56,32 @@ export async function readSource(
     featured: [],
     packs: [],
     usage: extras.usage,
-    unavailable: [...reading.withheld.map(withheldEntry), ...reading.unreadable, ...past.withheld],
+    unavailable: reading.unreadable,
     filesUrl: FILES_URL,
     skills: past.skills,
   };
+  const manifest = hideReleases(whole, withdrawals, (warning) => warnings.push(warning));
+  const served = new Set([manifest.logo?.digest, ...manifest.skills.flatMap(digestsOfFilesIn)]);
+  const hasSkills = present.length + reading.unreadable.length > 0;
   return {
     manifest,
-    config: part ? configOfPart(config, past.skills) : config,
+    config: { ...(subfolder ? configOfSubfolder(config, present) : config), ...identity, sources: [] },
+    hasSources: !subfolder && config.sources.length > 0,
+    hasSkills,
+    hidesAll: !hasSkills && skillPaths.some((path) => isWithin(path, subfolder ?? "")),
+    withdrawals,
+    skillPaths,
+    scopes,
     // Where content is both in git and on disk, git's copy is the one that cannot change.
-    locators: [...new Map([...reading.locators, ...extras.locators, ...past.locators])],
-    warnings: [...past.warnings, ...extras.warnings],
+    locators: [...new Map([...reading.locators, ...extras.locators, ...past.locators])].filter(([digest]) =>
+      served.has(digest),
+    ),
+    warnings,
   };
+}
+
+function digestsOfFilesIn(skill: Skill): string[] {
+  return [skill, ...(skill.releases ?? [])].flatMap(({ files }) => files.map(({ digest }) => digest));
 }
 
 function isUncommitted({ path }: Skill, git: GitLocation | undefined): boolean {

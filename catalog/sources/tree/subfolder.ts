@@ -1,22 +1,22 @@
 // What a catalog's config means for one of its folders.
 import type { Config } from "../../../schema/config.ts";
 import type { Skill } from "../../../schema/manifest.ts";
-import { nameOf, splitReference } from "../../../schema/names.ts";
+import { nameOf } from "../../../schema/names.ts";
 import { cleanPath, isWithin } from "../../base/paths.ts";
-import { latestId } from "../../model/apply-config.ts";
+import { latestId } from "../../model/renames.ts";
 import { qualifiedIdsOf } from "../../read/assign-ids.ts";
 import { withLinkTargets } from "../../read/discover.ts";
 import type { PublishedTree } from "../../read/published-tree.ts";
 
-/** The folders of the part that the catalog searches for skills, if only by way of a link. */
-export function pathsInPart({ paths = [""] }: Config, layout: PublishedTree, part: string): string[] {
-  return withLinkTargets(layout, paths.map(cleanPath))
-    .map((path) => (isWithin(part, path) ? part : path))
-    .filter((path) => isWithin(path, part));
+/** The folders of the subfolder that the catalog searches for skills, if only by way of a link. */
+export function pathsInSubfolder({ paths = [""] }: Config, published: PublishedTree, subfolder: string): string[] {
+  return withLinkTargets(published, paths.map(cleanPath))
+    .map((path) => (isWithin(subfolder, path) ? subfolder : path))
+    .filter((path) => isWithin(path, subfolder));
 }
 
 /** The config for these skills alone: no additional sources, and no pack that reaches outside them. */
-export function configOfPart(whole: Config, skills: readonly Skill[]): Config {
+export function configOfSubfolder(whole: Config, skills: readonly Skill[]): Config {
   const config = { ...whole, sources: [], renames: { ...shortenedIds(whole, skills), ...whole.renames } };
   const present = new Set(skills.map(({ id }) => id));
   const isPresent = (id: string) => present.has(id) || present.has(latestId(id, config));
@@ -25,9 +25,8 @@ export function configOfPart(whole: Config, skills: readonly Skill[]): Config {
 }
 
 /** Away from its namesake, `billing/deploy` is plain `deploy`, and what the config says of it still holds. */
-function shortenedIds({ withdrawn, deprecated, featured, packs }: Config, skills: readonly Skill[]): Config["renames"] {
+function shortenedIds({ deprecated, featured, packs }: Config, skills: readonly Skill[]): Config["renames"] {
   const mentioned = new Set([
-    ...Object.keys(withdrawn).map((reference) => splitReference(reference).id.toLowerCase()),
     ...Object.keys(deprecated),
     ...featured,
     ...Object.values(packs).flatMap((pack) => pack.skills),

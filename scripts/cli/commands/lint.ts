@@ -38,10 +38,10 @@ export const command = new Command("lint")
     if (fails(report, flags)) process.exitCode = 1;
   });
 
-async function fix({ root, within }: Target): Promise<void> {
+async function fix({ root, within, isPreview }: Target): Promise<void> {
   const { fixFolder } = await import("../../../catalog/lint/fixes/apply-fixes.ts");
   const displayPath = fromWorkingDirectory(root);
-  for (const { file, message } of await fixFolder(root, within)) {
+  for (const { file, message } of await fixFolder(root, within, isPreview)) {
     note(oneLine(`fixed ${withoutSecrets(displayPath(file))}: ${message}`));
   }
 }

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { type Submission, type SubmitOptions, submitSkill } from "../../../catalog/authoring/submit.ts";
 import { workspaceAround } from "../../../catalog/authoring/workspace.ts";
 import { UserError } from "../../../catalog/base/errors.ts";
+import { oneLine } from "../../../catalog/base/text.ts";
 import { render } from "../../../catalog/gate/formats/text.ts";
 import { note, print, warn } from "../terminal.ts";
 
@@ -12,12 +13,15 @@ export const command = new Command("submit")
   .option("--branch <name>", "the branch to push to (default: skill/<name>)")
   .option("-m, --message <text>", "the commit message")
   .action(async (name: string, flags: SubmitOptions) => {
-    const submission = await submitSkill(await workspaceAround("."), name, {
+    const workspace = await workspaceAround(".");
+    for (const text of workspace.warnings) warn(text);
+    const submission = await submitSkill(workspace, name, {
       ...flags,
       interactive: process.stdin.isTTY,
     });
-    const { id, outcome, report, url } = submission;
-    for (const text of report?.notes ?? []) warn(text);
+    const { id, outcome, report, url, leftBehind } = submission;
+    for (const { path, reason } of leftBehind) note(oneLine(`Left behind ${path}: ${reason}.`));
+    for (const text of report?.notes ?? []) if (!workspace.warnings.includes(text)) warn(text);
     if (report) note(render(report));
     if (outcome === "refused") throw new UserError(`${id} was not submitted.`, "Fix its errors, and submit again.");
     print(describe(submission, flags.remote));

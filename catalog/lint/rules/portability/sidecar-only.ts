@@ -1,5 +1,5 @@
 import { SKILL_FILE } from "../../../../schema/names.ts";
-import { isSkillFile } from "../../../read/discover.ts";
+import { isSkillFile } from "../../../model/markers.ts";
 import { DESCRIPTION_LINE, withFiles } from "../../../read/rule-examples.ts";
 import type { Rule } from "../../rule.ts";
 import { NEED_SKILL_FILE } from "./skill-file-case.ts";

@@ -1,4 +1,4 @@
-import { isSidecar } from "../../../read/discover.ts";
+import { isSidecar } from "../../../model/markers.ts";
 import { fieldsOf } from "../../../read/fields.ts";
 import { withFiles, withKeys } from "../../../read/rule-examples.ts";
 import { locateKey } from "../../frontmatter/locate.ts";

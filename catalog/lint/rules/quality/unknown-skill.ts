@@ -1,7 +1,6 @@
 import type { Config } from "../../../../schema/config.ts";
-import { splitReference } from "../../../../schema/names.ts";
 import { didYouMean } from "../../../base/did-you-mean.ts";
-import { latestId } from "../../../model/apply-config.ts";
+import { latestId } from "../../../model/renames.ts";
 import { withConfig } from "../../../read/rule-examples.ts";
 import type { KeyPath } from "../../../read/yaml/block.ts";
 import { quote } from "../../quote.ts";
@@ -12,7 +11,7 @@ export const unknownSkill: Rule = {
   severity: "warning",
   summary: "The config names a skill that does not exist, or calls one gone that does.",
   explanation:
-    "It covers `featured`, `packs`, `deprecated`, `withdrawn`, `renames` and `removed`. Lint reads no additional " +
+    "It covers `featured`, `packs`, `deprecated`, `renames` and `removed`. Lint reads no additional " +
     "source, so where there is one, an id with a scope is taken on trust.",
   examples: () => ({
     fires: [
@@ -20,7 +19,6 @@ export const unknownSkill: Rule = {
       "packs:\n  sea: { skills: [tides, knots] }",
       "deprecated:\n  tides: { successor: currents }",
       "renames:\n  tables: tide-tables",
-      "withdrawn:\n  knots@1.0: Wrong",
       "removed:\n  tides: Out of date",
     ].map(withConfig),
     passes: [
@@ -59,9 +57,6 @@ function* mentionsIn(config: Config): Generator<{ id: string; path: KeyPath; par
   for (const [id, { successor }] of Object.entries(config.deprecated)) {
     yield { id, path: ["deprecated", id], part: "key" };
     if (successor) yield { id: successor, path: ["deprecated", id, "successor"] };
-  }
-  for (const key of Object.keys(config.withdrawn)) {
-    yield { id: splitReference(key).id, path: ["withdrawn", key], part: "key" };
   }
   for (const [former, id] of Object.entries(config.renames)) yield { id, path: ["renames", former] };
 }

@@ -18,18 +18,23 @@ export const unmatchedPath: Rule = {
     fires: ["paths: [tides, skils]", waiverFor("knots/")].map(withConfig),
     passes: ["paths: [./tides/]", waiverFor("tides/*.md")].map(withConfig),
   }),
-  *checkSource({ config, inConfig, layout, reading }) {
+  *checkSource({ config, inConfig, published, reading }) {
     for (const [index, path] of (config.paths ?? []).entries()) {
-      if (layout.resolve(cleanPath(path)) !== undefined) continue;
+      if (published.resolve(cleanPath(path)) !== undefined) continue;
       yield {
         ...inConfig(["paths", index]),
         message: `"paths" names ${quote(path)}, but there is no such folder, or it is empty, ignored or excluded.`,
-        hint: didYouMean(path, layout.folders()) ?? "Name a folder, without wildcards, or remove the entry.",
+        hint: didYouMean(path, published.folders()) ?? "Name a folder, without wildcards, or remove the entry.",
       };
     }
     if (config.waivers.length === 0) return;
-    const files = [...layout.files.keys(), ...layout.links.keys(), ...layout.heldBack.keys(), ...layout.submodules];
-    const archives = reading.skills.map(({ path }) => path).filter((path) => layout.files.has(path));
+    const files = [
+      ...published.files.keys(),
+      ...published.links.keys(),
+      ...published.heldBack.keys(),
+      ...published.submodules,
+    ];
+    const archives = reading.skills.map(({ path }) => path).filter((path) => published.files.has(path));
     // A waiver of a release rule may be for a skill that the change deletes.
     for (const [index, { rule, path }] of config.waivers.entries()) {
       const isInArchive = archives.some((archive) => isWithin(cleanPath(path), archive));

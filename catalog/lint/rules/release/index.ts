@@ -1,7 +1,16 @@
 import type { Rule } from "../../rule.ts";
 import { removed } from "./removed.ts";
 import { renamed } from "./renamed.ts";
+import { unknownWithdrawal } from "./unknown-withdrawal.ts";
+import { unmatchedWithdrawal } from "./unmatched-withdrawal.ts";
 import { versionBump } from "./version-bump.ts";
 import { versionReused } from "./version-reused.ts";
 
-export const releaseRules: Rule[] = [versionBump, versionReused, removed, renamed];
+export const releaseRules: Rule[] = [
+  versionBump,
+  versionReused,
+  removed,
+  renamed,
+  unknownWithdrawal,
+  unmatchedWithdrawal,
+];

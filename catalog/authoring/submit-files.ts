@@ -1,0 +1,77 @@
+// Which of a skill's files `submit` pushes: those that the catalog publishes, here and on the branch, and no others.
+
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Skill } from "../../schema/manifest.ts";
+import { isFileOrLink, pathFrom } from "../base/disk-paths.ts";
+import { ancestorsOf, isWithin, joinPath, pathBelow } from "../base/paths.ts";
+import { records } from "../git/local.ts";
+import { IGNORED } from "../model/published.ts";
+import { loadTree } from "../read/load-tree.ts";
+import { listCommit } from "../tree/commit.ts";
+import type { AuthorGit } from "./author-git.ts";
+import { submitCheck } from "./submit-check.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface LeftBehind {
+  /** In the catalog. A folder ends in `/`. */
+  path: string;
+  reason: string;
+}
+
+/** The parent's tree with the skill's published files as they stand on disk. Its hidden files stay as the parent has them. */
+export async function treeWithSkill(git: AuthorGit, parent: string, workspace: Workspace, skill: Skill) {
+  const { root, tree } = workspace;
+  const folder = pathFrom(git.repository, root);
+  const inSkill = (paths: { path: string }[]) =>
+    paths.map(({ path }) => path).filter((path) => isWithin(path, skill.path));
+  const committed = await listCommit(git.repository, parent, folder);
+  const deleted = inSkill([...committed.files, ...committed.links]).filter((path) => !isFileOrLink(join(root, path)));
+  const write = (paths: string[]) =>
+    writeTree(
+      git,
+      parent,
+      [...deleted, ...paths].map((path) => joinPath(folder, path)),
+    );
+
+  const here = await submitCheck(skill, workspace, workspace);
+  const wanted = inSkill([...tree.files, ...tree.links]).filter((path) => !here(path));
+  const draft = await write(wanted);
+  // Lint reads the pushed tree, under the branch's own config. What that hides would be pushed unread.
+  const there = await submitCheck(skill, workspace, await loadTree(await listCommit(git.repository, draft, folder)));
+  const pushed = wanted.filter((path) => !there(path));
+
+  const onDisk = await git.text([
+    "ls-files",
+    "-z",
+    "--cached",
+    "--others",
+    "--full-name",
+    "--",
+    `:(top,literal)${joinPath(folder, skill.path)}`,
+  ]);
+  const kept = new Set([...pushed, ...deleted].flatMap((path) => [path, ...ancestorsOf(path)]));
+  const leftBehind = new Map<string, LeftBehind>();
+  for (const path of records(onDisk).map((inRepository) => pathBelow(inRepository, folder))) {
+    if (kept.has(path) || !isFileOrLink(join(root, path))) continue;
+    const wholeFolder = [...ancestorsOf(path)].findLast((above) => !kept.has(above));
+    const shown = wholeFolder === undefined ? path : `${wholeFolder}/`;
+    const reason = here(path) ?? (wanted.includes(path) ? (there(path) as string) : IGNORED.reason);
+    if (!leftBehind.has(shown)) leftBehind.set(shown, { path: shown, reason });
+  }
+  return { tree: pushed.length === wanted.length ? draft : await write(pushed), leftBehind: [...leftBehind.values()] };
+}
+
+async function writeTree(git: AuthorGit, parent: string, paths: readonly string[]): Promise<string> {
+  const scratch = mkdtempSync(join(tmpdir(), "skillquay-submit-"));
+  const env = { GIT_INDEX_FILE: join(scratch, "index") };
+  const input = paths.map((path) => `${path}\0`).join("");
+  try {
+    await git.run(["read-tree", parent], { env });
+    await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { env, input });
+    return await git.text(["write-tree"], { env });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

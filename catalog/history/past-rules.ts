@@ -1,0 +1,105 @@
+// What may be published of a past release: nothing that was hidden then, has been hidden since, or is hidden now.
+import { isConfigFile } from "../../schema/names.ts";
+import { UserError } from "../base/errors.ts";
+import type { PatternList } from "../base/ignore-patterns.ts";
+import { baseName, isWithin, joinPath, pathBelow } from "../base/paths.ts";
+import { IGNORED, type PathCheck, PublishRules } from "../model/published.ts";
+import { readRules, type SourceRules } from "../read/read-rules.ts";
+import { IGNORE_FILE, isRuleFile } from "../tree/rule-files.ts";
+import type { Tree } from "../tree/tree.ts";
+import type { CommitIndex, Timeline } from "./timeline.ts";
+
+interface State extends SourceRules {
+  time: CommitIndex;
+  hasConfig: boolean;
+}
+
+/** The skill that a past release belongs to. */
+export interface Descendant {
+  /** Every folder that it has had. */
+  paths: readonly string[];
+  /** The files that it publishes today. */
+  files: ReadonlySet<string>;
+}
+
+export class PastRules {
+  readonly #states: State[];
+  readonly #present: PublishRules;
+  readonly #excludesSince = new Map<State | undefined, PatternList[]>();
+
+  static async read(timeline: Timeline, present: PublishRules): Promise<PastRules> {
+    // A .gitignore never covered a file that git tracked, so only today's says anything about the past.
+    const paths = [...timeline.paths(), ...timeline.outerPaths()].filter(
+      (path) => isRuleFile(path) && baseName(path) !== IGNORE_FILE,
+    );
+    const times = timeline.timesOf(paths);
+    const reached = paths.flatMap((path) => timeline.pathsReachedFrom(path));
+    const trees = await timeline.inMemory(await timeline.treesAt(times.map((time) => ({ time, paths: reached }))));
+    const states: State[] = [];
+    for (const [at, time] of times.entries()) {
+      const tree = { ...(trees[at] as Tree), folder: present.settings.folder };
+      const hasConfig = [...tree.files, ...tree.links].some(({ path }) => isConfigFile(path));
+      try {
+        states.push({ ...(await readRules(tree)), time, hasConfig });
+      } catch (error) {
+        // Nothing was built from a broken config. The ones before it and after it both hold.
+        if (!(error instanceof UserError)) throw error;
+      }
+    }
+    return new PastRules(states, present);
+  }
+
+  private constructor(states: State[], present: PublishRules) {
+    this.#states = states;
+    this.#present = present;
+  }
+
+  /** The folders that were searched for skills. With no config then, the skill's own, as today's may have to name it. */
+  searchPathsAt(time: CommitIndex, folder: string): readonly string[] | undefined {
+    const state = this.#stateAt(time);
+    return state?.hasConfig ? state.config.paths : [folder];
+  }
+
+  /** For the release that was in `folder` at that time. */
+  checkFor(folder: string, time: CommitIndex, { paths, files }: Descendant): PathCheck {
+    const then = this.#stateAt(time);
+    const present = this.#present;
+    const later = new PublishRules({ folder: present.settings.folder, excludes: this.#excludesAfter(then) });
+    const homes = [...new Set([folder, ...paths])].map((home) => ({
+      home,
+      now: present.sparing(home),
+      since: later.sparing(home),
+    }));
+    return (path, member) => {
+      const hidden = then?.rules.whyPathIsHidden(path, member) ?? present.whyPathIsHidden(path, member);
+      if (hidden) return hidden;
+      if (!isWithin(path, folder)) return later.whyPathIsHidden(path, member);
+      const inSkill = pathBelow(path, folder);
+      const isStillPublished = member === undefined && files.has(inSkill);
+      for (const { home, now, since } of homes) {
+        const moved = joinPath(home, inSkill);
+        const byExclude =
+          now.whyPathIsHidden(moved, member) ?? (isStillPublished ? undefined : since.whyPathIsHidden(moved, member));
+        if (byExclude?.cause === "excluded") return byExclude;
+        if (!isStillPublished && inSkill !== "" && present.isIgnored(moved, home)) return IGNORED;
+      }
+      return undefined;
+    };
+  }
+
+  #stateAt(time: CommitIndex): State | undefined {
+    return this.#states.findLast((state) => state.time <= time);
+  }
+
+  #excludesAfter(state: State | undefined): PatternList[] {
+    let lists = this.#excludesSince.get(state);
+    if (!lists) {
+      const all = this.#states
+        .filter(({ time }) => time > (state?.time ?? -1))
+        .flatMap(({ rules }) => rules.settings.excludes);
+      lists = [...new Map(all.map((list) => [JSON.stringify([list.folder, list.patterns]), list])).values()];
+      this.#excludesSince.set(state, lists);
+    }
+    return lists;
+  }
+}

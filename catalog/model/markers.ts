@@ -1,0 +1,6 @@
+// The files that make a folder a skill.
+import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
+
+export const isSkillFile = (name: string) => name.toLowerCase() === "skill.md";
+export const isSidecar = (name: string) => SIDECAR_NAMES.includes(name.toLowerCase());
+export const isMarker = (name: string) => isSkillFile(name) || isSidecar(name);

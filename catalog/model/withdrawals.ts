@@ -1,0 +1,138 @@
+// What a `withdrawn` key means. Where it could mean several releases, it covers them all.
+import type { Config } from "../../schema/config.ts";
+import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
+import { isArchive, nameOf, splitReference, toIdSegment, toValidName } from "../../schema/names.ts";
+import { baseName, isWithin, parentOf, pathBelow } from "../base/paths.ts";
+import { formerIdsOf, renamesOf } from "./renames.ts";
+import { isSameLabel, isShortVersion, selects } from "./versions.ts";
+
+export interface Withdrawal {
+  /** As it is written in the config. */
+  key: string;
+  reason: string;
+  /** That config, from the source. */
+  file: string;
+  /** It holds for skills below this folder of the source. */
+  folder: string;
+  /** The key's id, and then each id that `renames` leads to from it. */
+  ids: string[];
+  /** The ids that were renamed to it. Another skill may have one of them today. */
+  formerIds: string[];
+  /** A version, a range or the start of a digest. Without one, every release is withdrawn. */
+  selector?: string;
+  /** Whether the config says that the skill was deleted. */
+  isRemoved?: boolean;
+}
+
+export interface SkillRef {
+  ids: readonly string[];
+  /** Everywhere that it is or has been. */
+  paths: readonly string[];
+}
+
+export interface ReleaseRef extends SkillRef {
+  version?: string;
+  digest?: string;
+  isPast?: boolean;
+}
+
+export function withdrawalsOf(config: Config, file: string): Withdrawal[] {
+  const formerIds = formerIdsOf(config);
+  return Object.entries(config.withdrawn).map(([key, reason]) => {
+    const { id, version } = splitReference(key);
+    const ids = renamesOf(toId(id), config);
+    return {
+      key,
+      reason,
+      file,
+      folder: file.startsWith("../") ? "" : parentOf(file),
+      ids,
+      formerIds: formerIds.get(ids.at(-1) as string) ?? [],
+      selector: version === "latest" ? undefined : version,
+      isRemoved: ids.some((former) => Object.hasOwn(config.removed, former)),
+    };
+  });
+}
+
+/** `Deploy`, `skills/deploy/` and `ops:deploy` as the id that was meant. */
+function toId(typed: string): string {
+  const parts = typed
+    .split(/[/\\:]/)
+    .map(toIdSegment)
+    .filter(Boolean);
+  return [...parts.slice(0, -1), toValidName(parts.at(-1) ?? "") || "skill"].join("/");
+}
+
+export function skillRefOf(skill: Pick<Skill, "id" | "path" | "formerIds" | "otherPaths" | "releases">): SkillRef {
+  const { id, path, formerIds = [], otherPaths = [], releases = [] } = skill;
+  return { ids: [id, ...formerIds], paths: [...new Set([path, ...otherPaths, ...releases.map((past) => past.path)])] };
+}
+
+export function covers(withdrawal: Withdrawal, release: ReleaseRef): boolean {
+  const ids = release.isPast ? [...withdrawal.ids, ...withdrawal.formerIds] : withdrawal.ids;
+  return names({ ...withdrawal, ids }, release) && selects(withdrawal.selector, release);
+}
+
+/** A bare name means every namesake, and a qualified id means whichever skill lies in those folders. */
+export function names({ ids, folder }: Pick<Withdrawal, "ids" | "folder">, skill: SkillRef): boolean {
+  if (folder && !skill.paths.some((path) => isWithin(path, folder))) return false;
+  const hasName = (name: string) =>
+    skill.ids.some((id) => nameOf(id) === name) ||
+    skill.paths.some((path) => !isArchive(path) && baseName(path) === name);
+  return ids.some(
+    (id) => skill.ids.includes(id) || (hasName(nameOf(id)) && skill.paths.some((path) => liesIn(path, id))),
+  );
+}
+
+/** Whether a path has the folders that qualify an id, in their order. */
+function liesIn(path: string, id: string): boolean {
+  const folders = path.split("/").map(toIdSegment).values();
+  const qualifiers = parentOf(id).split("/").filter(Boolean);
+  // Each search goes on from where the one before it stopped.
+  return qualifiers.every((qualifier) => {
+    for (const folder of folders) if (folder === qualifier) return true;
+    return false;
+  });
+}
+
+/** When the folder in `billing/deploy` is gone, the skill may have moved, so the key stands for its bare name. */
+export function followingMoves(withdrawal: Withdrawal, skillPaths: readonly string[], scopes: readonly string[]) {
+  const { ids, isRemoved } = withdrawal;
+  const hasFolder = (id: string) =>
+    skillPaths.some((path) => liesIn(path, id) && names({ ids: [nameOf(id)], folder: "" }, { ids: [], paths: [path] }));
+  const isAccountedFor = (id: string) =>
+    !id.includes("/") || hasFolder(id) || scopes.some((scope) => isWithin(id, scope));
+  if (isRemoved || ids.some(isAccountedFor)) return withdrawal;
+  return { ...withdrawal, ids: [...ids.map(nameOf), ...ids] };
+}
+
+/** `deploy@1.5` is that version if the skill ever had it, and otherwise the range 1.5.x. */
+export function withRangeSpelledOut(withdrawal: Withdrawal, versions: readonly (string | undefined)[]): Withdrawal {
+  const { selector } = withdrawal;
+  if (!selector || !isShortVersion(selector) || versions.some((known) => isSameLabel(known, selector)))
+    return withdrawal;
+  return { ...withdrawal, selector: `${selector}.x` };
+}
+
+/** Those that a manifest lists, for a release that the catalog itself may no longer know. */
+export function withdrawalsListedIn({ unavailable }: Pick<Manifest, "unavailable">): Withdrawal[] {
+  return unavailable
+    .filter(({ cause }) => cause === "withdrawn")
+    .map(({ id, formerIds = [], version, reason }) => ({
+      key: id,
+      reason,
+      file: MANIFEST_FILE,
+      folder: "",
+      ids: [id],
+      formerIds,
+      selector: version,
+    }));
+}
+
+/** Those for one additional source, under that source's own ids. */
+export function withdrawalsInScope(withdrawals: readonly Withdrawal[], scope: string): Withdrawal[] {
+  const unscoped = (ids: string[]) => ids.filter((id) => id.startsWith(`${scope}/`)).map((id) => pathBelow(id, scope));
+  return withdrawals
+    .map((whole) => ({ ...whole, folder: "", ids: unscoped(whole.ids), formerIds: unscoped(whole.formerIds) }))
+    .filter(({ ids }) => ids.length > 0);
+}

@@ -1,0 +1,29 @@
+// A skill can hold another's files, by nesting or by a link. They must leave it when that other skill is hidden.
+import type { Finding } from "../../schema/finding.ts";
+import type { Inclusion } from "../../schema/manifest.ts";
+import { groupBy } from "../base/collections.ts";
+import { isWithholding } from "../model/finding.ts";
+import type { Candidate } from "./discover.ts";
+
+/** What is known of a skill once it has been read. */
+export type Owner = Omit<Inclusion, "files"> & { findings: Finding[] };
+
+/** `owners` are by their folder. A withheld one keeps its errors, so that `hideReleases` takes its files out. */
+export function inclusionsOf({ files }: Candidate, owners: ReadonlyMap<string, Owner>): Inclusion[] | undefined {
+  const borrowed = files.filter(({ owner }) => owner !== undefined);
+  const inclusions = [...groupBy(borrowed, ({ owner }) => owner as string)].flatMap(([folder, held]) => {
+    const owner = owners.get(folder);
+    if (!owner) return [];
+    const { name, path, version, digest } = owner;
+    const errors = owner.findings.filter(isWithholding);
+    return {
+      name,
+      path,
+      version,
+      digest,
+      files: held.map((file) => file.path),
+      ...(errors.length > 0 && { findings: errors }),
+    };
+  });
+  return inclusions.length > 0 ? inclusions : undefined;
+}

@@ -1,0 +1,81 @@
+// What `install` put in an agent's folder belongs to another catalog, which may be a private one.
+import { posix } from "node:path";
+import { LOCK_FILE, type LockedSkill, STATE_FOLDER } from "../../schema/lock.ts";
+import { nameOf } from "../../schema/names.ts";
+import { shortHash } from "../base/digest.ts";
+import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
+import { decodeText } from "../base/text.ts";
+import { agentNamed, agents } from "../model/agents.ts";
+import { isMarker } from "../model/markers.ts";
+import type { Hidden } from "../model/published.ts";
+import { GLOBAL_LOCK_FOLDER } from "../tree/rule-files.ts";
+import type { Tree } from "../tree/tree.ts";
+import { PublishedTree } from "./published-tree.ts";
+import type { LoadedRuleFile } from "./rule-files.ts";
+
+const INSTALLED: Hidden = { cause: "installed", reason: "it is an installed copy" };
+
+/** The folders of installed copies, from the same top as `tree.folder`, and the locks that cannot be read. */
+export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fromTop: (path: string) => string) {
+  const folders: string[] = [];
+  const vendored = new Set<string>();
+  const broken: { path: string; reason: string }[] = [];
+  let index: PublishedTree | undefined;
+  /** An agent's folder is often a link to another. */
+  function realFolder(project: string, folder: string): string {
+    const path = joinPath(project, folder);
+    if (tree.links.length === 0) return fromTop(path);
+    index ??= new PublishedTree(tree);
+    return fromTop(index.resolve(path) ?? path);
+  }
+  const agentFolders = (project: string) => agents.map(({ folder }) => realFolder(project, folder));
+
+  for (const { path, content } of files.filter((file) => baseName(file.path) === LOCK_FILE)) {
+    const project = projectOf(parentOf(path));
+    try {
+      for (const { id, agents: names, dirs = [], source, path: original } of entriesOf(content)) {
+        for (const dir of dirs) vendored.add(fromTop(posix.join(project, dir, nameOf(id))));
+        const own = source === "." && original !== undefined ? fromTop(joinPath(project, original)) : undefined;
+        // An agent that a later release added could keep its skills in any of the known folders.
+        const homes = names.flatMap((name) => {
+          const agent = agentNamed(name);
+          return agent ? realFolder(project, agent.folder) : agentFolders(project);
+        });
+        folders.push(...homes.map((home) => joinPath(home, nameOf(id))).filter((copy) => copy !== own));
+      }
+    } catch {
+      const homes = agentFolders(project);
+      folders.push(...homes);
+      if (tree.files.some((file) => homes.some((home) => isWithin(fromTop(file.path), home))))
+        broken.push({
+          path,
+          reason: "it is not a valid lock, so installed copies cannot be told from your own skills",
+        });
+    }
+  }
+
+  // A change of branch can take the lock away and leave the copies. Their receipts stay too.
+  const receipts = files.filter(({ path }) => baseName(parentOf(path)) === STATE_FOLDER);
+  for (const stateFolder of new Set(receipts.map(({ path }) => parentOf(path)))) {
+    const project = projectOf(parentOf(stateFolder));
+    const keys = new Set(receipts.map(({ path }) => baseName(path).split("-")[0]));
+    const homes = agentFolders(project);
+    const skills = tree.files.filter(({ path }) => isMarker(baseName(path))).map(({ path }) => fromTop(parentOf(path)));
+    for (const skill of skills.filter((path) => homes.includes(parentOf(path)) && !vendored.has(path))) {
+      const top = fromTop(project);
+      if (isWithin(skill, top) && keys.has(shortHash(pathBelow(skill, top)))) folders.push(skill);
+    }
+  }
+  return { folders: folders.map((folder) => [folder, INSTALLED] as const), broken };
+}
+
+function projectOf(lockFolder: string): string {
+  return baseName(lockFolder) === GLOBAL_LOCK_FOLDER ? parentOf(lockFolder) : lockFolder;
+}
+
+/** Only what is needed here is checked, so that a lock from a later release still counts. */
+function entriesOf(content: Uint8Array | Error): (LockedSkill & { id: string })[] {
+  if (content instanceof Error) throw content;
+  const skills: Record<string, LockedSkill> = JSON.parse(decodeText(content)).skills;
+  return Object.entries(skills).map(([id, entry]) => ({ ...entry, id, dirs: entry.dirs?.map(cleanPath) }));
+}

@@ -1,0 +1,30 @@
+import { isConfigFile } from "../../schema/names.ts";
+import { baseName } from "../base/paths.ts";
+import type { Tree } from "../tree/tree.ts";
+import { PublishedTree } from "./published-tree.ts";
+import { type RuleOptions, readRules, type SourceRules } from "./read-rules.ts";
+
+export interface LoadedTree extends SourceRules {
+  published: PublishedTree;
+  /** Configs that hold though the user may not expect it, and those that cannot be read. */
+  warnings: string[];
+}
+
+/** A tree with its config, and the part of it that may be published. Whatever reads a folder or a commit starts here. */
+export async function loadTree(tree: Tree, options?: RuleOptions): Promise<LoadedTree> {
+  const sourceRules = await readRules(tree, options);
+  const { rules, nested, brokenConfigs, brokenLocks } = sourceRules;
+  const published = new PublishedTree(tree, rules.whyPathIsHidden);
+  const broken = [...brokenConfigs, ...brokenLocks];
+  published.unreadable.push(...broken);
+  const ignored = tree.ruleFiles.filter(({ path }) => isConfigFile(baseName(path)) && !path.startsWith("../"));
+  const warnings = [
+    ...ignored.map(({ path }) => `${path} holds here, but git ignores it, so it will not hold for a clone. Commit it.`),
+    ...nested.map(
+      ({ path, folder }) =>
+        `Of ${path}, only "exclude", "paths" and "withdrawn" hold here. To use all of it, name ${folder} as the source.`,
+    ),
+    ...broken.map(({ path, reason }) => `All that ${path} may hide is left out: ${reason}.`),
+  ];
+  return { ...sourceRules, published, warnings };
+}

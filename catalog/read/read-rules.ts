@@ -1,0 +1,151 @@
+// Gathers all that says what a tree publishes, from inside it and from above it.
+
+import { posix } from "node:path";
+import { CONFIG_FILE, type Config, configSchema } from "../../schema/config.ts";
+import { MANIFEST_FILE } from "../../schema/manifest.ts";
+import { isArchive, isConfigFile } from "../../schema/names.ts";
+import { describeError, UserError } from "../base/errors.ts";
+import { parseIgnoreFile } from "../base/ignore-patterns.ts";
+import { baseName, cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
+import { compareText, unixTextOf } from "../base/text.ts";
+import { isMarker } from "../model/markers.ts";
+import { type Hidden, PublishRules } from "../model/published.ts";
+import { defaultScope } from "../model/scope.ts";
+import { followingMoves, withdrawalsOf } from "../model/withdrawals.ts";
+import { IGNORE_FILE } from "../tree/rule-files.ts";
+import type { Tree } from "../tree/tree.ts";
+import { parseConfig } from "./config.ts";
+import { isInFixtures, withLinkTargets } from "./discover.ts";
+import { excludesOf } from "./excludes.ts";
+import { installedCopies } from "./installed-copies.ts";
+import { PublishedTree } from "./published-tree.ts";
+import { type LoadedRuleFile, loadRuleFiles } from "./rule-files.ts";
+
+/** A config, and where it is. Both paths are relative to the tree, and start with `..` for one above it. */
+export interface FoundConfig {
+  path: string;
+  folder: string;
+  config: Config;
+}
+
+export interface SourceRules {
+  /** The config at the root of the tree, or the defaults. */
+  config: Config;
+  rules: PublishRules;
+  /** The configs in folders of the tree that hold skills. */
+  nested: FoundConfig[];
+  /** Those in the tree that cannot be read. All that they could have hidden is hidden. */
+  brokenConfigs: Tree["unreadable"];
+  brokenLocks: Tree["unreadable"];
+  /** Of the additional sources. */
+  scopes: string[];
+  /** The folders and archives that look like skills, hidden or not. */
+  skillPaths: string[];
+}
+
+export interface RuleOptions {
+  /** The user named this very folder, so an exclude that covers all of it does not count. */
+  isPreview?: boolean;
+  /** Of the additional sources on the command line. */
+  scopes?: readonly string[];
+}
+
+const BUILT_CONTENT = /(^|\/)files\/[0-9a-f]{64}\.bin$/;
+const BUILT: Hidden = { cause: "skipped", reason: "it is a built catalog" };
+
+export async function readRules(tree: Tree, options: RuleOptions = {}): Promise<SourceRules> {
+  const fromTop = (path: string) => cleanPath(posix.join(tree.folder, path));
+  const files = await loadRuleFiles(tree);
+  const { configs, brokenConfigs } = parseConfigs(files);
+  const installed = installedCopies(tree, files, fromTop);
+  const skillPaths = skillPathsIn(tree);
+  const nested = configs.filter(({ folder }) => folder !== "" && !isAbove(folder));
+
+  const sources = configs.flatMap(({ config }) => config.sources);
+  const scopes = [...sources.map(({ scope, source }) => scope ?? defaultScope(source)), ...(options.scopes ?? [])];
+  const rules = new PublishRules({
+    folder: tree.folder,
+    excludes: configs.flatMap(({ folder, config }) => excludesOf(config, fromTop(folder), skillPaths.map(fromTop))),
+    ignores: files.flatMap(({ path, content }) =>
+      baseName(path) === IGNORE_FILE && content instanceof Uint8Array
+        ? parseIgnoreFile(fromTop(parentOf(path)), unixTextOf(content))
+        : [],
+    ),
+    hiddenFolders: new Map([
+      ...builtCatalogs(tree).map((folder) => [fromTop(folder), BUILT] as const),
+      ...installed.folders,
+      ...brokenConfigs.map(({ path, reason }) => [fromTop(parentOf(path)), { cause: "excluded", reason }] as const),
+    ]),
+    searchPaths: nested.flatMap(({ folder, config: { paths } }) => {
+      const named = paths?.map((path) => joinPath(folder, cleanPath(path)));
+      return named ? { folder, paths: withLinkTargets(new PublishedTree(tree), named) } : [];
+    }),
+    withdrawals: configs
+      .flatMap(({ path, config }) => withdrawalsOf(config, path))
+      .map((withdrawal) => followingMoves(withdrawal, skillPaths, scopes)),
+  });
+
+  // A config in a fixture, an excluded folder or some other corner of the repository is worth no word.
+  const config = configs.find(({ folder }) => folder === "")?.config ?? configSchema.parse({});
+  const searched = skillPaths.filter(
+    (path) => !isInFixtures(path) && (config.paths?.some((scope) => isWithin(path, cleanPath(scope))) ?? true),
+  );
+  const byExcludes = new PublishRules({ ...rules.settings, hiddenFolders: new Map() });
+  const concernsSkills = ({ path }: { path: string }) =>
+    (parentOf(path) === "" || !byExcludes.whyPathIsHidden(`${parentOf(path)}/`)) &&
+    searched.some((skill) => isWithin(skill, parentOf(path)) || isWithin(path, skill));
+  return {
+    config,
+    rules: options.isPreview ? rules.sparing("") : rules,
+    nested: nested.filter(concernsSkills),
+    brokenConfigs: brokenConfigs.filter(concernsSkills),
+    brokenLocks: installed.broken.filter(concernsSkills),
+    scopes,
+    skillPaths,
+  };
+}
+
+const isAbove = (folder: string) => folder === ".." || folder.startsWith("../");
+
+/** A broken config at the root or above it governs everything, so nothing can be read. One inside costs only its folder. */
+function parseConfigs(
+  files: readonly LoadedRuleFile[],
+): Pick<SourceRules, "brokenConfigs"> & { configs: FoundConfig[] } {
+  const found = files.filter(({ path }) => isConfigFile(baseName(path)));
+  const atRoot = found
+    .map(({ path }) => path)
+    .filter(isConfigFile)
+    .sort(compareText);
+  if (atRoot.length > 1) throw new UserError(`There are two configs: ${atRoot.join(" and ")}.`, `Keep ${CONFIG_FILE}.`);
+
+  const configs: FoundConfig[] = [];
+  const brokenConfigs: Tree["unreadable"] = [];
+  for (const { path, content } of found) {
+    const folder = parentOf(path);
+    try {
+      if (content instanceof Error) throw content;
+      configs.push({ path, folder, config: parseConfig(content, path) });
+    } catch (error) {
+      if (folder === "" || isAbove(folder)) throw error;
+      brokenConfigs.push({ path, reason: describeError(error).replace(/\.$/, "") });
+    }
+  }
+  return { configs, brokenConfigs };
+}
+
+function skillPathsIn({ files, links }: Tree): string[] {
+  const paths = [...files, ...links].flatMap(({ path }) => {
+    if (isArchive(path)) return path.replace(/\.\w+$/, "");
+    return isMarker(baseName(path)) ? parentOf(path) : [];
+  });
+  return [...new Set(paths)];
+}
+
+/** Known by shape rather than by a marker, which copying and uploading tend to drop. */
+function builtCatalogs({ files }: Tree): string[] {
+  const holdContent = new Set(
+    files.filter(({ path }) => BUILT_CONTENT.test(path)).map(({ path }) => parentOf(parentOf(path))),
+  );
+  const manifests = files.filter(({ path }) => baseName(path) === MANIFEST_FILE);
+  return manifests.map(({ path }) => parentOf(path)).filter((folder) => holdContent.has(folder));
+}

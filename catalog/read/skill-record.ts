@@ -1,0 +1,44 @@
+import type { Finding } from "../../schema/finding.ts";
+import type { Skill } from "../../schema/manifest.ts";
+import { detached } from "../base/text.ts";
+import type { TextLocation } from "../model/finding.ts";
+import type { FileLocation } from "../tree/tree.ts";
+import type { Candidate } from "./discover.ts";
+import type { SkillFields } from "./fields.ts";
+import type { Owner } from "./inclusions.ts";
+import type { OpenSkill } from "./open-skill.ts";
+
+/** What is kept of a skill once its bytes are let go. */
+export interface SkillRecord {
+  name: string;
+  /** Inside an archive, the archive's path comes first. */
+  path: string;
+  archive?: string;
+  /** Where the name is written. */
+  namedAt: TextLocation;
+  release: SkillFields & Pick<Skill, "digest" | "entry" | "files" | "path">;
+  findings: Finding[];
+}
+
+export function recordOf(skill: OpenSkill, findings: Finding[]): SkillRecord {
+  const { path, archive, digest, entry } = skill;
+  const kept = detached({ name: skill.name, fields: skill.fields, findings });
+  const files = skill.files.map(({ record }) => record);
+  return {
+    name: kept.name,
+    path,
+    archive,
+    namedAt: { file: entry.sourcePath, ...skill.document.frontmatter?.positionOf(["name"]) },
+    release: { ...kept.fields, digest, entry: entry.path, files, path: archive ?? path },
+    findings: kept.findings,
+  };
+}
+
+export function ownerOf({ name, release: { path, version, digest }, findings }: SkillRecord): Owner {
+  return { name, path, version, digest, findings };
+}
+
+/** Where each file's content can be read again. */
+export function locatorsOf({ files }: Candidate, { release }: SkillRecord): [digest: string, FileLocation][] {
+  return release.files.map(({ digest }, index) => [digest, (files[index] as Candidate["files"][number]).locator]);
+}

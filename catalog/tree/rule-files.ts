@@ -1,0 +1,62 @@
+// The files that say what is published: configs, .gitignore files, and the records of what was installed.
+
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { CONFIG_FILE } from "../../schema/config.ts";
+import { LOCK_FILE, STATE_FOLDER } from "../../schema/lock.ts";
+import { isConfigFile } from "../../schema/names.ts";
+import { pathFrom } from "../base/disk-paths.ts";
+import { baseName, joinPath } from "../base/paths.ts";
+import { upwardsInCheckout } from "./checkout.ts";
+import type { TreeFile } from "./tree.ts";
+
+export const IGNORE_FILE = ".gitignore";
+
+/** Where `install --global` keeps its lock, below the home folder. */
+export const GLOBAL_LOCK_FOLDER = ".agents";
+
+export function isRuleFile(path: string): boolean {
+  const name = baseName(path);
+  return name === IGNORE_FILE || name === LOCK_FILE || isConfigFile(name);
+}
+
+/** The rule files of one folder on disk, whatever git says of them. `path` is the folder's path from the source. */
+export function ruleFilesIn(absolute: string, path: string, names = namesIn(absolute)): TreeFile[] {
+  return names.flatMap((name) => {
+    const [file, filePath] = [join(absolute, name), joinPath(path, name)];
+    if (name === GLOBAL_LOCK_FOLDER) return ruleFilesIn(file, filePath, [LOCK_FILE, STATE_FOLDER]);
+    // A receipt's name says all that is needed.
+    if (name === STATE_FOLDER) return namesIn(file).map((receipt) => unread(joinPath(filePath, receipt)));
+    return isRuleFile(name) ? (ruleFileAt(file, filePath) ?? []) : [];
+  });
+}
+
+/** Those of the folders above one, as far as the top of its checkout. */
+export function outerRuleFilesOf(folder: string): TreeFile[] {
+  const above = upwardsInCheckout(folder).slice(1);
+  return above.flatMap((outer) => ruleFilesIn(outer, pathFrom(folder, outer)));
+}
+
+function ruleFileAt(file: string, path: string): TreeFile | undefined {
+  try {
+    const stats = statSync(file);
+    const stamp = `${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
+    return stats.isFile() ? { path, size: stats.size, executable: false, locator: { file }, stamp } : undefined;
+  } catch {
+    // A config that is a broken link stays in the list, so that reading it fails.
+    return isConfigFile(baseName(path)) ? { ...unread(path), locator: { file } } : undefined;
+  }
+}
+
+function unread(path: string): TreeFile {
+  return { path, size: 0, executable: false, locator: { text: "" } };
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    // A folder above the user's own may be closed to listing, and still let a file be opened by its name.
+    return [IGNORE_FILE, LOCK_FILE, CONFIG_FILE].filter((name) => existsSync(join(folder, name)));
+  }
+}
