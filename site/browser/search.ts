@@ -1,4 +1,5 @@
-import { type Filters, filterKey } from "../search/facets.ts";
+import { labelKey } from "../../catalog/search/words.ts";
+import type { Filters } from "../search/facets.ts";
 import { all, one, root } from "./page.ts";
 import { hideResults, setUpResults, showResultsFor } from "./results.ts";
 
@@ -73,7 +74,7 @@ function missingId(): string | undefined {
 
 /** A value that the catalog no longer has still filters, so that an old link shows no results instead of all. */
 function choose(select: HTMLSelectElement, value: string): void {
-  const option = [...select.options].find((candidate) => filterKey(candidate.value) === filterKey(value));
+  const option = [...select.options].find((candidate) => labelKey(candidate.value) === labelKey(value));
   if (!option) select.add(new Option(value, value));
   select.value = option?.value ?? value;
 }

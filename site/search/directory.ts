@@ -1,10 +1,11 @@
 import { groupBy } from "../../catalog/base/collections.ts";
 import { compareText } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
+import { labelKey } from "../../catalog/search/words.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import type { List } from "../content/lists.ts";
 import { unavailablePathOf } from "../paths.ts";
-import { FACETS, type Facet, filterKey } from "./facets.ts";
+import { FACETS, type Facet } from "./facets.ts";
 
 /** What the browser needs besides Pagefind's index. A skill's number is its index in `ids`. */
 export interface Directory {
@@ -55,7 +56,7 @@ export function directoryOf(catalog: Catalog, lists: readonly List[]): Directory
 
 /** One value for all the ways to write it, labelled with the commonest. In alphabetical order. */
 function mergeSpellings(values: FilterValue[]): FilterValue[] {
-  const groups = [...groupBy(values, ([label]) => filterKey(label))].sort(([a], [b]) => compareText(a, b));
+  const groups = [...groupBy(values, ([label]) => labelKey(label))].sort(([a], [b]) => compareText(a, b));
   return groups.map(([, group]) => {
     const [commonest] = [...groupBy(group, ([label]) => label)].sort(([, a], [, b]) => b.length - a.length);
     return [commonest?.[0] ?? "", [...new Set(group.flatMap(([, skillNumbers]) => skillNumbers))]];

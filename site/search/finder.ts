@@ -1,10 +1,10 @@
 // Runs in the browser. Skills whose name matches a query come first, and then those whose text does.
+import { labelKey } from "../../catalog/search/words.ts";
 import type { Directory } from "./directory.ts";
-import { FACETS, type Filters, filterKey } from "./facets.ts";
+import { FACETS, type Filters } from "./facets.ts";
 import { DIRECTORY_FILE, fetchJson } from "./files.ts";
 import { completionOf, hyphenated, joined, NAME_MATCHES, type NameMatch, Names } from "./names.ts";
 import { loadPagefind, type Match } from "./pagefind-client.ts";
-import { hasWrongLetter, isLikelyTypo } from "./spelling.ts";
 import { type Correction, rank, WordSearch } from "./word-search.ts";
 
 export interface Found {
@@ -15,8 +15,6 @@ export interface Found {
 
 /** A match that lacks a word of the query, and scores less than this share of the best one, is noise. */
 const MIN_SCORE_SHARE = 0.2;
-/** A catalog has far fewer names than words, so a short name can be corrected where a short word cannot. */
-const MIN_MISSPELT_NAME = 3;
 
 export class Finder {
   readonly #directory: Directory;
@@ -48,15 +46,17 @@ export class Finder {
     const pageOf = ({ skillNumber }: NameMatch) => this.#pages[skillNumber] as Match;
     const candidates = this.#names.matching(query).filter((match) => allowed.has(pageOf(match).id));
     const isExact = candidates.some(({ kind }) => kind === "id" || kind === "name");
-    const named = candidates.filter(
-      ({ kind, name }) => kind !== "typo" || (!isExact && isMisspelt(query, name, isKnown)),
-    );
+    // Words that the catalog has are taken as typed, unless they are a name but for one letter: "old-email".
+    const isBelievable = ({ kind }: NameMatch) =>
+      !isKnown || (kind === "missing letter" && hyphenated(query).includes("-"));
+    const named = candidates.filter((match) => !isMisspelt(match) || (!isExact && isBelievable(match)));
 
     const scores = new Map(rank(typedWords).map(({ id, score }) => [id, score]));
     const scoreOf = (match: NameMatch) => scores.get(pageOf(match).id) ?? 0;
     named.sort((a, b) => NAME_MATCHES.indexOf(a.kind) - NAME_MATCHES.indexOf(b.kind) || scoreOf(b) - scoreOf(a));
     const correction = named[0] && correctionTo(named[0], query, isKnown);
-    const words = correction && named[0]?.kind === "typo" ? await this.#words.lookUp(correction.meant) : typedWords;
+    const words =
+      correction && named[0] && isMisspelt(named[0]) ? await this.#words.lookUp(correction.meant) : typedWords;
 
     const first = new Map(named.map(pageOf).map((page) => [page.id, page]));
     const others = rank(words).filter(({ id }) => allowed.has(id) && !first.has(id));
@@ -72,22 +72,17 @@ export class Finder {
     const sets = FACETS.flatMap((facet) => {
       const wanted = filters[facet];
       if (wanted === undefined) return [];
-      return new Set(this.#directory.filters[facet].find(([label]) => filterKey(label) === filterKey(wanted))?.[1]);
+      return new Set(this.#directory.filters[facet].find(([label]) => labelKey(label) === labelKey(wanted))?.[1]);
     });
     const pages = this.#pages.filter((_, skillNumber) => sets.every((set) => set.has(skillNumber)));
     return new Map(pages.map((page) => [page.id, page]));
   }
 }
 
-/** A word that the catalog has is taken as typed. Several such words may still be a name: "old-email", "cold-email". */
-function isMisspelt(query: string, name: string, isKnown: boolean): boolean {
-  const [typed, meant] = [joined(query), joined(name)];
-  if (isKnown && (!hyphenated(query).includes("-") || hasWrongLetter(typed, meant))) return false;
-  return isLikelyTypo(typed, meant, MIN_MISSPELT_NAME);
-}
+const isMisspelt = ({ kind }: NameMatch) => kind === "missing letter" || kind === "typo";
 
-function correctionTo({ kind, name }: NameMatch, typed: string, isKnown: boolean): Correction | undefined {
-  if (kind === "typo") return { typed, meant: name };
-  const meant = completionOf(typed, name);
+function correctionTo(match: NameMatch, typed: string, isKnown: boolean): Correction | undefined {
+  if (isMisspelt(match)) return { typed, meant: match.name };
+  const meant = completionOf(typed, match.name);
   return isKnown || joined(meant) === joined(typed) ? undefined : { typed, meant };
 }

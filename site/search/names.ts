@@ -1,10 +1,18 @@
 // Runs in the browser. Finds the skills whose name a query is, starts or misspells.
+import { isLikelyTypo } from "../../catalog/search/typos.ts";
 import { nameOf } from "../../schema/names.ts";
 import type { Directory } from "./directory.ts";
-import { isOneTypoApart } from "./spelling.ts";
 
 /** The ways in which a query can match a name, best first. */
-export const NAME_MATCHES = ["id", "name", "first words", "first letters", "joined letters", "typo"] as const;
+export const NAME_MATCHES = [
+  "id",
+  "name",
+  "first words",
+  "first letters",
+  "joined letters",
+  "missing letter",
+  "typo",
+] as const;
 
 export interface NameMatch {
   skillNumber: number;
@@ -49,9 +57,16 @@ export class Names {
       if (words.startsWith(`${typed.words}-`)) return match("first words");
       if (words.startsWith(typed.words)) return match("first letters");
       if (letters.startsWith(typed.letters)) return match("joined letters");
-      return isOneTypoApart(typed.letters, letters) ? match("typo") : [];
+      if (lacksOneLetter(typed.letters, letters)) return match("missing letter");
+      return isLikelyTypo(typed.letters, letters) ? match("typo") : [];
     });
   }
+}
+
+/** A catalog has far fewer names than words, so any missing letter is forgiven, even in a short name. */
+function lacksOneLetter(typed: string, name: string): boolean {
+  if (typed.length <= MIN_LETTERS || typed.length !== name.length - 1) return false;
+  return [...name].some((_, index) => name.slice(0, index) + name.slice(index + 1) === typed);
 }
 
 /** The start of `name`, up to the end of the word in which the query stops. */

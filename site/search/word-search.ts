@@ -1,8 +1,8 @@
 // Runs in the browser. Pagefind finds only the pages that have every word of a query, and few have every word of a
 // sentence. So each word is searched alone, and the scores are added up.
+import { isLikelyTypo } from "../../catalog/search/typos.ts";
 import { fetchJson, WORDS_FILE } from "./files.ts";
 import type { Match, PagefindSearch } from "./pagefind-client.ts";
-import { isLikelyTypo, isOneTypoApart } from "./spelling.ts";
 import { wordsOf } from "./words.ts";
 
 export interface Correction {
@@ -65,9 +65,9 @@ export class WordSearch {
   }
 
   async #correct(word: string): Promise<string | undefined> {
-    if (/\d/.test(word) || !isLikelyTypo(word, word)) return undefined;
+    if (!/^\p{L}{4,}$/u.test(word)) return undefined;
     this.#vocabulary ??= fetchJson(WORDS_FILE, this.#root);
-    return (await this.#vocabulary).find((known) => isOneTypoApart(word, known) && isLikelyTypo(word, known));
+    return (await this.#vocabulary).find((known) => isLikelyTypo(word, known));
   }
 }
 

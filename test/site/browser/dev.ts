@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { folderOf, skillMd, writeFiles } from "../../support/files.ts";
 import { startDev } from "../fixture.ts";
-import { inBrowser, poll, visit } from "./visit.ts";
+import { copied, inBrowser, poll, visit } from "./visit.ts";
 
 async function visitDev(path) {
   const folder = folderOf({ "tides/SKILL.md": skillMd("tides"), "knots/SKILL.md": skillMd("knots") });
@@ -22,6 +22,12 @@ inBrowser("under dev", () => {
     await page.getByText("Mind the sandbank.").waitFor();
     await page.getByRole("searchbox").fill("sandbank");
     await page.locator("#results").getByRole("link", { name: "tides" }).waitFor();
+  });
+
+  test("Connect gives the address of the running server", async () => {
+    const { page, endpoint } = await visitDev("connect/");
+    expect(await page.locator(".heading").innerText()).toContain(`This server is ${endpoint}.`);
+    expect(await copied(page, "Copy the connect command")).toContain(`connect --url ${endpoint} `);
   });
 
   test("a page says when it no longer follows edits, and why", async () => {
