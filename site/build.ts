@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Catalog } from "../catalog/model/catalog.ts";
 import type { Output } from "../catalog/publish/output.ts";
@@ -11,20 +9,26 @@ import { DIRECTORY_FILE } from "./search/files.ts";
 import { startIndexing, stopPagefind } from "./search/pagefind-index.ts";
 import { siteOf } from "./site.ts";
 
-/** Adds the pages and their search index to an output that already holds the published catalog. */
-export async function buildSite(published: Catalog, output: Output, options: Pick<OpenOptions, "onProgress">) {
-  const catalog = readingFrom(output, published);
+/** Adds the pages and their search index to what `publish` writes. Pagefind works in a process of its own meanwhile. */
+export async function buildSite(
+  source: Catalog,
+  publish: () => Promise<Catalog>,
+  output: Output,
+  options: Pick<OpenOptions, "onProgress">,
+): Promise<void> {
   try {
-    const indexing = await startIndexing(catalog);
-    const site = await siteOf(catalog);
+    const indexing = await startIndexing(source);
+    const site = await siteOf(readingFrom(output, await publish()));
     const pages = pagesOf(site);
     let done = 0;
     for (const page of pages.values()) {
+      site.memo.startItem(page.path);
       output.write(page.path === NOT_FOUND ? page.path : `${page.path}index.html`, await renderPage(site, page));
       options.onProgress?.("Writing pages", ++done, pages.size);
       // Yields to the event loop, so that Pagefind gets its input and Ctrl+C works.
       await setImmediate();
     }
+    site.memo.save();
     output.write(DIRECTORY_FILE, JSON.stringify(site.directory));
     if (site.url) output.write("sitemap.xml", sitemapOf(site.url, pages.values()));
     for (const [path, content] of [...site.assets.files, ...(await indexing.finished)]) output.write(path, content);
@@ -36,7 +40,6 @@ export async function buildSite(published: Catalog, output: Output, options: Pic
 /** Pages read a few files at a time, which the output gives far sooner than git or a remote host. */
 function readingFrom(output: Output, published: Catalog): Catalog {
   const { manifest, revision } = published;
-  const read = async (files: readonly Content[]) =>
-    files.map((file) => readFileSync(join(output.directory, contentUrl(manifest, file))));
-  return new Catalog({ manifest, revision, read }, () => published.searchIndex());
+  const read = async (files: readonly Content[]) => files.map((file) => output.read(contentUrl(manifest, file)));
+  return new Catalog({ manifest, revision, read, checksDigests: true }, () => published.searchIndex());
 }

@@ -1,3 +1,4 @@
+import { Memo } from "../catalog/cache/memo.ts";
 import type { Catalog } from "../catalog/model/catalog.ts";
 import { baseUrlOf, flatNames, titleOf } from "../catalog/publish/channels/names.ts";
 import type { Manifest, Skill } from "../schema/manifest.ts";
@@ -21,6 +22,8 @@ export interface Site {
   lists: List[];
   directory: Directory;
   snippets: Snippets;
+  /** Keeps the slow parts of pages from one build to the next. */
+  memo: Memo;
   /** The skill that a source keeps in this folder. */
   skillAt(scope: string | undefined, folder: string): Skill | undefined;
 }
@@ -40,6 +43,7 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     lists,
     directory: directoryOf(catalog, lists),
     snippets: new Snippets(manifest, flatNames(skills)),
+    memo: new Memo("pages"),
     skillAt: (scope, folder) => byFolder.get(`${scope}:${folder}`),
   };
 }

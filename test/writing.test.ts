@@ -45,6 +45,39 @@ describe("the output folder", () => {
     expect(readdirSync(parent)).toEqual([]);
   });
 
+  test.runIf(posix)("keeps each unchanged file as it is, and holds nothing else of the last build", async () => {
+    const [out, elsewhere] = [tempFolder(), folderOf({ same: "1" })];
+    const fill = (files) =>
+      replaceOutput(out, async (output) => {
+        for (const [path, text] of Object.entries(files)) output.write(path, text);
+      });
+    await fill({
+      "a/same": "1",
+      "a/edited": "1",
+      "a/gone/x": "1",
+      "a/y": "1",
+      "a/z/z": "1",
+      "a/link/same": "1",
+      top: "1",
+    });
+    writeFiles(out, { "a/stray": "1", "a/link": { symlink: elsewhere } });
+    const { ino } = statSync(join(out, "a/same"));
+    const files = {
+      "a/same": "1",
+      "a/edited": "2",
+      "a/y/y": "1",
+      "a/z": "1",
+      "a/link/same": "1",
+      "a/link/new": "1",
+      top: "1",
+    };
+    await fill(files);
+    const found = readdirSync(out, { recursive: true }).filter((path) => statSync(join(out, path)).isFile());
+    const texts = Object.fromEntries(found.map((path) => [path, textOf(out, path)]));
+    expect(texts).toEqual({ ...files, ".skillquay-build": "a\ntop\n" });
+    expect([statSync(join(out, "a/same")).ino, readdirSync(elsewhere)]).toEqual([ino, ["same"]]);
+  });
+
   test("keeps the later of two builds that overlap", async () => {
     const out = tempFolder();
     const slow = replaceOutput(out, async (output) => {
@@ -66,10 +99,11 @@ describe("the output folder", () => {
 
       await build(checkout, ["--out", "out"]);
       const whole = readdirSync(out).sort();
-      const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-      // Every file is written first. These steps fall while the old build goes out, and while the new one comes in.
-      for (const step of [files.length + 5, files.length + 2 * whole.length - 2]) {
-        expect((await build(checkout, ["--out", "out"], dieAt(step))).code).toBeNull();
+      // After an edit, a rebuild writes a few files and then moves them. It is killed at every fifth step of that.
+      for (let step = 1; ; step += 5) {
+        writeFiles(checkout, { "skills/tides/notes.md": `Step ${step}.` });
+        if ((await build(checkout, ["--out", "out"], dieAt(step))).code !== null)
+          return expect(step).toBeGreaterThan(15);
         expect((await skillquay(["list", checkout])).stdout).toMatch(/^knots .*\ntides .*\n$/);
         expect((await build(checkout, ["--out", "out"])).code).toBe(0);
         expect(readdirSync(out).sort()).toEqual(whole);

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { jsonSchemaFiles } from "../../schema/json-schemas.ts";
 import {
   type Content,
@@ -10,6 +11,7 @@ import {
   type Skill,
 } from "../../schema/manifest.ts";
 import { contentOf } from "../base/digest.ts";
+import { Memo } from "../cache/memo.ts";
 import type { Catalog, WithBytes } from "../model/catalog.ts";
 import { SEARCH_FORMAT } from "../search-index/search-index.ts";
 import type { Output } from "./output.ts";
@@ -36,19 +38,24 @@ export async function publishContent(
   }
   const storeNew = (bytes: Uint8Array, extension?: "zip") => store({ ...contentOf(bytes), bytes }, extension);
 
-  const search = { ...storeNew((await catalog.searchIndex()).bytes), format: SEARCH_FORMAT };
   const releases = catalog.skills.flatMap((skill) => [skill, ...(skill.releases ?? [])]);
   const archives = new Map<Skill | Release, Content>();
+  const zips = new Memo("zips");
   for await (const [release, files] of catalog.stream(releases, ({ files }) => files)) {
     for (const file of files) store(file);
-    archives.set(release, storeNew(zipOf(files), "zip"));
+    zips.startItem(`${release.path}@${release.version}`);
+    archives.set(release, storeNew(await zips.get(release.files, () => zipOf(files)), "zip"));
     options.onProgress?.("Writing files", archives.size, releases.length);
+    // Yields to the event loop, so that Ctrl+C works and the site's indexer gets its input.
+    await setImmediate();
   }
+  zips.save();
   const { logo } = catalog.manifest;
   for (const file of await catalog.readFiles(logo ? [logo] : [])) store(file);
 
   const withArchive = <Any extends Skill | Release>(release: Any) => ({ ...release, archive: archives.get(release) });
   const skills = catalog.skills.map((skill) => ({ ...withArchive(skill), releases: skill.releases?.map(withArchive) }));
+  const search = { ...storeNew((await catalog.searchIndex()).bytes), format: SEARCH_FORMAT };
   const url = options.url ?? catalog.manifest.url;
   // Parsing puts keys in the schema's order, and proves that every reader will accept the result.
   const manifest: Manifest = manifestSchema.parse({ ...catalog.manifest, url, search, filesUrl: FILES_URL, skills });

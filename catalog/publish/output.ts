@@ -1,22 +1,70 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isContainedPath } from "../../schema/names.ts";
+import { ancestorsOf, joinPath } from "../base/paths.ts";
 
-/** A folder being filled by a build. */
+/** The folder of an earlier build, and the names that it wrote at its top level. */
+interface EarlierBuild {
+  directory: string;
+  names: readonly string[];
+}
+
+/**
+ * A folder being filled by a build. A file that an earlier build already has is not written again: writing and
+ * deleting files that have not changed would be much of a rebuild's time.
+ */
 export class Output {
   readonly directory: string;
+  /** The earlier build's files that are part of this one too. */
+  readonly keptFiles = new Set<string>();
+  /** The folders that they are in, at any depth. */
+  readonly keptFolders = new Set<string>();
+  readonly #earlierDirectory: string;
+  readonly #earlierFiles: Set<string>;
   readonly #folders = new Set<string>();
 
-  constructor(directory: string) {
+  constructor(directory: string, earlier: EarlierBuild = { directory, names: [] }) {
     this.directory = directory;
+    this.#earlierDirectory = earlier.directory;
+    const { names } = earlier;
+    this.#earlierFiles = new Set(names.length > 0 ? filesIn(earlier.directory, "", names) : []);
   }
 
   write(path: string, content: Uint8Array | string): void {
     if (!isContainedPath(path)) throw new Error(`${path} would leave the output folder.`);
+    const bytes = typeof content === "string" ? Buffer.from(content) : content;
+    // Each earlier file is compared once, so that the last of two writes to a path wins.
+    if (this.#earlierFiles.delete(path) && holds(join(this.#earlierDirectory, path), bytes)) {
+      this.keptFiles.add(path);
+      for (const folder of ancestorsOf(path)) this.keptFolders.add(folder);
+      return;
+    }
+    this.keptFiles.delete(path);
     const file = join(this.directory, path);
     const folder = dirname(file);
     if (!this.#folders.has(folder)) mkdirSync(folder, { recursive: true });
     this.#folders.add(folder);
-    writeFileSync(file, content);
+    writeFileSync(file, bytes);
   }
+
+  read(path: string): Buffer {
+    return readFileSync(join(this.keptFiles.has(path) ? this.#earlierDirectory : this.directory, path));
+  }
+}
+
+function holds(file: string, bytes: Uint8Array): boolean {
+  try {
+    return readFileSync(file).equals(bytes);
+  } catch {
+    return false;
+  }
+}
+
+/** Links are not followed, so nothing outside `root` is ever kept or replaced. */
+function filesIn(root: string, folder: string, only?: readonly string[]): string[] {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    if (only && !only.includes(entry.name)) return [];
+    const path = joinPath(folder, entry.name);
+    return entry.isDirectory() ? filesIn(root, path) : entry.isFile() ? path : [];
+  });
 }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { MANIFEST_FILE } from "../../schema/manifest.ts";
 import { realPath } from "../base/disk-paths.ts";
 import { errorCode, UserError } from "../base/errors.ts";
+import { joinPath } from "../base/paths.ts";
 import { isSkippedName, STAGING_PREFIX } from "../base/skipped-names.ts";
 import { discard, type Move, makeFolders, removeTree, replaceFile, swapPaths, withStaging } from "../base/staging.ts";
 import { compareText, someOf } from "../base/text.ts";
@@ -45,19 +46,34 @@ async function buildAndSwap(target: string, staging: string, fill: (output: Outp
   // If we are killed, git must not pick up what we leave.
   writeFileSync(gitignore, "*\n");
   mkdirSync(previous);
-  await fill(new Output(next)).finally(() => {
+  mkdirSync(next);
+  const output = new Output(next, { directory: target, names: checkReplaceable(target) });
+  await fill(output).finally(() => {
     if (!existsSync(gitignore)) throw new UserError(`A later build has taken over ${target}, so this one is dropped.`);
   });
 
   const outgoing = coreFirst(checkReplaceable(target)).reverse();
   const incoming = coreFirst(readdirSync(next));
   const receiptOf = (names: string[]) => `${[...new Set(names)].sort(compareText).join("\n")}\n`;
-  const moves = (names: string[], from: string, to: string) =>
-    names.map((name): Move => [join(from, name), join(to, name)]);
+  const kept = outgoing.filter((name) => output.keptFiles.has(name) || output.keptFolders.has(name));
   // Until the swap is done the receipt covers both builds, so that the next one can follow a kill at any moment.
-  writeFileSync(join(next, RECEIPT), receiptOf(incoming));
+  writeFileSync(join(next, RECEIPT), receiptOf([...kept, ...incoming]));
   replaceFile(join(target, RECEIPT), receiptOf([...outgoing, ...incoming]), { stagingFolder: staging });
-  swapPaths(moves(outgoing, target, previous), moves([...incoming, RECEIPT], next, target));
+  swapPaths(
+    pathsToMove(output, target, outgoing).map(
+      (path, index): Move => [join(target, path), join(previous, String(index))],
+    ),
+    [...pathsToMove(output, next, incoming), RECEIPT].map((path): Move => [join(next, path), join(target, path)]),
+  );
+}
+
+/** The fewest files and folders that cover `paths` and leave the kept files where they are. */
+function pathsToMove(output: Output, root: string, paths: string[]): string[] {
+  return paths.flatMap((path) => {
+    if (!output.keptFolders.has(path)) return output.keptFiles.has(path) ? [] : path;
+    const inside = readdirSync(join(root, path)).map((name) => joinPath(path, name));
+    return pathsToMove(output, root, inside);
+  });
 }
 
 const coreFirst = (names: string[]) => [...new Set([...CORE.filter((name) => names.includes(name)), ...names])];

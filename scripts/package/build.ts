@@ -13,7 +13,7 @@ const require = createBundleRequire(import.meta.url);`;
 
 /** A hash of all that can change what is derived from a skill: our source, and the exact versions of our libraries. */
 function sourceHash(): string {
-  const sources = ["schema", "catalog"].flatMap((folder) =>
+  const sources = ["schema", "catalog", "site"].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: "utf8" })
       .filter((path) => path.endsWith(".ts") && !path.endsWith(".test.ts"))
       .map((path) => join(folder, path)),

@@ -21,6 +21,8 @@ export interface FileChange {
   note?: string;
 }
 
+export const TOO_LARGE = "The change is too large to show.";
+
 const MAX_FILE = 512 * 1024;
 const MAX_LINES_IN_ALL = 20_000;
 const MAX_LINE_EDITS = 4000;
@@ -50,7 +52,7 @@ async function compare(
   to: SkillFile | undefined,
   linesLeft: number,
 ): Promise<Pick<FileChange, "hunks" | "note">> {
-  const tooLarge = { hunks: [], note: "The change is too large to show." };
+  const tooLarge = { hunks: [], note: TOO_LARGE };
   if (from?.digest === to?.digest) return { hunks: [] };
   if (linesLeft <= 0 || Math.max(from?.size ?? 0, to?.size ?? 0) > MAX_FILE) return tooLarge;
   const contents = await Promise.all([from, to].map((file) => (file ? catalog.readFile(file) : new Uint8Array())));

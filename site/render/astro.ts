@@ -4,8 +4,8 @@ import type { PageLocals } from "./page.ts";
 
 const app = createApp({ streaming: false });
 
-export async function renderTemplate(locals: PageLocals): Promise<string> {
+export async function renderTemplate(locals: PageLocals): Promise<Uint8Array> {
   const response = await app.render(new Request(`http://site.invalid/${locals.page.template}`), { locals });
   if (!response.ok) throw new Error(`The page ${locals.page.path} could not be rendered.`);
-  return response.text();
+  return new Uint8Array(await response.arrayBuffer());
 }

@@ -17,7 +17,7 @@ export function pagesOf(site: Site): Map<string, Page> {
   return pages;
 }
 
-export async function renderPage(site: Site, page: Page): Promise<string> {
+export async function renderPage(site: Site, page: Page): Promise<Uint8Array> {
   const root = rootFrom(page.path, site.url);
   return renderTemplate({ site, page, root, view: await page.view?.(root) });
 }

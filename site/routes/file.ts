@@ -4,9 +4,10 @@ import { splitDocument } from "../../catalog/read/frontmatter.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { imageSource } from "../content/images.ts";
 import { releasesOf } from "../content/releases.ts";
+import { cachedMarkdown } from "../markdown/cached.ts";
 import { revealInvisible } from "../markdown/hidden-text.ts";
 import { highlight } from "../markdown/highlight.ts";
-import { type Rendered, renderMarkdown } from "../markdown/render.ts";
+import type { Rendered } from "../markdown/render.ts";
 import { targetsOf } from "../markdown/targets.ts";
 import { withinTimeLimit } from "../markdown/time-limit.ts";
 import { filePath } from "../paths.ts";
@@ -50,10 +51,12 @@ async function fileView(site: Site, root: string, subject: Subject): Promise<Fil
   const extension = baseName(file.path).split(".").at(-1)?.toLowerCase() ?? "";
   if (extension === "md" || extension === "markdown") {
     const targets = await targetsOf(site, root, { ...subject, path: file.path, text });
-    return { ...view, document: renderMarkdown(withFencedFrontmatter(text), targets) };
+    const source = () => withFencedFrontmatter(text);
+    return { ...view, document: await cachedMarkdown(site.memo, ["file", file.digest], source, targets) };
   }
   const code = text.replace(/\n$/, "");
-  const html = revealInvisible(withinTimeLimit(() => highlight(code, extension)) ?? escapeMarkup(code));
+  const format = () => withinTimeLimit(() => highlight(code, extension));
+  const html = revealInvisible((await site.memo.get(["code", file.digest, extension], format)) ?? escapeMarkup(code));
   return { ...view, code: { html, lineCount: code.split("\n").length } };
 }
 

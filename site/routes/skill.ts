@@ -7,7 +7,8 @@ import { splitDocument } from "../../catalog/read/frontmatter.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { releasesOf } from "../content/releases.ts";
-import { type Rendered, renderMarkdown } from "../markdown/render.ts";
+import { cachedMarkdown } from "../markdown/cached.ts";
+import type { Rendered } from "../markdown/render.ts";
 import { targetsOf } from "../markdown/targets.ts";
 import { releasePath } from "../paths.ts";
 import type { Page } from "../render/page.ts";
@@ -43,28 +44,38 @@ export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
 }
 
 async function skillView(site: Site, root: string, present: Skill, release: Skill): Promise<SkillView> {
-  const { entry } = release;
-  const files = await site.catalog.readFiles(release.files);
-  const { bytes } = entryOf({ entry, files });
-  const text = unixTextOf(bytes);
-  const { body, block } = splitDocument(text);
-  // Frontmatter that starts late has text before it, which agents read too.
-  const preamble = block ? text.slice(0, block.offset).replace(/---.*\n$/, "") : "";
+  const { entry, files, description } = release;
+  const text = unixTextOf(await site.catalog.readFile(entryOf(release)));
   const targets = await targetsOf(site, root, { present, release, path: entry, text });
+  const analysis = await site.memo.get(["analysis", entry, files, description], () => analyze(site, release, text));
   const isPresent = release === present;
   const reference = isPresent ? present.id : `${present.id}@${release.version}`;
-  const capabilities = capabilitiesOf({ entry, files });
-  const traits = { suitsInstaller: installerTakes(release, bytes), hasScripts: capabilities.scripts.length > 0 };
   return {
+    ...analysis,
     present,
     release,
     isPast: release.version !== present.version,
     reference,
-    installMethods: isPresent ? site.snippets.installMethods(present, traits) : [site.snippets.install(reference)],
-    frontmatter: block?.text,
-    instructions: renderMarkdown(preamble + body, targets),
-    capabilities,
-    tokens: estimateTokens(text),
+    installMethods: isPresent ? site.snippets.installMethods(present, analysis) : [site.snippets.install(reference)],
+    instructions: await cachedMarkdown(site.memo, ["skill", entryOf(release).digest], () => markdownOf(text), targets),
     related: isPresent ? await relatedSkills(site.catalog, present, MAX_RELATED) : [],
   };
+}
+
+async function analyze({ catalog }: Site, { entry, description, ...release }: Skill, text: string) {
+  const files = await catalog.readFiles(release.files);
+  const capabilities = capabilitiesOf({ entry, files });
+  return {
+    capabilities,
+    hasScripts: capabilities.scripts.length > 0,
+    suitsInstaller: installerTakes({ entry, description, files }, entryOf({ entry, files }).bytes),
+    frontmatter: splitDocument(text).block?.text,
+    tokens: estimateTokens(text),
+  };
+}
+
+function markdownOf(text: string): string {
+  const { body, block } = splitDocument(text);
+  // Frontmatter that starts late has text before it, which agents read too.
+  return (block ? text.slice(0, block.offset).replace(/---.*\n$/, "") : "") + body;
 }

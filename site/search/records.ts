@@ -1,5 +1,6 @@
 import type { CustomRecord } from "pagefind";
 import { decodeText } from "../../catalog/base/text.ts";
+import { Memo } from "../../catalog/cache/memo.ts";
 import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import { bodyOf } from "../../catalog/read/frontmatter.ts";
 import type { Skill } from "../../schema/manifest.ts";
@@ -25,12 +26,15 @@ export interface SearchText {
 export async function searchTextOf(catalog: Catalog): Promise<SearchText> {
   const users = new Map<string, number>();
   const drafts: { skill: Skill; gist: string; rest: string }[] = [];
+  const memo = new Memo("words");
   for await (const [skill, files] of catalog.stream(catalog.skills, (skill) => [entryOf(skill)])) {
-    const counts = new Map<string, number>();
-    for (const word of files.flatMap(({ bytes }) => wordsOf(bodyOf(decodeText(bytes))))) addOne(counts, word);
-    for (const word of counts.keys()) addOne(users, word);
-    drafts.push({ skill, ...splitGist(counts) });
+    const { digest, bytes } = entryOf({ ...skill, files });
+    memo.startItem(skill.id);
+    const { gist, rest } = await memo.get(digest, () => splitGist(wordsOf(bodyOf(decodeText(bytes)))));
+    for (const word of [...new Set(gist.split(" ")), ...rest.split(" ")]) addOne(users, word);
+    drafts.push({ skill, gist, rest });
   }
+  memo.save();
   const summaryUsers = new Map<string, number>();
   const records = drafts.map(({ skill, gist, rest }, skillNumber) => {
     const summary = summaryOf(skill);
@@ -49,7 +53,9 @@ function addOne(counts: Map<string, number>, word: string): void {
 }
 
 /** The commonest words, each repeated by the logarithm of its count, and the rest. Joined, they take little memory. */
-function splitGist(counts: Map<string, number>): { gist: string; rest: string } {
+function splitGist(words: string[]): { gist: string; rest: string } {
+  const counts = new Map<string, number>();
+  for (const word of words) addOne(counts, word);
   const gist: string[] = [];
   const rest: string[] = [];
   for (const [word, count] of commonestFirst(counts)) {

@@ -6,6 +6,7 @@ import { Command, Option } from "commander";
 import sirv from "sirv";
 import { wholeNumber } from "../../cli/options.ts";
 import { print } from "../../cli/terminal.ts";
+import { editableCopy, startDev } from "./edits.ts";
 import { repositoryWithHistory } from "./history.ts";
 import { BIN, inTurn, type Measurement, scratchFolder, timeFirstAnswer, timeRun } from "./measure.ts";
 import { emptySdkServer, loadSkillsServer, skillmdsLint, timeStockAstro } from "./peers.ts";
@@ -70,6 +71,27 @@ const parts: Record<string, (flags: Flags) => Promise<void>> = {
     const contestants = { ours: () => build(small), theirs: () => timeStockAstro(small) };
     const { ours, theirs } = await inTurn(Math.min(runs, 3), contestants);
     row("`build`, small", ours, "stock Astro and Pagefind", theirs);
+  },
+
+  async rebuild({ small, runs }) {
+    const { folder, edit } = editableCopy(small);
+    const [out, cache] = [scratchFolder(), scratchFolder()];
+    const rebuild = () => timeRun({ args: [BIN, "build", folder, "--out", out], cache });
+    await rebuild();
+    const { warm, cold } = await inTurn(Math.min(runs, 3), {
+      warm() {
+        edit();
+        return rebuild();
+      },
+      cold: () => build(folder),
+    });
+    row("`build` after one edit, small", warm, "a cold build", cold);
+  },
+
+  async dev({ small, runs }) {
+    const { timeEdit, stop } = await startDev(editableCopy(small));
+    const { ours } = await inTurn(runs, { ours: timeEdit }).finally(stop);
+    row("`dev`, from saving to the new page, small", ours);
   },
 
   async history({ small, runs }) {

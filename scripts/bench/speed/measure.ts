@@ -97,7 +97,7 @@ export async function inTurn<Name extends string>(runs: number, contestants: Rec
   return Object.fromEntries(summaries) as Record<Name, Measurement>;
 }
 
-function residentMegabytes(pid: number | string | undefined): number {
+export function residentMegabytes(pid: number | string | undefined): number {
   try {
     const own = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
     const children = readdirSync(`/proc/${pid}/task`).flatMap(

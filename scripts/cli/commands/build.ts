@@ -33,11 +33,14 @@ export const command = new Command("build")
     }
     const catalog = await openNamed(sources, flags, { publishing: true });
     await replaceOutput(flags.out, async (output) => {
-      const published = await publishContent(catalog, output, { url: flags.url, onProgress: showProgress });
-      await publishChannels(published, output, note);
-      if (!flags.site) return;
+      async function publish(): Promise<Catalog> {
+        const published = await publishContent(catalog, output, { url: flags.url, onProgress: showProgress });
+        await publishChannels(published, output, note);
+        return published;
+      }
+      if (!flags.site) return void (await publish());
       const { buildSite } = await import("../../../site/build.ts");
-      await buildSite(published, output, { onProgress: showProgress });
+      await buildSite(catalog, publish, output, { onProgress: showProgress });
     });
     report(catalog, flags.out);
   });
