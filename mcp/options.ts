@@ -15,5 +15,7 @@ export interface ServerOptions {
   installDir?: string;
   /** What the catalog was opened from, which `install_skill` writes in the lock file. */
   sources?: readonly SourceSpec[];
+  /** The `--history` that they were opened with. */
+  history?: string;
   onWarning?(message: string): void;
 }

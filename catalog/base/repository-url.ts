@@ -32,6 +32,12 @@ export function secretParametersOf(location: string): string[] {
   return [...(URL.parse(location)?.searchParams.keys() ?? [])].filter((name) => !PLAIN_PARAMETER.test(name));
 }
 
+/** Undefined for anything but http and https. */
+export function webOriginOf(location: string): string | undefined {
+  const url = URL.parse(location.replace(/^git\+/i, ""));
+  return url && /^https?:$/.test(url.protocol) ? url.origin : undefined;
+}
+
 /** The web page of a repository, on hosts that follow the usual layout. */
 export function webUrlOf(remote: string): string | undefined {
   const scp = remote.includes("://") ? null : SCP_FORM.exec(remote);

@@ -4,6 +4,7 @@ import { keepFromChildren } from "../base/child-environment.ts";
 import { UserError } from "../base/errors.ts";
 import { cleanPath } from "../base/paths.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
+import { resolvePage } from "./parse-spec.ts";
 import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 
 interface Kind {
@@ -22,8 +23,9 @@ const kinds: Kind[] = [
   { matches: () => true, load: () => import("./folder.ts") },
 ];
 
-export async function openSource(spec: SourceSpec, options: OpenOptions): Promise<OpenSource> {
-  if (spec.token) keepFromChildren(spec.token);
+export async function openSource(named: SourceSpec, options: OpenOptions): Promise<OpenSource> {
+  if (named.token) keepFromChildren(named.token);
+  const spec = await resolvePage(named, options);
   if (
     cleanPath(spec.path ?? "")
       .split("/")

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { UsageError } from "../base/errors.ts";
-import type { SourceSpec } from "./source.ts";
+import { parsePageUrl } from "./page-url.ts";
+import type { OpenOptions, SourceSpec } from "./source.ts";
 
 const SPEC = /^(?:(?<scope>[a-z0-9]+(?:-[a-z0-9]+)*)=)?(?<location>.+?)(?:#(?<ref>[^:#@]*)(?::(?<path>[^#@]*))?)?$/s;
 
@@ -10,7 +11,18 @@ export function parseSpec(typed: string): SourceSpec {
   if (typed.trim() === "") throw new UsageError("The source is empty; name a folder, a git URL or a manifest.json.");
   if (existsSync(typed)) return { location: typed };
   const { scope, location = typed, ref, path } = SPEC.exec(typed)?.groups ?? {};
+  const page = parsePageUrl(location);
+  // After the address of a page, `#` starts a heading or a line number.
+  if (page) return { ...page, scope };
   return { location: withHome(location), scope, ref: ref || undefined, path: path || undefined };
+}
+
+/** Gives the address of a web page its `ref` and `path`. A ref or a path that was named beside it wins. */
+export async function resolvePage({ page, ...spec }: SourceSpec, options: OpenOptions): Promise<SourceSpec> {
+  if (!page) return spec;
+  const { splitPage } = await import("./git/resolve-page.ts");
+  const { ref, path } = await splitPage(spec, page, options);
+  return { ...spec, ref: spec.ref ?? ref, path: spec.path ?? path };
 }
 
 /** No shell expands the `~` in an MCP host's settings or in a config. */

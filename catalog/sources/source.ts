@@ -1,6 +1,7 @@
 import type { Config } from "../../schema/config.ts";
 import type { Snapshot } from "../model/catalog.ts";
 import type { Withdrawal } from "../model/withdrawals.ts";
+import type { Page } from "./page-url.ts";
 
 /** One source, as the operator or a local config named it. */
 export interface SourceSpec {
@@ -9,6 +10,8 @@ export interface SourceSpec {
   ref?: string;
   /** The sub-folder to read. */
   path?: string;
+  /** For the address of a web page: its ref and sub-folder, until `resolvePage` has told them apart. */
+  page?: Page;
   /** Set for every source but the first. */
   scope?: string;
   token?: string;

@@ -42,9 +42,8 @@ export function changeOptionsOf(flags: InstallFlags): ChangeOptions & { agents?:
   return { target: findTarget(flags), agents: agent, force, dryRun, onProgress: showProgress };
 }
 
-/** The current folder is a default and not a choice, so it does not count as a source that the operator named. */
 export function sourceOpenerOf(target: Target, flags: InstallFlags): SourceOpener {
-  const named = flags.from || process.env.SKILLQUAY_SOURCE ? namedSources(flags.from, flags) : [];
+  const named = namedSources(flags.from, flags);
   return new SourceOpener(target, named, { history: flags.history, onWarning: warn, onProgress: showProgress });
 }
 

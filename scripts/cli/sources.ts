@@ -6,26 +6,28 @@ import { explainUnavailable } from "../../catalog/model/resolve.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { parseSpec } from "../../catalog/sources/parse-spec.ts";
 import type { OpenOptions, SourceSpec } from "../../catalog/sources/source.ts";
+import { withoutTokenEnv, withSourceToken } from "../../catalog/sources/source-token.ts";
 import { clearProgress, showProgress, warn } from "./terminal.ts";
 
 export interface SourceFlags {
   ref?: string;
   history?: string;
+  project?: boolean;
 }
 
-const MAX_ABSENCES_NAMED = 10;
+const MAX_UNAVAILABLE_NAMED = 10;
 
-/** The sources that the operator named. `--ref` is the first one's, and the token goes only to its origin. */
+/** The sources that the operator named, with the token. `--ref` is the first one's. */
 export function namedSources(locations: readonly string[] = [], { ref }: SourceFlags = {}): SourceSpec[] {
-  const [first = parseSpec(process.env.SKILLQUAY_SOURCE || "."), ...others] = locations.map(parseSpec);
+  const usual = process.env.SKILLQUAY_SOURCE;
+  const [first = usual ? parseSpec(usual) : { location: ".", isDefault: true }, ...others] = locations.map(parseSpec);
   if (first.scope) throw new UsageError(`The first source has no scope: drop "${first.scope}=", or name it later.`);
-  const token = process.env.SKILLQUAY_SOURCE_TOKEN?.trim() || undefined;
-  const isSameOrigin = ({ location }: SourceSpec) =>
-    /^https?:/.test(location) && URL.parse(location)?.origin === URL.parse(first.location)?.origin;
-  return [
-    { ...first, ref: ref ?? first.ref, token },
-    ...others.map((spec) => (isSameOrigin(spec) ? { ...spec, token } : spec)),
-  ];
+  return withSourceToken([{ ...first, ref: ref ?? first.ref }, ...others]);
+}
+
+/** For a command that an agent starts. Its current folder may be anyone's project, whose config gets no variables. */
+export function inAnyProject([first]: readonly SourceSpec[]): Pick<OpenOptions, "checkSpec"> {
+  return first?.isDefault ? { checkSpec: withoutTokenEnv } : {};
 }
 
 /** For `--project`. An agent starts its servers and hooks in whichever folder the user started it in. */
@@ -40,7 +42,8 @@ export async function openNamed(
   options: OpenOptions = {},
 ): Promise<Catalog> {
   const reporting = { history: flags.history, onWarning: warn, onProgress: showProgress, ...options };
-  const catalog = await openCatalog(namedSources(locations, flags), reporting);
+  const sources = namedSources(locations, flags);
+  const catalog = await openCatalog(sources, { ...(flags.project && inAnyProject(sources)), ...reporting });
   clearProgress();
   return catalog;
 }
@@ -56,8 +59,8 @@ export function withNamed(
 
 /** Nothing vanishes in silence: says which skills are in the source but not in the catalog. */
 export function warnOfUnavailable({ manifest }: Catalog, warning = warn): void {
-  const absent = manifest.unavailable.filter(({ cause }) => cause === "withheld" || cause === "unreadable");
-  for (const entry of absent.slice(0, MAX_ABSENCES_NAMED)) warning(explainUnavailable(entry));
-  const more = absent.length - MAX_ABSENCES_NAMED;
+  const leftOut = manifest.unavailable.filter(({ cause }) => cause === "withheld" || cause === "unreadable");
+  for (const entry of leftOut.slice(0, MAX_UNAVAILABLE_NAMED)) warning(explainUnavailable(entry));
+  const more = leftOut.length - MAX_UNAVAILABLE_NAMED;
   if (more > 0) warning(`${counted(more, "more skill")} left out; skillquay lint names them all.`);
 }

@@ -4,11 +4,12 @@ import { fileURLToPath } from "node:url";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { isInside, realPath, upwardsFrom } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
-import { isUrl, withoutCredentials } from "../../base/repository-url.ts";
+import { isUrl, webOriginOf, withoutCredentials } from "../../base/repository-url.ts";
 import { retry } from "../../base/retry.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { openCatalog } from "../../sources/open-catalog.ts";
 import type { OpenOptions, SourceSpec } from "../../sources/source.ts";
+import { withoutTokenEnv } from "../../sources/source-token.ts";
 import { findCheckout } from "../../tree/checkout.ts";
 import { type LockedSource, sourceIn } from "../lock/locked-source.ts";
 import type { Target } from "../target.ts";
@@ -24,7 +25,8 @@ export class SourceOpener {
 
   constructor({ root }: Target, named: readonly SourceSpec[], options: OpenOptions = {}) {
     this.#root = root;
-    this.named = named;
+    // The current folder is a default and not a choice, so it vouches for nothing in a lock or in its own config.
+    this.named = named.filter(({ isDefault }) => !isDefault);
     this.#options = options;
   }
 
@@ -43,9 +45,10 @@ export class SourceOpener {
     return retry(work, { prepare: reopen });
   }
 
-  /** Sources of the operator's own choosing. */
+  /** The sources that were named, or else the current folder. */
   openOwn(specs: readonly SourceSpec[]): Promise<Catalog> {
-    return this.#once(specs, () => openCatalog(specs, this.#options));
+    const checkSpec = specs[0]?.isDefault ? (spec: SourceSpec) => this.#restricted(spec) : undefined;
+    return this.#once(specs, () => openCatalog(specs, { ...this.#options, checkSpec }));
   }
 
   /** The source as it is today. If it is a folder that this machine lacks, its repository is opened instead. */
@@ -70,7 +73,7 @@ export class SourceOpener {
     const scope = locked.scope?.split("/")[0];
     const specOf = (location: string, part: Pick<SourceSpec, "ref" | "path" | "scope">): SourceSpec => {
       const own = this.named.find((spec) => this.#isSame(spec, location));
-      if (own) return { ...own, scope: undefined, ...part };
+      if (own) return { ...own, scope: undefined, page: undefined, ...part };
       return this.#restricted({ location: isUrl(location) ? location : resolve(this.#root, location), ...part });
     };
     const checkSpec = (spec: SourceSpec) => {
@@ -100,17 +103,14 @@ export class SourceOpener {
     const [first] = this.named;
     const origin = webOriginOf(spec.location);
     const isSameOrigin = first && origin !== undefined && origin === webOriginOf(first.location);
-    return { ...spec, token: isSameOrigin ? first.token : undefined };
+    if (isSameOrigin) return { ...spec, token: first.token };
+    const tokenAdvice = "a source in the lock gets SKILLQUAY_SOURCE_TOKEN only when --from names it";
+    return spec.token ? withoutTokenEnv(spec) : { ...spec, tokenAdvice };
   }
 }
 
 function identityOf(location: string, base: string): string {
   return isUrl(location) ? withoutCredentials(location).replace(/(\.git)?\/*$/, "") : realPath(resolve(base, location));
-}
-
-function webOriginOf(location: string): string | undefined {
-  const url = URL.parse(location);
-  return url && /^https?:$/.test(url.protocol) ? url.origin : undefined;
 }
 
 function refuseUnsafeLocation({ location, path = "" }: SourceSpec, root: string): void {

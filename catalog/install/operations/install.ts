@@ -7,6 +7,7 @@ import { didYouMean } from "../../base/did-you-mean.ts";
 import { UserError } from "../../base/errors.ts";
 import { detectAgents } from "../../model/agents.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { isSameLabel } from "../../model/versions.ts";
 import type { SourceSpec } from "../../sources/source.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
@@ -107,7 +108,8 @@ export function installJob(
       const isFormer = (former: string) => state.skills.get(former)?.source === origin.source;
       const formerId = state.skills.has(id) ? undefined : skill.formerIds?.find(isFormer);
       const before = state.skills.get(formerId ?? id);
-      const entry = { ...before, ...pin, pack: pack?.name ?? before?.pack, ...destinationsOf(before) };
+      const kept = before && catalog.stale ? keptAgainstCache(before, pin) : {};
+      const entry = { ...before, ...pin, ...kept, pack: pack?.name ?? before?.pack, ...destinationsOf(before) };
       if (choice.warning) warnings.push(choice.warning);
       if (before && before.source !== pin.source)
         warnings.push(`${id} now comes from ${pin.source}, not ${before.source}.`);
@@ -118,6 +120,21 @@ export function installJob(
     };
   };
   return { id, bytes: totalSize(skill.files), fetch };
+}
+
+/** A cached copy may be older than the lock, so it moves a locked skill only to a release that was asked for by name. */
+function keptAgainstCache(
+  locked: LockedSkill,
+  pin: Pick<LockedSkill, "digest" | "version" | "requested" | "source">,
+): Partial<LockedSkill> {
+  const { digest, version, requested, source } = pin;
+  const { commit, folder, path } = locked;
+  if (digest === locked.digest) return source === locked.source ? { commit, folder, path } : {};
+  if (requested && (isSameLabel(requested, version) || digest.startsWith(requested))) return {};
+  throw new UserError(
+    "It stays as it is locked, since only a cached copy of its source is at hand, and that may be older.",
+    "To put the locked release in place, run skillquay install without a skill.",
+  );
 }
 
 /** The agents that the lock already serves, else those that the project or the user has set up. */

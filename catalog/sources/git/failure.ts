@@ -53,11 +53,6 @@ export function explainGitFailure(output: string, url: string, refusalAdvice: st
 }
 
 export function notARepository(url: string): UserError {
-  const page = /^(https?:.+?)(?:\/-)?\/(?:tree|blob)\/([^/]+)\/?(.*)$/.exec(url);
-  if (page) {
-    const [, repository, ref, path] = page;
-    return new UserError(`${url} is a web page; name the repository, as ${repository}#${ref}${path && `:${path}`}.`);
-  }
   const maybeSite = /^https?:/.test(url) && !url.endsWith(".git");
   const advice = maybeSite
     ? `for a catalog's site, name ${url.replace(/\/index\.html$/, "")}/manifest.json`

@@ -189,7 +189,6 @@ describe("a remote that fails", () => {
   test("says what it is not", async () => {
     const site = await hostFolder(folderOf({ "index.html": "<p>" }));
     await expect(open(site.url)).rejects.toThrow(`for a catalog's site, name ${site.url}manifest.json.`);
-    await expect(open(`${site.url}o/r/tree/main/skills`)).rejects.toThrow(`as ${site.url}o/r#main:skills.`);
     const app = await listen((_, response) => response.end("<!doctype html>\n<p>Hello</p>\n"));
     await expect(open(app.url)).rejects.toThrow(`name ${app.url}/manifest.json.`);
     await expect(open(urlOf(tempFolder()))).rejects.toThrow(/^There is no git repository at/);

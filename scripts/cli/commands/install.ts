@@ -3,6 +3,7 @@ import { UsageError } from "../../../catalog/base/errors.ts";
 import { installFrom } from "../../../catalog/install/operations/install-from.ts";
 import { restoreSkills } from "../../../catalog/install/operations/restore.ts";
 import type { Outcome } from "../../../catalog/install/outcome.ts";
+import { resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import {
   agentOption,
   changeOptionsOf,
@@ -33,14 +34,15 @@ export const command = new Command("install")
     report(await (references.length > 0 ? install(references, flags) : restore(flags)), flags);
   });
 
-function install(references: string[], flags: InstallFlags): Promise<Outcome[]> {
+async function install(references: string[], flags: InstallFlags): Promise<Outcome[]> {
   if (references.some((reference) => LOCATION.test(reference))) {
     throw new UsageError(
       "install takes the ids of skills, and their source after --from.",
       "Run skillquay list SOURCE to see them, then skillquay install ID --from SOURCE.",
     );
   }
-  const options = { ...changeOptionsOf(flags), sources: namedSources(flags.from, flags) };
+  const sources = await Promise.all(namedSources(flags.from, flags).map((spec) => resolvePage(spec, {})));
+  const options = { ...changeOptionsOf(flags), sources };
   return installFrom(sourceOpenerOf(options.target, flags), references, options);
 }
 

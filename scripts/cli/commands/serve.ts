@@ -7,7 +7,7 @@ import { checkExposure, type Log, tokensIn } from "../../../mcp/http/options.ts"
 import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
 import { historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
-import { enterProject, namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { enterProject, inAnyProject, namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { note, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags, HttpFlags {
@@ -52,7 +52,7 @@ async function overStdio(sources: string[], flags: Flags): Promise<void> {
     import("../../../mcp/stdio.ts"),
   ]);
   try {
-    const options = { ...mcpOptions(flags, warn), sources: namedSources(sources, flags) };
+    const options = { ...mcpOptions(flags, warn), sources: namedSources(sources, flags), history: flags.history };
     const factory = await serverFactory(live, { ...options, transport: "stdio" });
     // The index is opened while the host shakes hands. A failure comes back to the first search.
     live.current.searchIndex().catch(() => {});
@@ -104,7 +104,8 @@ async function overHttp(sources: string[], flags: Flags): Promise<void> {
 /** Opens the sources, and warns once of each skill that is unavailable, now or later. */
 async function follow(sources: string[], flags: Flags, onWarning: Warn): Promise<LiveCatalog> {
   const options = { history: flags.history, refreshMs: flags.refresh, onWarning };
-  const live = await LiveCatalog.start(namedSources(sources, flags), options);
+  const specs = namedSources(sources, flags);
+  const live = await LiveCatalog.start(specs, { ...options, ...(!flags.http && inAnyProject(specs)) });
   let warned = new Set<string>();
   const report = (catalog: Catalog) => {
     const warnings = new Set<string>();

@@ -1,0 +1,25 @@
+// Which sources get a token. One goes only to the origin that it was given for.
+import { isUrl, webOriginOf } from "../base/repository-url.ts";
+import { parseSpec } from "./parse-spec.ts";
+import type { SourceSpec } from "./source.ts";
+
+/** Gives SKILLQUAY_SOURCE_TOKEN to the sources at its origin: that of a remote SKILLQUAY_SOURCE, else the first's. */
+export function withSourceToken(sources: readonly SourceSpec[]): SourceSpec[] {
+  const token = process.env.SKILLQUAY_SOURCE_TOKEN?.trim();
+  if (!token) return [...sources];
+  const usual = process.env.SKILLQUAY_SOURCE?.trim() && parseSpec(process.env.SKILLQUAY_SOURCE).location;
+  const isForUsual = usual && isUrl(usual);
+  const origin = webOriginOf(isForUsual ? usual : (sources[0]?.location ?? ""));
+  const tokenAdvice = isForUsual
+    ? "SKILLQUAY_SOURCE_TOKEN goes only to the origin of SKILLQUAY_SOURCE, so set both for this source"
+    : "SKILLQUAY_SOURCE_TOKEN goes only to the origin of the first source, so list this one in a config, with tokenEnv";
+  return sources.map((spec) =>
+    origin && webOriginOf(spec.location) === origin ? { ...spec, token } : { ...spec, tokenAdvice },
+  );
+}
+
+/** For a source from a config that the user did not choose. Anyone who can edit it could name any variable and host. */
+export function withoutTokenEnv(spec: SourceSpec): SourceSpec {
+  const tokenAdvice = 'the variable in its tokenEnv is sent only when you name the config\'s folder, such as "."';
+  return spec.token ? { ...spec, token: undefined, tokenAdvice } : spec;
+}
