@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { UserError } from "../base/errors.ts";
 
 /** Raised whenever the meaning of the bytes changes, the reading of words included. */
-export const SEARCH_FORMAT = 1;
+export const SEARCH_FORMAT = 2;
 
 /**
  * The index is a header of 32-bit numbers (a checksum, the format, the length of each section) and then these arrays,

@@ -26,6 +26,9 @@ export interface Analysis {
 
 /** What one mention counts for, where one in a body of usual length counts 1. */
 const HEAD_WEIGHT = 20;
+/** A description opens with what the skill does, and goes on to examples and exceptions. */
+const OPENING_TERMS = 12;
+const OPENING_WEIGHT = 50;
 const CODE_WEIGHT = 0.25;
 const USUAL_LENGTH = 1000;
 const MIN_LENGTH = 100;
@@ -59,7 +62,8 @@ export class Analyzer {
     const length = (MIN_LENGTH + prose.length + CODE_WEIGHT * code.length) / USUAL_LENGTH;
     const terms = this.#count([
       [name, HEAD_WEIGHT],
-      [description, HEAD_WEIGHT],
+      [description.subarray(0, OPENING_TERMS), OPENING_WEIGHT],
+      [description.subarray(OPENING_TERMS), HEAD_WEIGHT],
       [labels, HEAD_WEIGHT],
       [prose, 1 / length],
       [code, CODE_WEIGHT / length],

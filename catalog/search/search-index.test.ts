@@ -39,8 +39,8 @@ test("the bytes are the same everywhere: when this digest changes, raise SEARCH_
   }
   expect([SEARCH_FORMAT, digestOf(await buildIndex(streamed()))]).toMatchInlineSnapshot(`
     [
-      1,
-      "sha256:32dc1c223c6d3cae752c8c20003b9694992b83a8337c1fe9e7563b3309510d66",
+      2,
+      "sha256:e44f1cf39e8ec94139358515aa3118df1cf511325b2aff60b04ee9849b69c354",
     ]
   `);
 });

@@ -142,7 +142,9 @@ describe("typos", () => {
     ["bread", "breadcrumb"],
     ["plane", "planet"],
     ["contract", "contrast"],
-    ["walrus", "walrs"],
+    ["again", "against"],
+    ["meditation", "medication"],
+    ["president", "resident"],
   ])("the word %s is not read as %s", async (typed, known) => {
     const catalog = catalogInMemory([{ id: "a1", description: known }]);
     expect(await searchCatalog(catalog, { query: typed })).toMatchObject({ results: [{ hits: [] }], notes: [] });

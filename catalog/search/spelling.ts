@@ -10,16 +10,28 @@ export type Corrections = ReadonlyMap<string, string>;
 const MAX_LOOKUPS = 12;
 const MAX_CANDIDATES = 100;
 const MIN_PREFIX = 5;
+/** A shorter word that is in common use begins other words by chance, as "again" does "against". */
+const LONG_PREFIX = 8;
 /** "postgres" and "mongo" each lack two letters. */
 const MAX_ABBREVIATED = 2;
 
 export function correctionsOf(words: readonly string[], index: SearchIndex, background: Background): Corrections {
-  const unknown = [...new Set(words)].filter(
-    (word) => isCorrectable(word) && !SMALL_TALK.has(word) && index.numberOf(termOf(word)) === undefined,
-  );
   const corrections = new Map<string, string>();
-  for (const typed of unknown.slice(0, MAX_LOOKUPS)) {
-    const meant = correctionOf(typed, index, background);
+  let lookups = 0;
+  for (const typed of new Set(words)) {
+    if (!isCorrectable(typed) || SMALL_TALK.has(typed)) continue;
+    const term = termOf(typed);
+    const count = background.get(term);
+    const isOrdinary = count !== undefined && count > 0 && typed.length < LONG_PREFIX;
+    if (isOrdinary || index.numberOf(term) !== undefined) continue;
+    if (++lookups > MAX_LOOKUPS) break;
+
+    const { typos, completions } = candidatesFor(typed, index);
+    // A word that other catalogs use is no typo, though it may be short for a commoner word.
+    const meant =
+      count === undefined
+        ? (commonest(index, typos) ?? commonest(index, completions))
+        : completions.find((word) => (background.get(termOf(word)) ?? 0) > count);
     if (meant) corrections.set(typed, meant);
   }
   return corrections;
@@ -37,15 +49,6 @@ export function letterSetOf(word: string): number {
   return set;
 }
 
-/** A word that other catalogs use is no typo, though it may be short for a commoner word. */
-function correctionOf(typed: string, index: SearchIndex, background: Background): string | undefined {
-  const { typos, completions } = candidatesFor(typed, index);
-  const short = completions.filter((word) => word.length - typed.length <= MAX_ABBREVIATED);
-  const count = background.get(termOf(typed));
-  if (count === undefined) return commonest(index, typos) ?? commonest(index, short);
-  return short.find((word) => (background.get(termOf(word)) ?? 0) > count);
-}
-
 /** The catalog's words that `typed` is a typo of, and those that it begins. */
 function candidatesFor(typed: string, { letterSets, spellings }: SearchIndex) {
   const letters = letterSetOf(typed);
@@ -58,7 +61,8 @@ function candidatesFor(typed: string, { letterSets, spellings }: SearchIndex) {
     if (hasSeveralBits(added) && (missing !== 0 || !spellings.mayStartWith(wordNumber, typed))) continue;
     const known = spellings.at(wordNumber);
     if (isLikelyTypo(typed, known)) typos.push(known);
-    if (typed.length >= MIN_PREFIX && known.startsWith(typed)) completions.push(known);
+    const isShortFor = known.startsWith(typed) && known.length <= typed.length + MAX_ABBREVIATED;
+    if (isShortFor && typed.length >= MIN_PREFIX) completions.push(known);
   }
   return { typos, completions };
 }

@@ -29,7 +29,8 @@ export const SMALL_TALK = new Set(
   curious think thinking guess know tell told ask asks asked asking say says said let try trying tried looking got
   going able stuck struggling figure question something anything someone anyone thing things stuff bit lot way
   actually basically really honestly maybe perhaps probably possible quick quickly good great nice
-  now today yesterday tomorrow soon asap user boss colleague skill skills task following`.split(/\s+/),
+  now today yesterday tomorrow soon asap user boss colleague skill skills task following
+  yeah yep nope fine cool perfect sounds looks worked works done continue proceed ahead again wait`.split(/\s+/),
 );
 
 /** A text cut at ASCII spaces and punctuation. */

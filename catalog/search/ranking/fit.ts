@@ -6,35 +6,36 @@ import { measureProximity } from "./proximity.ts";
 import type { Query } from "./query.ts";
 import type { Ranked } from "./score.ts";
 
-/**
- * A ranking says which skill is best, and not whether it is any good. This compares two explanations of a query's
- * words: they come from someone who needs the skill, or from any request at all. docs/search.md gives the reasons.
- */
-export const MIN_FIT = 5.2;
-
 /** Where the words of someone who needs a skill come from: the skill, its catalog, and language at large. */
-const SKILL_SHARE = 0.2;
-const CATALOG_SHARE = 0.2;
+const SKILL_SHARE = 0.15;
+const CATALOG_SHARE = 0.15;
 const BACKGROUND_SHARE = 0.15;
 /** Added to each count of the background, which lacks rare words. */
 const BACKGROUND_FLOOR = 2;
+/** A word that all the skills use, such as the company's name, is also in requests that need none of them. */
+const SHARED_WORD_SHARE = 0.04;
 /** For each two words that are neighbours in both the query and the skill. */
 const PAIR_FIT = 1.5;
 /** Times the mean impact of the query's words. A short query has few words to add up, but can match with them all. */
-const COVERAGE_FIT = 20;
+const COVERAGE_FIT = 10;
 const HITS_JUDGED = 3;
 
 /** By impact: the uses per million terms that it stands for. */
 const COUNTS = Float64Array.from({ length: FULL_IMPACT + 1 }, (_, impact) => 1000 * mentionsFor(impact));
 
-/** The log-odds that the query calls for the skill, for the first hits' best. From `MIN_FIT` up, that skill fits. */
+/**
+ * A ranking says which skill is best, but not whether it is any good. A skill's fit says that: it is the log-odds that
+ * the query's words come from someone who needs the skill, and not from any request at all. This gives the highest fit
+ * among the first hits. docs/search.md explains each part.
+ */
 export function bestFit(query: Query, ranked: readonly Ranked[], index: SearchIndex, background: Background): number {
+  if (query.subject.size === 0) return -Infinity;
   const skillNumbers = ranked.slice(0, HITS_JUDGED).map(({ skillNumber }) => skillNumber);
-  const terms = Array.from(query.subject, ([term, postings]) => ({
-    postings,
-    inCatalog: totalCount(postings) / index.size,
-    inBackground: (background.get(term) ?? 0) + BACKGROUND_FLOOR,
-  }));
+  const terms = Array.from(query.subject, ([term, postings]) => {
+    const inCatalog = totalCount(postings) / index.size;
+    const shared = SHARED_WORD_SHARE * inCatalog * (postings.length / index.size);
+    return { postings, inCatalog, inBackground: (background.get(term) ?? 0) + BACKGROUND_FLOOR + shared };
+  });
   const sequences = skillNumbers.map((skillNumber) => index.sequences.at(skillNumber));
   const proximities = measureProximity(query, [], sequences);
 

@@ -26,7 +26,7 @@ export interface Ranking {
 }
 
 /** Lower than a prompt needs, since whoever searches expects that there is a skill. */
-const MIN_QUERY_FIT = 2;
+const MIN_QUERY_FIT = 0;
 
 /** The best skills for one query, of the whole catalog or `among` a part of it. */
 export async function rankHits(
@@ -60,7 +60,7 @@ export async function indexOf(catalog: Catalog): Promise<SearchIndex> {
   return index;
 }
 
-export function hitAt(
+function hitAt(
   catalog: Catalog,
   index: SearchIndex,
   { skillNumber, score }: Ranked,

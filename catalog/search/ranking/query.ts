@@ -23,7 +23,7 @@ export interface Query {
 /** Of a longer query, the terms with the highest weight are used. */
 export const MAX_TERMS = 255;
 /** A request says what it wants first and its details later: a word this far in counts half. */
-const HALF_EMPHASIS_AT = 30;
+const HALF_EMPHASIS_AT = 12;
 const GUESS_EMPHASIS = 0.7;
 const SMALL_TALK_EMPHASIS = 0.25;
 

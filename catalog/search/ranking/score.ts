@@ -20,11 +20,7 @@ const WEIGHT_STEPS = 256;
 
 /** The best skills, one for each group of copies. The order does not depend on `limit`; ties go by id. */
 export function rank(index: SearchIndex, query: Query, limit: number, accepts?: SkillFilter): Ranked[] {
-  const weighted = query.terms.map(({ postings, rarity, emphasis }) => ({
-    postings,
-    weight: (BASE_RARITY + rarity) * emphasis,
-  }));
-  const found = bestOf(index, scoreAll(index, weighted), Math.max(limit, SHORTLIST), accepts);
+  const found = firstPass(index, query, Math.max(limit, SHORTLIST), accepts);
   const shortlist = found.slice(0, SHORTLIST);
   const skillNumbers = shortlist.map(({ skillNumber }) => skillNumber);
   const rescored = rescore(index, query, skillNumbers).map((score, at) => ({
@@ -36,6 +32,15 @@ export function rank(index: SearchIndex, query: Query, limit: number, accepts?: 
   const scale = (rescored.at(-1)?.score ?? 0) / (shortlist.at(-1)?.score ?? 1);
   const rest = found.slice(SHORTLIST).map(({ skillNumber, score }) => ({ skillNumber, score: score * scale }));
   return [...rescored, ...rest].slice(0, limit);
+}
+
+/** A rougher and quicker `rank`, by the terms alone and not by where they stand. */
+export function firstPass(index: SearchIndex, query: Query, limit: number, accepts?: SkillFilter): Ranked[] {
+  const weighted = query.terms.map(({ postings, rarity, emphasis }) => ({
+    postings,
+    weight: (BASE_RARITY + rarity) * emphasis,
+  }));
+  return bestOf(index, scoreAll(index, weighted), limit, accepts);
 }
 
 let scratch = new Int32Array(0);
