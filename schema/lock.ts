@@ -41,9 +41,27 @@ export const lockedSkillSchema = z.looseObject({
   executables: z.array(pathSchema).optional(),
 });
 
+export const followedCatalogSchema = lockedSkillSchema
+  .pick({
+    source: true,
+    ref: true,
+    subfolder: true,
+    scope: true,
+    scopeSource: true,
+    scopeRef: true,
+    scopeSubfolder: true,
+    agents: true,
+    dirs: true,
+  })
+  .extend({ except: z.array(idSchema).optional().describe("Its skills that were removed here, and stay out.") });
+
 export const lockSchema = z
   .looseObject({
     lockVersion: z.literal(LOCK_VERSION),
+    catalogs: z
+      .array(followedCatalogSchema)
+      .optional()
+      .describe("The catalogs that were installed with --all. An update installs their new skills."),
     packs: z
       .record(z.string(), z.array(idSchema))
       .optional()
@@ -53,3 +71,4 @@ export const lockSchema = z
   .meta({ title: LOCK_FILE });
 
 export type LockedSkill = z.infer<typeof lockedSkillSchema>;
+export type FollowedCatalog = z.infer<typeof followedCatalogSchema>;

@@ -137,3 +137,24 @@ describe.skipIf(process.platform === "win32")("a kill", () => {
     }
   });
 });
+
+test("update --check changes nothing, and exits with 1 exactly when something is due", async () => {
+  const [run, root, catalog] = [userOf(), repositoryOf(), folderOf({ "deploy/SKILL.md": skillMd("deploy") })];
+  const check = async (cwd = root) => {
+    const lock = readFileSync(join(cwd, "skillquay.lock"), "utf8");
+    const { code, stdout, stderr } = await run(cwd, "update", "--check");
+    expect(readFileSync(join(cwd, "skillquay.lock"), "utf8")).toBe(lock);
+    return `${code} ${stdout}${stderr}`;
+  };
+  await run(root, "install", "--all", "--from", catalog);
+  const clone = folderOf({ "skillquay.lock": readFileSync(join(root, "skillquay.lock")) });
+  expect(await check(clone)).toBe("0 deploy is up to date in the lock\n");
+  expect(readdirSync(clone)).toEqual(["skillquay.lock"]);
+
+  writeFiles(catalog, { "audit/SKILL.md": skillMd("audit") });
+  expect(await check()).toMatch(/^1 .*Would install audit.*Not up to date: audit\.\n$/s);
+  await run(root, "update");
+  writeFiles(catalog, { audit: null, "skillquay.yaml": "withdrawn: { deploy: Unsafe }\n" });
+  expect(await check()).toMatch(/^1 Kept audit.*Would remove deploy.*Not up to date: audit, deploy\.\n$/s);
+  expect(existsSync(join(root, ".agents/skills/deploy"))).toBe(true);
+});

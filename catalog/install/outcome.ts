@@ -8,14 +8,20 @@ export type Outcome = Success | Failure;
 
 export interface Success {
   id: string;
-  status: "installed" | "updated" | "unchanged" | "kept" | "removed";
+  status: "installed" | "updated" | "unchanged" | "kept" | "skipped" | "removed";
+  /** Why it was kept, skipped or removed, where the user did not ask for that. */
+  reason?: string;
   /** Its entry in the lock before and after. */
   before?: LockedSkill;
   after?: LockedSkill;
   formerId?: string;
   /** Its folders, as they are shown. */
   folders: string[];
+  /** A line for each file in them that was deleted or overwritten, besides what the releases differ in. */
+  losses?: string[];
   warnings: string[];
+  /** What failed after this much was done. It is reported as an outcome of its own. */
+  unfinished?: Failure;
 }
 
 export interface Failure {
@@ -26,24 +32,30 @@ export interface Failure {
 
 export const failure = (id: string, error: unknown): Failure => ({ id, status: "failed", error });
 
-/** A line that says what happened, and below it a line for each file that an update changes. */
+/** A line that says what happened, and below it a line for each file that is changed or lost. */
 export function describeOutcome(outcome: Outcome, { dryRun = false } = {}): string {
   if (outcome.status === "failed") {
     const problem = oneLine(describeError(outcome.error));
     return problem.startsWith(outcome.id) ? problem : `${oneLine(outcome.id)}: ${problem}`;
   }
-  const { id, status, before, after } = outcome;
+  const { status, before, after, reason, losses = [] } = outcome;
+  const changes = status === "updated" && before && after ? fileLines(before, after) : [];
+  const heading = headingOf(outcome, dryRun) + (reason ? `: ${reason}` : "");
+  return [heading, ...changes, ...losses].map(oneLine).join("\n  ");
+}
+
+function headingOf(outcome: Success, dryRun: boolean): string {
+  const { id, status, before, after, formerId } = outcome;
   const folders = outcome.folders.join(", ");
   const label = after?.version ? `${id}@${after.version}` : id;
-  if (status === "removed") return oneLine(`Removed ${id}${folders && ` from ${folders}`}`);
-  if (status === "kept") return oneLine(`Kept ${label} as it is`);
-  if (status === "unchanged") return oneLine(`${label} is up to date in ${folders}`);
-  if (status === "installed" || !before || !after) {
-    return oneLine(`${dryRun ? "Would install" : "Installed"} ${label} in ${folders}`);
-  }
-  const name = outcome.formerId ? `${outcome.formerId} (now ${id})` : id;
-  const heading = `${dryRun ? "Would update" : "Updated"} ${name} ${versionStep(before, after)} in ${folders}`;
-  return [oneLine(heading), ...fileLines(before, after).map((line) => `  ${oneLine(line)}`)].join("\n");
+  if (status === "removed") return `${dryRun ? "Would remove" : "Removed"} ${id}${folders && ` from ${folders}`}`;
+  if (status === "kept") return `Kept ${label} as it is`;
+  if (status === "skipped") return `Skipped ${label}`;
+  if (status === "unchanged") return `${label} is up to date in ${folders}`;
+  if (status === "installed" || !before || !after)
+    return `${dryRun ? "Would install" : "Installed"} ${label} in ${folders}`;
+  const name = formerId ? `${formerId} (now ${id})` : id;
+  return `${dryRun ? "Would update" : "Updated"} ${name} ${versionStep(before, after)} in ${folders}`;
 }
 
 function versionStep(before: LockedSkill, after: LockedSkill): string {

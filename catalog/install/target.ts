@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join, resolve } from "node:path";
-import { LOCK_FILE, type LockedSkill } from "../../schema/lock.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { LOCK_FILE, type LockedSkill, STATE_FOLDER } from "../../schema/lock.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
 import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
 import { isInside, realPath, relativePath, upwardsFrom } from "../base/disk-paths.ts";
@@ -36,6 +36,8 @@ export function findTarget(choice: { cwd?: string; global?: boolean; dir?: strin
   const standsAlone = !isInside(dir, project.root) || existsSync(join(dir, LOCK_FILE));
   return standsAlone ? { ...targetAt(dir), dir: "." } : { ...project, dir: relativePath(project.root, dir) };
 }
+
+export const stateFolderOf = ({ lockFile }: Target) => join(dirname(lockFile), STATE_FOLDER);
 
 const targetAt = (root: string): Target => ({ root, lockFile: join(root, LOCK_FILE), global: false });
 

@@ -17,6 +17,7 @@ export interface InstallFlags extends SourceFlags {
   global?: boolean;
   force?: boolean;
   dryRun?: boolean;
+  all?: boolean;
 }
 
 const AGENT_NAMES = agents.map(({ name }) => name).join(", ");
@@ -30,6 +31,8 @@ export const globalOption = () => new Option("--global", "in your home folder, f
 
 export const forceOption = () =>
   new Option("--force", "discard folders that were edited, or not installed by Skillquay");
+
+export const dryRunOption = () => new Option("--dry-run", "show what would change, and change nothing");
 
 function agentNames(value: string, earlier: string[] = []): string[] {
   const names = value.split(",").map((name) => name.trim().toLowerCase());

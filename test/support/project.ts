@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
-import { installFrom } from "../../catalog/install/operations/install-from.ts";
-import { removeSkills } from "../../catalog/install/operations/remove.ts";
+import { installAllFrom, installFrom } from "../../catalog/install/operations/install-from.ts";
+import { removeAll, removeSkills } from "../../catalog/install/operations/remove.ts";
 import { restoreSkills } from "../../catalog/install/operations/restore.ts";
 import { updateSkills } from "../../catalog/install/operations/update.ts";
 import { describeOutcome } from "../../catalog/install/outcome.ts";
@@ -36,6 +36,8 @@ export function projectOf(files = {}) {
     install: run(installFrom),
     update: run(updateSkills),
     remove: run((_, references, options) => removeSkills(references, options)),
+    installAll: (flags) => run((opener, _, options) => installAllFrom(opener, options))([], flags),
+    removeAll: (flags) => run((_, __, options) => removeAll(options))([], flags),
     restore: (flags) => run((opener, _, options) => restoreSkills(opener, options))([], flags),
     has: (path) => existsSync(join(root, path)),
     read: (path) => readFileSync(join(root, path), "utf8"),

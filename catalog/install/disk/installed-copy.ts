@@ -65,6 +65,15 @@ export async function readCopy(folder: string): Promise<InstalledCopy | undefine
   return isEmpty ? undefined : { files, textDigests: Object.fromEntries(digests) };
 }
 
+/** Everything that deleting the folder would delete, junk files too. A link in the folder's place is `.`. */
+export async function pathsIn(folder: string): Promise<string[]> {
+  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats ? ["."] : [];
+  const paths: string[] = [];
+  for await (const { path } of walk(folder, "")) paths.push(path);
+  return paths.sort(compareText);
+}
+
 async function* walk(root: string, folder: string): AsyncGenerator<{ path: string; isFile: boolean }> {
   for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
     const path = joinPath(folder, entry.name);

@@ -1,8 +1,10 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { type LockedSkill, lockedSkillSchema } from "../../../schema/lock.ts";
 import { groupBy } from "../../base/collections.ts";
 import { shortHash } from "../../base/digest.ts";
 import { relativePath } from "../../base/disk-paths.ts";
+import { replaceFile } from "../../base/staging.ts";
 import { type Contents, fingerprintOf } from "./installed-copy.ts";
 
 /**
@@ -45,11 +47,37 @@ export class Receipts {
     this.#byFolder.set(this.#keyOf(folder), [...this.#of(folder), name]);
   }
 
+  /** Keeps the skill's entry, so that its source can still be asked about it after it has left the lock. */
+  saveEntry(folder: string, id: string, entry: LockedSkill): void {
+    const text = JSON.stringify({ id, entry: { ...entry, files: {} } });
+    if (this.#savedText(folder) !== text) replaceFile(this.#entryFile(folder), text);
+  }
+
+  savedEntry(folder: string): { id: string; entry: LockedSkill } | undefined {
+    try {
+      const { id, entry } = JSON.parse(this.#savedText(folder) ?? "");
+      return { id: String(id), entry: lockedSkillSchema.parse(entry) };
+    } catch {
+      // Older versions saved none.
+      return undefined;
+    }
+  }
+
   /** Drops the folder's receipts, except the one for the files now in it. */
   keepOnly(folder: string, files: Contents["files"] | undefined): void {
     const kept = files ? [this.#nameOf(folder, files)] : [];
     for (const name of this.#of(folder)) if (!kept.includes(name)) rmSync(join(this.#store, name), { force: true });
     this.#byFolder.set(this.#keyOf(folder), kept);
+    if (!files) rmSync(this.#entryFile(folder), { force: true });
+  }
+
+  #entryFile(folder: string): string {
+    return join(this.#store, `${this.#keyOf(folder)}.json`);
+  }
+
+  #savedText(folder: string): string | undefined {
+    const file = this.#entryFile(folder);
+    return lstatSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : undefined;
   }
 
   #of(folder: string): string[] {

@@ -46,8 +46,11 @@ export async function findLocked(opener: SourceOpener, id: string, entry: Locked
 
   if (withdrawn) throw withdrawnError(withdrawn, id, entry);
   // The version in the files counts, since a lock can be edited to hide it.
-  const notices = await checkAvailability(opener, id, { ...entry, version: found?.skill.version ?? entry.version });
-  if (found) return { ...found, warnings: [...notices, ...found.warnings] };
+  const { warnings } = await checkAvailability(opener, id, {
+    ...entry,
+    version: found?.skill.version ?? entry.version,
+  });
+  if (found) return { ...found, warnings: [...warnings, ...found.warnings] };
 
   const reasons = [...failures].map(([name, why]) => `From ${name}: ${why}`);
   if (!entry.commit) reasons.push("The lock names no commit, so git cannot give it.");

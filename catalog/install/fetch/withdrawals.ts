@@ -1,5 +1,5 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
-import type { Unavailable } from "../../../schema/manifest.ts";
+import type { Skill, Unavailable } from "../../../schema/manifest.ts";
 import { UserError } from "../../base/errors.ts";
 import { pathBelow } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
@@ -9,18 +9,18 @@ import { selects } from "../../model/versions.ts";
 import { withdrawalsInScope, withdrawalsListedIn } from "../../model/withdrawals.ts";
 import type { SourceOpener } from "./source-opener.ts";
 
+export const HAS_LEFT = "it has left its catalog.";
+const UNRECORDED = "Its catalog gives no reason. Run skillquay remove if you no longer need it.";
+
 type LockedRelease = Pick<LockedSkill, "version" | "digest" | "scope" | "path">;
 
 /** Refuses a release that its catalog has withdrawn, and gives whatever else the catalog says against it. */
-export async function checkAvailability(opener: SourceOpener, id: string, entry: LockedSkill): Promise<string[]> {
+export async function checkAvailability(opener: SourceOpener, id: string, entry: LockedSkill) {
   const notices = await noticesToday(opener, id, entry);
   const withdrawal = notices?.find(isWithdrawal);
   if (withdrawal) throw withdrawnError(withdrawal, id, entry);
-  return (
-    notices?.map(explainUnavailable) ?? [
-      `${entry.source} could not be asked whether a locked release has been withdrawn.`,
-    ]
-  );
+  const unanswered = `${entry.source} could not be asked whether a locked release has been withdrawn.`;
+  return { notices: notices ?? [], warnings: notices?.map(explainUnavailable) ?? [unanswered] };
 }
 
 export function withdrawnError(withdrawal: Unavailable, id: string, { ref }: LockedSkill): UserError {
@@ -30,28 +30,45 @@ export function withdrawnError(withdrawal: Unavailable, id: string, { ref }: Loc
   );
 }
 
+export const hasLeft = (notices: readonly Unavailable[]) => notices.some(({ cause }) => cause === "removed");
 export const isWithdrawal = ({ cause }: Unavailable) => cause === "withdrawn";
 
 /** A source that is down cannot tell, but its repository can. Undefined when neither answers. */
-async function noticesToday(opener: SourceOpener, id: string, entry: LockedSkill): Promise<Unavailable[] | undefined> {
+export async function noticesToday(
+  opener: SourceOpener,
+  id: string,
+  entry: LockedSkill,
+): Promise<Unavailable[] | undefined> {
   const { scope, repository, folder } = entry;
   const source = await opener.openLocked(entry).catch(() => undefined);
   const known = source && noticesAbout(source, id, entry);
   if (!repository || (source && !source.stale)) return known;
   const git = await opener.openRepository(repository, undefined, folder).catch(() => undefined);
   const inGit = git && noticesAbout(git, pathBelow(id, scope ?? ""), { ...entry, scope: undefined });
-  return inGit ? [...(known ?? []), ...inGit] : known;
+  // The repository may have the skill on another branch or under another id, so only what it records counts.
+  return inGit ? [...(known ?? []), ...inGit.filter(({ reason }) => reason !== UNRECORDED)] : known;
 }
 
 /** What a catalog says against a locked release: that it was withdrawn or is withheld, or that the whole skill is gone. */
 export function noticesAbout(catalog: Catalog, id: string, release: LockedRelease): Unavailable[] {
   const { version } = release;
-  const currentId = catalog.get(id)?.id ?? catalog.skills.find(({ formerIds }) => formerIds?.includes(id))?.id ?? id;
+  const current = currentSkill(catalog, id);
+  const currentId = current?.id ?? id;
   const others = catalog.manifest.unavailable.filter(
-    (entry) => !isWithdrawal(entry) && [id, currentId].includes(entry.id) && selects(entry.version, release),
+    (entry) =>
+      !isWithdrawal(entry) && (current ? entry.id === currentId : isFor(entry, id)) && selects(entry.version, release),
   );
   const reason = whyWithdrawn(catalog, [id, currentId], release);
-  return reason === undefined ? others : [{ id: currentId, version, cause: "withdrawn", reason }, ...others];
+  if (reason !== undefined) return [{ id: currentId, version, cause: "withdrawn", reason }, ...others];
+  return current || others.length > 0 ? others : [{ id, cause: "removed", reason: UNRECORDED }];
+}
+
+const isFor = (entry: Pick<Unavailable, "id" | "formerIds">, id: string) =>
+  entry.id === id || entry.formerIds?.includes(id);
+
+/** By its id or a former one. `catalog.resolve` would also take a scoped namesake, which is someone else's skill. */
+export function currentSkill(catalog: Catalog, id: string): Skill | undefined {
+  return catalog.get(id) ?? catalog.skills.find((skill) => isFor(skill, id));
 }
 
 function whyWithdrawn(

@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { STATE_FOLDER } from "../../../schema/lock.ts";
+import { join } from "node:path";
 import { isLink } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { withFolderMutex } from "../../base/folder-mutex.ts";
 import { replaceFile } from "../../base/staging.ts";
 import { Receipts } from "../disk/receipts.ts";
-import type { Target } from "../target.ts";
+import { stateFolderOf, type Target } from "../target.ts";
 import { formatLock, type Lock, readLock } from "./lock-file.ts";
 
 export interface ChangeOptions {
@@ -18,14 +17,14 @@ export interface ChangeOptions {
 }
 
 /** What should be installed, and what was. */
-export interface InstallState extends ChangeOptions, Pick<Lock, "skills" | "packs"> {
+export interface InstallState extends ChangeOptions, Pick<Lock, "skills" | "packs" | "catalogs"> {
   receipts: Receipts;
 }
 
 /** Lets `work` change the lock as it now stands, with every other run shut out, and then saves it. */
 export async function withInstallState<Result>(options: ChangeOptions, work: (state: InstallState) => Promise<Result>) {
   const { root, lockFile } = options.target;
-  const stateFolder = join(dirname(lockFile), STATE_FOLDER);
+  const stateFolder = stateFolderOf(options.target);
   if (isLink(stateFolder))
     throw new UserError(`${stateFolder} is a link.`, "Remove it: Skillquay keeps a folder of its own there.");
 
@@ -34,8 +33,8 @@ export async function withInstallState<Result>(options: ChangeOptions, work: (st
   const run = async () => {
     const lock = readLock(lockFile);
     const before = formatLock(lock);
-    const { skills, packs } = lock;
-    const result = await work({ ...options, skills, packs, receipts: new Receipts(root, stateFolder) });
+    const { skills, packs, catalogs } = lock;
+    const result = await work({ ...options, skills, packs, catalogs, receipts: new Receipts(root, stateFolder) });
     const after = formatLock(lock);
     if (after !== before && !options.dryRun) save(lockFile, after);
     return result;

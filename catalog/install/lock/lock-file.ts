@@ -1,7 +1,13 @@
 import { lstatSync, readFileSync } from "node:fs";
 import type * as z from "zod";
 import { formatBytes, limits } from "../../../schema/limits.ts";
-import { LOCK_VERSION, type LockedSkill, lockedSkillSchema, lockSchema } from "../../../schema/lock.ts";
+import {
+  type FollowedCatalog,
+  LOCK_VERSION,
+  type LockedSkill,
+  lockedSkillSchema,
+  lockSchema,
+} from "../../../schema/lock.ts";
 import { describeError, UserError } from "../../base/errors.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
 import { compareText, decodeText, isText, oneLine, positionAt } from "../../base/text.ts";
@@ -10,6 +16,8 @@ export interface Lock {
   skills: Map<string, LockedSkill>;
   /** The members that each pack has offered so far, installed or not. */
   packs: Map<string, string[]>;
+  /** Those that were installed whole, by `catalogKey`. */
+  catalogs: Map<string, FollowedCatalog>;
   /** Top-level fields that this version does not know. */
   others: Record<string, unknown>;
   newline: "\n" | "\r\n";
@@ -20,7 +28,7 @@ const REPAIR_HINT = "Nothing was changed. Fix the file, or get it back from git.
 /** A missing lock is an empty one. One that cannot be understood is an error, so that it is never written over. */
 export function readLock(file: string): Lock {
   const stats = lstatSync(file, { throwIfNoEntry: false });
-  if (!stats) return { skills: new Map(), packs: new Map(), others: {}, newline: "\n" };
+  if (!stats) return { skills: new Map(), packs: new Map(), catalogs: new Map(), others: {}, newline: "\n" };
   if (!stats.isFile()) throw new UserError(`${file} is a link or a folder.`, "Replace it with the file itself.");
   if (stats.size > limits.fileBytes) {
     throw new UserError(`${file} is past the limit of ${formatBytes(limits.fileBytes)}.`);
@@ -30,14 +38,27 @@ export function readLock(file: string): Lock {
   const text = decodeText(bytes);
   const { data, error } = lockSchema.safeParse(parseJson(text, file));
   if (error) throw explain(error.issues[0] as z.core.$ZodIssue, file);
-  const { lockVersion: _, skills, packs = {}, ...others } = data;
+  const { lockVersion: _, skills, packs = {}, catalogs = [], ...others } = data;
   const entries = Object.entries(skills).map(([id, skill]) => [id, normalized(skill)] as const);
   return {
     skills: new Map(entries),
     packs: new Map(Object.entries(packs)),
+    catalogs: new Map(
+      catalogs.map((followed) => normalized(followed)).map((followed) => [catalogKey(followed), followed]),
+    ),
     others,
     newline: text.includes("\r\n") ? "\r\n" : "\n",
   };
+}
+
+/** The same for a followed catalog and for each skill that comes from it. */
+export function catalogKey({
+  source,
+  subfolder,
+  scopeSource,
+  scopeSubfolder,
+}: Omit<FollowedCatalog, "agents">): string {
+  return JSON.stringify([source, subfolder, scopeSource, scopeSubfolder]);
 }
 
 function parseJson(text: string, file: string): unknown {
@@ -71,29 +92,36 @@ function explain(issue: z.core.$ZodIssue, file: string): UserError {
 }
 
 /** The same lock always gives the same text, with one value to a line, so that it diffs and merges well. */
-export function formatLock({ skills, packs, others, newline }: Lock): string {
+export function formatLock({ skills, packs, catalogs, others, newline }: Lock): string {
   const sorted = [...skills].sort(([a], [b]) => compareText(a, b)).map(([id, skill]) => [id, normalized(skill)]);
   const inUse = [...skills.values()].flatMap(({ pack }) => (pack && packs.has(pack) ? pack : []));
   const offered = sortedUnique(inUse).map((name) => [name, sortedUnique(packs.get(name) ?? [])]);
+  const followed = sortedUnique([...catalogs.keys()]).map((key) => {
+    const { except = [], ...rest } = catalogs.get(key) as FollowedCatalog;
+    const left = except.filter((id) => !skills.has(id));
+    return { ...normalized(rest), except: left.length > 0 ? sortedUnique(left) : undefined };
+  });
   const lock = {
     lockVersion: LOCK_VERSION,
     ...others,
+    catalogs: followed.length > 0 ? followed : undefined,
     packs: offered.length > 0 ? Object.fromEntries(offered) : undefined,
     skills: Object.fromEntries(sorted),
   };
   return `${JSON.stringify(lock, null, 2)}\n`.replaceAll("\n", newline);
 }
 
-function normalized(skill: LockedSkill): LockedSkill {
+function normalized<Entry extends LockedSkill | FollowedCatalog>(entry: Entry): Entry {
   const inOrder = Object.fromEntries(Object.keys(lockedSkillSchema.shape).map((key) => [key, undefined]));
+  const { source, scopeSource, repository, agents, dirs } = entry as LockedSkill;
   return {
     ...inOrder,
-    ...skill,
-    source: skill.source.startsWith(".") ? withSlashes(skill.source) : withoutCredentials(skill.source),
-    scopeSource: skill.scopeSource && withoutCredentials(skill.scopeSource),
-    repository: skill.repository && withoutCredentials(skill.repository),
-    agents: sortedUnique(skill.agents),
-    dirs: skill.dirs?.length ? sortedUnique(skill.dirs.map(withSlashes)) : undefined,
+    ...entry,
+    source: source.startsWith(".") ? withSlashes(source) : withoutCredentials(source),
+    scopeSource: scopeSource && withoutCredentials(scopeSource),
+    repository: repository && withoutCredentials(repository),
+    agents: sortedUnique(agents),
+    dirs: dirs?.length ? sortedUnique(dirs.map(withSlashes)) : undefined,
   };
 }
 

@@ -21,7 +21,11 @@ export function sourceIn(entry: LockedSource): LockedSource {
 }
 
 /** Those of the operator's sources that a skill comes from, as a lock holds them. */
-export function lockedSourceOf(target: Target, sources: readonly SourceSpec[], { scope }: Skill): LockedSource {
+export function lockedSourceOf(
+  target: Target,
+  sources: readonly SourceSpec[],
+  { scope }: Pick<Skill, "scope">,
+): LockedSource {
   const [first = { location: "." }, ...additional] = sources;
   const own = additional.find((spec) => (spec.scope ?? defaultScope(spec.location)) === scope?.split("/")[0]);
   return {

@@ -7,6 +7,8 @@ import { UserError } from "../../base/errors.ts";
 import { someOf } from "../../base/text.ts";
 import type { WithBytes } from "../../model/catalog.ts";
 import { changesBetween, type InstalledCopy, isExact, readCopy } from "../disk/installed-copy.ts";
+import { lossesIn } from "../disk/losses.ts";
+import { setAside } from "../disk/set-aside.ts";
 import { clearStaging, swapFolders } from "../disk/swap.ts";
 import type { InstallState } from "../lock/install-state.ts";
 import type { Success } from "../outcome.ts";
@@ -21,6 +23,8 @@ export interface InstallRequest {
   files?: readonly WithBytes<SkillFile>[];
   /** The id that the lock has for it, when it was renamed. */
   formerId?: string;
+  /** The installed release was withdrawn, so an edited copy is set aside: it must neither stay nor be lost. */
+  isWithdrawn?: boolean;
   warnings?: string[];
 }
 
@@ -31,21 +35,30 @@ export function foldersOf(target: Target, id: string, destinations: Destinations
 /** Brings one skill's folders and its entry in the lock to the wanted state, or leaves both as they were. */
 export async function applyRequest(state: InstallState, request: InstallRequest): Promise<Success> {
   const { target, skills, receipts } = state;
-  const { id, entry, files, formerId, warnings = [] } = request;
+  const { id, entry, files, formerId, isWithdrawn, warnings = [] } = request;
   const before = skills.get(formerId ?? id);
   const held = foldersOf(target, formerId ?? id, before);
   const folders = foldersOf(target, id, entry);
   refuseNamesakes(state, request, folders);
 
   const remove = held.filter((folder) => !folders.includes(folder));
-  for (const folder of remove) refuseUnlessOurs(state, folder, await readCopy(folder), before);
   const write: string[] = [];
-  for (const folder of files ? folders : []) {
+  const edited = new Map<string, InstalledCopy>();
+  for (const folder of [...remove, ...(files ? folders : [])]) {
     const copy = await readCopy(folder);
-    const isInPlace = copy && entry && isExact(copy, entry);
     const locked = held.includes(folder) ? before : undefined;
-    if (!(isInPlace && locked)) refuseUnlessOurs(state, folder, copy, locked);
-    if (!isInPlace) write.push(folder);
+    const isInPlace = copy && entry && folders.includes(folder) && isExact(copy, entry);
+    if (!isInPlace && folders.includes(folder)) write.push(folder);
+    if (!copy || (isInPlace && locked) || isOurs(state, folder, copy, locked)) continue;
+    if (!state.force && !(isWithdrawn && locked)) throw refusal(state, folder, copy, locked);
+    edited.set(folder, copy);
+  }
+
+  const losses: string[] = [];
+  for (const folder of [...remove, ...write]) {
+    const copy = edited.get(folder);
+    if (copy && isWithdrawn && held.includes(folder)) warnings.push(setAside(folder, state));
+    else losses.push(...(await lossesIn(state, folder, { before, after: files && entry, edited: copy })));
   }
 
   if (!state.dryRun) {
@@ -53,15 +66,16 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
     for (const folder of [...remove, ...folders]) await clearStaging(target, dirname(folder));
     await swapFolders(target, { remove, write, files: files ?? [] });
     if (files) for (const folder of folders) receipts.keepOnly(folder, entry?.files);
+    if (entry) for (const folder of folders) receipts.saveEntry(folder, id, entry);
     for (const folder of remove) receipts.keepOnly(folder, undefined);
   }
   skills.delete(formerId ?? id);
   if (entry) skills.set(id, entry);
 
   const isUpdate = before && (before.digest !== entry?.digest || formerId !== undefined);
-  const status = isUpdate ? "updated" : write.length > 0 || !before ? "installed" : "unchanged";
-  const shown = folders.map((folder) => shownPath(target, folder));
-  return { id, status, before, after: entry, formerId, folders: shown, warnings };
+  const status = !entry ? "removed" : isUpdate ? "updated" : write.length > 0 || !before ? "installed" : "unchanged";
+  const shown = (entry ? folders : remove).map((folder) => shownPath(target, folder));
+  return { id, status, before, after: entry, formerId, folders: shown, losses, warnings };
 }
 
 /** `billing/deploy` and `vendor/deploy` are both installed as `deploy`. */
@@ -77,25 +91,27 @@ function refuseNamesakes({ target, skills }: InstallState, { id, formerId }: Ins
   }
 }
 
-function refuseUnlessOurs(
-  state: InstallState,
-  folder: string,
-  copy: InstalledCopy | undefined,
-  locked?: LockedSkill,
-): void {
-  const { target, receipts, force } = state;
-  if (!copy || force) return;
-  const edits = locked && changesBetween(locked.files, copy.textDigests);
-  if (edits?.length === 0 || receipts.has(folder, copy.textDigests)) return;
+function isOurs({ receipts }: InstallState, folder: string, copy: InstalledCopy, locked?: LockedSkill): boolean {
+  return (
+    (locked && changesBetween(locked.files, copy.textDigests).length === 0) || receipts.has(folder, copy.textDigests)
+  );
+}
 
+function refusal(
+  { target, receipts }: InstallState,
+  folder: string,
+  copy: InstalledCopy,
+  locked?: LockedSkill,
+): UserError {
+  const edits = locked && changesBetween(locked.files, copy.textDigests);
   const shown = shownPath(target, folder);
   const hint = "Move it away to keep it, or pass --force to discard it.";
-  if (isLink(folder)) throw new UserError(`${shown} is a link that Skillquay did not make.`, hint);
-  if (!edits && receipts.hasAny(folder)) throw new UserError(`${shown} was edited after it was installed.`, hint);
-  if (!edits) throw new UserError(`${shown} was not installed by Skillquay.`, hint);
+  if (isLink(folder)) return new UserError(`${shown} is a link that Skillquay did not make.`, hint);
+  if (!edits && receipts.hasAny(folder)) return new UserError(`${shown} was edited after it was installed.`, hint);
+  if (!edits) return new UserError(`${shown} was not installed by Skillquay.`, hint);
   const named = edits.map(({ path, change }) => `${path} ${change}`);
   const cause = receipts.hasAny(folder) ? "was edited" : "was edited, or not installed by Skillquay";
-  throw new UserError(`${shown} ${cause} (against the lock: ${someOf(named)}).`, hint);
+  return new UserError(`${shown} ${cause} (against the lock: ${someOf(named)}).`, hint);
 }
 
 /** The entry as the lock has it now, unless another run has moved it elsewhere since `digests` were read. */

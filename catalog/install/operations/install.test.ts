@@ -133,7 +133,9 @@ describe("the user's folders", () => {
       project.remove("deploy"),
     ];
     for (const said of await Promise.all(attempts)) expect(said).toContain(`was edited (against the lock: ${edit})`);
-    expect(await project.remove("deploy", { force: true })).toBe(`Removed deploy from ${DEPLOY}`);
+    const [path, change] = edit.split(" ");
+    const loss = change === "removed" ? "" : `\n  deleted your ${DEPLOY}/${path}`;
+    expect(await project.remove("deploy", { force: true })).toBe(`Removed deploy from ${DEPLOY}${loss}`);
   });
 
   test("converted line ends, a lost run bit and litter are no edits, and a restore mends them", async () => {

@@ -82,7 +82,11 @@ function choose(catalog: Catalog, reference: string): (Choice | Failure)[] {
   return [chooseSkill(catalog, reference, { warning })];
 }
 
-function chooseSkill(catalog: Catalog, reference: string, how: Pick<Choice, "pack" | "warning">): Choice | Failure {
+export function chooseSkill(
+  catalog: Catalog,
+  reference: string,
+  how: Pick<Choice, "pack" | "warning">,
+): Choice | Failure {
   const { id, version } = splitReference(reference);
   try {
     return { skill: catalog.resolve(reference), requested: version === "latest" ? undefined : version, ...how };
@@ -138,13 +142,13 @@ function keptAgainstCache(
 }
 
 /** The agents that the lock already serves, else those that the project or the user has set up. */
-function usualAgents({ root }: Target, { skills }: Lock): string[] {
+export function usualAgents({ root }: Target, { skills }: Lock): string[] {
   const locked = new Set([...skills.values()].flatMap(({ agents }) => agents));
   return locked.size > 0 ? [...locked] : detectAgents([root, homedir()]);
 }
 
-function destinationsFor(
-  before: LockedSkill | undefined,
+export function destinationsFor(
+  before: Destinations | undefined,
   usual: string[],
   { target, agents = [] }: InstallOptions,
 ): Destinations {

@@ -1,48 +1,74 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { UserError } from "../../base/errors.ts";
-import type { ChangeOptions, InstallState } from "../lock/install-state.ts";
-import { readLock } from "../lock/lock-file.ts";
+import { type ChangeOptions, type InstallState, withInstallState } from "../lock/install-state.ts";
+import { catalogKey, readLock } from "../lock/lock-file.ts";
 import { selectLocked } from "../lock/select.ts";
 import type { Outcome } from "../outcome.ts";
-import { shownPath } from "../target.ts";
+import { type Destinations, shownPath } from "../target.ts";
 import { applyRequest, foldersOf, stillLocked } from "./apply.ts";
 import { runJobs } from "./run-jobs.ts";
 
-/** Removes skills everywhere, or only for the agents and the folder that are named. */
-export async function removeSkills(references: readonly string[], options: ChangeOptions & { agents?: string[] }) {
+/** With `agents`, or a target that names a folder, skills are removed only from there. */
+type RemoveOptions = ChangeOptions & { agents?: string[] };
+
+export async function removeSkills(references: readonly string[], options: RemoveOptions): Promise<Outcome[]> {
   const { selected, failures } = selectLocked(readLock(options.target.lockFile).skills, references);
   const jobs = [...selected].map(([id, { digest }]) => {
-    const finish = async (state: InstallState) =>
-      remove(state, id, stillLocked(state, id, digest), options.agents ?? []);
+    const finish = async (state: InstallState) => remove(state, id, stillLocked(state, id, digest), options);
     return { id, bytes: 0, fetch: async () => finish };
   });
   return [...(await runJobs(jobs, options)), ...failures];
 }
 
-async function remove(state: InstallState, id: string, before: LockedSkill, agents: string[]): Promise<Outcome> {
-  const { target } = state;
-  const entry = remainder(id, before, agents, target.dir);
-  const staying = foldersOf(target, id, entry);
-  const gone = foldersOf(target, id, before).filter((folder) => !staying.includes(folder));
-  const { folders } = await applyRequest(state, { id, entry });
-  const warnings = entry && gone.length === 0 ? [`${folders.join(", ")} stays, since another agent uses it.`] : [];
-  return {
-    id,
-    status: "removed",
-    before,
-    after: entry,
-    folders: gone.map((path) => shownPath(target, path)),
-    warnings,
-  };
+/** Removes every skill, and stops following catalogs. */
+export async function removeAll(options: RemoveOptions): Promise<Outcome[]> {
+  const { skills, catalogs } = readLock(options.target.lockFile);
+  if (catalogs.size > 0) {
+    await withInstallState(options, async (state) => {
+      for (const [key, followed] of state.catalogs) {
+        const rest = remainder(followed, options);
+        if (rest) state.catalogs.set(key, rest);
+        else state.catalogs.delete(key);
+      }
+    });
+  }
+  const ids = [...skills].flatMap(([id, entry]) => (isAffected(entry, options) ? id : []));
+  return removeSkills(ids, options);
 }
 
-function remainder(id: string, entry: LockedSkill, named: string[], namedDir?: string): LockedSkill | undefined {
-  if (named.length === 0 && namedDir === undefined) return undefined;
-  const agents = entry.agents.filter((agent) => !named.includes(agent));
-  const dirs = entry.dirs?.filter((dir) => dir !== namedDir) ?? [];
-  const destinations = [...entry.agents, ...(entry.dirs ?? [])];
-  if (agents.length + dirs.length === destinations.length) {
-    throw new UserError(`${id} is not installed there.`, `The lock has it for: ${destinations.join(", ")}.`);
+async function remove(state: InstallState, id: string, before: LockedSkill, options: RemoveOptions): Promise<Outcome> {
+  const { target, catalogs } = state;
+  if (!isAffected(before, options)) {
+    throw new UserError(`${id} is not installed there.`, `The lock has it for: ${listed(before).join(", ")}.`);
   }
-  return agents.length + dirs.length > 0 ? { ...entry, agents, dirs } : undefined;
+  const entry = remainder(before, options);
+  const staying = foldersOf(target, id, entry);
+  const gone = foldersOf(target, id, before).filter((folder) => !staying.includes(folder));
+  const { folders, losses } = await applyRequest(state, { id, entry });
+  const followed = catalogs.get(catalogKey(before));
+  if (followed && !entry) followed.except = [...(followed.except ?? []), id];
+  const warnings = entry && gone.length === 0 ? [`${folders.join(", ")} stays, since another agent uses it.`] : [];
+  const shown = gone.map((path) => shownPath(target, path));
+  return { id, status: "removed", before, after: entry, folders: shown, losses, warnings };
 }
+
+/** The entry without the destinations that are named. Undefined when none is named, or none is left. */
+function remainder<Entry extends Destinations>(
+  entry: Entry,
+  { agents = [], target }: RemoveOptions,
+): Entry | undefined {
+  if (agents.length === 0 && target.dir === undefined) return undefined;
+  const rest = {
+    ...entry,
+    agents: entry.agents.filter((agent) => !agents.includes(agent)),
+    dirs: entry.dirs?.filter((dir) => dir !== target.dir),
+  };
+  return listed(rest).length > 0 ? rest : undefined;
+}
+
+function isAffected(entry: Destinations, options: RemoveOptions): boolean {
+  const rest = remainder(entry, options);
+  return !rest || listed(rest).length < listed(entry).length;
+}
+
+const listed = ({ agents, dirs = [] }: Destinations) => [...agents, ...dirs];

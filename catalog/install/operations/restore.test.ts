@@ -126,7 +126,7 @@ describe("restoring", () => {
     const install = () => project.install("deploy", { from: urlOf(checkout), ref: "stable" });
     await install();
     commit(checkout, { ...deploy("Second.", "1.0.1"), "skillquay.yaml": "withdrawn:\n  deploy@1.0.0: Unsafe\n" });
-    for (const command of [install, project.update, project.restore]) {
+    for (const command of [install, project.restore]) {
       expect(await command()).toMatch(/^error: deploy@1.0.0 was withdrawn: Unsafe\. Try a later ref/);
     }
     expect(await project.update([], { ref: "main" })).toMatch(/^Updated deploy from 1.0.0 to 1.0.1/);

@@ -6,7 +6,7 @@ import { contentsOf, isExact, readCopy } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
 import { findLocked } from "../fetch/find-locked.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
-import { checkAvailability } from "../fetch/withdrawals.ts";
+import { checkAvailability, HAS_LEFT, hasLeft } from "../fetch/withdrawals.ts";
 import { type ChangeOptions, withInstallState } from "../lock/install-state.ts";
 import { readLock } from "../lock/lock-file.ts";
 import type { Outcome } from "../outcome.ts";
@@ -29,7 +29,10 @@ export async function restoreSkills(opener: SourceOpener, options: ChangeOptions
   const isKnown = (dir: string) => [...skills.values()].some(({ dirs }) => dirs?.includes(dir));
   const more = { agents, dirs: target.dir === undefined || isKnown(target.dir) ? [] : [target.dir] };
 
-  const pruned: Outcome[] = await withInstallState(options, pruneDropped);
+  const pruned: Outcome[] = await withInstallState(options, (state) => {
+    for (const [key, followed] of state.catalogs) state.catalogs.set(key, withDestinations(followed, more));
+    return pruneDropped(state, opener);
+  });
   const jobs = [...skills].map(([id, entry]) => restoreJob(opener, target, id, withDestinations(entry, more), more));
   return [...pruned, ...(await runJobs(jobs, options))];
 }
@@ -48,10 +51,17 @@ function restoreJob(opener: SourceOpener, target: Target, id: string, entry: Loc
     }
     const found = (await isInPlace(target, id, entry)) ? undefined : await findLocked(opener, id, entry);
     if (found) warnings.push(...found.warnings, ...checkRelease({ ...found.skill, id }, found.files));
-    else warnings.push(...(await checkAvailability(opener, id, entry)));
-    return (state) => {
+    const availability = found ? undefined : await checkAvailability(opener, id, entry);
+    const notices = availability?.notices ?? [];
+    warnings.push(...(availability?.warnings ?? []));
+    return async (state) => {
       const locked = { ...stillLocked(state, id, entry.digest), ...(found && contentsOf(found.files)) };
-      return applyRequest(state, { id, entry: withDestinations(locked, more), files: found?.files, warnings });
+      const request = { id, entry: withDestinations(locked, more), files: found?.files, warnings };
+      const outcome = await applyRequest(state, request);
+      // It is in place, but its catalog no longer gives it, so it is not up to date.
+      return notices.length > 0
+        ? { ...outcome, status: "kept", reason: hasLeft(notices) ? HAS_LEFT : undefined }
+        : outcome;
     };
   };
   return { id, bytes: estimatedBytes(entry), fetch };

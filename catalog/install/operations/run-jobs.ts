@@ -26,7 +26,9 @@ export async function runJobs(jobs: readonly Job[], options: ChangeOptions): Pro
       }
     });
   }
-  return outcomes;
+  return outcomes.flatMap((outcome) =>
+    "unfinished" in outcome && outcome.unfinished ? [outcome, outcome.unfinished] : outcome,
+  );
 }
 
 async function fetchOrFail({ id, fetch }: Job) {

@@ -32,13 +32,13 @@ describe("updating", () => {
     expect(project.lock().skills.deploy.requested).toBeUndefined();
   });
 
-  test("keeps a version that the source no longer publishes, but fails on one that is withdrawn", async () => {
+  test("keeps a version that the source no longer publishes, but recalls one that is withdrawn", async () => {
     const checkout = repositoryOf(deploy("First.", "1.0.0"));
     const project = await installedFrom(checkout, "deploy@1.0.0");
     commit(checkout, deploy("Second.", "2.0.0"));
     expect(await project.update()).toMatch(/^Kept deploy@1.0.0/);
     commit(checkout, { "skillquay.yaml": "withdrawn:\n  deploy@1.0.0: Unsafe\n" });
-    expect(await project.update()).toMatch(/^error: deploy@1.0.0 was withdrawn: Unsafe\. Run skillquay install/);
+    expect(await project.update()).toMatch(/^Removed deploy .*: deploy@1.0.0 was withdrawn: Unsafe\./);
   });
 
   test("follows a rename, and tells of deprecation and removal", async () => {

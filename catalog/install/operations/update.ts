@@ -1,24 +1,20 @@
 import { existsSync } from "node:fs";
-import type { LockedSkill } from "../../../schema/lock.ts";
-import type { Skill } from "../../../schema/manifest.ts";
+import type { FollowedCatalog, LockedSkill } from "../../../schema/lock.ts";
 import { splitReference } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
-import { describeError, UsageError, UserError } from "../../base/errors.ts";
-import type { Catalog } from "../../model/catalog.ts";
-import { explainUnavailable } from "../../model/resolve.ts";
-import { contentsOf } from "../disk/installed-copy.ts";
-import { checkRelease } from "../fetch/check-release.ts";
+import { UsageError, UserError } from "../../base/errors.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
-import { verifiedFiles } from "../fetch/verify.ts";
-import { isWithdrawal, noticesAbout } from "../fetch/withdrawals.ts";
-import type { ChangeOptions } from "../lock/install-state.ts";
-import { readLock } from "../lock/lock-file.ts";
-import { provenanceOf } from "../lock/locked-source.ts";
+import { HAS_LEFT } from "../fetch/withdrawals.ts";
+import { type ChangeOptions, withInstallState } from "../lock/install-state.ts";
+import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
 import { selectLocked } from "../lock/select.ts";
-import { applyRequest, stillLocked } from "./apply.ts";
+import type { Outcome } from "../outcome.ts";
+import { stateFolderOf } from "../target.ts";
+import { installNewSkills } from "./followed-catalogs.ts";
 import { newMemberJobs } from "./new-pack-members.ts";
-import { estimatedBytes } from "./restore.ts";
-import { type Job, runJobs } from "./run-jobs.ts";
+import { pruneDropped } from "./prune.ts";
+import { runJobs } from "./run-jobs.ts";
+import { updateJob } from "./update-skill.ts";
 
 export interface UpdateOptions extends ChangeOptions {
   /** Follow this branch, tag or commit from now on. */
@@ -27,90 +23,62 @@ export interface UpdateOptions extends ChangeOptions {
   namedOnly?: boolean;
 }
 
-/** Moves the named skills, or all, to the newest release that their source has within what was requested. */
+/** Updates the named skills and packs. With none named, it updates all, and installs what followed catalogs have gained. */
 export async function updateSkills(opener: SourceOpener, references: readonly string[], options: UpdateOptions) {
   const { lockFile } = options.target;
   const versioned = references.find((reference) => splitReference(reference).version);
   if (versioned) throw new UsageError("update takes no version.", `To change it, run skillquay install ${versioned}.`);
   if (!existsSync(lockFile)) throw new UserError(`There is no ${lockFile}, so there is nothing to update.`);
 
-  const { skills } = readLock(lockFile);
-  const { selected, failures } = selectLocked(skills, references.length > 0 ? references : [...skills.keys()]);
-  const chosen = [...selected].filter(([, { source }]) => !options.namedOnly || opener.isNamed(source));
-  if (chosen.length < selected.size && (chosen.length === 0 || references.length > 0)) {
+  const { skills, catalogs } = readLock(lockFile);
+  const isWhole = references.length === 0;
+  const isChosen = ({ source }: Pick<LockedSkill, "source">) => !options.namedOnly || opener.isNamed(source);
+  const withRef = <Entry extends FollowedCatalog>(entry: Entry) => ({ ...entry, ref: options.ref ?? entry.ref });
+  const { selected, failures } = selectLocked(skills, isWhole ? [...skills.keys()] : references);
+  const chosen = [...selected].filter(([, entry]) => isChosen(entry));
+  const followed = isWhole ? [...catalogs.values()].filter(isChosen).map(withRef) : [];
+  if (chosen.length < selected.size && (chosen.length + followed.length === 0 || !isWhole)) {
     const sources = [...new Set([...selected.values()].map(({ source }) => source))].join(", ");
     throw new UserError(
       `The lock has these skills from another source than --from names: ${sources}.`,
       "To change a skill's source, run skillquay install ID --from SOURCE.",
     );
   }
-  const jobs = chosen.map(([id, entry]) => ({
-    id,
-    bytes: estimatedBytes(entry),
-    fetch: () => opener.retrying(() => fetchUpdate(opener, id, entry, options.ref ?? entry.ref)),
-  }));
-  const outcomes = await runJobs(jobs, options);
 
+  const outcomes: Outcome[] = await withInstallState(options, async (state) => {
+    for (const catalog of followed) state.catalogs.set(catalogKey(catalog), catalog);
+    return isWhole ? pruneDropped(state, opener) : [];
+  });
+  outcomes.push(
+    ...(await runJobs(
+      chosen.map(([id, entry]) => updateJob(opener, id, entry, withRef(entry).ref)),
+      options,
+    )),
+  );
+  for (const member of oneMemberOfEachPack(skills, chosen, references)) {
+    outcomes.push(...(await runJobs(await newMemberJobs(opener, withRef(member), options), options)));
+  }
+  for (const catalog of followed) outcomes.push(...(await installNewSkills(opener, catalog, outcomes, options)));
+  return [...outcomes, ...failures];
+}
+
+function oneMemberOfEachPack(skills: Lock["skills"], chosen: [string, LockedSkill][], references: readonly string[]) {
   // To name one member is not to ask for the pack.
   const packNames = references.filter((reference) => !skills.has(reference.toLowerCase()));
   const inPacks = references.length > 0 ? selectLocked(skills, packNames).selected : skills;
   const members = chosen.flatMap(([id, entry]) => (entry.pack && inPacks.has(id) ? entry : []));
-  for (const [member] of groupBy(members, ({ pack }) => pack).values()) {
-    const newcomers = await newMemberJobs(opener, { ...member, ref: options.ref ?? member.ref }, options);
-    outcomes.push(...(await runJobs(newcomers, options)));
-  }
-  return [...outcomes, ...failures];
+  return [...groupBy(members, ({ pack }) => pack).values()].map(([member]) => member);
 }
 
-async function fetchUpdate(
-  opener: SourceOpener,
-  id: string,
-  entry: LockedSkill,
-  ref?: string,
-): ReturnType<Job["fetch"]> {
-  const catalog = await opener.openLocked({ ...entry, ref });
-  // The cached copy may be older than the lock.
-  if (catalog.stale) throw new UserError(`${id} is not updated, since only a cached copy of its source is at hand.`);
-  const { skill, warnings } = newestFor(catalog, id, entry);
-  if (!skill) return async () => ({ id, status: "kept", before: entry, after: entry, folders: [], warnings });
-
-  const files = await verifiedFiles(catalog, skill);
-  warnings.push(...checkRelease(skill, files));
-  const provenance = provenanceOf(catalog, skill);
-  // Or every commit to the source would rewrite every entry.
-  const isSettled = skill.digest === entry.digest && entry.commit && ref === entry.ref;
-  const pin = { version: skill.version, ref, ...(isSettled ? {} : provenance), ...contentsOf(files) };
-  const formerId = skill.id === id ? undefined : id;
-  return async (state) => {
-    const locked = stillLocked(state, id, entry.digest, skill.digest);
-    if (formerId && state.skills.has(skill.id)) {
-      throw new UserError(`${id} was renamed to ${skill.id}, which is installed too.`, `Run skillquay remove ${id}.`);
-    }
-    return applyRequest(state, { id: skill.id, formerId, entry: { ...locked, ...pin }, files, warnings });
-  };
-}
-
-/** No skill means that the installed release stays. */
-function newestFor(catalog: Catalog, id: string, entry: LockedSkill): { skill?: Skill; warnings: string[] } {
-  const { requested } = entry;
-  const notices = noticesAbout(catalog, id, entry);
-  const warnings = notices.map(explainUnavailable);
-  const withdrawal = notices.find(isWithdrawal);
-  if (!withdrawal && notices.some(({ cause }) => cause === "removed")) return { warnings };
-
-  const newest = catalog.resolve(id);
-  // A bare name also resolves to a scoped id, which may be someone else's skill.
-  if (newest.id !== id && !newest.formerIds?.includes(id)) {
-    throw new UserError(`No skill has the id "${id}".`, `To switch to ${newest.id}, remove ${id} and install that.`);
-  }
-  if (requested === undefined) return { skill: newest, warnings };
-  const leave = `skillquay install ${newest.id}@latest`;
-  const heldBack = `${id} is held at ${requested}; ${leave} takes ${newest.version ?? "the newest"}.`;
-  try {
-    const skill = catalog.resolve(`${id}@${requested}`);
-    return { skill, warnings: skill.digest === newest.digest ? warnings : [...warnings, heldBack] };
-  } catch (error) {
-    if (withdrawal) throw new UserError(explainUnavailable(withdrawal), `Run ${leave}, or remove it.`);
-    return { warnings: [describeError(error), heldBack] };
-  }
+/** A dry run of an update. `due` holds what it would change, and what someone has to look at. */
+export async function checkForUpdates(opener: SourceOpener, references: readonly string[], options: UpdateOptions) {
+  // Nothing was ever installed in a fresh clone, so there only the lock can be behind.
+  const isFreshClone = !existsSync(stateFolderOf(options.target));
+  const outcomes = (await updateSkills(opener, references, { ...options, dryRun: true })).map((outcome): Outcome => {
+    const isOnlyMissing = isFreshClone && outcome.status === "installed" && outcome.before;
+    return isOnlyMissing ? { ...outcome, status: "unchanged", folders: ["the lock"] } : outcome;
+  });
+  const isDue = (outcome: Outcome) =>
+    outcome.status === "kept" ? outcome.reason === HAS_LEFT : !["unchanged", "skipped"].includes(outcome.status);
+  return { outcomes, due: outcomes.filter(isDue) };
 }

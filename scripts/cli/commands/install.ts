@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { UsageError } from "../../../catalog/base/errors.ts";
-import { installFrom } from "../../../catalog/install/operations/install-from.ts";
+import { installAllFrom, installFrom } from "../../../catalog/install/operations/install-from.ts";
 import { restoreSkills } from "../../../catalog/install/operations/restore.ts";
 import type { Outcome } from "../../../catalog/install/outcome.ts";
 import { resolvePage } from "../../../catalog/sources/parse-spec.ts";
@@ -8,6 +8,7 @@ import {
   agentOption,
   changeOptionsOf,
   dirOption,
+  dryRunOption,
   forceOption,
   globalOption,
   type InstallFlags,
@@ -23,6 +24,7 @@ const LOCATION = /^([./~\\]|[a-z]:[/\\]|git@[^:/]+\.\D.*:)|:\/\//i;
 export const command = new Command("install")
   .description("put skills where your agent reads them, or restore what skillquay.lock pins")
   .argument("[skill...]", "ID, ID@VERSION, ID@RANGE or a pack (default: everything in the lock)")
+  .option("--all", "every skill of the catalog; update then installs its new ones too")
   .addOption(fromOption())
   .addOption(refOption())
   .addOption(historyOption())
@@ -30,8 +32,9 @@ export const command = new Command("install")
   .addOption(dirOption())
   .addOption(globalOption())
   .addOption(forceOption())
+  .addOption(dryRunOption())
   .action(async (references: string[], flags: InstallFlags) => {
-    report(await (references.length > 0 ? install(references, flags) : restore(flags)), flags);
+    report(await (references.length > 0 || flags.all ? install(references, flags) : restore(flags)), flags);
   });
 
 async function install(references: string[], flags: InstallFlags): Promise<Outcome[]> {
@@ -41,9 +44,11 @@ async function install(references: string[], flags: InstallFlags): Promise<Outco
       "Run skillquay list SOURCE to see them, then skillquay install ID --from SOURCE.",
     );
   }
+  if (flags.all && references.length > 0) throw new UsageError("Name skills or pass --all, not both.");
   const sources = await Promise.all(namedSources(flags.from, flags).map((spec) => resolvePage(spec, {})));
   const options = { ...changeOptionsOf(flags), sources };
-  return installFrom(sourceOpenerOf(options.target, flags), references, options);
+  const opener = sourceOpenerOf(options.target, flags);
+  return flags.all ? installAllFrom(opener, options) : installFrom(opener, references, options);
 }
 
 function restore(flags: InstallFlags): Promise<Outcome[]> {

@@ -1,9 +1,11 @@
 import { Command } from "commander";
-import { removeSkills } from "../../../catalog/install/operations/remove.ts";
+import { UsageError } from "../../../catalog/base/errors.ts";
+import { removeAll, removeSkills } from "../../../catalog/install/operations/remove.ts";
 import {
   agentOption,
   changeOptionsOf,
   dirOption,
+  dryRunOption,
   forceOption,
   globalOption,
   type InstallFlags,
@@ -12,11 +14,15 @@ import {
 
 export const command = new Command("remove")
   .description("delete installed skills, and take them out of skillquay.lock")
-  .argument("<skill...>", "ids or packs")
+  .argument("[skill...]", "ids or packs")
+  .option("--all", "every skill in the lock, and stop following catalogs")
   .addOption(agentOption("only for this agent"))
   .addOption(dirOption())
   .addOption(globalOption())
   .addOption(forceOption())
+  .addOption(dryRunOption())
   .action(async (references: string[], flags: InstallFlags) => {
-    report(await removeSkills(references, changeOptionsOf(flags)), flags);
+    if (references.length > 0 === Boolean(flags.all)) throw new UsageError("Name the skills to remove, or pass --all.");
+    const options = changeOptionsOf(flags);
+    report(await (flags.all ? removeAll(options) : removeSkills(references, options)), flags);
   });

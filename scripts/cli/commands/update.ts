@@ -1,8 +1,10 @@
 import { Command } from "commander";
-import { updateSkills } from "../../../catalog/install/operations/update.ts";
+import { someOf } from "../../../catalog/base/text.ts";
+import { checkForUpdates, updateSkills } from "../../../catalog/install/operations/update.ts";
 import {
   changeOptionsOf,
   dirOption,
+  dryRunOption,
   forceOption,
   globalOption,
   type InstallFlags,
@@ -10,21 +12,29 @@ import {
   sourceOpenerOf,
 } from "../install-options.ts";
 import { collect, historyOption } from "../options.ts";
+import { fail } from "../terminal.ts";
 
 export const command = new Command("update")
-  .description("move installed skills to their newest release, and show what changes")
+  .description("move installed skills to their newest release, and recall withdrawn ones")
   .argument("[skill...]", "ids or packs (default: everything in the lock)")
-  .option("--dry-run", "show what would change, and change nothing")
+  .addOption(dryRunOption())
+  .option("--check", "the same, and exit with 1 if anything is due")
   .option("--from <source>", "only the skills of this source, which then gets your token", collect)
   .option("--ref <ref>", "follow this branch, tag or commit from now on")
   .addOption(historyOption())
   .addOption(dirOption())
   .addOption(globalOption())
   .addOption(forceOption())
-  .action(async (references: string[], flags: InstallFlags) => {
+  .action(async (references: string[], flags: InstallFlags & { check?: boolean }) => {
     const options = changeOptionsOf(flags);
     const opener = sourceOpenerOf(options.target, flags);
     const namedOnly = flags.from !== undefined;
     const ref = namedOnly ? opener.named[0]?.ref : flags.ref;
-    report(await updateSkills(opener, references, { ...options, ref, namedOnly }), flags);
+    if (!flags.check) return report(await updateSkills(opener, references, { ...options, ref, namedOnly }), flags);
+
+    const { outcomes, due } = await checkForUpdates(opener, references, { ...options, ref, namedOnly });
+    report(outcomes, { dryRun: true });
+    if (due.length === 0) return;
+    fail(`Not up to date: ${someOf([...new Set(due.map(({ id }) => id))], 10)}.`);
+    process.exitCode = 1;
   });

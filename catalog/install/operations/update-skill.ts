@@ -1,0 +1,120 @@
+import { lstatSync } from "node:fs";
+import type { LockedSkill } from "../../../schema/lock.ts";
+import type { Skill, Unavailable } from "../../../schema/manifest.ts";
+import { describeError, UserError } from "../../base/errors.ts";
+import type { Catalog } from "../../model/catalog.ts";
+import { explainUnavailable } from "../../model/resolve.ts";
+import { contentsOf } from "../disk/installed-copy.ts";
+import { checkRelease } from "../fetch/check-release.ts";
+import type { SourceOpener } from "../fetch/source-opener.ts";
+import { verifiedFiles } from "../fetch/verify.ts";
+import { currentSkill, HAS_LEFT, hasLeft, isWithdrawal, noticesAbout, noticesToday } from "../fetch/withdrawals.ts";
+import type { InstallState } from "../lock/install-state.ts";
+import { provenanceOf } from "../lock/locked-source.ts";
+import { failure, type Success } from "../outcome.ts";
+import { applyRequest, foldersOf, stillLocked } from "./apply.ts";
+import { estimatedBytes } from "./restore.ts";
+import type { Job } from "./run-jobs.ts";
+
+type Finish = (state: InstallState) => Promise<Success>;
+
+/** Moves a skill to the newest release within what was requested. A withdrawn release goes, whatever else happens. */
+export function updateJob(opener: SourceOpener, id: string, entry: LockedSkill, ref: string | undefined): Job {
+  async function afterFailure(error: unknown): Promise<Finish> {
+    const withdrawal = (await noticesToday(opener, id, entry))?.find(isWithdrawal);
+    if (!withdrawal) throw error;
+    return (state) => recallForNow(state, id, entry, withdrawal, error);
+  }
+  async function fetch(): Promise<Finish> {
+    try {
+      const finish = await opener.retrying(() => fetchUpdate(opener, id, entry, ref));
+      return (state) => finish(state).catch(async (error: unknown) => (await afterFailure(error))(state));
+    } catch (error) {
+      return afterFailure(error);
+    }
+  }
+  return { id, bytes: estimatedBytes(entry), fetch };
+}
+
+async function fetchUpdate(opener: SourceOpener, id: string, entry: LockedSkill, ref?: string): Promise<Finish> {
+  const catalog = await opener.openLocked({ ...entry, ref });
+  // The cached copy may be older than the lock.
+  if (catalog.stale) throw new UserError(`${id} is not updated, since only a cached copy of its source is at hand.`);
+  const notices = noticesAbout(catalog, id, entry);
+  const withdrawal = notices.find(isWithdrawal);
+  const current = currentSkill(catalog, id);
+  const { skill, warnings } = current ? newestFor(catalog, current, id, entry) : { skill: undefined, warnings: [] };
+  if (!skill && withdrawal) {
+    const other = current && `skillquay install ${current.id}@latest takes ${current.version ?? "the newest release"}.`;
+    return (state) =>
+      recall(state, id, entry, withdrawal, other ? [`${id} was held at ${entry.requested}; ${other}`] : []);
+  }
+  if (!current && !hasLeft(notices)) throw new UserError(notices.map(explainUnavailable).join(" "));
+  warnings.unshift(...notices.map(explainUnavailable));
+  if (!skill) {
+    const reason = current ? undefined : HAS_LEFT;
+    return async () => ({ id, status: "kept", reason, before: entry, after: entry, folders: [], warnings });
+  }
+
+  const files = await verifiedFiles(catalog, skill);
+  warnings.push(...checkRelease(skill, files));
+  // The same release keeps its commit, or every commit to the source would rewrite every entry.
+  const isSame = skill.digest === entry.digest && entry.commit && ref === entry.ref;
+  const pin = { version: skill.version, ref, ...(isSame ? {} : provenanceOf(catalog, skill)), ...contentsOf(files) };
+  const formerId = skill.id === id ? undefined : id;
+  return async (state) => {
+    const locked = stillLocked(state, id, entry.digest, skill.digest);
+    if (formerId && state.skills.has(skill.id)) {
+      throw new UserError(`${id} was renamed to ${skill.id}, which is installed too.`, `Run skillquay remove ${id}.`);
+    }
+    const isWithdrawn = withdrawal !== undefined;
+    return applyRequest(state, { id: skill.id, formerId, entry: { ...locked, ...pin }, files, isWithdrawn, warnings });
+  };
+}
+
+/** No skill means that the catalog has no release within what was requested. */
+function newestFor(
+  catalog: Catalog,
+  current: Skill,
+  id: string,
+  { requested }: LockedSkill,
+): { skill?: Skill; warnings: string[] } {
+  if (requested === undefined) return { skill: current, warnings: [] };
+  const heldBack = `${id} is held at ${requested}; skillquay install ${current.id}@latest takes ${current.version ?? "the newest"}.`;
+  try {
+    const skill = catalog.resolve(`${current.id}@${requested}`);
+    return { skill, warnings: skill.digest === current.digest ? [] : [heldBack] };
+  } catch (error) {
+    return { warnings: [describeError(error), heldBack] };
+  }
+}
+
+async function recall(
+  state: InstallState,
+  id: string,
+  { digest }: LockedSkill,
+  withdrawal: Unavailable,
+  warnings: string[],
+): Promise<Success> {
+  stillLocked(state, id, digest);
+  const outcome = await applyRequest(state, { id, entry: undefined, isWithdrawn: true, warnings });
+  return { ...outcome, reason: explainUnavailable(withdrawal) };
+}
+
+/** Its replacement could not be installed. The copies go and the entry stays, so that the next update tries again. */
+async function recallForNow(
+  state: InstallState,
+  id: string,
+  entry: LockedSkill,
+  withdrawal: Unavailable,
+  error: unknown,
+): Promise<Success> {
+  const locked = stillLocked(state, id, entry.digest);
+  const isOnDisk = foldersOf(state.target, id, locked).some((folder) => lstatSync(folder, { throwIfNoEntry: false }));
+  if (!isOnDisk) throw error;
+  const outcome = await recall(state, id, entry, withdrawal, [
+    `${id} stays in the lock, so the next update tries again.`,
+  ]);
+  state.skills.set(id, locked);
+  return { ...outcome, unfinished: failure(id, error) };
+}
