@@ -41,10 +41,10 @@ export class AgentSettings {
     }
     const after = before && isSameServer(before, entry) ? withUsersAdditions(entry, before) : entry;
     const droppedKeys = Object.keys(before ?? {}).filter((key) => !(key in after));
-    this.#set(file, path, after, { setting: "the server", droppedKeys });
     for (const [key, value] of Object.entries(defaults)) {
       if (file.get([key]) === undefined) this.#set(file, [key], value, { setting: key });
     }
+    this.#set(file, path, after, { setting: "the server", droppedKeys });
     this.#setHook(withHook ? hookFor(this.#agent, server) : undefined);
   }
 

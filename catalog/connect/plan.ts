@@ -87,17 +87,19 @@ export async function planShared(url: string, { target, copy, hook = false }: Co
 
 function withHookIfPossible(agent: McpAgent, server: Server, isWanted: boolean, needsSignIn = false): Connection {
   const obstacle =
-    (!agent.hook && "it has none that can add to a prompt") ||
+    (!agent.hook && "its hooks cannot add to a prompt") ||
     (agent.hook?.type === "command" && needsSignIn && "its hooks cannot sign in") ||
     (agent.hook?.type === "command" && server.program?.[0] === "npx" && "npx is too slow to run for each prompt");
   if (!isWanted || !obstacle) return { server, withHook: isWanted, notes: [] };
-  const advice = 'Add "Before you start a task, call search_skills." to its standing instructions.';
-  return { server, withHook: false, notes: [`It gets no hook, since ${obstacle}. ${advice}`] };
+  const advice = 'Add "Before you start a task, call search_skills." to its instructions';
+  return { server, withHook: false, notes: [`${advice}. It gets no hook, since ${obstacle}.`] };
 }
 
 /** What in a project's entry a colleague's machine would lack. */
 function portabilityWarnings({ program }: LocalServer, { specs, catalog }: OpenedSources, { root }: Target): string[] {
-  const outside = specs.filter(({ location }) => !isUrl(location) && !isInside(realPath(location), root));
+  const outside = specs.filter(({ location }) =>
+    isUrl(location) ? location.startsWith("file:") : !isInside(realPath(location), root),
+  );
   const remote = (specs[0] && outside.includes(specs[0]) && catalog.manifest.sources[0]?.repository) || "its git URL";
   const warnings = outside.map(
     ({ location }, index) =>

@@ -41,8 +41,7 @@ const { metafile } = await build({
   sourcesContent: false,
   legalComments: "none",
   banner: { js: BANNER },
-  // write-file-atomic reads __filename, which a module does not have.
-  define: { SKILLQUAY_BUILD: JSON.stringify(sourceHash()), __filename: "import.meta.filename" },
+  define: { SKILLQUAY_BUILD: JSON.stringify(sourceHash()) },
   plugins: [site.plugin, precompiledValidators, withoutUnusedCode],
   metafile: true,
 });

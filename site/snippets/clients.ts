@@ -49,9 +49,11 @@ function clientOf(agent: McpAgent, snippets: Snippets, url: string | undefined):
 
 function settingsText(agent: McpAgent, server: Server): string {
   const format = formatOf(agent.servers.user);
-  const text = format.set("", [agent.servers.key, SERVER_NAME], entryFor(agent, server));
-  const defaults = Object.entries(agent.defaults ?? {});
-  return defaults.reduce((soFar, [key, value]) => format.set(soFar, [key], value), text).trimEnd();
+  const defaults = Object.entries(agent.defaults ?? {}).reduce(
+    (text, [key, value]) => format.set(text, [key], value),
+    "",
+  );
+  return format.set(defaults, [agent.servers.key, SERVER_NAME], entryFor(agent, server)).trimEnd();
 }
 
 function dockerLines(from: string | undefined, manifestUrl: string): string {

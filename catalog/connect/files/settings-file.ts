@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { isInside, isLink, realPath, upwardsFrom } from "../../base/disk-paths.ts";
 import { describeError, errorCode, UserError } from "../../base/errors.ts";
+import { saveFile } from "../../base/staging.ts";
 import { exactText } from "../../base/text.ts";
 import { type Format, type Path, SettingsSyntaxError, valueAt } from "./format.ts";
 import { formatOf } from "./formats.ts";
@@ -86,11 +86,9 @@ export class SettingsFile {
       if (this.isObsolete) this.#delete();
       else {
         this.#makeFolder();
-        writeFileAtomic.sync(
-          realPath(path),
-          this.#bom + this.#text,
-          isPrivate && !existsSync(path) ? { mode: 0o600 } : {},
-        );
+        const isNew = !existsSync(path);
+        saveFile(path, this.#bom + this.#text);
+        if (isNew && isPrivate) chmodSync(path, 0o600);
         if (this.#text.trim() === "") this.#leftEmpty.add(path);
       }
     } catch (error) {

@@ -19,6 +19,7 @@ import {
 import { TOKEN_VARIABLE } from "../../../catalog/connect/settings.ts";
 import { parseConfig } from "../../../catalog/read/config.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
+import { resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import { CONFIG_FILE } from "../../../schema/config.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
@@ -102,12 +103,13 @@ async function trySources(locations: string[], flags: Flags, options: ConnectOpt
 
 /** Opens the sources as the agent's server will, without any secret in their URLs, and so fills the cache. */
 async function openAsWritten(locations: string[], flags: Flags): Promise<OpenedSources> {
-  const specs = namedSources(locations, flags).map((spec) => {
+  const named = namedSources(locations, flags).map((spec) => {
     const location = isUrl(spec.location) ? withoutCredentials(spec.location) : spec.location;
     if (location !== spec.location)
       warn(`${location} is used without its credentials: settings are no place for them.`);
     return { ...spec, location };
   });
+  const specs = await Promise.all(named.map((spec) => resolvePage(spec, {})));
   const { history } = flags;
   const catalog = await openCatalog(specs, { history, onWarning: warn, onProgress: showProgress });
   await catalog.searchIndex();
