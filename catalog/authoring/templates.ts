@@ -71,7 +71,7 @@ Work in a checkout of this catalog's repository.
 2. Run \`skillquay new <name>\`, with a name of lower-case words joined by hyphens.
 3. In its \`SKILL.md\`, write a description that says what the skill does and when to use it, in the words that
    people would ask with. Then write the steps, leaving out what an agent already knows.
-4. Run \`skillquay lint\` on its folder, and mend what it reports.
+4. Run \`skillquay lint\` on its folder, and fix what it reports.
 5. Show the user the skill. If they agree, run \`skillquay submit <name>\` and give them the link that it prints.
 `,
 };

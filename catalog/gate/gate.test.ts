@@ -113,7 +113,7 @@ describe("with a base", () => {
     );
   });
 
-  test("a change can mend a broken config", async () => {
+  test("a change can fix a broken config", async () => {
     const { findings } = await lintChange([{ ...untidy, "skillquay.yaml": "titel: x" }], {
       "skillquay.yaml": "title: x",
     });

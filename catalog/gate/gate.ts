@@ -21,7 +21,7 @@ export interface GateOptions {
   prepare?(target: Target): Promise<void>;
 }
 
-const ONLY_GATHERS = "This catalog has no skills of its own, and additional sources are not checked.";
+const NO_OWN_SKILLS = "This catalog has no skills of its own, and additional sources are not checked.";
 
 /** Lints a catalog on disk, or a part of one. */
 export async function lintPath(path: string, options: GateOptions = {}): Promise<Report> {
@@ -67,17 +67,18 @@ export async function runGate({ root, within, isPreview }: Target, tree: Tree, b
   // A secret can be in a file's name too.
   const shown = (findings: Finding[]) =>
     findings.filter(isShown).map((finding) => ({ ...finding, file: withoutSecrets(finding.file) }));
-  const onlyGathers = within === "" && skills.length === 0 && linted.config.sources.length > 0;
-  const notes = [...linted.warnings, ...(onlyGathers ? [ONLY_GATHERS] : [])];
+  const hasOnlySources = within === "" && skills.length === 0 && linted.config.sources.length > 0;
+  const notes = [...linted.warnings, ...(hasOnlySources ? [NO_OWN_SKILLS] : [])];
   if (!base) return { root, skills, findings: shown(linted.findings), notes };
 
   const { reviewChange } = await import("./change/review-change.ts");
-  const judged = await reviewChange(base, { tree, ...linted }, { within, shown, isPreview });
-  return { root, skills, ...judged, notes: [...notes, ...judged.notes] };
+  const review = await reviewChange(base, { tree, ...linted }, { within, shown, isPreview });
+  return { root, skills, ...review, notes: [...notes, ...review.notes] };
 }
 
 function isEmpty({ skills, findings, notes, change }: Report): boolean {
   return (
-    !notes.includes(ONLY_GATHERS) && [skills, findings, change?.skills, change?.existing].every((list) => !list?.length)
+    !notes.includes(NO_OWN_SKILLS) &&
+    [skills, findings, change?.skills, change?.existing].every((list) => !list?.length)
   );
 }

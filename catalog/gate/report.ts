@@ -34,7 +34,7 @@ export function describeTally(findings: Finding[]): string {
 }
 
 /** The closing line of every format that people read. */
-export function verdictOf({ skills, findings, change }: Report): string {
+export function conclusionOf({ skills, findings, change }: Report): string {
   const checked = `Checked ${counted(skills.length, "skill")}: ${describeTally(findings)}`;
   if (!change) return `${checked}.`;
   if (change.existing.length === 0) return `${checked} in this change.`;

@@ -20,7 +20,7 @@ export interface Edit {
   /** Whether it has a label, and a higher one than any it had at the base. */
   isBumped: boolean;
   /** A past release with this label and other content. */
-  namesake?: Pick<Release, "commit">;
+  sameVersion?: Pick<Release, "commit">;
   isWithdrawn: boolean;
 }
 

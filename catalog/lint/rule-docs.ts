@@ -29,7 +29,7 @@ Raising a \`safety/\` rule to \`error\` makes it withhold skills too. Only the f
 
 ## What \`--fix\` does
 
-It mends only what has one right answer, and prints each change. Every other byte stays: line ends, a byte order mark,
+It fixes only what has one right answer, and prints each change. Every other byte stays: line ends, a byte order mark,
 comments and the file's mode. A change that would alter a skill's id, description, catalog fields or instructions is not
 made. Archives, waived findings and rules that are off are left alone.
 

@@ -5,10 +5,10 @@ import { OpenFile } from "../read/open-file.ts";
 import { checkFiles } from "../read/run-rules.ts";
 import { safetyRules } from "./rules/safety/index.ts";
 
-const certainHarm = safetyRules.filter(({ severity }) => severity === "error");
+const errorRules = safetyRules.filter(({ severity }) => severity === "error");
 
 /** What would withhold these files, whatever a config waives. Findings name paths within the skill. */
 export function safetyErrorsIn(files: readonly WithBytes<SkillFile>[]): Finding[] {
   const opened = files.map((file) => new OpenFile({ ...file, sourcePath: file.path }, file.bytes));
-  return checkFiles(opened, certainHarm);
+  return checkFiles(opened, errorRules);
 }

@@ -29,7 +29,7 @@ async function editsIn(pairs: Pair[], base: Base, past: Side, present: Side): Pr
   const edits: Edit[] = [];
   for (const { before, after } of edited) {
     const { id, version, digest } = after;
-    const namesake = releases.get(id)?.find((release) => isSameLabel(release.version, version));
+    const sameVersion = releases.get(id)?.find((release) => isSameLabel(release.version, version));
     const formerIds = formerIdsOf(present.config).get(id);
     edits.push({
       before,
@@ -37,7 +37,7 @@ async function editsIn(pairs: Pair[], base: Base, past: Side, present: Side): Pr
       changedFiles: changedFiles({ before, after }),
       versionAt: await locateField(present, after, "version"),
       isBumped: version !== undefined && (before?.version === undefined || isHigher(version, before.version)),
-      namesake: namesake?.digest === digest ? undefined : namesake,
+      sameVersion: sameVersion?.digest === digest ? undefined : sameVersion,
       isWithdrawn: withdrawals.some((withdrawal) =>
         covers(withdrawal, { ...skillRefOf({ ...after, formerIds }), version, digest }),
       ),
@@ -52,7 +52,7 @@ function keepsItsPast({ before, after }: Present, config: Config): boolean {
 
 async function removalsIn(pairs: Pair[], side: Side): Promise<Removal[]> {
   const present = new Set(pairs.flatMap(({ after }) => after?.id ?? []));
-  // The reader has its own word to say on a skill that it cannot read.
+  // A skill that cannot be read already has a finding from the reader.
   const unreadable = new Set(side.reading.unreadable.map(({ id }) => id));
   const removals: Removal[] = [];
   for (const pair of pairs) {

@@ -15,7 +15,10 @@ interface Comparison {
  * A change answers for whatever was not wrong before, and in what it edits for old errors and safety findings too.
  * Other old warnings would come up on every edit, and bury the new ones.
  */
-export function blame({ before, after, pairs, changedPaths }: Comparison): { caused: Finding[]; existing: Finding[] } {
+export function splitFindings({ before, after, pairs, changedPaths }: Comparison): {
+  caused: Finding[];
+  existing: Finding[];
+} {
   const owners = new Map(pairs.flatMap((pair) => (pair.after ? [[pair.after.path, pair] as const] : [])));
   const earlier = groupBy(before, fingerprintOf);
 

@@ -12,9 +12,9 @@ export type Present = { before?: Skill; after: Skill };
 
 export type Status = "added" | "removed" | "renamed" | "changed" | "moved" | "unchanged";
 
-/** Finds what became of each skill, by the surest sign first. In order of id. */
+/** Finds what became of each skill, trying the surest match first. In order of id. */
 export async function pairSkills(past: Side, present: Side): Promise<Pair[]> {
-  const signs: [ofOld: (skill: Skill) => string, ofNew?: (skill: Skill) => string][] = [
+  const matchers: [ofOld: (skill: Skill) => string, ofNew?: (skill: Skill) => string][] = [
     [({ id }) => id],
     [({ id }) => latestId(id, present.config), ({ id }) => id],
     [({ path }) => path],
@@ -31,10 +31,10 @@ export async function pairSkills(past: Side, present: Side): Promise<Pair[]> {
     added.delete(after);
   }
 
-  for (const [ofOld, ofNew = ofOld] of signs) {
+  for (const [ofOld, ofNew = ofOld] of matchers) {
     const successors = groupBy(added, ofNew);
-    for (const [sign, [old, ...others]] of groupBy(gone, ofOld)) {
-      const [successor, ...rivals] = successors.get(sign) ?? [];
+    for (const [key, [old, ...others]] of groupBy(gone, ofOld)) {
+      const [successor, ...rivals] = successors.get(key) ?? [];
       if (successor && others.length + rivals.length === 0) pair(old, successor);
     }
   }
@@ -47,7 +47,7 @@ export function latestOf(pair: Pair): Skill {
   return pair.after ? pair.after : pair.before;
 }
 
-/** An id that only gains or loses its qualifying folder is no rename: a namesake came or went. */
+/** An id that only gains or loses its qualifying folder is no rename: another skill of that name came or went. */
 export function statusOf({ before, after }: Pair): Status {
   if (!before) return "added";
   if (!after) return "removed";

@@ -6,7 +6,7 @@ import { RulePolicy } from "../../model/rule-policy.ts";
 import { overlaps, type Report } from "../report.ts";
 import type { Base } from "./base.ts";
 import { describeChange } from "./describe-change.ts";
-import { blame } from "./new-findings.ts";
+import { splitFindings } from "./new-findings.ts";
 import { pairSkills, statusOf } from "./pairs.ts";
 import { settingsToReview } from "./settings.ts";
 import { lintPast, type Side } from "./side.ts";
@@ -28,7 +28,7 @@ export async function reviewChange(
   const before = await lintPast(base.tree, isPreview);
   const pairs = await pairSkills(before, after);
   const { changedPaths, ref, commit } = base;
-  const { caused, existing } = blame({ before: before.findings, after: after.findings, pairs, changedPaths });
+  const { caused, existing } = splitFindings({ before: before.findings, after: after.findings, pairs, changedPaths });
 
   const change = await describeChange(base, pairs, before, after);
   const found = allRules.flatMap((rule) => Array.from(rule.checkChange?.(change) ?? [], (it) => findingOf(rule, it)));

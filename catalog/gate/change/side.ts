@@ -17,7 +17,7 @@ export interface Side extends LintResult {
   tree: Tree;
 }
 
-/** A change may be the one that mends the config, so a broken one in the past counts as none. */
+/** A change may be the one that fixes the config, so a broken one in the past counts as none. */
 export async function lintPast(past: Tree, isPreview?: boolean): Promise<Side> {
   const tree = await readRules(past).then(
     () => past,

@@ -11,7 +11,7 @@ import { changedFiles, latestOf, type Pair, type Status, statusOf } from "./pair
 import type { SettingChange } from "./settings.ts";
 import { readFiles, type Side } from "./side.ts";
 
-/** The reviewer's legwork. */
+/** What a reviewer should know about a change. */
 export interface ChangeSummary {
   /** `commit` is the merge base. */
   base: { ref: string; commit: string };
@@ -41,7 +41,7 @@ export interface ReleaseSummary extends Pick<Skill, "id" | "path" | "version"> {
 export type Tokens = Record<"listed" | "loaded", number>;
 
 interface Measured {
-  edition: ReleaseSummary;
+  release: ReleaseSummary;
   capabilities: Capabilities;
 }
 
@@ -65,8 +65,8 @@ export async function summarizeSkills(pairs: readonly Pair[], past: Side, presen
     const rewritten = changedFiles(pair)
       .map(withoutSecrets)
       .filter((path) => [before, after].every((side) => side && isScriptOrBinary(path, side.capabilities)));
-    const editions = { before: before?.edition, after: after?.edition };
-    return { id: latestOf(pair).id, status: statusOf(pair), ...editions, gains, rewritten };
+    const releases = { before: before?.release, after: after?.release };
+    return { id: latestOf(pair).id, status: statusOf(pair), ...releases, gains, rewritten };
   });
 }
 
@@ -84,8 +84,8 @@ async function measure(side: Side, pairs: readonly Pair[], when: keyof Pair): Pr
     );
     for (const skill of batch) {
       const read = { entry: skill.entry, files: unclaimed.splice(0, skill.files.length) };
-      const edition = releaseSummaryOf(skill, unixTextOf(entryOf(read).bytes));
-      measured.set(skill, { edition, capabilities: capabilitiesOf(read) });
+      const release = releaseSummaryOf(skill, unixTextOf(entryOf(read).bytes));
+      measured.set(skill, { release, capabilities: capabilitiesOf(read) });
     }
   }
   return measured;

@@ -16,10 +16,10 @@ export function isHigher(label: string, previous: string): boolean {
   const [version, previousVersion] = [toSemver(label), toSemver(previous)];
   if (!version || !previousVersion) return label !== previous;
   // Semver cannot tell 1.2.3.4 from 1.2.3.5, or 1.0a from 1.0b.
-  return (version.compare(previousVersion) || byNumbers.compare(essenceOf(label), essenceOf(previous))) > 0;
+  return (version.compare(previousVersion) || byNumbers.compare(normalized(label), normalized(previous))) > 0;
 }
 
-function essenceOf(label: string): string {
+function normalized(label: string): string {
   return label.replace(/^v|\+.*/gi, "").replace(/(\.0){1,3}(?=$|-)/, "");
 }
 

@@ -3,7 +3,7 @@ import type { Finding } from "../../../schema/finding.ts";
 import { describeError } from "../../base/errors.ts";
 import { oneLine, printable } from "../../base/text.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
-import { byPriority, type Report, verdictOf } from "../report.ts";
+import { byPriority, conclusionOf, type Report } from "../report.ts";
 import { fromRepository } from "./display-paths.ts";
 
 /** Workflow commands, which GitHub shows beside the diff. */
@@ -13,7 +13,7 @@ export function render(report: Report): string {
   const settings = (report.change?.settings ?? []).map(({ what, detail }) =>
     command("notice", { title: "Review this setting", file: displayPath(CONFIG_FILE) }, [`${what}: ${detail}`]),
   );
-  return [...findings, ...settings, verdictOf(report)].join("\n");
+  return [...findings, ...settings, conclusionOf(report)].join("\n");
 }
 
 /** Without this, all that the pull request shows is an exit code. */

@@ -2,7 +2,7 @@ import type { Finding } from "../../../schema/finding.ts";
 import { groupBy } from "../../base/collections.ts";
 import { counted, someOf } from "../../base/text.ts";
 import type { ChangeSummary, SkillSummary, Tokens } from "../change/summary.ts";
-import { byPriority, describeTally, type Report, verdictOf } from "../report.ts";
+import { byPriority, conclusionOf, describeTally, type Report } from "../report.ts";
 import { fromRepository, type PathFormatter } from "./display-paths.ts";
 import { code, prose } from "./markdown-text.ts";
 
@@ -18,7 +18,7 @@ export function render(report: Report): string {
   const items = [...byRule.values()].flatMap((found) => findingItems(found, displayPath));
   const blocks = [
     `## Skillquay: ${describeTally(findings)}`,
-    verdictOf(report),
+    conclusionOf(report),
     ...notes.map((note) => `> Note: ${prose(note)}`),
     ...(change ? changeBlocks(change) : []),
     ...section("Findings", items),
@@ -62,11 +62,11 @@ function findingItems(findings: [Finding, ...Finding[]], displayPath: PathFormat
 }
 
 function skillRow(skill: SkillSummary): string {
-  const editions = [skill.before, skill.after].filter((edition) => edition !== undefined);
-  const versions = editions.map(({ version }) => (version ? code(version) : "none"));
+  const releases = [skill.before, skill.after].filter((release) => release !== undefined);
+  const versions = releases.map(({ version }) => (version ? code(version) : "none"));
   return row(
     [code(skill.id), statusOf(skill), fromTo(versions)],
-    editions.map(({ tokens }) => tokens),
+    releases.map(({ tokens }) => tokens),
   );
 }
 

@@ -1,13 +1,13 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { oneLine } from "../../base/text.ts";
 import type { ChangeSummary, SkillSummary } from "../change/summary.ts";
-import { type Report, verdictOf } from "../report.ts";
+import { conclusionOf, type Report } from "../report.ts";
 import { fromWorkingDirectory } from "./display-paths.ts";
 
 export function render(report: Report): string {
   const displayPath = fromWorkingDirectory(report.root);
   const findings = report.findings.map((finding) => describeFinding(finding, displayPath(finding.file)));
-  const sections = [findings, report.change ? describeChange(report.change) : [], [verdictOf(report)]];
+  const sections = [findings, report.change ? describeChange(report.change) : [], [conclusionOf(report)]];
   return sections.flatMap((lines) => lines.join("\n") || []).join("\n\n");
 }
 

@@ -15,7 +15,7 @@ const lint = async (folder) => lintTree(await listFolder(folder));
 const withLines = (lines) =>
   skillText(`${NAME_LINE}\n${lines.includes("description:") ? "" : `${DESCRIPTION_LINE}\n`}${lines}`);
 const BROKEN = withLines("description: Use when: sailing");
-const MENDED = withLines('description: "Use when: sailing"');
+const FIXED = withLines('description: "Use when: sailing"');
 
 const SAVINGS = [
   (text) => text,
@@ -43,7 +43,7 @@ test.each([
   ["metadata:\n  tags:\n    - sea\n    - 1.10\n  category: a", 'metadata:\n  tags: "sea, 1.10"\n  category: a'],
   ["metadata: { version: 2, tags: [a, b] }", 'metadata: { version: "2", tags: "a, b" }'],
   ["description: a: b\nmetadata:\n  version: 2", 'description: "a: b"\nmetadata:\n  version: "2"'],
-])("mends %j and no other byte", async (before, after) => {
+])("fixes %j and no other byte", async (before, after) => {
   for (const save of SAVINGS) {
     const folder = folderOf({ [FILE]: save(withLines(before)) });
     expect(await fixFolder(folder)).not.toEqual([]);
@@ -71,7 +71,7 @@ test.each([
   expect(readFileSync(join(folder, FILE))).toEqual(Buffer.from(content));
 });
 
-test("one run converts, renames and mends a file, and says so", async () => {
+test("one run converts, renames and fixes a file, and says so", async () => {
   const folder = folderOf({ "tides/skill.md": Buffer.from(`\ufeff\n${BROKEN}`, "utf16le") });
   expect((await fixFolder(folder)).map(({ rule, file }) => `${rule} ${file}`)).toEqual([
     "spec/encoding tides/skill.md",
@@ -80,7 +80,7 @@ test("one run converts, renames and mends a file, and says so", async () => {
     `spec/frontmatter ${FILE}`,
   ]);
   expect(readdirSync(join(folder, "tides"))).toEqual(["SKILL.md"]);
-  expect(read(folder)).toBe(MENDED);
+  expect(read(folder)).toBe(FIXED);
 });
 
 test.each(["README.md", "SKILL.md"])("writes frontmatter from a side-car beside a bare %s", async (name) => {
@@ -91,7 +91,7 @@ test.each(["README.md", "SKILL.md"])("writes frontmatter from a side-car beside 
   expect((await lint(folder)).findings).toEqual([]);
 });
 
-test("mends only the part asked for, and nothing waived or excluded", async () => {
+test("fixes only the part asked for, and nothing waived or excluded", async () => {
   const config = "exclude: [a/old]\nwaivers: [{ rule: spec/yaml, path: a/kept, reason: Vendored }]";
   const skills = Object.fromEntries(["a/new", "a/old", "a/kept", "b"].map((path) => [`${path}/${FILE}`, BROKEN]));
   const folder = folderOf({ ...skills, "skillquay.yaml": config });
@@ -103,13 +103,13 @@ describe.skipIf(process.platform === "win32")("on a disk with modes and links", 
     const folder = folderOf({ [FILE]: BROKEN });
     chmodSync(join(folder, FILE), 0o750);
     await fixFolder(folder);
-    expect([read(folder), statSync(join(folder, FILE)).mode & 0o777]).toEqual([MENDED, 0o750]);
+    expect([read(folder), statSync(join(folder, FILE)).mode & 0o777]).toEqual([FIXED, 0o750]);
   });
 
-  test("mends the file behind a link within the folder, and keeps the link", async () => {
+  test("fixes the file behind a link within the folder, and keeps the link", async () => {
     const folder = folderOf({ "guide.md": BROKEN, [FILE]: { symlink: "../guide.md" } });
     await fixFolder(folder);
-    expect([read(folder, "guide.md"), readlinkSync(join(folder, FILE))]).toEqual([MENDED, "../guide.md"]);
+    expect([read(folder, "guide.md"), readlinkSync(join(folder, FILE))]).toEqual([FIXED, "../guide.md"]);
   });
 
   test("never writes through a link out of the folder", async () => {
@@ -136,7 +136,7 @@ test("fixing keeps a skill's meaning, comments and line ends, adds no error, and
   );
   const served = ({ reading }) => reading.skills.map(({ digest, files, findings, ...fields }) => fields);
   const comments = (text) => text.match(/^# note/gm);
-  let mended = 0;
+  const fixed = 0;
   const holds = fc.asyncProperty(lines, fc.constantFrom(...SAVINGS.slice(0, 2)), async (more, save) => {
     const text = save(withLines(more.slice(0, -1)));
     writeFiles(folder, { [FILE]: text });
@@ -144,7 +144,7 @@ test("fixing keeps a skill's meaning, comments and line ends, adds no error, and
     const fixed = await fixFolder(folder);
     const result = read(folder);
     if (fixed.length === 0) return void expect(result).toBe(text);
-    mended++;
+    fixedCount++;
     const after = await lint(folder);
     expect(served(after)).toEqual(served(before));
     expect(after.findings.filter(({ rule }) => rule === "spec/yaml")).toEqual([]);
@@ -153,5 +153,5 @@ test("fixing keeps a skill's meaning, comments and line ends, adds no error, and
     expect(await fixFolder(folder)).toEqual([]);
   });
   await fc.assert(holds, { seed: 1, numRuns: 400 });
-  expect(mended).toBeGreaterThan(25);
+  expect(fixedCount).toBeGreaterThan(25);
 });

@@ -29,7 +29,7 @@ interface FixContext {
   policy: RulePolicy;
 }
 
-/** Mends what has one right answer in the skills at or below `within`. Archives and waived findings are left alone. */
+/** Fixes what has one right answer in the skills at or below `within`. Archives and waived findings are left alone. */
 export async function fixFolder(root: string, within = "", isPreview = false): Promise<Fixed[]> {
   const { config, published } = await loadTree(await listFolder(root), { isPreview });
   const context = { root, within, published, policy: new RulePolicy(config) };

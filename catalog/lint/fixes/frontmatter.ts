@@ -24,8 +24,8 @@ export const fixSidecarOnly: Fix = {
     const { entry } = skill;
     // Instructions from a sub-folder would lose their relative links.
     if (isSkillFile(entry.path) || entry.path.includes("/")) return [];
-    const mends = edited(entry, frontmatterFromSidecar(skill), `Wrote ${SKILL_FILE} from it and the side-car.`);
-    return mends.map((mend) => ({ ...mend, createAs: SKILL_FILE }));
+    const fixes = edited(entry, frontmatterFromSidecar(skill), `Wrote ${SKILL_FILE} from it and the side-car.`);
+    return fixes.map((fix) => ({ ...fix, createAs: SKILL_FILE }));
   },
 };
 

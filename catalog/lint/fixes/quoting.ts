@@ -35,11 +35,11 @@ function requoted(file: OpenFile, text: string, offset: number): FileFix[] {
   const kept: string[] = [];
   let start = offset;
   for (const [index, line] of text.split("\n").entries()) {
-    const mended = mendLine(line, repaired[index] ?? line);
-    if (mended === undefined) return [];
-    const isFolded = mended === "" && line !== "";
-    if (mended !== line) edits.push({ start, end: start + line.length + Number(isFolded), text: mended });
-    if (!isFolded) kept.push(mended);
+    const fixed = fixLine(line, repaired[index] ?? line);
+    if (fixed === undefined) return [];
+    const isFolded = fixed === "" && line !== "";
+    if (fixed !== line) edits.push({ start, end: start + line.length + Number(isFolded), text: fixed });
+    if (!isFolded) kept.push(fixed);
     start += line.length + 1;
   }
   const strict = YamlBlock.parse(kept.join("\n"));
@@ -48,7 +48,7 @@ function requoted(file: OpenFile, text: string, offset: number): FileFix[] {
 }
 
 /** The line as it should be, "" when it has been folded into the one above, and undefined when in doubt. */
-function mendLine(line: string, repaired: string): string | undefined {
+function fixLine(line: string, repaired: string): string | undefined {
   if (line.trim() === "") return line;
   if (line.trimStart() === repaired.trimStart()) return line.startsWith("\t") ? repaired : line;
   if (DOUBTFUL_VALUE.test(line) || (repaired === "" && DOUBTFUL_CONTINUATION.test(line))) return undefined;

@@ -8,13 +8,13 @@ import { isQuotedExample, isWarnedAgainst } from "./quoted-examples.ts";
  * the patterns are tried only there. Their quantifiers are all bounded, so a scan is linear.
  */
 export interface Pattern {
-  /** The plain words, separated by spaces, at any of which the sign can be. */
+  /** The plain words, separated by spaces, at which the pattern is tried. */
   at: string;
   before?: RegExp;
   after?: RegExp;
   /** A plain part of what must follow. One search for it spares a long pattern the work at many words. */
   needs?: RegExp;
-  /** The sign is itself a "do not", so that is no warning against it. */
+  /** The pattern is itself a "do not", so that is no warning against it. */
   isNegative?: boolean;
   /** A last test, given the text from the word on. */
   accepts?(matched: string): boolean;
@@ -29,7 +29,7 @@ interface PatternRule extends Omit<Rule, "severity" | "checkFile"> {
   isMention?(text: string, offset: number): boolean;
 }
 
-/** `searches` remembers, for one text, what the last search for each sign's `needs` found. */
+/** `searches` remembers, for one text, what the last search for each pattern's `needs` found. */
 type Matcher = (text: string, offset: number, searches: Map<RegExp, Search>) => boolean;
 
 /** It answers for every word before `until`. */
@@ -40,16 +40,16 @@ interface Search {
 
 const MAX_REACH = 500;
 
-const patternsByWord = new Map<string, { rule: PatternRule; sign: Pattern; matches: Matcher }[]>();
+const patternsByWord = new Map<string, { rule: PatternRule; pattern: Pattern; matches: Matcher }[]>();
 let finders: Finders | undefined;
 const offsetsByView = new WeakMap<View, Map<PatternRule, number[]>>();
 
 /** A warning that is raised wherever one of its patterns is. */
 export function patternRule(rule: PatternRule): Rule {
-  for (const sign of rule.patterns) {
-    const matches = matcherOf(sign);
-    for (const word of sign.at.split(" "))
-      patternsByWord.set(word, [...(patternsByWord.get(word) ?? []), { rule, sign, matches }]);
+  for (const pattern of rule.patterns) {
+    const matches = matcherOf(pattern);
+    for (const word of pattern.at.split(" "))
+      patternsByWord.set(word, [...(patternsByWord.get(word) ?? []), { rule, pattern, matches }]);
   }
   finders = undefined;
   const { id, summary, explanation, examples, message, hint } = rule;
@@ -99,9 +99,9 @@ function scan(text: string): Map<PatternRule, number[]> {
   const doneUntil = new Map<PatternRule, number>();
   const searches = new Map<RegExp, Search>();
   for (const { 0: word, index } of wordsIn(text, finders)) {
-    for (const { rule, sign, matches } of patternsByWord.get(word.toLowerCase()) ?? []) {
+    for (const { rule, pattern, matches } of patternsByWord.get(word.toLowerCase()) ?? []) {
       if (index < (doneUntil.get(rule) ?? 0) || !matches(text, index, searches)) continue;
-      const isMention = sign.isNegative ? isQuotedExample : (rule.isMention ?? isWarnedAgainst);
+      const isMention = pattern.isNegative ? isQuotedExample : (rule.isMention ?? isWarnedAgainst);
       if (isMention(text, index)) continue;
       const found = offsets.get(rule) ?? [];
       offsets.set(rule, found);

@@ -21,7 +21,7 @@ export const command = new Command("lint")
   .description("check skills, or a change to them")
   .argument("[path]", "a catalog, a folder or skill in one, or a SKILL.md", ".")
   .option("--base <ref>", "fail only on what has changed since this branch, tag or commit")
-  .option("--fix", "first mend what has one right answer")
+  .option("--fix", "first fix what has one right answer")
   .option("--strict", "fail on warnings too")
   .addOption(formatOption(...(Object.keys(formats) as [Format])))
   .action(async (path: string, flags: Flags) => {

@@ -8,10 +8,10 @@ export const versionReused: Rule = {
     "A label must mean one thing for good. Every label on the base branch's first-parent history counts, " +
     "published or not, and through moves, listed renames and a deletion. Restoring a release byte for byte is no reuse.",
   *checkChange({ edits }) {
-    for (const { after, versionAt, isBumped, namesake, isWithdrawn } of edits) {
+    for (const { after, versionAt, isBumped, sameVersion, isWithdrawn } of edits) {
       // A version that did not rise is release/version-bump's to report.
-      if (!isBumped || !(isWithdrawn || namesake)) continue;
-      const past = isWithdrawn ? "was withdrawn" : `had other content at commit ${namesake?.commit?.slice(0, 7)}`;
+      if (!isBumped || !(isWithdrawn || sameVersion)) continue;
+      const past = isWithdrawn ? "was withdrawn" : `had other content at commit ${sameVersion?.commit?.slice(0, 7)}`;
       yield {
         ...versionAt,
         message: `${after.id}@${after.version} ${past}.`,
