@@ -1,6 +1,7 @@
 import { Memo } from "../catalog/cache/memo.ts";
 import type { Catalog } from "../catalog/model/catalog.ts";
-import { baseUrlOf, flatNames, titleOf } from "../catalog/publish/channels/names.ts";
+import { pluginNames } from "../catalog/publish/channels/marketplace.ts";
+import { baseUrlOf, titleOf } from "../catalog/publish/channels/names.ts";
 import type { Manifest, Skill } from "../schema/manifest.ts";
 import { type List, listsOf } from "./content/lists.ts";
 import { type Assets, assetsFor } from "./render/assets.ts";
@@ -42,7 +43,7 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     assets: await assetsFor(catalog),
     lists,
     directory: directoryOf(catalog, lists),
-    snippets: new Snippets(manifest, flatNames(skills)),
+    snippets: new Snippets(manifest, pluginNames(skills)),
     memo: new Memo("pages"),
     skillAt: (scope, folder) => byFolder.get(`${scope}:${folder}`),
   };

@@ -34,7 +34,7 @@ test("a change that cannot be checked says why on the pull request", async () =>
   });
 });
 
-test("--fix mends what is under the path, and then lints it", async () => {
+test("--fix fixes what is under the path, and then lints it", async () => {
   const cwd = folderOf({ "skills/a/SKILL.md": broken("a"), "skills/b/SKILL.md": broken("b") });
   expect(await skillquay(["lint", "skills/a", "--fix", "--format", "json"], { cwd })).toMatchObject({
     code: 0,
@@ -91,7 +91,7 @@ describe("a catalog in a sub-folder, linted from inside a skill", () => {
     expect(readFileSync(summary, "utf8")).toBe(results.markdown.stdout);
   });
 
-  test("markdown does the reviewer's legwork", () => {
+  test("markdown summarizes the change", () => {
     expect(results.markdown.stdout).toMatch(/\| `a` \| changed \| `1` → `2` \| \d+ \| \d+ \|/);
     expect(results.markdown.stdout).toContain("- `a`\n  - scripts: `run.sh`");
     expect(results.markdown.stdout).toMatch(/\| Together \| +\| +\| \d+ → \d+ \| \d+ → \d+ \|/);
@@ -108,6 +108,9 @@ describe("a catalog in a sub-folder, linted from inside a skill", () => {
 
     const [{ tool, results: found }] = log.runs;
     expect(tool.driver.rules[found[0].ruleIndex].id).toBe("spec/yaml");
+    expect(found[0].locations[0].physicalLocation.region).toMatchObject({ startLine: 3, endLine: 3 });
+    const scoreOf = (rule) => tool.driver.rules.find(({ id }) => id === rule).properties["security-severity"];
+    expect(["safety/secret", "safety/persistence", "spec/yaml"].map(scoreOf)).toEqual(["9.0", "5.0", undefined]);
     expect(found[0].locations[0].physicalLocation.artifactLocation.uri).toBe("team/my%20caf%C3%A9%2C%201/b/SKILL.md");
   });
 });

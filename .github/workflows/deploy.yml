@@ -37,32 +37,39 @@ jobs:
           persist-credentials: false
       - id: pages
         uses: actions/configure-pages@45bfe0192ca1faeb007ade9deae92b16b8254a0d # v6.0.0
-      - name: Leave alone a site that Pages builds from a branch
+      - id: site
+        name: Check the Pages settings
         env:
           GH_TOKEN: ${{ github.token }}
+          URL: ${{ steps.pages.outputs.base_url }}
         run: |
-          source="$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .build_type)"
+          pages="$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq '[.build_type, .cname == null or .https_certificate.state == "approved"] | @tsv')"
+          read -r source has_https <<< "$pages"
           if [ "$source" = legacy ]; then
             echo "::error::Pages builds a site from a branch here. To replace it, set Pages' source to GitHub Actions."
             exit 1
           fi
+          # Pages gives an http:// address unless HTTPS is enforced, and Claude Code downloads plugins only over HTTPS.
+          if [ "$has_https" = true ]; then URL="https://${URL#*://}"; fi
+          echo "url=$URL" >> "$GITHUB_OUTPUT"
       # With a withheld skill, build writes the rest and exits 1. The run ends red, but the rest is deployed, so that
       # no withdrawal waits on another skill. A build that fails writes no manifest, and nothing is deployed.
       - id: build
         uses: ./.github/actions/skillquay
         with:
           command: build
-          url: ${{ steps.pages.outputs.base_url }}
+          url: ${{ steps.site.outputs.url }}
       - id: upload
         if: ${{ !cancelled() && steps.build.outputs.site != '' }}
         uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
         with:
+          name: github-pages-${{ github.run_attempt }} # a second attempt cannot reuse a name
           path: ${{ steps.build.outputs.site }}
           include-hidden-files: true # for .well-known
 
   deploy:
     needs: build
-    if: ${{ !cancelled() && needs.build.outputs.artifact != '' }}
+    if: ${{ !cancelled() && needs.build.outputs.artifact != '' && github.event_name == 'push' && github.run_attempt == '1' }}
     runs-on: ubuntu-latest
     permissions:
       pages: write # to publish
@@ -73,3 +80,43 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0
+        with:
+          artifact_name: github-pages-1
+
+  # Pages ignores a second deployment of a commit, and accepts nothing but a commit as a deployment's version.
+  # So any later deployment gets an empty commit of its own, on the branch skillquay/deployed.
+  redeploy:
+    needs: build
+    if: ${{ !cancelled() && needs.build.outputs.artifact != '' && (github.event_name != 'push' || github.run_attempt != '1') }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write # for that commit
+      pages: write # to publish
+      id-token: write # to prove to Pages which run is publishing
+    environment:
+      name: github-pages
+    steps:
+      - name: Deploy under a new commit
+        env:
+          GH_TOKEN: ${{ github.token }}
+          ARTIFACT: ${{ needs.build.outputs.artifact }}
+        run: |
+          api="repos/$GITHUB_REPOSITORY"
+          tree="$(gh api "$api/git/commits/$GITHUB_SHA" --jq .tree.sha)"
+          commit="$(gh api "$api/git/commits" --jq .sha -f tree="$tree" -f "parents[]=$GITHUB_SHA" \
+            -f message="Deploy run $GITHUB_RUN_ID, attempt $GITHUB_RUN_ATTEMPT")"
+          gh api "$api/git/refs/heads/skillquay/deployed" --silent --method PATCH -f sha="$commit" -F force=true ||
+            gh api "$api/git/refs" --silent -f ref=refs/heads/skillquay/deployed -f sha="$commit"
+          token="$(curl --fail --silent --show-error --oauth2-bearer "$ACTIONS_ID_TOKEN_REQUEST_TOKEN" "$ACTIONS_ID_TOKEN_REQUEST_URL" |
+            node --print 'JSON.parse(fs.readFileSync(0)).value')"
+          gh api "$api/pages/deployments" --silent -F artifact_id="$ARTIFACT" -f pages_build_version="$commit" -f oidc_token="$token"
+          for _ in {1..120}; do
+            status="$(gh api "$api/pages/deployments/$commit" --jq .status || true)"
+            case "$status" in
+              succeed) exit 0 ;;
+              *_failed | *_cancelled | *_lost) break ;;
+            esac
+            sleep 5
+          done
+          echo "::error::The deployment did not succeed: $status"
+          exit 1

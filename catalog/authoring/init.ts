@@ -13,7 +13,10 @@ import { homeOfSkills } from "./new-skill.ts";
 import { packCopy } from "./pack-tarball.ts";
 import { originOfCopy, toPackageUrl } from "./package-url.ts";
 import { configText, FIRST_SKILL, PULL_REQUEST_TEMPLATE, skillText } from "./templates.ts";
-import { deployWorkflow, lintWorkflow, type WorkflowSettings } from "./workflows.ts";
+import { deployWorkflow } from "./workflows/deploy.ts";
+import { lintWorkflow } from "./workflows/lint.ts";
+import { DEPLOY_WORKFLOW, type WorkflowSettings } from "./workflows/steps.ts";
+import { updateWorkflow } from "./workflows/update.ts";
 import { createFile, openWorkspace, type Workspace } from "./workspace.ts";
 
 export interface InitOptions {
@@ -31,7 +34,6 @@ export interface Step {
 
 const PACKED_COPY = ".github/skillquay.tgz";
 
-const DEPLOY_WORKFLOW = "skills-deploy.yml";
 const DEPLOYS_PAGES = /actions\/deploy-pages|gh-pages|github-pages-deploy|mkdocs gh-deploy/;
 
 /** Makes a folder a catalog. Whatever is there already stays as it is. */
@@ -96,6 +98,7 @@ async function addWorkflows(repository: string, settings: WorkflowSettings, runn
   const steps = [
     create(join(folder, "skills-lint.yml"), lintWorkflow(settings)),
     otherDeployment(folder) ?? create(join(folder, DEPLOY_WORKFLOW), deployWorkflow(settings)),
+    create(join(folder, "skills-update.yml"), updateWorkflow(settings)),
   ];
   // An earlier run may have written the workflows and then failed.
   const isDue = steps.some(({ outcome }) => outcome === "created") || !existsSync(join(repository, PACKED_COPY));

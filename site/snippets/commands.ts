@@ -1,6 +1,11 @@
 import { fetchableUrl } from "../../catalog/authoring/package-url.ts";
 import { npxFrom, shellLine } from "../../catalog/base/shell.ts";
-import { MARKETPLACE_FILE, marketplaceName, pluginSource } from "../../catalog/publish/channels/marketplace.ts";
+import {
+  canHostPlugins,
+  MARKETPLACE_FILE,
+  marketplaceName,
+  pluginSource,
+} from "../../catalog/publish/channels/marketplace.ts";
 import { baseUrlOf } from "../../catalog/publish/channels/names.ts";
 import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
 import { skillPath } from "../paths.ts";
@@ -25,16 +30,10 @@ export const INSTALLER_AGENTS = new Map([
 const RUN_BITS_WARNING =
   "It drops run bits, so this skill's scripts may need chmod +x. Skillquay's own command keeps them.";
 
-/** Claude Code downloads a plugin over HTTPS only, and never from the machine that it runs on. */
-function canHostPlugins(siteUrl: string): boolean {
-  const { protocol, hostname } = new URL(siteUrl);
-  return protocol === "https:" && !/^(127\.[\d.]+|\[::1\]|(.+\.)?localhost)$/.test(hostname);
-}
-
 /** The commands and settings that the site offers, filled in for one catalog. */
 export class Snippets {
   readonly #manifest: Manifest;
-  readonly #flatNames: Map<string, string>;
+  readonly #pluginNames: Map<string, string>;
   readonly #base: string;
   /** Where npm gets Skillquay. Without one, it must be on the PATH. */
   readonly packageUrl: string | undefined;
@@ -42,9 +41,9 @@ export class Snippets {
   readonly program: string[];
   readonly manifestUrl: string;
 
-  constructor(manifest: Manifest, flatNames: Map<string, string>) {
+  constructor(manifest: Manifest, pluginNames: Map<string, string>) {
     this.#manifest = manifest;
-    this.#flatNames = flatNames;
+    this.#pluginNames = pluginNames;
     this.#base = shellSafeUrl(baseUrlOf(manifest) ?? UNKNOWN_ADDRESS);
     this.packageUrl = fetchableUrl(manifest.package ?? "");
     this.program = this.packageUrl ? npxFrom(this.packageUrl) : ["skillquay"];
@@ -73,7 +72,7 @@ export class Snippets {
       methods.push({ name: "skills", label: "skills installer", command, note });
     }
     if (canHostPlugins(this.#base) && pluginSource(this.#manifest, skill)) {
-      const plugin = `${this.#flatNames.get(skill.id)}@${marketplaceName(this.#manifest)}`;
+      const plugin = `${this.#pluginNames.get(skill.id)}@${marketplaceName(this.#manifest)}`;
       const add = shellLine("claude", "plugin", "marketplace", "add", this.#base + MARKETPLACE_FILE);
       const command = `${add}\n${shellLine("claude", "plugin", "install", plugin)}`;
       methods.push({ name: "plugin", label: "Claude plugin", command, note: "Needs Claude Code 2.1.224 or later." });

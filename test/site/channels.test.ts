@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import satisfies from "semver/functions/satisfies.js";
 import { afterAll, describe, expect, test } from "vitest";
 import { digestOf } from "../../catalog/base/digest.ts";
+import { marketplaceOf } from "../../catalog/publish/channels/marketplace.ts";
 import { folderOf, skillMd, tempFolder } from "../support/files.ts";
 import { git, repositoryOf } from "../support/git.ts";
 import { hostedBuild } from "./fixture.ts";
@@ -51,10 +52,11 @@ test("the index names each skill once, and lint has a finding for each that it l
 });
 
 test("each plugin of the marketplace is an archive with its digest", async () => {
-  const { plugins } = json("marketplace.json");
+  const url = "https://example.com/skills/";
+  const { plugins } = marketplaceOf({ ...json("manifest.json"), url });
   expect(plugins).toHaveLength(10);
   for (const { source } of plugins) {
-    const bytes = new Uint8Array(await (await fetch(source.url)).arrayBuffer());
+    const bytes = new Uint8Array(await (await fetch(source.url.replace(url, site.url))).arrayBuffer());
     expect(digestOf(bytes)).toBe(`sha256:${source.sha256}`);
   }
 });

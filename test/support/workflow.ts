@@ -13,7 +13,7 @@ const EXPRESSION = /\$\{\{(.*?)\}\}/g;
 /** The operators that we use mean the same in JavaScript. A missing property is empty. */
 function evaluate(expression, context) {
   const lookUp = (path) => JSON.stringify(path.split(".").reduce((value, key) => value?.[key], context) ?? "");
-  const code = expression.replace(/\b(github|vars|inputs|steps|needs)(\.[\w-]+)+/g, lookUp);
+  const code = expression.replace(/\b(github|vars|inputs|steps|needs|runner)(\.[\w-]+)+/g, lookUp);
   const format = (template, value) => template.replace("{0}", value);
   return new Function("format", "cancelled", `return ${code}`)(format, () => false);
 }

@@ -1,18 +1,26 @@
 import type { Finding } from "../../../schema/finding.ts";
-import { oneLine } from "../../base/text.ts";
+import { excerpt, oneLine } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Rule } from "../../lint/rule.ts";
 import { allRules } from "../../lint/rules/index.ts";
-import type { Report } from "../report.ts";
+import { byPriority, type Report } from "../report.ts";
 import { fromRepository } from "./display-paths.ts";
 import { toJson } from "./json.ts";
+
+/** Code scanning refuses a file with more. */
+const MAX_RESULTS = 25_000;
+const MAX_DESCRIPTION = 1024;
+/** Code scanning calls these scores critical and medium, and by default only the first blocks a merge. */
+const SECURITY_SEVERITY = { error: "9.0", warning: "5.0" };
 
 export function render({ root, findings }: Report): string {
   const displayPath = fromRepository(root);
   const run = {
     tool: { driver: { name: "Skillquay", version: VERSION, rules: allRules.map(describeRule) } },
     columnKind: "utf16CodeUnits",
-    results: findings.map((finding) => resultOf(finding, displayPath(finding.file))),
+    results: byPriority(findings)
+      .slice(0, MAX_RESULTS)
+      .map((finding) => resultOf(finding, displayPath(finding.file))),
   };
   return toJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] });
 }
@@ -20,17 +28,23 @@ export function render({ root, findings }: Report): string {
 function describeRule({ id, summary, explanation, severity }: Rule) {
   return {
     id,
+    name: id,
     shortDescription: { text: summary },
-    fullDescription: { text: explanation },
+    fullDescription: { text: excerpt(explanation, MAX_DESCRIPTION) },
     help: { text: explanation, markdown: explanation },
     defaultConfiguration: { level: severity },
-    properties: { tags: [id.startsWith("safety/") ? "security" : "maintainability"] },
+    properties: id.startsWith("safety/")
+      ? { tags: ["security"], "security-severity": SECURITY_SEVERITY[severity] }
+      : { tags: ["maintainability"], "problem.severity": severity },
   };
 }
 
 function resultOf({ rule, severity, line, column, message, hint }: Finding, file: string) {
   const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
-  const physicalLocation = { artifactLocation: { uri }, region: { startLine: line, startColumn: column } };
+  const physicalLocation = {
+    artifactLocation: { uri },
+    region: { startLine: line, startColumn: column, endLine: line },
+  };
   return {
     ruleId: rule,
     ruleIndex: allRules.findIndex(({ id }) => id === rule),

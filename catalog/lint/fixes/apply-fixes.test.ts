@@ -136,7 +136,7 @@ test("fixing keeps a skill's meaning, comments and line ends, adds no error, and
   );
   const served = ({ reading }) => reading.skills.map(({ digest, files, findings, ...fields }) => fields);
   const comments = (text) => text.match(/^# note/gm);
-  const fixed = 0;
+  let fixedCount = 0;
   const holds = fc.asyncProperty(lines, fc.constantFrom(...SAVINGS.slice(0, 2)), async (more, save) => {
     const text = save(withLines(more.slice(0, -1)));
     writeFiles(folder, { [FILE]: text });

@@ -17,9 +17,7 @@ export async function publishChannels(
   output.write("llms.txt", llmsText(manifest));
   // Without it, GitHub Pages deployed from a branch runs Jekyll, which drops .well-known.
   output.write(".nojekyll", "");
-  if (!manifest.url && marketplace.plugins.length === 0) {
-    onNote?.(
-      `${MARKETPLACE_FILE} lists no skill, since Claude Code needs full addresses; build with --url to fill it.`,
-    );
+  if (marketplace.plugins.length === 0 && manifest.skills.length > 0) {
+    onNote?.(`${MARKETPLACE_FILE} lists no skill, since Claude Code needs an https:// address; give one with --url.`);
   }
 }

@@ -12,11 +12,25 @@ export function marketplaceName(manifest: Manifest): string {
   return `${words || "skills"}-catalog`.replace(/(^|-)catalog-catalog$/, "$1catalog");
 }
 
-/** Where Claude Code gets a skill. It takes no relative address, so with no site URL only git is left. */
+const RESERVED_START = /^((claude|anthropics?)(-|$)|cc-plugin-)/;
+const OFFICIAL = /(?<=claude|anthropics?)-(?=official)|(?<=official)-(?=claude|anthropic)/g;
+
+/** By id, each skill's name as a plugin. One name that Claude Code reserves would fail the whole marketplace. */
+export function pluginNames(skills: readonly Skill[]): Map<string, string> {
+  return flatNames(skills, (name) => name.replace(OFFICIAL, "-skill-").replace(RESERVED_START, "skill-$&"));
+}
+
+/** Claude Code downloads a plugin over HTTPS only, and never from the machine that it runs on. */
+export function canHostPlugins(siteUrl: string): boolean {
+  const { protocol, hostname } = new URL(siteUrl);
+  return protocol === "https:" && !/^((127|169\.254)\.[\d.]+|\[::1\]|(.+\.)?localhost)$/.test(hostname);
+}
+
+/** Where Claude Code gets a skill: from the site if its address will do, and otherwise from git. */
 export function pluginSource(manifest: Manifest, skill: Skill) {
   if (skill.entry !== SKILL_FILE) return undefined;
   const base = baseUrlOf(manifest);
-  if (base && skill.archive) {
+  if (base && canHostPlugins(base) && skill.archive) {
     const url = base + contentUrl(manifest, skill.archive, "zip");
     return { source: "archive", url, sha256: hexOf(skill.archive.digest) };
   }
@@ -27,14 +41,20 @@ export function pluginSource(manifest: Manifest, skill: Skill) {
 
 /** A Claude Code marketplace with a plugin for each skill. It gives no version, so that every change is an update. */
 export function marketplaceOf(manifest: Manifest) {
-  const names = flatNames(manifest.skills);
+  const names = pluginNames(manifest.skills);
   return {
     name: marketplaceName(manifest),
     owner: { name: titleOf(manifest) },
-    description: manifest.description,
+    description: manifest.description ?? "A catalog of Agent Skills.",
     plugins: manifest.skills.flatMap((skill) => {
       const source = pluginSource(manifest, skill);
-      return source ? [{ name: names.get(skill.id), description: skill.description, source }] : [];
+      const skills = hidesItself(skill) ? ["./"] : undefined;
+      return source ? [{ name: names.get(skill.id), description: skill.description, source, skills }] : [];
     }),
   };
+}
+
+/** Claude Code passes over a plugin's own SKILL.md when a `skills` folder or a plugin manifest names other skills. */
+function hidesItself({ files }: Skill): boolean {
+  return files.some(({ path }) => /^(skills\/|\.claude-plugin\/plugin\.json$)/i.test(path));
 }

@@ -18,8 +18,8 @@ export function titleOf(manifest: Manifest): string {
 }
 
 /** By id, a name for each skill that is valid and its own, for the channels that know no `/`. */
-export function flatNames(skills: readonly Skill[]): Map<string, string> {
-  const plain = (id: string) => (id === nameOf(id) ? id : toValidName(id));
+export function flatNames(skills: readonly Skill[], adapt = (name: string) => name): Map<string, string> {
+  const plain = (id: string) => adapt(id === nameOf(id) ? id : toValidName(id));
   const names = new Map<string, string>();
   for (const [name, sharers] of groupBy(skills, ({ id }) => plain(id))) {
     for (const { id } of sharers) {
