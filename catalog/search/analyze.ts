@@ -27,7 +27,7 @@ export interface Analysis {
 /** What one mention counts for, where one in a body of usual length counts 1. */
 const HEAD_WEIGHT = 20;
 /** A description opens with what the skill does, and goes on to examples and exceptions. */
-const OPENING_TERMS = 12;
+export const OPENING_TERMS = 12;
 const OPENING_WEIGHT = 50;
 const CODE_WEIGHT = 0.25;
 const USUAL_LENGTH = 1000;

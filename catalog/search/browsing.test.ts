@@ -49,6 +49,33 @@ describe("topics", () => {
     expect(await topicsIn(catalog)).toEqual([["AWS", "create-aws-bucket", "create-aws-queue"]]);
   });
 
+  const labelsOf = async (skills) => (await topicsOf(catalogInMemory(skills))).map(({ label }) => label);
+  const others = TEAM_SKILLS.filter(({ id }) => /rotate|audit|resume|fapiao|ftp|wipe/.test(id)).map(
+    ({ id, description }) => ({ id, description }),
+  );
+  const three = (id, description, more) =>
+    ["north", "south", "west"].map((name) => ({ id: `${id}-${name}`, description: description(name), ...more }));
+
+  test.each([
+    ["a noun for a verb", "migrate", (name) => `Migrate ${name}. Use for a migration.`, ["migration"]],
+    ["a phrase for a vague word", "review", (name) => `Do a code-review of ${name}.`, ["code-review"]],
+    ["a compound for its fragment", "seq", (name) => `Count RNA-seq reads in ${name}.`, ["RNA-seq"]],
+    ["nothing for a vague word alone", "analysis", (name) => `An analysis of ${name}.`, []],
+    ["nothing for an adjective", "scientific", (name) => `Draw scientific ${name}ern maps.`, []],
+    ["nothing for a verb alone", "polish", (name) => `Polish ${name}.`, []],
+  ])("have %s", async (_, id, description, labels) => {
+    expect(await labelsOf([...others, ...three(id, description)])).toEqual(labels);
+  });
+
+  test("are never near-duplicates, nor the name that most skills carry", async () => {
+    const skills = [
+      ...others,
+      ...three("react18", (name) => `Upgrade ${name} to React18.`, { tags: ["react"] }),
+      ...three("react19", (name) => `Port ${name} to React19.`, { tags: ["React-Native"] }),
+    ].map((skill) => ({ ...skill, id: `acme-${skill.id}`, tags: ["acme", ...(skill.tags ?? [])] }));
+    expect(await labelsOf(skills)).toEqual([expect.stringMatching(/^react/i)]);
+  });
+
   test("follow the categories when every skill declares one", async () => {
     const skills = TEAM_SKILLS.map((skill, position) => ({ ...skill, category: ["Red", "Blue", "red"][position % 3] }));
     expect((await topicsOf(catalogInMemory(skills))).map(({ skills }) => skills.length)).toEqual([10, 5]);

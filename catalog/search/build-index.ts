@@ -4,8 +4,8 @@ import { IMPACT_BITS } from "../search-index/postings.ts";
 import { rarityOf } from "../search-index/search-index.ts";
 import { type Analysis, Analyzer, type IndexedSkill } from "./analyze.ts";
 import { groupCopies } from "./duplicates.ts";
-import { findTopics, type Head } from "./find-topics.ts";
 import { isCorrectable, letterSetOf } from "./spelling.ts";
+import { findTopics, type Head } from "./topics/find.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 export type { IndexedSkill };

@@ -3,11 +3,13 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
 import { catalogInMemory, TEAM_SKILLS } from "../../test/support/search-catalog.ts";
 import { serverInstructions } from "../instructions.ts";
+import { promptReply } from "./prompt.ts";
 import { searchReply } from "./search.ts";
 
 const team = catalogInMemory(TEAM_SKILLS);
 const reply = async (request, catalog = team) => (await searchReply(catalog, request)).text;
 const hitLines = (text) => text.split(/[\n\r\u0085\u2028\u2029]/).filter((line) => line.startsWith("- "));
+const SUBJECTS = "billing kafka payroll terraform ads docker invoices redis hiring latency".split(" ");
 const manySkills = (count, skillAt) => catalogInMemory(Array.from({ length: count }, (_, n) => skillAt(n)));
 
 describe("the reply", () => {
@@ -38,6 +40,14 @@ describe("the reply", () => {
     expect(await reply({ query: "qwxzv" })).toMatch(/^No match among 15 skills\..*\nSkills: audit-dependencies, /);
   });
 
+  test("says when its hits are weak, and then does not also tell the agent to load one", async () => {
+    const weak = "plan a birthday party for a child who likes dinosaurs";
+    expect(await reply({ query: weak })).toMatch(/\nThese are weak matches\.[^\n]*$/);
+    expect(await reply({ queries: [weak, "rotate keys"], limit: 1 })).toMatch(
+      /\nWeak matches\.\n## rotate keys\n- rotate-keys: .*\nIf one fits, call load_skill with its id\.$/,
+    );
+  });
+
   test("to no query is an overview", async () => {
     const catalog = catalogInMemory(TEAM_SKILLS.slice(0, 4), {
       title: "Acme",
@@ -47,7 +57,7 @@ describe("the reply", () => {
     });
     expect(await reply({ query: " " }, catalog)).toMatchInlineSnapshot(`
       "Catalog "Acme": 4 skills.
-      Topics: on-call (3), Operations (2), Security (2).
+      Topics: Operations (2), Security (2).
       Skills: audit-dependencies, kubernetes-debug, kubernetes-deploy, rotate-keys.
       Featured: rotate-keys.
       Most used: kubernetes-debug.
@@ -97,11 +107,45 @@ describe("context", () => {
     expect(text.length).toBeLessThan(12_000);
   });
 
-  test("the instructions give orders, and list a small catalog's skills but a large one's topics", async () => {
-    expect(await serverInstructions(team)).toMatch(/call search_skills.*load_skill.*\nSkills: audit-dependencies, /);
-    expect(await serverInstructions(team)).not.toMatch(/wipe-staging|ftp-upload/);
-    expect(await serverInstructions(wordy)).toMatch(/\nTopics include: /);
+  test("the instructions give their orders in 250 characters, and then the ids of up to about fifty skills", async () => {
+    const instructions = await serverInstructions(team);
+    expect(instructions.slice(0, 250)).toMatch(/^Before .* call search_skills.*call load_skill/);
+    expect(instructions).toMatch(/\nSkills: audit-dependencies, /);
+    expect(instructions).not.toMatch(/wipe-staging|ftp-upload/);
+    const fifty = manySkills(50, (n) => ({
+      id: `${SUBJECTS[n % 10]}-${["test", "plan", "audit", "report", "fix"][Math.floor(n / 10)]}`,
+    }));
+    expect(await serverInstructions(fifty)).toContain(`Skills: ${fifty.skills.map(({ id }) => id).join(", ")}.`);
   });
+
+  test.each([
+    ["a company's name in every id", (n) => ({ id: `acme-${SUBJECTS[n % 10]}-${n}`, description: "For Acme." })],
+    ["one category", (n) => ({ id: `${SUBJECTS[n % 10]}-${n}`, category: "Acme", tags: ["acme", "acmeskills"] })],
+    [
+      "categories that stutter",
+      (n) => ({ id: `${SUBJECTS[n % 10]}-${n}`, category: ["Cloud", "CloudStorage", "cloud-ops", "Clouds"][n % 4] }),
+    ],
+  ])("the instructions name eight subjects or more, and none twice, despite %s", async (_, skillAt) => {
+    const [, list] = /\nSubjects include: (.*)\.$/.exec(await serverInstructions(manySkills(300, skillAt)));
+    const subjects = list.toLowerCase().split(", ");
+    expect(subjects).toEqual(expect.arrayContaining(SUBJECTS));
+    expect(subjects.filter((subject) => !SUBJECTS.includes(subject)).join()).toMatch(/^(cloud[a-z-]*)?$/);
+  });
+
+  test.each([TEAM_SKILLS[0].description, "部署 k8s/v1.2", "Xq7 zzkj"])(
+    "a prompt's reply takes about 150 tokens, also with descriptions full of %j",
+    async (filling) => {
+      const tides = ["north", "south", "west"].map((sea) => ({
+        id: `predict-${sea}-sea-tides`,
+        description: `Predict tides. ${`${filling} `.repeat(60)}`,
+        body: sea,
+      }));
+      const text = await promptReply(catalogInMemory([...TEAM_SKILLS, ...tides]), "predict the tides");
+      expect(hitLines(text)).toHaveLength(3);
+      expect(countTokens(text)).toBeGreaterThan(90);
+      expect(countTokens(text)).toBeLessThanOrEqual(160);
+    },
+  );
 
   test("the instructions take 300 tokens at most, whatever the skills are called", async () => {
     const labels = [/^[a-z]{3,30}$/, /^[a-z0-9]{3,30}$/, /^[!-~]{3,30}$/].map((form) => fc.stringMatching(form));

@@ -8,7 +8,8 @@ import {
   searchCatalog,
 } from "../../catalog/search/search.ts";
 import type { Skill } from "../../schema/manifest.ts";
-import { coverageOf, overview } from "./overview.ts";
+import { coverageOf } from "./coverage.ts";
+import { overview } from "./overview.ts";
 import { jsonBytes, REPLY_BYTES } from "./pages.ts";
 import { listWithin } from "./token-budget.ts";
 
