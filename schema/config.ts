@@ -17,7 +17,10 @@ export const identityShape = {
     .optional()
     .describe("Where the site is hosted."),
   repository: z.string().optional().describe("The git URL of this catalog. The default is the origin remote."),
-  branch: z.string().optional().describe("The branch that edit links open. The default is main."),
+  branch: z
+    .string()
+    .optional()
+    .describe("The branch that edit links open. The default is the repository's default branch."),
   package: z.string().optional().describe("A git or tarball URL from which workflows and snippets get Skillquay."),
   accent: z
     .string()

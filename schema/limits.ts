@@ -7,6 +7,8 @@ export const limits = {
   instructionsBytes: 2 * MiB,
   configBytes: 2 * MiB,
   fileBytes: 64 * MiB,
+  /** The site embeds an SVG in the page or style sheet that shows it. A larger one is not shown. */
+  svgBytes: 512 * KiB,
   skillFiles: 10_000,
   skillBytes: 256 * MiB,
   /** Of folders in a path, and of lists and mappings in YAML. */

@@ -68,6 +68,7 @@ const sourceSchema = z.object({
   scope: z.string().optional(),
   repository: z.string().optional(),
   path: z.string().optional().describe("The source's folder within the repository."),
+  branch: z.string().optional().describe("The branch on which the source is edited."),
   commit: commitSchema.optional(),
   date: z.string().optional(),
   history: z.boolean().describe("Whether past releases are published."),

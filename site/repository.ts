@@ -9,6 +9,8 @@ export interface Repository {
   url: string;
   /** What to clone. */
   remote: string;
+  /** Unknown for a folder outside git, and in an older manifest. */
+  branch: string | undefined;
   commit(hash: string): string;
   /** `path` is relative to the source. */
   view(path: string): string;
@@ -18,8 +20,12 @@ export interface Repository {
 
 export function repositoryOf(manifest: Manifest, scope?: string): Repository | undefined {
   const source = manifest.sources.find((candidate) => candidate.scope === scope);
-  const isFirst = scope === undefined;
-  const remote = (isFirst ? manifest.repository : undefined) ?? source?.repository ?? "";
+  // An additional source may be a folder of the first one's checkout, and then the config speaks for it too.
+  const isInFirst =
+    scope === undefined || (source?.commit !== undefined && source.commit === manifest.sources[0]?.commit);
+  const config = isInFirst ? manifest : undefined;
+  const remote = config?.repository ?? source?.repository ?? "";
+  const branch = config?.branch ?? source?.branch;
   const url = webUrlOf(remote);
   if (!url) return undefined;
   const forge = forgeOf(url) ?? GITHUB;
@@ -29,14 +35,12 @@ export function repositoryOf(manifest: Manifest, scope?: string): Repository | u
   return {
     url,
     remote,
+    branch,
     commit: (hash) => page(forge.commit, hash),
     view,
     edit({ path, entry }) {
       if (/\.(zip|skill)$/i.test(path)) return view(path);
-      // The config names the first source's branch alone.
-      return isFirst
-        ? page(forge.edit, manifest.branch ?? "main", inRepository(joinPath(path, entry)))
-        : view(joinPath(path, entry));
+      return page(forge.edit, branch ?? "main", inRepository(joinPath(path, entry)));
     },
     newIssue: (title) => forge.newIssue && `${url}/${forge.newIssue}${encodeURIComponent(title.toWellFormed())}`,
   };

@@ -1,4 +1,5 @@
 import { UsageError, UserError } from "../base/errors.ts";
+import { defaultBranchIn } from "../git/branches.ts";
 import { resolveCommit } from "../git/local.ts";
 import type { AuthorGit } from "./author-git.ts";
 
@@ -56,7 +57,7 @@ async function listRemote(git: AuthorGit, remote: string) {
   const listing = await git.text(["ls-remote", "--symref", "--", remote, "HEAD", "refs/heads/*"]);
   return {
     heads: Array.from(listing.matchAll(/^\w+\trefs\/heads\/(.+)$/gm), ([, name]) => name as string),
-    defaultBranch: /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1],
+    defaultBranch: defaultBranchIn(listing),
   };
 }
 

@@ -1,17 +1,33 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { gitIn, resolveCommit } from "./local.ts";
 
-/** The branch that changes are merged into, as far as the checkout can tell without asking its remote. */
+const USUAL_NAMES = ["main", "master", "trunk"];
+
+/** The branch that changes are merged into, as far as the repository can tell without asking its remote. */
 export async function mainBranchOf(repository: string, remote = "origin"): Promise<string> {
   const git = gitIn(repository);
-  const remoteHead = (await git.raw(["for-each-ref", "--format=%(symref)", `refs/remotes/${remote}/HEAD`])).trim();
-  if (remoteHead) return remoteHead.slice(`refs/remotes/${remote}/`.length);
-  for (const usual of ["main", "master"]) {
-    if (await tipOfBranch(repository, usual)) return usual;
-  }
-  return (await git.raw(["branch", "--show-current"])).trim() || "main";
+  const [remotePrefix, localPrefix] = [`refs/remotes/${remote}/`, "refs/heads/"];
+  const [listing, current] = await Promise.all([
+    git.raw(["for-each-ref", "--format=%(refname) %(symref)", remotePrefix, localPrefix]),
+    git.raw(["branch", "--show-current"]).then((name) => name.trim()),
+  ]);
+  const targets = new Map(listing.split("\n").map((line) => line.split(" ") as [string, string]));
+  const remoteHead = targets.get(`${remotePrefix}HEAD`)?.slice(remotePrefix.length);
+  // A bare repository's HEAD is its default branch.
+  const bareHead = existsSync(join(repository, ".git")) ? undefined : current;
+  const usual = USUAL_NAMES.find((name) => targets.has(remotePrefix + name) || targets.has(localPrefix + name));
+  const fetched = [...targets.keys()].filter((ref) => ref.startsWith(remotePrefix));
+  const onlyFetched = fetched.length === 1 ? fetched[0]?.slice(remotePrefix.length) : undefined;
+  return remoteHead || bareHead || usual || onlyFetched || current || "main";
 }
 
 export async function tipOfBranch(repository: string, branch: string): Promise<string | undefined> {
   const remote = await resolveCommit(repository, `refs/remotes/origin/${branch}`);
   return remote ?? resolveCommit(repository, `refs/heads/${branch}`);
+}
+
+/** From the output of `git ls-remote --symref`. */
+export function defaultBranchIn(listing: string): string | undefined {
+  return /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
 }

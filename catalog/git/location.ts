@@ -7,6 +7,8 @@ export interface GitLocation {
   folder: string;
   /** The repository's address, fit to publish. */
   remote?: string;
+  /** The branch on which to edit the source. Looked up only for a build. */
+  branch?: string;
   /** Files and folders that differ from the commit, relative to the source. */
   uncommitted?: string[];
 }

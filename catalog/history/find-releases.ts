@@ -6,6 +6,7 @@ import type { GitLocation } from "../git/location.ts";
 import type { PublishRules } from "../model/published.ts";
 import { formerIdsOf } from "../model/renames.ts";
 import type { FileLocation } from "../tree/tree.ts";
+import { FirstCommits } from "./first-commit.ts";
 import type { Descendant } from "./past-rules.ts";
 import type { PublishedRange } from "./published-range.ts";
 import { type Checks, type PastRelease, ReleaseReader, type ReleaseRequest } from "./read-releases.ts";
@@ -41,18 +42,20 @@ export async function findReleases(
 ): Promise<Past> {
   const { timeline } = context;
   const reader = await readerFor(context);
-  const traced = await traceLineages(skills, context.config, timeline, reader);
+  const { traced, ended } = await traceLineages(skills, context.config, timeline, reader);
   const labelled = range ? await lastOfEachVersion(traced, range, timeline, reader) : new Map<Skill, PastRelease[]>();
+  const firstCommits = new FirstCommits(timeline, context.git.repository, ended);
 
-  const dated = traced.map(({ skill, lineage }) => {
+  const dated: Skill[] = [];
+  for (const { skill, names, lineage } of traced) {
     const releases = (labelled.get(skill) ?? []).map((past) => toRelease(past, timeline));
-    return {
+    dated.push({
       ...skill,
       ...(lineage[0] && !skill.uncommitted && stamp(timeline, lineage[0], timeline.now)),
-      created: timeline.commits[lineage.at(-1)?.firstCommit ?? timeline.now]?.date,
+      created: timeline.commits[await firstCommits.of(lineage, names)]?.date,
       releases: releases.length > 0 ? releases : undefined,
-    };
-  });
+    });
+  }
   return { skills: dated, locators: [...labelled.values()].flat().flatMap(({ locators }) => locators) };
 }
 
@@ -61,7 +64,8 @@ export async function findAllStates(skills: readonly Skill[], context: HistoryCo
   const { timeline } = context;
   const reader = await readerFor(context);
   const states = new Map<Skill, Release[]>();
-  for (const { skill, lineage, descendant } of await traceLineages(skills, context.config, timeline, reader)) {
+  const { traced } = await traceLineages(skills, context.config, timeline, reader);
+  for (const { skill, lineage, descendant } of traced) {
     const requests = lineage.flatMap((history) =>
       timeline
         .timesOf(history.paths)
@@ -98,7 +102,7 @@ async function traceLineages(skills: readonly Skill[], config: Config, timeline:
   const byName = groupBy(lastReleases, ({ name }) => name);
   const formerIds = formerIdsOf(config);
 
-  return skills.map((skill): Traced => {
+  const traced = skills.map((skill): Traced => {
     const names = [skill.id, ...(formerIds.get(skill.id) ?? [])].map(nameOf);
     const namesakes = [...new Set(names)].flatMap((name) => byName.get(name) ?? []).map(({ history }) => history);
     const committed = current.get(skill.path);
@@ -116,6 +120,7 @@ async function traceLineages(skills: readonly Skill[], config: Config, timeline:
     const descendant = { paths: lineage.map(({ path }) => path), files: new Set(skill.files.map(({ path }) => path)) };
     return { skill, names, lineage, descendant };
   });
+  return { traced, ended: lastReleases };
 }
 
 /** Newest first. A version can change only when a defining file does, so only the states just before that are read. */

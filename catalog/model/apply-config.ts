@@ -1,5 +1,7 @@
 import type { Config } from "../../schema/config.ts";
 import type { Manifest, Unavailable } from "../../schema/manifest.ts";
+import { didYouMean } from "../base/did-you-mean.ts";
+import { oneLine } from "../base/text.ts";
 import { formerIdsOf, latestId } from "./renames.ts";
 
 /** Applies what a config says of particular skills: renames, deprecations, removals, features and packs. */
@@ -33,4 +35,21 @@ export function applyConfig(manifest: Manifest, config: Config): Manifest {
     unavailable: [...removals, ...manifest.unavailable],
     skills,
   };
+}
+
+/** A warning for each featured skill and each pack member that the catalog does not have. */
+export function warningsOfUnknownIds({ skills }: Manifest, config: Config): string[] {
+  const ids = new Set(skills.map(({ id }) => id));
+  const lists = [
+    { where: '"featured"', members: config.featured },
+    ...Object.entries(config.packs).map(([name, pack]) => ({
+      where: `The pack ${oneLine(name)}`,
+      members: pack.skills,
+    })),
+  ];
+  return lists.flatMap(({ where, members }) =>
+    members
+      .filter((id) => !ids.has(id) && !ids.has(latestId(id, config)))
+      .map((id) => `${where} names ${id}, which is not a published skill. ${didYouMean(id, ids) ?? ""}`.trim()),
+  );
 }

@@ -35,7 +35,11 @@ export const open: OpenKind = async (spec, options) => {
 async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, options: OpenOptions) {
   const { repository } = where;
   const commit = await commitOf(repository, spec.ref ?? "HEAD");
-  const source = await openCommit({ ...where, commit }, spec, options);
+  const source = await openCommit(
+    { ...where, commit, branch: await editBranchOf(repository, spec, options) },
+    spec,
+    options,
+  );
   if (spec.ref === undefined) return source;
   const branch = await mainBranchOf(repository);
   const tips = await Promise.all(
@@ -81,7 +85,10 @@ async function openOnDisk(
   // When git fails both do, and the listing explains it best.
   if (listed.status === "rejected") throw listed.reason;
   if (located.status === "rejected") throw located.reason;
-  const git = located.value;
+  const git = located.value && {
+    ...located.value,
+    branch: await editBranchOf(located.value.repository, spec, options),
+  };
   const tree = git ? await withCommittedBytes(listed.value, git) : listed.value;
   return { ...(await openTree(tree, { git, ...part }, spec, options)), folder };
 }
@@ -133,6 +140,13 @@ async function locateInCheckout(absolute: string): Promise<GitLocation | undefin
     .filter((change) => !change.startsWith("!!"))
     .map((change) => cleanPath(change.slice("XY ".length + folder.length)));
   return { repository, commit, folder, remote, uncommitted };
+}
+
+/** The default branch, unless an additional source follows another. */
+async function editBranchOf(repository: string, { scope, ref }: SourceSpec, { publishing }: OpenOptions) {
+  if (!publishing) return undefined;
+  const isBranch = scope !== undefined && ref !== undefined && (await resolveCommit(repository, `refs/heads/${ref}`));
+  return isBranch ? ref : mainBranchOf(repository);
 }
 
 async function originOf(repository: string): Promise<string | undefined> {

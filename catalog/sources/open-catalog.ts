@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
-import { applyConfig } from "../model/apply-config.ts";
+import { applyConfig, warningsOfUnknownIds } from "../model/apply-config.ts";
 import { Catalog, type Snapshot } from "../model/catalog.ts";
 import { hideReleases } from "../model/hide-releases.ts";
 import { defaultScope } from "../model/scope.ts";
@@ -24,6 +24,9 @@ export async function openCatalog(sources: readonly SourceSpec[], options: OpenO
   if (additional.length === 0) refuseIfEmpty(first, spec, options);
   // The first config is applied last, since it may speak of any source's skills.
   const snapshot = configured({ ...merge(first, additional), config: first.config });
+  if (options.publishing && first.config) {
+    for (const warning of warningsOfUnknownIds(snapshot.manifest, first.config)) options.onWarning?.(warning);
+  }
   const folders = [first, ...additional].flatMap(({ folder }) => folder ?? []);
   return new Catalog({ ...snapshot, folders }, openIndex);
 }

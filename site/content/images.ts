@@ -1,10 +1,10 @@
+import { limits } from "../../schema/limits.ts";
 import { contentUrl, FILES_URL, type SkillFile } from "../../schema/manifest.ts";
 
 const BITMAP = /\.(png|jpe?g|gif|webp|avif|ico|bmp)$/i;
-const MAX_SVG = 512 * 1024;
 
 /** Whether a file is an SVG that is small enough to embed. */
-export const isSvg = ({ path, size }: SkillFile) => /\.svg$/i.test(path) && size <= MAX_SVG;
+export const isSvg = ({ path, size }: SkillFile) => /\.svg$/i.test(path) && size <= limits.svgBytes;
 
 export const rawUrl = (file: SkillFile, root: string) => root + contentUrl({ filesUrl: FILES_URL }, file);
 

@@ -2,5 +2,6 @@
 import "./browser/search.ts";
 import "./browser/reading.ts";
 import "./browser/installing.ts";
+import "./browser/publishing.ts";
 import "./browser/every-page.ts";
 import "./browser/dev.ts";

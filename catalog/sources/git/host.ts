@@ -4,6 +4,7 @@ import { SCP_FORM, withoutCredentials } from "../../base/repository-url.ts";
 import { retry } from "../../base/retry.ts";
 import { oneLine } from "../../base/text.ts";
 import { cacheDirectory } from "../../cache/location.ts";
+import { defaultBranchIn } from "../../git/branches.ts";
 import type { GitSettings } from "../../git/environment.ts";
 import { type GitCall, GitError, spawnGit } from "../../git/spawn.ts";
 import { basicAuthorization, credentialsOf, firstAccepted, refusalAdvice } from "../remote/credentials.ts";
@@ -45,6 +46,8 @@ const nowhere = () => join(cacheDirectory(), "nothing");
 export class GitHost {
   /** As it was named, without credentials. */
   readonly url: string;
+  /** Known once all refs have been listed. */
+  defaultBranch: string | undefined;
   #movedTo: string | undefined;
   readonly #ways: Access[];
   readonly #advice: string;
@@ -64,9 +67,10 @@ export class GitHost {
 
   /** The commit that each ref points to: HEAD and all others, or only branches and tags. */
   async refs(which: "all" | "branches and tags", retryPolicy: RetryPolicy): Promise<Map<string, string>> {
-    const command = ["ls-remote", ...(which === "all" ? [] : ["--heads", "--tags"])];
+    const command = ["ls-remote", ...(which === "all" ? ["--symref"] : ["--heads", "--tags"])];
     // Without a git directory, git would read the config of a checkout that we happen to be in.
     const listing = await this.#run({ command, refspecs: [], gitDirectory: nowhere() }, retryPolicy);
+    if (which === "all") this.defaultBranch = defaultBranchIn(listing);
     // An annotated tag is followed by a line, ending in ^{}, with the commit that it names.
     const lines = listing.matchAll(/^([0-9a-f]{40,64})\t(\S+?)(?:\^\{\})?$/gm);
     return new Map([...lines].map(([, commit = "", name = ""]) => [name, commit]));

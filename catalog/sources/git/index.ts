@@ -20,6 +20,8 @@ interface GitState {
   within: string;
   /** With a ref: the default branch's commit, whose withdrawals hold too. */
   head?: string;
+  /** The default branch, unless an additional source follows another. */
+  branch?: string;
   /** Its config publishes past versions. */
   hasHistory: boolean;
 }
@@ -44,12 +46,14 @@ class GitSource implements Remote<GitState> {
   }
 
   async update(last: GitState | undefined, retryPolicy: RetryPolicy): Promise<GitState> {
-    const { commit, clone } = await this.#locate(this.#depthFor(last), retryPolicy);
+    const { commit, clone, ref } = await this.#locate(this.#depthFor(last), retryPolicy);
     // A build must not be refused for a shallow remote that has been given its history since.
     const { publishing, following } = this.#options;
     if (publishing && !following && isShallow(clone)) await this.#clones.restore(clone, retryPolicy);
     const head = this.#spec.ref === undefined ? undefined : await this.#locateHead(last, retryPolicy);
-    const state = { commit, within: clone.commit, head: head === commit ? undefined : head };
+    const followed = this.#spec.scope === undefined ? undefined : ref?.match(/^refs\/heads\/(.+)/)?.[1];
+    const branch = followed ?? this.#host.defaultBranch ?? last?.branch;
+    const state = { commit, within: clone.commit, head: head === commit ? undefined : head, branch };
     if (commit === last?.commit) return { ...state, hasHistory: last.hasHistory };
 
     const { readRules } = await import("../../read/read-rules.ts");
@@ -61,7 +65,8 @@ class GitSource implements Remote<GitState> {
 
   async open(state: GitState, retryPolicy: RetryPolicy): Promise<OpenSource> {
     const clone = await this.#clones.obtain({ commit: state.within, depth: this.#depthFor(state) }, retryPolicy);
-    const location = { commit: state.commit, folder: this.#folder, remote: publicRemote(this.location) };
+    const branch = this.#options.publishing ? state.branch : undefined;
+    const location = { commit: state.commit, folder: this.#folder, branch, remote: publicRemote(this.location) };
     const atRef = await this.#readOrRestore(clone, retryPolicy, ({ repository }) =>
       openCommit({ ...location, repository }, this.#spec, this.#options),
     );
@@ -106,7 +111,7 @@ class GitSource implements Remote<GitState> {
   }
 
   /** The commit that the ref means, and a clone that holds it. A hash that is in the cache is not fetched again. */
-  async #locate(depth: Depth, retryPolicy: RetryPolicy): Promise<{ commit: string; clone: Clone }> {
+  async #locate(depth: Depth, retryPolicy: RetryPolicy): Promise<{ commit: string; clone: Clone; ref?: string }> {
     const { ref } = this.#spec;
     // Anything shorter is as likely to be the name of a branch.
     const hash = ref?.match(/^[0-9a-f]{7,64}$/i)?.[0].toLowerCase();
@@ -114,8 +119,9 @@ class GitSource implements Remote<GitState> {
     if (pinned) return { commit: pinned.commit, clone: pinned };
     const ancestor = hash && (await this.#clones.findAncestor(hash));
     if (ancestor) return ancestor;
-    const clone = await this.#clones.obtain({ ...(await lookUpRef(this.#host, ref, retryPolicy)), depth }, retryPolicy);
-    return { commit: clone.commit, clone };
+    const found = await lookUpRef(this.#host, ref, retryPolicy);
+    const clone = await this.#clones.obtain({ ...found, depth }, retryPolicy);
+    return { commit: clone.commit, clone, ref: found.ref };
   }
 
   /** A failure of git itself, rather than of what the commit holds, means that the clone is damaged. */

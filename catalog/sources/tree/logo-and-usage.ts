@@ -16,17 +16,18 @@ type Extras = Pick<Manifest, "logo" | "usage"> & Pick<ReadSource, "locators" | "
 /** The files outside any skill that a catalog shows: its logo and its usage counts. */
 export async function readExtras(published: PublishedTree, config: Config): Promise<Extras> {
   const extras: Extras = { locators: [], warnings: [] };
-  const fileAt = (path: string) => {
+  const fileAt = (path: string, maxBytes: number = limits.fileBytes) => {
     const file = published.files.get(published.resolve(cleanPath(path)) ?? "");
-    return file && file.size <= limits.fileBytes ? file : undefined;
+    return file && file.size <= maxBytes ? file : undefined;
   };
 
-  const logo = config.logo && IMAGE_NAME.test(config.logo) ? fileAt(config.logo) : undefined;
+  const maxLogoBytes = /\.svg$/i.test(config.logo ?? "") ? limits.svgBytes : limits.fileBytes;
+  const logo = config.logo && IMAGE_NAME.test(config.logo) ? fileAt(config.logo, maxLogoBytes) : undefined;
   if (logo) {
     extras.logo = { path: baseName(logo.path), ...contentOf(await readOne(logo.locator)), executable: false };
     extras.locators.push([extras.logo.digest, logo.locator]);
   } else if (config.logo) {
-    const wanted = `an image in the repository of at most ${formatBytes(limits.fileBytes)}`;
+    const wanted = `an image in the repository of at most ${formatBytes(maxLogoBytes)}`;
     extras.warnings.push(`The logo ${config.logo} is not shown: it must be ${wanted}.`);
   }
 

@@ -52,7 +52,14 @@ export async function readSource(
     schemaVersion: MANIFEST_VERSION,
     ...identity,
     logo: extras.logo,
-    sources: [{ repository: identity.repository, ...(git && (await provenanceOf(git))), history: past.hasHistory }],
+    sources: [
+      {
+        repository: identity.repository,
+        branch: config.branch ?? git?.branch,
+        ...(git && (await provenanceOf(git))),
+        history: past.hasHistory,
+      },
+    ],
     featured: [],
     packs: [],
     usage: extras.usage,

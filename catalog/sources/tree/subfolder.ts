@@ -21,7 +21,7 @@ export function configOfSubfolder(whole: Config, skills: readonly Skill[]): Conf
   const present = new Set(skills.map(({ id }) => id));
   const isPresent = (id: string) => present.has(id) || present.has(latestId(id, config));
   const packs = Object.entries(config.packs).filter(([, pack]) => pack.skills.every(isPresent));
-  return { ...config, packs: Object.fromEntries(packs) };
+  return { ...config, featured: config.featured.filter(isPresent), packs: Object.fromEntries(packs) };
 }
 
 /** Away from its namesake, `billing/deploy` is plain `deploy`, and what the config says of it still holds. */

@@ -1,3 +1,4 @@
+import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { skillMd } from "../../support/files.ts";
 import { MARKUP, ODD_VERSION } from "../fixture.ts";
@@ -56,6 +57,19 @@ inBrowser("reading a skill", () => {
       expect(await page.locator("#injected, body script, [href^='javascript:']").count(), path).toBe(0);
       expect(await page.title()).toContain(MARKUP);
     }
+  });
+
+  test("a past version shows its own licence, files, warnings, capabilities and zip", async () => {
+    const page = await visit("skills/tides/-/versions/1.0/");
+    expect(await page.locator(".facts").innerText()).toMatch(/Licence\s+Apache-2.0/);
+    expect(await page.locator("#files li a").allTextContents()).toEqual(["SKILL.md", "old.sh", "old.txt"]);
+    expect(await page.locator("#checks").innerText()).toMatch(/safety\/.* · .*old\.sh:1/);
+    expect(await page.locator(".capabilities li").allTextContents()).toEqual(["old.sh", "Read", "old.example.org"]);
+    expect(await page.locator(".compatibility").count()).toBe(0);
+    const zip = await page.request.get(
+      await page.getByRole("link", { name: "Download zip" }).evaluate(({ href }) => href),
+    );
+    expect(Object.keys(unzipSync(await zip.body()))).toEqual(["SKILL.md", "old.sh", "old.txt"]);
   });
 
   test("the present version has a lasting address, and says what it needs", async () => {
