@@ -24,17 +24,20 @@ export interface TreeRequest extends HistoryRequest, RuleOptions {
 
 /** Everything derived from a tree, as plain data that can be cached. */
 export interface ReadSource
-  extends Pick<TreeSource, "manifest" | "hidesAll" | "withdrawals" | "skillPaths" | "scopes"> {
+  extends Pick<
+    TreeSource,
+    "manifest" | "hidesAll" | "withdrawals" | "skillPaths" | "scopes" | "hasSkills" | "warnings"
+  > {
   /** Without its additional sources and its addresses, which may hold credentials. */
   config: Config;
   hasSources: boolean;
-  /** Whether any skill was found, even one that is withheld, withdrawn or unreadable. */
-  hasSkills: boolean;
   locators: [digest: string, FileLocation][];
-  warnings: string[];
 }
 
-export interface TreeSource extends OpenSource, Pick<ReadSource, "hasSkills" | "warnings"> {
+export interface TreeSource extends OpenSource {
+  /** Whether any skill was found, even one that is withheld, withdrawn or unreadable. */
+  hasSkills: boolean;
+  warnings: string[];
   /** The tree's folder in its repository. The paths of skills start here. */
   root: string;
   /** The folders and archives that look like skills, hidden or not. */
