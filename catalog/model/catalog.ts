@@ -1,7 +1,8 @@
 import type { Content, Manifest, Skill, SkillFile, SourceRecord } from "../../schema/manifest.ts";
+import { splitReference } from "../../schema/names.ts";
 import { inBatches, totalSize } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
-import { ContentError } from "../base/errors.ts";
+import { ContentError, UserError } from "../base/errors.ts";
 import { decodeText } from "../base/text.ts";
 import type { SearchIndex } from "../search-index/search-index.ts";
 import { SkillResolver } from "./resolve.ts";
@@ -15,6 +16,8 @@ export interface Snapshot {
   revision: string;
   /** Why this is a cached copy, when the source could not be reached. */
   stale?: string;
+  /** The same for each of several sources, or why it is left out. The first one's scope is "". */
+  staleByScope?: ReadonlyMap<string, string>;
   /** It has skills, and its own rules exclude them all. */
   hidesAll?: boolean;
   /** The folders on this machine that it was read from. */
@@ -68,7 +71,17 @@ export class Catalog {
 
   /** The skill that `id`, a former id, `id@version` or `id@sha256:…` means, as it then was. Or why there is none. */
   resolve(reference: string): Skill {
+    const [scope = "", name] = reference.toLowerCase().split("/");
+    const reason = name && scope && this.#snapshot.staleByScope?.get(scope);
+    const isLeftOut = reason && !this.manifest.sources.some((source) => source.scope === scope);
+    if (isLeftOut && !this.get(splitReference(reference).id)) throw new UserError(reason);
     return this.#resolver.resolve(reference);
+  }
+
+  /** Why what this catalog says of one skill may be out of date. The trouble of another additional source is no reason. */
+  whyStale(id: string): string | undefined {
+    const byScope = this.#snapshot.staleByScope;
+    return byScope ? (byScope.get("") ?? byScope.get(id.slice(0, Math.max(0, id.indexOf("/"))))) : this.stale;
   }
 
   sourceOf(skill: Skill): SourceRecord | undefined {

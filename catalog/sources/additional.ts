@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { CONFIG_FILE, type Config } from "../../schema/config.ts";
 import { keepFromChildren } from "../base/child-environment.ts";
 import { UserError } from "../base/errors.ts";
+import { parsePageUrl } from "../base/page-url.ts";
 import { isUrl } from "../base/repository-url.ts";
 import { defaultScope } from "../model/scope.ts";
 import { withHome } from "./parse-spec.ts";
@@ -36,11 +37,22 @@ export function warnOfIgnoredSources(config: Config | undefined, { onWarning }: 
 
 function specOf({ source, scope, ref, path, tokenEnv }: Config["sources"][number], folder: string): SourceSpec {
   const location = isUrl(source) ? source : resolve(folder, withHome(source));
-  if (tokenEnv === "SKILLQUAY_SOURCE_TOKEN" || tokenEnv === "SKILLQUAY_AUTH_TOKEN") {
+  if (/^SKILLQUAY_(SOURCE|AUTH)_TOKEN$/i.test(tokenEnv ?? "")) {
     throw new UserError(`${tokenEnv} is not sent to an additional source.`, `Give "tokenEnv" a variable of its own.`);
   }
   const token = (tokenEnv && process.env[tokenEnv]?.trim()) || undefined;
   // Now, since a source that only a lock file vouches for is opened without its token.
   if (token) keepFromChildren(token);
-  return { location, scope, ref, path, token, isListed: true };
+  const tokenAdvice = tokenEnv && `set ${tokenEnv}, which its tokenEnv names`;
+  const page = parsePageUrl(source);
+  return {
+    location,
+    ...page,
+    scope,
+    ref: ref ?? page?.ref,
+    path: path ?? page?.path,
+    token,
+    tokenAdvice,
+    isListed: true,
+  };
 }

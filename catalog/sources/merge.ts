@@ -1,7 +1,6 @@
 import type { Content, Manifest, Skill } from "../../schema/manifest.ts";
 import { groupBy } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
-import { UserError } from "../base/errors.ts";
 import { joinPath } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 import type { Snapshot } from "../model/catalog.ts";
@@ -12,8 +11,9 @@ export function merge(first: Snapshot, additional: readonly { scope: string; sna
   const snapshots = [first, ...additional.map(({ snapshot }) => snapshot)];
   const manifests = [first.manifest, ...additional.map(({ scope, snapshot }) => inScope(snapshot.manifest, scope))];
   const skills = manifests.flatMap((manifest) => manifest.skills).sort((a, b) => compareText(a.id, b.id));
-  const twice = skills.find(({ id }, index) => id === skills[index + 1]?.id);
-  if (twice) throw new UserError(`Two sources both give the id ${twice.id}.`, "Give one of them another scope.");
+  const staleSources = [{ scope: "", snapshot: first }, ...additional].flatMap(({ scope, snapshot: { stale } }) =>
+    stale ? [[scope, stale] as const] : [],
+  );
 
   return {
     manifest: {
@@ -28,7 +28,8 @@ export function merge(first: Snapshot, additional: readonly { scope: string; sna
       JSON.stringify([snapshots.map(({ revision }) => revision), additional.map(({ scope }) => scope)]),
     ),
     hidesAll: snapshots.some(({ hidesAll }) => hidesAll),
-    stale: snapshots.find(({ stale }) => stale)?.stale,
+    stale: staleSources.map(([, reason]) => reason).join(" ") || undefined,
+    staleByScope: new Map(staleSources),
     read: routedByDigest(first, snapshots.slice(1)),
   };
 }

@@ -1,7 +1,11 @@
+import { resolve } from "node:path";
 import type { Config } from "../../schema/config.ts";
+import { UserError } from "../base/errors.ts";
+import type { Page } from "../base/page-url.ts";
+import { isUrl, withoutCredentials } from "../base/repository-url.ts";
+import { applyConfig } from "../model/apply-config.ts";
 import type { Snapshot } from "../model/catalog.ts";
 import type { Withdrawal } from "../model/withdrawals.ts";
-import type { Page } from "./page-url.ts";
 
 /** One source, as the operator or a local config named it. */
 export interface SourceSpec {
@@ -43,7 +47,7 @@ export interface OpenOptions {
 }
 
 export interface Following {
-  /** Each remote source as it was last opened. One that has not changed is not opened again. */
+  /** Each source as it was last opened. A remote one that has not changed is not opened again. */
   opened: Map<string, unknown>;
   /** A folder has changed, which is no reason to ask the remotes. */
   foldersOnly: boolean;
@@ -67,4 +71,28 @@ export function isEmpty({
   hidesAll,
 }: Pick<Snapshot, "manifest" | "hidesAll">): boolean {
   return !hidesAll && skills.length === 0 && unavailable.every(({ cause }) => cause === "unreadable");
+}
+
+/** A build from an old copy could publish again what has since been withdrawn. */
+export function mustBeFresh({ publishing, following }: OpenOptions): boolean {
+  return Boolean(publishing) && !following;
+}
+
+export function configured({ config, ...source }: OpenSource): OpenSource {
+  return config ? { ...source, manifest: applyConfig(source.manifest, config) } : source;
+}
+
+export function refuseIfEmpty(
+  { manifest, hidesAll }: Snapshot,
+  { location, path }: SourceSpec,
+  options: OpenOptions,
+): void {
+  if (manifest.skills.length > 0 || (manifest.unavailable.length > 0 && !hidesAll)) return;
+  const where =
+    (path ? `the folder ${path} of ` : "") + (isUrl(location) ? withoutCredentials(location) : resolve(location));
+  if (!hidesAll) throw new UserError(`There are no skills in ${where}; a skill is a folder with a SKILL.md.`);
+  const problem = `There are no skills to publish in ${where}: all are excluded, outside "paths", fixtures or installed copies.`;
+  // A running server must not go on with the skills that have just been hidden.
+  if (!options.following) throw new UserError(problem);
+  options.onWarning?.(problem);
 }

@@ -28,7 +28,7 @@ export async function findLocked(opener: SourceOpener, id: string, entry: Locked
   let withdrawn: Unavailable | undefined;
   for (const { name, open } of attemptsFor(opener, entry)) {
     try {
-      const release = await opener.retrying(async () => fetchRelease(await open(), entry.digest));
+      const release = await opener.retrying(async () => fetchRelease(await open(), id, entry.digest));
       if ("cause" in release) {
         withdrawn = release;
         break;
@@ -83,12 +83,12 @@ function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<Sourc
   }
 }
 
-async function fetchRelease(catalog: Catalog, digest: string) {
+async function fetchRelease(catalog: Catalog, id: string, digest: string) {
   const skill = releaseWith(catalog, digest);
   if (skill) return { skill, files: await verifiedFiles(catalog, skill) };
   const withdrawn = catalog.manifest.unavailable.find((entry) => isWithdrawal(entry) && entry.digest === digest);
   if (withdrawn) return withdrawn;
-  throw new UserError(NO_SUCH_RELEASE);
+  throw new UserError(catalog.whyStale(id) ?? NO_SUCH_RELEASE);
 }
 
 /** By digest alone, so that a rename or a moved folder makes no difference. */

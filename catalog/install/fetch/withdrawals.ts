@@ -42,7 +42,7 @@ export async function noticesToday(
   const { scope, repository, folder } = entry;
   const source = await opener.openLocked(entry).catch(() => undefined);
   const known = source && noticesAbout(source, id, entry);
-  if (!repository || (source && !source.stale)) return known;
+  if (!repository || (source && !source.whyStale(id))) return known;
   const git = await opener.openRepository(repository, undefined, folder).catch(() => undefined);
   const inGit = git && noticesAbout(git, pathBelow(id, scope ?? ""), { ...entry, scope: undefined });
   // The repository may have the skill on another branch or under another id, so only what it records counts.

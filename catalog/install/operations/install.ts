@@ -112,7 +112,7 @@ export function installJob(
       const isFormer = (former: string) => state.skills.get(former)?.source === origin.source;
       const formerId = state.skills.has(id) ? undefined : skill.formerIds?.find(isFormer);
       const before = state.skills.get(formerId ?? id);
-      const kept = before && catalog.stale ? keptAgainstCache(before, pin) : {};
+      const kept = before && catalog.whyStale(id) ? keptAgainstCache(before, pin) : {};
       const entry = { ...before, ...pin, ...kept, pack: pack?.name ?? before?.pack, ...destinationsOf(before) };
       if (choice.warning) warnings.push(choice.warning);
       if (before && before.source !== pin.source)

@@ -11,14 +11,14 @@ export async function newMemberJobs(opener: SourceOpener, member: LockedSkill, o
   // A source that fails is reported by the member's own update.
   const catalog = await opener.openLocked(member).catch(() => undefined);
   const pack = catalog?.manifest.packs.find(({ name }) => name === member.pack);
-  if (!catalog || catalog.stale || !pack) return [];
+  if (!catalog || !pack) return [];
 
   const { skills, packs } = readLock(options.target.lockFile);
   const known = new Set([...skills.keys(), ...(packs.get(pack.name) ?? [])]);
   const destinations = { agents: member.agents, dirs: member.dirs };
   return pack.skills.flatMap((id) => {
     const skill = catalog.get(id);
-    if (!skill || [id, ...(skill.formerIds ?? [])].some((name) => known.has(name))) return [];
+    if (!skill || catalog.whyStale(id) || [id, ...(skill.formerIds ?? [])].some((name) => known.has(name))) return [];
     const { source, ref, subfolder } = member;
     const lockedSource = sourceIn(
       skill.scope === member.scope ? member : { source, ref, subfolder, scope: skill.scope },

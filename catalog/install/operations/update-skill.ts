@@ -38,8 +38,12 @@ export function updateJob(opener: SourceOpener, id: string, entry: LockedSkill, 
 
 async function fetchUpdate(opener: SourceOpener, id: string, entry: LockedSkill, ref?: string): Promise<Finish> {
   const catalog = await opener.openLocked({ ...entry, ref });
-  // The cached copy may be older than the lock.
-  if (catalog.stale) throw new UserError(`${id} is not updated, since only a cached copy of its source is at hand.`);
+  // A cached copy may be older than the lock.
+  const stale = catalog.whyStale(id);
+  if (stale) {
+    const why = catalog.get(id) ? "only a cached copy of its source is at hand." : `its source failed. ${stale}`;
+    throw new UserError(`${id} is not updated, since ${why}`);
+  }
   const notices = noticesAbout(catalog, id, entry);
   const withdrawal = notices.find(isWithdrawal);
   const current = currentSkill(catalog, id);

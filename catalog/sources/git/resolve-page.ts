@@ -1,6 +1,6 @@
+import type { Page } from "../../base/page-url.ts";
 import { isWithin } from "../../base/paths.ts";
 import { entryName, readEntry, writeEntry } from "../../cache/entries.ts";
-import type { Page } from "../page-url.ts";
 import { AccessDeniedError } from "../remote/credentials.ts";
 import { defaultRetryPolicy, quickRetryPolicy } from "../remote/retry-policy.ts";
 import type { OpenOptions, SourceSpec } from "../source.ts";

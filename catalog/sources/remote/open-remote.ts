@@ -1,7 +1,7 @@
 import { describeError, UserError } from "../../base/errors.ts";
 import { entryName } from "../../cache/entries.ts";
 import { checkedAt, forgetLastGood, type LastGood, readLastGood, writeLastGood } from "../../cache/last-good.ts";
-import { isEmpty, type OpenOptions, type OpenSource, type SourceSpec } from "../source.ts";
+import { isEmpty, mustBeFresh, type OpenOptions, type OpenSource, type SourceSpec } from "../source.ts";
 import { AccessDeniedError, urlDigestOf } from "./credentials.ts";
 import { defaultRetryPolicy, quickRetryPolicy, type RetryPolicy } from "./retry-policy.ts";
 
@@ -25,7 +25,7 @@ export async function openRemote<State>(
   spec: SourceSpec,
   options: OpenOptions,
 ): Promise<OpenSource> {
-  const { following, offline, publishing, onWarning } = options;
+  const { following, offline, onWarning } = options;
   const name = {
     location: remote.location,
     urlDigest: urlDigestOf(spec, remote.location),
@@ -40,11 +40,10 @@ export async function openRemote<State>(
     return opened.source;
   }
 
-  // A build from an old copy could publish again what has since been withdrawn.
-  const mustBeFresh = publishing && !following;
+  const mayBeStale = !mustBeFresh(options);
   const lastGood = inService?.lastGood ?? readLastGood<State>(name);
   const retryPolicy = {
-    ...(lastGood && !inService && !mustBeFresh ? quickRetryPolicy() : defaultRetryPolicy()),
+    ...(lastGood && !inService && mayBeStale ? quickRetryPolicy() : defaultRetryPolicy()),
     signal: following?.signal,
   };
   const openCached = ({ state }: LastGood<State>) => remote.open(state, { ...retryPolicy, offline: true });
@@ -60,12 +59,12 @@ export async function openRemote<State>(
       writeLastGood({ ...asked, state });
       return keep({ source, lastGood: { ...asked, state } });
     }
-    if (!lastGood || mustBeFresh) return source;
+    if (!lastGood || !mayBeStale) return source;
     throw new UserError("Its newest version has no skill that can be read.");
   } catch (error) {
     // Once access is revoked the cache must not stand in for it, now or in a later outage. A running server stays up.
     if (error instanceof AccessDeniedError) forgetLastGood(asked);
-    if (!lastGood || mustBeFresh || (error instanceof AccessDeniedError && !inService)) throw error;
+    if (!lastGood || !mayBeStale || (error instanceof AccessDeniedError && !inService)) throw error;
     const source = inService?.source ?? (await openCached(lastGood).catch(() => undefined));
     if (!source) throw error;
     const stale = `Using the cached copy of ${remote.location} from ${checkedAt(lastGood)}: ${describeError(error)}`;

@@ -1,12 +1,18 @@
 // The address of a git host's web page, as people copy it from a browser.
 import { unescape as percentDecode } from "node:querystring";
-import type { SourceSpec } from "./source.ts";
 
 /** What a page shows. Its address does not say where a branch's name ends and the path begins. */
 export interface Page {
   refAndPath: string;
   /** Where the address tells a branch from a tag of the same name. */
   refType?: string;
+}
+
+interface PageSource {
+  location: string;
+  ref?: string;
+  path?: string;
+  page?: Page;
 }
 
 /** Each is matched against the host and path. `rest` is a ref followed by a path. */
@@ -25,7 +31,7 @@ const BITBUCKET_SERVER =
   /^(?<host>.+?)\/(?<kind>projects|users)\/(?<owner>[^/]+)\/repos\/(?<name>[^/]+)(?:\/browse(?<path>\/.*)?)?$/;
 
 /** The repository, ref and folder that a page shows. Undefined for any other location. */
-export function parsePageUrl(location: string): Pick<SourceSpec, "location" | "ref" | "path" | "page"> | undefined {
+export function parsePageUrl(location: string): PageSource | undefined {
   const url = /^https?:/i.test(location) ? URL.parse(location) : null;
   if (!url || /\.(json|git\/?)$/i.test(url.pathname)) return undefined;
   const address = url.host + url.pathname.replace(/\/+$/, "");
