@@ -72,6 +72,10 @@ const sourceSchema = z.object({
   commit: commitSchema.optional(),
   date: z.string().optional(),
   history: z.boolean().describe("Whether past releases are published."),
+  omissions: z
+    .array(z.object({ path: z.string(), reason: z.string() }))
+    .optional()
+    .describe("What it could not supply, outside any skill. A skill's own omissions are among its findings."),
 });
 
 const unavailableSchema = z.object({

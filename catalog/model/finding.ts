@@ -11,6 +11,8 @@ export interface Problem {
   column?: number;
   message: string;
   hint: string;
+  /** Completes "FILE is missing: …", when the source could not supply it. Every command then says so. */
+  omission?: string;
 }
 
 export type TextLocation = Pick<Problem, "file" | "line" | "column">;
@@ -25,9 +27,9 @@ export interface RuleInfo {
 }
 
 /** Every finding is made here, so no rule can print a secret that it came across. */
-export function findingOf(rule: RuleInfo, { file, line = 1, column = 1, message, hint }: Problem): Finding {
+export function findingOf(rule: RuleInfo, { file, line = 1, column = 1, message, hint, omission }: Problem): Finding {
   const words = { message: withoutSecrets(message), hint: withoutSecrets(hint) };
-  return { rule: rule.id, severity: rule.severity, file, line, column, ...words };
+  return { rule: rule.id, severity: rule.severity, file, line, column, ...words, ...(omission && { omission }) };
 }
 
 /** Certain harm: the skill is withheld from every channel. */

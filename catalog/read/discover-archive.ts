@@ -67,7 +67,8 @@ async function checkInside(tree: Tree): Promise<PathCheck> {
 
 function unopenedFinding({ path }: TreeFile, reason: string): Finding {
   const hint = 'If it holds a skill, unpack it. If not, add it to "exclude" in skillquay.yaml.';
-  return findingOf(leftOut, { file: path, message: `This archive is not opened: ${reason}.`, hint });
+  const omission = `it was not opened to look for skills, since ${reason}`;
+  return findingOf(leftOut, { file: path, message: `This archive is not opened: ${reason}.`, hint, omission });
 }
 
 async function isLfsPointer({ size, locator }: TreeFile): Promise<boolean> {
@@ -76,7 +77,12 @@ async function isLfsPointer({ size, locator }: TreeFile): Promise<boolean> {
 
 function innerArchiveFinding({ path }: TreeFile): Finding {
   const message = "This archive holds a .skill archive, and an archive inside another is not opened.";
-  return findingOf(leftOut, { file: path, message, hint: "Unpack the outer one." });
+  return findingOf(leftOut, {
+    file: path,
+    message,
+    hint: "Unpack the outer one.",
+    omission: "an archive inside another is not opened",
+  });
 }
 
 function inArchive(candidate: Candidate, archive: string): Candidate {

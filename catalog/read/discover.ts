@@ -56,7 +56,9 @@ export function discover(published: PublishedTree, paths: readonly string[] = ["
     ...[...published.links.keys()]
       .filter((link) => isLoose(link) && published.resolve(link) === undefined)
       .map((link) => unfollowedLink(published, link)),
-    ...published.submodules.filter(inScope).map(submoduleFinding),
+    ...published.submodules
+      .filter((path) => inScope(path) || scopes.some((scope) => isWithin(scope, path)))
+      .map((path) => submoduleFinding(published, path)),
     ...published.unreadable.filter(({ path }) => inScope(path)).map(unreadableFinding),
   ];
   return { candidates, archives, findings };
@@ -127,14 +129,16 @@ function misnamedFinding({ path }: TreeFile): Finding {
     file: path,
     message: `${baseName(path)} is not read as a skill.`,
     hint: `Rename it to ${SKILL_FILE}.`,
+    omission: `it is not read as a skill unless it is called ${SKILL_FILE}`,
   });
 }
 
-function submoduleFinding(file: string): Finding {
+function submoduleFinding(published: PublishedTree, file: string): Finding {
   return findingOf(submodule, {
     file,
     message: "This submodule is not fetched when the catalog is read from git, so its files are missing there.",
     hint: 'Add its repository to "sources" in skillquay.yaml, or its folder to "exclude".',
+    omission: published.namesIn(file)?.length ? undefined : "it is a submodule that was not fetched",
   });
 }
 
@@ -143,5 +147,6 @@ function unreadableFinding({ path, reason }: PublishedTree["unreadable"][number]
     file: path,
     message: `This cannot be read (${reason}), so any skill or file in it is missing.`,
     hint: 'Check its permissions, its depth and that its name is UTF-8, or add it to "exclude" in skillquay.yaml.',
+    omission: `it cannot be read (${reason})`,
   });
 }

@@ -34,6 +34,8 @@ export interface ReadResult {
   /** Read, but not to be served: each has a safety error among its findings. */
   withheld: Skill[];
   unreadable: Unavailable[];
+  /** Unreadable too, but another folder serves the same id. */
+  shadowed: Unavailable[];
   /** All of them, in order of file and line. */
   findings: Finding[];
   /** Where the content with each digest is. */
@@ -82,8 +84,8 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
   return {
     skills: all.filter((skill) => !skill.findings?.some(isWithholding)),
     withheld: all.filter((skill) => skill.findings?.some(isWithholding)),
-    // An id that another folder serves can be read. The findings still name the folder that cannot.
     unreadable: unreadable.filter(({ id }) => !ids.has(id)),
+    shadowed: unreadable.filter(({ id }) => ids.has(id)),
     findings: inOrder([...findings, ...aboutNames]),
     locators: new Map([...read].flatMap(([record, candidate]) => locatorsOf(candidate, record))),
   };

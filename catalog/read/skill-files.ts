@@ -67,6 +67,7 @@ export function unfollowedLink(published: PublishedTree, link: string): Finding 
     file: link,
     message: `This link to ${shown} is left out: its target is missing, ignored or outside the source.`,
     hint: "Point it, by a relative path, at something that the repository publishes, or copy the target in.",
+    omission: "it is a link to something that the source does not publish",
   });
 }
 
@@ -75,6 +76,7 @@ function loopingLink(file: string): Finding {
     file,
     message: "This link is left out: it leads back to a folder that contains it.",
     hint: "Remove the link, or point it at the files that the skill needs.",
+    omission: "it is a link back to a folder that contains it",
   });
 }
 
@@ -83,5 +85,6 @@ function heldBackFinding(file: string, reason: string): Finding {
     file,
     message: `This file is not published: ${reason}.`,
     hint: "Remove it, or rename it (.env.example is published).",
+    omission: reason,
   });
 }

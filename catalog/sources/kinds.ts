@@ -4,6 +4,7 @@ import { keepFromChildren } from "../base/child-environment.ts";
 import { UserError } from "../base/errors.ts";
 import { cleanPath } from "../base/paths.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
+import { omissionsOfSources } from "../model/omissions.ts";
 import { resolvePage } from "./parse-spec.ts";
 import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 
@@ -34,7 +35,9 @@ export async function openSource(named: SourceSpec, options: OpenOptions): Promi
     throw new UserError(`The sub-folder ${spec.path} leaves ${withoutCredentials(spec.location)}.`);
   }
   const kind = kinds.find(({ matches }) => matches(spec.location)) as Kind;
-  return (await kind.load()).open(spec, options);
+  const source = await (await kind.load()).open(spec, options);
+  for (const omission of omissionsOfSources(source.manifest)) options.onWarning?.(omission);
+  return source;
 }
 
 function isAddress(location: string): boolean {

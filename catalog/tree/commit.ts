@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isConfigFile, isContainedPath } from "../../schema/names.ts";
 import { UserError } from "../base/errors.ts";
-import { ancestorsOf, baseName, parentOf, pathBelow } from "../base/paths.ts";
+import { ancestorsOf, baseName, isWithin, parentOf, pathBelow } from "../base/paths.ts";
 import { decodeText } from "../base/text.ts";
 import { gitIn, readObjects, records } from "../git/local.ts";
 import { isRuleFile } from "./rule-files.ts";
@@ -22,26 +22,26 @@ interface GitEntry {
 /** A commit's files below `folder`, straight from git's objects: no checkout, filter or LFS download. */
 export async function listCommit(repository: string, commit: string, folder = ""): Promise<Tree> {
   const prefix = folder && `${folder}/`;
-  const [entries, ruleFiles] = await Promise.all([
+  const above = Array.from(ancestorsOf(folder), (ancestor) => `${ancestor || "."}/`);
+  const [entries, outer] = await Promise.all([
     listEntries(repository, commit, ["-r"], prefix ? [prefix] : []),
-    outerRuleFiles(repository, commit, folder),
+    folder ? listEntries(repository, commit, [], above) : [],
   ]);
   const inside = entries.filter(({ path }) => path.startsWith(prefix));
   const tree = await treeOfEntries(
     repository,
     inside.map((entry) => ({ ...entry, path: pathBelow(entry.path, folder) })),
   );
-  return { ...tree, folder, ruleFiles };
+  if (outer.some(({ path, mode }) => mode === GIT_MODE.submodule && isWithin(folder, path))) tree.submodules.push("");
+  return { ...tree, folder, ruleFiles: folder ? await outerRuleFiles(repository, commit, folder, outer) : [] };
 }
 
-async function outerRuleFiles(repository: string, commit: string, folder: string): Promise<TreeFile[]> {
-  if (folder === "") return [];
-  const entries = await listEntries(
-    repository,
-    commit,
-    [],
-    Array.from(ancestorsOf(folder), (above) => `${above || "."}/`),
-  );
+async function outerRuleFiles(
+  repository: string,
+  commit: string,
+  folder: string,
+  entries: GitEntry[],
+): Promise<TreeFile[]> {
   const { files, links } = await treeOfEntries(
     repository,
     entries.filter(({ path }) => isRuleFile(path)),

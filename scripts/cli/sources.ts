@@ -1,8 +1,7 @@
 import { UsageError } from "../../catalog/base/errors.ts";
 import { retry } from "../../catalog/base/retry.ts";
-import { counted } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { explainUnavailable } from "../../catalog/model/resolve.ts";
+import { omissionsOfSkills } from "../../catalog/model/omissions.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { parseSpec } from "../../catalog/sources/parse-spec.ts";
 import type { OpenOptions, SourceSpec } from "../../catalog/sources/source.ts";
@@ -14,8 +13,6 @@ export interface SourceFlags {
   history?: string;
   project?: boolean;
 }
-
-const MAX_UNAVAILABLE_NAMED = 10;
 
 /** The sources that the operator named, with the token. `--ref` is the first one's. */
 export function namedSources(locations: readonly string[] = [], { ref }: SourceFlags = {}): SourceSpec[] {
@@ -57,10 +54,7 @@ export function withNamed(
   return retry(async () => work(await openNamed(locations, flags)));
 }
 
-/** Nothing vanishes in silence: says which skills are in the source but not in the catalog. */
+/** Names the skills that the catalog could not take in, and the files that its skills lack. */
 export function warnOfUnavailable({ manifest }: Catalog, warning = warn): void {
-  const leftOut = manifest.unavailable.filter(({ cause }) => cause === "withheld" || cause === "unreadable");
-  for (const entry of leftOut.slice(0, MAX_UNAVAILABLE_NAMED)) warning(explainUnavailable(entry));
-  const more = leftOut.length - MAX_UNAVAILABLE_NAMED;
-  if (more > 0) warning(`${counted(more, "more skill")} left out; skillquay lint names them all.`);
+  for (const omission of omissionsOfSkills(manifest)) warning(omission);
 }

@@ -4,6 +4,7 @@ import { UserError } from "../../base/errors.ts";
 import { unixTextOf } from "../../base/text.ts";
 import { safetyErrorsIn } from "../../lint/safety-errors.ts";
 import { entryOf, type WithBytes } from "../../model/catalog.ts";
+import { omissionsOfSkill } from "../../model/omissions.ts";
 import { parseDocument } from "../../read/frontmatter.ts";
 import { unportableNames } from "./verify.ts";
 
@@ -18,7 +19,7 @@ export function checkRelease(skill: Skill, files: WithBytes<SkillFile>[]): strin
   }
   const unportable = unportableNames(skill).map(({ problem }) => `will not install everywhere: ${problem}.`);
   const warnings = [deprecationOf(skill), agentProblemOf(skill, files), ...unportable];
-  return warnings.flatMap((warning) => (warning ? `${skill.id} ${warning}` : []));
+  return [...warnings.flatMap((warning) => (warning ? `${skill.id} ${warning}` : [])), ...omissionsOfSkill(skill)];
 }
 
 function deprecationOf({ deprecated }: Skill): string | undefined {

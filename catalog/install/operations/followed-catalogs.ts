@@ -5,6 +5,7 @@ import { nameOf } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { explainUnavailable } from "../../model/resolve.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { type ChangeOptions, withInstallState } from "../lock/install-state.ts";
 import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
@@ -45,7 +46,12 @@ export async function installAll(catalog: Catalog, options: InstallOptions): Pro
       catalogs.set(key, { ...origin, scope, ...destinationsFor(catalogs.get(key), usual, options) });
     }
   });
-  return [...outcomes, ...skipped, ...choices.filter((choice) => "error" in choice)];
+  return [
+    ...outcomes,
+    ...skipped,
+    ...notOffered(catalog, lockedSource, new Set()),
+    ...choices.filter((choice) => "error" in choice),
+  ];
 }
 
 /** Installs what a followed catalog has gained. A skill that the user removed is not new. */
@@ -76,7 +82,7 @@ export async function installNewSkills(
     const lockedSource = withScope(followed, skill.scope);
     return installJob(catalog, { skill }, () => destinations, { ...options, sources: [], lockedSource });
   });
-  return [...(await runJobs(jobs, options)), ...skipped];
+  return [...(await runJobs(jobs, options)), ...skipped, ...notOffered(catalog, followed, known)];
 }
 
 const isFrom = (origin: LockedSource, entry?: LockedSource) =>
@@ -86,6 +92,23 @@ const withScope = (origin: LockedSource, scope?: string) => sourceIn({ ...origin
 /** A source that was named with a second `--from` is opened together with the first, whose skills are not its own. */
 function skillsOf({ skills }: Catalog, { scope, scopeSource }: LockedSource): readonly Skill[] {
   return scopeSource && scope ? skills.filter((skill) => isWithin(skill.scope ?? "", scope)) : skills;
+}
+
+/** The skills that are in the source, but are withheld or cannot be read. */
+function notOffered({ manifest }: Catalog, origin: LockedSource | undefined, known: ReadonlySet<string>): Success[] {
+  const scope = (origin?.scopeSource && origin.scope) || "";
+  return manifest.unavailable
+    .filter(
+      ({ id, version, cause }) =>
+        ["withheld", "unreadable"].includes(cause) && !version && !known.has(id) && isWithin(id, scope),
+    )
+    .map((entry) => ({
+      id: entry.id,
+      status: "skipped",
+      reason: explainUnavailable(entry),
+      folders: [],
+      warnings: [],
+    }));
 }
 
 /** Agents know a skill by its name alone. Of namesakes, the installed one wins, and else the one with the shortest id. */

@@ -7,6 +7,7 @@ import { gitIn } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { isoDate } from "../../history/log.ts";
 import { readHistory, readPast } from "../../history/read-history.ts";
+import { lfs } from "../../lint/rules/portability/lfs.ts";
 import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { hideReleases } from "../../model/hide-releases.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
@@ -15,6 +16,7 @@ import { readTree } from "../../read/read-tree.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { OpenOptions } from "../source.ts";
 import { readExtras } from "./logo-and-usage.ts";
+import { assignOmissions } from "./omissions.ts";
 import type { ReadSource, TreeRequest } from "./open-tree.ts";
 import { configOfSubfolder, pathsInSubfolder } from "./subfolder.ts";
 
@@ -28,7 +30,7 @@ export async function readSource(
   const { config, rules, published, skillPaths, scopes, warnings } = await loadTree(tree, request);
   const policy = new RulePolicy(config, { trusted });
   const withholding = safetyRules.filter((rule) => policy.severityOf(rule) === "error");
-  const lintRules = publishing ? (await import("../../lint/rules/index.ts")).allRules : withholding;
+  const lintRules = publishing ? (await import("../../lint/rules/index.ts")).allRules : [...withholding, lfs];
   const checks = { policy, rules: lintRules.filter((rule) => policy.severityOf(rule) !== "off") };
   const [history, reading] = await Promise.all([
     readHistory(request, config),
@@ -39,7 +41,8 @@ export async function readSource(
       onProgress: (done, total) => onProgress?.("Reading", done, total),
     }),
   ]);
-  const present = [...reading.skills, ...reading.withheld]
+  const { skills, omissions } = assignOmissions(reading, published);
+  const present = skills
     .map((skill) => ({ ...skill, uncommitted: isUncommitted(skill, git) || undefined }))
     .sort((a, b) => compareText(a.id, b.id));
   const past = await readPast(present, history, { config, rules, checks });
@@ -58,6 +61,7 @@ export async function readSource(
         branch: config.branch ?? git?.branch,
         ...(git && (await provenanceOf(git))),
         history: past.hasHistory,
+        omissions,
       },
     ],
     featured: [],

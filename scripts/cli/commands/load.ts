@@ -3,6 +3,7 @@ import { UsageError, UserError } from "../../../catalog/base/errors.ts";
 import { isWithin } from "../../../catalog/base/paths.ts";
 import { decodeText, exactText, isText } from "../../../catalog/base/text.ts";
 import type { Catalog, WithBytes } from "../../../catalog/model/catalog.ts";
+import { omissionsOfSkill } from "../../../catalog/model/omissions.ts";
 import { fileReply, listingOf } from "../../../mcp/replies/file.ts";
 import { findPath } from "../../../mcp/replies/find-path.ts";
 import { loadReply } from "../../../mcp/replies/load.ts";
@@ -34,6 +35,7 @@ export const command = new Command("load")
     const { page, format } = flags;
     if (format === "json" && page !== undefined) throw new UsageError("JSON has no pages; leave out --page.");
     await withNamed(flags.from, flags, async (catalog) => {
+      for (const omission of omissionsOfSkill(catalog.resolve(id))) warn(omission);
       const options = { transport: "stdio", onWarning: warn } as const;
       const context: ReplyContext = { catalog, options, replyBytes: REPLY_BYTES };
       if (format === "json") printJson(await withContents(catalog, id, path));

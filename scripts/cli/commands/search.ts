@@ -8,7 +8,7 @@ import { DEFAULT_LIMIT, type Hit, MAX_LIMIT, type SearchRequest } from "../../..
 import { formatSuggestions } from "../../../mcp/replies/prompt.ts";
 import { searchReply } from "../../../mcp/replies/search.ts";
 import { formatOption, fromOption, refOption, wholeNumber } from "../options.ts";
-import { type SourceFlags, withNamed } from "../sources.ts";
+import { type SourceFlags, warnOfUnavailable, withNamed } from "../sources.ts";
 import { print, printJson, withoutCommands } from "../terminal.ts";
 
 interface Reply {
@@ -41,6 +41,7 @@ export const command = new Command("search")
     const query = prompt && words.length === 0 ? await readPrompt() : words.join(" ");
     const request = { query, category, tag, author, limit };
     await withNamed(flags.from, flags, async (catalog) => {
+      warnOfUnavailable(catalog);
       printers[flags.format](await (prompt ? answerPrompt : answerQuery)(catalog, request));
     });
   });

@@ -26,6 +26,7 @@ export const lfs: Rule = {
         ? "This is a Git LFS pointer, and every channel serves it in place of the file."
         : "Git LFS holds this file, so git sources serve only a pointer to it.",
       hint: "Commit the file itself: git lfs untrack its pattern, then git add --renormalize it.",
+      omission: isPointer ? "only a Git LFS pointer stands in its place" : undefined,
     };
   },
 };
