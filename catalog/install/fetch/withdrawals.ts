@@ -1,5 +1,6 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill, Unavailable } from "../../../schema/manifest.ts";
+import { nameOf } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { pathBelow } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
@@ -52,7 +53,7 @@ export async function noticesToday(
 /** What a catalog says against a locked release: that it was withdrawn or is withheld, or that the whole skill is gone. */
 export function noticesAbout(catalog: Catalog, id: string, release: LockedRelease): Unavailable[] {
   const { version } = release;
-  const current = currentSkill(catalog, id);
+  const current = currentSkill(catalog, id, release);
   const currentId = current?.id ?? id;
   const others = catalog.manifest.unavailable.filter(
     (entry) =>
@@ -66,9 +67,14 @@ export function noticesAbout(catalog: Catalog, id: string, release: LockedReleas
 const isFor = (entry: Pick<Unavailable, "id" | "formerIds">, id: string) =>
   entry.id === id || entry.formerIds?.includes(id);
 
-/** By its id or a former one. `catalog.resolve` would also take a scoped namesake, which is someone else's skill. */
-export function currentSkill(catalog: Catalog, id: string): Skill | undefined {
-  return catalog.get(id) ?? catalog.skills.find((skill) => isFor(skill, id));
+/**
+ * The locked skill as the catalog has it today. Its id changes without a rename when a namesake comes or goes, so its
+ * folder counts too. `catalog.resolve` would also take a scoped namesake, which is someone else's skill.
+ */
+export function currentSkill(catalog: Catalog, id: string, { scope, path }: LockedRelease): Skill | undefined {
+  const isInSameFolder = (skill: Skill) =>
+    skill.path === path && skill.scope === scope && nameOf(skill.id) === nameOf(id);
+  return catalog.get(id) ?? catalog.skills.find((skill) => isFor(skill, id)) ?? catalog.skills.find(isInSameFolder);
 }
 
 function whyWithdrawn(

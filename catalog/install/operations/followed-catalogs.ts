@@ -73,7 +73,7 @@ export async function installNewSkills(
 
   const locked = [...lock.skills].flatMap(([id, entry]) => (isFrom(followed, entry) ? id : []));
   // A dry run has not put what it would install into the lock.
-  const planned = done.flatMap(({ id, status }) => (status === "installed" ? id : []));
+  const planned = done.flatMap(({ id, status }) => (["installed", "updated"].includes(status) ? id : []));
   const known = new Set([...locked, ...planned, ...(followed.except ?? [])]);
   const isNew = ({ id, formerIds = [] }: Skill) => ![id, ...formerIds].some((name) => known.has(name));
   const { free, skipped } = withFreeNames(skillsOf(catalog, followed).filter(isNew), lock, () => followed);

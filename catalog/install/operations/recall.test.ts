@@ -196,6 +196,18 @@ describe("a whole catalog", () => {
     expect(project.lock().skills.audit.scopeSource).toBeUndefined();
   });
 
+  test("keeps following a skill whose id changes because a namesake comes", async () => {
+    const checkout = repositoryOf(deploy("First.", undefined, "ops/deploy"));
+    const project = projectOf();
+    await project.installAll({ from: urlOf(checkout) });
+    commit(checkout, {
+      ...deploy("Second.", undefined, "ops/deploy"),
+      ...deploy("Other.", undefined, "billing/deploy"),
+    });
+    expect(await project.update()).toMatch(/^Updated deploy \(now ops\/deploy\).*\nSkipped billing\/deploy/s);
+    expect(project.read(ENTRY)).toContain("Second.");
+  });
+
   test("follows the agents and the ref that later commands give it", async () => {
     const checkout = repositoryOf(deploy("First."));
     git(checkout, "tag", "stable");

@@ -46,7 +46,7 @@ async function fetchUpdate(opener: SourceOpener, id: string, entry: LockedSkill,
   }
   const notices = noticesAbout(catalog, id, entry);
   const withdrawal = notices.find(isWithdrawal);
-  const current = currentSkill(catalog, id);
+  const current = currentSkill(catalog, id, entry);
   const { skill, warnings } = current ? newestFor(catalog, current, id, entry) : { skill: undefined, warnings: [] };
   if (!skill && withdrawal) {
     const other = current && `skillquay install ${current.id}@latest takes ${current.version ?? "the newest release"}.`;
