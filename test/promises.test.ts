@@ -39,12 +39,22 @@ const agentOf = async (location) => connectHttp((await serveInProcess(location))
 const answersFrom = (source) => Promise.all([jsonFrom("list", source), jsonFrom("search", "sail", "--from", source)]);
 const fromFolder = await answersFrom(checkout);
 
+const nameOfChore = (at) => (1e6 + 7919 * at).toString(36);
+
+/** All that a catalog can have more of: skills, long descriptions, copies, categories, featured skills and packs. */
 function checkoutOfChores(count) {
-  const ids = Array.from({ length: count }, (_, at) => `chore-${1000 + at}`);
-  const chore = (id) => skillMd(id, { description: `Does ${id}.`, body: id });
-  return repositoryOf(Object.fromEntries(ids.map((id) => [`${id}/SKILL.md`, chore(id)])));
+  const ids = Array.from({ length: count }, (_, at) => `chore-${nameOfChore(at)}`);
+  const chore = (id, at) =>
+    skillMd(id, {
+      description: `Does the ${id.slice(6)} chore. ${"Sweeps the deck and coils the ropes. ".repeat(20)}`,
+      body: at % 2 === 0 ? "Same as ever. ".repeat(50) : `${id.slice(6)} `.repeat(50),
+      extra: `category: ${ids[at - (at % 2)].slice(6)}`,
+    });
+  const config = { featured: ids, packs: Object.fromEntries(ids.map((id) => [`pack-${id}`, { skills: [id] }])) };
+  const skills = ids.map((id, at) => [`${id}/SKILL.md`, chore(id, at)]);
+  return repositoryOf({ ...Object.fromEntries(skills), "skillquay.yaml": JSON.stringify(config) });
 }
-const [few, many] = [10, 500].map(checkoutOfChores);
+const [few, many] = [20, 500].map(checkoutOfChores);
 
 describe.each(SOURCE_KINDS)("from a %s source", async (kind) => {
   const out = join(tempFolder(), "site");
@@ -108,16 +118,40 @@ describe.each(SOURCE_KINDS)("from a %s source", async (kind) => {
   });
 
   test("flat context", async () => {
-    async function costOf(checkout) {
+    const tokens = (value) => encode(typeof value === "string" ? value : JSON.stringify(value)).length;
+    async function listingsOf(checkout) {
       const { client, call } = await agentOf(await asSource(kind, checkout));
-      const tokens = (text) => encode(text).length;
-      expect(tokens(client.getInstructions())).toBeLessThanOrEqual(300);
-      return {
-        tools: tokens(JSON.stringify((await client.listTools()).tools)),
-        resources: (await client.listResources()).resources.length,
-        hits: hitsIn((await call("search_skills", { query: "chore" })).text).length,
+      const { tools } = await client.listTools();
+      const { prompts } = await client.listPrompts();
+      const reply = async (tool, input) => {
+        const { text, isError } = await call(tool, input);
+        expect({ isError, isEmpty: text === "" }, text).toEqual({ isError: false, isEmpty: false });
+        return text;
       };
+      const search = await reply("search_skills", { query: "chore" });
+      const [first] = hitsIn(search);
+      const shownTools = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+      for (const [what, text, budget] of [
+        ["instructions", client.getInstructions(), 300],
+        ["tools", shownTools, 280],
+        ["prompts", prompts, 700],
+        ["a search", search, 450],
+        ["a prompt", await reply("search_skills", { prompt: `Sweep the deck for ${first}` }), 160],
+        ["no match", await reply("search_skills", { query: "qwxzv" }), 300],
+        ["a filter alone", await reply("search_skills", { category: nameOfChore(0) }), 450],
+        ["the overview", await reply("search_skills", {}), 1200],
+        ["a load", await reply("load_skill", { id: first }), 300],
+        ["an unknown id", (await call("load_skill", { id: "chore" })).text, 100],
+        ["an unknown category", (await call("search_skills", { category: "qwxzv" })).text, 100],
+      ]) {
+        expect.soft(tokens(text), what).toBeLessThanOrEqual(budget);
+      }
+      const { resourceTemplates } = await client.listResourceTemplates();
+      const { resources } = await client.listResources();
+      return { tools, resources, resourceTemplates, prompts: prompts.length, hits: hitsIn(search).length };
     }
-    expect(await costOf(many)).toEqual(await costOf(few));
+    const small = await listingsOf(few);
+    expect(small).toMatchObject({ resources: [], hits: 5 });
+    expect(await listingsOf(many)).toEqual(small);
   });
 });
