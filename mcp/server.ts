@@ -1,12 +1,4 @@
-import {
-  type CacheHint,
-  CLIENT_INFO_META_KEY,
-  type Implementation,
-  type McpRequestContext,
-  McpServer,
-  type Server,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
+import { type CacheHint, type McpRequestContext, McpServer } from "@modelcontextprotocol/server";
 import { describeError } from "../catalog/base/errors.ts";
 import { VERSION } from "../catalog/base/version.ts";
 import type { LiveView } from "../catalog/live/live-catalog.ts";
@@ -14,15 +6,24 @@ import type { Catalog } from "../catalog/model/catalog.ts";
 import { recorderFor, withSubject } from "../catalog/usage/log.ts";
 import { announceOnConnection } from "./extension/changes.ts";
 import { SKILLS_CAPABILITY, serveSkills } from "./extension/index.ts";
+import { hostOf } from "./hosts.ts";
 import { serverInstructions } from "./instructions.ts";
 import type { ServerOptions } from "./options.ts";
+import { servePrompts } from "./prompts/index.ts";
 import { Toolbox } from "./toolbox.ts";
 import { toolsFor } from "./tools/index.ts";
 
 const INFO = { name: "skillquay", version: VERSION };
 /** Always private: git can open a source with credentials that we never see, so none is known to be public. */
 const CACHE_HINT: CacheHint = { ttlMs: 60_000, cacheScope: "private" };
-const CACHEABLE = ["server/discover", "tools/list", "resources/list", "resources/templates/list", "resources/read"];
+const CACHEABLE = [
+  "server/discover",
+  "tools/list",
+  "prompts/list",
+  "resources/list",
+  "resources/templates/list",
+  "resources/read",
+];
 
 /** Who an HTTP request is from. */
 export interface Caller {
@@ -49,21 +50,22 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
     const { server } = mcp;
     // An older client over HTTP has no session to keep its subscriptions in.
     const resources = { listChanged: true, subscribe: isPersistent || era === "modern" };
-    server.registerCapabilities({ tools: {}, resources, extensions: SKILLS_CAPABILITY });
+    server.registerCapabilities({
+      tools: {},
+      prompts: { listChanged: true },
+      completions: {},
+      resources,
+      extensions: SKILLS_CAPABILITY,
+    });
     server.setRequestHandler("tools/list", () => ({ tools: toolbox.listing }));
     server.setRequestHandler("tools/call", ({ params }, context) =>
       toolbox.call(params.name, params.arguments, { live, service, host: hostOf(server, context) }),
     );
+    servePrompts(server, live, service);
     serveSkills(server, live, service, era === "modern" ? CACHE_HINT : undefined);
     if (isPersistent) announceOnConnection(server, live, era);
     return mcp;
   };
-}
-
-/** A modern client names itself in each request, and an older one when it connects. */
-function hostOf(server: Server, { mcpReq }: ServerContext): string | undefined {
-  const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } | undefined = mcpReq.envelope;
-  return (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name;
 }
 
 const instructions = new WeakMap<Catalog, string>();

@@ -8,14 +8,13 @@ import { describeError, UserError } from "../catalog/base/errors.ts";
 import { oneLine } from "../catalog/base/text.ts";
 import type { LiveView } from "../catalog/live/live-catalog.ts";
 import { advertise, readArguments } from "./arguments.ts";
-import { replyBytesFor } from "./replies/pages.ts";
+import { type Host, replyBytesFor } from "./hosts.ts";
 import type { Service, Tool } from "./tool.ts";
 
 interface CallContext {
   live: LiveView;
   service: Service;
-  /** The name that the client gave itself. */
-  host: string | undefined;
+  host: Host;
 }
 
 /** A server's tools, described once and shared by all its connections. */

@@ -112,7 +112,8 @@ describe("a default server", async () => {
     const { replies, pages } = await readPages(call, "load_skill", { id: "audit" });
     expect(replies.length).toBeGreaterThan(3);
     expect(Math.max(...replies.map(({ text }) => jsonBytes(text)))).toBeLessThanOrEqual(REPLY_BYTES);
-    expect(pages.join("")).toContain(`Skill audit\n\n${LONG_BODY}\n\nFiles:\nledger.md (`);
+    expect(pages[0]).toMatch(/^Skill audit\n\nFiles:\nledger\.md \(.*\nRead a file .*\n\n1\. /);
+    expect(pages.join("")).toContain(`"path":"…"}\n\n${LONG_BODY}`);
   });
 
   test.each([
@@ -167,19 +168,30 @@ describe("a default server", async () => {
   });
 });
 
-test("a host that is known to pass more gets the same text in fewer pages", async () => {
-  const { url, call: callAsOther } = await overHttp(checkout);
-  const usual = await readPages(callAsOther, "load_skill", { id: "audit" });
-  const name = "claude-code";
-  const hosts = [
-    connectHttp(url, { name }),
-    ...["SDK 1.x", undefined].map((kind) => connectStdio([checkout], { name, kind })),
-  ];
-  for (const { call } of await Promise.all(hosts)) {
-    const { pages } = await readPages(call, "load_skill", { id: "audit" });
-    expect(pages).toHaveLength(2);
+describe("a host that is known to pass more", async () => {
+  const source = folderOf({ "long/SKILL.md": skillMd("long", { body: LONG_BODY.repeat(2) }), "long/a.md": "a" });
+  const { url, call: callAsOther } = await overHttp(source);
+  const usual = await readPages(callAsOther, "load_skill", { id: "long" });
+  const codex = (model, version = "0.177.4") => ({ "x-codex-turn-metadata": { model, codex_version: version } });
+
+  test.each([
+    [48_000, { name: "claude-code" }],
+    [48_000, { name: "claude-code", kind: "SDK 1.x", stdio: true }],
+    [48_000, { kind: "SDK 1.x", _meta: { "claudecode/toolUseId": "toolu_1" } }],
+    [39_000, { name: "gemini-cli-mcp-client" }],
+    [39_000, { name: "codex-mcp-client", _meta: codex("gpt-5.5") }],
+    [39_000, { kind: "SDK 1.x", _meta: codex("gpt-6-sol", "1.2.0") }],
+    [REPLY_BYTES, { name: "codex-mcp-client", _meta: codex("my-local-model") }],
+    [REPLY_BYTES, { name: "codex-mcp-client", _meta: codex("gpt-6-sol", "0.99.0") }],
+  ])("gets the same text in pages of %d bytes: %j", async (bytes, { stdio, _meta, ...options }) => {
+    const { client } = await (stdio ? connectStdio([source], options) : connectHttp(url, options));
+    const call = async (name, input) => (await client.callTool({ name, arguments: input, _meta })).content[0];
+    const { replies, pages } = await readPages(call, "load_skill", { id: "long" });
+    const largest = Math.max(...replies.map(({ text }) => jsonBytes(text)));
+    expect(largest).toBeLessThanOrEqual(bytes);
+    expect(largest).toBeGreaterThan(bytes - 2000);
     expect(pages.join("")).toBe(usual.pages.join(""));
-  }
+  });
 });
 
 test("a long file list is cut aloud, and its folder's listing holds every file", async () => {

@@ -5,8 +5,6 @@ server:
   - server-stateless:sep-2575-missing-capability-http-400
   - server-stateless:sep-2575-http-server-no-independent-requests-on-stream
   - server-stateless:sep-2575-server-no-log-without-loglevel
-  # The server has no prompts.
-  - caching:sep-2549-prompts-list-caching-hints
   # Warnings that need skills in resources/list, which is kept empty because hosts put it in the model's context.
   - sep-2640-skills-manifest:sep-2640-skillmd-metadata-name
   - sep-2640-skills-manifest:sep-2640-skillmd-metadata-description

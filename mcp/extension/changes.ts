@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Server, ServerNotifier } from "@modelcontextprotocol/server";
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
+import { listPrompts } from "../prompts/listing.ts";
 import { uriOf } from "./uris.ts";
 
-export type Notifier = Pick<ServerNotifier, "resourcesChanged" | "resourceUpdated">;
+export type Notifier = Pick<ServerNotifier, "resourcesChanged" | "resourceUpdated" | "promptsChanged">;
 
 /** Tells `notifier` whenever a skill comes, goes or changes. Gives back the way to stop. */
 export function announceChanges(live: LiveView, notifier: Notifier): () => void {
@@ -11,6 +13,7 @@ export function announceChanges(live: LiveView, notifier: Notifier): () => void 
     const changed = changedFiles(before, after);
     if (changed.size > 0) notifier.resourcesChanged();
     for (const uri of changed) notifier.resourceUpdated(uri);
+    if (!isDeepStrictEqual(listPrompts(before), listPrompts(after))) notifier.promptsChanged();
   });
 }
 
@@ -50,6 +53,7 @@ export function announceOnConnection(server: Server, live: LiveView, era: "legac
   const ignore = () => {};
   server.onclose = announceChanges(live, {
     resourcesChanged: () => void server.sendResourceListChanged().catch(ignore),
+    promptsChanged: () => void server.sendPromptListChanged().catch(ignore),
     resourceUpdated(uri) {
       if (era === "modern" || subscribed.has(uri)) server.sendResourceUpdated({ uri }).catch(ignore);
     },

@@ -58,6 +58,7 @@ export class Subscriptions {
     const heartbeat = setInterval(write, HEARTBEAT_MS, ": keepalive").unref();
     const unsubscribe = announceChanges(live, {
       resourcesChanged: () => notify("notifications/resources/list_changed"),
+      promptsChanged: () => notify("notifications/prompts/list_changed"),
       // Without a session, an older client cannot subscribe to single files.
       resourceUpdated: () => {},
     });

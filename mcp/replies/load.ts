@@ -26,16 +26,23 @@ export interface LoadRequest {
 export async function loadReply({ id, page = 1 }: LoadRequest, context: ReplyContext): Promise<string> {
   const { catalog, replyBytes } = context;
   const skill = catalog.resolve(id);
-  const text = forAgent(await catalog.readInstructions(skill)) + fileList(skill);
-  const pages = page === "all" ? [text] : splitPages(text, replyBytes - FRAME_BYTES);
-  const number = page === "all" ? 1 : page;
-  checkPage(number, pages.length, skill.id);
-  return [
-    number === 1 ? await heading(id, skill, context) : "",
-    pages[number - 1],
-    number === pages.length ? await ending(catalog, skill) : "",
-    pageFooter(number, pages.length, "load_skill", { id: pinned(skill) }),
-  ].join("");
+  const instructions = forAgent(await catalog.readInstructions(skill));
+  const list = fileList(skill);
+  const pages = splitPages(instructions, replyBytes - FRAME_BYTES - jsonBytes(list));
+  const [first, last] = page === "all" ? [1, pages.length] : [page, page];
+  checkPage(first, pages.length, skill.id);
+
+  // An agent may never ask for the next page, so the first has the files: before a text that goes on, else after it.
+  const files = list && `Files:\n${list}\n${howToRead(catalog, skill)}`;
+  const parts = [
+    first === 1 && (await heading(id, skill, context)),
+    first === 1 && pages.length > 1 && files,
+    pages.slice(first - 1, last).join(""),
+    pages.length === 1 && files,
+    last === pages.length && (await related(catalog, skill)),
+  ];
+  const footer = page === "all" ? "" : pageFooter(page, pages.length, "load_skill", { id: pinned(skill) });
+  return parts.filter(Boolean).join("\n\n") + footer;
 }
 
 /** What the agent must know before it follows the instructions. */
@@ -44,13 +51,14 @@ async function heading(asked: string, skill: Skill, { catalog, options }: ReplyC
   const present = catalog.get(id);
   const lines = [
     `Skill ${id}${version ? `@${brief(version, 60)}` : ""}`,
-    formerIds?.includes(splitReference(asked).id.toLowerCase()) && "It has been renamed: use this id from now on.",
+    formerIds?.includes(splitReference(asked).id.toLowerCase().replace(/^[/$]/, "")) &&
+      "It has been renamed: use this id from now on.",
     present?.digest !== skill.digest && `This is a past version. For the present one, load ${id}.`,
     deprecated && deprecation(deprecated),
     manualOnly && "Use this skill only when the user asks for it.",
     hasScriptsOrAssets(skill) && (await whereOnDisk(catalog, skill, options)),
   ];
-  return `${lines.filter(Boolean).join("\n")}\n\n`;
+  return lines.filter(Boolean).join("\n");
 }
 
 function deprecation({ reason, successor }: NonNullable<Skill["deprecated"]>): string {
@@ -66,9 +74,8 @@ function brief(text: string, room: number): string {
 /** Every file if that is short; otherwise the top level, and failing that its start. */
 function fileList({ files, entry }: Skill): string {
   const others = files.filter(({ path }) => path !== entry);
-  if (others.length === 0) return "";
   const every = others.map((file) => lineOf({ path: file.path, file })).join("\n");
-  if (jsonBytes(every) <= FILE_LIST_BYTES) return `\n\nFiles:\n${every}`;
+  if (jsonBytes(every) <= FILE_LIST_BYTES) return every;
 
   // Folders first: each stands for many files.
   const topLevel = childrenOf(others, "").sort((a, b) => Number(Boolean(a.file)) - Number(Boolean(b.file)));
@@ -79,13 +86,15 @@ function fileList({ files, entry }: Skill): string {
   });
   const more = topLevel.length - lines.length;
   if (more > 0) lines.push(`and ${counted(more, "more entry", "more entries")}: the path "." lists them all`);
-  return `\n\nFiles:\n${lines.join("\n")}`;
+  return lines.join("\n");
 }
 
-async function ending(catalog: Catalog, skill: Skill): Promise<string> {
-  const call = formatCall("read_skill_file", { id: referenceTo(catalog, skill), path: "…" });
-  const reading = skill.files.length > 1 ? `\nRead a file or list a folder with ${call}` : "";
+function howToRead(catalog: Catalog, skill: Skill): string {
+  return `Read a file or list a folder with ${formatCall("read_skill_file", { id: referenceTo(catalog, skill), path: "…" })}`;
+}
+
+async function related(catalog: Catalog, skill: Skill): Promise<string> {
   // A search index that cannot be fetched is no reason to hold back a skill.
-  const related = await relatedSkills(catalog, skill, MAX_RELATED).catch(() => []);
-  return reading + (related.length > 0 ? `\n\nRelated skills: ${related.map(({ id }) => id).join(", ")}` : "");
+  const skills = await relatedSkills(catalog, skill, MAX_RELATED).catch(() => []);
+  return skills.length > 0 ? `Related skills: ${skills.map(({ id }) => id).join(", ")}` : "";
 }

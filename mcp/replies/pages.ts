@@ -3,17 +3,10 @@ import { counted } from "../../catalog/base/text.ts";
 import { formatCall } from "./calls.ts";
 
 /**
- * The most that one reply may take, as UTF-8 inside a JSON string. Codex cuts the middle out of a longer result when
+ * The most that a reply to an unknown host may take, as UTF-8 inside a JSON string. Codex cuts the middle out of a longer result when
  * it does not know the model, and it counts bytes, of which a Chinese character takes three.
  */
 export const REPLY_BYTES = 11_800;
-
-/** Hosts that are known to pass more, by the name they give. Each page saved is a turn of the model saved. */
-const REPLY_BYTES_BY_HOST = new Map([["claude-code", 32_000]]);
-
-export function replyBytesFor(host = ""): number {
-  return REPLY_BYTES_BY_HOST.get(host) ?? REPLY_BYTES;
-}
 
 /** What `text` counts towards `REPLY_BYTES`. */
 export function jsonBytes(text: string): number {

@@ -1,0 +1,45 @@
+import {
+  CLIENT_INFO_META_KEY,
+  type Implementation,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { REPLY_BYTES } from "./replies/pages.ts";
+
+/** What a request says of the program that sent it. */
+export interface Host {
+  /** The name that the client gave itself. An older client over HTTP gives none with its calls. */
+  name?: string;
+  /** The request's `_meta`. */
+  meta?: Record<string, unknown>;
+}
+
+/** The models that Codex 0.177 knows, and so gives 10,000 tokens for a result. Any other gets `REPLY_BYTES`. */
+const CODEX_MODELS = new Set(
+  `gpt-5.5 gpt-5.6-sol gpt-5.6-terra gpt-5.6-luna gpt-6-sol gpt-6-luna gpt-6-astra gpt-6.1-sol gpt-6.1-terra gpt-6.2-sol
+  gpt-6.2-astra gpt-6.3-astra`.split(/\s+/),
+);
+const CODEX_VERSION = "0.177";
+
+/** Each was measured with the real program; docs/tools.md has the limits. A page saved is a turn of the model saved. */
+const KNOWN_HOSTS: { bytes: number; matches(host: Host): boolean }[] = [
+  { bytes: 48_000, matches: ({ name, meta = {} }) => name === "claude-code" || "claudecode/toolUseId" in meta },
+  { bytes: 39_000, matches: ({ name }) => name === "gemini-cli-mcp-client" },
+  { bytes: 39_000, matches: isCodexWithKnownModel },
+];
+
+/** A modern client names itself in each request, and an older one when it connects. */
+export function hostOf(server: Server, { mcpReq }: ServerContext): Host {
+  const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } | undefined = mcpReq.envelope;
+  return { name: (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name, meta: mcpReq._meta };
+}
+
+/** The most text that this host passes to its model whole. */
+export function replyBytesFor(host: Host): number {
+  return KNOWN_HOSTS.find(({ matches }) => matches(host))?.bytes ?? REPLY_BYTES;
+}
+
+function isCodexWithKnownModel({ meta }: Host): boolean {
+  const { model, codex_version: version = "" } = Object(meta?.["x-codex-turn-metadata"]);
+  return CODEX_MODELS.has(model) && String(version).localeCompare(CODEX_VERSION, "en", { numeric: true }) >= 0;
+}

@@ -1,0 +1,31 @@
+import { ProtocolError, ProtocolErrorCode, type Server } from "@modelcontextprotocol/server";
+import { describeError, UserError } from "../../catalog/base/errors.ts";
+import type { LiveView } from "../../catalog/live/live-catalog.ts";
+import { hostOf, replyBytesFor } from "../hosts.ts";
+import type { Service } from "../tool.ts";
+import { listPrompts, SKILL_PROMPT } from "./listing.ts";
+
+/** Adds MCP prompts, which hosts offer to people as slash commands. */
+export function servePrompts(server: Server, live: LiveView, service: Service): void {
+  server.setRequestHandler("prompts/list", () => ({ prompts: listPrompts(live.current) }));
+
+  server.setRequestHandler("prompts/get", async ({ params }, request) => {
+    const { promptText } = await import("./text.ts");
+    const context = { ...service, replyBytes: replyBytesFor(hostOf(server, request)) };
+    const task = params.arguments?.task?.trim() ?? "";
+    try {
+      const text = await live.use((catalog) => promptText(params.name, task, { ...context, catalog }));
+      return { messages: [{ role: "user", content: { type: "text", text } }] };
+    } catch (error) {
+      throw error instanceof UserError
+        ? new ProtocolError(ProtocolErrorCode.InvalidParams, describeError(error))
+        : error;
+    }
+  });
+
+  server.setRequestHandler("completion/complete", async ({ params: { ref, argument } }) => {
+    if (ref.type !== "ref/prompt" || ref.name !== SKILL_PROMPT.name) return { completion: { values: [] } };
+    const { completeId } = await import("./completion.ts");
+    return { completion: await live.use((catalog) => completeId(catalog, argument.value)) };
+  });
+}

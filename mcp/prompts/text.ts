@@ -1,0 +1,35 @@
+import { UserError } from "../../catalog/base/errors.ts";
+import { echoed } from "../../catalog/base/text.ts";
+import { splitReference } from "../../schema/names.ts";
+import { overview } from "../replies/overview.ts";
+import { searchReply } from "../replies/search.ts";
+import type { ToolContext } from "../tool.ts";
+import { tool as loadSkill } from "../tools/load-skill.ts";
+import { featuredPrompts, SKILL_PROMPT } from "./listing.ts";
+
+/** Only this much of a task is searched for. The agent gets all of it. */
+const MAX_QUERY = 4000;
+
+/** The message that a slash command sends in the user's name. Their task is never logged. */
+export async function promptText(name: string, task: string, context: ToolContext): Promise<string> {
+  const { catalog } = context;
+  if (name !== SKILL_PROMPT.name) {
+    const skill = featuredPrompts(catalog).get(name);
+    if (skill) return withSkill(skill.id, task, context);
+    throw new UserError(`There is no prompt "${echoed(name)}".`, `Use ${SKILL_PROMPT.name} with a skill's id.`);
+  }
+  if (task === "") return `Tell me briefly what skills there are.\n\n${await overview(catalog)}`;
+
+  // "review my change" is a task even where review is an id. "/review my change" names that skill.
+  const [, first = "", rest = ""] = /^(\S+)\s*(.*)$/s.exec(task) ?? [];
+  const { id } = splitReference(first.toLowerCase().replace(/^[/$]/, ""));
+  if (catalog.find(id) && (rest === "" || /[/$@-]/.test(first))) return withSkill(first, rest, context);
+
+  const { text } = await searchReply(catalog, { query: task.slice(0, MAX_QUERY) });
+  return `Do this with the skill that fits best, if one does: ${task}\n\nA search of the skills gave:\n${text}`;
+}
+
+async function withSkill(reference: string, task: string, context: ToolContext): Promise<string> {
+  const request = task ? `Follow the skill below for this task: ${task}` : "Follow the skill below.";
+  return `${request}\n\n${await loadSkill.call({ id: reference }, context)}`;
+}
