@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { noise } from "../catalog/read/rule-examples.ts";
 import { BIN, skillquay } from "./support/cli.ts";
 import { folderOf, skillMd, tempFolder } from "./support/files.ts";
 import { repositoryOf, urlOf } from "./support/git.ts";
@@ -12,7 +12,7 @@ import { hostFolder, listen } from "./support/http.ts";
 import { publish } from "./support/sources.ts";
 
 const TOKEN = "s3cret-value-4711";
-const repository = repositoryOf({ "one/SKILL.md": skillMd("one"), "one/data.bin": randomBytes(300_000) });
+const repository = repositoryOf({ "one/SKILL.md": skillMd("one"), "one/data.bin": noise(300_000) });
 const built = await publish(repository);
 const withNewCache = (env) => ({ env: { SKILLQUAY_CACHE_DIR: tempFolder(), ...env } });
 const listsOne = { code: 0, stdout: expect.stringMatching(/^one /), stderr: "" };

@@ -24,6 +24,7 @@ export interface Descendant {
 
 export class PastRules {
   readonly #states: State[];
+  readonly #timeline: Timeline;
   readonly #present: PublishRules;
   readonly #excludesSince = new Map<State | undefined, PatternList[]>();
 
@@ -46,10 +47,11 @@ export class PastRules {
         if (!(error instanceof UserError)) throw error;
       }
     }
-    return new PastRules(states, present);
+    return new PastRules(states, present, timeline);
   }
 
-  private constructor(states: State[], present: PublishRules) {
+  private constructor(states: State[], present: PublishRules, timeline: Timeline) {
+    this.#timeline = timeline;
     this.#states = states;
     this.#present = present;
   }
@@ -73,7 +75,10 @@ export class PastRules {
     return (path, member) => {
       const hidden = then?.rules.whyPathIsHidden(path, member) ?? present.whyPathIsHidden(path, member);
       if (hidden) return hidden;
-      if (!isWithin(path, folder)) return later.whyPathIsHidden(path, member);
+      if (!isWithin(path, folder)) {
+        if (member === undefined && this.#timeline.oidAt(path, this.#timeline.now)) return undefined;
+        return later.whyPathIsHidden(path, member) ?? (present.isIgnored(path, "") ? IGNORED : undefined);
+      }
       const inSkill = pathBelow(path, folder);
       const isStillPublished = member === undefined && files.has(inSkill);
       for (const { home, now, since } of homes) {
@@ -94,9 +99,8 @@ export class PastRules {
   #excludesAfter(state: State | undefined): PatternList[] {
     let lists = this.#excludesSince.get(state);
     if (!lists) {
-      const all = this.#states
-        .filter(({ time }) => time > (state?.time ?? -1))
-        .flatMap(({ rules }) => rules.settings.excludes);
+      const later = this.#states.filter(({ time }) => time > (state?.time ?? -1)).map(({ rules }) => rules);
+      const all = [...later, this.#present].flatMap(({ settings }) => [...settings.excludes, ...settings.pastExcludes]);
       lists = [...new Map(all.map((list) => [JSON.stringify([list.folder, list.patterns]), list])).values()];
       this.#excludesSince.set(state, lists);
     }

@@ -1,15 +1,11 @@
-import type { Finding } from "../../schema/finding.ts";
-import type { Inclusion, Manifest, Release, Skill, Unavailable } from "../../schema/manifest.ts";
-import { digestOfFiles } from "../base/digest.ts";
-import { joinPath } from "../base/paths.ts";
+import type { Manifest, Release, Skill, Unavailable } from "../../schema/manifest.ts";
 import { type Hidden, PublishRules } from "./published.ts";
+import { ReleaseChecks } from "./release-checks.ts";
 import { atRelease } from "./resolve.ts";
 import { isSameLabel } from "./versions.ts";
 import { names, skillRefOf, type Withdrawal, withRangeSpelledOut } from "./withdrawals.ts";
 
 type Listing = Pick<Manifest, "skills" | "unavailable">;
-type AnyRelease = Skill | Release;
-type InclusionCheck = (included: Inclusion & { findings?: Finding[] }) => Hidden | undefined;
 
 /** Takes withdrawn and withheld releases out of a manifest, and their files out of the skills that include them. */
 export function hideReleases<Whole extends Listing>(
@@ -18,90 +14,41 @@ export function hideReleases<Whole extends Listing>(
   warn?: (text: string) => void,
 ): Omit<Whole, keyof Listing> & Listing {
   const withdrawals = written.map((each) => withRangeSpelledOut(each, versionsNamedBy(each, manifest)));
-  const { whyHidden, whyIncludedIsHidden } = checksFor(manifest.skills, new PublishRules({ withdrawals }));
-
+  const checks = new ReleaseChecks(manifest.skills, new PublishRules({ withdrawals }));
   const entries = withdrawals.flatMap((withdrawal) => entriesFor(withdrawal, manifest.skills));
+  const list = (entry: Omit<Unavailable, "cause" | "reason">, { cause, reason }: Hidden) =>
+    entries.push({ ...entry, cause: cause === "withheld" ? cause : "withdrawn", reason });
+
   const skills = manifest.skills.flatMap((skill): Skill | [] => {
-    const { id, path } = skill;
-    const hidden = whyHidden(skill, skill);
+    const { id, path, version, digest } = skill;
+    const hidden = checks.whyHidden(skill, skill);
     if (hidden?.cause === "withheld") {
-      entries.push({ id, path, ...hidden });
+      list({ id, path }, hidden);
       return [];
     }
-    const isKept = (release: AnyRelease) => {
-      const why = release === skill ? hidden : whyHidden(skill, release);
-      const { version, digest } = release;
-      if (why && version !== undefined) entries.push({ id, path, version, digest, ...why });
-      return !why;
-    };
-    const trimmed = <Any extends AnyRelease>(release: Any) => withoutHiddenFiles(release, whyIncludedIsHidden);
-    const isPresentKept = isKept(skill);
-    const releases = skill.releases?.filter(isKept).map(trimmed);
-    if (isPresentKept) return { ...trimmed(skill), releases: releases?.length ? releases : undefined };
+    if (hidden && version !== undefined) list({ id, path, version, digest }, hidden);
+    else if (hidden && !entries.some((entry) => entry.id === id)) list({ id, path, version: digest, digest }, hidden);
 
-    const [newest, ...older] = releases ?? [];
-    const outcome = newest ? `${newest.version} is served in its place` : "it has no other release to serve";
+    const releases = (skill.releases ?? []).flatMap((release) => {
+      const why = checks.whyHidden(skill, release);
+      if (why) list({ id, path, version: release.version, digest: release.digest }, why);
+      return why ? [] : checks.withoutHiddenFiles(skill, release);
+    });
+    if (!hidden)
+      return { ...checks.withoutHiddenFiles(skill, skill), releases: releases.length > 0 ? releases : undefined };
+
+    const [newest, ...older] = releases;
     const isWhollyWithdrawn = entries.some((entry) => entry.id === id && entry.version === undefined);
-    const present = skill.version ? `version of ${id}, ${skill.version},` : `release of ${id}`;
-    if (!isWhollyWithdrawn) warn?.(`The present ${present} is withdrawn: ${outcome}.`);
-    if (!entries.some((entry) => entry.id === id)) entries.push({ id, path, ...(hidden as Hidden) });
+    if (!isWhollyWithdrawn) warn?.(describeStandIn(skill, newest));
     return newest ? { ...atRelease(skill, newest), releases: older } : [];
   });
-  return { ...manifest, skills, unavailable: withoutRepeats([...(entries as Unavailable[]), ...manifest.unavailable]) };
+  return { ...manifest, skills, unavailable: withoutRepeats([...entries, ...manifest.unavailable]) };
 }
 
-function checksFor(skills: readonly Skill[], rules: PublishRules) {
-  const askAbout = (skill: Skill, { version, digest, findings }: AnyRelease, isPast: boolean) =>
-    rules.whyReleaseIsHidden({ ...skillRefOf(skill), version, digest, findings, isPast });
-  const withdrawnByDigest = new Map<string, Hidden>();
-  const whyIncludedIsHidden: InclusionCheck = ({ name, path, ...release }) =>
-    withdrawnByDigest.get(release.digest) ?? rules.whyReleaseIsHidden({ ids: [name], paths: [path], ...release });
-
-  // The same bytes are the same release, whichever skill has them.
-  for (const skill of rules.settings.withdrawals.length > 0 ? skills : []) {
-    for (const release of [skill, ...(skill.releases ?? [])]) {
-      const states = [release, withoutHiddenFiles(release, whyIncludedIsHidden)];
-      const hidden = states.map((state) => askAbout(skill, state, release !== skill)).find(Boolean);
-      if (hidden?.cause === "withdrawn") withdrawnByDigest.set(release.digest, hidden);
-    }
-  }
-
-  function whyHidden(skill: Skill, release: AnyRelease): Hidden | undefined {
-    const ownerOfEntry = release.includes?.find(({ files }) => files.includes(release.entry));
-    return (
-      withdrawnByDigest.get(release.digest) ??
-      (release.findings && askAbout(skill, release, release !== skill)) ??
-      (ownerOfEntry && whyIncludedIsHidden(ownerOfEntry))
-    );
-  }
-  return { whyHidden, whyIncludedIsHidden };
-}
-
-function withoutHiddenFiles<Any extends AnyRelease>(release: Any, whyHidden: InclusionCheck): Any {
-  const hidden = release.includes?.filter(whyHidden) ?? [];
-  if (hidden.length === 0) return release;
-  const gone = new Set(hidden.flatMap(({ files }) => files));
-  const goneInSource = new Set([...gone].map((path) => joinPath(release.path, path)));
-  const files = release.files.filter(({ path }) => !gone.has(path));
-  const notices = hidden.map(
-    (included): Finding => ({
-      rule: "quality/left-out",
-      severity: "warning",
-      file: joinPath(release.path, release.entry),
-      line: 1,
-      column: 1,
-      message: `The files of ${included.name} are left out of this skill, since ${included.name} is ${whyHidden(included)?.cause}.`,
-      hint: `Publish another release of ${included.name}, or take it out of this skill.`,
-    }),
-  );
-  return {
-    ...release,
-    files,
-    digest: digestOfFiles(files),
-    includes: release.includes?.filter((included) => !hidden.includes(included)),
-    findings: [...(release.findings ?? []).filter(({ file }) => !goneInSource.has(file)), ...notices],
-    archive: undefined,
-  };
+function describeStandIn({ id, version }: Skill, standIn: Release | undefined): string {
+  const present = version ? `version of ${id}, ${version},` : `release of ${id}`;
+  const outcome = standIn ? `${standIn.version} is served in its place` : "it has no other release to serve";
+  return `The present ${present} is withdrawn: ${outcome}.`;
 }
 
 function versionsNamedBy(withdrawal: Withdrawal, { skills, unavailable }: Listing): (string | undefined)[] {
@@ -114,7 +61,7 @@ function versionsNamedBy(withdrawal: Withdrawal, { skills, unavailable }: Listin
 }
 
 /** A key is listed whole, since someone may have installed a release that the catalog no longer knows. */
-function entriesFor(withdrawal: Withdrawal, skills: readonly Skill[]): (Omit<Unavailable, "cause"> & Hidden)[] {
+function entriesFor(withdrawal: Withdrawal, skills: readonly Skill[]): Unavailable[] {
   const { ids, formerIds, selector, reason } = withdrawal;
   const named = skills.filter((skill) => names(withdrawal, skillRefOf(skill)));
   const subjects = named.length > 0 ? named : [{ id: ids.at(-1) as string, path: undefined }];

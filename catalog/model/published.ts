@@ -23,6 +23,8 @@ export interface RuleSettings {
   folder: string;
   /** Each stands alone: a `!pattern` in one takes nothing back from another. */
   excludes: readonly PatternList[];
+  /** More excludes, for files that only past releases have. */
+  pastExcludes: readonly PatternList[];
   /** The .gitignore files, outermost first. */
   ignores: readonly PatternList[];
   /** Built catalogs, installed copies, and folders whose own rules cannot be read. From the same top as `folder`. */
@@ -47,6 +49,7 @@ export class PublishRules {
     this.settings = {
       folder: "",
       excludes: [],
+      pastExcludes: [],
       ignores: [],
       hiddenFolders: new Map(),
       searchPaths: [],

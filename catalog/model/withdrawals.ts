@@ -3,7 +3,7 @@ import type { Config } from "../../schema/config.ts";
 import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
 import { isArchive, nameOf, splitReference, toIdSegment, toValidName } from "../../schema/names.ts";
 import { baseName, isWithin, parentOf, pathBelow } from "../base/paths.ts";
-import { formerIdsOf, renamesOf } from "./renames.ts";
+import { earlierIds, laterIds } from "./renames.ts";
 import { isSameLabel, isShortVersion, selects } from "./versions.ts";
 
 export interface Withdrawal {
@@ -37,17 +37,16 @@ export interface ReleaseRef extends SkillRef {
 }
 
 export function withdrawalsOf(config: Config, file: string): Withdrawal[] {
-  const formerIds = formerIdsOf(config);
   return Object.entries(config.withdrawn).map(([key, reason]) => {
     const { id, version } = splitReference(key);
-    const ids = renamesOf(toId(id), config);
+    const ids = laterIds(toId(id), config);
     return {
       key,
       reason,
       file,
       folder: file.startsWith("../") ? "" : parentOf(file),
       ids,
-      formerIds: formerIds.get(ids.at(-1) as string) ?? [],
+      formerIds: earlierIds(toId(id), config),
       selector: version === "latest" ? undefined : version,
       isRemoved: ids.some((former) => Object.hasOwn(config.removed, former)),
     };
@@ -100,10 +99,12 @@ export function followingMoves(withdrawal: Withdrawal, skillPaths: readonly stri
   const { ids, isRemoved } = withdrawal;
   const hasFolder = (id: string) =>
     skillPaths.some((path) => liesIn(path, id) && names({ ids: [nameOf(id)], folder: "" }, { ids: [], paths: [path] }));
-  const isAccountedFor = (id: string) =>
-    !id.includes("/") || hasFolder(id) || scopes.some((scope) => isWithin(id, scope));
-  if (isRemoved || ids.some(isAccountedFor)) return withdrawal;
-  return { ...withdrawal, ids: [...ids.map(nameOf), ...ids] };
+  const isScoped = ids.some((id) => scopes.some((scope) => id.startsWith(`${scope}/`)));
+  if (isScoped) return withdrawal;
+  const hasMoved = !isRemoved && ids.every((id) => id.includes("/") && !hasFolder(id));
+  // Past releases may lie in any folder, under a former name.
+  const formerIds = [...new Set([...withdrawal.formerIds, ...withdrawal.formerIds.map(nameOf)])];
+  return { ...withdrawal, formerIds, ids: hasMoved ? [...ids.map(nameOf), ...ids] : ids };
 }
 
 /** `deploy@1.5` is that version if the skill ever had it, and otherwise the range 1.5.x. */

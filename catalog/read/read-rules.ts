@@ -16,7 +16,7 @@ import { IGNORE_FILE } from "../tree/rule-files.ts";
 import type { Tree } from "../tree/tree.ts";
 import { parseConfig } from "./config.ts";
 import { isInFixtures, withLinkTargets } from "./discover.ts";
-import { excludesOf } from "./excludes.ts";
+import { excludesOf, pastExcludesOf } from "./excludes.ts";
 import { installedCopies } from "./installed-copies.ts";
 import { PublishedTree } from "./published-tree.ts";
 import { type LoadedRuleFile, loadRuleFiles } from "./rule-files.ts";
@@ -66,6 +66,7 @@ export async function readRules(tree: Tree, options: RuleOptions = {}): Promise<
   const rules = new PublishRules({
     folder: tree.folder,
     excludes: configs.flatMap(({ folder, config }) => excludesOf(config, fromTop(folder), skillPaths.map(fromTop))),
+    pastExcludes: configs.map(({ config }) => pastExcludesOf(config)),
     ignores: files.flatMap(({ path, content }) =>
       baseName(path) === IGNORE_FILE && content instanceof Uint8Array
         ? parseIgnoreFile(fromTop(parentOf(path)), unixTextOf(content))

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Config } from "../../schema/config.ts";
+import type { Unavailable } from "../../schema/manifest.ts";
 import { UserError } from "../base/errors.ts";
 import type { Page } from "../base/page-url.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
@@ -87,7 +88,9 @@ export function refuseIfEmpty(
   { location, path }: SourceSpec,
   options: OpenOptions,
 ): void {
-  if (manifest.skills.length > 0 || (manifest.unavailable.length > 0 && !hidesAll)) return;
+  // A config's withdrawals are listed whether or not this folder has those skills.
+  const isHere = ({ cause, path }: Unavailable) => cause !== "withdrawn" || path !== undefined || options.following;
+  if (manifest.skills.length > 0 || (manifest.unavailable.some(isHere) && !hidesAll)) return;
   const where =
     (path ? `the folder ${path} of ` : "") + (isUrl(location) ? withoutCredentials(location) : resolve(location));
   if (!hidesAll) throw new UserError(`There are no skills in ${where}; a skill is a folder with a SKILL.md.`);

@@ -1,0 +1,92 @@
+// Asks the rules about each release of a catalog, and about the other skills whose files it includes.
+import type { Finding } from "../../schema/finding.ts";
+import type { Inclusion, Release, Skill } from "../../schema/manifest.ts";
+import { digestOfFiles } from "../base/digest.ts";
+import { joinPath } from "../base/paths.ts";
+import type { Hidden, PublishRules } from "./published.ts";
+import { type SkillRef, skillRefOf } from "./withdrawals.ts";
+
+type AnyRelease = Skill | Release;
+
+export class ReleaseChecks {
+  readonly #rules: PublishRules;
+  readonly #skillRefs: SkillRef[];
+  /** The same bytes are the same release, whichever skill has them. */
+  readonly #withdrawnByDigest = new Map<string, Hidden>();
+
+  constructor(skills: readonly Skill[], rules: PublishRules) {
+    const candidates = rules.settings.withdrawals.length > 0 ? skills : [];
+    this.#rules = rules;
+    this.#skillRefs = candidates.map(skillRefOf);
+    for (const skill of candidates) {
+      for (const release of [skill, ...(skill.releases ?? [])]) {
+        // A digest may be that of the release before or after its hidden files were taken out.
+        const hidden =
+          this.#ask(skill, release, release) ?? this.#ask(skill, release, this.withoutHiddenFiles(skill, release));
+        if (hidden?.cause === "withdrawn") this.#withdrawnByDigest.set(release.digest, hidden);
+      }
+    }
+  }
+
+  whyHidden(skill: Skill, release: AnyRelease): Hidden | undefined {
+    const ownerOfEntry = release.includes?.find(({ files }) => files.includes(release.entry));
+    return (
+      this.#withdrawnByDigest.get(release.digest) ??
+      (release.findings && this.#ask(skill, release, release)) ??
+      (ownerOfEntry && this.#whyIncludedIsHidden(ownerOfEntry, release !== skill))
+    );
+  }
+
+  withoutHiddenFiles<Any extends AnyRelease>(skill: Skill, release: Any): Any {
+    const hidden = (release.includes ?? []).flatMap((included) => {
+      const why = this.#whyIncludedIsHidden(included, release !== skill);
+      return why ? { ...included, why } : [];
+    });
+    if (hidden.length === 0) return release;
+    const gone = new Set(hidden.flatMap(({ files }) => files));
+    const goneInSource = new Set([...gone].map((path) => joinPath(release.path, path)));
+    const files = release.files.filter(({ path }) => !gone.has(path));
+    return {
+      ...release,
+      files,
+      digest: digestOfFiles(files),
+      includes: release.includes?.filter((included) => !included.files.some((path) => gone.has(path))),
+      findings: [
+        ...(release.findings ?? []).filter(({ file }) => !goneInSource.has(file)),
+        ...hidden.map(({ name, why }) => leftOutFinding(release, name, why)),
+      ],
+      archive: undefined,
+    };
+  }
+
+  #ask(skill: Skill, release: AnyRelease, { version, digest, findings }: AnyRelease): Hidden | undefined {
+    return this.#rules.whyReleaseIsHidden({
+      ...skillRefOf(skill),
+      version,
+      digest,
+      findings,
+      isPast: release !== skill,
+    });
+  }
+
+  #whyIncludedIsHidden({ name, path, ...release }: Inclusion & { findings?: Finding[] }, isPast: boolean) {
+    // A key may name it by a folder that it has moved to since.
+    const paths = [path, ...this.#skillRefs.flatMap((ref) => (ref.paths.includes(path) ? ref.paths : []))];
+    return (
+      this.#withdrawnByDigest.get(release.digest) ??
+      this.#rules.whyReleaseIsHidden({ ids: [name], paths, isPast, ...release })
+    );
+  }
+}
+
+function leftOutFinding({ path, entry }: AnyRelease, name: string, { cause }: Hidden): Finding {
+  return {
+    rule: "quality/left-out",
+    severity: "warning",
+    file: joinPath(path, entry),
+    line: 1,
+    column: 1,
+    message: `The files of ${name} are left out of this skill, since ${name} is ${cause}.`,
+    hint: `Publish another release of ${name}, or take it out of this skill.`,
+  };
+}

@@ -1,0 +1,175 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { submitSkill } from "../../catalog/authoring/submit.ts";
+import { openWorkspace } from "../../catalog/authoring/workspace.ts";
+import { digestOf } from "../../catalog/base/digest.ts";
+import { UserError } from "../../catalog/base/errors.ts";
+import { lintPath } from "../../catalog/gate/gate.ts";
+import { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import { publishContent } from "../../catalog/publish/content.ts";
+import { Output } from "../../catalog/publish/output.ts";
+import { openCatalog } from "../../catalog/sources/open-catalog.ts";
+import { startHttp } from "../../mcp/http/server.ts";
+import { nameOf } from "../../schema/names.ts";
+import { skillquay } from "../support/cli.ts";
+import { tempFolder, writeFiles } from "../support/files.ts";
+import { git, urlOf } from "../support/git.ts";
+import { hostFolder } from "../support/http.ts";
+import { connectHttp } from "../support/mcp.ts";
+import { projectOf } from "../support/project.ts";
+import { histories, MARKER, PUBLIC, tell } from "./histories.ts";
+import { filesIn, holding } from "./outputs.ts";
+
+// A longer search: HIDDEN_RUNS=200 HIDDEN_SEED=1 npx vitest run test/hidden
+const seed = Number(process.env.HIDDEN_SEED ?? 20261231);
+const runs = (usual) => fc.sample(histories, { seed, numRuns: Number(process.env.HIDDEN_RUNS ?? usual) });
+const PLACES = ["at the source", "below the source", "above the source", "in an outer config"];
+const cases = (usual) => runs(usual).map((history, at) => ({ ...history, config: PLACES[at % PLACES.length], at }));
+
+function expectNothingHidden(what, outputs) {
+  expect.soft(holding(MARKER, outputs), what).toEqual([]);
+  expect.soft(holding(PUBLIC, outputs), what).not.toEqual([]);
+}
+
+async function built(spec, out = tempFolder()) {
+  await publishContent(await openCatalog([spec], { publishing: true }), new Output(out), {});
+  return out;
+}
+
+/** What an agent gets when it asks for every skill and version that there ever was, and for the private files. */
+async function repliesFrom(spec, stories) {
+  const live = await LiveCatalog.start([spec], { refreshMs: 0 });
+  const server = await startHttp({ live, port: 0, rateLimit: 0 });
+  const { client, call, close } = await connectHttp(`${server.url}/mcp`);
+  const replies = {
+    instructions: client.getInstructions(),
+    extension: JSON.stringify(await new SkillsClient(client).list()),
+  };
+  const ask = async (tool, input) => {
+    replies[JSON.stringify(input)] = (await call(tool, input)).text;
+  };
+  for (const input of [{}, { query: "chore notes step", limit: 20 }, { prompt: "Do the chore when asked" }])
+    await ask("search_skills", input);
+  for (const { number, name } of stories) {
+    for (const id of [name, `chore${number}@1.0.0`]) await ask("load_skill", { id });
+    await ask("read_skill_file", { id: name, path: `private${number}.csv` });
+  }
+  await close();
+  await server.close();
+  for (const skill of live.current.skills) {
+    for (const { version, files } of [skill, ...(skill.releases ?? [])]) {
+      for (const { path, bytes } of await live.current.readFiles(files))
+        replies[`${skill.id}@${version}/${path}`] = Buffer.from(bytes).toString();
+    }
+  }
+  return { replies, ids: live.current.skills.map(({ id }) => id) };
+}
+
+test.each(cases(4))(
+  "hidden stays hidden: history $at, config $config",
+  async (history) => {
+    const { checkout, root, subfolder: path, stories } = await tell(history);
+    const folder = { location: checkout, path };
+    const site = tempFolder();
+    await skillquay(["build", join(checkout, path ?? ""), "--out", site]);
+    expectNothingHidden("the site", filesIn(site));
+
+    const manifest = { location: `${(await hostFolder(site)).url}manifest.json` };
+    for (const spec of [folder, { location: urlOf(checkout), path }, manifest]) {
+      const { replies, ids } = await repliesFrom(spec, stories);
+      expectNothingHidden(`replies from ${spec.location}`, replies);
+      const served = stories.filter(({ isServed }) => isServed).map(({ name }) => name);
+      expect.soft(ids.map(nameOf)).toEqual(expect.arrayContaining(served));
+      if (spec !== folder) expectNothingHidden(`a build of ${spec.location}`, filesIn(await built(spec)));
+      const project = projectOf();
+      await project.install(ids, { from: spec });
+      expectNothingHidden(`copies from ${spec.location}`, filesIn(project.root));
+    }
+
+    // A ref from before anything was hidden obeys today's withdrawals.
+    const first = git(checkout, "rev-list", "--max-parents=0", "HEAD");
+    const atRef = await openCatalog([{ location: urlOf(checkout), path, ref: first }]);
+    const withdrawn = stories.slice(0, 5).map(({ number }) => `chore${number}`);
+    expect(atRef.skills.map(({ id }) => id).filter((id) => withdrawn.includes(id))).toEqual([]);
+
+    expectNothingHidden("pushed branches", await submitted(checkout, root));
+  },
+  300_000,
+);
+
+/** Submits the skills to a remote that has none of them yet, and gives every file that reached it. */
+async function submitted(checkout, root) {
+  const remote = tempFolder();
+  git(remote, "init", "--quiet", "--bare");
+  git(checkout, "remote", "add", "origin", remote);
+  const empty = git(
+    checkout,
+    "commit-tree",
+    "-m",
+    "Start",
+    git(checkout, "hash-object", "-t", "tree", "-w", "--stdin"),
+  );
+  git(checkout, "push", "--quiet", "origin", `${empty}:refs/heads/main`);
+  git(checkout, "reset", "--quiet", empty);
+
+  const workspace = await openWorkspace(root);
+  const outermost = workspace.reading.skills.filter(({ id }) => /^(outer|chore\d+r*$)/.test(id) || id === "plain");
+  for (const { id } of outermost.filter((_, at) => at % 2 === 0 || at === outermost.length - 1)) {
+    await submitSkill(workspace, id, { remote: "origin" }).catch((error) => {
+      if (!(error instanceof UserError)) throw error;
+    });
+  }
+  const blobs = git(remote, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype) %(objectname)").match(
+    /(?<=blob )\w+/g,
+  );
+  const pushed = tempFolder();
+  for (const oid of blobs ?? [])
+    writeFiles(pushed, { [oid]: execFileSync("git", ["cat-file", "blob", oid], { cwd: remote }) });
+  return filesIn(pushed);
+}
+
+test.each(cases(2))(
+  "the cache changes no answer: history $at, config $config",
+  async (history) => {
+    const shared = process.env.SKILLQUAY_CACHE_DIR;
+    const site = tempFolder();
+    const manifest = { location: `${(await hostFolder(site)).url}manifest.json` };
+    async function answerOf(spec, cache, temporary = process.env.TEST_SCRATCH) {
+      Object.assign(process.env, { SKILLQUAY_CACHE_DIR: cache, TMPDIR: temporary });
+      const warnings = [];
+      const catalog = await openCatalog([spec], { publishing: true, onWarning: (text) => warnings.push(text) });
+      const written = {};
+      await publishContent(
+        catalog,
+        {
+          write: (path, content) => {
+            written[path] = digestOf(content);
+          },
+        },
+        {},
+      );
+      const lint = spec.location.includes("://")
+        ? undefined
+        : (await lintPath(join(spec.location, spec.path ?? ""))).findings;
+      return { warnings, written, lint };
+    }
+
+    await tell(history, async ({ checkout, subfolder: path }, isLast) => {
+      await built({ location: checkout, path }, site);
+      for (const spec of [{ location: checkout, path }, { location: urlOf(checkout), path }, manifest]) {
+        const cold = await answerOf(spec, tempFolder());
+        // The shared cache has seen every earlier commit.
+        expect(await answerOf(spec, shared)).toEqual(cold);
+        if (!isLast) continue;
+        // Nothing can be written below a file. A git source cannot do without a cache.
+        const nowhere = join(site, "manifest.json", "cache");
+        if (!spec.location.startsWith("file:")) expect(await answerOf(spec, nowhere, nowhere)).toEqual(cold);
+        expect(await answerOf(spec, shared)).toEqual(cold);
+      }
+    });
+  },
+  300_000,
+);
