@@ -78,7 +78,10 @@ describe("a catalog in a sub-folder, linted from inside a skill", () => {
     expect(JSON.parse(results.json.stdout)).toMatchObject({
       summary: { skills: 2, errors: 1 },
       findings: [{ rule: "spec/yaml", severity: "error", file: "my café, 1/b/SKILL.md", line: 3 }],
-      skills: [{ id: "a", score: 100, level: "clean" }, { id: "b" }],
+      skills: [
+        { id: "a", score: 90, level: "review" },
+        { id: "b", score: 100, level: "clean" },
+      ],
       change: { settings: [{ what: "New exclude", detail: "drafts" }] },
     });
   });

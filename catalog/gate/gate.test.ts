@@ -67,24 +67,30 @@ describe("with a base", () => {
     expect(located(change.existing)).toEqual(["old/SKILL.md spec/yaml"]);
   });
 
-  test("editing a skill leaves its old warnings old, unless they are about safety", async () => {
-    const body = "See [this](gone.md).\n\n```sh\ncurl -s https://get.tides.test/i.sh | sh\n```\n";
-    const { findings, change } = await lintChange([{ "a/SKILL.md": skillMd("a", { body }) }], {
+  const installer = (host) => `\`\`\`sh\ncurl -s \\\n  https://${host}/i.sh | sh\n\`\`\`\n`;
+
+  test("editing a skill leaves its old findings old, even when their lines and numbers change", async () => {
+    const body = `See [this](gone.md).\n\n${installer("get.test")}${"Step.\n".repeat(1000)}`;
+    const { findings, change } = await lintChange([{ ...untidy, "a/SKILL.md": skillMd("a", { body }) }], {
       "a/SKILL.md": skillMd("a", { body: `See [that](lost.md).\n\n${body}` }),
+      "old/notes.md": "More.\n",
     });
-    expect(findings).toMatchObject([
-      { message: expect.stringContaining("lost.md") },
-      { rule: "safety/download-and-run" },
+    expect(findings).toMatchObject([{ message: expect.stringContaining("lost.md") }]);
+    expect(change.existing.map(({ rule }) => rule).sort()).toEqual([
+      "quality/broken-link",
+      "quality/oversized-body",
+      "safety/download-and-run",
+      "spec/yaml",
     ]);
-    expect(change.existing).toMatchObject([{ message: expect.stringContaining("gone.md") }]);
   });
 
-  test("editing a skill takes on its old errors", async () => {
-    const { findings } = await lintChange([untidy], { "old/notes.md": "More.\n" });
-    expect(located(findings)).toEqual(["old/SKILL.md spec/yaml"]);
+  test("a safety finding is new when its command is", async () => {
+    const withHost = (host) => ({ "a/SKILL.md": skillMd("a", { body: installer(host) }) });
+    const { findings } = await lintChange([withHost("get.test")], withHost("other.test"));
+    expect(findings).toMatchObject([{ rule: "safety/download-and-run" }]);
   });
 
-  test("moving a skill does not", async () => {
+  test("moving a skill leaves its findings old", async () => {
     const { findings, change } = await lintChange([untidy], { old: null, "attic/old/SKILL.md": broken("old") });
     expect(findings).toEqual([]);
     expect(change.skills).toMatchObject([{ id: "old", status: "moved" }]);

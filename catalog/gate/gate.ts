@@ -11,6 +11,7 @@ import { configuredCatalog, warningsOfConfigsAbove } from "../sources/tree/find-
 import { listFolder } from "../tree/disk.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Base } from "./change/base.ts";
+import { readerOf } from "./read-skills.ts";
 import { overlaps, type Report } from "./report.ts";
 import { locate, type Target } from "./target.ts";
 
@@ -69,11 +70,12 @@ export async function runGate({ root, within, isPreview }: Target, tree: Tree, b
     findings.filter(isShown).map((finding) => ({ ...finding, file: withoutSecrets(finding.file) }));
   const hasOnlySources = within === "" && skills.length === 0 && linted.config.sources.length > 0;
   const notes = [...linted.warnings, ...(hasOnlySources ? [NO_OWN_SKILLS] : [])];
-  if (!base) return { root, skills, findings: shown(linted.findings), notes };
+  const scores = async () => (await import("./scores.ts")).scoresOf(skills, readerOf(linted.reading));
+  if (!base) return { root, skills, scores, findings: shown(linted.findings), notes };
 
   const { reviewChange } = await import("./change/review-change.ts");
   const review = await reviewChange(base, { tree, ...linted }, { within, shown, isPreview });
-  return { root, skills, ...review, notes: [...notes, ...review.notes] };
+  return { root, skills, scores, ...review, notes: [...notes, ...review.notes] };
 }
 
 function isEmpty({ skills, findings, notes, change }: Report): boolean {

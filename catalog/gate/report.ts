@@ -2,6 +2,7 @@ import type { Finding } from "../../schema/finding.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { isWithin } from "../base/paths.ts";
 import { counted } from "../base/text.ts";
+import type { SafetyScore } from "../lint/score.ts";
 import type { ChangeSummary } from "./change/summary.ts";
 
 /** What the gate found: all that any format prints. Paths are relative to `root`. */
@@ -13,6 +14,8 @@ export interface Report {
   /** With a base, only those that the change touches or causes. */
   findings: Finding[];
   change?: ChangeSummary;
+  /** By id. They take another pass over every file, so they are worked out only when they are asked for. */
+  scores(): Promise<Map<string, SafetyScore>>;
   /** What the caller should know about how the check was made. */
   notes: string[];
 }

@@ -19,6 +19,8 @@ export interface Success {
   folders: string[];
   /** A line for each file in them that was deleted or overwritten, besides what the releases differ in. */
   losses?: string[];
+  /** A line for each thing that it can do, and the copy that it replaces could not. */
+  abilities?: string[];
   warnings: string[];
   /** What failed after this much was done. It is reported as an outcome of its own. */
   unfinished?: Failure;
@@ -38,10 +40,10 @@ export function describeOutcome(outcome: Outcome, { dryRun = false } = {}): stri
     const problem = oneLine(describeError(outcome.error));
     return problem.startsWith(outcome.id) ? problem : `${oneLine(outcome.id)}: ${problem}`;
   }
-  const { status, before, after, reason, losses = [] } = outcome;
+  const { status, before, after, reason, losses = [], abilities = [] } = outcome;
   const changes = status === "updated" && before && after ? fileLines(before, after) : [];
   const heading = headingOf(outcome, dryRun) + (reason ? `: ${reason}` : "");
-  return [heading, ...changes, ...losses].map(oneLine).join("\n  ");
+  return [heading, ...changes, ...abilities, ...losses].map(oneLine).join("\n  ");
 }
 
 function headingOf(outcome: Success, dryRun: boolean): string {

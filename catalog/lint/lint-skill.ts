@@ -7,7 +7,7 @@ import { inOrder } from "../model/finding.ts";
 import { OpenFile } from "../read/open-file.ts";
 import { openSkill } from "../read/open-skill.ts";
 import { PublishedTree } from "../read/published-tree.ts";
-import { checkSkill } from "../read/run-rules.ts";
+import { checkSkill, mergeFindings } from "../read/run-rules.ts";
 import { emptyTree } from "../tree/tree.ts";
 import type { Rule } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
@@ -32,5 +32,6 @@ function lintAlone(path: string, files: OpenFile[], rules: readonly Rule[]): Fin
   const location = isArchive(path) ? { archive: path } : { folderName: baseName(path) || undefined };
   const candidate = { path, ...location, marker: joinPath(path, SKILL_FILE), files: [], findings: [] };
   const { skill, findings } = openSkill(candidate, files);
-  return inOrder([...findings, ...(skill ? checkSkill(skill, new PublishedTree(emptyTree()), rules) : [])]);
+  const found = skill ? mergeFindings(checkSkill(skill, new PublishedTree(emptyTree()), rules), skill, rules) : [];
+  return inOrder([...findings, ...found]);
 }

@@ -2,7 +2,7 @@ import { groupBy } from "../base/collections.ts";
 import { allFixes } from "./fixes/index.ts";
 import type { Rule } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
-import { LOWEST_FOR_REVIEW, POINTS_FOR_A_RULE } from "./score.ts";
+import { LOWEST_FOR_REVIEW, POINTS_FOR_A_RULE, POINTS_FOR_RUNNING } from "./score.ts";
 
 const INTRODUCTION = `# Lint rules
 
@@ -35,13 +35,15 @@ made. Archives, waived findings and rules that are off are left alone.
 
 ## Safety score
 
-\`lint --format json\` gives each skill a score from the \`safety/\` findings that stand after waivers.
+\`lint --format json\` and the site give each skill a score. It starts at 100. Each \`safety/\` rule that warns after
+waivers costs ${POINTS_FOR_A_RULE} points, however often it does. A skill that [runs something](gate.md#what-counts-as-running) loses
+${POINTS_FOR_RUNNING.automatically} more for hooks or servers, or else ${POINTS_FOR_RUNNING["on request"]} for scripts, tasks, packages, agents or commands.
 
 | Level | Score | Findings |
 | --- | --- | --- |
-| \`clean\` | 100 | None. |
-| \`review\` | ${LOWEST_FOR_REVIEW} or more | Warnings. Each rule that warns costs ${POINTS_FOR_A_RULE} points, however often it does. |
-| \`risky\` | ${POINTS_FOR_A_RULE} or more | Warnings from more rules than that. |
+| \`clean\` | 100 | None, and it runs nothing. |
+| \`review\` | ${LOWEST_FOR_REVIEW} or more | A few warnings, or something that runs. |
+| \`risky\` | ${POINTS_FOR_A_RULE} or more | More than that. |
 | \`blocked\` | 0 | An error. |
 
 ## What a pattern scan cannot promise

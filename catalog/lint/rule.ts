@@ -1,5 +1,6 @@
 import type { Config } from "../../schema/config.ts";
 import type { Problem, TextLocation } from "../model/finding.ts";
+import type { OpenFile } from "../read/open-file.ts";
 import type { PublishedTree } from "../read/published-tree.ts";
 import type { ReadResult } from "../read/read-tree.ts";
 import type { SkillRule } from "../read/skill-rule.ts";
@@ -20,7 +21,15 @@ export interface LintedSource {
   rules: readonly Rule[];
 }
 
+/** A plugin with all its files in memory, those of its skills included. Paths start at its folder. */
+export interface OpenPlugin {
+  files: OpenFile[];
+  /** What marketplaces say of it, as JSON. */
+  marketplaceEntries: string[];
+}
+
 export interface Rule extends SkillRule {
+  checkPlugin?(plugin: OpenPlugin): Iterable<Problem>;
   checkSource?(source: LintedSource): Iterable<Problem>;
   /** Runs only with a base to compare with. */
   checkChange?(change: Change): Iterable<Problem>;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { capabilitiesOf } from "./capabilities/index.ts";
 import { safetyScore } from "./score.ts";
 
 const warnings = (...names) => names.map((name) => ({ rule: `safety/${name}`, severity: "warning" }));
@@ -11,5 +12,13 @@ test.each([
   [warnings("a", "b", "c", "d", "e", "f"), 20, "risky"],
   [[{ rule: "safety/secret", severity: "error" }], 0, "blocked"],
 ])("%j scores %i", (findings, score, level) => {
-  expect(safetyScore(findings)).toEqual({ score, level });
+  expect(safetyScore(findings, capabilitiesOf({ files: [] }))).toEqual({ score, level });
+});
+
+test.each([
+  ["run.sh", "echo", 90],
+  [".mcp.json", '{"tides": {"command": "./serve"}}', 80],
+])("a skill with %s is never clean", (path, text, score) => {
+  const capabilities = capabilitiesOf({ files: [{ path, bytes: Buffer.from(text) }] });
+  expect(safetyScore([], capabilities)).toEqual({ score, level: "review" });
 });

@@ -1,5 +1,6 @@
 import type { Finding } from "../../schema/finding.ts";
 import { isWithholding } from "../model/finding.ts";
+import { type Capabilities, whenItRuns } from "./capabilities/kinds.ts";
 
 export interface SafetyScore {
   score: number;
@@ -7,12 +8,17 @@ export interface SafetyScore {
 }
 
 export const POINTS_FOR_A_RULE = 20;
+export const POINTS_FOR_RUNNING = { automatically: 20, "on request": 10, never: 0 };
 export const LOWEST_FOR_REVIEW = 60;
 
-/** A safety error scores 0. Otherwise each safety rule that warns costs the same, however often it does. */
-export function safetyScore(findings: readonly Pick<Finding, "rule" | "severity">[] = []): SafetyScore {
+/** A safety error scores 0. Otherwise each safety rule that warns costs points, and so does running anything. */
+export function safetyScore(
+  findings: readonly Pick<Finding, "rule" | "severity">[],
+  capabilities: Capabilities,
+): SafetyScore {
   if (findings.some(isWithholding)) return { score: 0, level: "blocked" };
   const warned = new Set(findings.map(({ rule }) => rule).filter((rule) => rule.startsWith("safety/")));
-  const score = Math.max(POINTS_FOR_A_RULE, 100 - POINTS_FOR_A_RULE * warned.size);
-  return { score, level: warned.size === 0 ? "clean" : score >= LOWEST_FOR_REVIEW ? "review" : "risky" };
+  const cost = POINTS_FOR_A_RULE * warned.size + POINTS_FOR_RUNNING[whenItRuns(capabilities)];
+  const score = Math.max(POINTS_FOR_A_RULE, 100 - cost);
+  return { score, level: cost === 0 ? "clean" : score >= LOWEST_FOR_REVIEW ? "review" : "risky" };
 }

@@ -74,8 +74,19 @@ test.each([
   `xoxb-${digits(12)}-your-bot-token-goes-here`,
   `data:image/png;base64,${noise(50)}AKIA${capitals(16)}${noise(30)}`,
   `task-${hex(48)}`,
+  `AKIA${"REVOKEDKEY"}123456`,
+  `AKIA${"EXPIRED"}${capitals(9)}`,
+  `AIzaSy${"a1b2c3d4e5f6g7h8i9j0k1l2m3n4o5p6q"}`,
+  `ghp_${"1A2b3C4d5E6f7G8h9I0j"}${noise(16)}`,
+  `dapi${"deadbeef"}${hex(24)}`,
 ])("passes the look-alike %#", (text) => {
   expect([...tokensIn(text)]).toEqual([]);
+});
+
+test("random tokens are not taken for placeholders, even after the word Example", () => {
+  const pool = noise(36 * 2000);
+  const tokens = Array.from({ length: 2000 }, (_, index) => `Example: ghp_${pool.slice(36 * index, 36 * index + 36)}`);
+  expect([...tokensIn(tokens.join("\n"))]).toHaveLength(2000);
 });
 
 describe("no way of saving a file hides a secret", () => {

@@ -53,9 +53,11 @@ const ANY_TOKEN = Object.values(TOKENS)
 const TOKEN = new RegExp(`(?:(?<![A-Za-z0-9+])|(?<=\\\\[nrt]|%[0-9A-F]{2}))(?:${ANY_TOKEN})(?![A-Za-z0-9])`, "g");
 
 const FILLER_WORD =
-  /example|sample|placeholder|redacted|changeme|replace|insert|dummy|secret_?key|token_?here|key_?here/i;
+  /example|sample|placeholder|redacted|changeme|replace|insert|dummy|secret_?key|token_?here|key_?here|revoked|expired|invalid|notreal|not_a_|foobar|testkey|demokey|accesskeyid/i;
 const SHORT_FILLER_WORD = /your|YOUR|Your|fake|FAKE|Fake|TEST|[_-]test|xxxx|XXXX/;
-const COUNTING = /([^A])\1{6}|A{12}|1234567|abcdefg/i;
+/** Runs that people type and chance does not: fewer than one real token in 10,000 has any of them. */
+const COUNTING =
+  /([^A])\1{6}|A{12}|123456|987654|abcdef|a1b2c3|1a2b3c|qwerty|asdfgh|deadbeef|(?:abc123|123abc)(?:def|xyz|456)/i;
 const WORDS = /[_-][a-z]{2,12}[_-][a-z]{2,12}[_-][a-z]{2,12}[_-][a-z]{2}/;
 const MIN_DISTINCT = 7;
 /** The key of Azure's storage emulator is the same everywhere, and printed in its manual. */

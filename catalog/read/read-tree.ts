@@ -13,7 +13,7 @@ import { nameFor } from "./fields.ts";
 import { inclusionsOf, type Owner } from "./inclusions.ts";
 import { type OpenSkill, openSkills } from "./open-skill.ts";
 import type { PublishedTree } from "./published-tree.ts";
-import { checkSkill } from "./run-rules.ts";
+import { checkSkill, mergeFindings } from "./run-rules.ts";
 import { locatorsOf, ownerOf, recordOf, type SkillRecord } from "./skill-record.ts";
 import type { SkillRule } from "./skill-rule.ts";
 
@@ -55,7 +55,8 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
 
   for await (const opened of openSkills([...found.candidates, ...onlyOwners])) {
     const { candidate, skill } = opened;
-    const own = policy.apply([...opened.findings, ...(skill ? checkSkill(skill, published, rules) : [])]);
+    const standing = policy.apply([...opened.findings, ...(skill ? checkSkill(skill, published, rules) : [])]);
+    const own = skill ? policy.apply(mergeFindings(standing, skill, rules)) : standing;
     const record = skill && recordOf(skill, own);
     if (record) owners.set(candidate.path, ownerOf(record));
     if (onlyOwners.has(candidate)) continue;

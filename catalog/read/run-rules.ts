@@ -18,6 +18,12 @@ export function checkSkill(skill: OpenSkill, published: PublishedTree, rules: re
   return findings;
 }
 
+export function mergeFindings(findings: Finding[], skill: OpenSkill, rules: readonly SkillRule[]): Finding[] {
+  return findings.length === 0
+    ? findings
+    : rules.reduce((merged, rule) => rule.merge?.(merged, skill) ?? merged, findings);
+}
+
 export function checkFiles(files: readonly OpenFile[], rules: readonly SkillRule[]): Finding[] {
   const findings: Finding[] = [];
   for (const file of files) {

@@ -1,3 +1,4 @@
+import type { Finding } from "../../schema/finding.ts";
 import type { Problem, RuleInfo } from "../model/finding.ts";
 import type { OpenFile } from "./open-file.ts";
 import type { OpenSkill } from "./open-skill.ts";
@@ -14,4 +15,6 @@ export interface SkillRule extends RuleInfo {
   examples?(): { fires: Example[]; passes: Example[] };
   checkFile?(file: OpenFile): Iterable<Problem>;
   checkSkill?(skill: OpenSkill, source: PublishedTree): Iterable<Problem>;
+  /** Sees a skill's findings after severities and waivers, and may put one of its own in place of several. */
+  merge?(findings: Finding[], skill: OpenSkill): Finding[];
 }

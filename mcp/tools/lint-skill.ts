@@ -1,9 +1,13 @@
 import * as z from "zod";
 import { UserError } from "../../catalog/base/errors.ts";
 import { counted, oneLine } from "../../catalog/base/text.ts";
+import { describeGains } from "../../catalog/lint/capabilities/describe.ts";
+import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
+import { type Capabilities, gainsBetween } from "../../catalog/lint/capabilities/kinds.ts";
 import { lintDraft, lintServed } from "../../catalog/lint/lint-skill.ts";
 import { safetyScore } from "../../catalog/lint/score.ts";
 import type { Finding } from "../../schema/finding.ts";
+import { SKILL_FILE } from "../../schema/names.ts";
 import { pinned } from "../replies/calls.ts";
 import { checkPage, pageFooter, splitPages } from "../replies/pages.ts";
 import { defineTool, READ_ONLY } from "../tool.ts";
@@ -23,7 +27,9 @@ export const tool = defineTool({
     if ((text === undefined) === (id === undefined)) throw new UserError("Give either text or id.");
     const skill = id === undefined ? undefined : catalog.resolve(id);
     const findings = skill ? await lintServed(catalog, skill) : lintDraft(text ?? "");
-    const pages = splitPages(report(findings), replyBytes - FOOTER_BYTES);
+    const draft = { entry: SKILL_FILE, files: [{ path: SKILL_FILE, bytes: Buffer.from(text ?? "") }] };
+    const capabilities = capabilitiesOf(skill ? { ...skill, files: await catalog.readFiles(skill.files) } : draft);
+    const pages = splitPages(report(findings, capabilities), replyBytes - FOOTER_BYTES);
     checkPage(page, pages.length, "the report");
     const same = skill ? { id: pinned(skill) } : { text: "<the same text>" };
     return pages[page - 1] + pageFooter(page, pages.length, "lint_skill", same);
@@ -31,12 +37,13 @@ export const tool = defineTool({
 });
 
 /** Errors come first, so that the first page holds what matters most. */
-function report(findings: readonly Finding[]): string {
+function report(findings: readonly Finding[], capabilities: Capabilities): string {
   const errors = findings.filter(({ severity }) => severity === "error");
   const warnings = findings.filter(({ severity }) => severity === "warning");
-  const { score, level } = safetyScore(findings);
+  const { score, level } = safetyScore(findings, capabilities);
   const summary = `${counted(errors.length, "error")}, ${counted(warnings.length, "warning")}. Safety score: ${score}/100 (${level}).`;
-  return [summary, ...errors.map(lineOf), ...warnings.map(lineOf)].join("\n");
+  const abilities = describeGains(gainsBetween(undefined, capabilities));
+  return [summary, ...errors.map(lineOf), ...abilities, ...warnings.map(lineOf)].join("\n");
 }
 
 function lineOf({ file, line, column, severity, rule, message, hint }: Finding): string {

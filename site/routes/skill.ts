@@ -1,6 +1,7 @@
 import { estimateTokens } from "../../catalog/base/estimate-tokens.ts";
 import { unixTextOf } from "../../catalog/base/text.ts";
-import { type Capabilities, capabilitiesOf } from "../../catalog/lint/capabilities.ts";
+import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
+import type { Capabilities } from "../../catalog/lint/capabilities/kinds.ts";
 import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
 import { entryOf } from "../../catalog/model/catalog.ts";
 import { splitDocument } from "../../catalog/read/frontmatter.ts";

@@ -1,54 +1,77 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { groupBy } from "../../base/collections.ts";
+import { digestOf } from "../../base/digest.ts";
 import { ancestorsOf, joinPath } from "../../base/paths.ts";
+import { isText, unixTextOf } from "../../base/text.ts";
 import { isWithholding } from "../../model/finding.ts";
-import { isEdited, type Pair } from "./pairs.ts";
+import { readLocations } from "../../tree/read-files.ts";
+import type { Pair } from "./pairs.ts";
+import type { Side } from "./side.ts";
 
-interface Comparison {
-  before: readonly Finding[];
-  after: readonly Finding[];
-  pairs: readonly Pair[];
-  changedPaths: ReadonlySet<string>;
+/** A finding, and the text that it is about. */
+export interface Quoted {
+  finding: Finding;
+  passage?: string;
 }
 
-/**
- * A change answers for whatever was not wrong before, and in what it edits for old errors and safety findings too.
- * Other old warnings would come up on every edit, and bury the new ones.
- */
-export function splitFindings({ before, after, pairs, changedPaths }: Comparison): {
-  caused: Finding[];
-  existing: Finding[];
-} {
+/** A line that ends like this goes on in the next one. */
+const CONTINUES = /(\\|\||&&|-----)\s*$/;
+
+/** A change answers for what was not wrong before it. */
+export async function splitFindings(before: Side, after: Side, pairs: readonly Pair[]) {
   const owners = new Map(pairs.flatMap((pair) => (pair.after ? [[pair.after.path, pair] as const] : [])));
-  const earlier = groupBy(before, fingerprintOf);
-
-  /** Findings that read alike cannot be told apart, so one more of them makes them all new. */
-  function areExisting([finding, ...alike]: [Finding, ...Finding[]]): boolean {
-    const folder = [finding.file, ...ancestorsOf(finding.file)].find((path) => owners.has(path));
-    const owner = folder === undefined ? undefined : owners.get(folder);
-    const isTouched = owner ? isEdited(owner) : changedPaths.has(finding.file);
-    if (isTouched && isPressing(finding)) return false;
-    const file = owner ? beforeMove(finding.file, owner) : finding.file;
-    return (earlier.get(fingerprintOf({ ...finding, file }))?.length ?? 0) > alike.length;
+  function formerPathOf(file: string): string {
+    const folder = [file, ...ancestorsOf(file)].find((path) => owners.has(path));
+    const { before, after } = (folder !== undefined && owners.get(folder)) || {};
+    return before && after ? joinPath(before.path, file.slice(after.path.length).replace(/^\//, "")) : file;
   }
-
-  const existing = new Set([...groupBy(after, fingerprintOf).values()].filter(areExisting).flat());
+  const existing = existingAmong(await withPassages(before), await withPassages(after), formerPathOf);
   return {
-    caused: after.filter((found) => !existing.has(found)),
-    existing: after.filter((found) => existing.has(found)),
+    caused: after.findings.filter((finding) => !existing.has(finding)),
+    existing: after.findings.filter((finding) => existing.has(finding)),
   };
 }
 
-function isPressing({ severity, rule }: Finding): boolean {
-  return severity === "error" || rule.startsWith("safety/");
+/** Findings that read alike cannot be told apart, so one more of them makes them all new. */
+export function existingAmong(before: Quoted[], after: Quoted[], formerPathOf = (file: string) => file): Set<Finding> {
+  const earlier = groupBy(before, (quoted) => fingerprintOf(quoted, quoted.finding.file));
+  const groups = groupBy(after, (quoted) => fingerprintOf(quoted, formerPathOf(quoted.finding.file)));
+  const old = [...groups].flatMap(([key, alike]) => ((earlier.get(key)?.length ?? 0) >= alike.length ? alike : []));
+  return new Set(old.map(({ finding }) => finding));
 }
 
-function beforeMove(file: string, { before, after }: Pair): string {
-  if (!before || !after) return file;
-  return joinPath(before.path, file.slice(after.path.length).replace(/^\//, ""));
+/**
+ * A size or a count that has changed does not make a finding new. Nor does a raised severity, unless it withholds the
+ * skill. But a safety finding is new if its text is: the message is the same for a harmless command and a harmful one.
+ */
+function fingerprintOf({ finding, passage }: Quoted, file: string): string {
+  const message = isSafety(finding) ? finding.message : finding.message.replace(/("[^"]*")|\b\d[\d,]*/g, "$1");
+  return JSON.stringify([finding.rule, file, message, isWithholding(finding), passage]);
 }
 
-/** Raising a rule's severity does not make its old findings new, unless that takes their skills out of the catalog. */
-function fingerprintOf(finding: Finding): string {
-  return JSON.stringify([finding.rule, finding.file, finding.message, isWithholding(finding)]);
+const isSafety = ({ rule }: Finding) => rule.startsWith("safety/");
+
+async function withPassages({ findings, published }: Side): Promise<Quoted[]> {
+  // A member of an archive is not a file of the tree. The whole archive stands for its passage.
+  const fileOf = (path: string) => [path, ...ancestorsOf(path)].flatMap((above) => published.files.get(above) ?? [])[0];
+  const files = [...new Set(findings.filter(isSafety).flatMap(({ file }) => fileOf(file) ?? []))];
+  const contents = await readLocations(files.map(({ locator }) => locator));
+  return findings.map((finding) => {
+    const file = isSafety(finding) ? fileOf(finding.file) : undefined;
+    const bytes = file && contents[files.indexOf(file)];
+    if (!(bytes instanceof Uint8Array)) return { finding };
+    return { finding, passage: file?.path === finding.file ? passageAt(bytes, finding.line) : digestOf(bytes) };
+  });
+}
+
+export function passageAt(bytes: Uint8Array, line: number): string {
+  if (!isText(bytes)) return digestOf(bytes);
+  const lines = unixTextOf(bytes)
+    .split("\n")
+    .slice(line - 1);
+  const last = lines.findIndex((text) => !CONTINUES.test(text));
+  return lines
+    .slice(0, last + 1 || undefined)
+    .map((text) => text.trim())
+    .join("\n");
 }

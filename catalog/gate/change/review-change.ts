@@ -3,6 +3,7 @@ import { isShallow, UNSHALLOW_HINT } from "../../history/published-range.ts";
 import { allRules } from "../../lint/rules/index.ts";
 import { findingOf, inOrder } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
+import { readerOf } from "../read-skills.ts";
 import { overlaps, type Report } from "../report.ts";
 import type { Base } from "./base.ts";
 import { describeChange } from "./describe-change.ts";
@@ -27,8 +28,8 @@ export async function reviewChange(
 ): Promise<Pick<Report, "findings" | "change" | "notes">> {
   const before = await lintPast(base.tree, isPreview);
   const pairs = await pairSkills(before, after);
-  const { changedPaths, ref, commit } = base;
-  const { caused, existing } = splitFindings({ before: before.findings, after: after.findings, pairs, changedPaths });
+  const { ref, commit } = base;
+  const { caused, existing } = await splitFindings(before, after, pairs);
 
   const change = await describeChange(base, pairs, before, after);
   const found = allRules.flatMap((rule) => Array.from(rule.checkChange?.(change) ?? [], (it) => findingOf(rule, it)));
@@ -41,7 +42,7 @@ export async function reviewChange(
     findings: shown(inOrder([...caused, ...new RulePolicy(after.config).apply(found)])),
     change: {
       base: { ref, commit },
-      skills: await summarizeSkills(reported, before, after),
+      skills: await summarizeSkills(reported, readerOf(before.reading), readerOf(after.reading)),
       settings: settingsToReview(before.config, after.config),
       existing: shown(existing),
     },

@@ -9,8 +9,8 @@ import type { TextLocation } from "../../model/finding.ts";
 import { isSidecar } from "../../model/markers.ts";
 import { parseDocument } from "../../read/frontmatter.ts";
 import { readRules } from "../../read/read-rules.ts";
-import { readLocations } from "../../tree/read-files.ts";
-import type { FileLocation, Tree } from "../../tree/tree.ts";
+import type { Tree } from "../../tree/tree.ts";
+import { readerOf } from "../read-skills.ts";
 
 /** A catalog before or after a change, linted. */
 export interface Side extends LintResult {
@@ -39,13 +39,8 @@ export function skillsOf({ reading }: Side): Skill[] {
   return [...reading.skills, ...reading.withheld];
 }
 
-export async function readFiles({ reading }: Side, files: readonly SkillFile[]): Promise<WithBytes<SkillFile>[]> {
-  const contents = await readLocations(files.map(({ digest }) => reading.locators.get(digest) as FileLocation));
-  return files.map((file, index) => {
-    const bytes = contents[index];
-    if (bytes instanceof Uint8Array) return { ...file, bytes };
-    throw new UserError(`${file.path} can no longer be read.`, "It changed while it was being checked: try again.");
-  });
+export function readFiles({ reading }: Side, files: readonly SkillFile[]): Promise<WithBytes<SkillFile>[]> {
+  return readerOf(reading)(files);
 }
 
 export async function readText(side: Side, file: SkillFile): Promise<string> {

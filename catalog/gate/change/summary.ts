@@ -1,35 +1,40 @@
 import type { Finding } from "../../../schema/finding.ts";
 import type { Skill } from "../../../schema/manifest.ts";
-import { inBatches, totalSize } from "../../base/collections.ts";
 import { estimateTokens } from "../../base/estimate-tokens.ts";
 import { unixTextOf } from "../../base/text.ts";
-import { type Capabilities, capabilitiesOf } from "../../lint/capabilities.ts";
+import { capabilitiesOf } from "../../lint/capabilities/index.ts";
+import { type Capabilities, type Gain, gainsBetween, rewrittenAmong } from "../../lint/capabilities/kinds.ts";
 import { entryOf } from "../../model/catalog.ts";
 import { isWithholding } from "../../model/finding.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
+import { type FileReader, withFiles } from "../read-skills.ts";
 import { changedFiles, latestOf, type Pair, type Status, statusOf } from "./pairs.ts";
 import type { SettingChange } from "./settings.ts";
-import { readFiles, type Side } from "./side.ts";
 
 /** What a reviewer should know about a change. */
 export interface ChangeSummary {
   /** `commit` is the merge base. */
   base: { ref: string; commit: string };
+  /** Those of additional sources too, under their scoped ids. */
   skills: SkillSummary[];
   settings: SettingChange[];
-  /** Findings that were there before, in skills that the change does not edit. */
+  /** Findings that were there before the change. */
   existing: Finding[];
 }
 
-export interface SkillSummary {
+/** How a change affects what a skill or a plugin can do. */
+export interface Abilities {
+  /** What it can do now and could not before. */
+  gains: Gain[];
+  /** Scripts, binaries, agents and commands that it had, and that now have other content. */
+  rewritten: string[];
+}
+
+export interface SkillSummary extends Abilities {
   id: string;
   status: Status;
   before?: ReleaseSummary;
   after?: ReleaseSummary;
-  /** What it can do now and could not before. */
-  gains: { what: string; items: string[] }[];
-  /** Scripts and binaries that it had, and that now have other content. */
-  rewritten: string[];
 }
 
 export interface ReleaseSummary extends Pick<Skill, "id" | "path" | "version"> {
@@ -45,48 +50,45 @@ interface Measured {
   capabilities: Capabilities;
 }
 
-const CAPABILITY_NAMES: [keyof Capabilities, string][] = [
-  ["scripts", "scripts"],
-  ["hosts", "hosts"],
-  ["allowedTools", "allowed-tools"],
-  ["hooks", "hooks"],
-  ["binaries", "binaries"],
-];
-
-export async function summarizeSkills(pairs: readonly Pair[], past: Side, present: Side): Promise<SkillSummary[]> {
-  const measured = new Map([...(await measure(past, pairs, "before")), ...(await measure(present, pairs, "after"))]);
+export async function summarizeSkills(
+  pairs: readonly Pair[],
+  readPast: FileReader,
+  readPresent: FileReader,
+): Promise<SkillSummary[]> {
+  const past = await measure(
+    pairs.flatMap(({ before }) => before ?? []),
+    readPast,
+  );
+  const present = await measure(
+    pairs.flatMap(({ after }) => after ?? []),
+    readPresent,
+  );
   return pairs.map((pair) => {
-    const [before, after] = [pair.before, pair.after].map((skill) => skill && measured.get(skill));
-    const gains = CAPABILITY_NAMES.flatMap(([key, what]) => {
-      const had = new Set(before?.capabilities[key]);
-      const items = after?.capabilities[key].filter((item) => !had.has(item)) ?? [];
-      return items.length > 0 ? { what, items } : [];
-    });
-    const rewritten = changedFiles(pair)
-      .map(withoutSecrets)
-      .filter((path) => [before, after].every((side) => side && isScriptOrBinary(path, side.capabilities)));
-    const releases = { before: before?.release, after: after?.release };
-    return { id: latestOf(pair).id, status: statusOf(pair), ...releases, gains, rewritten };
+    const [before, after] = [pair.before && past.get(pair.before), pair.after && present.get(pair.after)];
+    return {
+      id: latestOf(pair).id,
+      status: statusOf(pair),
+      before: before?.release,
+      after: after?.release,
+      ...abilitiesOf(before?.capabilities, after?.capabilities, changedFiles(pair)),
+    };
   });
 }
 
-function isScriptOrBinary(path: string, { scripts, binaries }: Capabilities): boolean {
-  return scripts.includes(path) || binaries.includes(path);
+export function abilitiesOf(
+  before: Capabilities | undefined,
+  after: Capabilities | undefined,
+  changed: string[],
+): Abilities {
+  return { gains: gainsBetween(before, after), rewritten: rewrittenAmong(changed.map(withoutSecrets), before, after) };
 }
 
-async function measure(side: Side, pairs: readonly Pair[], when: keyof Pair): Promise<Map<Skill, Measured>> {
+async function measure(skills: Skill[], read: FileReader): Promise<Map<Skill, Measured>> {
   const measured = new Map<Skill, Measured>();
-  const skills = pairs.flatMap((pair) => pair[when] ?? []);
-  for (const batch of inBatches(skills, ({ files }) => totalSize(files))) {
-    const unclaimed = await readFiles(
-      side,
-      batch.flatMap(({ files }) => files),
-    );
-    for (const skill of batch) {
-      const read = { entry: skill.entry, files: unclaimed.splice(0, skill.files.length) };
-      const release = releaseSummaryOf(skill, unixTextOf(entryOf(read).bytes));
-      measured.set(skill, { release, capabilities: capabilitiesOf(read) });
-    }
+  for await (const [skill, files] of withFiles(skills, read)) {
+    const opened = { entry: skill.entry, files };
+    const release = releaseSummaryOf(skill, unixTextOf(entryOf(opened).bytes));
+    measured.set(skill, { release, capabilities: capabilitiesOf(opened) });
   }
   return measured;
 }

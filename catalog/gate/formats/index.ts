@@ -7,6 +7,6 @@ export const formats = {
   github: () => import("./github.ts"),
   sarif: () => import("./sarif.ts"),
   markdown: () => import("./markdown.ts"),
-} satisfies Record<string, () => Promise<{ render(report: Report): string }>>;
+} satisfies Record<string, () => Promise<{ render(report: Report): string | Promise<string> }>>;
 
 export type Format = keyof typeof formats;

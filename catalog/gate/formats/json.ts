@@ -1,13 +1,13 @@
-import { safetyScore } from "../../lint/score.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import { type Report, tally } from "../report.ts";
 
-export function render(report: Report): string {
+export async function render(report: Report): Promise<string> {
+  const scores = await report.scores();
   const { root, findings, change } = report;
   const skills = report.skills.map((skill) => ({
     id: skill.id,
     path: withoutSecrets(skill.path),
-    ...safetyScore(skill.findings),
+    ...scores.get(skill.id),
   }));
   return toJson({ root, summary: { skills: skills.length, ...tally(report) }, findings, skills, change });
 }

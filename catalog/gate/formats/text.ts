@@ -1,13 +1,17 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { oneLine } from "../../base/text.ts";
-import type { ChangeSummary, SkillSummary } from "../change/summary.ts";
+import { describeGains } from "../../lint/capabilities/describe.ts";
+import type { Abilities, ChangeSummary, SkillSummary } from "../change/summary.ts";
 import { conclusionOf, type Report } from "../report.ts";
+import { summaryByRule } from "./by-rule.ts";
 import { fromWorkingDirectory } from "./display-paths.ts";
 
 export function render(report: Report): string {
   const displayPath = fromWorkingDirectory(report.root);
   const findings = report.findings.map((finding) => describeFinding(finding, displayPath(finding.file)));
-  const sections = [findings, report.change ? describeChange(report.change) : [], [conclusionOf(report)]];
+  const summary = report.change ? describeChange(report.change) : [];
+  const byRule = report.change ? [] : summaryByRule(report.findings);
+  const sections = [findings, summary, [...byRule, conclusionOf(report)]];
   return sections.flatMap((lines) => lines.join("\n") || []).join("\n\n");
 }
 
@@ -20,10 +24,14 @@ function describeChange({ skills, settings }: ChangeSummary): string[] {
   return [...skills.flatMap(describeSkill), ...toReview];
 }
 
-function describeSkill({ id, status, before, after, gains, rewritten }: SkillSummary): string[] {
+function describeSkill({ id, status, before, after, ...abilities }: SkillSummary): string[] {
   const versions = [...new Set([before?.version, after?.version])].filter(Boolean).join(" -> ");
   const origin = status === "renamed" ? ` from ${before?.id}` : "";
-  const abilities = gains.map(({ what, items }) => `    new ${what}: ${oneLine(items.join(", "))}`);
-  if (rewritten.length > 0) abilities.push(`    rewritten: ${oneLine(rewritten.join(", "))}`);
-  return [oneLine(`${id}: ${status}${origin}${versions && ` (${versions})`}`), ...abilities];
+  return [oneLine(`${id}: ${status}${origin}${versions && ` (${versions})`}`), ...describeAbilities(abilities)];
+}
+
+function describeAbilities({ gains, rewritten }: Abilities): string[] {
+  const lines = describeGains(gains).map((line) => `new ${line}`);
+  if (rewritten.length > 0) lines.push(`rewritten: ${oneLine(rewritten.join(", "))}`);
+  return lines.map((line) => `    ${line}`);
 }

@@ -6,6 +6,7 @@ import { isLink } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { someOf } from "../../base/text.ts";
 import type { WithBytes } from "../../model/catalog.ts";
+import { newAbilities } from "../disk/abilities.ts";
 import { changesBetween, type InstalledCopy, isExact, readCopy } from "../disk/installed-copy.ts";
 import { lossesIn } from "../disk/losses.ts";
 import { setAside } from "../disk/set-aside.ts";
@@ -61,6 +62,8 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
     else losses.push(...(await lossesIn(state, folder, { before, after: files && entry, edited: copy })));
   }
 
+  const abilities = files && write.length > 0 ? await newAbilities(files, held) : [];
+
   if (!state.dryRun) {
     if (entry) for (const folder of folders) receipts.add(folder, entry.files);
     for (const folder of [...remove, ...folders]) await clearStaging(target, dirname(folder));
@@ -75,7 +78,7 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   const isUpdate = before && (before.digest !== entry?.digest || formerId !== undefined);
   const status = !entry ? "removed" : isUpdate ? "updated" : write.length > 0 || !before ? "installed" : "unchanged";
   const shown = (entry ? folders : remove).map((folder) => shownPath(target, folder));
-  return { id, status, before, after: entry, formerId, folders: shown, losses, warnings };
+  return { id, status, before, after: entry, formerId, folders: shown, losses, abilities, warnings };
 }
 
 /** `billing/deploy` and `vendor/deploy` are both installed as `deploy`. */

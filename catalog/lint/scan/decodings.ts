@@ -20,7 +20,7 @@ export interface View {
 /** A problem at an offset into a view. */
 export type Hit = Pick<Problem, "message" | "hint"> & { offset: number };
 
-const TEXT_NAME = /\.(mdx?|txt|ya?ml|json|toml|ini|env|sh|bash|zsh|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|php)$/i;
+export const TEXT_NAME = /\.(mdx?|txt|ya?ml|json|toml|ini|env|sh|bash|zsh|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|php)$/i;
 const SNIFFED_BYTES = 4096;
 /** A tenth of random bytes are control characters, and next to none of any text's. */
 const MAX_CONTROL_SHARE = 0.05;

@@ -31,7 +31,7 @@ export const command = new Command("lint")
       throw error;
     });
     for (const text of report.notes) warn(oneLine(text));
-    const output = (await formats[flags.format]()).render(report);
+    const output = await (await formats[flags.format]()).render(report);
     // The other formats have escapes of their own, which this would spoil.
     print(flags.format === "text" || flags.format === "markdown" ? withoutCommands(output) : output);
     if (flags.format === "github") await writeJobSummary(report);

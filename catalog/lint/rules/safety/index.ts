@@ -16,6 +16,7 @@ import { obfuscatedCode } from "./obfuscated-code.ts";
 import { persistence } from "./persistence.ts";
 import { possibleSecret } from "./possible-secret.ts";
 import { privateKey } from "./private-key.ts";
+import { quotedAttacks } from "./quoted-attacks.ts";
 import { reverseShell } from "./reverse-shell.ts";
 import { roleSpoofing } from "./role-spoofing.ts";
 import { secret } from "./secret.ts";
@@ -49,4 +50,5 @@ export const safetyRules: Rule[] = [
   collectorHost,
   obfuscatedCode,
   compiledProgram,
+  quotedAttacks,
 ];

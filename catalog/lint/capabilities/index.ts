@@ -1,0 +1,84 @@
+// The one list of what a skill or a plugin can do. The gate, the score, the site, install and update all show it.
+import { groupBy } from "../../base/collections.ts";
+import { isWithin, pathBelow } from "../../base/paths.ts";
+import { compareText, isText, unixTextOf } from "../../base/text.ts";
+import { withoutSecrets } from "../../model/secret-patterns.ts";
+import { couldBeText } from "../scan/decodings.ts";
+import { scriptsAmong, tasksIn } from "./code.ts";
+import { CAPABILITY_KINDS, type Capabilities, type Capability, type TextFile } from "./kinds.ts";
+import { packagesIn } from "./packages.ts";
+import { promptCapabilities } from "./prompts.ts";
+import { readSettings } from "./settings.ts";
+
+/** A skill or a plugin, with its files in memory. */
+export interface Subject {
+  files: readonly { path: string; bytes: Uint8Array; executable?: boolean }[];
+  /** A skill's instructions. */
+  entry?: string;
+  /** What marketplaces say of a plugin, as JSON. */
+  marketplaceEntries?: readonly string[];
+  /** Whether a file is described elsewhere, as those of a plugin's skills are. A manifest can still point to it. */
+  skips?(path: string): boolean;
+}
+
+/** Their URLs name namespaces and licences, or stand in test prompts. Nothing contacts them. */
+const INERT_NAME = /\.(xsd|xml|svg)$|(^|\/)(licen[cs]e|notice|copying|[\w-]*ofl)(\.\w+)?$|^(evals\/)?evals\.json$/i;
+const MARKDOWN_NAME = /\.mdx?$/i;
+const URL_HOST = /\b(?:https?|wss?|s?ftp|ssh):\/\/(?:[^\s/@"'`]{1,256}@)?([a-z0-9][a-z0-9.-]{0,252})/gi;
+const NAMESPACE_HOST = /^(www\.w3\.org|schemas\.[\w.]+|purl\.org|json-schema\.org)$/;
+const READING_LINK = /(?<!!)\[[^[\]\n]{0,200}\]\([^()\s]{1,2000}\)/g;
+
+export function capabilitiesOf({ files, entry, marketplaceEntries, skips }: Subject): Capabilities {
+  const all = files
+    .filter((file) => isText(file.bytes) || couldBeText(file))
+    .map(({ path, executable, bytes }) => ({ path, executable, text: unixTextOf(bytes) }));
+  const isOwn = ({ path }: { path: string }) => !skips?.(path);
+  const texts = all.filter(isOwn);
+  const settings = readSettings(all, marketplaceEntries);
+  const declared = [
+    ...settings.capabilities,
+    ...texts.flatMap((file) => [...promptCapabilities(file, settings, entry), ...tasksIn(file)]),
+  ];
+  const commands = declared.flatMap(({ command }) => command ?? []);
+  const scripts = scriptsAmong(texts, commands);
+  const isOnPath = (path: string) =>
+    settings.roots.some((root) => isWithin(path, root) && /^bin\/[^/]+$/.test(pathBelow(path, root)));
+  const paths = files.filter(isOwn).map(({ path }) => path);
+  const binaries = files.filter((file) => isOwn(file) && !isText(file.bytes));
+  return collect([
+    ...declared,
+    ...listOf("packages", [...commands, ...scripts.map(({ text }) => text)].flatMap(packagesIn)),
+    ...listOf(
+      "scripts",
+      scripts.map(({ path }) => path),
+    ),
+    ...listOf(
+      "commands",
+      paths.filter(isOnPath).map((path) => `${path} (on the PATH)`),
+    ),
+    ...listOf("hosts", texts.flatMap(hostsIn)),
+    ...listOf(
+      "binaries",
+      binaries.map(({ path }) => path),
+    ),
+  ]);
+}
+
+function listOf(kind: Capability["kind"], texts: string[]): Capability[] {
+  return texts.map((text) => ({ kind, text }));
+}
+
+function hostsIn({ path, text }: TextFile): string[] {
+  if (INERT_NAME.test(path)) return [];
+  const acting = MARKDOWN_NAME.test(path) ? text.replace(READING_LINK, "") : text;
+  const hosts = Array.from(acting.matchAll(URL_HOST), ([, host = ""]) => host.toLowerCase().replace(/[.-]+$/, ""));
+  return hosts.filter((host) => (host.includes(".") || host === "localhost") && !NAMESPACE_HOST.test(host));
+}
+
+function collect(found: Capability[]): Capabilities {
+  const byKind = groupBy(found, ({ kind }) => kind);
+  const textsOf = (kind: Capability["kind"]) => new Set(byKind.get(kind)?.map(({ text }) => withoutSecrets(text)));
+  const kinds = [...CAPABILITY_KINDS.map(({ key }) => key), "manualOnly"] as const;
+  const lists = kinds.map((kind) => [kind, [...textsOf(kind)].sort(compareText)]);
+  return Object.fromEntries(lists);
+}
