@@ -14,9 +14,9 @@ export function hiddenText(text: string, tag: "span" | "p" = "span"): string {
 }
 
 /** Spells out the characters that have no shape. */
-export function revealInvisible(html: string): string {
+export function revealInvisible(text: string): string {
   const nameOf = (character: string) => character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
-  return html.replace(INVISIBLE, (character) => `⟨U+${nameOf(character)}⟩`);
+  return text.replace(INVISIBLE, (character) => `⟨U+${nameOf(character)}⟩`);
 }
 
 /** A plugin that shows link definitions, unused footnotes and the cells that a table has no column for. */

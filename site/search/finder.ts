@@ -3,9 +3,9 @@ import { labelKey } from "../../catalog/search/words.ts";
 import type { Directory } from "./directory.ts";
 import { FACETS, type Filters } from "./facets.ts";
 import { DIRECTORY_FILE, fetchJson } from "./files.ts";
-import { completionOf, hyphenated, joined, NAME_MATCHES, type NameMatch, Names } from "./names.ts";
+import { completionOf, hyphenated, NAME_MATCHES, type NameMatch, Names } from "./names.ts";
 import { loadPagefind, type Match } from "./pagefind-client.ts";
-import { type Correction, rank, WordSearch } from "./word-search.ts";
+import { type Correction, rank, type WordResult, WordSearch } from "./word-search.ts";
 
 export interface Found {
   /** Best first, or in order of id when there are only filters. */
@@ -42,29 +42,41 @@ export class Finder {
     if (query === "" || allowed.size === 0) return { matches: [...allowed.values()], corrections: [] };
 
     const typedWords = await this.#words.lookUp(query);
-    const isKnown = typedWords.every((word) => word.isKnown);
-    const pageOf = ({ skillNumber }: NameMatch) => this.#pages[skillNumber] as Match;
-    const candidates = this.#names.matching(query).filter((match) => allowed.has(pageOf(match).id));
-    const isExact = candidates.some(({ kind }) => kind === "id" || kind === "name");
-    // Words that the catalog has are taken as typed, unless they are a name but for one letter: "old-email".
-    const isBelievable = ({ kind }: NameMatch) =>
-      !isKnown || (kind === "missing letter" && hyphenated(query).includes("-"));
-    const named = candidates.filter((match) => !isMisspelt(match) || (!isExact && isBelievable(match)));
-
-    const scores = new Map(rank(typedWords).map(({ id, score }) => [id, score]));
-    const scoreOf = (match: NameMatch) => scores.get(pageOf(match).id) ?? 0;
-    named.sort((a, b) => NAME_MATCHES.indexOf(a.kind) - NAME_MATCHES.indexOf(b.kind) || scoreOf(b) - scoreOf(a));
-    const correction = named[0] && correctionTo(named[0], query, isKnown);
-    const words =
-      correction && named[0] && isMisspelt(named[0]) ? await this.#words.lookUp(correction.meant) : typedWords;
-
-    const first = new Map(named.map(pageOf).map((page) => [page.id, page]));
+    const { named, correction } = await this.#findByName(query, typedWords, allowed);
+    const words = correction && named.some(isMisspelt) ? await this.#words.lookUp(correction.meant) : typedWords;
+    const first = new Map(named.map((match) => this.#pageOf(match)).map((page) => [page.id, page]));
     const others = rank(words).filter(({ id }) => allowed.has(id) && !first.has(id));
     const minScore = MIN_SCORE_SHARE * (others[0]?.score ?? 0);
+    const wordCorrections = named.some(isExact) ? [] : words.flatMap((word) => word.correction ?? []);
     return {
       matches: [...first.values(), ...others.filter(({ score, missingWords }) => score >= minScore || !missingWords)],
-      corrections: correction ? [correction] : isExact ? [] : words.flatMap((word) => word.correction ?? []),
+      corrections: correction ? [correction] : wordCorrections,
     };
+  }
+
+  /** Best first. The correction says what the query was taken for, unless it is made of the catalog's own words. */
+  async #findByName(query: string, words: WordResult[], allowed: Map<string, Match>) {
+    const scores = new Map(rank(words).map(({ id, score }) => [id, score]));
+    const scoreOf = (match: NameMatch) => scores.get(this.#pageOf(match).id) ?? 0;
+    const candidates = this.#names
+      .matching(query)
+      .filter((match) => allowed.has(this.#pageOf(match).id))
+      .sort((a, b) => NAME_MATCHES.indexOf(a.kind) - NAME_MATCHES.indexOf(b.kind) || scoreOf(b) - scoreOf(a));
+    const [best] = candidates;
+    const asTyped = candidates.filter((match) => !isMisspelt(match));
+    if (!best || isExact(best) || best.kind === "first words") return { named: asTyped };
+
+    if (!(await this.#words.areSpeltRight(words))) {
+      const meant = isMisspelt(best) ? best.name : completionOf(query, best.name);
+      return { named: candidates, correction: { typed: query, meant } };
+    }
+    // Several real words may still be a name that lacks a letter: "old-email".
+    const isName = best.kind === "missing letter" && hyphenated(query).includes("-");
+    return isName ? { named: [best], correction: { typed: query, meant: best.name } } : { named: asTyped };
+  }
+
+  #pageOf({ skillNumber }: NameMatch): Match {
+    return this.#pages[skillNumber] as Match;
   }
 
   /** The pages that pass every filter, by Pagefind's id for them. */
@@ -79,10 +91,5 @@ export class Finder {
   }
 }
 
+const isExact = ({ kind }: NameMatch) => kind === "id" || kind === "name";
 const isMisspelt = ({ kind }: NameMatch) => kind === "missing letter" || kind === "typo";
-
-function correctionTo(match: NameMatch, typed: string, isKnown: boolean): Correction | undefined {
-  if (isMisspelt(match)) return { typed, meant: match.name };
-  const meant = completionOf(typed, match.name);
-  return isKnown || joined(meant) === joined(typed) ? undefined : { typed, meant };
-}

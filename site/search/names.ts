@@ -29,7 +29,7 @@ export const hyphenated = (text: string) =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "-");
 
-export const joined = (text: string) => hyphenated(text).replaceAll("-", "");
+const joined = (text: string) => hyphenated(text).replaceAll("-", "");
 
 export class Names {
   readonly #names: { skillNumber: number; name: string; words: string; letters: string }[];
@@ -65,7 +65,7 @@ export class Names {
 
 /** A catalog has far fewer names than words, so any missing letter is forgiven, even in a short name. */
 function lacksOneLetter(typed: string, name: string): boolean {
-  if (typed.length <= MIN_LETTERS || typed.length !== name.length - 1) return false;
+  if (typed.length !== name.length - 1) return false;
   return [...name].some((_, index) => name.slice(0, index) + name.slice(index + 1) === typed);
 }
 

@@ -5,7 +5,7 @@ import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import { bodyOf } from "../../catalog/read/frontmatter.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { shorten } from "../content/format.ts";
-import { wordsOf } from "./words.ts";
+import { CORRECTABLE, wordsOf } from "./words.ts";
 
 // Pagefind's time and memory grow with its text, so it gets the words that tell skills apart.
 const GIST_WORDS = 400;
@@ -43,7 +43,7 @@ export async function searchTextOf(catalog: Catalog): Promise<SearchText> {
     return recordOf(skill, skillNumber, [...summary, ...summary, gist, ...rare.slice(0, MAX_RARE_WORDS)]);
   });
   const words = new Set([summaryUsers, users].flatMap((counts) => commonestFirst(counts).map(([word]) => word)));
-  return { records, vocabulary: [...words].filter((word) => /^\p{L}{4,}$/u.test(word)).slice(0, MAX_VOCABULARY) };
+  return { records, vocabulary: [...words].filter((word) => CORRECTABLE.test(word)).slice(0, MAX_VOCABULARY) };
 }
 
 const commonestFirst = (counts: Map<string, number>) => [...counts].sort((a, b) => b[1] - a[1]);

@@ -3,7 +3,7 @@
 import { isLikelyTypo } from "../../catalog/search/typos.ts";
 import { fetchJson, WORDS_FILE } from "./files.ts";
 import type { Match, PagefindSearch } from "./pagefind-client.ts";
-import { wordsOf } from "./words.ts";
+import { CORRECTABLE, wordsOf } from "./words.ts";
 
 export interface Correction {
   typed: string;
@@ -11,8 +11,9 @@ export interface Correction {
 }
 
 export interface WordResult {
+  word: string;
   matches: Match[];
-  /** Some skill has this very word, in any inflection. */
+  /** Some skill has a word with the same stem. */
   isKnown: boolean;
   correction?: Correction;
 }
@@ -44,14 +45,21 @@ export class WordSearch {
     const words = keywords.length > 0 ? keywords : (query.toLowerCase().match(/\w+/g) ?? []).slice(-1);
     return Promise.all(
       words.map(async (word) => {
-        const result = this.#results.get(word) ?? (await this.#lookUpWord(word));
+        const result = this.#results.get(word) ?? { word, ...(await this.#lookUpWord(word)) };
         this.#results.set(word, result);
         return result;
       }),
     );
   }
 
-  async #lookUpWord(word: string): Promise<WordResult> {
+  /** Whether the catalog has each word just as it was typed. "marke" has the stem of "mark", but is no word. */
+  async areSpeltRight(words: readonly WordResult[]): Promise<boolean> {
+    if (!words.every(({ isKnown }) => isKnown)) return false;
+    const vocabulary = await this.#loadVocabulary();
+    return words.every(({ word }) => !CORRECTABLE.test(word) || vocabulary.includes(word));
+  }
+
+  async #lookUpWord(word: string): Promise<Omit<WordResult, "word">> {
     const matches = await this.#search(word);
     if ((await this.#search(`"${word}"`)).length > 0) return { matches, isKnown: true };
 
@@ -65,9 +73,13 @@ export class WordSearch {
   }
 
   async #correct(word: string): Promise<string | undefined> {
-    if (!/^\p{L}{4,}$/u.test(word)) return undefined;
+    if (!CORRECTABLE.test(word)) return undefined;
+    return (await this.#loadVocabulary()).find((known) => isLikelyTypo(word, known));
+  }
+
+  #loadVocabulary(): Promise<string[]> {
     this.#vocabulary ??= fetchJson(WORDS_FILE, this.#root);
-    return (await this.#vocabulary).find((known) => isLikelyTypo(word, known));
+    return this.#vocabulary;
   }
 }
 

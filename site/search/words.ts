@@ -10,6 +10,9 @@ const STOP_WORDS = new Set(
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]+/gu;
 const WORD = /[\p{L}\p{N}\p{M}]{1,40}/gu;
 
+/** Among shorter words, and among numbers, nearly everything is one typo from something else. */
+export const CORRECTABLE = /^\p{L}{4,}$/u;
+
 /** The words worth searching for. Chinese, Japanese and Korean become overlapping pairs, which need no dictionary. */
 export function wordsOf(text: string): string[] {
   const spaced = text

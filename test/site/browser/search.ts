@@ -80,6 +80,7 @@ inBrowser("searching", () => {
       ["tide-tabls", "tides", "Read “tide-tabls” as “tide-tables”."],
       ["trans", "translate", "Read “trans” as “translate”."],
       ["tie a bowlnie in a rope", "knots", "Read “bowlnie” as “bowline”."],
+      ["slid", "slides", "Read “slid” as “slides”."],
       ["slides", "slides", ""],
       // One wrong letter makes a short word another word.
       ["glides", undefined, ""],
