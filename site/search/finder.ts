@@ -63,16 +63,19 @@ export class Finder {
       .filter((match) => allowed.has(this.#pageOf(match).id))
       .sort((a, b) => NAME_MATCHES.indexOf(a.kind) - NAME_MATCHES.indexOf(b.kind) || scoreOf(b) - scoreOf(a));
     const [best] = candidates;
-    const asTyped = candidates.filter((match) => !isMisspelt(match));
-    if (!best || isExact(best) || best.kind === "first words") return { named: asTyped };
+    if (!best || isExact(best) || best.kind === "first words") {
+      return { named: candidates.filter((match) => !isMisspelt(match)) };
+    }
 
     if (!(await this.#words.areSpeltRight(words))) {
       const meant = isMisspelt(best) ? best.name : completionOf(query, best.name);
       return { named: candidates, correction: { typed: query, meant } };
     }
     // Several real words may still be a name that lacks a letter: "old-email".
-    const isName = best.kind === "missing letter" && hyphenated(query).includes("-");
-    return isName ? { named: [best], correction: { typed: query, meant: best.name } } : { named: asTyped };
+    const named = candidates.filter(
+      ({ kind }) => kind !== "typo" && (kind !== "missing letter" || hasSeveralWords(query)),
+    );
+    return { named, correction: named[0] && isMisspelt(named[0]) ? { typed: query, meant: named[0].name } : undefined };
   }
 
   #pageOf({ skillNumber }: NameMatch): Match {
@@ -91,5 +94,6 @@ export class Finder {
   }
 }
 
+const hasSeveralWords = (query: string) => hyphenated(query).includes("-");
 const isExact = ({ kind }: NameMatch) => kind === "id" || kind === "name";
 const isMisspelt = ({ kind }: NameMatch) => kind === "missing letter" || kind === "typo";

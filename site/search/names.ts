@@ -1,4 +1,5 @@
 // Runs in the browser. Finds the skills whose name a query is, starts or misspells.
+import { distance } from "fastest-levenshtein";
 import { isLikelyTypo } from "../../catalog/search/typos.ts";
 import { nameOf } from "../../schema/names.ts";
 import type { Directory } from "./directory.ts";
@@ -21,6 +22,8 @@ export interface NameMatch {
 }
 
 const MIN_LETTERS = 2;
+/** One wrong letter often makes a shorter name another word: "berlin" is no typo for "perlin". */
+const LONG_NAME = 7;
 
 /** "Drill 7" and "drill_7" are both "drill-7". */
 export const hyphenated = (text: string) =>
@@ -57,16 +60,18 @@ export class Names {
       if (words.startsWith(`${typed.words}-`)) return match("first words");
       if (words.startsWith(typed.words)) return match("first letters");
       if (letters.startsWith(typed.letters)) return match("joined letters");
-      if (lacksOneLetter(typed.letters, letters)) return match("missing letter");
-      return isLikelyTypo(typed.letters, letters) ? match("typo") : [];
+      const kind = typoBetween(typed.letters, letters);
+      return kind ? match(kind) : [];
     });
   }
 }
 
-/** A catalog has far fewer names than words, so any missing letter is forgiven, even in a short name. */
-function lacksOneLetter(typed: string, name: string): boolean {
-  if (typed.length !== name.length - 1) return false;
-  return [...name].some((_, index) => name.slice(0, index) + name.slice(index + 1) === typed);
+/** A catalog has far fewer names than words, so more is forgiven in a name than in a word. */
+function typoBetween(typed: string, name: string): NameMatch["kind"] | undefined {
+  if (Math.abs(typed.length - name.length) > 1) return undefined;
+  const isOneLetterOff = distance(typed, name) === 1;
+  if (isOneLetterOff && typed.length < name.length) return "missing letter";
+  return (isOneLetterOff && typed.length >= LONG_NAME) || isLikelyTypo(typed, name) ? "typo" : undefined;
 }
 
 /** The start of `name`, up to the end of the word in which the query stops. */

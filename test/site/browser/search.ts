@@ -74,6 +74,7 @@ inBrowser("searching", () => {
     const page = await visit("");
     for (const [query, id, correction] of [
       ["transate", "translate", "Read “transate” as “translate”."],
+      ["tranelate", "translate", "Read “tranelate” as “translate”."],
       ["sldies", "slides", "Read “sldies” as “slides”."],
       ["knts", "knots", "Read “knts” as “knots”."],
       ["ops/depoy", "ops/deploy", "Read “ops/depoy” as “ops/deploy”."],
