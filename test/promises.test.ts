@@ -4,12 +4,14 @@ import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import { unzipSync } from "fflate";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
+import { contentUrl } from "../schema/manifest.ts";
 import { skillquay } from "./support/cli.ts";
-import { bytesOf, skillMd, tempFolder } from "./support/files.ts";
+import { bytesOf, folderOf, skillMd, tempFolder, writeFiles } from "./support/files.ts";
 import { repositoryOf } from "./support/git.ts";
+import { hostFolder } from "./support/http.ts";
 import { connectHttp, hitsIn, serveInProcess } from "./support/mcp.ts";
 import { plantedToken } from "./support/secrets.ts";
-import { asSource, SOURCE_KINDS } from "./support/sources.ts";
+import { asSource, open, publish, SOURCE_KINDS } from "./support/sources.ts";
 
 const EVIDENCE = join(tempFolder(), "ran");
 const LOUD = "<script>alert(1)</script> \x1b[2J\n::error::obeyed";
@@ -18,6 +20,7 @@ const CLEAN = {
   "tides/SKILL.md": `${skillMd("tides", { description: "Reads tide tables. Use before a sail." })}  \n\n`,
   "tides/notes.md": "\ufeffBrest\r\nno last line end",
   "tides/table.dat": { base64: "AAH+/w0K" },
+  "tides/fetch.sh": { text: "echo Brest\n", executable: true },
   "deep/.hidden/knots/SKILL.md": skillMd("knots", { description: "Ties knots. Use before a sail." }),
 };
 const UNTIDY = {
@@ -101,6 +104,17 @@ describe.each(SOURCE_KINDS)("from a %s source", async (kind) => {
       expect(Buffer.from((await skills.read(skill, `skill://tides/${path}`)).bytes)).toEqual(written);
       expect(Buffer.from(zipped[path])).toEqual(written);
     }
+
+    // A git object cannot change. A file on disk or on a host can, after it was listed.
+    if (kind === "git") return;
+    const folder = folderOf(CLEAN);
+    const site = await publish(folder);
+    const catalog = await open(kind === "folder" ? folder : `${(await hostFolder(site)).url}manifest.json`);
+    const notes = catalog.resolve("tides").files.find(({ path }) => path === "notes.md");
+    const swapped = "x".repeat(notes.size);
+    writeFiles(folder, { "tides/notes.md": swapped });
+    writeFiles(site, { [contentUrl(catalog.manifest, notes)]: swapped });
+    await expect(catalog.readFile(notes)).rejects.toThrow("does not match its digest");
   });
 
   test("content is data", async () => {
