@@ -45,6 +45,13 @@ describe("search/rank-drop", () => {
     ]);
   });
 
+  test("fires when a skill stays the first hit, but is no longer suggested", async () => {
+    const before = { ...catalog, ...skill("deploy", "Roll back a canary release in production.") };
+    expect(await found(skill("deploy", "Uploads builds.", `${"Wait. ".repeat(900)}Release it.`), before)).toMatchObject(
+      [{ rule: "search/rank-drop", line: 3, message: expect.stringContaining("no longer brings up deploy") }],
+    );
+  });
+
   test("passes a new skill about something else", async () => {
     expect(await found(skill("knots", "Ties knots. Use on a boat."))).toEqual([]);
   });
@@ -88,6 +95,19 @@ describe("search/false-match", () => {
     ]);
   });
 
+  test("fires when an unrelated prompt starts to bring up a skill that was already its first hit", async () => {
+    const unrelated = evals("tides", { prompt: "plan a picnic with lemonade and sandwiches", should_trigger: false });
+    const greedy = skill("tides", "Plan a picnic by the tides, with lemonade and sandwiches.");
+    expect(await found(greedy, { ...catalog, ...unrelated })).toMatchObject([
+      {
+        rule: "search/false-match",
+        file: "tides/SKILL.md",
+        line: 3,
+        message: expect.stringMatching(/^This change makes the unrelated prompt "plan a picnic.*" bring up tides\./),
+      },
+    ]);
+  });
+
   test("passes an edit that leaves the prompt to others", async () => {
     expect(await found(skill("tides", "Reads tide tables and charts."), withKnots)).toEqual([]);
   });
@@ -98,6 +118,14 @@ describe("search/evals", () => {
 
   test("points at the fault in a malformed file", async () => {
     expect(await found(broken)).toMatchObject([{ rule: "search/evals", line: 2, column: 13 }]);
+  });
+
+  test("points at each case that is skipped, among sound ones", async () => {
+    const cases = [{ promt: "high water" }, { prompt: "read the tide table" }, { prompt: ["low water"] }];
+    expect(await found(evals("tides", ...cases))).toMatchObject([
+      { rule: "search/evals", line: 3 },
+      { rule: "search/evals", line: 9 },
+    ]);
   });
 
   test("passes a malformed file in a skill that the change leaves alone", async () => {

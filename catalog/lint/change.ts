@@ -52,6 +52,8 @@ export interface EvalResult {
   overtakers: string[];
   /** The description of the edited skill that explains the new rank: an overtaker's or its own, a reworded one first. */
   causeAt?: TextLocation;
+  /** Set when an edit of the skill changes whether the prompt brings it up unasked. `at` is its description. */
+  suggestion?: { change: "gained" | "lost"; at: TextLocation };
 }
 
 export interface EvalResults {

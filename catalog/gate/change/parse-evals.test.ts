@@ -20,6 +20,7 @@ test.each([
     ],
   ],
   [{ test_cases: [{ input: "yes" }, 7, null, { prompt: " " }, { question: "no", shouldTrigger: "false" }] }],
+  [{ scenarios: [{ Prompt: "yes" }, { user_prompt: "no", "Should-Trigger": "False" }] }],
   [{ should_trigger: ["yes"], should_not_trigger: ["no"], tags: ["other"] }],
 ])("reads %j", (value) => {
   expect(read(value)).toEqual([
@@ -33,16 +34,17 @@ test("reads a lone case", () => {
 });
 
 test("an empty list is no problem", () => {
-  expect(parseEvals('{"evals": []}')).toEqual({ prompts: [] });
+  expect(parseEvals('{"evals": []}')).toEqual({ prompts: [], problems: [] });
 });
 
 test.each([
   ["", /not valid JSON/],
   ["null", /no case/],
-  ['{"evals": [{"ask": "x"}]}', /no case/],
+  ['{"evals": [{"ask": "x"}]}', /no text under "prompt"/],
+  ['[{"prompt": "x", "should_trigger": "no"}]', /neither true nor false/],
   ["[".repeat(100_000), /nested too deeply/],
   [JSON.stringify(Array(201).fill("x")), /first 200/],
   [" ".repeat(3_000_000), /limit of 2 MiB/],
 ])("says what is wrong with bad input %#", (text, reason) => {
-  expect(parseEvals(text).problem.reason).toMatch(reason);
+  expect(parseEvals(text).problems[0].reason).toMatch(reason);
 });

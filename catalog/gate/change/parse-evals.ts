@@ -1,4 +1,4 @@
-import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { type Position, positionAt } from "../../base/text.ts";
@@ -13,11 +13,13 @@ export interface EvalPrompt {
 export interface Evals {
   prompts: EvalPrompt[];
   /** Why some or all of the file is not used. */
-  problem?: Position & { reason: string };
+  problems: (Position & { reason: string })[];
 }
 
 const MAX_PROMPTS = 200;
-const PROMPT_KEYS = ["prompt", "query", "question", "input"];
+const MAX_PROBLEMS = 10;
+const PROMPT_KEYS = ["prompt", "query", "question", "input", "userprompt"];
+const LIST_KEY = /eval|test|case|prompt|quer|trigger|positive|negative/i;
 const EXPECTS_ANOTHER_SKILL = /\bshould (defer to|redirect to|not (trigger|activate))\b/i;
 
 export function evalsFileOf({ files }: Skill): SkillFile | undefined {
@@ -28,23 +30,23 @@ export function evalsFileOf({ files }: Skill): SkillFile | undefined {
 /** No standard covers this file, so every shape in common use is read. */
 export function parseEvals(text: string): Evals {
   const problemAt = (offset: number, reason: string) => ({ ...positionAt(text, offset), reason });
+  const unusable = (offset: number, reason: string) => ({ prompts: [], problems: [problemAt(offset, reason)] });
   if (text.length > limits.instructionsBytes) {
-    return { prompts: [], problem: problemAt(0, `it is past the limit of ${formatBytes(limits.instructionsBytes)}`) };
+    return unusable(0, `it is past the limit of ${formatBytes(limits.instructionsBytes)}`);
   }
   const { root, error } = parseJson(text);
-  if (error) return { prompts: [], problem: problemAt(error.offset, `it is not valid JSON (${error.name})`) };
+  if (error) return unusable(error.offset, `it is not valid JSON (${error.name})`);
 
   const lists = listsIn(root);
-  const prompts = lists.flatMap(({ cases, shouldFind }) => cases.flatMap((node) => promptOf(node, shouldFind) ?? []));
+  const cases = lists.flatMap(({ cases, shouldFind }) => cases.map((node) => readCase(node, shouldFind)));
+  const prompts = cases.filter((read) => "text" in read);
+  const skipped = cases.filter((read) => "reason" in read);
+  if (lists.length === 0) return unusable(0, 'no case in it has a "prompt"');
+
   const excess = prompts[MAX_PROMPTS];
-  if (excess) {
-    const problem = problemAt(excess.offset, `only the first ${MAX_PROMPTS} are used`);
-    return { prompts: prompts.slice(0, MAX_PROMPTS), problem };
-  }
-  const isBlank = lists.length > 0 && lists.every(({ cases }) => cases.length === 0);
-  return prompts.length > 0 || isBlank
-    ? { prompts }
-    : { prompts, problem: problemAt(0, 'no case in it has a "prompt"') };
+  if (excess) skipped.unshift({ offset: excess.offset, reason: `only the first ${MAX_PROMPTS} are used` });
+  const problems = skipped.slice(0, MAX_PROBLEMS).map(({ offset, reason }) => problemAt(offset, reason));
+  return { prompts: prompts.slice(0, MAX_PROMPTS), problems };
 }
 
 function parseJson(text: string): { root?: Node; error?: { offset: number; name: string } } {
@@ -62,20 +64,37 @@ function parseJson(text: string): { root?: Node; error?: { offset: number; name:
 function listsIn(root: Node | undefined): { cases: Node[]; shouldFind: boolean }[] {
   if (root?.type === "array") return [{ cases: root.children ?? [], shouldFind: true }];
   if (root?.type !== "object") return [];
-  if (promptOf(root, true)) return [{ cases: [root], shouldFind: true }];
+  if (promptOf(root)) return [{ cases: [root], shouldFind: true }];
   return (root.children ?? []).flatMap(({ children: [key, value] = [] }) => {
     const name = String(key?.value);
-    if (value?.type !== "array" || !/eval|test|case|prompt|quer|trigger|positive|negative/i.test(name)) return [];
-    return { cases: value.children ?? [], shouldFind: !/not?[_-]?trigger|negative/i.test(name) };
+    const cases = value?.children ?? [];
+    const holdsCases = LIST_KEY.test(name) || cases.some((node) => node.type === "object" && promptOf(node));
+    if (value?.type !== "array" || !holdsCases) return [];
+    return { cases, shouldFind: !/not?[_-]?trigger|negative/i.test(name) };
   });
 }
 
-function promptOf(node: Node, listShouldFind: boolean): EvalPrompt | undefined {
-  const field = (key: string) => findNodeAtLocation(node, [key]);
-  const prompt = [node, ...PROMPT_KEYS.map(field)].find((found) => found?.type === "string" && found.value.trim());
-  if (!prompt) return undefined;
-  const stated: unknown = (field("should_trigger") ?? field("shouldTrigger"))?.value;
-  const implied = listShouldFind && !EXPECTS_ANOTHER_SKILL.test(String(field("expected_output")?.value));
+/** A case's prompt, or why the case is skipped. */
+function readCase(node: Node, listShouldFind: boolean): EvalPrompt | { offset: number; reason: string } {
+  const prompt = promptOf(node);
+  if (!prompt) return { offset: node.offset, reason: 'this case has no text under "prompt"' };
+  const stated = fieldOf(node, "shouldtrigger");
+  if (stated && !/^(true|false)$/i.test(String(stated.value))) {
+    return { offset: stated.offset, reason: '"should_trigger" is neither true nor false' };
+  }
+  const implied = listShouldFind && !EXPECTS_ANOTHER_SKILL.test(String(fieldOf(node, "expectedoutput")?.value));
   const text = String(prompt.value).slice(0, limits.queryBytes / 4);
-  return { text, shouldFind: stated === undefined ? implied : String(stated) !== "false", offset: prompt.offset };
+  return { text, shouldFind: stated ? /true/i.test(String(stated.value)) : implied, offset: prompt.offset };
+}
+
+function promptOf(node: Node): Node | undefined {
+  const candidates = [node, ...PROMPT_KEYS.map((key) => fieldOf(node, key))];
+  return candidates.find((found) => found?.type === "string" && found.value.trim());
+}
+
+/** `should_trigger`, `shouldTrigger` and `Should-Trigger` are one key. */
+function fieldOf(node: Node, key: string): Node | undefined {
+  const properties = node.type === "object" ? node.children : undefined;
+  const isWanted = (name: unknown) => String(name).toLowerCase().replace(/[_-]/g, "") === key;
+  return properties?.find(({ children }) => isWanted(children?.[0]?.value))?.children?.[1];
 }

@@ -1,10 +1,11 @@
 import type { Skill } from "../../../schema/manifest.ts";
 import { joinPath } from "../../base/paths.ts";
 import { excerpt, positionAt } from "../../base/text.ts";
-import type { EvalResults } from "../../lint/change.ts";
+import type { EvalResult, EvalResults } from "../../lint/change.ts";
 import { applyConfig } from "../../model/apply-config.ts";
 import { Catalog } from "../../model/catalog.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
+import { suggestSkills } from "../../search/prompt/suggest.ts";
 import { DEFAULT_LIMIT, MAX_LIMIT, rankSkills } from "../../search/search.ts";
 import { openIndex } from "../../sources/open-index.ts";
 import { openTree } from "../../sources/tree/open-tree.ts";
@@ -21,7 +22,8 @@ export async function runEvals(pairs: readonly Pair[], before: Side, after: Side
   for (const pair of pairs) {
     const evals = await evalsOf(after, pair.after);
     if (!evals || !pair.after) continue;
-    if (evals.problem && isEdited(pair)) outcome.evalProblems.push({ file: evals.file, ...evals.problem });
+    if (isEdited(pair))
+      outcome.evalProblems.push(...evals.problems.map((problem) => ({ file: evals.file, ...problem })));
     const earlier = isEdited(pair) ? await evalsOf(before, pair.before) : evals;
     const known = new Set(earlier?.prompts.map(({ text }) => text));
     for (const { text, shouldFind, offset } of evals.prompts) {
@@ -34,6 +36,7 @@ export async function runEvals(pairs: readonly Pair[], before: Side, after: Side
         ...prompt,
         promptAt,
         ...(await ranker.compare(text, pair.after.id)),
+        suggestion: await ranker.compareSuggestions(text, pair.after.id),
       });
     }
   }
@@ -68,6 +71,21 @@ class Ranker {
     const cause = suspects.find(({ before, after }) => before?.description !== after.description) ?? suspects[0];
     const causeAt = cause && (await locateField(this.#side, cause.after, "description"));
     return { rankBefore, rankAfter, ahead, overtakers, causeAt };
+  }
+
+  /** Only a skill's own edit is held to this, since any edit moves a borderline prompt a little. */
+  async compareSuggestions(prompt: string, id: string): Promise<EvalResult["suggestion"]> {
+    const edited = this.#edited.get(id);
+    if (!edited) return undefined;
+    const old = await suggestSkills(this.#catalogs.before, prompt);
+    const position = (await suggestSkills(this.#catalogs.after, prompt)).findIndex(({ skill }) => skill.id === id);
+    const [was, is] = [old.some(({ skill }) => skill.id === edited.before?.id), position >= 0];
+    // To come up behind the skill that already answers a prompt does no harm.
+    if (position > 0 && old.length > 0) return undefined;
+    // A skill that has become manual-only or deprecated is meant to stop coming up.
+    const { manualOnly, deprecated } = this.#catalogs.after.get(id) ?? {};
+    if (was === is || manualOnly || deprecated) return undefined;
+    return { change: is ? "gained" : "lost", at: await locateField(this.#side, edited.after, "description") };
   }
 }
 

@@ -7,13 +7,16 @@ export const falseMatch: Rule = {
   explanation:
     'Such a prompt has `"should_trigger": false`, or an expected output that says it should defer to another skill.',
   *checkChange({ evalResults }) {
-    for (const { id, quoted, shouldFind, rankBefore, rankAfter, causeAt } of evalResults) {
-      if (shouldFind || !causeAt || rankAfter !== 1 || rankBefore === 1) continue;
-      yield {
-        ...causeAt,
-        message: `This change makes ${id} the first hit for ${quoted}, which its evals say is not for it.`,
-        hint: "Narrow the description, or strengthen that of the skill that should answer.",
-      };
+    for (const { id, quoted, shouldFind, rankBefore, rankAfter, causeAt, suggestion } of evalResults) {
+      if (shouldFind) continue;
+      const hint = "Narrow the description, or strengthen that of the skill that should answer.";
+      if (suggestion?.change === "gained") {
+        const message = `This change makes the unrelated prompt ${quoted} bring up ${id}. Its evals say that it should not.`;
+        yield { ...suggestion.at, message, hint };
+      } else if (causeAt && rankAfter === 1 && rankBefore !== 1) {
+        const message = `This change makes ${id} the first hit for ${quoted}, which its evals say is not for it.`;
+        yield { ...causeAt, message, hint };
+      }
     }
   },
 };

@@ -10,16 +10,23 @@ export const rankDrop: Rule = {
     "skill that loses first place, or leaves the five hits that agents see, is reported at the description that " +
     "caused it: that of an edited skill that moved ahead, else its own. A reworded description is named first.",
   *checkChange({ evalResults, pageSize }) {
-    for (const { id, quoted, shouldFind, rankBefore, rankAfter, overtakers, causeAt } of evalResults) {
-      if (!shouldFind || !causeAt || !rankBefore) continue;
+    for (const { id, quoted, shouldFind, rankBefore, rankAfter, overtakers, causeAt, suggestion } of evalResults) {
+      if (!shouldFind || !rankBefore) continue;
       const leavesTop = (count: number) => rankBefore <= count && (!rankAfter || rankAfter > count);
-      if (!leavesTop(1) && !leavesTop(pageSize)) continue;
-      const now = rankAfter ? `to ${ordinal(rankAfter)}` : "out of the results";
-      yield {
-        ...causeAt,
-        message: `This change drops ${id} from ${ordinal(rankBefore)} ${now} for ${quoted}${behind(overtakers)}.`,
-        hint: "Make each description say what sets its skill apart, or move the prompt to the skill that should win.",
-      };
+      if (causeAt && (leavesTop(1) || leavesTop(pageSize))) {
+        const now = rankAfter ? `to ${ordinal(rankAfter)}` : "out of the results";
+        yield {
+          ...causeAt,
+          message: `This change drops ${id} from ${ordinal(rankBefore)} ${now} for ${quoted}${behind(overtakers)}.`,
+          hint: "Make each description say what sets its skill apart, or move the prompt to the skill that should win.",
+        };
+      } else if (suggestion?.change === "lost") {
+        yield {
+          ...suggestion.at,
+          message: `After this change, ${quoted} no longer brings up ${id} unless the agent searches.`,
+          hint: "Keep the words that people use for this task in the description.",
+        };
+      }
     }
   },
 };
