@@ -1,5 +1,6 @@
 import type { SearchIndex } from "../search-index/search-index.ts";
 import type { Background } from "./background/background.ts";
+import { cachedTermOf } from "./ranking/term-cache.ts";
 import { isLikelyTypo } from "./typos.ts";
 import { SMALL_TALK, termOf } from "./words.ts";
 
@@ -7,7 +8,7 @@ import { SMALL_TALK, termOf } from "./words.ts";
 export type Corrections = ReadonlyMap<string, string>;
 
 /** Each word that is looked up costs a pass over the catalog's vocabulary. */
-const MAX_LOOKUPS = 12;
+const MAX_LOOKUPS = 6;
 const MAX_CANDIDATES = 100;
 const MIN_PREFIX = 5;
 /** A shorter word that is in common use begins other words by chance, as "again" does "against". */
@@ -20,7 +21,7 @@ export function correctionsOf(words: readonly string[], index: SearchIndex, back
   let lookups = 0;
   for (const typed of new Set(words)) {
     if (!isCorrectable(typed) || SMALL_TALK.has(typed)) continue;
-    const term = termOf(typed);
+    const term = cachedTermOf(typed);
     const count = background.get(term);
     const isOrdinary = count !== undefined && count > 0 && typed.length < LONG_PREFIX;
     if (isOrdinary || index.numberOf(term) !== undefined) continue;

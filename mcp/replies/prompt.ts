@@ -8,7 +8,7 @@ import { estimateTokens } from "./token-budget.ts";
 
 const HEADING = "These skills may fit the request. If one does, call load_skill with its id and follow it.";
 /** For the hits together. A hook adds them to the conversation at each prompt that they fit. */
-const HIT_TOKENS = 130;
+const HIT_TOKENS = 145;
 const MAX_DESCRIPTION = 220;
 const MIN_DESCRIPTION = 20;
 

@@ -14,16 +14,9 @@ import { median } from "./quantiles.ts";
 import { DEPTH, type Labelled, qualityOf, readLabelled } from "./relevance.ts";
 import { type Engine, substringScoring, tunedMiniSearch } from "./search-baselines.ts";
 import { BIN } from "./speed/measure.ts";
+import { heading, row } from "./table.ts";
 
 const WARM_UP_MS = 3000;
-
-const row = (...cells: (string | number)[]) => print(`| ${cells.join(" | ")} |`);
-
-function heading(...cells: string[]): void {
-  print("");
-  row(...cells);
-  row(...cells.map(() => "---"));
-}
 
 /** A copy that is folded into a hit earns nothing: only the ids that start a line count. */
 async function skillquay(catalog: Catalog): Promise<Engine> {

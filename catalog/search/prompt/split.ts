@@ -16,7 +16,7 @@ export interface SplitPrompt {
 const MAX_CHARACTERS = 8000;
 const MAX_SENTENCES = 12;
 const MAX_ERRORS = 2;
-const MAX_PASSAGE_WORDS = 80;
+const MAX_PASSAGE_WORDS = 64;
 
 const FENCE = /^\s*(?:```[^`]*|~~~.*)$/;
 const INDENTED = /^(?: {2}|\t)\s*[^\s*•\d-]/;
@@ -49,7 +49,12 @@ export function splitPrompt(prompt: string): SplitPrompt {
 
 function passagesOf(texts: string[], count: number): Passage[] {
   const passages = [...new Set(texts)].map(wordsIn).filter((words) => words.length > 0);
-  return bothEnds(passages, count).map((words) => bothEnds(words, MAX_PASSAGE_WORDS));
+  return bothEnds(passages, count).map((words) => joined([words]));
+}
+
+/** The passages as one. Of a long one, the start and the end are kept. */
+export function joined(passages: readonly Passage[]): Passage {
+  return bothEnds(passages.flat(), MAX_PASSAGE_WORDS);
 }
 
 function shortened(prompt: string): string {

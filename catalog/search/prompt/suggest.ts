@@ -8,7 +8,7 @@ import { queryOf } from "../ranking/query.ts";
 import { firstPass, type Ranked, rank } from "../ranking/score.ts";
 import { skillAt } from "../skill-numbers.ts";
 import { correctionsOf } from "../spelling.ts";
-import { type Passage, splitPrompt } from "./split.ts";
+import { joined, type Passage, splitPrompt } from "./split.ts";
 
 const MAX_SUGGESTIONS = 3;
 /** The fit from which a prompt is answered. It leaves 98% of the benchmark's unrelated prompts unanswered. */
@@ -27,6 +27,8 @@ export interface SuggestOptions {
   filters?: Filters;
   /** In place of the built-in table. The benchmark passes one that was counted without the catalog. */
   background?: Background;
+  /** In place of `MIN_FIT`. The benchmark varies it. */
+  minFit?: number;
 }
 
 type Matcher = (words: Passage, ranker?: typeof rank) => { ranked: Ranked[]; fit: number };
@@ -37,7 +39,7 @@ export async function suggestSkills(catalog: Catalog, prompt: string, options: S
   const among = await filterSkills(catalog, options.filters ?? {});
   const isOffered = (skill: Skill) => !skill.manualOnly && !skill.deprecated && (among?.has(skill) ?? true);
   const { text, written, pasted } = splitPrompt(prompt);
-  const corrections = correctionsOf(written.flat(), index, background);
+  const corrections = correctionsOf(joined(written), index, background);
 
   const accepts = (skillNumber: number) => isOffered(skillAt(catalog, skillNumber));
   const match: Matcher = (words, ranker = rank) => {
@@ -46,7 +48,7 @@ export async function suggestSkills(catalog: Catalog, prompt: string, options: S
     return { ranked, fit: bestFit(query, ranked, index, background) };
   };
 
-  const hits = matchingSkills(written, pasted, match).map(({ skillNumber, score }) => ({
+  const hits = matchingSkills(written, pasted, match, options.minFit).map(({ skillNumber, score }) => ({
     skill: skillAt(catalog, skillNumber),
     score,
     copies: [],
@@ -59,19 +61,19 @@ export async function suggestSkills(catalog: Catalog, prompt: string, options: S
 }
 
 /** What the user wrote decides, whole or without its off-topic sentences. What they pasted counts only after that. */
-function matchingSkills(written: Passage[], pasted: Passage[], match: Matcher): Ranked[] {
-  const whole = match(written.flat());
+function matchingSkills(written: Passage[], pasted: Passage[], match: Matcher, minFit = MIN_FIT): Ranked[] {
+  const whole = match(joined(written));
   const isOnTopic = (passage: Passage) => match(passage, firstPass).fit > 0;
   const select = (passages: Passage[]) => {
-    const { ranked, fit } = match(passages.flat());
+    const { ranked, fit } = match(joined(passages));
     return { ranked, fit: fit - (passages.at(-1) === written.at(-1) ? ENDING_COST : SELECTION_COST) };
   };
 
   const onTopic = written.length > 1 ? written.filter(isOnTopic) : written;
   const selection = onTopic.length < written.length ? select(onTopic) : whole;
   let best = selection.fit > whole.fit ? selection : whole;
-  if (best.fit < MIN_FIT && pasted.length > 0) best = select([...onTopic, ...pasted.filter(isOnTopic)]);
-  if (best.fit < MIN_FIT) return [];
+  if (best.fit < minFit && pasted.length > 0) best = select([...written, ...pasted.filter(isOnTopic)]);
+  if (best.fit < minFit) return [];
   const least = MIN_SCORE_SHARE * (best.ranked[0]?.score ?? 0);
   return best.ranked.filter(({ score }) => score >= least);
 }

@@ -44,7 +44,7 @@ export async function rankHits(
   const hits = ranked.map((entry) => preferringCurrent(hitAt(catalog, index, entry, accepts)));
   const named = namedBy(catalog, text);
   if (!named || !accepts(named)) {
-    const isWeak = hits.length > 0 && bestFit(query, ranked, index, background) < MIN_QUERY_FIT;
+    const isWeak = hits.length > 0 && bestFit(query, ranked, index, background, MIN_QUERY_FIT) < MIN_QUERY_FIT;
     return { hits, corrections, isWeak };
   }
 

@@ -1,7 +1,8 @@
 import { rarityOf, type SearchIndex } from "../../search-index/search-index.ts";
 import type { Corrections } from "../spelling.ts";
 import { BREAK } from "../vocabulary.ts";
-import { SMALL_TALK, termOf } from "../words.ts";
+import { SMALL_TALK } from "../words.ts";
+import { cachedTermOf } from "./term-cache.ts";
 
 export interface QueryTerm {
   number: number;
@@ -16,8 +17,8 @@ export interface Query {
   terms: QueryTerm[];
   /** Term numbers in the order typed, with a break for each word that matches nothing. */
   sequence: number[];
-  /** Each term that is not small talk, with its postings. They are empty when the catalog lacks the term. */
-  subject: Map<string, Uint32Array>;
+  /** Each term that is not small talk, with its number if the catalog has it. */
+  subject: Map<string, number | undefined>;
 }
 
 /** Of a longer query, the terms with the highest weight are used. */
@@ -27,27 +28,25 @@ const HALF_EMPHASIS_AT = 12;
 const GUESS_EMPHASIS = 0.7;
 const SMALL_TALK_EMPHASIS = 0.25;
 
-const NO_POSTINGS = new Uint32Array();
-
 export function queryOf(words: readonly string[], index: SearchIndex, corrections: Corrections): Query {
   const terms = new Map<number, QueryTerm>();
   const sequence: number[] = [];
-  const subject = new Map<string, Uint32Array>();
+  const subject = new Map<string, number | undefined>();
   let position = 0;
   for (const word of words) {
-    const term = termOf(corrections.get(word) ?? word);
+    const term = cachedTermOf(corrections.get(word) ?? word);
     const number = index.numberOf(term);
-    const postings = number === undefined ? NO_POSTINGS : index.postings.at(number);
     sequence.push(number ?? BREAK);
 
     const isSmallTalk = SMALL_TALK.has(word);
     const worth = isSmallTalk ? SMALL_TALK_EMPHASIS : corrections.has(word) ? GUESS_EMPHASIS : 1;
     const emphasis = worth / Math.sqrt(1 + (3 * position) / HALF_EMPHASIS_AT);
     if (!isSmallTalk) {
-      subject.set(term, postings);
+      subject.set(term, number);
       position++;
     }
     if (number === undefined || emphasis <= (terms.get(number)?.emphasis ?? 0)) continue;
+    const postings = index.postings.at(number);
     terms.set(number, { number, postings, emphasis, rarity: rarityOf(postings.length, index.size) });
   }
   const byWeight = [...terms.values()].sort((a, b) => b.rarity * b.emphasis - a.rarity * a.emphasis);
