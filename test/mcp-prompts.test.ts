@@ -45,6 +45,7 @@ test("a task gets the hits, also when it starts with a word that is an id, and n
   expect(text).toContain("book a berth in Zanzibar");
   expect(hitsIn(text)).toEqual(["mooring"]);
   expect(hitsIn(await textOf("skill", "mooring fees and high water"))).toEqual(expect.arrayContaining(["tides"]));
+  expect(await textOf("skill", "book")).toMatch(/If my command had more words.*$/);
   expect(await textOf("skill")).toContain("Catalog: 4 skills.");
 });
 

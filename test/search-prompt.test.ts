@@ -16,7 +16,7 @@ const { call, stderr } = await connectStdio([source, "--usage-log", usageLog]);
 const NOTHING = { content: [], isError: false };
 
 test("a fitting prompt gets its skill under one line, from the tool and from the command", async () => {
-  const prompt = "Can you book a berth for my yacht?";
+  const prompt = "- book a berth for my yacht?";
   const { text } = await call("search_skills", { prompt });
   expect(text).toMatch(/^[^\n]*call load_skill[^\n]*\n- mooring: Book a berth for a yacht\.$/);
   const printed = { code: 0, stdout: `${text}\n`, stderr: "" };

@@ -50,7 +50,7 @@ test("finding nothing is not a failure", async () => {
 test("reads the manifest again when a deploy has replaced its index", async () => {
   const before = await publish(folderOf({ "knots/SKILL.md": skillMd("knots") }));
   const deployed = sirv(await publish(source), { dev: true });
-  // OpenResult a manifest already asks twice.
+  // Opening a manifest already asks twice.
   const stale = Array(2).fill(readFileSync(join(before, "manifest.json")));
   const { url } = await listen((request, response) =>
     request.url === "/manifest.json" && stale.length > 0 ? response.end(stale.pop()) : deployed(request, response),

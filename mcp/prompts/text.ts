@@ -26,7 +26,13 @@ export async function promptText(name: string, task: string, context: ToolContex
   if (catalog.find(id) && (rest === "" || /[/$@-]/.test(first))) return withSkill(first, rest, context);
 
   const { text } = await searchReply(catalog, { query: task.slice(0, MAX_QUERY) });
-  return `Do this with the skill that fits best, if one does: ${task}\n\nA search of the skills gave:\n${text}`;
+  const parts = [
+    "Do my task with the skill that fits best, if one does.",
+    `A search of the skills for "${task}" gave:\n${text}`,
+    // Claude Code sends only the first word after a command, and shows the model all of them.
+    rest === "" && "If my command had more words than that, call search_skills with all of them first.",
+  ];
+  return parts.filter(Boolean).join("\n\n");
 }
 
 async function withSkill(reference: string, task: string, context: ToolContext): Promise<string> {

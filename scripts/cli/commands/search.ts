@@ -25,7 +25,16 @@ const printers = {
 
 type Flags = SourceFlags & SearchRequest & { prompt?: boolean; from?: string[]; format: keyof typeof printers };
 
-export const command = new Command("search")
+class SearchCommand extends Command {
+  /** A message may start with a dash, as a list or a test log does. A space before it keeps it from being an option. */
+  override parseOptions(args: string[]) {
+    return super.parseOptions(
+      args.map((arg, at) => (args[at - 1] === "--prompt" && /^-[^=\s]*\s/.test(arg) ? ` ${arg}` : arg)),
+    );
+  }
+}
+
+export const command = new SearchCommand("search")
   .description("print what an agent gets from search_skills")
   .argument("[query...]", "the task, or keywords; with none, an overview of the catalog")
   .option("--prompt", "take the words, or else stdin, as a user's message, and print nothing when no skill fits")
