@@ -91,6 +91,8 @@ describe.each(SOURCE_KINDS)("from a %s source", async (kind) => {
 
   test("one answer", async () => {
     expect(fromFolder[1].hits).toHaveLength(2);
+    const executables = fromFolder[0].flatMap(({ files }) => files.filter(({ executable }) => executable));
+    expect(executables).toMatchObject([{ path: "fetch.sh" }]);
     expect(await answersFrom(source)).toEqual(fromFolder);
   });
 

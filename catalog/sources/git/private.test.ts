@@ -66,6 +66,15 @@ describe("a private repository", () => {
     },
   );
 
+  test("keeps a token out of the message when the host repeats it", async () => {
+    const host = await listen(({ headers }, response) => {
+      const sent = Buffer.from(headers.authorization.slice("Basic ".length), "base64");
+      response.writeHead(400, { "content-type": "text/plain" }).end(`Bad login ${sent}, ${headers.authorization}\n`);
+    });
+    const { message } = await open(`${host.url}skills.git`, { token: TOKEN }).catch((error) => error);
+    expect(message).toContain("Bad login ***:***, Basic ***");
+  });
+
   test("opens with the user's credential helper, which is asked for the user in the URL", async () => {
     const host = await hostRepository(repository, { token: TOKEN });
     const store = join(
