@@ -71,7 +71,7 @@ describe("a private repository", () => {
       const sent = Buffer.from(headers.authorization.slice("Basic ".length), "base64");
       response.writeHead(400, { "content-type": "text/plain" }).end(`Bad login ${sent}, ${headers.authorization}\n`);
     });
-    const { message } = await open(`${host.url}skills.git`, { token: TOKEN }).catch((error) => error);
+    const { message } = await open(`${host.url}/skills.git`, { token: TOKEN }).catch((error) => error);
     expect(message).toContain("Bad login ***:***, Basic ***");
   });
 
