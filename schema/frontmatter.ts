@@ -11,7 +11,7 @@ export const frontmatterSchema = z
     metadata: z
       .record(z.string(), z.string())
       .optional()
-      .describe("Strings only. The catalog reads version, tags (comma-separated), author and category."),
+      .describe("Strings only. The catalog reads version, tags (comma-separated), author, category and requires."),
     "allowed-tools": z.union([z.string(), z.array(z.string())]).optional(),
   })
   .meta({ title: "SKILL.md frontmatter" });

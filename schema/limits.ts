@@ -11,6 +11,10 @@ export const limits = {
   svgBytes: 512 * KiB,
   skillFiles: 10_000,
   skillBytes: 256 * MiB,
+  /** Of one skill. Past it, the skill is served with the nearest ones. */
+  sharedFiles: 2000,
+  /** Of all the skills of a source, which may each name every other. */
+  sharedFilesInAll: 200_000,
   /** Of folders in a path, and of lists and mappings in YAML. */
   nesting: 100,
   aliases: 100,

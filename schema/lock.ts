@@ -32,6 +32,7 @@ export const lockedSkillSchema = z.looseObject({
   folder: pathSchema.optional().describe("The catalog's folder within the repository."),
   path: pathSchema.optional().describe("The skill's folder or archive within the catalog."),
   pack: z.string().optional().describe("The pack that it was installed with."),
+  plugin: z.string().optional().describe("The name of its plugin."),
   agents: z.array(nameSchema),
   dirs: z
     .array(z.union([z.literal("."), pathSchema], "expected a relative path that does not climb"))
@@ -39,6 +40,11 @@ export const lockedSkillSchema = z.looseObject({
     .describe("Folders given with --dir, relative to the project."),
   files: z.record(pathSchema, digestSchema).describe("Each file's digest with CRLF read as LF, to tell edits by."),
   executables: z.array(pathSchema).optional(),
+  requires: z.record(idSchema, z.string()).optional().describe("Each skill that it requires, and the range."),
+  shared: z
+    .record(z.string(), digestSchema)
+    .optional()
+    .describe("Its shared files, by their paths from its folder, to tell changes by. They are not installed."),
 });
 
 export const followedCatalogSchema = lockedSkillSchema

@@ -16,12 +16,19 @@ const contentSchema = z.object({ digest: digestSchema, size: z.int().min(0) });
 
 const skillFileSchema = z.object({ path: pathSchema, ...contentSchema.shape, executable: z.boolean() });
 
+const sharedFileSchema = z.object({
+  ...skillFileSchema.shape,
+  path: pathSchema.describe("Relative to the source, like the skill's own path."),
+  namedBy: z.string().describe("The file that names it, relative to the source."),
+});
+
 const inclusionSchema = z.object({
   name: z.string(),
   path: z.string(),
   version: z.string().optional(),
   digest: digestSchema,
   files: z.array(z.string()).describe("As the including release lists them."),
+  shared: z.array(z.string()).optional().describe("Those of the release's shared files that are this skill's."),
 });
 
 /** What present and past releases share. Each is described by its own files. */
@@ -41,6 +48,9 @@ const releaseShape = {
   compatibility: z.string().optional().describe("What the skill needs from its environment."),
   repository: z.string().optional().describe("As the skill's author gives it."),
   manualOnly: z.boolean().optional().describe("The skill sets disable-model-invocation."),
+  plugin: z.object({ name: z.string(), path: z.string() }).optional().describe("The plugin that it is part of."),
+  requires: z.array(z.string()).optional().describe("Ids, each with an optional @range, as its author wrote them."),
+  shared: z.array(sharedFileSchema).optional().describe("Files outside its folder that it names. Not in its digest."),
   findings: z.array(findingSchema).optional(),
   includes: z.array(inclusionSchema).optional().describe("Other skills whose files it holds, by nesting or a link."),
   archive: contentSchema.optional().describe("A zip of the files."),
@@ -91,7 +101,40 @@ const unavailableSchema = z.object({
   reason: z.string(),
 });
 
-const packSchema = z.object({ name: z.string(), description: z.string().optional(), skills: z.array(idSchema) });
+const packSchema = z.object({
+  name: z.string(),
+  description: z.string().optional(),
+  skills: z.array(idSchema),
+  plugin: z.boolean().optional().describe("It is the plugin that has this name as its id."),
+});
+
+const pluginPartSchema = z.object({
+  kind: z.string().describe("Such as hook, MCP server, agent or command."),
+  name: z.string().describe("For a hook, its event."),
+  file: z.string().describe("Where it is declared, relative to the source."),
+});
+
+const marketplaceSchema = z.object({
+  agent: z.string().describe("Whose format it has: claude, codex or cursor."),
+  name: z.string(),
+  path: z.string().describe("The folder that it describes, relative to the source."),
+  entry: z.string().describe("The name under which it lists the plugin."),
+});
+
+const pluginSchema = z.object({
+  id: idSchema.describe("Its name made valid, after any scope."),
+  name: z.string(),
+  scope: z.string().optional(),
+  path: z.string().describe("Its folder, relative to its source."),
+  description: z.string().optional(),
+  version: z.string().optional(),
+  author: z.string().optional(),
+  license: z.string().optional(),
+  category: z.string().optional(),
+  skills: z.array(idSchema),
+  parts: z.array(pluginPartSchema).describe("What it holds besides skills. Their files are not published."),
+  marketplaces: z.array(marketplaceSchema).describe("Those in its source that list it."),
+});
 
 export const manifestSchema = z
   .object({
@@ -101,6 +144,7 @@ export const manifestSchema = z
     sources: z.array(sourceSchema),
     featured: z.array(idSchema),
     packs: z.array(packSchema),
+    plugins: z.array(pluginSchema).optional(),
     usage: usageCountsSchema.shape.skills.optional(),
     unavailable: z.array(unavailableSchema).describe("What is not served, and why."),
     search: z.object({ ...contentSchema.shape, format: z.int() }).optional(),
@@ -117,6 +161,9 @@ export type Skill = z.infer<typeof skillSchema>;
 export type Release = z.infer<typeof releaseSchema>;
 export type Inclusion = z.infer<typeof inclusionSchema>;
 export type SkillFile = z.infer<typeof skillFileSchema>;
+export type SharedFile = z.infer<typeof sharedFileSchema>;
+export type Plugin = z.infer<typeof pluginSchema>;
+export type PluginPart = z.infer<typeof pluginPartSchema>;
 export type Content = z.infer<typeof contentSchema>;
 export type SourceRecord = z.infer<typeof sourceSchema>;
 export type Unavailable = z.infer<typeof unavailableSchema>;

@@ -51,6 +51,21 @@ export function positionAt(text: string, offset: number): Position {
   return { line, column: offset - lineStart + 1 };
 }
 
+/** `positionAt` for many offsets of one text. It is quickest when they rise. */
+export function positionsIn(text: string): (offset: number) => Position {
+  let [line, start, end] = [0, 0, -1];
+  return (offset) => {
+    if (offset < start) [line, start, end] = [0, 0, -1];
+    while (end < offset) {
+      line++;
+      start = end + 1;
+      end = text.indexOf("\n", start);
+      if (end < 0) end = Number.POSITIVE_INFINITY;
+    }
+    return { line, column: offset - start + 1 };
+  };
+}
+
 /** One UTF-16 unit as JSON would escape it. */
 export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;

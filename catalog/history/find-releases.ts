@@ -5,9 +5,11 @@ import { groupBy } from "../base/collections.ts";
 import type { GitLocation } from "../git/location.ts";
 import type { PublishRules } from "../model/published.ts";
 import { formerIdsOf } from "../model/renames.ts";
+import type { PublishedTree } from "../read/published-tree.ts";
 import type { FileLocation } from "../tree/tree.ts";
 import { FirstCommits } from "./first-commit.ts";
 import type { Descendant } from "./past-rules.ts";
+import { withPastSharedFiles } from "./past-shared-files.ts";
 import type { PublishedRange } from "./published-range.ts";
 import { type Checks, type PastRelease, ReleaseReader, type ReleaseRequest } from "./read-releases.ts";
 import { historiesIn, lineageOf, type SkillHistory } from "./skill-history.ts";
@@ -25,6 +27,8 @@ export interface HistoryContext {
   config: Config;
   rules: PublishRules;
   checks: Checks;
+  /** The present tree. Without it, past releases get no plugin and no shared files. */
+  published?: PublishedTree;
 }
 
 interface Traced {
@@ -40,15 +44,18 @@ export async function findReleases(
   context: HistoryContext,
   range?: PublishedRange,
 ): Promise<Past> {
-  const { timeline } = context;
+  const { timeline, published } = context;
   const reader = await readerFor(context);
   const { traced, ended } = await traceLineages(skills, context.config, timeline, reader);
   const labelled = range ? await lastOfEachVersion(traced, range, timeline, reader) : new Map<Skill, PastRelease[]>();
+  const skillOf = new Map([...labelled].flatMap(([skill, releases]) => releases.map((past) => [past, skill] as const)));
+  const whole = published && (await withPastSharedFiles(skillOf, { ...context, published, pastRules: reader.rules }));
+  const completed = (past: PastRelease) => whole?.get(past) ?? past;
   const firstCommits = new FirstCommits(timeline, context.git.repository, ended);
 
   const dated: Skill[] = [];
   for (const { skill, names, lineage } of traced) {
-    const releases = (labelled.get(skill) ?? []).map((past) => toRelease(past, timeline));
+    const releases = (labelled.get(skill) ?? []).map((past) => toRelease(completed(past), timeline));
     dated.push({
       ...skill,
       ...(lineage[0] && !skill.uncommitted && stamp(timeline, lineage[0], timeline.now)),
@@ -56,7 +63,7 @@ export async function findReleases(
       releases: releases.length > 0 ? releases : undefined,
     });
   }
-  return { skills: dated, locators: [...labelled.values()].flat().flatMap(({ locators }) => locators) };
+  return { skills: dated, locators: [...skillOf.keys()].flatMap((past) => completed(past).locators) };
 }
 
 /** Every state that these skills have been in, with a version or without, published or not. */

@@ -1,4 +1,5 @@
 // What may be published of a past release: nothing that was hidden then, has been hidden since, or is hidden now.
+import type { Config } from "../../schema/config.ts";
 import { isConfigFile } from "../../schema/names.ts";
 import { UserError } from "../base/errors.ts";
 import type { PatternList } from "../base/ignore-patterns.ts";
@@ -72,13 +73,11 @@ export class PastRules {
       now: present.sparing(home),
       since: later.sparing(home),
     }));
+    const checkOutside = this.checkOutside(time);
     return (path, member) => {
+      if (!isWithin(path, folder)) return checkOutside(path, member);
       const hidden = then?.rules.whyPathIsHidden(path, member) ?? present.whyPathIsHidden(path, member);
       if (hidden) return hidden;
-      if (!isWithin(path, folder)) {
-        if (member === undefined && this.#timeline.oidAt(path, this.#timeline.now)) return undefined;
-        return later.whyPathIsHidden(path, member) ?? (present.isIgnored(path, "") ? IGNORED : undefined);
-      }
       const inSkill = pathBelow(path, folder);
       const isStillPublished = member === undefined && files.has(inSkill);
       for (const { home, now, since } of homes) {
@@ -90,6 +89,23 @@ export class PastRules {
       }
       return undefined;
     };
+  }
+
+  /** For what lies outside a release's folder. */
+  checkOutside(time: CommitIndex): PathCheck {
+    const then = this.#stateAt(time);
+    const present = this.#present;
+    const later = new PublishRules({ folder: present.settings.folder, excludes: this.#excludesAfter(then) });
+    return (path, member) => {
+      const hidden = then?.rules.whyPathIsHidden(path, member) ?? present.whyPathIsHidden(path, member);
+      if (hidden || (member === undefined && this.#timeline.oidAt(path, this.#timeline.now))) return hidden;
+      return later.whyPathIsHidden(path, member) ?? (present.isIgnored(path, "") ? IGNORED : undefined);
+    };
+  }
+
+  configAt(time: CommitIndex): Config | undefined {
+    const state = this.#stateAt(time);
+    return state?.hasConfig ? state.config : undefined;
   }
 
   #stateAt(time: CommitIndex): State | undefined {

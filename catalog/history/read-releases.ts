@@ -26,6 +26,7 @@ export interface ReleaseRequest {
 /** A skill as it was at one time. */
 export interface PastRelease extends ReleaseRequest {
   name: string;
+  record: SkillRecord;
   release: Omit<Release, "version"> & { version?: string };
   locators: [digest: string, FileLocation][];
 }
@@ -48,7 +49,7 @@ const UNKNOWN: Descendant = { paths: [], files: new Set() };
 /** Reads past states with the one reader. */
 export class ReleaseReader {
   readonly #timeline: Timeline;
-  readonly #rules: PastRules;
+  readonly rules: PastRules;
   readonly #checks: Checks;
 
   static async create(timeline: Timeline, present: PublishRules, checks: Checks) {
@@ -57,7 +58,7 @@ export class ReleaseReader {
 
   private constructor(timeline: Timeline, rules: PastRules, checks: Checks) {
     this.#timeline = timeline;
-    this.#rules = rules;
+    this.rules = rules;
     this.#checks = checks;
   }
 
@@ -71,13 +72,14 @@ export class ReleaseReader {
       if (!skill || !context) continue;
       const isChecked = context.request.complete && (skill.fields.version || !context.isWanted);
       const own = isChecked ? policy.apply([...findings, ...checkSkill(skill, context.published, rules)]) : [];
-      const record = recordOf(skill, own);
+      const record = recordOf(skill, own, Boolean(isChecked));
       context.owners.set(candidate.path, ownerOf(record));
       if (context.isWanted) read.push([candidate, context, record]);
     }
     return read.map(([candidate, { request, owners }, record]) => ({
       ...request,
       name: record.name,
+      record,
       release: {
         ...record.release,
         findings: record.findings.length > 0 ? inOrder(record.findings) : undefined,
@@ -99,8 +101,8 @@ export class ReleaseReader {
     const found = new Map<Candidate, Found>();
     for (const [index, request] of requests.entries()) {
       const { history, time, descendant = UNKNOWN } = request;
-      const published = new PublishedTree(trees[index] as Tree, this.#rules.checkFor(history.path, time, descendant));
-      const { candidates } = await discoverAll(published, this.#rules.searchPathsAt(time, history.path));
+      const published = new PublishedTree(trees[index] as Tree, this.rules.checkFor(history.path, time, descendant));
+      const { candidates } = await discoverAll(published, this.rules.searchPathsAt(time, history.path));
       const own = candidates.filter(({ archive, path }) => (archive ?? path) === history.path);
       const context = { request, published, owners: new Map() };
       for (const candidate of own) found.set(candidate, { ...context, isWanted: true });

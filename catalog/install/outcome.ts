@@ -41,7 +41,8 @@ export function describeOutcome(outcome: Outcome, { dryRun = false } = {}): stri
     return problem.startsWith(outcome.id) ? problem : `${oneLine(outcome.id)}: ${problem}`;
   }
   const { status, before, after, reason, losses = [], abilities = [] } = outcome;
-  const changes = status === "updated" && before && after ? fileLines(before, after) : [];
+  const changes =
+    status === "updated" && before && after ? [...fileLines(before, after), ...sharedChanges(before, after)] : [];
   const heading = headingOf(outcome, dryRun) + (reason ? `: ${reason}` : "");
   return [heading, ...changes, ...abilities, ...losses].map(oneLine).join("\n  ");
 }
@@ -56,6 +57,7 @@ function headingOf(outcome: Success, dryRun: boolean): string {
   if (status === "unchanged") return `${label} is up to date in ${folders}`;
   if (status === "installed" || !before || !after)
     return `${dryRun ? "Would install" : "Installed"} ${label} in ${folders}`;
+  if (before.digest === after.digest && !formerId) return `The shared files of ${label} have changed`;
   const name = formerId ? `${formerId} (now ${id})` : id;
   return `${dryRun ? "Would update" : "Updated"} ${name} ${versionStep(before, after)} in ${folders}`;
 }
@@ -67,6 +69,14 @@ function versionStep(before: LockedSkill, after: LockedSkill): string {
     return before.version === after.version ? `${version} (${short})` : version;
   };
   return `from ${labelOf(before)} to ${labelOf(after)}`;
+}
+
+/** A lock that lists no shared files may be older than they are, so there it is not known what has changed. */
+export function sharedChanges(before: LockedSkill, after: LockedSkill | undefined): string[] {
+  if (!before.shared && before.digest === after?.digest) return [];
+  return changesBetween(before.shared ?? {}, after?.shared ?? {}).map(
+    ({ path, change }) => `${change} ${path} (shared)`,
+  );
 }
 
 function fileLines(before: LockedSkill, after: LockedSkill): string[] {

@@ -4,11 +4,13 @@ import { isArchive, SKILL_FILE } from "../../schema/names.ts";
 import { baseName, joinPath } from "../base/paths.ts";
 import type { Catalog } from "../model/catalog.ts";
 import { inOrder } from "../model/finding.ts";
+import { layoutOf } from "../model/layout.ts";
 import { OpenFile } from "../read/open-file.ts";
 import { openSkill } from "../read/open-skill.ts";
 import { PublishedTree } from "../read/published-tree.ts";
 import { checkSkill, mergeFindings } from "../read/run-rules.ts";
 import { emptyTree } from "../tree/tree.ts";
+import { deadReferencesOf, type LayoutPaths } from "./dead-references.ts";
 import type { Rule } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
@@ -25,13 +27,14 @@ export async function lintServed(catalog: Catalog, skill: Skill): Promise<Findin
   const opened = files.map(
     (file) => new OpenFile({ ...file, sourcePath: joinPath(skill.path, file.path) }, file.bytes),
   );
-  return lintAlone(skill.path, opened, allRules);
+  return lintAlone(skill.path, opened, allRules, layoutOf(catalog, skill));
 }
 
-function lintAlone(path: string, files: OpenFile[], rules: readonly Rule[]): Finding[] {
+function lintAlone(path: string, files: OpenFile[], rules: readonly Rule[], layout?: LayoutPaths): Finding[] {
   const location = isArchive(path) ? { archive: path } : { folderName: baseName(path) || undefined };
   const candidate = { path, ...location, marker: joinPath(path, SKILL_FILE), files: [], findings: [] };
   const { skill, findings } = openSkill(candidate, files);
   const found = skill ? mergeFindings(checkSkill(skill, new PublishedTree(emptyTree()), rules), skill, rules) : [];
-  return inOrder([...findings, ...found]);
+  const dead = skill ? deadReferencesOf(skill, layout ?? { folder: skill.name, files: [] }, rules) : [];
+  return inOrder([...findings, ...found, ...dead]);
 }

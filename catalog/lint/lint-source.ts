@@ -38,6 +38,7 @@ export async function lintTree(
   const policy = new RulePolicy(config);
   const texts: LintedSource["texts"] = [];
   const reading = await readTree(published, {
+    config,
     paths: config.paths,
     policy,
     rules: allRules,

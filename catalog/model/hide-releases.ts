@@ -1,19 +1,22 @@
 import type { Manifest, Release, Skill, Unavailable } from "../../schema/manifest.ts";
+import { keepInPlugins } from "./plugins.ts";
 import { type Hidden, PublishRules } from "./published.ts";
 import { ReleaseChecks } from "./release-checks.ts";
 import { atRelease } from "./resolve.ts";
 import { isSameLabel } from "./versions.ts";
-import { names, skillRefOf, type Withdrawal, withRangeSpelledOut } from "./withdrawals.ts";
+import { inItsPlugin, names, skillRefOf, type Withdrawal, withRangeSpelledOut } from "./withdrawals.ts";
 
-type Listing = Pick<Manifest, "skills" | "unavailable">;
+type Listing = Pick<Manifest, "skills" | "unavailable"> & Partial<Pick<Manifest, "plugins" | "packs">>;
 
 /** Takes withdrawn and withheld releases out of a manifest, and their files out of the skills that include them. */
 export function hideReleases<Whole extends Listing>(
   manifest: Whole,
   written: readonly Withdrawal[],
   warn?: (text: string) => void,
-): Omit<Whole, keyof Listing> & Listing {
-  const withdrawals = written.map((each) => withRangeSpelledOut(each, versionsNamedBy(each, manifest)));
+): Omit<Whole, "skills" | "unavailable"> & Listing {
+  const withdrawals = written
+    .map((each) => inItsPlugin(each, manifest))
+    .map((each) => withRangeSpelledOut(each, versionsNamedBy(each, manifest)));
   const checks = new ReleaseChecks(manifest.skills, new PublishRules({ withdrawals }));
   const entries = withdrawals.flatMap((withdrawal) => entriesFor(withdrawal, manifest.skills));
   const list = (entry: Omit<Unavailable, "cause" | "reason">, { cause, reason }: Hidden) =>
@@ -42,7 +45,9 @@ export function hideReleases<Whole extends Listing>(
     if (!isWhollyWithdrawn) warn?.(describeStandIn(skill, newest));
     return newest ? { ...atRelease(skill, newest), releases: older } : [];
   });
-  return { ...manifest, skills, unavailable: withoutRepeats([...entries, ...manifest.unavailable]) };
+  const served = new Set(skills.map(({ id }) => id));
+  const plugins = keepInPlugins(manifest, (id) => (served.has(id) ? id : undefined));
+  return { ...manifest, ...plugins, skills, unavailable: withoutRepeats([...entries, ...manifest.unavailable]) };
 }
 
 function describeStandIn({ id, version }: Skill, standIn: Release | undefined): string {

@@ -4,6 +4,7 @@ import type { Inclusion, Release, Skill } from "../../schema/manifest.ts";
 import { digestOfFiles } from "../base/digest.ts";
 import { joinPath } from "../base/paths.ts";
 import type { Hidden, PublishRules } from "./published.ts";
+import { withoutSharedFiles } from "./shared-files.ts";
 import { type SkillRef, skillRefOf } from "./withdrawals.ts";
 
 type AnyRelease = Skill | Release;
@@ -44,13 +45,21 @@ export class ReleaseChecks {
     });
     if (hidden.length === 0) return release;
     const gone = new Set(hidden.flatMap(({ files }) => files));
-    const goneInSource = new Set([...gone].map((path) => joinPath(release.path, path)));
+    const goneInSource = new Set([
+      ...[...gone].map((path) => joinPath(release.path, path)),
+      ...hidden.flatMap(({ shared = [] }) => shared),
+    ]);
+    const shared = withoutSharedFiles(release.shared ?? [], goneInSource);
+    const includes = release.includes
+      ?.map((included) => ({ ...included, shared: included.shared?.filter((path) => !goneInSource.has(path)) }))
+      .filter((included) => included.shared?.length || included.files.some((path) => !gone.has(path)));
     const files = release.files.filter(({ path }) => !gone.has(path));
     return {
       ...release,
       files,
       digest: digestOfFiles(files),
-      includes: release.includes?.filter((included) => !included.files.some((path) => gone.has(path))),
+      shared: shared.length > 0 ? shared : undefined,
+      includes,
       findings: [
         ...(release.findings ?? []).filter(({ file }) => !goneInSource.has(file)),
         ...hidden.map(({ name, why }) => leftOutFinding(release, name, why)),

@@ -3,15 +3,19 @@ import type { Manifest, Release, Skill, Unavailable } from "../../schema/manifes
 import { nameOf, splitReference } from "../../schema/names.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { ContentError, UserError } from "../base/errors.ts";
+import { isWithin } from "../base/paths.ts";
 import { echoed, oneLine } from "../base/text.ts";
+import { splitPluginReference } from "./plugins.ts";
 import { isSameLabel, selects, toSemver } from "./versions.ts";
+
+type Listing = Pick<Manifest, "skills" | "unavailable" | "sources" | "plugins">;
 
 /** Turns what a person or an agent typed into a skill, or into the reason why it is not one. */
 export class SkillResolver {
-  readonly #manifest: Manifest;
+  readonly #manifest: Listing;
   readonly #byId: Map<string, Skill>;
 
-  constructor(manifest: Manifest) {
+  constructor(manifest: Listing) {
     this.#manifest = manifest;
     this.#byId = new Map(manifest.skills.map((skill) => [skill.id, skill]));
   }
@@ -22,6 +26,7 @@ export class SkillResolver {
 
   /** The present skill that has this id or once had it, or else the only one whose id ends with this name. */
   find(id: string): Skill | undefined {
+    if (id.includes(":")) return this.#inPlugin(id);
     const { skills, unavailable } = this.#manifest;
     const skill = this.#byId.get(id) ?? skills.find(({ formerIds }) => formerIds?.includes(id));
     if (skill) return skill;
@@ -38,9 +43,24 @@ export class SkillResolver {
     return version === undefined || version === "latest" ? skill : this.#atVersion(skill, version);
   }
 
-  #present(id: string): Skill {
-    const skill = this.find(id);
+  /** The one skill that `plugin:skill` means. */
+  #inPlugin(reference: string): Skill | undefined {
+    const { name = "", plugins = [] } = splitPluginReference(reference, this.#manifest.plugins) ?? {};
+    const members = [...new Set(plugins.flatMap(({ skills }) => skills))].flatMap((id) => this.#byId.get(id) ?? []);
+    const named = members.filter(({ id }) => nameOf(id) === name);
+    const found = named.length > 0 ? named : members.filter(({ formerIds }) => formerIds?.map(nameOf).includes(name));
+    return found.length === 1 ? found[0] : undefined;
+  }
+
+  #present(typed: string): Skill {
+    const skill = this.find(typed);
     if (skill) return skill;
+    const inPlugin = splitPluginReference(typed, this.#manifest.plugins);
+    const id = inPlugin?.name ?? typed;
+    const absentMember = this.#manifest.unavailable.find(
+      (entry) => hasName(entry, id) && inPlugin?.plugins.some(({ path }) => isWithin(entry.path ?? "", path)),
+    );
+    if (absentMember) throw new UserError(explainUnavailable(absentMember));
 
     const { skills, unavailable } = this.#manifest;
     const absent =
@@ -49,12 +69,12 @@ export class SkillResolver {
     const namesakes = skills.filter((other) => nameOf(other.id) === nameOf(id));
     if (namesakes.length > 0) {
       const ids = namesakes.map((namesake) => namesake.id).join(", ");
-      throw new UserError(`No skill has the id "${echoed(id)}".`, `Use a full id: ${ids}.`);
+      throw new UserError(`No skill has the id "${echoed(typed)}".`, `Use a full id: ${ids}.`);
     }
     const absentNamesake = unavailable.find((entry) => hasName(entry, id));
     if (absentNamesake) throw new UserError(explainUnavailable(absentNamesake));
     throw new UserError(
-      `No skill has the id "${echoed(id)}".`,
+      `No skill has the id "${echoed(typed)}".`,
       didYouMean(id, this.#byId.keys()) ?? "Search the catalog to find its id.",
     );
   }

@@ -31,3 +31,11 @@ export function selects(selector: string | undefined, release: { version?: strin
   }
   return version !== null && satisfies(version, selector, { includePrerelease: true });
 }
+
+/** Whether `id@range` could give this release. Here `1` and `1.5` are ranges too, as they are to `install`. */
+export function isInRange(release: { version?: string; digest?: string }, range: string | undefined): boolean {
+  if (range === undefined || range === "latest") return true;
+  if (range.startsWith("sha256:")) return release.digest?.startsWith(range) ?? false;
+  const version = toSemver(release.version ?? "");
+  return isSameLabel(release.version, range) || (version !== null && satisfies(version, range));
+}

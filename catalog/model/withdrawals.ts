@@ -3,6 +3,7 @@ import type { Config } from "../../schema/config.ts";
 import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
 import { isArchive, nameOf, splitReference, toIdSegment, toValidName } from "../../schema/names.ts";
 import { baseName, isWithin, parentOf, pathBelow } from "../base/paths.ts";
+import { splitPluginReference } from "./plugins.ts";
 import { earlierIds, laterIds } from "./renames.ts";
 import { isSameLabel, isShortVersion, selects } from "./versions.ts";
 
@@ -105,6 +106,14 @@ export function followingMoves(withdrawal: Withdrawal, skillPaths: readonly stri
   // Past releases may lie in any folder, under a former name.
   const formerIds = [...new Set([...withdrawal.formerIds, ...withdrawal.formerIds.map(nameOf)])];
   return { ...withdrawal, formerIds, ids: hasMoved ? [...ids.map(nameOf), ...ids] : ids };
+}
+
+/** `ops:deploy` is exactly the skill that the plugin has, wherever its folder is. If there is none, it stays broad. */
+export function inItsPlugin(withdrawal: Withdrawal, { plugins }: Pick<Manifest, "plugins">): Withdrawal {
+  const reference = splitPluginReference(splitReference(withdrawal.key).id, plugins);
+  const name = toValidName(reference?.name ?? "");
+  const ids = reference?.plugins.flatMap(({ skills }) => skills.filter((id) => nameOf(id) === name)) ?? [];
+  return ids.length > 0 ? { ...withdrawal, ids } : withdrawal;
 }
 
 /** `deploy@1.5` is that version if the skill ever had it, and otherwise the range 1.5.x. */

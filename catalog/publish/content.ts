@@ -50,6 +50,9 @@ export async function publishContent(
     await setImmediate();
   }
   zips.save();
+  const shared = new Map(releases.flatMap((release) => release.shared ?? []).map((file) => [file.digest, file]));
+  for await (const [, files] of catalog.stream(shared.values(), (file) => [file]))
+    for (const file of files) store(file);
   const { logo } = catalog.manifest;
   for (const file of await catalog.readFiles(logo ? [logo] : [])) store(file);
 

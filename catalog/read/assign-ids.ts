@@ -22,6 +22,7 @@ interface Assigned {
 export function assignIds(
   skills: SkillRecord[],
   subfolder = "",
+  pluginOf: (path: string) => string | undefined = () => undefined,
 ): { ids: Map<SkillRecord, Assigned>; findings: Finding[] } {
   const ids = new Map<SkillRecord, Assigned>();
   const findings: Finding[] = [];
@@ -34,11 +35,15 @@ export function assignIds(
     if (folder) findings.push(...distinct.filter(({ archive }) => archive).map((zip) => beatenArchive(zip, folder)));
 
     const servedIds = idsOfNamesakes(served, subfolder);
+    // Agents tell the skills of different plugins apart, as plugin:skill.
+    const rivals = groupBy(served, ({ release }) => (served.length > 1 ? pluginOf(release.path) : undefined));
+    const rivalsOf = new Map([...rivals.values()].flatMap((group) => group.map((skill) => [skill, group])));
     for (const [index, skill] of served.entries()) {
       const id = servedIds[index] as string;
       const otherPaths = copies.get(skill)?.map(({ release }) => release.path);
       ids.set(skill, { id, otherPaths: otherPaths?.length ? otherPaths : undefined });
-      if (served.length > 1) findings.push(clash(skill, id, served));
+      const sharing = rivalsOf.get(skill) ?? [];
+      if (sharing.length > 1) findings.push(clash(skill, id, sharing));
     }
   }
   return { ids, findings };

@@ -37,7 +37,10 @@ async function dropExcludedArchives(candidate: Candidate, published: PublishedTr
   }
 }
 
-async function holdsExcludedFile({ locator, sourcePath }: ListedFile, published: PublishedTree): Promise<boolean> {
+export async function holdsExcludedFile(
+  { locator, sourcePath }: ListedFile,
+  published: PublishedTree,
+): Promise<boolean> {
   // What cannot be opened as an archive is a file like any other.
   const names = await namesInArchive(locator).catch(() => []);
   return names.some((name) => published.whyHidden(sourcePath, name)?.cause === "excluded");

@@ -73,7 +73,11 @@ export function ownersOf(published: PublishedTree, candidates: readonly Candidat
   const known = new Set(candidates.map(({ path }) => path));
   const owners = candidates.flatMap(({ archive, files }) => (archive ? [] : files.flatMap(({ owner }) => owner ?? [])));
   const unknown = [...new Set(owners)].filter((folder) => !known.has(folder) && !isInFixtures(folder));
-  return withoutAliases(published, unknown).map((marker) => candidateAt(published, marker));
+  return candidatesAt(published, unknown);
+}
+
+export function candidatesAt(published: PublishedTree, folders: string[]): Candidate[] {
+  return withoutAliases(published, folders).map((marker) => candidateAt(published, marker));
 }
 
 /** A link below `paths` brings in what it points at. */

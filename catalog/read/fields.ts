@@ -7,7 +7,16 @@ import type { KeyPath, YamlBlock } from "./yaml/block.ts";
 
 export type SkillFields = Pick<
   Skill,
-  "description" | "version" | "tags" | "author" | "category" | "license" | "compatibility" | "repository" | "manualOnly"
+  | "description"
+  | "version"
+  | "tags"
+  | "author"
+  | "category"
+  | "license"
+  | "compatibility"
+  | "repository"
+  | "manualOnly"
+  | "requires"
 >;
 
 const MAX_FALLBACK = 1024;
@@ -39,14 +48,21 @@ export function fieldsOf(body: string, frontmatter?: YamlBlock, sidecar?: YamlBl
       frontmatter?.wordsAt(["description"]) ??
       firstParagraph(body),
     version: first("version", text),
-    tags: [...new Set(first("tags", tags))],
+    tags: [...new Set(first("tags", commaList))],
     author: first("author", author) ?? first("authors", author) ?? first("skill-author", author),
     category: first("category", (yaml, path) => text(yaml, path) ?? text(yaml, [...path, 0])),
     license: first("license", text),
     compatibility: first("compatibility", (yaml, path) => text(yaml, path) ?? yaml.wordsAt(path)),
     repository: first("repository", (yaml, path) => text(yaml, path) ?? text(yaml, [...path, "url"])),
     manualOnly: /^(true|yes)$/i.test(frontmatter?.textAt(["disable-model-invocation"]) ?? "") || undefined,
+    requires: [frontmatter, sidecar].map((yaml) => yaml && requires(yaml)).find(Boolean),
   };
+}
+
+/** Only from `metadata`: at the top level, other tools use the key for programs and packages. */
+function requires(yaml: YamlBlock): string[] | undefined {
+  const listed = [...new Set(commaList(yaml, ["metadata", "requires"]))];
+  return listed.length > 0 ? listed : undefined;
 }
 
 function text(yaml: YamlBlock, path: KeyPath): string | undefined {
@@ -58,7 +74,7 @@ function author(yaml: YamlBlock, path: KeyPath): string | undefined {
   return yaml.textAt(path) ?? yaml.textAt([...path, "name"]) ?? several;
 }
 
-function tags(yaml: YamlBlock, path: KeyPath): string[] | undefined {
+function commaList(yaml: YamlBlock, path: KeyPath): string[] | undefined {
   // Told that metadata holds only strings, authors put quotes around the whole list.
   const unbracketed = yaml.textAt(path)?.replace(/^\[(.*?)\]?$/s, (_, items) => items.replace(/["']/g, ""));
   const listed = yaml.listAt(path) ?? unbracketed?.split(/[,，、]/);

@@ -13,17 +13,17 @@ export function inclusionsOf({ files }: Candidate, owners: ReadonlyMap<string, O
   const borrowed = files.filter(({ owner }) => owner !== undefined);
   const inclusions = [...groupBy(borrowed, ({ owner }) => owner as string)].flatMap(([folder, held]) => {
     const owner = owners.get(folder);
-    if (!owner) return [];
-    const { name, path, version, digest } = owner;
-    const errors = owner.findings.filter(isWithholding);
-    return {
-      name,
-      path,
-      version,
-      digest,
-      files: held.map((file) => file.path),
-      ...(errors.length > 0 && { findings: errors }),
-    };
+    return owner
+      ? inclusionOf(
+          owner,
+          held.map((file) => file.path),
+        )
+      : [];
   });
   return inclusions.length > 0 ? inclusions : undefined;
+}
+
+export function inclusionOf({ name, path, version, digest, findings }: Owner, files: string[]): Inclusion {
+  const errors = findings.filter(isWithholding);
+  return { name, path, version, digest, files, ...(errors.length > 0 && { findings: errors }) };
 }

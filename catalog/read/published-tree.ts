@@ -1,5 +1,6 @@
 import { limits } from "../../schema/limits.ts";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../base/paths.ts";
+import { compareText } from "../base/text.ts";
 import { isMarker } from "../model/markers.ts";
 import { type PathCheck, PublishRules } from "../model/published.ts";
 import type { Tree, TreeFile } from "../tree/tree.ts";
@@ -78,6 +79,22 @@ export class PublishedTree {
       }
     }
     return current;
+  }
+
+  /** The file at a path, after links. */
+  fileAt(path: string): TreeFile | undefined {
+    return this.files.get(this.resolve(path) ?? "");
+  }
+
+  /** The file at a path, or every file below it, by paths that start with it. Links to folders below it are left. */
+  filesBelow(path: string): string[] {
+    if (this.fileAt(path)) return [path];
+    const real = this.resolve(path);
+    const names = real === undefined ? [] : (this.namesIn(real) ?? []);
+    return names.toSorted(compareText).flatMap((name) => {
+      const below = joinPath(path, name);
+      return this.links.has(joinPath(real ?? "", name)) && !this.fileAt(below) ? [] : this.filesBelow(below);
+    });
   }
 
   #admit(path: string): boolean {

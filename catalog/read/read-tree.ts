@@ -1,6 +1,6 @@
 import type { Config } from "../../schema/config.ts";
 import type { Finding } from "../../schema/finding.ts";
-import type { Skill, Unavailable } from "../../schema/manifest.ts";
+import type { Plugin, Skill, Unavailable } from "../../schema/manifest.ts";
 import { groupBy } from "../base/collections.ts";
 import { compareText } from "../base/text.ts";
 import { inOrder, isWithholding } from "../model/finding.ts";
@@ -10,14 +10,20 @@ import { assignIds } from "./assign-ids.ts";
 import { type Candidate, ownersOf } from "./discover.ts";
 import { discoverAll } from "./discover-all.ts";
 import { nameFor } from "./fields.ts";
-import { inclusionsOf, type Owner } from "./inclusions.ts";
+import { inclusionsOf } from "./inclusions.ts";
 import { type OpenSkill, openSkills } from "./open-skill.ts";
+import type { PluginFile } from "./plugins/declarations.ts";
+import { inPlugin, Plugins } from "./plugins/plugins.ts";
 import type { PublishedTree } from "./published-tree.ts";
 import { checkSkill, mergeFindings } from "./run-rules.ts";
+import { isSearched, type SharingConfig, sharedFoldersOf } from "./shared/settings.ts";
+import { shareFiles, withShare } from "./shared/share.ts";
 import { locatorsOf, ownerOf, recordOf, type SkillRecord } from "./skill-record.ts";
 import type { SkillRule } from "./skill-rule.ts";
 
 export interface ReadOptions {
+  config?: SharingConfig;
+  /** The folders that are searched for skills. */
   paths?: Config["paths"];
   /** The folder that the user asked for, when it is only a part of the tree. */
   subfolder?: string;
@@ -36,6 +42,10 @@ export interface ReadResult {
   unreadable: Unavailable[];
   /** Unreadable too, but another folder serves the same id. */
   shadowed: Unavailable[];
+  /** Every plugin, even one with no skills. */
+  plugins: Plugin[];
+  /** The plugin manifests and marketplaces that they were read from. */
+  pluginFiles: readonly PluginFile[];
   /** All of them, in order of file and line. */
   findings: Finding[];
   /** Where the content with each digest is. */
@@ -44,21 +54,25 @@ export interface ReadResult {
 
 /** The one reader: any tree of files becomes skills and findings, a batch of bytes at a time. */
 export async function readTree(published: PublishedTree, options: ReadOptions): Promise<ReadResult> {
-  const { policy, onSkill, onProgress } = options;
+  const { policy, onSkill, onProgress, config = { shared: [] } } = options;
   const rules = options.rules.filter((rule) => policy.severityOf(rule) !== "off");
   const found = await discoverAll(published, options.paths);
+  const plugins = await Plugins.read(published);
+  const sharedFolders = sharedFoldersOf(config);
+  const findsReferences =
+    plugins.all.length > 0 || sharedFolders.length > 0 || rules.some((rule) => rule.checkDeadReference);
   const onlyOwners = new Set(ownersOf(published, found.candidates));
   const findings = policy.apply(found.findings);
   const unreadable: Unavailable[] = [];
   const read = new Map<SkillRecord, Candidate>();
-  const owners = new Map<string, Owner>();
+  const records: SkillRecord[] = [];
 
   for await (const opened of openSkills([...found.candidates, ...onlyOwners])) {
     const { candidate, skill } = opened;
     const standing = policy.apply([...opened.findings, ...(skill ? checkSkill(skill, published, rules) : [])]);
     const own = skill ? policy.apply(mergeFindings(standing, skill, rules)) : standing;
-    const record = skill && recordOf(skill, own);
-    if (record) owners.set(candidate.path, ownerOf(record));
+    const record = skill && recordOf(skill, own, findsReferences);
+    if (record) records.push(record);
     if (onlyOwners.has(candidate)) continue;
     for (const finding of own) findings.push(finding);
     if (skill && record) {
@@ -71,14 +85,27 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
     onProgress?.(read.size + unreadable.length, found.candidates.length);
   }
 
-  const assigned = assignIds([...read.keys()], options.subfolder);
+  const shares = await shareFiles(records, {
+    published,
+    plugins,
+    sharedFolders,
+    policy,
+    rules,
+    allows: (_, { owner }) => owner === undefined || isSearched(owner, config, published),
+  });
+  const owners = new Map(records.map((record) => [record.path, ownerOf(record, shares.get(record)?.findings)]));
+  const readShares = [...read.keys()].flatMap((record) => shares.get(record) ?? []);
+
+  const assigned = assignIds([...read.keys()], options.subfolder, (path) => plugins.holding(path)[0]?.name);
   const aboutNames = policy.apply(assigned.findings);
   const byFile = groupBy(aboutNames, ({ file }) => file);
   const all = [...assigned.ids]
     .map(([record, { id, otherPaths }]): Skill => {
       const own = inOrder([...record.findings, ...(byFile.get(record.namedAt.file) ?? [])]);
       const includes = inclusionsOf(read.get(record) as Candidate, owners);
-      return { id, ...record.release, otherPaths, includes, findings: own.length > 0 ? own : undefined };
+      const release = inPlugin(record.release, plugins.holding(record.release.path)[0]);
+      const skill = { id, ...release, otherPaths, includes, findings: own.length > 0 ? own : undefined };
+      return withShare(skill, shares.get(record));
     })
     .sort((a, b) => compareText(a.id, b.id));
   const ids = new Set(all.map(({ id }) => id));
@@ -87,7 +114,12 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
     withheld: all.filter((skill) => skill.findings?.some(isWithholding)),
     unreadable: unreadable.filter(({ id }) => !ids.has(id)),
     shadowed: unreadable.filter(({ id }) => ids.has(id)),
-    findings: inOrder([...findings, ...aboutNames]),
-    locators: new Map([...read].flatMap(([record, candidate]) => locatorsOf(candidate, record))),
+    plugins: await plugins.describe(all),
+    pluginFiles: plugins.files,
+    findings: inOrder([...findings, ...aboutNames, ...readShares.flatMap((share) => share.findings)]),
+    locators: new Map([
+      ...readShares.flatMap((share) => share.locators),
+      ...[...read].flatMap(([record, candidate]) => locatorsOf(candidate, record)),
+    ]),
   };
 }

@@ -26,6 +26,16 @@ export function withFiles(files: Files, body?: string): Files {
 
 export const withConfig = (config: string): Files => ({ ...withFiles({}), "skillquay.yaml": config });
 
+/** A sound skill with this body, in a plugin that has these files too. */
+export function inPlugin(body: string, files: Files = {}): Files {
+  const all = {
+    ".claude-plugin/plugin.json": '{ "name": "sea" }',
+    "skills/tides/SKILL.md": skillText(undefined, body),
+    ...files,
+  };
+  return Object.fromEntries(Object.entries(all).map(([path, content]) => [`sea/${path}`, content]));
+}
+
 const LETTERS_AND_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
 /** Random-looking characters, so that no credential is ever written out in this repository. */

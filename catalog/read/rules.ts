@@ -46,7 +46,7 @@ export const sharedName: SkillRule = {
   summary: "Different skills have the same name.",
   explanation:
     "An agent can install only one of them. All are served, under ids qualified by folder (`billing/deploy`). " +
-    "Identical copies count once and are no conflict.",
+    "Identical copies count once and are no conflict, and neither are skills in different plugins.",
   examples: () => ({
     fires: [{ "a/tides/SKILL.md": skillText(), "b/tides/SKILL.md": skillText(undefined, "Ask.") }],
     passes: [{ "a/tides/SKILL.md": skillText(), "b/tides/SKILL.md": skillText() }],

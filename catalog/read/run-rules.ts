@@ -35,7 +35,7 @@ export function checkFiles(files: readonly OpenFile[], rules: readonly SkillRule
 }
 
 /** Keeps a rule's first few problems in each file. The last one kept counts the rest. */
-function collect(findings: Finding[], rule: SkillRule, problems: Iterable<Problem>): void {
+export function collect(findings: Finding[], rule: SkillRule, problems: Iterable<Problem>): void {
   let tallies: Map<string, { count: number; last?: Finding }> | undefined;
   for (const problem of problems) {
     tallies ??= new Map();

@@ -7,6 +7,7 @@ import type { Candidate } from "./discover.ts";
 import type { SkillFields } from "./fields.ts";
 import type { Owner } from "./inclusions.ts";
 import type { OpenSkill } from "./open-skill.ts";
+import { type NamingFile, outsideReferencesOf } from "./shared/references.ts";
 
 /** What is kept of a skill once its bytes are let go. */
 export interface SkillRecord {
@@ -18,11 +19,14 @@ export interface SkillRecord {
   namedAt: TextLocation;
   release: SkillFields & Pick<Skill, "digest" | "entry" | "files" | "path">;
   findings: Finding[];
+  /** Its files that name paths which are not its own. Undefined if they were not looked for. */
+  naming?: NamingFile[];
 }
 
-export function recordOf(skill: OpenSkill, findings: Finding[]): SkillRecord {
+export function recordOf(skill: OpenSkill, findings: Finding[], findsReferences: boolean): SkillRecord {
   const { path, archive, digest, entry } = skill;
-  const kept = detached({ name: skill.name, fields: skill.fields, findings });
+  const naming = findsReferences ? outsideReferencesOf(skill) : undefined;
+  const kept = detached({ name: skill.name, fields: skill.fields, findings, naming });
   const files = skill.files.map(({ record }) => record);
   return {
     name: kept.name,
@@ -31,11 +35,14 @@ export function recordOf(skill: OpenSkill, findings: Finding[]): SkillRecord {
     namedAt: { file: entry.sourcePath, ...skill.document.frontmatter?.positionOf(["name"]) },
     release: { ...kept.fields, digest, entry: entry.path, files, path: archive ?? path },
     findings: kept.findings,
+    naming: kept.naming,
   };
 }
 
-export function ownerOf({ name, release: { path, version, digest }, findings }: SkillRecord): Owner {
-  return { name, path, version, digest, findings };
+/** `ofSharedFiles` are the findings that its shared files add. */
+export function ownerOf({ name, release, findings }: SkillRecord, ofSharedFiles: readonly Finding[] = []): Owner {
+  const { path, version, digest } = release;
+  return { name, path, version, digest, findings: [...findings, ...ofSharedFiles] };
 }
 
 /** Where each file's content can be read again. */

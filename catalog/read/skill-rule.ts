@@ -3,6 +3,7 @@ import type { Problem, RuleInfo } from "../model/finding.ts";
 import type { OpenFile } from "./open-file.ts";
 import type { OpenSkill } from "./open-skill.ts";
 import type { PublishedTree } from "./published-tree.ts";
+import type { DeadReference } from "./shared/check-references.ts";
 
 type ExampleFile = string | Uint8Array | { symlink: string } | { submodule: true };
 
@@ -15,6 +16,7 @@ export interface SkillRule extends RuleInfo {
   examples?(): { fires: Example[]; passes: Example[] };
   checkFile?(file: OpenFile): Iterable<Problem>;
   checkSkill?(skill: OpenSkill, source: PublishedTree): Iterable<Problem>;
+  checkDeadReference?(reference: DeadReference): Problem | undefined;
   /** Sees a skill's findings after severities and waivers, and may put one of its own in place of several. */
   merge?(findings: Finding[], skill: OpenSkill): Finding[];
 }

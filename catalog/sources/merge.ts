@@ -4,6 +4,7 @@ import { digestOf } from "../base/digest.ts";
 import { joinPath } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 import type { Snapshot } from "../model/catalog.ts";
+import { allFilesOf } from "../model/layout.ts";
 
 /** The first source, with each additional one added under its scope. The catalog's identity is the first's. */
 export function merge(first: Snapshot, additional: readonly { scope: string; snapshot: Snapshot }[]): Snapshot {
@@ -14,6 +15,7 @@ export function merge(first: Snapshot, additional: readonly { scope: string; sna
   const staleSources = [{ scope: "", snapshot: first }, ...additional].flatMap(({ scope, snapshot: { stale } }) =>
     stale ? [[scope, stale] as const] : [],
   );
+  const plugins = manifests.flatMap((manifest) => manifest.plugins ?? []);
 
   return {
     manifest: {
@@ -21,6 +23,7 @@ export function merge(first: Snapshot, additional: readonly { scope: string; sna
       search: undefined,
       sources: manifests.flatMap((manifest) => manifest.sources),
       packs: manifests.flatMap((manifest) => manifest.packs),
+      plugins: plugins.length > 0 ? plugins : undefined,
       unavailable: manifests.flatMap((manifest) => manifest.unavailable),
       skills,
     },
@@ -47,6 +50,12 @@ function inScope(manifest: Manifest, scope: string): Manifest {
     ...manifest,
     sources: manifest.sources.map((source) => ({ ...source, scope: scoped(source.scope) })),
     packs: manifest.packs.map((pack) => ({ ...pack, name: scoped(pack.name), skills: pack.skills.map(scoped) })),
+    plugins: manifest.plugins?.map((plugin) => ({
+      ...plugin,
+      id: scoped(plugin.id),
+      scope: scoped(plugin.scope),
+      skills: plugin.skills.map(scoped),
+    })),
     unavailable: manifest.unavailable.map((entry) => ({
       ...entry,
       id: scoped(entry.id),
@@ -61,9 +70,7 @@ function routedByDigest(first: Snapshot, additional: Snapshot[]): Snapshot["read
   // The first source is entered last, so that no other can answer for its files.
   for (const snapshot of [first, ...additional].reverse()) {
     for (const skill of snapshot.manifest.skills) {
-      for (const { files } of [skill, ...(skill.releases ?? [])]) {
-        for (const { digest } of files) holders.set(digest, snapshot);
-      }
+      for (const { digest } of [skill, ...(skill.releases ?? [])].flatMap(allFilesOf)) holders.set(digest, snapshot);
     }
   }
   return async (files: readonly Content[]) => {

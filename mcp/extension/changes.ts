@@ -3,6 +3,7 @@ import type { Server, ServerNotifier } from "@modelcontextprotocol/server";
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { listPrompts } from "../prompts/listing.ts";
+import { resourcesOf } from "./files.ts";
 import { uriOf } from "./uris.ts";
 
 export type Notifier = Pick<ServerNotifier, "resourcesChanged" | "resourceUpdated" | "promptsChanged">;
@@ -32,9 +33,9 @@ function changedFiles(before: Catalog, after: Catalog): Set<string> {
 function* filesOnlyIn(one: Catalog, other: Catalog): Generator<string> {
   for (const skill of one.skills) {
     const counterpart = other.get(skill.id);
-    if (counterpart?.digest === skill.digest) continue;
-    const digests = new Map(counterpart?.files.map(({ path, digest }) => [path, digest]));
-    for (const { path, digest } of skill.files) if (digests.get(path) !== digest) yield uriOf(one, skill, path);
+    if (counterpart?.digest === skill.digest && !skill.shared) continue;
+    const digests = new Map(counterpart && resourcesOf(counterpart).map(({ path, digest }) => [path, digest]));
+    for (const { path, digest } of resourcesOf(skill)) if (digests.get(path) !== digest) yield uriOf(one, skill, path);
   }
 }
 

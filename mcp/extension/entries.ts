@@ -1,14 +1,9 @@
-import {
-  type Skill as Entry,
-  SKILL_LIMITS,
-  SkillCatalogError,
-  skillEntry,
-} from "@modelcontextprotocol/server/ext/skills";
-import { totalSize } from "../../catalog/base/collections.ts";
+import { type Skill as Entry, SkillCatalogError, skillEntry } from "@modelcontextprotocol/server/ext/skills";
 import { ContentError, describeError } from "../../catalog/base/errors.ts";
 import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
+import { fitsExtension, resourcesOf } from "./files.ts";
 import { folderOf, uriOf } from "./uris.ts";
 
 /** The entries of those skills that the extension can carry. Lint gives each of the others a finding. */
@@ -17,7 +12,11 @@ export async function entriesOf(catalog: Catalog, skills: readonly Skill[]): Pro
   for await (const [skill, [file]] of catalog.stream(skills.filter(fits), (skill) => [entryOf(skill)])) {
     const frontmatter = file && (await frontmatterOf(folderOf(catalog, skill), file.bytes));
     if (!frontmatter) continue;
-    const resources = skill.files.map(({ path, digest, size }) => ({ uri: uriOf(catalog, skill, path), digest, size }));
+    const resources = resourcesOf(skill).map(({ path, digest, size }) => ({
+      uri: uriOf(catalog, skill, path),
+      digest,
+      size,
+    }));
     entries.push({ uri: uriOf(catalog, skill, SKILL_FILE), frontmatter, resources });
   }
   return entries;
@@ -42,7 +41,7 @@ export async function intactEntriesOf(
 }
 
 function fits({ entry, files }: Skill): boolean {
-  return entry === SKILL_FILE && files.length <= SKILL_LIMITS.files && totalSize(files) <= SKILL_LIMITS.bytes;
+  return entry === SKILL_FILE && fitsExtension(files);
 }
 
 /** Clients parse SKILL.md again and refuse any difference, so this is the SDK's reading of it, not our lenient one. */

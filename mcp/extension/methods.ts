@@ -18,6 +18,7 @@ import { BINARY_TYPE, mediaTypeOf } from "../replies/media-type.ts";
 import type { Service } from "../tool.ts";
 import { pageAfter } from "./cursors.ts";
 import { entriesOf, intactEntriesOf } from "./entries.ts";
+import { resourcesOf } from "./files.ts";
 import { locate, uriOf } from "./uris.ts";
 
 /** The SDK's stdio clients hang up on a message of 10 MiB. */
@@ -63,7 +64,7 @@ export async function readResource(
   { options, record }: Service,
 ): Promise<ReadResourceResult> {
   const location = locate(catalog, uri);
-  const file = location?.skill.files.find(({ path }) => path === location.path);
+  const file = location && resourcesOf(location.skill).find(({ path }) => path === location.path);
   if (!location || !file) throw new ResourceNotFoundError(uri);
 
   const bytes = await catalog.readFile(file);
@@ -86,7 +87,7 @@ export async function readResource(
 /** `resources/directory/read`. */
 export function readDirectory(catalog: Catalog, uri: string, cursor: string | undefined) {
   const location = locate(catalog, uri);
-  const children = location ? childrenOf(location.skill.files, location.path) : [];
+  const children = location ? childrenOf(resourcesOf(location.skill), location.path) : [];
   if (!location || children.length === 0) throw invalid(`${echoed(uri)} is not a directory.`);
 
   children.sort((a, b) => compareText(a.path, b.path));

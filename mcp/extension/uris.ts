@@ -18,7 +18,12 @@ export function folderOf(catalog: Catalog, { id }: Skill): string {
 
 /** Of a skill's file or folder. */
 export function uriOf(catalog: Catalog, skill: Skill, path: string): string {
-  return `${SCHEME}${folderOf(catalog, skill)}/${path.split("/").map(encodeURIComponent).join("/")}`;
+  return `${SCHEME}${folderOf(catalog, skill)}/${withoutClimb(path).split("/").map(encodeURIComponent).join("/")}`;
+}
+
+/** A URI cannot lead above its skill, so the steps up to a shared file are dropped. */
+export function withoutClimb(path: string): string {
+  return path.replace(/^(\.\.\/)+/, "");
 }
 
 /** The skill that a URI lies in, and the path that it names there, which may not exist. */
@@ -33,7 +38,8 @@ export function locate(catalog: Catalog, uri: string): { skill: Skill; path: str
   for (let depth = 1; depth <= Math.min(parts.length, MAX_ID); depth++) {
     const folder = parts.slice(0, depth).join("/");
     const skill = catalog.get(host.includes(".") ? host.replaceAll(".", "/") : folder);
-    if (skill && folderOf(catalog, skill) === folder) return { skill, path: parts.slice(depth).join("/") };
+    if (skill && folderOf(catalog, skill) === folder)
+      return { skill, path: withoutClimb(parts.slice(depth).join("/")) };
   }
   return undefined;
 }

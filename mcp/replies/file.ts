@@ -2,11 +2,11 @@ import type { ContentBlock } from "@modelcontextprotocol/server";
 import { UserError } from "../../catalog/base/errors.ts";
 import { decodeText, isText } from "../../catalog/base/text.ts";
 import { formatBytes } from "../../schema/limits.ts";
-import type { Skill } from "../../schema/manifest.ts";
+import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { uriOf } from "../extension/uris.ts";
 import type { ReplyContext, ToolReply } from "../tool.ts";
 import { formatCall, pinned } from "./calls.ts";
-import { findPath } from "./find-path.ts";
+import { findFiles } from "./find-path.ts";
 import { childrenOf, lineOf, showPath } from "./folder.ts";
 import { BINARY_TYPE, imageTypeOf, mediaTypeOf } from "./media-type.ts";
 import { whereOnDisk } from "./on-disk.ts";
@@ -35,17 +35,17 @@ interface SkillPath {
 export async function fileReply({ id, path: typed, page }: FileRequest, context: ReplyContext): Promise<ToolReply> {
   const { catalog } = context;
   const skill = catalog.resolve(id);
-  const path = findPath(catalog, skill, typed);
-  const file = skill.files.find((candidate) => candidate.path === path);
-  if (!file) return textPage({ skill, path: path || "." }, listingOf(skill, path), context, page);
+  const { path, files } = findFiles(catalog, skill, typed);
+  const file = files.find((candidate) => candidate.path === path);
+  if (!file) return textPage({ skill, path: path || "." }, listingOf(files, path), context, page);
 
   const bytes = await catalog.readFile(file);
   if (isText(bytes)) return textPage({ skill, path }, decodeText(bytes) || "[The file is empty.]", context, page);
   return binaryPart({ skill, path }, bytes, page, context);
 }
 
-export function listingOf(skill: Skill, folder: string): string {
-  return childrenOf(skill.files, folder).map(lineOf).join("\n");
+export function listingOf(files: readonly SkillFile[], folder: string): string {
+  return childrenOf(files, folder).map(lineOf).join("\n");
 }
 
 function textPage({ skill, path }: SkillPath, text: string, { replyBytes }: ReplyContext, page = 1): string {
@@ -69,7 +69,7 @@ async function binaryPart(
   const about = `${showPath(path)} is binary, ${formatBytes(bytes.length)}.`;
   if (total > 1 && asked === undefined) {
     const parts = `It can be read in ${total} parts, to be joined: ${formatCall(TOOL, { ...next, page })}.`;
-    const onDisk = await whereOnDisk(catalog, skill, options);
+    const onDisk = (await whereOnDisk(catalog, skill, options)).note;
     throw new UserError(
       `${about} That is over the limit of ${formatBytes(PART_BYTES)} for one reply.`,
       `${parts}\n${onDisk}`,
@@ -83,7 +83,8 @@ async function binaryPart(
   const type = mediaTypeOf(path);
   const mimeType = type && total === 1 && !type.startsWith("image/") ? type : BINARY_TYPE;
   // Some hosts save the bytes to a file. Others give the model the base64, cut short.
-  const onDisk = total === 1 && data.length > REPLY_BYTES ? `\n${await whereOnDisk(catalog, skill, options)}` : "";
+  const onDisk =
+    total === 1 && data.length > REPLY_BYTES ? `\n${(await whereOnDisk(catalog, skill, options)).note}` : "";
   return [
     { type: "text", text: about + onDisk + pageFooter(page, total, TOOL, next) },
     { type: "resource", resource: { uri: uriOf(catalog, skill, path), mimeType, blob: data } },

@@ -3,13 +3,15 @@ import { unescape as decodePercents } from "node:querystring";
 import { groupBy } from "../../catalog/base/collections.ts";
 import { nearest } from "../../catalog/base/did-you-mean.ts";
 import { UserError } from "../../catalog/base/errors.ts";
-import { ancestorsOf, baseName, cleanPath } from "../../catalog/base/paths.ts";
+import { ancestorsOf, baseName, cleanPath, isWithin } from "../../catalog/base/paths.ts";
 import { echoed } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import type { Skill } from "../../schema/manifest.ts";
+import { type Layout, layoutOf } from "../../catalog/model/layout.ts";
+import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { formatCall, referenceTo } from "./calls.ts";
 import { showPath } from "./folder.ts";
+import { findOutsidePath, fromPluginRoot, outsideFilesOf } from "./outside-path.ts";
 
 const MAX_PATH = 4096;
 
@@ -17,22 +19,34 @@ const MAX_PATH = 4096;
 const FOLDER_VARIABLE = /^[${<]+\w*-?(dir|root|path)\w*[}>]*$/i;
 
 /**
- * The file or folder of a skill that a typed path means; "" is its root.
- * Only the skill's own list is consulted, never the disk, so no path can lead outside it.
+ * The file or folder that a typed path means, from the skill's folder, and the files at or below it. "" is its root.
+ * Only the lists of the skill and of what it needs are consulted, never the disk, so no path can lead anywhere else.
  */
-export function findPath(catalog: Catalog, skill: Skill, typed: string): string {
+export function findFiles(catalog: Catalog, skill: Skill, typed: string): { path: string; files: SkillFile[] } {
+  const layout = layoutOf(catalog, skill);
+  const outside = outsideFilesOf(layout);
+  const path = findPath(catalog, skill, typed, layout, outside);
+  return { path, files: (isWithin(path, "..") ? outside : skill.files).filter((file) => isWithin(file.path, path)) };
+}
+
+function findPath(catalog: Catalog, skill: Skill, typed: string, layout: Layout, outside: SkillFile[]): string {
   if (typed.length > MAX_PATH) throw new UserError(`The path is over the limit of ${MAX_PATH} characters.`);
-  const paths = new Set(skill.files.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
+  const paths = new Set([...skill.files, ...outside].flatMap(({ path }) => [path, ...ancestorsOf(path)]));
   if (paths.has(typed)) return typed;
 
   const spellings = groupBy(paths, fold);
   const asLink = decodePercents(typed.trim().replace(/#.*/s, ""));
-  for (const reading of [typed, asLink].flatMap((spelling) => candidatePaths(spelling, skill))) {
+  const inPlugin = fromPluginRoot(layout, asLink);
+  const readings = inPlugin === undefined ? [typed, asLink].flatMap((each) => candidatePaths(each, skill)) : [inPlugin];
+  for (const reading of readings) {
     if (paths.has(reading)) return reading;
     const [alike, another] = spellings.get(fold(reading)) ?? [];
     if (alike !== undefined && another === undefined) return alike;
   }
-  throw notFound(catalog, skill, tidy(asLink), paths);
+  const found =
+    inPlugin === undefined && outside.length > 0 ? findOutsidePath(skill, layout, asLink, paths) : undefined;
+  if (found === undefined) throw notFound(catalog, skill, inPlugin ?? tidy(asLink), paths);
+  return found;
 }
 
 /** The path as it stands, then what follows each mention of the skill's own folder. */
@@ -50,10 +64,12 @@ const fold = (path: string) => path.normalize().toLowerCase();
 function notFound(catalog: Catalog, skill: Skill, path: string, paths: Set<string>): UserError {
   const shown = echoed(path);
   const listing = `List its files with ${formatCall("read_skill_file", { id: referenceTo(catalog, skill), path: "." })}.`;
-  if (path.split("/")[0] === "..") {
-    return new UserError(`"${shown}" is outside ${skill.id}.`, inOtherSkill(catalog, skill, path) ?? listing);
-  }
   const namesakes = [...paths].filter((known) => fold(baseName(known)) === fold(baseName(path)));
+  if (isWithin(path, "..")) {
+    const shared = namesakes.find((known) => isWithin(known, ".."));
+    const hint = inOtherSkill(catalog, skill, path) ?? (shared ? `Did you mean ${showPath(shared)}?` : listing);
+    return new UserError(`"${shown}" is outside ${skill.id}.`, hint);
+  }
   const near = [...new Set([...namesakes, ...nearest(path, paths)])].filter(Boolean).slice(0, 3);
   const hint = near.length > 0 ? `Did you mean ${near.map(showPath).join(" or ")}?` : listing;
   return new UserError(`${skill.id} has no file "${shown}".`, hint);

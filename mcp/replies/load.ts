@@ -1,5 +1,7 @@
+import { resolve } from "node:path";
 import { counted, oneLine } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
+import { layoutOf } from "../../catalog/model/layout.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { splitReference } from "../../schema/names.ts";
@@ -7,11 +9,15 @@ import type { ReplyContext } from "../tool.ts";
 import { formatCall, pinned, referenceTo } from "./calls.ts";
 import { childrenOf, lineOf } from "./folder.ts";
 import { forAgent } from "./for-agent.ts";
+import { pluginRootNote, pluginVariableIn, requirementsNote, sharedFilesNote, unmetNote } from "./needs.ts";
 import { hasScriptsOrAssets, whereOnDisk } from "./on-disk.ts";
+import { fromSkill } from "./outside-path.ts";
 import { checkPage, jsonBytes, pageFooter, splitPages } from "./pages.ts";
 
 /** For what stands around a page. Fixed, so that where pages break does not depend on the rest of the catalog. */
 const FRAME_BYTES = 1600;
+/** More of the same, for a skill that needs other skills or files. */
+const NEEDS_BYTES = 1200;
 const FILE_LIST_BYTES = 1500;
 const NOTE_BYTES = 300;
 const MAX_RELATED = 3;
@@ -28,14 +34,16 @@ export async function loadReply({ id, page = 1 }: LoadRequest, context: ReplyCon
   const skill = catalog.resolve(id);
   const instructions = forAgent(await catalog.readInstructions(skill));
   const list = fileList(skill);
-  const pages = splitPages(instructions, replyBytes - FRAME_BYTES - jsonBytes(list));
+  const variable = pluginVariableIn(instructions);
+  const frame = FRAME_BYTES + (skill.requires || skill.shared || variable ? NEEDS_BYTES : 0);
+  const pages = splitPages(instructions, replyBytes - frame - jsonBytes(list));
   const [first, last] = page === "all" ? [1, pages.length] : [page, page];
   checkPage(first, pages.length, skill.id);
 
   // An agent may never ask for the next page, so the first has the files: before a text that goes on, else after it.
   const files = list && `Files:\n${list}\n${howToRead(catalog, skill)}`;
   const parts = [
-    first === 1 && (await heading(id, skill, context)),
+    first === 1 && (await heading(id, skill, variable, context)),
     first === 1 && pages.length > 1 && files,
     pages.slice(first - 1, last).join(""),
     pages.length === 1 && files,
@@ -46,7 +54,13 @@ export async function loadReply({ id, page = 1 }: LoadRequest, context: ReplyCon
 }
 
 /** What the agent must know before it follows the instructions. */
-async function heading(asked: string, skill: Skill, { catalog, options }: ReplyContext): Promise<string> {
+async function heading(
+  asked: string,
+  skill: Skill,
+  variable: string | undefined,
+  context: ReplyContext,
+): Promise<string> {
+  const { catalog } = context;
   const { id, version, formerIds, deprecated, manualOnly } = skill;
   const present = catalog.get(id);
   const lines = [
@@ -56,9 +70,25 @@ async function heading(asked: string, skill: Skill, { catalog, options }: ReplyC
     present?.digest !== skill.digest && `This is a past version. For the present one, load ${id}.`,
     deprecated && deprecation(deprecated),
     manualOnly && "Use this skill only when the user asks for it.",
-    hasScriptsOrAssets(skill) && (await whereOnDisk(catalog, skill, options)),
+    ...(await whereItsFilesAre(skill, variable, context)),
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+async function whereItsFilesAre(skill: Skill, variable: string | undefined, { catalog, options }: ReplyContext) {
+  const layout = layoutOf(catalog, skill);
+  const all = [skill, ...layout.required.map((required) => required.skill)];
+  const wantsCopy =
+    all.some(hasScriptsOrAssets) || (options.transport === "stdio" && (skill.shared || (variable && skill.plugin)));
+  const copy = wantsCopy ? await whereOnDisk(catalog, skill, options) : undefined;
+  const pluginRoot = copy?.folder && resolve(copy.folder, fromSkill(layout, layout.pluginRoot ?? ""));
+  const aboutSkills = [requirementsNote(catalog, layout), unmetNote(layout)];
+  return [
+    ...aboutSkills.map((note) => note && brief(note, NOTE_BYTES)),
+    sharedFilesNote(skill),
+    copy?.note,
+    variable && pluginRootNote(variable, layout, pluginRoot),
+  ];
 }
 
 function deprecation({ reason, successor }: NonNullable<Skill["deprecated"]>): string {

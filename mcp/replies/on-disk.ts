@@ -7,16 +7,21 @@ import { referenceTo } from "./calls.ts";
 const READ_AS_TEXT = /\.(md|mdx|markdown|txt|rst)$|^(licen[cs]e|notice|skill\.(ya?ml|json)|agents\/openai\.yaml)$/i;
 
 /** Whether the skill has files to run or copy, beside those to read. */
-export function hasScriptsOrAssets({ files }: Skill): boolean {
-  return files.some(({ path }) => /^(scripts|assets)\//.test(path) || !READ_AS_TEXT.test(path));
+export function hasScriptsOrAssets({ files, shared = [] }: Skill): boolean {
+  return [...files, ...shared].some(({ path }) => /^(scripts|assets)\//.test(path) || !READ_AS_TEXT.test(path));
 }
 
 /** Where the skill's files are on the agent's disk, or else how to get them there. */
-export async function whereOnDisk(catalog: Catalog, skill: Skill, options: ServerOptions): Promise<string> {
+export async function whereOnDisk(
+  catalog: Catalog,
+  skill: Skill,
+  options: ServerOptions,
+): Promise<{ note: string; folder?: string }> {
   if (options.transport === "stdio") {
     try {
       const { cachedCopyOf } = await import("../../catalog/install/disk/cached-copy.ts");
-      return `Its files are on disk, not to be edited, in ${await cachedCopyOf(catalog, skill)}`;
+      const folder = await cachedCopyOf(catalog, skill);
+      return { folder, note: `Its files are on disk, not to be edited, in ${folder}` };
     } catch (error) {
       if (error instanceof ContentError) throw error;
       // The instructions are still worth having when the cache is full or the source is down.
@@ -24,8 +29,10 @@ export async function whereOnDisk(catalog: Catalog, skill: Skill, options: Serve
     }
   }
   const source = publicSourceOf(catalog, skill);
-  const install = source ? `, or run: skillquay install ${referenceTo(catalog, skill)} --from ${source}` : ".";
-  return `Its files are not on your disk. To run or use one, save it from read_skill_file${install}`;
+  // An installed copy has no shared files.
+  const install =
+    source && !skill.shared ? `, or run: skillquay install ${referenceTo(catalog, skill)} --from ${source}` : ".";
+  return { note: `Its files are not on your disk. To run or use one, save it from read_skill_file${install}` };
 }
 
 const MAX_SOURCE = 200;

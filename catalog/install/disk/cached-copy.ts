@@ -1,7 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Skill } from "../../../schema/manifest.ts";
-import { nameOf } from "../../../schema/names.ts";
 import { totalSize } from "../../base/collections.ts";
 import { hexOf } from "../../base/digest.ts";
 import { withFolderMutex } from "../../base/folder-mutex.ts";
@@ -10,20 +9,33 @@ import { markUsed } from "../../cache/entries.ts";
 import { cacheDirectory, PRIVATE_FOLDER } from "../../cache/location.ts";
 import { noteGrowth } from "../../cache/prune.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { layoutOf } from "../../model/layout.ts";
 import { verifiedFiles } from "../fetch/verify.ts";
 import { isExact, readCopy, writeCopy } from "./installed-copy.ts";
 
-/** A folder in the cache that holds exactly this release's files, so that an agent can run its scripts. */
+/** The top of a layout that holds more than one skill's own files. No skill can have this name. */
+const TREE_FOLDER = "_";
+
+type Contents = Pick<Skill, "digest" | "files">;
+
+/**
+ * The skill's folder in a copy in the cache, so that an agent can run its scripts. The copy holds exactly this release's
+ * files, with its shared files and the skills that it requires around them.
+ */
 export async function cachedCopyOf(catalog: Catalog, skill: Skill): Promise<string> {
-  const release = resolve(cacheDirectory(), "skills", hexOf(skill.digest));
-  const folder = join(release, nameOf(skill.id));
+  const layout = layoutOf(catalog, skill);
+  const isAlone = layout.digest === skill.digest;
+  const release = resolve(cacheDirectory(), "skills", hexOf(layout.digest));
+  const top = join(release, isAlone ? layout.folder : TREE_FOLDER);
+  const contents = isAlone ? skill : layout;
   // First, so that it is not pruned while it is being verified.
   markUsed(release);
-  if (!(await isIntact(folder, skill))) await replace(folder, catalog, skill);
-  return folder;
+  if (!(await isIntact(top, contents)))
+    await replace(top, catalog, { ...skill, digest: contents.digest, files: contents.files });
+  return isAlone ? top : join(top, layout.folder);
 }
 
-async function isIntact(folder: string, { digest, files }: Skill): Promise<boolean> {
+async function isIntact(folder: string, { digest, files }: Contents): Promise<boolean> {
   const copy = await readCopy(folder).catch(() => undefined);
   if (!copy) return false;
   // The digest vouches for the listed files, so their own text digests serve. Any other file then shows as added.

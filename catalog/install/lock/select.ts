@@ -1,5 +1,5 @@
 import { LOCK_FILE, type LockedSkill } from "../../../schema/lock.ts";
-import { splitReference } from "../../../schema/names.ts";
+import { nameOf, splitReference } from "../../../schema/names.ts";
 import { didYouMean } from "../../base/did-you-mean.ts";
 import { UserError } from "../../base/errors.ts";
 import { PACK_PREFIX } from "../operations/install.ts";
@@ -10,6 +10,9 @@ import type { Lock } from "./lock-file.ts";
 export function lockedAs(skills: Lock["skills"], reference: string): Lock["skills"] {
   const name = splitReference(reference).id.toLowerCase();
   const skill = skills.get(name);
+  if (!skill && name.includes(":") && !name.startsWith(PACK_PREFIX)) {
+    return new Map([...skills].filter(([id, { plugin }]) => `${plugin?.toLowerCase()}:${nameOf(id)}` === name));
+  }
   return new Map(
     skill ? [[name, skill]] : [...skills].filter(([, { pack }]) => pack === name.replace(PACK_PREFIX, "")),
   );

@@ -12,7 +12,7 @@ import { lossesIn } from "../disk/losses.ts";
 import { setAside } from "../disk/set-aside.ts";
 import { clearStaging, swapFolders } from "../disk/swap.ts";
 import type { InstallState } from "../lock/install-state.ts";
-import type { Success } from "../outcome.ts";
+import { type Success, sharedChanges } from "../outcome.ts";
 import { type Destinations, shownPath, skillsFoldersOf, type Target } from "../target.ts";
 
 /** The state that one skill should end in. */
@@ -75,7 +75,8 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   skills.delete(formerId ?? id);
   if (entry) skills.set(id, entry);
 
-  const isUpdate = before && (before.digest !== entry?.digest || formerId !== undefined);
+  const isUpdate =
+    before && (before.digest !== entry?.digest || formerId !== undefined || sharedChanges(before, entry).length > 0);
   const status = !entry ? "removed" : isUpdate ? "updated" : write.length > 0 || !before ? "installed" : "unchanged";
   const shown = (entry ? folders : remove).map((folder) => shownPath(target, folder));
   return { id, status, before, after: entry, formerId, folders: shown, losses, abilities, warnings };

@@ -11,6 +11,7 @@ import { isSameLabel } from "../../model/versions.ts";
 import type { SourceSpec } from "../../sources/source.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
+import { unpublishedWarnings } from "../fetch/out-of-reach.ts";
 import { verifiedFiles } from "../fetch/verify.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { type Lock, readLock } from "../lock/lock-file.ts";
@@ -24,6 +25,8 @@ import {
 import { type Failure, failure, type Outcome } from "../outcome.ts";
 import { type Destinations, type Target, withDestinations } from "../target.ts";
 import { applyRequest } from "./apply.ts";
+import { ANY_RELEASE, needsOf, RequiredRanges } from "./required-ranges.ts";
+import { installRequirements } from "./requirements.ts";
 import { type Job, runJobs } from "./run-jobs.ts";
 
 export interface InstallOptions extends ChangeOptions {
@@ -59,8 +62,37 @@ export async function installSkills(
     else choices.set(choice.skill.id, combined(choices.get(choice.skill.id), choice));
   }
   const destinationsOf = (before?: LockedSkill) => destinationsFor(before, usual, options);
-  const jobs = [...choices.values()].map((choice) => installJob(catalog, choice, destinationsOf, options));
-  return [...(await runJobs(jobs, options)), ...failures];
+  const outcomes = await installChoices(catalog, [...choices.values()], options, (choice) =>
+    installJob(catalog, choice, destinationsOf, options),
+  );
+  return [...outcomes, ...failures];
+}
+
+/** Installs skills within the ranges that others require of them, and then the skills that they require. */
+export async function installChoices(
+  catalog: Catalog,
+  choices: readonly Choice[],
+  options: InstallOptions,
+  jobFor: (choice: Choice) => Job,
+): Promise<Outcome[]> {
+  const { target, sources, lockedSource } = options;
+  const { skills: locked } = readLock(target.lockFile);
+  const ranges = new RequiredRanges(
+    catalog,
+    locked,
+    choices.map(({ skill }) => skill),
+  );
+  const kept: Outcome[] = [];
+  const jobs = choices.flatMap((choice) => {
+    const { skill, warnings } = ranges.hold(choice.skill, choice.requested ?? ANY_RELEASE);
+    if (skill) return jobFor({ ...choice, skill, warning: warnings[0] ?? choice.warning });
+    const { id } = choice.skill;
+    kept.push({ id, status: "kept", before: locked.get(id), after: locked.get(id), folders: [], warnings });
+    return [];
+  });
+  const outcomes = [...(await runJobs(jobs, options)), ...kept];
+  const originOf = lockedSource ? undefined : (skill: Skill) => lockedSourceOf(target, sources, skill);
+  return [...outcomes, ...(await installRequirements(catalog, outcomes, { ...options, originOf }))];
 }
 
 /** A skill that is named by itself keeps its version when a pack brings it too. */
@@ -106,8 +138,19 @@ export function installJob(
   const origin = options.lockedSource ?? lockedSourceOf(options.target, options.sources, skill);
   const fetch: Job["fetch"] = async () => {
     const files = await verifiedFiles(catalog, skill);
-    const warnings = [...checkRelease(skill, files), ...queryWarnings(options.sources)];
-    const pin = { version, requested, ...origin, ...provenanceOf(catalog, skill), ...contentsOf(files) };
+    const warnings = [
+      ...checkRelease(skill, files),
+      ...unpublishedWarnings(catalog, skill, files),
+      ...queryWarnings(options.sources),
+    ];
+    const pin = {
+      version,
+      requested,
+      ...origin,
+      ...provenanceOf(catalog, skill),
+      ...contentsOf(files),
+      ...needsOf(catalog, skill),
+    };
     return async (state) => {
       const isFormer = (former: string) => state.skills.get(former)?.source === origin.source;
       const formerId = state.skills.has(id) ? undefined : skill.formerIds?.find(isFormer);

@@ -2,8 +2,8 @@ import type { LockedSkill } from "../../../schema/lock.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { readLock } from "../lock/lock-file.ts";
-import { sourceIn } from "../lock/locked-source.ts";
 import { installJob } from "./install.ts";
+import { originBeside } from "./requirements.ts";
 import type { Job } from "./run-jobs.ts";
 
 /** Installs what a pack has gained, beside a member that is there. One that the user removed is not new. */
@@ -19,10 +19,7 @@ export async function newMemberJobs(opener: SourceOpener, member: LockedSkill, o
   return pack.skills.flatMap((id) => {
     const skill = catalog.get(id);
     if (!skill || catalog.whyStale(id) || [id, ...(skill.formerIds ?? [])].some((name) => known.has(name))) return [];
-    const { source, ref, subfolder } = member;
-    const lockedSource = sourceIn(
-      skill.scope === member.scope ? member : { source, ref, subfolder, scope: skill.scope },
-    );
+    const lockedSource = originBeside(member, skill);
     const choice = { skill, pack: { name: pack.name, skills: [id] } };
     return installJob(catalog, choice, () => destinations, { ...options, sources: [], lockedSource });
   });

@@ -1,7 +1,8 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { UserError } from "../../base/errors.ts";
+import { someOf } from "../../base/text.ts";
 import { type ChangeOptions, type InstallState, withInstallState } from "../lock/install-state.ts";
-import { catalogKey, readLock } from "../lock/lock-file.ts";
+import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
 import { selectLocked } from "../lock/select.ts";
 import type { Outcome } from "../outcome.ts";
 import { type Destinations, shownPath } from "../target.ts";
@@ -14,7 +15,7 @@ type RemoveOptions = ChangeOptions & { agents?: string[] };
 export async function removeSkills(references: readonly string[], options: RemoveOptions): Promise<Outcome[]> {
   const { selected, failures } = selectLocked(readLock(options.target.lockFile).skills, references);
   const jobs = [...selected].map(([id, { digest }]) => {
-    const finish = async (state: InstallState) => remove(state, id, stillLocked(state, id, digest), options);
+    const finish = async (state: InstallState) => remove(state, id, stillLocked(state, id, digest), selected, options);
     return { id, bytes: 0, fetch: async () => finish };
   });
   return [...(await runJobs(jobs, options)), ...failures];
@@ -36,7 +37,13 @@ export async function removeAll(options: RemoveOptions): Promise<Outcome[]> {
   return removeSkills(ids, options);
 }
 
-async function remove(state: InstallState, id: string, before: LockedSkill, options: RemoveOptions): Promise<Outcome> {
+async function remove(
+  state: InstallState,
+  id: string,
+  before: LockedSkill,
+  removing: Lock["skills"],
+  options: RemoveOptions,
+): Promise<Outcome> {
   const { target, catalogs } = state;
   if (!isAffected(before, options)) {
     throw new UserError(`${id} is not installed there.`, `The lock has it for: ${listed(before).join(", ")}.`);
@@ -48,6 +55,12 @@ async function remove(state: InstallState, id: string, before: LockedSkill, opti
   const followed = catalogs.get(catalogKey(before));
   if (followed && !entry) followed.except = [...(followed.except ?? []), id];
   const warnings = entry && gone.length === 0 ? [`${folders.join(", ")} stays, since another agent uses it.`] : [];
+  const requirers = [...state.skills]
+    .filter(([, { requires }]) => requires && Object.hasOwn(requires, id))
+    .map(([by]) => by);
+  const left = requirers.filter((by) => !removing.has(by));
+  if (!entry && left.length > 0)
+    warnings.push(`${id} is required by ${someOf(left)}, so the next update installs it again.`);
   const shown = gone.map((path) => shownPath(target, path));
   return { id, status: "removed", before, after: entry, folders: shown, losses, warnings };
 }

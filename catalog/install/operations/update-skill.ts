@@ -6,20 +6,45 @@ import type { Catalog } from "../../model/catalog.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
+import { unpublishedWarnings } from "../fetch/out-of-reach.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { verifiedFiles } from "../fetch/verify.ts";
 import { currentSkill, HAS_LEFT, hasLeft, isWithdrawal, noticesAbout, noticesToday } from "../fetch/withdrawals.ts";
 import type { InstallState } from "../lock/install-state.ts";
+import type { Lock } from "../lock/lock-file.ts";
 import { provenanceOf } from "../lock/locked-source.ts";
 import { failure, type Success } from "../outcome.ts";
 import { applyRequest, foldersOf, stillLocked } from "./apply.ts";
+import { needsOf, RequiredRanges } from "./required-ranges.ts";
 import { estimatedBytes } from "./restore.ts";
 import type { Job } from "./run-jobs.ts";
 
 type Finish = (state: InstallState) => Promise<Success>;
 
+type RangesIn = (catalog: Catalog) => RequiredRanges;
+
+/** For each catalog, the ranges that will be required of its skills once the chosen ones are updated. */
+export function rangesAfterUpdate(locked: Lock["skills"], chosen: readonly [string, LockedSkill][]): RangesIn {
+  const known = new WeakMap<Catalog, RequiredRanges>();
+  return (catalog) => {
+    const newest = ([id, entry]: [string, LockedSkill]) => {
+      const current = currentSkill(catalog, id, entry);
+      return (current && newestFor(catalog, current, id, entry).skill) ?? [];
+    };
+    const ranges = known.get(catalog) ?? new RequiredRanges(catalog, locked, chosen.flatMap(newest));
+    known.set(catalog, ranges);
+    return ranges;
+  };
+}
+
 /** Moves a skill to the newest release within what was requested. A withdrawn release goes, whatever else happens. */
-export function updateJob(opener: SourceOpener, id: string, entry: LockedSkill, ref: string | undefined): Job {
+export function updateJob(
+  opener: SourceOpener,
+  id: string,
+  entry: LockedSkill,
+  ref: string | undefined,
+  rangesIn: RangesIn,
+): Job {
   async function afterFailure(error: unknown): Promise<Finish> {
     const withdrawal = (await noticesToday(opener, id, entry))?.find(isWithdrawal);
     if (!withdrawal) throw error;
@@ -27,7 +52,7 @@ export function updateJob(opener: SourceOpener, id: string, entry: LockedSkill, 
   }
   async function fetch(): Promise<Finish> {
     try {
-      const finish = await opener.retrying(() => fetchUpdate(opener, id, entry, ref));
+      const finish = await opener.retrying(() => fetchUpdate(opener, id, entry, ref, rangesIn));
       return (state) => finish(state).catch(async (error: unknown) => (await afterFailure(error))(state));
     } catch (error) {
       return afterFailure(error);
@@ -36,7 +61,13 @@ export function updateJob(opener: SourceOpener, id: string, entry: LockedSkill, 
   return { id, bytes: estimatedBytes(entry), fetch };
 }
 
-async function fetchUpdate(opener: SourceOpener, id: string, entry: LockedSkill, ref?: string): Promise<Finish> {
+async function fetchUpdate(
+  opener: SourceOpener,
+  id: string,
+  entry: LockedSkill,
+  ref: string | undefined,
+  rangesIn: RangesIn,
+): Promise<Finish> {
   const catalog = await opener.openLocked({ ...entry, ref });
   // A cached copy may be older than the lock.
   const stale = catalog.whyStale(id);
@@ -47,7 +78,11 @@ async function fetchUpdate(opener: SourceOpener, id: string, entry: LockedSkill,
   const notices = noticesAbout(catalog, id, entry);
   const withdrawal = notices.find(isWithdrawal);
   const current = currentSkill(catalog, id, entry);
-  const { skill, warnings } = current ? newestFor(catalog, current, id, entry) : { skill: undefined, warnings: [] };
+  const newest = current ? newestFor(catalog, current, id, entry) : { skill: undefined, warnings: [] };
+  const held = newest.skill && rangesIn(catalog).hold(newest.skill, entry.requested);
+  // A withdrawn release does not stay, whoever requires it.
+  const skill = held?.skill ?? (withdrawal && newest.skill);
+  const warnings = [...newest.warnings, ...(held && skill === held.skill ? held.warnings : [])];
   if (!skill && withdrawal) {
     const other = current && `skillquay install ${current.id}@latest takes ${current.version ?? "the newest release"}.`;
     return (state) =>
@@ -62,9 +97,16 @@ async function fetchUpdate(opener: SourceOpener, id: string, entry: LockedSkill,
 
   const files = await verifiedFiles(catalog, skill);
   warnings.push(...checkRelease(skill, files));
+  if (skill.digest !== entry.digest) warnings.push(...unpublishedWarnings(catalog, skill, files));
   // The same release keeps its commit, or every commit to the source would rewrite every entry.
   const isSame = skill.digest === entry.digest && entry.commit && ref === entry.ref;
-  const pin = { version: skill.version, ref, ...(isSame ? {} : provenanceOf(catalog, skill)), ...contentsOf(files) };
+  const pin = {
+    version: skill.version,
+    ref,
+    ...(isSame ? {} : provenanceOf(catalog, skill)),
+    ...contentsOf(files),
+    ...needsOf(catalog, skill),
+  };
   const formerId = skill.id === id ? undefined : id;
   return async (state) => {
     const locked = stillLocked(state, id, entry.digest, skill.digest);

@@ -13,8 +13,9 @@ import { stateFolderOf } from "../target.ts";
 import { installNewSkills } from "./followed-catalogs.ts";
 import { newMemberJobs } from "./new-pack-members.ts";
 import { pruneDropped } from "./prune.ts";
+import { installRequirements } from "./requirements.ts";
 import { runJobs } from "./run-jobs.ts";
-import { updateJob } from "./update-skill.ts";
+import { rangesAfterUpdate, updateJob } from "./update-skill.ts";
 
 export interface UpdateOptions extends ChangeOptions {
   /** Follow this branch, tag or commit from now on. */
@@ -49,9 +50,10 @@ export async function updateSkills(opener: SourceOpener, references: readonly st
     for (const catalog of followed) state.catalogs.set(catalogKey(catalog), catalog);
     return isWhole ? pruneDropped(state, opener) : [];
   });
+  const ranges = rangesAfterUpdate(skills, chosen);
   outcomes.push(
     ...(await runJobs(
-      chosen.map(([id, entry]) => updateJob(opener, id, entry, withRef(entry).ref)),
+      chosen.map(([id, entry]) => updateJob(opener, id, entry, withRef(entry).ref, ranges)),
       options,
     )),
   );
@@ -59,7 +61,29 @@ export async function updateSkills(opener: SourceOpener, references: readonly st
     outcomes.push(...(await runJobs(await newMemberJobs(opener, withRef(member), options), options)));
   }
   for (const catalog of followed) outcomes.push(...(await installNewSkills(opener, catalog, outcomes, options)));
+  outcomes.push(...(await installNewRequirements(opener, outcomes, options)));
   return [...outcomes, ...failures];
+}
+
+async function installNewRequirements(opener: SourceOpener, outcomes: readonly Outcome[], options: ChangeOptions) {
+  const installed = outcomes.flatMap((outcome) => {
+    const entry = outcome.status === "failed" ? undefined : outcome.after;
+    return entry ? { outcome, entry } : [];
+  });
+  const added: Outcome[] = [];
+  for (const group of groupBy(installed, ({ entry }) => catalogKey(entry)).values()) {
+    // A source that fails is reported by the skills' own updates.
+    const catalog = await opener.openLocked(group[0].entry).catch(() => undefined);
+    if (catalog)
+      added.push(
+        ...(await installRequirements(
+          catalog,
+          group.map(({ outcome }) => outcome),
+          options,
+        )),
+      );
+  }
+  return added;
 }
 
 function oneMemberOfEachPack(skills: Lock["skills"], chosen: [string, LockedSkill][], references: readonly string[]) {

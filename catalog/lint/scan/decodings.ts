@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { visit } from "yaml";
 import { limits } from "../../../schema/limits.ts";
 import { baseName } from "../../base/paths.ts";
-import { isPlainUtf8, type Position, positionAt, withUnixNewlines } from "../../base/text.ts";
+import { isPlainUtf8, type Position, positionAt, positionsIn, withUnixNewlines } from "../../base/text.ts";
 import type { Problem } from "../../model/finding.ts";
 import { isSidecar } from "../../model/markers.ts";
 import { splitDocument } from "../../read/frontmatter.ts";
@@ -100,18 +100,7 @@ function escapedValues(file: OpenFile): View[] {
 
 /** Each position is counted on from the one before, since hits come in order. */
 export function viewOf(text: string): View {
-  let [line, start, end] = [0, 0, -1];
-  function positionOf(offset: number): Position {
-    if (offset < start) [line, start, end] = [0, 0, -1];
-    while (end < offset) {
-      line++;
-      start = end + 1;
-      end = text.indexOf("\n", start);
-      if (end < 0) end = Number.POSITIVE_INFINITY;
-    }
-    return { line, column: offset - start + 1 };
-  }
-  return { text, positionOf };
+  return { text, positionOf: positionsIn(text) };
 }
 
 /** Compressed data inside a text-like file, as in a PDF, holds any character by chance. */

@@ -3,26 +3,30 @@ import type { Manifest, Release, Skill } from "../../../schema/manifest.ts";
 import { derivedJson } from "../../cache/derived.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { hideReleases } from "../../model/hide-releases.ts";
+import { allFilesOf } from "../../model/layout.ts";
+import { sharedDigestOf } from "../../model/shared-files.ts";
 
 /** An additional source cannot waive a safety error, and a manifest does not show what its own build waived. */
 export async function withoutUnsafeSkills(catalog: Catalog): Promise<Manifest> {
   const errors = new Map(await derivedJson(["unsafe", catalog.revision], () => scan(catalog)));
   const withErrors = <Any extends Skill | Release>(release: Any): Any => ({
     ...release,
-    findings: errors.get(release.digest) ?? release.findings,
+    findings: errors.get(keyOf(release)) ?? release.findings,
   });
   const skills = catalog.skills.map((skill) => ({ ...withErrors(skill), releases: skill.releases?.map(withErrors) }));
   return hideReleases({ ...catalog.manifest, skills }, []);
 }
 
-/** The safety errors of each release that has any, by its digest. */
-async function scan(catalog: Catalog): Promise<[digest: string, Finding[]][]> {
+const keyOf = (release: Skill | Release) => release.digest + (sharedDigestOf(release) ?? "");
+
+/** The safety errors of each release that has any, by its key. */
+async function scan(catalog: Catalog): Promise<[key: string, Finding[]][]> {
   const { safetyErrorsIn } = await import("../../lint/safety-errors.ts");
   const releases = catalog.skills.flatMap((skill) => [skill, ...(skill.releases ?? [])]);
   const errors: [string, Finding[]][] = [];
-  for await (const [{ digest }, files] of catalog.stream(releases, ({ files }) => files)) {
+  for await (const [release, files] of catalog.stream(releases, allFilesOf)) {
     const findings = safetyErrorsIn(files);
-    if (findings.length > 0) errors.push([digest, findings]);
+    if (findings.length > 0) errors.push([keyOf(release), findings]);
   }
   return errors;
 }

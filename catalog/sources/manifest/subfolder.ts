@@ -3,6 +3,7 @@ import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { isWithin } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
+import { keepInPlugins } from "../../model/plugins.ts";
 import { idsOfNamesakes } from "../../read/assign-ids.ts";
 
 /** The skills below one folder, under the ids that reading that folder of the repository gives them. */
@@ -10,7 +11,9 @@ export function subfolderOf(manifest: Manifest, folder: string): Manifest {
   const inside = manifest.skills.flatMap((skill) => {
     const [path, ...otherPaths] = [skill.path, ...(skill.otherPaths ?? [])].filter((each) => isWithin(each, folder));
     if (path === undefined || skill.scope !== undefined) return [];
-    return { ...skill, path, otherPaths: otherPaths.length > 0 ? otherPaths : undefined };
+    // Shared files lie around the original, and not around a copy of it.
+    const surroundings = path === skill.path ? {} : { shared: undefined, plugin: undefined };
+    return { ...skill, ...surroundings, path, otherPaths: otherPaths.length > 0 ? otherPaths : undefined };
   });
   const served = new Set(inside.map(({ id }) => id));
   const unavailable = manifest.unavailable.filter(
@@ -24,13 +27,16 @@ export function subfolderOf(manifest: Manifest, folder: string): Manifest {
     current(entry.id) === entry.id
       ? entry
       : { ...entry, id: current(entry.id), formerIds: [...(entry.formerIds ?? []), entry.id] };
+  const ownPacks = manifest.packs
+    .filter((pack) => !pack.plugin && pack.skills.every((id) => served.has(id)))
+    .map((pack) => ({ ...pack, skills: pack.skills.map(current) }));
+  const packs = [...ownPacks, ...manifest.packs.filter((pack) => pack.plugin)];
   return {
     ...manifest,
     skills: inside.map(renamed).sort((a, b) => compareText(a.id, b.id)),
     unavailable: unavailable.map(renamed),
-    packs: manifest.packs
-      .filter((pack) => pack.skills.every((id) => served.has(id)))
-      .map((pack) => ({ ...pack, skills: pack.skills.map(current) })),
+    packs,
+    ...keepInPlugins({ ...manifest, packs }, (id) => (served.has(id) ? current(id) : undefined)),
     featured: manifest.featured.filter((id) => served.has(id)).map(current),
     usage: manifest.usage?.filter(({ id }) => served.has(id)).map((counts) => ({ ...counts, id: current(counts.id) })),
     search: undefined,

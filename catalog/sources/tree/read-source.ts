@@ -10,6 +10,8 @@ import { readHistory, readPast } from "../../history/read-history.ts";
 import { lfs } from "../../lint/rules/portability/lfs.ts";
 import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { hideReleases } from "../../model/hide-releases.ts";
+import { allFilesOf } from "../../model/layout.ts";
+import { packOf } from "../../model/plugins.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { loadTree } from "../../read/load-tree.ts";
 import { readTree } from "../../read/read-tree.ts";
@@ -37,6 +39,7 @@ export async function readSource(
     readTree(published, {
       ...checks,
       subfolder,
+      config,
       paths: subfolder ? pathsInSubfolder(config, published, subfolder) : config.paths,
       onProgress: (done, total) => onProgress?.("Reading", done, total),
     }),
@@ -45,7 +48,7 @@ export async function readSource(
   const present = skills
     .map((skill) => ({ ...skill, uncommitted: isUncommitted(skill, git) || undefined }))
     .sort((a, b) => compareText(a.id, b.id));
-  const past = await readPast(present, history, { config, rules, checks });
+  const past = await readPast(present, history, { config, rules, published, checks });
   const extras = await readExtras(published, config);
   warnings.push(...past.warnings, ...extras.warnings);
 
@@ -65,7 +68,8 @@ export async function readSource(
       },
     ],
     featured: [],
-    packs: [],
+    packs: reading.plugins.map(packOf),
+    plugins: reading.plugins,
     usage: extras.usage,
     unavailable: reading.unreadable,
     filesUrl: FILES_URL,
@@ -92,7 +96,7 @@ export async function readSource(
 }
 
 function digestsOfFilesIn(skill: Skill): string[] {
-  return [skill, ...(skill.releases ?? [])].flatMap(({ files }) => files.map(({ digest }) => digest));
+  return [skill, ...(skill.releases ?? [])].flatMap(allFilesOf).map(({ digest }) => digest);
 }
 
 function isUncommitted({ path }: Skill, git: GitLocation | undefined): boolean {

@@ -1,11 +1,10 @@
 import { Command, Option } from "commander";
 import { UsageError, UserError } from "../../../catalog/base/errors.ts";
-import { isWithin } from "../../../catalog/base/paths.ts";
 import { decodeText, exactText, isText } from "../../../catalog/base/text.ts";
 import type { Catalog, WithBytes } from "../../../catalog/model/catalog.ts";
 import { omissionsOfSkill } from "../../../catalog/model/omissions.ts";
 import { fileReply, listingOf } from "../../../mcp/replies/file.ts";
-import { findPath } from "../../../mcp/replies/find-path.ts";
+import { findFiles } from "../../../mcp/replies/find-path.ts";
 import { loadReply } from "../../../mcp/replies/load.ts";
 import { REPLY_BYTES } from "../../../mcp/replies/pages.ts";
 import type { ReplyContext } from "../../../mcp/tool.ts";
@@ -50,9 +49,9 @@ const show = (text: string) => print(withoutCommands(text));
 /** A pipe gets the author's bytes. A terminal gets only what is safe to show. */
 async function writeFile(catalog: Catalog, id: string, typed: string): Promise<void> {
   const skill = catalog.resolve(id);
-  const path = findPath(catalog, skill, typed);
-  const file = skill.files.find((candidate) => candidate.path === path);
-  if (!file) return show(listingOf(skill, path));
+  const { path, files } = findFiles(catalog, skill, typed);
+  const file = files.find((candidate) => candidate.path === path);
+  if (!file) return show(listingOf(files, path));
 
   const bytes = await catalog.readFile(file);
   if (!process.stdout.isTTY) process.stdout.write(bytes);
@@ -68,8 +67,7 @@ async function showPage(context: ReplyContext, id: string, path: string, page: n
 
 async function withContents(catalog: Catalog, id: string, typed = "") {
   const skill = catalog.resolve(id);
-  const path = findPath(catalog, skill, typed);
-  const files = await catalog.readFiles(skill.files.filter((file) => isWithin(file.path, path)));
+  const files = await catalog.readFiles(findFiles(catalog, skill, typed).files);
   return { ...asJson(skill), files: files.map(fileAsJson) };
 }
 

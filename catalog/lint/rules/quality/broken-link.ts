@@ -1,42 +1,70 @@
-import { ancestorsOf, baseName } from "../../../base/paths.ts";
-import { withFiles } from "../../../read/rule-examples.ts";
-import { leavesFolder, localLinksOf } from "../../markdown/links.ts";
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
+import { baseName } from "../../../base/paths.ts";
+import { inPlugin, withFiles } from "../../../read/rule-examples.ts";
+import type { DeadReference } from "../../../read/shared/check-references.ts";
+import { climbs } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
+
+const SKILL_FOLDER = /^(?:\.\/)?(references|scripts|assets)\//;
+const HAS_EXTENSION = /[^./]\.[a-z]\w{0,9}$/i;
+const STAND_IN = /(^|[/_-])(foo|bar|x+|my|your|example|some|name|file(name)?|path)([/_.-]|$)|\.{3}/i;
 
 export const brokenLink: Rule = {
   id: "quality/broken-link",
   severity: "warning",
-  summary: "A Markdown link names a file that the skill does not have.",
+  summary: "A skill names a file that is not there.",
   explanation:
-    "The agent is sent to read something that is not there. Letter case counts, as it does on Linux. Code, " +
-    "comments, placeholders, and files that are templates, examples, a README or over 2 MiB are not checked.",
+    "The agent is sent to read or run something that does not exist, or that is not published. The rule checks " +
+    "Markdown links, paths after `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_SKILL_DIR}`, and paths in backticks that start " +
+    "with `../`, `references/`, `scripts/` or `assets/`. Letter case counts, as it does on Linux. Comments, " +
+    "placeholders, other paths in fenced code, and files that are templates, examples, a README or over 2 MiB are " +
+    "not checked.",
   examples: () => ({
     fires: [
       "See [the ports](references/ports.md).",
       "See [the ports][1].\n\n[1]: ports.md",
       withFiles({ "Ports.md": "Brest" }, "![Ports](ports.md)"),
+      "Read `references/ports.md`.",
+      withFiles({ "scripts/table.py": "" }, "Run `python scripts/tables.py --port Brest`."),
+      "```sh\npython ${CLAUDE_SKILL_DIR}/table.py\n```",
+      inPlugin("Follow [the style](../../style.md)."),
+      inPlugin("Follow `../../docs/style.md`."),
+      inPlugin("```sh\nsh ${CLAUDE_PLUGIN_ROOT}/scripts/table.sh\n```"),
+      inPlugin("Follow [the style](../../style.md).", { "style.md": "Use [our words](words.md)." }),
     ],
     passes: [
       withFiles({ "docs/all ports (1).md": "[Up](../SKILL.md)" }, "[A](./docs/all%20ports%20(1).md#top) [B](docs/)"),
       "Write `[text](page.md)`, [a](https://example.com/a.md), [b](#top), [c](url) or [d]({base}/d.md).",
       "1. Write:\n   ```md\n   [text](page.md)\n   ```",
+      "Edit `src/index.ts`, and save `references/{port}.md` or `scripts/your-script.sh`.",
+      inPlugin("Run `scripts/table.sh`, then see [knots](../knots/notes.md).", {
+        "scripts/table.sh": "",
+        "skills/knots/notes.md": "",
+      }),
+      inPlugin('```js\nimport { port } from "../ports.js";\n```'),
     ],
   }),
-  *checkSkill(skill) {
-    const links = localLinksOf(skill).filter(({ path }) => !leavesFolder(path));
-    if (links.length === 0) return;
-    const paths = skill.files.map(({ path }) => path.normalize());
-    const present = new Set([".", ...paths.flatMap((path) => [path, ...ancestorsOf(path)])]);
-    const byName = new Map(paths.map((path) => [baseName(path).toLowerCase(), path]));
-    for (const { target, path, pathFromRoot, position } of links) {
-      if (present.has(path.normalize()) || present.has(pathFromRoot.normalize())) continue;
-      const near = byName.get(baseName(path.replaceAll("\\", "/")).toLowerCase());
-      yield {
-        ...position,
-        message: `The link to ${quote(target)} leads to nothing that the skill publishes.`,
-        hint: near ? `Did you mean ${quote(near)}?` : "Add the file, or correct or remove the link.",
-      };
-    }
+  checkDeadReference(reference) {
+    const { destination, skill, written, form, file, line, column } = reference;
+    if (destination.status !== "missing" || !isMeantAsFile(reference)) return undefined;
+    const name = baseName(destination.path.replaceAll("\\", "/")).toLowerCase();
+    const near = skill.release.files.find(({ path }) => baseName(path).toLowerCase() === name && path !== "SKILL.md");
+    const noun = form === "link" ? "link" : "path";
+    return {
+      file,
+      line,
+      column,
+      message: `The ${noun} ${form === "link" ? "to " : ""}${quote(written)} leads to nothing that the skill publishes.`,
+      hint: near ? `Did you mean ${quote(near.path)}?` : `Add the file, or correct or remove the ${noun}.`,
+    };
   },
 };
+
+/** Whether the author surely means a file that comes with the skill, and not one in the user's project. */
+export function isMeantAsFile({ form, path, variable }: DeadReference): boolean {
+  if (form === "link") return true;
+  if (STAND_IN.test(path) || !HAS_EXTENSION.test(path)) return false;
+  if (variable) return variable !== "unknown";
+  return form === "inline code" && (climbs(path) || SKILL_FOLDER.test(path));
+}

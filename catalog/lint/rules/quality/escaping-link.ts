@@ -1,25 +1,58 @@
-import { withFiles } from "../../../read/rule-examples.ts";
-import { leavesFolder, localLinksOf } from "../../markdown/links.ts";
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
+import { inPlugin, skillText, withFiles, withKeys } from "../../../read/rule-examples.ts";
+import { climbs } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
+import { isMeantAsFile } from "./broken-link.ts";
+
+const STYLE_LINK = "Follow [the house style](../common/style.md).";
+const KNOTS = { "knots/SKILL.md": skillText("name: knots\ndescription: Ties knots. Use when mooring.") };
 
 export const escapingLink: Rule = {
   id: "quality/escaping-link",
   severity: "warning",
-  summary: "A Markdown link leaves the skill's folder.",
-  explanation: "A skill is served and installed alone, so the link works in the repository and nowhere else.",
+  summary: "A skill names a file outside its folder that is not published with it.",
+  explanation:
+    "A file outside a skill's folder travels with the skill only if it is in the skill's plugin, in a `shared` " +
+    "folder of the config, or in a skill that it requires. Any other path works in the repository and nowhere else.",
   examples: () => ({
-    fires: ["Follow [the house style](../../shared/style.md).", "See [ports](docs/../../ports/SKILL.md)."],
-    passes: [withFiles({ "docs/ports.md": "Back to [the steps](../SKILL.md)." })],
+    fires: [
+      STYLE_LINK,
+      "See [ports](docs/../../ports/SKILL.md).",
+      "Read `../../references/style.md`.",
+      "Run `${CLAUDE_PLUGIN_ROOT}/scripts/table.py`.",
+      { ...withFiles({ "run.sh": '. "$(dirname "$0")/../lib/common.sh"' }), "lib/common.sh": "" },
+      { ...inPlugin("See [billing](../../../src/billing.ts)."), "src/billing.ts": "" },
+    ],
+    passes: [
+      withFiles({ "docs/ports.md": "Back to [the steps](../SKILL.md)." }),
+      inPlugin("See [knots](../knots/SKILL.md).", { "skills/knots/SKILL.md": KNOTS["knots/SKILL.md"] }),
+      { ...withKeys("metadata: { requires: knots }"), "tides/more.md": "See [knots](../knots/SKILL.md).", ...KNOTS },
+      "```sh\ngit worktree add ../hotfix\n```",
+    ],
   }),
-  *checkSkill(skill) {
-    for (const { target, path, position } of localLinksOf(skill)) {
-      if (!leavesFolder(path) || path.startsWith(`../${skill.name}/`)) continue;
-      yield {
-        ...position,
-        message: `The link to ${quote(target)} leaves the skill's folder, so agents cannot follow it.`,
-        hint: "Name another skill by its id. Bring a shared file into the folder, as a copy or a symbolic link.",
+  checkDeadReference(reference) {
+    const { destination, written, form, path, variable, isInPlugin, file, line, column } = reference;
+    if (destination.status !== "outside") return undefined;
+    const namesRealFile = destination.path !== undefined && climbs(path) && /[^./]/.test(path);
+    if (!namesRealFile && !isMeantAsFile(reference)) return undefined;
+    if (variable === "plugin" && !isInPlugin) {
+      const message = `${quote(written)} starts in a plugin's folder, but this skill is in no plugin.`;
+      return {
+        file,
+        line,
+        column,
+        message,
+        hint: "Give the plugin a .claude-plugin/plugin.json, or use a relative path.",
       };
     }
+    const subject = form === "link" ? "The link to" : "The path";
+    return {
+      file,
+      line,
+      column,
+      message: `${subject} ${quote(written)} leaves the skill's ${isInPlugin ? "plugin" : "folder"}, so agents cannot follow it.`,
+      hint: 'To publish the file with the skill, add its folder to "shared" in skillquay.yaml. If it is another skill\'s, add that skill to metadata.requires.',
+    };
   },
 };

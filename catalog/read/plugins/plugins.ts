@@ -1,0 +1,115 @@
+import type { Plugin, Skill } from "../../../schema/manifest.ts";
+import { isArchive, toValidName } from "../../../schema/names.ts";
+import { groupBy } from "../../base/collections.ts";
+import { ancestorsOf, baseName, isWithin, joinPath, parentOf } from "../../base/paths.ts";
+import { compareText } from "../../base/text.ts";
+import { isMarker } from "../../model/markers.ts";
+import { withoutSecrets } from "../../model/secret-patterns.ts";
+import type { PublishedTree } from "../published-tree.ts";
+import { type Declaration, declarationsIn, type PluginFile, pathsAt, readPluginFiles } from "./declarations.ts";
+import { type JsonObject, objectIn, textIn } from "./json-files.ts";
+import { readParts } from "./parts.ts";
+
+export interface FoundPlugin extends Omit<Plugin, "id" | "skills" | "parts"> {
+  declarations: Declaration[];
+  /** The folders that hold its skills. */
+  skillFolders: string[];
+}
+
+/** The plugins of a tree. Whatever cannot be read of a manifest is passed over here, and reported by lint. */
+export class Plugins {
+  readonly files: readonly PluginFile[];
+  readonly all: readonly FoundPlugin[];
+  readonly #published: PublishedTree;
+  readonly #byFolder: Map<string, FoundPlugin[]>;
+
+  static async read(published: PublishedTree): Promise<Plugins> {
+    return new Plugins(await readPluginFiles(published), published);
+  }
+
+  private constructor(files: PluginFile[], published: PublishedTree) {
+    const declarations = files.flatMap((file) => declarationsIn(file, published));
+    this.files = files;
+    this.all = [...groupBy(declarations, ({ folder }) => folder)]
+      .sort(([a], [b]) => compareText(a, b))
+      .flatMap(([folder, inFolder]) => splitByPlugin(inFolder).map((own) => pluginOf(folder, own, published)));
+    this.#published = published;
+    this.#byFolder = groupBy(this.all, ({ path }) => path);
+  }
+
+  /** The plugins that have the skill in this folder, nearest first. */
+  holding(skillFolder: string): FoundPlugin[] {
+    if (this.all.length === 0 || isArchive(skillFolder)) return [];
+    return [skillFolder, ...ancestorsOf(skillFolder)]
+      .flatMap((folder) => this.#byFolder.get(folder) ?? [])
+      .filter(({ path, skillFolders }) => path === skillFolder || skillFolders.some((at) => isWithin(skillFolder, at)));
+  }
+
+  /** The plugins as a manifest lists them, with their skills and their other parts. */
+  async describe(skills: readonly Pick<Skill, "id" | "path" | "otherPaths">[]): Promise<Plugin[]> {
+    const memberships = skills.flatMap(({ id, path, otherPaths = [] }) =>
+      [...new Set([path, ...otherPaths].flatMap((folder) => this.holding(folder)))].map((plugin) => ({ plugin, id })),
+    );
+    const members = groupBy(memberships, ({ plugin }) => plugin);
+    const parts = await readParts(this.all, this.#published);
+    const counts = new Map<string, number>();
+    return this.all.map((plugin, index) => {
+      const { declarations, skillFolders, ...fields } = plugin;
+      const name = toValidName(plugin.name) || "plugin";
+      const count = (counts.get(name) ?? 0) + 1;
+      counts.set(name, count);
+      const ids = members.get(plugin)?.map(({ id }) => id) ?? [];
+      return { id: count > 1 ? `${name}-${count}` : name, ...fields, skills: ids, parts: parts[index] ?? [] };
+    });
+  }
+}
+
+/** A skill's own fields, with those that it lacks taken from its plugin. */
+export function inPlugin<Fields extends Pick<Skill, "category" | "author" | "license">>(
+  fields: Fields,
+  plugin: FoundPlugin | undefined,
+): Fields & Pick<Skill, "plugin"> {
+  if (!plugin) return fields;
+  const { category = plugin.category, author = plugin.author, license = plugin.license } = fields;
+  return { ...fields, category, author, license, plugin: { name: plugin.name, path: plugin.path } };
+}
+
+/** One folder is one plugin, unless a marketplace lists it several times, each time with some of its skills. */
+function splitByPlugin(declarations: Declaration[]): Declaration[][] {
+  const entries = declarations.filter(({ source }) => source.kind === "marketplace");
+  const isListedOnce = new Set(entries.map(({ source }) => source)).size === entries.length;
+  return isListedOnce ? [declarations] : [...groupBy(declarations, ({ data }) => textIn(data.name)).values()];
+}
+
+function pluginOf(path: string, declarations: Declaration[], published: PublishedTree): FoundPlugin {
+  const first = (read: (data: JsonObject) => unknown) => {
+    const text = declarations.map(({ data }) => textIn(read(data))).find(Boolean);
+    return text && withoutSecrets(text);
+  };
+  return {
+    name: first(({ name }) => name) ?? (baseName(path) || "plugin"),
+    path,
+    description: first(({ description }) => description),
+    version: first(({ version }) => version),
+    author: first(({ author }) => objectIn(author).name ?? author),
+    license: first(({ license }) => license),
+    category: first((data) => data.category ?? objectIn(data.interface).category),
+    marketplaces: declarations.flatMap(({ data, source }) => {
+      const [name, entry] = [textIn(source.data.name), textIn(data.name)];
+      const { kind, agent, folder } = source;
+      return kind === "marketplace" && agent && name && entry ? { agent, name, path: folder, entry } : [];
+    }),
+    declarations,
+    skillFolders: skillFoldersOf(path, declarations, published),
+  };
+}
+
+/** A manifest adds folders to `skills/`. With no manifest, a marketplace that lists skills lists them all. */
+function skillFoldersOf(folder: string, declarations: Declaration[], published: PublishedTree): string[] {
+  const listed = declarations
+    .flatMap((declaration) => pathsAt(declaration, "skills"))
+    .map((path) => (isMarker(baseName(path)) ? parentOf(path) : path));
+  const isComplete = listed.length > 0 && declarations.every(({ source }) => source.kind === "marketplace");
+  const folders = isComplete ? listed : [joinPath(folder, "skills"), ...listed];
+  return folders.map((path) => published.resolve(path) ?? path).filter((real) => isWithin(real, folder));
+}

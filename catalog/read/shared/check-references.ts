@@ -1,0 +1,67 @@
+import type { Finding } from "../../../schema/finding.ts";
+import { nameOf, splitReference } from "../../../schema/names.ts";
+import { baseName, isWithin, joinPath, pathBelow } from "../../base/paths.ts";
+import type { PublishedTree } from "../published-tree.ts";
+import { collect } from "../run-rules.ts";
+import type { SkillRecord } from "../skill-record.ts";
+import type { SkillRule } from "../skill-rule.ts";
+import type { Destination } from "./locate.ts";
+import type { NamingFile, Reference } from "./references.ts";
+
+export interface Located {
+  reference: Reference;
+  destination: Destination;
+}
+
+/** A path that an agent could not follow from a skill. */
+export interface DeadReference extends Reference {
+  /** The file that it is written in. */
+  file: string;
+  destination: Exclude<Destination, { status: "found" }>;
+  skill: SkillRecord;
+  isInPlugin: boolean;
+}
+
+/** Paths in templates and samples are meant for where they will be copied to, and a README's are for people. */
+const NOT_FOR_AGENTS = /(^|\/)(assets|readme|changelog|contributing)\b|template|example|sample/i;
+
+/** The findings about one file's references. Its path is relative to the source. */
+export function checkReferences(
+  { path, sourcePath }: NamingFile,
+  located: readonly Located[],
+  { skill, pluginRoot }: { skill: SkillRecord; pluginRoot?: string },
+  published: PublishedTree,
+  rules: readonly SkillRule[],
+): Finding[] {
+  const inSkill = isWithin(path, skill.path) ? pathBelow(path, skill.path) : baseName(path);
+  if (inSkill !== skill.release.entry && NOT_FOR_AGENTS.test(inSkill)) return [];
+  const dead = located.flatMap(({ reference, destination }): DeadReference | [] =>
+    destination.status === "found" || isInRequiredSkill(destination, skill, published)
+      ? []
+      : { ...reference, file: sourcePath, destination, skill, isInPlugin: pluginRoot !== undefined },
+  );
+  const findings: Finding[] = [];
+  for (const rule of dead.length > 0 ? rules : []) {
+    if (rule.checkDeadReference)
+      collect(
+        findings,
+        rule,
+        dead.flatMap((each) => rule.checkDeadReference?.(each) ?? []),
+      );
+  }
+  return findings;
+}
+
+/** A required skill comes along whole, plugin or no plugin. */
+function isInRequiredSkill(
+  { status, path }: DeadReference["destination"],
+  skill: SkillRecord,
+  published: PublishedTree,
+) {
+  const folder =
+    status === "outside" && path !== undefined ? published.skillFolderOf(joinPath(path, "file")) : undefined;
+  const required = (skill.release.requires ?? []).map((written) =>
+    nameOf(splitReference(written).id.replace(":", "/")),
+  );
+  return folder !== undefined && required.includes(baseName(folder));
+}

@@ -1,0 +1,198 @@
+// Follows the references of skills through a tree, and then those of each file that they reach.
+import type { Finding } from "../../../schema/finding.ts";
+import { formatBytes, limits } from "../../../schema/limits.ts";
+import type { SharedFile } from "../../../schema/manifest.ts";
+import { totalSize } from "../../base/collections.ts";
+import { isWithin, joinPath } from "../../base/paths.ts";
+import { counted } from "../../base/text.ts";
+import { findingOf, isWithholding } from "../../model/finding.ts";
+import type { RulePolicy } from "../../model/rule-policy.ts";
+import type { TreeFile } from "../../tree/tree.ts";
+import { isInFixtures } from "../discover.ts";
+import type { Plugins } from "../plugins/plugins.ts";
+import type { PublishedTree } from "../published-tree.ts";
+import { leftOut } from "../rules.ts";
+import { checkFiles } from "../run-rules.ts";
+import type { SkillRecord } from "../skill-record.ts";
+import type { SkillRule } from "../skill-rule.ts";
+import { checkReferences, type Located } from "./check-references.ts";
+import { type LoadedFile, loadFiles } from "./load-files.ts";
+import { locate } from "./locate.ts";
+import type { NamingFile, Reference } from "./references.ts";
+
+export interface SharingContext {
+  published: PublishedTree;
+  plugins: Plugins;
+  sharedFolders: readonly string[];
+  policy: RulePolicy;
+  rules: readonly SkillRule[];
+  /** A further condition on each file. `owner` is the folder of the other skill that has it. */
+  allows(skill: SkillRecord, file: { path: string; real: string; owner?: string }): boolean;
+}
+
+export interface Gathered {
+  /** Each comes after the file that names it. */
+  files: (SharedFile & { source: TreeFile; owner?: string })[];
+  findings: Finding[];
+}
+
+/** A file that has been named, and is yet to be read. */
+interface Step {
+  path: string;
+  source: TreeFile;
+  owner?: string;
+  by: Omit<NamingFile, "references">;
+  reference: Reference;
+  /** Whether it is another skill's, or was reached through one. What is wrong with it is then that skill's concern. */
+  isIndirect: boolean;
+}
+
+interface Walk extends Gathered {
+  skill: SkillRecord;
+  pluginRoot?: string;
+  pending: Step[];
+  seen: Set<string>;
+  bytes: number;
+}
+
+export class Gatherer {
+  readonly #context: SharingContext;
+  readonly #loaded = new Map<TreeFile, LoadedFile>();
+  readonly #located = new Map<string, Located[]>();
+  #count = 0;
+
+  constructor(context: SharingContext) {
+    this.#context = context;
+  }
+
+  /** All skills take a step together, so that git is asked once for each step. */
+  async gather(skills: readonly SkillRecord[]): Promise<Map<SkillRecord, Gathered>> {
+    const walks = skills.filter(({ naming }) => naming?.length).map((skill) => this.#start(skill));
+    // Direct routes come first, so that a file which has one stays when another skill is hidden.
+    for (const isIndirect of [false, true]) {
+      for (;;) {
+        const steps = walks.map((walk) => takeSteps(walk, isIndirect));
+        if (steps.every(({ length }) => length === 0)) break;
+        await this.#load(steps.flat().map(({ source }) => source));
+        for (const [index, walk] of walks.entries()) for (const step of steps[index] ?? []) this.#take(walk, step);
+      }
+    }
+    return new Map(
+      walks.map(({ skill, files, findings }) => [skill, { files, findings: this.#context.policy.apply(findings) }]),
+    );
+  }
+
+  #start(skill: SkillRecord): Walk {
+    const pluginRoot = this.#context.plugins.holding(skill.release.path)[0]?.path;
+    const bytes = totalSize(skill.release.files);
+    const walk: Walk = { skill, pluginRoot, bytes, files: [], findings: [], pending: [], seen: new Set() };
+    for (const file of skill.naming ?? []) {
+      this.#follow(walk, { ...file, path: joinPath(skill.path, file.path) }, skill.path, false);
+    }
+    return walk;
+  }
+
+  #take(walk: Walk, step: Step): void {
+    const { path, source, owner, by, isIndirect } = step;
+    const loaded = this.#loaded.get(source) as LoadedFile;
+    if (loaded.refusal !== undefined) {
+      leaveOut(walk, step, loaded.refusal);
+      return;
+    }
+    const limit = limitPassedBy(walk, loaded.size, this.#count);
+    if (limit) {
+      walk.pending = [];
+      // Once is enough, and it concerns this skill however the file was reached.
+      if (!walk.findings.some(({ omission }) => omission === limit))
+        walk.findings.push(limitFinding(walk.skill, limit));
+      return;
+    }
+    if (isIndirect && loaded.findings.some(isWithholding)) return;
+    if (!isIndirect) walk.findings.push(...loaded.findings);
+    const { digest, size, references } = loaded;
+    this.#count++;
+    walk.bytes += size;
+    walk.files.push({ path, digest, size, executable: source.executable, namedBy: by.path, source, owner });
+    this.#follow(walk, { path, sourcePath: source.path, references }, owner, isIndirect);
+  }
+
+  #follow(walk: Walk, by: NamingFile, skillFolder: string | undefined, isIndirect: boolean): void {
+    const { published, rules, allows } = this.#context;
+    const located = this.#locate(by, skillFolder, walk);
+    if (!isIndirect) walk.findings.push(...checkReferences(by, located, walk, published, rules));
+    for (const { reference, destination } of located) {
+      for (const path of destination.status === "found" ? destination.files : []) {
+        if (walk.seen.has(path) || isWithin(path, walk.skill.path)) continue;
+        const source = published.fileAt(path) as TreeFile;
+        const owner = this.#ownerOf(source.path) ?? this.#ownerOf(path);
+        const step = { path, source, owner, by, reference, isIndirect: isIndirect || owner !== undefined };
+        if (allows(walk.skill, { path, real: source.path, owner })) walk.pending.push(step);
+        else leaveOut(walk, { ...step, isIndirect }, "this catalog does not publish it");
+      }
+    }
+  }
+
+  #locate({ path, references }: NamingFile, skillFolder: string | undefined, { skill, pluginRoot }: Walk): Located[] {
+    const { published } = this.#context;
+    const sharedFolders = skill.archive ? [] : this.#context.sharedFolders;
+    const around = { published, file: path, skillFolder, pluginRoot, sharedFolders };
+    const locateAll = () => references.map((reference) => ({ reference, destination: locate(reference, around) }));
+    if (skillFolder === skill.path) return locateAll();
+    const key = JSON.stringify([path, pluginRoot]);
+    const located = this.#located.get(key) ?? locateAll();
+    this.#located.set(key, located);
+    return located;
+  }
+
+  async #load(files: TreeFile[]): Promise<void> {
+    const { published, policy, rules } = this.#context;
+    const safetyRules = rules.filter(({ id }) => id.startsWith("safety/"));
+    const unread = files.filter((file) => !this.#loaded.has(file));
+    // A skill's file is checked with that skill.
+    const loaded = await loadFiles(unread, published, (file) =>
+      this.#ownerOf(file.path) === undefined ? policy.apply(checkFiles([file], safetyRules)) : [],
+    );
+    for (const entry of loaded) this.#loaded.set(...entry);
+  }
+
+  #ownerOf(path: string): string | undefined {
+    const folder = this.#context.published.skillFolderOf(path);
+    return folder !== undefined && isInFixtures(folder) ? this.#ownerOf(folder) : folder;
+  }
+}
+
+/** Takes the walk's next steps of one kind, one for each file. */
+function takeSteps(walk: Walk, isIndirect: boolean): Step[] {
+  const steps = walk.pending.filter((step) => step.isIndirect === isIndirect);
+  walk.pending = walk.pending.filter((step) => step.isIndirect !== isIndirect);
+  return steps.filter(({ path }) => !walk.seen.has(path) && walk.seen.add(path));
+}
+
+function limitPassedBy({ files, bytes }: Walk, size: number, inAll: number): string | undefined {
+  if (inAll >= limits.sharedFilesInAll) {
+    return `the skills of its source name more than the limit of ${counted(limits.sharedFilesInAll, "file")} in all`;
+  }
+  if (files.length >= limits.sharedFiles)
+    return `it names more than the limit of ${counted(limits.sharedFiles, "shared file")}`;
+  if (bytes + size <= limits.skillBytes) return undefined;
+  return `with its shared files it is past the limit of ${formatBytes(limits.skillBytes)} in all`;
+}
+
+function limitFinding({ namedAt }: SkillRecord, omission: string): Finding {
+  const message = `Some files that this skill names are not published with it: ${omission}.`;
+  return findingOf(leftOut, {
+    file: namedAt.file,
+    message,
+    omission,
+    hint: "Name single files in place of large folders.",
+  });
+}
+
+/** Only what the author wrote is repeated, since the files in a folder may be hidden ones. */
+function leaveOut(walk: Walk, { by, reference: { written, line, column }, isIndirect }: Step, reason: string): void {
+  if (isIndirect) return;
+  const message = `A file that ${JSON.stringify(written)} names is not published with this skill: ${reason}.`;
+  walk.findings.push(
+    findingOf(leftOut, { file: by.sourcePath, line, column, message, hint: "Correct or remove the path." }),
+  );
+}

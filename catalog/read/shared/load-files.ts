@@ -1,0 +1,57 @@
+import type { Finding } from "../../../schema/finding.ts";
+import { formatBytes, limits } from "../../../schema/limits.ts";
+import type { Content } from "../../../schema/manifest.ts";
+import { isArchive } from "../../../schema/names.ts";
+import { inBatches } from "../../base/collections.ts";
+import { baseName } from "../../base/paths.ts";
+import { detached } from "../../base/text.ts";
+import { isMarker } from "../../model/markers.ts";
+import { namesInArchive, readLocations } from "../../tree/read-files.ts";
+import type { TreeFile } from "../../tree/tree.ts";
+import { holdsExcludedFile } from "../discover-all.ts";
+import { OpenFile } from "../open-file.ts";
+import type { PublishedTree } from "../published-tree.ts";
+import { type Reference, referencesIn } from "./references.ts";
+
+/** What is kept of a shared file once its bytes are let go, or why it cannot travel. */
+export type LoadedFile =
+  (Content & { references: Reference[]; findings: Finding[]; refusal?: undefined }) | { refusal: string };
+
+/** Reads each file once, however many skills name it. `check` gives a file's findings. */
+export async function loadFiles(
+  files: Iterable<TreeFile>,
+  published: PublishedTree,
+  check: (file: OpenFile) => Finding[],
+): Promise<Map<TreeFile, LoadedFile>> {
+  const loaded = new Map<TreeFile, LoadedFile>();
+  const wanted: TreeFile[] = [];
+  for (const file of new Set(files)) {
+    const refusal = await whyRefused(file, published);
+    if (refusal) loaded.set(file, { refusal });
+    else wanted.push(file);
+  }
+  for (const batch of inBatches(wanted, ({ size }) => size)) {
+    for (const [index, content] of (await readLocations(batch.map(({ locator }) => locator))).entries()) {
+      const file = batch[index] as TreeFile;
+      if (content instanceof Error) {
+        loaded.set(file, { refusal: `it cannot be read (${content.message})` });
+        continue;
+      }
+      const opened = new OpenFile({ ...file, sourcePath: file.path }, content);
+      const { digest, size } = opened.record;
+      loaded.set(file, detached({ digest, size, references: referencesIn(opened), findings: check(opened) }));
+    }
+  }
+  return loaded;
+}
+
+async function whyRefused(file: TreeFile, published: PublishedTree): Promise<string | undefined> {
+  if (file.size > limits.fileBytes) return `it is past the limit of ${formatBytes(limits.fileBytes)} for a file`;
+  if (!isArchive(file.path)) return undefined;
+  if (await holdsExcludedFile({ ...file, sourcePath: file.path }, published)) return '"exclude" covers a file in it';
+  // It would go on giving out a skill that had been withdrawn.
+  const names = await namesInArchive(file.locator).catch(() => []);
+  return names.some((name) => isMarker(baseName(name)))
+    ? "it is an archive of skills, which are served by their ids"
+    : undefined;
+}

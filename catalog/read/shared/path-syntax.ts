@@ -1,0 +1,111 @@
+// The ways in which a text names a file.
+import { PLUGIN_ROOT_VARIABLE } from "../../model/plugin-files.ts";
+
+export interface WrittenPath {
+  offset: number;
+  /** As its author wrote it. */
+  written: string;
+  /** Without its variable, escapes or anchor. */
+  path: string;
+  /** The variable before it, if any. Of one that is neither the plugin's folder nor the skill's, nothing is known. */
+  variable?: "plugin" | "skill" | "unknown";
+}
+
+const NOT_LOCAL = String.raw`(?![a-zA-Z][\w+.-]{1,20}:|[#/~])`;
+const TARGET = String.raw`(?:<${NOT_LOCAL}([^<>\n]{1,500})>|${NOT_LOCAL}((?:[^\s()<>]|\([^\s()]{0,50}\)){1,500}))`;
+const TITLE = String.raw`(?: +["'][^\n]{0,200}?["'])? {0,4}`;
+const INLINE_LINK = new RegExp(String.raw`\]\( {0,4}${TARGET}${TITLE}\)`, "g");
+const LINK_DEFINITION = new RegExp(String.raw`\]:(?<=^ {0,3}\[[^\]\n^]{1,200}\]:) {1,4}${TARGET}${TITLE}$`, "gm");
+const PLACEHOLDER = /[{}$*…|[\]]|\.{3}|^(path\/to|your[-_])/i;
+/** `[text](url)` and `list[0](x)` name no file. */
+const FILE_LIKE = /\/|\.[a-z]\w{0,9}$/i;
+
+/** The targets of Markdown links. */
+export function* linksIn(text: string): Generator<WrittenPath> {
+  for (const pattern of [INLINE_LINK, LINK_DEFINITION]) {
+    for (const match of text.matchAll(pattern)) {
+      const written = match[1] ?? match[2] ?? "";
+      const path = decoded(written.replace(/[#?].*/, ""));
+      if (PLACEHOLDER.test(path) || !FILE_LIKE.test(path)) continue;
+      yield { offset: match.index + match[0].indexOf(written, 2), written, path };
+    }
+  }
+}
+
+function decoded(target: string): string {
+  const unescaped = target.replace(/\\([_()])/g, "$1");
+  try {
+    return decodeURIComponent(unescaped);
+  } catch {
+    return unescaped;
+  }
+}
+
+const NAME = String.raw`[\w.@+\-\u00c0-\u1fff\u3040-\ud7ff]`;
+const FROM_FIRST_SLASH = new RegExp(`/(?:${NAME}|/){0,500}`, "g");
+const VARIABLE = String.raw`(?:\$\{\w{1,60}(?:[:%#][^}\n]{0,80})?\}|\$(?:env:)?\w{1,60}|\{\w{1,60}\}|%\w{1,60}%|\)"?\)?)"?`;
+const BEFORE_SLASH = new RegExp(`(?<=(${VARIABLE})|(${NAME}{1,200}))`, "y");
+const SKILL_VARIABLE = /SKILL_?(DIR|ROOT|PATH)|baseDir/i;
+const STARTS_PLACEHOLDER = /[{<*$[]/;
+
+/** Whatever has a slash in it and is neither absolute nor a URL. Slashes are few, so the search starts from them. */
+export function* slashedPathsIn(text: string): Generator<WrittenPath> {
+  for (const { 0: rest, index } of text.matchAll(FROM_FIRST_SLASH)) {
+    BEFORE_SLASH.lastIndex = index;
+    const [, variable, first = ""] = BEFORE_SLASH.exec(text) ?? [];
+    if (!variable && !first) continue;
+    // `templates/{name}.md` names a folder, and a full stop may end the sentence.
+    const isCut = STARTS_PLACEHOLDER.test(text.charAt(index + rest.length));
+    const tail = isCut ? rest.slice(0, rest.lastIndexOf("/") + 1) : rest.replace(/(?<=[^./]|\/(?=\.$))\.+$/, "");
+    const head = variable ?? first;
+    const found = { offset: index - head.length, written: head + tail };
+    // Claude Code reads the file in `@../notes.md`.
+    if (variable) yield { ...found, path: tail.slice(1), variable: kindOf(variable) };
+    else yield { ...found, path: first.replace(/^@(?=\.)/, "") + tail };
+  }
+}
+
+function kindOf(variable: string): WrittenPath["variable"] {
+  if (PLUGIN_ROOT_VARIABLE.test(variable)) return "plugin";
+  return SKILL_VARIABLE.test(variable) ? "skill" : "unknown";
+}
+
+const PART = String.raw`["'][\w./-]{1,100}["']`;
+const PARENTS = String.raw`(?:\.parent\b){1,9}|\.parents\[\d\]`;
+const JOINED = new RegExp(
+  String.raw`(${PARENTS}|\b(?:[A-Z_]{0,30}(?:ROOT|DIR|HERE)|__dirname|__file__\){1,4}|[A-Z_]{0,10}PLUGIN_ROOT["'][\])]\)?))((?: ?[,/]\s{0,40}${PART}){1,20})`,
+  "g",
+);
+
+/** `join(__dirname, "..", "lib")` and `Path(__file__).parent.parent / "lib"`. */
+export function* joinedPathsIn(text: string): Generator<WrittenPath> {
+  for (const { 0: written, 1: start = "", 2: parts = "", index: offset } of text.matchAll(JOINED)) {
+    const names = Array.from(parts.matchAll(/["'](.+?)["']/g), ([, name]) => name);
+    const path = "../".repeat(stepsUp(start, text.slice(Math.max(0, offset - 40), offset))) + names.join("/");
+    yield { offset, written, path, variable: kindOf(start) };
+  }
+}
+
+/** From the script's own folder, which is the first parent of `__file__`. */
+function stepsUp(start: string, before: string): number {
+  if (start.startsWith("__file__")) return Math.max(0, (before.match(/dirname/g)?.length ?? 0) - 1);
+  if (!start.startsWith(".parent")) return 0;
+  const parents = start.startsWith(".parents") ? Number(start.at(-2)) + 1 : start.split(".").length - 1;
+  return before.includes("__file__") ? parents - 1 : parents;
+}
+
+const PYTHON_IMPORT =
+  /^[ \t]{0,40}(?:import ([\w.]{1,200})|from (\.{0,9})([\w.]{0,200}) import \(?\s{0,40}(\w{0,100}))/gm;
+
+/** The files that a Python import could load. */
+export function* pythonImportsIn(text: string): Generator<WrittenPath> {
+  for (const { 0: written, 1: whole, 2: dots = "", 3: from, 4: name, index } of text.matchAll(PYTHON_IMPORT)) {
+    const parts = [...(whole ?? from ?? "").split("."), name].filter(Boolean);
+    for (let length = 1; length <= parts.length; length++) {
+      const module = "../".repeat(Math.max(0, dots.length - 1)) + parts.slice(0, length).join("/");
+      for (const path of [`${module}.py`, `${module}/__init__.py`]) {
+        yield { offset: index, written: written.trim(), path, variable: "unknown" };
+      }
+    }
+  }
+}

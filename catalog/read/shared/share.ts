@@ -1,0 +1,88 @@
+import type { Finding } from "../../../schema/finding.ts";
+import type { Inclusion, SharedFile } from "../../../schema/manifest.ts";
+import { groupBy } from "../../base/collections.ts";
+import { findingOf, inOrder } from "../../model/finding.ts";
+import { withoutSharedFiles } from "../../model/shared-files.ts";
+import type { FileLocation } from "../../tree/tree.ts";
+import { candidatesAt } from "../discover.ts";
+import { inclusionOf, type Owner } from "../inclusions.ts";
+import { openSkills } from "../open-skill.ts";
+import { leftOut } from "../rules.ts";
+import { checkSkill } from "../run-rules.ts";
+import { ownerOf, recordOf, type SkillRecord } from "../skill-record.ts";
+import { type Gathered, Gatherer, type SharingContext } from "./gather.ts";
+
+/** What a skill gains from the tree around it. */
+export interface Share {
+  shared?: SharedFile[];
+  /** The other skills that some of those files belong to. */
+  includes: Inclusion[];
+  findings: Finding[];
+  locators: [digest: string, FileLocation][];
+}
+
+/** The shared files of these skills. */
+export async function shareFiles(
+  skills: readonly SkillRecord[],
+  context: SharingContext,
+): Promise<Map<SkillRecord, Share>> {
+  const gatherer = new Gatherer(context);
+  const gathered = await gatherer.gather(skills);
+  const folders = new Set([...gathered.values()].flatMap(({ files }) => files.flatMap(({ owner }) => owner ?? [])));
+  const records = await readOwners(folders, skills, context);
+  // An owner may be withheld for one of its own shared files.
+  const ofOwners = new Map([...gathered, ...(await gatherer.gather(records.filter((each) => !gathered.has(each))))]);
+  const owners = new Map(records.map((record) => [record.path, ownerOf(record, ofOwners.get(record)?.findings)]));
+  return new Map([...gathered].map(([skill, found]) => [skill, shareOf(skill, found, owners)]));
+}
+
+/** A skill that is not served, such as one outside a sub-folder, is read too: it may be withdrawn or withheld. */
+async function readOwners(folders: Set<string>, known: readonly SkillRecord[], context: SharingContext) {
+  const { published, policy, rules } = context;
+  const records = known.filter(({ path, archive }) => !archive && folders.has(path));
+  const read = new Set(records.map(({ path }) => path));
+  const unread = [...folders].filter((folder) => !read.has(folder));
+  for await (const { skill, findings } of openSkills(candidatesAt(published, unread))) {
+    if (skill) records.push(recordOf(skill, policy.apply([...findings, ...checkSkill(skill, published, rules)]), true));
+  }
+  return records;
+}
+
+function shareOf(skill: SkillRecord, { files, findings }: Gathered, owners: ReadonlyMap<string, Owner>): Share {
+  // Of a skill that cannot be read, nobody can tell whether it is withdrawn.
+  const unknown = files.filter(({ owner }) => owner !== undefined && !owners.has(owner));
+  const kept = withoutSharedFiles(files, new Set(unknown.map(({ path }) => path)));
+  const includes = [...groupBy(kept, ({ owner }) => owner)].flatMap(([folder, held]) => {
+    const owner = folder === undefined ? undefined : owners.get(folder);
+    return owner ? { ...inclusionOf(owner, []), shared: held.map(({ path }) => path) } : [];
+  });
+  const notices = [...new Set(unknown.map(({ owner }) => owner))].map((folder) =>
+    findingOf(leftOut, {
+      file: skill.namedAt.file,
+      message: `The files that this skill names in ${folder} are not published with it: that skill cannot be read.`,
+      hint: "Fix that skill first.",
+    }),
+  );
+  return {
+    shared: kept.length > 0 ? kept.map(({ source, owner, ...file }) => file) : undefined,
+    includes,
+    findings: [...findings, ...notices],
+    locators: kept.map(({ digest, source }) => [digest, source.locator]),
+  };
+}
+
+/** A release with what it gains. */
+export function withShare<Release extends { findings?: Finding[]; includes?: Inclusion[] }>(
+  release: Release,
+  share?: Share,
+) {
+  if (!share) return release;
+  const findings = inOrder([...(release.findings ?? []), ...share.findings]);
+  const includes = [...(release.includes ?? []), ...share.includes];
+  return {
+    ...release,
+    shared: share.shared,
+    findings: findings.length > 0 ? findings : undefined,
+    includes: includes.length > 0 ? includes : undefined,
+  };
+}

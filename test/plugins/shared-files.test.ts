@@ -1,0 +1,121 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
+import { describe, expect, test } from "vitest";
+import { zipOf } from "../../catalog/publish/zip.ts";
+import { noise } from "../../catalog/read/rule-examples.ts";
+import { catalogOf } from "../support/sources.ts";
+import { plugin, sharedPaths, skill } from "./support.ts";
+
+const KIT = {
+  ...plugin("kit"),
+  "kit/tools/guide.md": "Guide.",
+  "kit/tools/index.py": "import helper\n",
+  "kit/tools/helper.py": "",
+  "kit/tools/unused.md": "Unused.",
+  "kit/lib/util.js": "",
+  "kit/src/app.ts": "",
+  "src/billing.ts": "Private.",
+};
+const ALL_TOOLS = ["kit/tools/guide.md", "kit/tools/helper.py", "kit/tools/index.py", "kit/tools/unused.md"];
+const carriedBy = async (files) => sharedPaths((await catalogOf({ ...KIT, ...files })).resolve("a"));
+
+test.each([
+  ["[the guide](../../tools/guide.md#top)", ["kit/tools/guide.md"]],
+  ["[guide]: <../../tools/guide.md>", ["kit/tools/guide.md"]],
+  ["Read `../../tools/guide.md`.", ["kit/tools/guide.md"]],
+  ["Read @../../tools/guide.md.", ["kit/tools/guide.md"]],
+  ["Read `tools/guide.md`.", ["kit/tools/guide.md"]],
+  ["[the guide](${CLAUDE_PLUGIN_ROOT}/tools/guide.md)", ["kit/tools/guide.md"]],
+  ['```sh\npython "$PLUGIN_ROOT"/tools/index.py\n```', ["kit/tools/helper.py", "kit/tools/index.py"]],
+  ["Read `${CLAUDE_SKILL_DIR}/../../tools/guide.md`.", ["kit/tools/guide.md"]],
+  ["Read `../../tools/{name}.md`.", ALL_TOOLS],
+  ["Browse [the tools](../../tools).", ALL_TOOLS],
+  ["Edit `src/app.ts`, in `../..` or `${CLAUDE_PLUGIN_ROOT}/`. <!-- ../../tools/guide.md -->", []],
+  ["See [billing](../../../src/billing.ts) and `${CLAUDE_PLUGIN_ROOT}/../src/billing.ts`.", []],
+  ["See https://example.com/../../tools/guide.md.", []],
+])("the text %j carries %j", async (body, expected) => {
+  expect(await carriedBy(skill("kit/skills/a", body))).toEqual(expected);
+});
+
+test.each([
+  ["run.sh", '. "$(dirname "$0")/../../../lib/util.js"'],
+  ["run.sh", 'ROOT=$(cd ../../.. && pwd)\nnode "$ROOT/lib/util.js"'],
+  ["run.js", 'require("../../../lib/util")'],
+  ["run.js", 'join(__dirname, "..", "..", "..", "lib", "util.js")'],
+  ["run.py", 'Path(__file__).resolve().parents[3] / "lib" / "util.js"'],
+  ["run.py", 'Path(__file__).parent.parent.parent.parent / "lib"'],
+  ["run.py", 'os.path.join(os.environ["CLAUDE_PLUGIN_ROOT"], "lib", "util.js")'],
+])("the script %s with %j carries what it names", async (name, text) => {
+  const files = { ...skill("kit/skills/a"), [`kit/skills/a/scripts/${name}`]: text };
+  expect(await carriedBy(files)).toEqual(["kit/lib/util.js"]);
+});
+
+test("a path that is said to be in a sibling skill is carried from there", async () => {
+  const files = { ...skill("kit/skills/a", "See `b`'s `references/rules.md`."), ...skill("kit/skills/b") };
+  expect(await carriedBy({ ...files, "kit/skills/b/references/rules.md": "" })).toEqual([
+    "kit/skills/b/references/rules.md",
+  ]);
+});
+
+test("shared files leave a skill's digest as it was", async () => {
+  const a = skill("kit/skills/a", "[Guide](../../tools/guide.md)");
+  const [alone, inPlugin] = [await catalogOf(a), await catalogOf({ ...KIT, ...a })];
+  expect(inPlugin.resolve("a").digest).toBe(alone.resolve("a").digest);
+});
+
+describe("what is hidden does not travel", () => {
+  const names = (...paths) => skill("kit/skills/a", paths.map((path) => `[it](${path})`).join(" "));
+  const B = { ...skill("kit/skills/b", "[Guide](../../tools/guide.md)"), "kit/skills/b/notes.md": "Notes." };
+  const zip = (path) => zipOf([{ path, bytes: Buffer.from("Text."), executable: false }]);
+
+  test.each([
+    ["an excluded file", { ...names("../../tools/guide.md"), "skillquay.yaml": "exclude: [guide.md]" }],
+    ["an ignored file", { ...names("../../tools/guide.md"), ".gitignore": "guide.md" }],
+    ["an environment file", { ...names("../../.env.local"), "kit/.env.local": "A=1" }],
+    ["a config", { ...names("../../skillquay.yaml"), "kit/skillquay.yaml": "exclude: [plans]" }],
+    ["a link out of the plugin", { ...names("../../out.ts"), "kit/out.ts": { symlink: "../src/billing.ts" } }],
+    [
+      "a folder with such a link",
+      {
+        ...names("../../out/"),
+        "kit/out/src": { symlink: "../../src" },
+        "kit/out/b.ts": { symlink: "../../src/billing.ts" },
+      },
+    ],
+    [
+      "a withdrawn skill, and what only it names",
+      { ...names("../b/SKILL.md"), ...B, "skillquay.yaml": "withdrawn: { b: Old }" },
+    ],
+    ["a withheld skill", { ...names("../b/notes.md"), ...B, "kit/skills/b/key.txt": `ghp_${noise(36)}` }],
+    [
+      "a skill withheld for its shared file",
+      { ...names("../b/SKILL.md"), ...B, "kit/tools/guide.md": `ghp_${noise(36)}` },
+    ],
+    ["an unreadable skill", { ...names("../b/notes.md"), ...B, "kit/skills/b/SKILL.md": "" }],
+    ["a skill outside paths", { ...names("../b/notes.md"), ...B, "skillquay.yaml": "paths: [kit/skills/a]" }],
+    [
+      "an archive with an excluded file",
+      { ...names("../../all.zip"), "kit/all.zip": zip("plans.md"), "skillquay.yaml": "exclude: [plans.md]" },
+    ],
+    ["an archive of a skill", { ...names("../../b.zip"), "kit/b.zip": zip("b/SKILL.md") }],
+  ])("%s", async (_, files) => {
+    expect(await carriedBy(files)).toEqual([]);
+  });
+
+  test("a file that the skill names itself stays when another route to it goes", async () => {
+    const files = {
+      ...names("../b/SKILL.md", "../../tools/guide.md"),
+      ...B,
+      "skillquay.yaml": "withdrawn: { b: Old }",
+    };
+    expect(await carriedBy(files)).toEqual(["kit/tools/guide.md"]);
+  });
+
+  test("a safety error in a shared file withholds the skill that names it", async () => {
+    const catalog = await catalogOf({
+      ...KIT,
+      ...names("../../tools/guide.md"),
+      "kit/tools/guide.md": `ghp_${noise(36)}`,
+    });
+    expect(() => catalog.resolve("a")).toThrow("is withheld: safety/secret at kit/tools/guide.md:1");
+  });
+});
