@@ -38,6 +38,9 @@ const LENGTH_PENALTY = 0.2;
 /** A very short skill can have an impact that no number of mentions gives one of usual length. */
 const MAX_SHARE = 0.7;
 
+/** A sentence of a description that says what the skill is not for. It counts as little as the body does. */
+const EXCLUSION =
+  /(?<=[.;—\n]\s{0,3})(?:do not|don't|never|not) (?:use|for|trigger|activate|invoke)\b.*?(?:\.(?=\s)|$)/gis;
 const FENCE = /^[ \t]*(?:```|~~~)/m;
 
 export class Analyzer {
@@ -53,10 +56,11 @@ export class Analyzer {
     const read = (text: string) => this.#vocabulary.read(text);
     const scope = skill.id.slice(0, -nameOf(skill.id).length);
     const name = read(nameOf(skill.id));
-    const description = read(skill.description);
+    const description = read(skill.description.replace(EXCLUSION, " "));
+    const exclusions = skill.description.match(EXCLUSION) ?? [];
     const labels = read([scope, skill.category, ...skill.tags].join(" "));
     const blocks = skill.body.split(FENCE);
-    const prose = read(blocks.filter((_, index) => index % 2 === 0).join("\n"));
+    const prose = read([...exclusions, ...blocks.filter((_, index) => index % 2 === 0)].join("\n"));
     const code = read(blocks.filter((_, index) => index % 2 === 1).join("\n"));
 
     const length = (MIN_LENGTH + prose.length + CODE_WEIGHT * code.length) / USUAL_LENGTH;

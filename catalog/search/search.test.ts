@@ -76,6 +76,17 @@ describe("ranking", () => {
     expect(await find("walrus", catalog)).toEqual(["a3", "a2", "a1"]);
   });
 
+  test.each(["Not for walruses.", "DO NOT USE FOR: seals, walruses (use other)"])(
+    "what a description rules out, as in %j, counts for less than what one is for",
+    async (exclusion) => {
+      const catalog = catalogInMemory([
+        { id: "a1", description: `Feeds otters. ${exclusion}`, body: filler(500) },
+        { id: "a2", description: `Feeds ${filler(20)} and walruses.`, body: filler(900, 500) },
+      ]);
+      expect(await find("walrus", catalog)).toEqual(["a2", "a1"]);
+    },
+  );
+
   test("words in a phrase beat words in a passage, which beat words far apart", async () => {
     const catalog = catalogInMemory([
       { id: "a1", description: "first", body: `feature ${filler(200)} flag` },
