@@ -50,24 +50,7 @@ export function readDescription(description: string, isId: (text: string) => boo
  * seldom stands alone. Undefined when they do not use it as the name of a thing.
  */
 export function labelOf(term: string, descriptions: readonly Word[][], isShared: (term: string) => boolean) {
-  const words: Use[] = [];
-  const phrases: Use[] = [];
-  const canJoin = (word: Word | undefined) => word?.term && !isShared(word.term) && !isFiller(word.term);
-  const isLetter = (word: Word | undefined) => /^[A-Z]$/.test(word?.text ?? "");
-  descriptions.forEach((all, description) => {
-    all.forEach((word, at) => {
-      if (word.term !== term) return;
-      words.push({ ...useOf(all, at, at), description });
-      for (const first of [at - 1, at]) {
-        const [left, right] = [all[first], all[first + 1]];
-        const isCompound = left?.gap === "-" && (canJoin(right) || isLetter(right));
-        const isJoined =
-          canJoin(left) && all[first - 1]?.gap !== "-" && (isCompound || (left?.gap === " " && canJoin(right)));
-        if (isJoined) phrases.push({ ...useOf(all, first, first + 1), description });
-      }
-    });
-  });
-
+  const { words, phrases } = usesOf(term, descriptions, isShared);
   const [phrase = []] = [...groupBy(phrases, ({ key }) => key).values()].sort((a, b) => reach(b) - reach(a));
   const isUsual = reach(phrase) >= Math.max(2, PHRASE_SHARE * descriptions.length);
   const isFragment = words.filter(({ isInCompound }) => isInCompound).length > FRAGMENT_SHARE * words.length;
@@ -76,6 +59,31 @@ export function labelOf(term: string, descriptions: readonly Word[][], isShared:
     if (label || isFragment) return label;
   }
   return isVague(term) ? undefined : nounOf(words);
+}
+
+/** Each use of the term alone, and each with a neighbour that could be part of a label. */
+function usesOf(term: string, descriptions: readonly Word[][], isShared: (term: string) => boolean) {
+  const canJoin = (word: Word | undefined) => word?.term && !isShared(word.term) && !isFiller(word.term);
+  const isPhrase = (before?: Word, left?: Word, right?: Word) => {
+    if (!canJoin(left) || before?.gap === "-") return false;
+    // A single letter counts after a hyphen, as in "Hi-C".
+    return left?.gap === "-"
+      ? canJoin(right) || /^[A-Z]$/.test(right?.text ?? "")
+      : left?.gap === " " && canJoin(right);
+  };
+  const words: Use[] = [];
+  const phrases: Use[] = [];
+  descriptions.forEach((all, description) => {
+    all.forEach((word, at) => {
+      if (word.term !== term) return;
+      words.push({ ...useOf(all, at, at), description });
+      for (const first of [at - 1, at]) {
+        if (isPhrase(all[first - 1], all[first], all[first + 1]))
+          phrases.push({ ...useOf(all, first, first + 1), description });
+      }
+    });
+  });
+  return { words, phrases };
 }
 
 /** No tagger is bundled. A noun is taken to be a name, or a word that ends a phrase and does not begin one. */
