@@ -64,7 +64,7 @@ inBrowser("reading a skill", () => {
     expect(await page.locator(".facts").innerText()).toMatch(/Licence\s+Apache-2.0/);
     expect(await page.locator("#files li a").allTextContents()).toEqual(["SKILL.md", "old.sh", "old.txt"]);
     expect(await page.locator("#checks").innerText()).toMatch(/safety\/.* · .*old\.sh:1/);
-    expect(await page.locator(".capabilities li").allTextContents()).toEqual(["old.sh", "Read", "old.example.org"]);
+    expect(await page.locator(".capabilities li").allTextContents()).toEqual(["Read", "old.sh", "old.example.org"]);
     expect(await page.locator(".compatibility").count()).toBe(0);
     const zip = await page.request.get(
       await page.getByRole("link", { name: "Download zip" }).evaluate(({ href }) => href),
