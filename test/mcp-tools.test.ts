@@ -205,6 +205,12 @@ test("a long file list is cut aloud, and its folder's listing holds every file",
   expect(pages.join("").split("\n")).toEqual(["SKILL.md", ...names, "zoo/ (1 file)"]);
 });
 
+test("the file list names a file that the source could not supply", async () => {
+  const files = { "big/SKILL.md": skillMd("big"), "big/a.md": "a", "big/data.csv": { symlink: "../../elsewhere.csv" } };
+  const { call } = await overHttp(folderOf(files));
+  expect((await call("load_skill", { id: "big" })).text).toMatch(/\nFiles:\na\.md\nbig lacks .*data\.csv: /);
+});
+
 test("a binary file too large for one message comes in parts, when they are asked for", async () => {
   const model = randomBytes(3 * PART_BYTES + 5);
   const { call } = await connectStdio([folderOf({ "big/SKILL.md": skillMd("big"), "big/model.bin": model })]);

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { counted, oneLine } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { layoutOf } from "../../catalog/model/layout.ts";
+import { omissionsOfSkill } from "../../catalog/model/omissions.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { splitReference } from "../../schema/names.ts";
@@ -33,7 +34,7 @@ export async function loadReply({ id, page = 1 }: LoadRequest, context: ReplyCon
   const { catalog, replyBytes } = context;
   const skill = catalog.resolve(id);
   const instructions = forAgent(await catalog.readInstructions(skill));
-  const list = fileList(skill);
+  const list = [fileList(skill), brief(omissionsOfSkill(skill).join(" "), NOTE_BYTES)].filter(Boolean).join("\n");
   const variable = pluginVariableIn(instructions);
   const frame = FRAME_BYTES + (skill.requires || skill.shared || variable ? NEEDS_BYTES : 0);
   const pages = splitPages(instructions, replyBytes - frame - jsonBytes(list));
