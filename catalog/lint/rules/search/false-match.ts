@@ -3,9 +3,11 @@ import type { Rule } from "../../rule.ts";
 export const falseMatch: Rule = {
   id: "search/false-match",
   severity: "warning",
-  summary: "A change makes a skill the first hit for a prompt that its evals say is not for it.",
+  summary: "A change makes a skill come up for a prompt that its evals say is not for it.",
   explanation:
-    'Such a prompt has `"should_trigger": false`, or an expected output that says it should defer to another skill.',
+    'Such a prompt has `"should_trigger": false`, or an expected output that says it should defer to another skill. ' +
+    "The rule fires when the skill becomes the first search hit for it, and when an agent's prompt hook starts to " +
+    "suggest the skill for it.",
   *checkChange({ evalResults }) {
     for (const { id, quoted, shouldFind, rankBefore, rankAfter, causeAt, suggestion } of evalResults) {
       if (shouldFind) continue;

@@ -8,7 +8,8 @@ export const rankDrop: Rule = {
   explanation:
     "The prompts in every skill's `evals/evals.json` go through the real search before and after the change. A " +
     "skill that loses first place, or leaves the five hits that agents see, is reported at the description that " +
-    "caused it: that of an edited skill that moved ahead, else its own. A reworded description is named first.",
+    "caused it: that of an edited skill that moved ahead, else its own. A reworded description is named first. " +
+    "The rule also fires when an edited skill keeps its rank, but an agent's prompt hook no longer suggests it.",
   *checkChange({ evalResults, pageSize }) {
     for (const { id, quoted, shouldFind, rankBefore, rankAfter, overtakers, causeAt, suggestion } of evalResults) {
       if (!shouldFind || !rankBefore) continue;
