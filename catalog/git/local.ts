@@ -1,5 +1,6 @@
 import { type SimpleGit, type SimpleGitOptions, simpleGit } from "simple-git";
 import { gitEnvironment, gitMissing } from "./environment.ts";
+import { stopAtMissing } from "./missing-objects.ts";
 
 export function gitIn(directory: string, options: Pick<Partial<SimpleGitOptions>, "input"> = {}): SimpleGit {
   const env = gitEnvironment("reading");
@@ -43,17 +44,29 @@ export async function readObjects(repository: string, oids: readonly string[]): 
     "--batch",
     "--buffer",
   ]);
+  const contents: Uint8Array[] = [];
   let offset = 0;
-  return oids.map((oid) => {
+  while (contents.length < oids.length) {
     const start = output.indexOf("\n", offset) + 1;
     const size = Number(output.toString("latin1", offset, start).split(" ")[2]);
-    if (Number.isNaN(size)) throw new Error(`git has no object ${oid}`);
+    if (Number.isNaN(size)) return stopAtMissing(repository, await missingAmong(repository, oids));
+    contents.push(output.subarray(start, start + size));
     offset = start + size + 1;
-    return output.subarray(start, start + size);
-  });
+  }
+  return contents;
 }
 
 export async function sizesOfObjects(repository: string, oids: readonly string[]): Promise<number[]> {
+  const sizes = await sizesOrNaN(repository, oids);
+  return sizes.some(Number.isNaN) ? stopAtMissing(repository, await missingAmong(repository, oids)) : sizes;
+}
+
+export async function missingAmong(repository: string, oids: readonly string[]): Promise<string[]> {
+  const sizes = await sizesOrNaN(repository, oids);
+  return oids.filter((_, index) => Number.isNaN(sizes[index]));
+}
+
+async function sizesOrNaN(repository: string, oids: readonly string[]): Promise<number[]> {
   if (oids.length === 0) return [];
   const git = gitIn(repository, { input: () => `${oids.join("\n")}\n` });
   return (await git.catFile(["--batch-check=%(objectsize)", "--buffer"])).trim().split("\n").map(Number);

@@ -27,6 +27,8 @@ export interface ReadOptions {
   paths?: Config["paths"];
   /** The folder that the user asked for, when it is only a part of the tree. */
   subfolder?: string;
+  /** Picks the skills to read, when not all are needed. */
+  select?(candidates: Candidate[]): Promise<Candidate[]>;
   policy: RulePolicy;
   rules: readonly SkillRule[];
   /** Sees each skill while its bytes are in memory. */
@@ -56,7 +58,7 @@ export interface ReadResult {
 export async function readTree(published: PublishedTree, options: ReadOptions): Promise<ReadResult> {
   const { policy, onSkill, onProgress, config = { shared: [] } } = options;
   const rules = options.rules.filter((rule) => policy.severityOf(rule) !== "off");
-  const found = await discoverAll(published, options.paths);
+  const found = await discoverAll(published, options.paths, options.select);
   const plugins = await Plugins.read(published);
   const sharedFolders = sharedFoldersOf(config);
   const findsReferences =

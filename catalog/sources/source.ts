@@ -39,6 +39,10 @@ export interface OpenOptions {
   checkSpec?(spec: SourceSpec): SourceSpec;
   /** Open remote sources from the cache alone. */
   offline?: boolean;
+  /** Fetch a git source's files as they are needed, where the host allows it. They are then not all there in an outage. */
+  partial?: boolean;
+  /** Only the skills with these ids are needed. A git source may leave the others out of the catalog. */
+  only?: readonly string[];
   /** Of the additional sources that the operator named. */
   scopes?: string[];
   /** Set by a process that keeps its catalog up to date. */

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { LockedSkill } from "../../../schema/lock.ts";
+import { splitReference } from "../../../schema/names.ts";
 import { isInside, realPath, upwardsFrom } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { isUrl, webOriginOf, withoutCredentials } from "../../base/repository-url.ts";
@@ -11,6 +12,7 @@ import { openCatalog } from "../../sources/open-catalog.ts";
 import type { OpenOptions, SourceSpec } from "../../sources/source.ts";
 import { withoutTokenEnv } from "../../sources/source-token.ts";
 import { findCheckout } from "../../tree/checkout.ts";
+import { readLock } from "../lock/lock-file.ts";
 import { type LockedSource, sourceIn } from "../lock/locked-source.ts";
 import type { Target } from "../target.ts";
 
@@ -19,15 +21,17 @@ export class SourceOpener {
   /** From `--from` or the environment. Empty when the operator named none. */
   readonly named: readonly SourceSpec[];
   readonly #root: string;
+  readonly #lockFile: string;
   readonly #options: OpenOptions;
   readonly #opened = new Map<string, Promise<Catalog>>();
   #hasReopened = false;
 
-  constructor({ root }: Target, named: readonly SourceSpec[], options: OpenOptions = {}) {
+  constructor({ root, lockFile }: Target, named: readonly SourceSpec[], options: OpenOptions = {}) {
     this.#root = root;
+    this.#lockFile = lockFile;
     // The current folder is a default and not a choice, so it vouches for nothing in a lock or in its own config.
     this.named = named.filter(({ isDefault }) => !isDefault);
-    this.#options = options;
+    this.#options = { ...options, partial: true };
   }
 
   /** Whether a locked source is the first one that the operator named. */
@@ -45,10 +49,11 @@ export class SourceOpener {
     return retry(work, { prepare: reopen });
   }
 
-  /** The sources that were named, or else the current folder. */
-  openOwn(specs: readonly SourceSpec[]): Promise<Catalog> {
+  /** The sources that were named, or else the current folder. With `references`, other skills may be left out. */
+  openOwn(specs: readonly SourceSpec[], references?: readonly string[]): Promise<Catalog> {
     const checkSpec = specs[0]?.isDefault ? (spec: SourceSpec) => this.#restricted(spec) : undefined;
-    return this.#once(specs, () => openCatalog(specs, { ...this.#options, checkSpec }));
+    const only = references?.map((reference) => splitReference(reference).id.toLowerCase());
+    return this.#once([specs, only], () => openCatalog(specs, { ...this.#options, checkSpec, only }));
   }
 
   /** The source as it is today. If it is a folder that this machine lacks, its repository is opened instead. */
@@ -83,8 +88,21 @@ export class SourceOpener {
     };
     return this.#once([sourceIn(locked), scopeCommit], async () => {
       const additional = scopeSource ? [specOf(scopeSource, { scope, ref: scopeRef, path: scopeSubfolder })] : [];
-      return openCatalog([specOf(source, { ref, path: subfolder }), ...additional], { ...this.#options, checkSpec });
+      return openCatalog([specOf(source, { ref, path: subfolder }), ...additional], {
+        ...this.#options,
+        checkSpec,
+        only: this.#lockedIdsOf(source),
+      });
     });
+  }
+
+  /** What the lock has from a source. Undefined if it has a pack or follows the catalog, which may gain any skill. */
+  #lockedIdsOf(location: string): string[] | undefined {
+    const { skills, catalogs } = readLock(this.#lockFile);
+    const locked = [...skills].filter(([, { source, repository }]) => [source, repository].includes(location));
+    const isOpenEnded =
+      locked.some(([, { pack }]) => pack) || [...catalogs.values()].some(({ source }) => source === location);
+    return isOpenEnded || locked.length === 0 ? undefined : locked.map(([id]) => id);
   }
 
   #isSame({ location }: SourceSpec, source: string): boolean {

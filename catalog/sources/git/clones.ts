@@ -1,5 +1,5 @@
-// The cache holds a repository, with no work tree, for each commit. One is fetched aside, renamed into place and never
-// changed, so there is no lock to go stale, and no fetch or force-push can disturb a server that is reading it.
+// The cache holds a repository, with no work tree, for each commit. One is fetched aside and renamed into place, and
+// nothing in it ever changes. So there is no lock to go stale, and no force-push can disturb a server that reads it.
 import { accessSync, constants, existsSync, linkSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { errorCode, UserError } from "../../base/errors.ts";
@@ -9,8 +9,7 @@ import { entriesIn, entryName, markUsed } from "../../cache/entries.ts";
 import { cacheDirectory, PRIVATE_FOLDER } from "../../cache/location.ts";
 import { bytesAt, noteGrowth } from "../../cache/prune.ts";
 import { gitIn, resolveCommit } from "../../git/local.ts";
-import { AccessDeniedError } from "../remote/credentials.ts";
-import { defaultRetryPolicy, type RetryPolicy, UnreachableError } from "../remote/retry-policy.ts";
+import { defaultRetryPolicy, isHostFailure, type RetryPolicy } from "../remote/retry-policy.ts";
 import { NotOfferedError } from "./failure.ts";
 import type { GitHost } from "./host.ts";
 
@@ -21,6 +20,8 @@ export interface Clone {
   repository: string;
   commit: string;
   depth: Depth;
+  /** It has the trees, and gains files as they are needed. */
+  isPartial: boolean;
 }
 
 export interface CloneRequest {
@@ -31,24 +32,30 @@ export interface CloneRequest {
   depth: Depth;
 }
 
+type FetchRequest = CloneRequest & Pick<Clone, "isPartial">;
+
 const FETCHED = "refs/fetched";
 const FULL_HASH = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 /** Each update adds a pack of three files or so. Past this, a fresh fetch sheds what is no longer needed. */
 const MAX_PACK_FILES = 100;
+/** Windows limits a command line to 32,767 characters. */
+const HASHES_PER_FETCH = process.platform === "win32" ? 400 : 4000;
 
 /** The cache's clones of one remote. */
 export class GitClones {
   readonly #host: GitHost;
   readonly #prefix: string;
+  readonly #wantsPartial: boolean;
 
-  constructor(host: GitHost) {
+  constructor(host: GitHost, wantsPartial = false) {
+    this.#wantsPartial = wantsPartial;
     this.#host = host;
     this.#prefix = entryName(host.url);
   }
 
   /** Asks nothing of the remote. */
-  find({ commit, depth }: CloneRequest): Clone | undefined {
-    const clones = this.#all().filter((clone) => clone.commit.startsWith(commit));
+  find({ commit, depth }: CloneRequest, acceptsPartial = this.#wantsPartial): Clone | undefined {
+    const clones = this.#all(acceptsPartial).filter((clone) => clone.commit.startsWith(commit));
     const clone = clones.find((each) => each.depth === "whole") ?? (depth === "tip" ? clones[0] : undefined);
     if (clone) markUsed(clone.repository);
     return clone;
@@ -56,62 +63,74 @@ export class GitClones {
 
   /** The full hash of a commit that is in the history of the newest whole clone, with that clone. */
   async findAncestor(hash: string): Promise<{ commit: string; clone: Clone } | undefined> {
-    const clone = this.#all().find(({ depth }) => depth === "whole");
+    const clone = this.#all(this.#wantsPartial).find(({ depth }) => depth === "whole");
     const commit = clone && (await resolveCommit(clone.repository, hash).catch(() => undefined));
     return clone && commit?.startsWith(hash) ? { commit, clone } : undefined;
   }
 
   async obtain(wanted: CloneRequest, retryPolicy: RetryPolicy): Promise<Clone> {
-    const cached = this.find(wanted);
+    const cached = this.find(wanted, this.#wantsPartial || retryPolicy.offline);
     if (cached) return cached;
-    const seed = this.#all().find((clone) => clone.depth === wanted.depth && isFitToSeed(clone));
-    return retry((attempt) => this.#fetch(wanted, retryPolicy, attempt === 1 ? { seed } : {}), {
+    // A full clone is cheap to update, and is what every other command falls back on when the host is down.
+    const isPartial = this.#wantsPartial && this.#all(false).length === 0;
+    const seed = this.#all(isPartial).find((clone) => clone.depth === wanted.depth && isFitToSeed(clone));
+    return retry((attempt) => this.#fetch({ ...wanted, isPartial }, retryPolicy, attempt === 1 ? { seed } : {}), {
       // The seed may be damaged or just pruned, or on a file system without hard links.
-      when: (error) => seed !== undefined && !(error instanceof UnreachableError || error instanceof AccessDeniedError),
+      when: (error) => seed !== undefined && !isHostFailure(error),
     });
   }
 
   /** Fetches a damaged or pruned clone again. What is left of it stays until its replacement is ready. */
   restore(clone: Clone, retryPolicy: RetryPolicy): Promise<Clone> {
-    return this.#fetch(clone, retryPolicy, { replace: true });
+    return this.#fetch(clone, retryPolicy, { replace: clone.repository });
   }
 
-  /** The most recently used first. */
-  #all(): Clone[] {
+  async fetchObjects({ repository }: Clone, oids: string[], retryPolicy: RetryPolicy): Promise<void> {
+    const [gitDirectory, before] = [join(repository, ".git"), bytesAt(repository)];
+    for (let start = 0; start < oids.length; start += HASHES_PER_FETCH) {
+      const refspecs = oids.slice(start, start + HASHES_PER_FETCH);
+      await this.#host.fetch(
+        { gitDirectory, flags: ["--no-tags"], refspecs, partial: "files" },
+        forTransfer(retryPolicy),
+      );
+    }
+    noteGrowth(bytesAt(repository) - before);
+  }
+
+  /** Full clones first, and then the most recently used. */
+  #all(withPartial: boolean): Clone[] {
     const clones = entriesIn("git").flatMap((repository) => {
-      const [prefix, commit = "", depth] = basename(repository).split(".");
-      const usedAt = prefix === this.#prefix && statSync(repository, { throwIfNoEntry: false })?.mtimeMs;
-      return usedAt ? [{ repository, commit, depth: depth as Depth, usedAt }] : [];
+      const [prefix, commit = "", depth, partial] = basename(repository).split(".");
+      const isWanted = prefix === this.#prefix && (withPartial || !partial);
+      const usedAt = isWanted && statSync(repository, { throwIfNoEntry: false })?.mtimeMs;
+      return usedAt ? [{ repository, commit, depth: depth as Depth, isPartial: Boolean(partial), usedAt }] : [];
     });
-    return clones.sort((a, b) => b.usedAt - a.usedAt);
+    return clones.sort((a, b) => Number(a.isPartial) - Number(b.isPartial) || b.usedAt - a.usedAt);
   }
 
-  #fetch(wanted: CloneRequest, retryPolicy: RetryPolicy, { seed, replace }: { seed?: Clone; replace?: boolean } = {}) {
-    return withStaging(clonesFolder(), async (aside) => {
+  #fetch(wanted: FetchRequest, retryPolicy: RetryPolicy, { seed, replace }: { seed?: Clone; replace?: string }) {
+    return withStaging(clonesFolder(), async (staging): Promise<Clone> => {
       const format = wanted.commit.length === 64 ? "sha256" : "sha1";
-      if (seed) linkFiles(seed.repository, aside);
-      else await gitIn(aside).raw(["init", `--object-format=${format}`]);
-      // However short the first timeout was, a host that has answered it gets time to send the files.
-      const commit = await this.#fetchInto(aside, wanted, {
-        ...retryPolicy,
-        timeoutMs: defaultRetryPolicy().timeoutMs,
-      });
-      const repository = join(cacheDirectory(), "git", `${this.#prefix}.${commit}.${wanted.depth}`);
-      const bytes = bytesAt(aside);
-      if (replace) discard(repository);
-      moveUnlessThere(aside, repository);
+      if (seed) linkFiles(seed.repository, staging);
+      else await gitIn(staging).raw(["init", `--object-format=${format}`]);
+      const commit = await this.#fetchInto(staging, wanted, forTransfer(retryPolicy));
+      // A host that makes no partial clones sends everything.
+      const isPartial = wanted.isPartial && (await lacksObjects(staging));
+      const name = `${this.#prefix}.${commit}.${wanted.depth}${isPartial ? ".partial" : ""}`;
+      const repository = replace ?? join(clonesFolder(), name);
+      const bytes = bytesAt(staging);
+      if (replace) discard(replace);
+      moveUnlessThere(staging, repository);
       noteGrowth(bytes);
-      return { repository, commit, depth: wanted.depth };
+      return { repository, commit, depth: wanted.depth, isPartial };
     });
   }
 
-  async #fetchInto(
-    repository: string,
-    { commit, ref, depth }: CloneRequest,
-    retryPolicy: RetryPolicy,
-  ): Promise<string> {
+  async #fetchInto(repository: string, wanted: FetchRequest, retryPolicy: RetryPolicy): Promise<string> {
+    const { commit, ref, depth } = wanted;
+    const call = { gitDirectory: join(repository, ".git"), partial: wanted.isPartial ? ("trees" as const) : undefined };
     const fetch = (flags: string[], ...refspecs: string[]) =>
-      this.#host.fetch(join(repository, ".git"), ["--update-shallow", ...flags], refspecs, retryPolicy);
+      this.#host.fetch({ ...call, flags: ["--update-shallow", ...flags], refspecs }, retryPolicy);
     let name = FETCHED;
     try {
       if (!ref && !FULL_HASH.test(commit)) throw new NotOfferedError("No host answers to an abbreviated hash.");
@@ -129,6 +148,15 @@ export class GitClones {
 
 export function isShallow({ repository }: Clone): boolean {
   return existsSync(join(repository, ".git", "shallow"));
+}
+
+/** However short the first timeout was, a host that has answered gets time to send the files. */
+function forTransfer(retryPolicy: RetryPolicy): RetryPolicy {
+  return { ...retryPolicy, timeoutMs: defaultRetryPolicy().timeoutMs };
+}
+
+async function lacksObjects(repository: string): Promise<boolean> {
+  return (await gitIn(repository).raw(["rev-list", "--all", "--objects", "--missing=print", "--quiet"])) !== "";
 }
 
 function isFitToSeed(clone: Clone): boolean {
@@ -161,9 +189,9 @@ function linkFiles(from: string, to: string): void {
   }
 }
 
-function moveUnlessThere(aside: string, repository: string): void {
+function moveUnlessThere(staging: string, repository: string): void {
   try {
-    renameSync(aside, repository);
+    renameSync(staging, repository);
   } catch (error) {
     // Another process was quicker, and its clone is as good.
     if (!existsSync(repository)) throw error;

@@ -131,6 +131,18 @@ describe("history", () => {
     expect(pastOf(await open(urlOf(repository)))).toEqual(["2.0.0", "1.0.0"]);
   });
 
+  test.each([
+    ["remote", urlOf],
+    ["checkout", String],
+  ])("of a %s follows its tag, when that is added or moved without a new commit", async (_, locationOf) => {
+    const repository = repositoryOf(...versions, { ...skill("one", "3.0.0"), "skillquay.yaml": "history: start\n" });
+    expect(pastOf(await open(locationOf(repository)))).toBeUndefined();
+    git(repository, "tag", "start", "HEAD~2");
+    expect(pastOf(await open(locationOf(repository)))).toEqual(["2.0.0", "1.0.0"]);
+    git(repository, "tag", "--force", "--annotate", "--message=Later", "start", "HEAD~");
+    expect(pastOf(await open(locationOf(repository)))).toEqual(["2.0.0"]);
+  });
+
   test("of a shallow remote is not published until the remote has it all", async () => {
     const shallow = tempFolder();
     git(shallow, "clone", "--depth=1", urlOf(repositoryOf(...versions)), ".");

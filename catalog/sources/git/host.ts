@@ -23,6 +23,8 @@ interface Access {
 interface Call {
   command: string[];
   refspecs: string[];
+  /** For a partial clone: a commit and its trees without files, or only the files that `refspecs` names by hash. */
+  partial?: "trees" | "files";
   gitDirectory: string;
 }
 
@@ -76,9 +78,13 @@ export class GitHost {
     return new Map([...lines].map(([, commit = "", name = ""]) => [name, commit]));
   }
 
-  async fetch(gitDirectory: string, flags: string[], refspecs: string[], retryPolicy: RetryPolicy): Promise<void> {
-    const command = ["fetch", "--progress", "--no-write-fetch-head", "--no-recurse-submodules", ...flags];
-    await this.#run({ command, refspecs, gitDirectory }, retryPolicy);
+  async fetch(
+    { flags, ...call }: Omit<Call, "command"> & { flags: string[] },
+    retryPolicy: RetryPolicy,
+  ): Promise<void> {
+    const filter = call.partial ? ["--filter=blob:none"] : [];
+    const command = ["fetch", "--progress", "--no-write-fetch-head", "--no-recurse-submodules", ...filter, ...flags];
+    await this.#run({ ...call, command }, retryPolicy);
   }
 
   #run(call: Call, retryPolicy: RetryPolicy): Promise<string> {
@@ -97,7 +103,12 @@ export class GitHost {
     const { stdout, stderr, failed } = await spawnGit([...call.command, "--", address, ...call.refspecs], {
       purpose: "caching",
       env: { ...ENV, ...TRACE_HEADERS, GIT_DIR: call.gitDirectory },
-      settings: [...SETTINGS, ["core.hooksPath", nowhere()], ...settingsFor(access, this.url)],
+      settings: [
+        ...SETTINGS,
+        ["core.hooksPath", nowhere()],
+        ...settingsFor(access, this.url),
+        ...partialSettings(call, address),
+      ],
       ...transfer,
     }).then(
       (output) => ({ ...output, failed: false }),
@@ -129,6 +140,17 @@ export class GitHost {
     });
     return secrets.filter(({ length }) => length >= 6).reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
   }
+}
+
+/** Set for one call and never stored, so that no later git fetches a missing file by itself, without our credentials. */
+function partialSettings({ partial }: Call, address: string): GitSettings {
+  if (!partial) return [];
+  return [
+    [`remote.${address}.promisor`, "true"],
+    [`remote.${address}.partialCloneFilter`, "blob:none"],
+    // A host that is told which commits we have takes us to have their files.
+    ["fetch.negotiationAlgorithm", partial === "files" ? "noop" : "default"],
+  ];
 }
 
 /** Rules out `ext::` and other remote helpers, and whatever git or ssh could take for an option. */

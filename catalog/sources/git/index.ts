@@ -3,15 +3,17 @@ import { cleanPath } from "../../base/paths.ts";
 import { publicRemote } from "../../base/repository-url.ts";
 import { retry } from "../../base/retry.ts";
 import { cachedSources, checkedAt, type LastGood } from "../../cache/last-good.ts";
+import { resolveCommit } from "../../git/local.ts";
 import type { Withdrawal } from "../../model/withdrawals.ts";
-import { AccessDeniedError } from "../remote/credentials.ts";
+import { AccessDeniedError, urlDigestOf } from "../remote/credentials.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
-import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "../source.ts";
+import { mustBeFresh, type OpenKind, type OpenOptions, type OpenSource, type SourceSpec } from "../source.ts";
 import { withdrawalsAt, withLaterWithdrawals } from "../tree/default-branch.ts";
-import { listCatalog, openCommit } from "../tree/open-tree.ts";
+import { isMovable, listCatalog, openCommit } from "../tree/open-tree.ts";
 import { type Clone, type Depth, GitClones, isShallow } from "./clones.ts";
 import { GitHost } from "./host.ts";
+import { readPartial } from "./partial-clone.ts";
 import { lookUpRef } from "./ref.ts";
 
 interface GitState {
@@ -22,8 +24,10 @@ interface GitState {
   head?: string;
   /** The default branch, unless an additional source follows another. */
   branch?: string;
-  /** Its config publishes past versions. */
-  hasHistory: boolean;
+  /** Its config's `history`. */
+  history?: string;
+  /** The commit of the tag that history starts at. A tag can be added or moved without a new commit. */
+  historyStart?: string;
 }
 
 export const open: OpenKind = (spec, options) => openRemote(new GitSource(spec, options), spec, options);
@@ -41,37 +45,43 @@ class GitSource implements Remote<GitState> {
     this.#options = options;
     this.#folder = cleanPath(spec.path ?? "");
     this.#host = new GitHost(spec);
-    this.#clones = new GitClones(this.#host);
+    this.#clones = new GitClones(this.#host, options.partial);
     this.location = this.#host.url;
   }
 
   async update(last: GitState | undefined, retryPolicy: RetryPolicy): Promise<GitState> {
     const { commit, clone, ref } = await this.#locate(this.#depthFor(last), retryPolicy);
     // A build must not be refused for a shallow remote that has been given its history since.
-    const { publishing, following } = this.#options;
-    if (publishing && !following && isShallow(clone)) await this.#clones.restore(clone, retryPolicy);
+    if (mustBeFresh(this.#options) && isShallow(clone)) await this.#clones.restore(clone, retryPolicy);
     const head = this.#spec.ref === undefined ? undefined : await this.#locateHead(last, retryPolicy);
     const followed = this.#spec.scope === undefined ? undefined : ref?.match(/^refs\/heads\/(.+)/)?.[1];
     const branch = followed ?? this.#host.defaultBranch ?? last?.branch;
-    const state = { commit, within: clone.commit, head: head === commit ? undefined : head, branch };
-    if (commit === last?.commit) return { ...state, hasHistory: last.hasHistory };
-
-    const { readRules } = await import("../../read/read-rules.ts");
-    const { config } = await this.#readOrRestore(clone, retryPolicy, async ({ repository }) =>
-      readRules(await listCatalog({ repository, commit, folder: this.#folder })),
-    );
-    return { ...state, hasHistory: config.history !== undefined };
+    const history = commit === last?.commit ? last.history : await this.#historyIn(clone, commit, retryPolicy);
+    const tag = this.#historyTag(history);
+    const historyStart = tag && (await this.#host.refs("branches and tags", retryPolicy)).get(`refs/tags/${tag}`);
+    return { commit, within: clone.commit, head: head === commit ? undefined : head, branch, history, historyStart };
   }
 
   async open(state: GitState, retryPolicy: RetryPolicy): Promise<OpenSource> {
     const clone = await this.#clones.obtain({ commit: state.within, depth: this.#depthFor(state) }, retryPolicy);
+    const tag = retryPolicy.offline ? undefined : this.#historyTag(state.history);
+    if (
+      tag &&
+      (await resolveCommit(clone.repository, `refs/tags/${tag}`).catch(() => undefined)) !== state.historyStart
+    ) {
+      await this.#clones.restore(clone, retryPolicy);
+    }
     const branch = this.#options.publishing ? state.branch : undefined;
     const location = { commit: state.commit, folder: this.#folder, branch, remote: publicRemote(this.location) };
-    const atRef = await this.#readOrRestore(clone, retryPolicy, ({ repository }) =>
-      openCommit({ ...location, repository }, this.#spec, this.#options),
-    );
+    const openWith = (only?: readonly string[]) =>
+      this.#readOrRestore(clone, retryPolicy, ({ repository }) =>
+        openCommit({ ...location, repository }, this.#spec, this.#options, only),
+      );
+    const only = this.#spec.scope === undefined ? this.#options.only : undefined;
+    const atRef = await openWith(only);
     const later = state.head ? await this.#withdrawalsAt(state.head, atRef.root, retryPolicy) : [];
-    const source = withLaterWithdrawals(atRef, later, this.#options);
+    // Withdrawing one skill also hides its copies under other names, so all must be read.
+    const source = withLaterWithdrawals(only && later.length > 0 ? await openWith() : atRef, later, this.#options);
     let restoring: Promise<unknown> | undefined;
     const restore = async (error: unknown) => {
       restoring ??= this.#clones.restore(clone, defaultRetryPolicy()).finally(() => {
@@ -83,7 +93,22 @@ class GitSource implements Remote<GitState> {
         });
       });
     };
-    return { ...source, read: (files) => retry(() => source.read(files), { prepare: restore }) };
+    const read: OpenSource["read"] = (files) =>
+      readPartial(this.#clones, clone, defaultRetryPolicy(), () => source.read(files));
+    return { ...source, read: (files) => retry(() => read(files), { prepare: restore }) };
+  }
+
+  async #historyIn(clone: Clone, commit: string, retryPolicy: RetryPolicy): Promise<string | undefined> {
+    const { readRules } = await import("../../read/read-rules.ts");
+    const { config } = await this.#readOrRestore(clone, retryPolicy, async ({ repository }) =>
+      readRules(await listCatalog({ repository, commit, folder: this.#folder })),
+    );
+    return config.history;
+  }
+
+  #historyTag(configured: string | undefined): string | undefined {
+    const from = (this.#spec.scope === undefined ? this.#options.history : undefined) ?? configured;
+    return from !== undefined && isMovable(from) ? from : undefined;
   }
 
   /** A cached commit opens while its host is down, and then obeys the default branch as it was last seen. */
@@ -92,10 +117,10 @@ class GitSource implements Remote<GitState> {
       const commit = (await this.#host.refs("all", retryPolicy)).get("HEAD");
       return commit && (await this.#clones.obtain({ commit, ref: "HEAD", depth: "tip" }, retryPolicy)).commit;
     } catch (error) {
-      const { publishing, following, onWarning } = this.#options;
-      const seen = cachedSources().find(({ location }) => location === this.location) as LastGood<GitState> | undefined;
-      if (last || !seen || (publishing && !following) || error instanceof AccessDeniedError) throw error;
-      onWarning?.(`Withdrawals since ${checkedAt(seen)} are not known: ${describeError(error)}`);
+      const urlDigest = urlDigestOf(this.#spec, this.location);
+      const seen = cachedSources().find((each) => each.urlDigest === urlDigest) as LastGood<GitState> | undefined;
+      if (last || !seen || mustBeFresh(this.#options) || error instanceof AccessDeniedError) throw error;
+      this.#options.onWarning?.(`Withdrawals since ${checkedAt(seen)} are not known: ${describeError(error)}`);
       return seen.state.head ?? seen.state.commit;
     }
   }
@@ -107,7 +132,7 @@ class GitSource implements Remote<GitState> {
 
   #depthFor(state: GitState | undefined): Depth {
     const { history, publishing } = this.#options;
-    return history !== undefined || publishing || state?.hasHistory ? "whole" : "tip";
+    return history !== undefined || publishing || state?.history !== undefined ? "whole" : "tip";
   }
 
   /** The commit that the ref means, and a clone that holds it. A hash that is in the cache is not fetched again. */
@@ -127,6 +152,9 @@ class GitSource implements Remote<GitState> {
   /** A failure of git itself, rather than of what the commit holds, means that the clone is damaged. */
   #readOrRestore<Result>(clone: Clone, retryPolicy: RetryPolicy, read: (clone: Clone) => Promise<Result>) {
     const prepare = () => this.#clones.restore(clone, retryPolicy);
-    return retry(() => read(clone), { when: (error) => !(error instanceof UserError), prepare });
+    return retry(() => readPartial(this.#clones, clone, retryPolicy, () => read(clone)), {
+      when: (error) => !(error instanceof UserError),
+      prepare,
+    });
   }
 }

@@ -14,6 +14,10 @@ export class UnreachableError extends UserError {
   }
 }
 
+/** Whether asking in another way would be of no use. */
+export const isHostFailure = (error: unknown) =>
+  error instanceof UnreachableError || error instanceof AccessDeniedError;
+
 /** How hard to try a remote. */
 export interface RetryPolicy {
   /** The longest silence to wait for, and the time after which no retry begins. */
@@ -42,7 +46,7 @@ function timeoutOr(defaultSeconds: number): number {
 /** Retries with backoff while the remote is `UnreachableError`, and never sooner than it asked. */
 export function retryUnreachable<Result>(ask: () => Promise<Result>, retryPolicy: RetryPolicy): Promise<Result> {
   const { timeoutMs, retries, offline, signal } = retryPolicy;
-  if (offline) return Promise.reject(new UserError("Part of this source is no longer in the cache."));
+  if (offline) return Promise.reject(new UserError("Part of this source is not in the cache."));
   const deadline = Date.now() + timeoutMs;
   return retry(ask, {
     retries,

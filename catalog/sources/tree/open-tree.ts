@@ -6,6 +6,7 @@ import { digestOf } from "../../base/digest.ts";
 import { ContentError, describeError } from "../../base/errors.ts";
 import { pathBelow } from "../../base/paths.ts";
 import { derivedJson } from "../../cache/derived.ts";
+import { resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import type { HistoryRequest } from "../../history/read-history.ts";
 import type { RuleOptions } from "../../read/read-rules.ts";
@@ -18,6 +19,8 @@ import { catalogOfTree } from "./find-root.ts";
 export interface TreeRequest extends HistoryRequest, RuleOptions {
   /** The one folder of the catalog to serve. */
   subfolder?: string;
+  /** The ids that are needed. Where it cannot change what they mean, the other skills are not read. */
+  only?: readonly string[];
   /** Whether the source's config may waive safety errors. */
   trusted: boolean;
 }
@@ -47,10 +50,18 @@ export interface TreeSource extends OpenSource {
 }
 
 /** A folder of a commit, as a part of the catalog around it. */
-export async function openCommit(git: GitLocation, spec: SourceSpec, options: OpenOptions): Promise<TreeSource> {
+export async function openCommit(
+  git: GitLocation,
+  spec: SourceSpec,
+  options: OpenOptions,
+  only?: readonly string[],
+): Promise<TreeSource> {
   const tree = await listCatalog(git);
   const subfolder = pathBelow(git.folder, tree.folder) || undefined;
-  return reported(await openTree(tree, { git: { ...git, folder: tree.folder }, subfolder }, spec, options), options);
+  return reported(
+    await openTree(tree, { git: { ...git, folder: tree.folder }, subfolder, only }, spec, options),
+    options,
+  );
 }
 
 export async function listCatalog({ repository, commit, folder }: GitLocation): Promise<Tree> {
@@ -67,7 +78,7 @@ export function reported(source: TreeSource, { onWarning }: OpenOptions): TreeSo
 /** Its warnings are the caller's to report. */
 export async function openTree(
   tree: Tree,
-  where: Pick<TreeRequest, "git" | "subfolder" | "isPreview">,
+  where: Pick<TreeRequest, "git" | "subfolder" | "isPreview" | "only">,
   spec: SourceSpec,
   options: OpenOptions,
 ): Promise<TreeSource> {
@@ -81,11 +92,21 @@ export async function openTree(
   };
   // git fetch --unshallow changes no file and no commit, only what history can tell.
   const isShallow = git && [".git/shallow", "shallow"].some((name) => existsSync(join(git.repository, name)));
-  const { locators, config, hasSources, ...source } = await derivedJson([tree, request, isShallow], async () => {
-    // A warm start loads no parser and no rule.
-    const { readSource } = await import("./read-source.ts");
-    return readSource(tree, request, options.onProgress);
-  });
+  const startOf = async ({ config }: ReadSource) => {
+    const from = request.history ?? config.history;
+    return git && from !== undefined && isMovable(from) ? resolveCommit(git.repository, from) : undefined;
+  };
+  const derive = (...inputs: unknown[]) =>
+    derivedJson([tree, request, isShallow, ...inputs], async () => {
+      // A warm start loads no parser and no rule.
+      const { readSource } = await import("./read-source.ts");
+      const read = await readSource(tree, request, options.onProgress);
+      return { read, start: await startOf(read) };
+    });
+  // Neither does moving the tag that history starts at.
+  const cached = await derive();
+  const start = await startOf(cached.read);
+  const { locators, config, hasSources, ...source } = (start === cached.start ? cached : await derive(start)).read;
   const sources = hasSources ? (await (await import("../../read/read-rules.ts")).readRules(tree)).config.sources : [];
   const located = new Map(locators);
   return {
@@ -95,6 +116,11 @@ export async function openTree(
     revision: digestOf(JSON.stringify([source.manifest, config, source.withdrawals])),
     read: (files) => read(located, files),
   };
+}
+
+/** Whether a `history` setting is the name of a ref, which can come to mean another commit. */
+export function isMovable(history: string): boolean {
+  return !/^(all|[0-9a-f]{7,64})$/i.test(history);
 }
 
 async function read(locators: Map<string, FileLocation>, files: readonly (Content & { path?: string })[]) {

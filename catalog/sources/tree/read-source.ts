@@ -20,6 +20,7 @@ import type { OpenOptions } from "../source.ts";
 import { readExtras } from "./logo-and-usage.ts";
 import { assignOmissions } from "./omissions.ts";
 import type { ReadSource, TreeRequest } from "./open-tree.ts";
+import { readNeeded } from "./read-needed.ts";
 import { configOfSubfolder, pathsInSubfolder } from "./subfolder.ts";
 
 /** Reads a tree into a manifest: its skills, their past, and what its config says of them. */
@@ -34,15 +35,13 @@ export async function readSource(
   const withholding = safetyRules.filter((rule) => policy.severityOf(rule) === "error");
   const lintRules = publishing ? (await import("../../lint/rules/index.ts")).allRules : [...withholding, lfs];
   const checks = { policy, rules: lintRules.filter((rule) => policy.severityOf(rule) !== "off") };
+  const paths = subfolder ? pathsInSubfolder(config, published, subfolder) : config.paths;
+  const onRead = (done: number, total: number) => onProgress?.("Reading", done, total);
   const [history, reading] = await Promise.all([
     readHistory(request, config),
-    readTree(published, {
-      ...checks,
-      subfolder,
-      config,
-      paths: subfolder ? pathsInSubfolder(config, published, subfolder) : config.paths,
-      onProgress: (done, total) => onProgress?.("Reading", done, total),
-    }),
+    readNeeded(request, { config, rules }, (select) =>
+      readTree(published, { ...checks, subfolder, config, paths, select, onProgress: onRead }),
+    ),
   ]);
   const { skills, omissions } = assignOmissions(reading, published);
   const present = skills

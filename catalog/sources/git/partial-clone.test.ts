@@ -1,0 +1,135 @@
+import { randomBytes } from "node:crypto";
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { zipSync } from "fflate";
+import { describe, expect, test, vi } from "vitest";
+import { limits } from "../../../schema/limits.ts";
+import { skillMd, tempFolder } from "../../../test/support/files.ts";
+import { commit, git, repositoryOf, urlOf } from "../../../test/support/git.ts";
+import { hostRepository } from "../../../test/support/git-http.ts";
+import { projectOf } from "../../../test/support/project.ts";
+import { cache, cachedFiles, isolateEachTest, open, setGitConfig, TOKEN } from "../../../test/support/remotes.ts";
+import { plantedToken } from "../../../test/support/secrets.ts";
+
+const LARGE = 400_000;
+const skill = (path, options) => ({ [`${path}/SKILL.md`]: skillMd(path.split("/").pop(), options) });
+const tiny = { ...skill("skills/tiny"), "skills/tiny/run.sh": { text: "true\n", executable: true } };
+const large = () => ({
+  "app/data.bin": randomBytes(LARGE),
+  ...skill("skills/big"),
+  "skills/big/font.bin": randomBytes(LARGE),
+});
+const fetchedBytes = () => cachedFiles().reduce((sum, file) => sum + statSync(file).size, 0);
+
+function monorepoOf(...commits) {
+  const repository = repositoryOf(...commits);
+  git(repository, "config", "uploadpack.allowFilter", "true");
+  return repository;
+}
+
+isolateEachTest();
+
+test("install, restore and update fetch one skill and no other file, with the token", async () => {
+  const repository = monorepoOf({ ...tiny, ...large() });
+  const how = { from: (await hostRepository(repository, { token: TOKEN })).url, token: TOKEN };
+  const project = projectOf();
+  await project.install("tiny", how);
+  expect([project.read(".claude/skills/tiny/run.sh"), fetchedBytes() < LARGE]).toEqual(["true\n", true]);
+
+  commit(repository, { "skills/tiny/run.sh": "false\n", ...large() });
+  const colleague = project.colleague();
+  await colleague.restore(how);
+  expect(colleague.read(".claude/skills/tiny/run.sh")).toBe("true\n");
+  await colleague.update([], how);
+  expect([colleague.read(".claude/skills/tiny/run.sh"), fetchedBytes() < LARGE]).toEqual(["false\n", true]);
+});
+
+test("past releases are fetched without the rest of the repository", async () => {
+  const release = (version) => ({ ...skill("skills/tiny", { version }), "app/data.bin": randomBytes(LARGE) });
+  const repository = monorepoOf({ "skillquay.yaml": "history: all\n", ...release("1.0") }, release("2.0"));
+  const project = projectOf();
+  await project.install("tiny@1.0", { from: urlOf(repository) });
+  expect([project.lock().skills.tiny.version, fetchedBytes() < LARGE]).toEqual(["1.0", true]);
+});
+
+describe("a partial clone gives what a full one gives", () => {
+  const zip = (files) => Buffer.from(zipSync(Object.fromEntries(files.map((name) => [name, Buffer.from(name)]))));
+  const files = {
+    "skillquay.yaml": "exclude: [drafts/, '*.secret']\npacks: { both: { skills: [outer, renamed] } }\n",
+    ...skill("skills/outer"),
+    "skills/outer/key.secret": "hidden",
+    "skills/outer/samples.zip": zip(["a.txt", "b.secret"]),
+    "skills/outer/guide.md": { symlink: "../../docs/guide.md" },
+    "docs/guide.md": "Read me.",
+    ...skill("skills/leaky", { body: plantedToken() }),
+    "skills/leaky/notes.md": "Of a withheld skill.",
+    "skills/outer/borrowed.md": { symlink: "../leaky/notes.md" },
+    ...skill("drafts/idea"),
+    "skills/folder/SKILL.md": skillMd("renamed"),
+    ...skill("a/twin"),
+    ...skill("b/twin", { body: "Other." }),
+    ...skill("skills/long"),
+    "skills/long/data.txt": Buffer.alloc(limits.fileBytes + 1, "a"),
+  };
+  const repository = monorepoOf(files);
+  git(repository, "tag", "v1");
+  commit(repository, { "skillquay.yaml": `${files["skillquay.yaml"]}withdrawn: { renamed: Unsafe. }\n` });
+  git(repository, "branch", "--move", "later");
+  git(repository, "switch", "--create", "main", "v1");
+  const url = urlOf(repository);
+
+  async function outcomeOf(reference, ref) {
+    const project = projectOf();
+    const printed = await project.install(reference, { from: url, ref });
+    return { printed, lock: project.has("skillquay.lock") && project.lock() };
+  }
+
+  test.each([
+    ["outer", /guide.md/],
+    ["both", /installed/i],
+    ["b/twin", /installed/i],
+    ["idea", /No skill has the id/],
+    ["long", /past the limit/],
+  ])("for %s", async (reference, expected) => {
+    const partial = await outcomeOf(reference);
+    expect(readdirSync(cache("git"))).toEqual([expect.stringMatching(/\.partial$/)]);
+    expect(JSON.stringify(partial)).toMatch(expected);
+    expect(JSON.stringify(partial.lock)).not.toMatch(/key.secret|samples.zip|borrowed.md/);
+
+    vi.stubEnv("SKILLQUAY_CACHE_DIR", tempFolder());
+    const whole = await open(url);
+    expect(await outcomeOf(reference)).toEqual(partial);
+    for (const [id, { digest }] of Object.entries(partial.lock.skills ?? {})) expect(digest).toBe(whole.get(id).digest);
+  });
+
+  test("when a new clone meets what was derived from the last one", async () => {
+    const first = await outcomeOf("renamed");
+    rmSync(cache("git"), { recursive: true });
+    expect(await outcomeOf("renamed")).toEqual({ ...first, printed: expect.stringMatching(/installed renamed/i) });
+  });
+
+  test("for a skill that the default branch has withdrawn since a tag", async () => {
+    git(repository, "switch", "later");
+    expect((await outcomeOf("renamed", "v1")).printed).toMatch(/was withdrawn: Unsafe/);
+  });
+});
+
+test("a host that gives no file by its hash is asked for everything", async () => {
+  setGitConfig(["protocol.version", "0"]);
+  const project = projectOf();
+  await project.install("tiny", { from: urlOf(monorepoOf(tiny)) });
+  expect(project.read(".claude/skills/tiny/run.sh")).toBe("true\n");
+});
+
+test("other commands get a full clone, and install then keeps it whole for an outage", async () => {
+  const repository = monorepoOf({ ...tiny, ...skill("skills/other"), "skills/other/notes.md": "Notes." });
+  const host = await hostRepository(repository);
+  await projectOf().install("tiny", { from: host.url });
+  await open(host.url);
+  commit(repository, { "skills/other/notes.md": "Newer notes." });
+  await projectOf().install("tiny", { from: host.url });
+  await host.close();
+  const catalog = await open(host.url, {}, { offline: true });
+  expect((await catalog.readFiles(catalog.get("other").files)).map(({ bytes }) => String(bytes))).toContain(
+    "Newer notes.",
+  );
+});

@@ -1,0 +1,54 @@
+import { isArchive } from "../../../schema/names.ts";
+import { baseName, parentOf } from "../../base/paths.ts";
+import { gitIn, missingAmong, records } from "../../git/local.ts";
+import { untilMissing } from "../../git/missing-objects.ts";
+import { isMarker } from "../../model/markers.ts";
+import { pluginFormatOf } from "../../model/plugin-files.ts";
+import { GIT_MODE } from "../../tree/commit.ts";
+import { isRuleFile } from "../../tree/rule-files.ts";
+import { isHostFailure, type RetryPolicy } from "../remote/retry-policy.ts";
+import type { Clone, GitClones } from "./clones.ts";
+
+/** Each round costs a fetch and a fresh start. Past this many, the whole clone is the quicker way. */
+const MAX_ROUNDS = 12;
+
+/** Runs `read` and, if the clone is partial, fetches the files that it turns out to need. */
+export async function readPartial<Result>(
+  clones: GitClones,
+  clone: Clone,
+  retryPolicy: RetryPolicy,
+  read: () => Promise<Result>,
+): Promise<Result> {
+  if (!clone.isPartial) return read();
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const outcome = await untilMissing(clone.repository, read);
+    if ("result" in outcome) return outcome.result;
+    try {
+      await clones.fetchObjects(clone, await withLikelyNext(clone, outcome.missing), retryPolicy);
+    } catch (error) {
+      if (retryPolicy.offline || isHostFailure(error)) throw error;
+      // Some hosts can leave files out, and yet give none by its hash.
+      break;
+    }
+  }
+  await clones.restore({ ...clone, isPartial: false }, retryPolicy);
+  return read();
+}
+
+const describesCatalog = (path: string) => isRuleFile(path) || isMarker(baseName(path)) || pluginFormatOf(path);
+
+/** Saves rounds: every reading needs the links and what describes the catalog, and archives often lie side by side. */
+async function withLikelyNext({ repository, commit }: Clone, missing: string[]): Promise<string[]> {
+  const entries = records(await gitIn(repository).raw(["ls-tree", "-r", "-z", commit])).map((record) => {
+    const [mode, , oid = ""] = record.split(/\s/, 3);
+    return { mode, oid, path: record.slice(record.indexOf("\t") + 1) };
+  });
+  const wanted = new Set(missing);
+  const archives = entries.filter(({ path }) => isArchive(path));
+  const folders = new Set(archives.filter(({ oid }) => wanted.has(oid)).map(({ path }) => parentOf(path)));
+  const likely = [
+    ...entries.filter(({ mode, path }) => mode === GIT_MODE.link || describesCatalog(path)),
+    ...archives.filter(({ path }) => folders.has(parentOf(path))),
+  ];
+  return missingAmong(repository, [...new Set([...missing, ...likely.map(({ oid }) => oid)])]);
+}
