@@ -26,8 +26,8 @@ export function cacheDirectories(): [string, ...string[]] {
 
 function withFallback(chosen: string): [string, ...string[]] {
   if (canWrite(chosen)) return [chosen];
-  const standIn = join(tmpdir(), `skillquay-cache-${process.getuid?.() ?? "user"}`);
-  return canWrite(standIn) && isOursAlone(standIn) ? [standIn, chosen] : [chosen];
+  const fallback = join(tmpdir(), `skillquay-cache-${process.getuid?.() ?? "user"}`);
+  return canWrite(fallback) && isOursAlone(fallback) ? [fallback, chosen] : [chosen];
 }
 
 function canWrite(folder: string): boolean {

@@ -4,21 +4,24 @@ import { digestOfFiles } from "../../base/digest.ts";
 import { UserError } from "../../base/errors.ts";
 import { decodeText, oneLine } from "../../base/text.ts";
 import { limitPassed } from "../../read/skill-files.ts";
-import { isTooDense, parseUntilFlaw } from "./parse-limits.ts";
+import { isTooDense, parseFailFast } from "./parse-limits.ts";
 import { subfolderOf } from "./subfolder.ts";
 
 type AnyRelease = Skill | Release;
 
 /** A manifest from a host that may lie, as one that the rest of the program can trust. Keeps the skills in `folder`. */
 export function checkManifest(bytes: Uint8Array, address: string, folder: string): Manifest {
-  const refuse = (flaw: string) => new UserError(`${address} is not a valid manifest (${oneLine(flaw)}); rebuild it.`);
+  const refuse = (problem: string) =>
+    new UserError(`${address} is not a valid manifest (${oneLine(problem)}); rebuild it.`);
   const text = decodeText(bytes);
   if (isTooDense(text)) throw refuse("it holds far more values than a catalog of its size could");
-  const manifest = parseUntilFlaw(manifestSchema, parseJson(text, address), refuse);
+  const manifest = parseFailFast(manifestSchema, parseJson(text, address), refuse);
   const ids = new Set<string>();
   for (const skill of manifest.skills) {
-    const flaw = ids.has(skill.id) ? "is listed twice" : [skill, ...(skill.releases ?? [])].map(flawIn).find(Boolean);
-    if (flaw) throw refuse(`${skill.id} ${flaw}`);
+    const problem = ids.has(skill.id)
+      ? "is listed twice"
+      : [skill, ...(skill.releases ?? [])].map(problemIn).find(Boolean);
+    if (problem) throw refuse(`${skill.id} ${problem}`);
     ids.add(skill.id);
   }
   if (manifest.search && manifest.search.size > limits.searchIndexBytes) {
@@ -51,7 +54,7 @@ function parseJson(text: string, address: string): Record<string, unknown> {
   return json;
 }
 
-function flawIn({ files, entry, digest }: AnyRelease): string | undefined {
+function problemIn({ files, entry, digest }: AnyRelease): string | undefined {
   const paths = new Set(files.map(({ path }) => path));
   if (paths.size < files.length) return "lists a file twice";
   if (!paths.has(entry)) return "does not list its instructions among its files";
@@ -74,7 +77,7 @@ function withinLimits(manifest: Manifest): Manifest {
 
   const logo = manifest.logo && manifest.logo.size <= limits.fileBytes ? manifest.logo : undefined;
   if (skills.length === manifest.skills.length) return { ...manifest, logo, unavailable, skills };
-  // The published index numbers skills by their place, so it fits no other list.
+  // The published index numbers skills by their position, so it fits no other list.
   return {
     ...manifest,
     logo,

@@ -19,8 +19,8 @@ export function isTooDense(json: string): boolean {
   return values > SPARE_VALUES + json.length / MIN_CHARACTERS_PER_VALUE;
 }
 
-/** As `schema.parse`, but a list is taken an item at a time, so that the first flaw ends the work. */
-export function parseUntilFlaw<Value>(whole: ZodType<Value>, json: unknown, refuse: (flaw: string) => Error): Value {
+/** As `schema.parse`, but a list is taken an item at a time, so that the first problem ends the work. */
+export function parseFailFast<Value>(whole: ZodType<Value>, json: unknown, refuse: (problem: string) => Error): Value {
   function atOnce(schema: ZodType, value: unknown, at: PropertyKey[]): unknown {
     const { data, error } = schema.safeParse(value);
     if (!error) return data;
