@@ -5,13 +5,12 @@ import { omissionsOfSkills } from "../../catalog/model/omissions.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { parseSpec } from "../../catalog/sources/parse-spec.ts";
 import type { OpenOptions, SourceSpec } from "../../catalog/sources/source.ts";
-import { withoutTokenEnv, withSourceToken } from "../../catalog/sources/source-token.ts";
+import { withSourceToken } from "../../catalog/sources/source-token.ts";
 import { clearProgress, showProgress, warn } from "./terminal.ts";
 
 export interface SourceFlags {
   ref?: string;
   history?: string;
-  project?: boolean;
 }
 
 /** The sources that the operator named, with the token. `--ref` is the first one's. */
@@ -20,11 +19,6 @@ export function namedSources(locations: readonly string[] = [], { ref }: SourceF
   const [first = usual ? parseSpec(usual) : { location: ".", isDefault: true }, ...others] = locations.map(parseSpec);
   if (first.scope) throw new UsageError(`The first source has no scope: drop "${first.scope}=", or name it later.`);
   return withSourceToken([{ ...first, ref: ref ?? first.ref }, ...others]);
-}
-
-/** For a command that an agent starts. Its current folder may be anyone's project, whose config gets no variables. */
-export function inAnyProject([first]: readonly SourceSpec[]): Pick<OpenOptions, "checkSpec"> {
-  return first?.isDefault ? { checkSpec: withoutTokenEnv } : {};
 }
 
 /** For `--project`. An agent starts its servers and hooks in whichever folder the user started it in. */
@@ -39,8 +33,7 @@ export async function openNamed(
   options: OpenOptions = {},
 ): Promise<Catalog> {
   const reporting = { history: flags.history, onWarning: warn, onProgress: showProgress, ...options };
-  const sources = namedSources(locations, flags);
-  const catalog = await openCatalog(sources, { ...(flags.project && inAnyProject(sources)), ...reporting });
+  const catalog = await openCatalog(namedSources(locations, flags), reporting);
   clearProgress();
   return catalog;
 }

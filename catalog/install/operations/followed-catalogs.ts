@@ -65,7 +65,8 @@ export async function installNewSkills(
   let catalog: Catalog;
   try {
     catalog = await opener.openLocked(followed);
-    if (catalog.stale) throw new UserError("Only a cached copy of it is at hand, so it may have new skills.");
+    const isStale = catalog.whyStale(followed.scopeSource ? `${followed.scope}/` : "");
+    if (isStale) throw new UserError("Only a cached copy of it is at hand, so it may have new skills.");
   } catch (error) {
     const isReported = done.some(({ id, status }) => status === "failed" && isFrom(followed, lock.skills.get(id)));
     return isReported ? [] : [failure(followed.scopeSource ?? followed.source, error)];
@@ -75,7 +76,8 @@ export async function installNewSkills(
   // A dry run has not put what it would install into the lock.
   const planned = done.flatMap(({ id, status }) => (["installed", "updated"].includes(status) ? id : []));
   const known = new Set([...locked, ...planned, ...(followed.except ?? [])]);
-  const isNew = ({ id, formerIds = [] }: Skill) => ![id, ...formerIds].some((name) => known.has(name));
+  const isNew = ({ id, formerIds = [] }: Skill) =>
+    !catalog.whyStale(id) && ![id, ...formerIds].some((name) => known.has(name));
   const { free, skipped } = withFreeNames(skillsOf(catalog, followed).filter(isNew), lock, () => followed);
   const destinations = withDestinations({ agents: [] }, followed);
   const jobs = free.map((skill) => {

@@ -3,11 +3,12 @@ import { describeError, UsageError } from "../../../catalog/base/errors.ts";
 import { counted, oneLine } from "../../../catalog/base/text.ts";
 import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
+import { withoutTokenEnv } from "../../../catalog/sources/source-token.ts";
 import { checkExposure, type Log, tokensIn } from "../../../mcp/http/options.ts";
 import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
 import { historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
-import { enterProject, inAnyProject, namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { enterProject, namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { note, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags, HttpFlags {
@@ -105,7 +106,9 @@ async function overHttp(sources: string[], flags: Flags): Promise<void> {
 async function follow(sources: string[], flags: Flags, onWarning: Warn): Promise<LiveCatalog> {
   const options = { history: flags.history, refreshMs: flags.refresh, onWarning };
   const specs = namedSources(sources, flags);
-  const live = await LiveCatalog.start(specs, { ...options, ...(!flags.http && inAnyProject(specs)) });
+  // An agent starts a stdio server in whichever project it works in, and that may be anyone's.
+  const checkSpec = !flags.http && specs[0]?.isDefault ? withoutTokenEnv : undefined;
+  const live = await LiveCatalog.start(specs, { ...options, checkSpec });
   let warned = new Set<string>();
   const report = (catalog: Catalog) => {
     const warnings = new Set<string>();
