@@ -2,7 +2,7 @@
 // nothing in it ever changes. So there is no lock to go stale, and no force-push can disturb a server that reads it.
 import { accessSync, constants, existsSync, linkSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { errorCode, UserError } from "../../base/errors.ts";
+import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { retry } from "../../base/retry.ts";
 import { discard, withStaging } from "../../base/staging.ts";
 import { entriesIn, entryName, markUsed } from "../../cache/entries.ts";
@@ -10,7 +10,7 @@ import { cacheDirectory, PRIVATE_FOLDER } from "../../cache/location.ts";
 import { bytesAt, noteGrowth } from "../../cache/prune.ts";
 import { gitIn, resolveCommit } from "../../git/local.ts";
 import { defaultRetryPolicy, isHostFailure, type RetryPolicy } from "../remote/retry-policy.ts";
-import { NotOfferedError } from "./failure.ts";
+import { explainGitFailure, NotOfferedError } from "./failure.ts";
 import type { GitHost } from "./host.ts";
 
 /** A commit alone, or with all its history. */
@@ -112,7 +112,7 @@ export class GitClones {
     return withStaging(clonesFolder(), async (staging): Promise<Clone> => {
       const format = wanted.commit.length === 64 ? "sha256" : "sha1";
       if (seed) linkFiles(seed.repository, staging);
-      else await gitIn(staging).raw(["init", `--object-format=${format}`]);
+      else await this.#init(staging, format);
       const commit = await this.#fetchInto(staging, wanted, forTransfer(retryPolicy));
       // A host that makes no partial clones sends everything.
       const isPartial = wanted.isPartial && (await lacksObjects(staging));
@@ -124,6 +124,14 @@ export class GitClones {
       noteGrowth(bytes);
       return { repository, commit, depth: wanted.depth, isPartial };
     });
+  }
+
+  async #init(repository: string, format: string): Promise<void> {
+    try {
+      await gitIn(repository).raw(["init", `--object-format=${format}`]);
+    } catch (error) {
+      throw error instanceof UserError ? error : explainGitFailure(describeError(error), this.#host.url, "");
+    }
   }
 
   async #fetchInto(repository: string, wanted: FetchRequest, retryPolicy: RetryPolicy): Promise<string> {

@@ -2,6 +2,7 @@ import { UserError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { cacheDirectory } from "../../cache/location.ts";
 import { AccessDeniedError } from "../remote/credentials.ts";
+import { viaProxy } from "../remote/proxy.ts";
 import { UnreachableError } from "../remote/retry-policy.ts";
 
 /** The host answers, but will not give what was asked in that way. */
@@ -40,14 +41,18 @@ export function explainGitFailure(output: string, url: string, refusalAdvice: st
     return new UserError(`git does not trust ${url} (${cause}); for a private CA, set git's http.sslCAInfo.`);
   }
   if (OTHER_OWNER.test(stderr)) {
-    return new UserError(`git will not read ${url}, which another user owns; add it to git's safe.directory.`);
+    return new UserError(
+      `git will not read ${url}, which another user owns; add it to safe.directory in git's global config.`,
+    );
   }
   if (PROXY_REFUSED.test(stderr)) {
     return new UnreachableError(`${url} cannot be reached through the proxy (${cause}); check the proxy settings.`);
   }
   if (NOT_OFFERED.test(stderr)) return new NotOfferedError(`${url} does not offer what was asked for (${cause}).`);
   if (TRANSIENT.test(stderr))
-    return new UnreachableError(`${url} cannot be reached (${cause}); check the URL and the network.`);
+    return new UnreachableError(
+      `${url}${viaProxy(URL.parse(url))} cannot be reached (${cause}); check the URL and the network.`,
+    );
   if (NOT_A_REPOSITORY.test(stderr) && !/command not found|: \d+: /.test(stderr)) return notARepository(url);
   return new UserError(`git cannot fetch ${url} (${cause}).`);
 }

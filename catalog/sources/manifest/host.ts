@@ -10,11 +10,11 @@ import {
   firstAccepted,
   refusalAdvice,
 } from "../remote/credentials.ts";
+import { viaProxy } from "../remote/proxy.ts";
 import { type RetryPolicy, retryUnreachable, UnreachableError, unlessStalled } from "../remote/retry-policy.ts";
 import { isSignInPage, isSignInRedirect, signInError } from "../remote/sign-in.ts";
 import type { SourceSpec } from "../source.ts";
 import { httpGet, readUpTo } from "./http-get.ts";
-import { proxyFor } from "./proxy.ts";
 
 /**
  * What lets a host answer "not modified". It holds only for the address that gave it. Last-Modified is not used: after
@@ -143,11 +143,6 @@ function authorizationsFor({ user, password, token }: Credentials): (string | un
 const shown = (url: URL) => url.origin + url.pathname;
 
 const startOf = (bytes?: Buffer) => (bytes ? decodeText(bytes.subarray(0, 256 * 1024)) : "");
-
-function viaProxy(url: URL): string {
-  const proxy = proxyFor(url);
-  return proxy ? `, asked through ${proxy.label},` : "";
-}
 
 function throwIfBusy({ statusCode: status = 0, headers }: IncomingMessage, url: URL): void {
   const retryAt = status >= 400 ? retryTimeOf(headers["retry-after"]) : 0;

@@ -4,8 +4,8 @@ import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { UserError } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
+import { agentFor, proxyFor } from "../remote/proxy.ts";
 import { UnreachableError } from "../remote/retry-policy.ts";
-import { agentFor, proxyFor } from "./proxy.ts";
 
 /** Less than this within the timeout is a stall, however steadily it drips. */
 const PROGRESS_BYTES = 16 * 1024;

@@ -29,6 +29,12 @@ export function proxyFor({ protocol, hostname }: URL): ProxySetting | undefined 
   return { url, label: `the proxy ${url.host} that ${name} names` };
 }
 
+/** For a message, to follow the address that failed. */
+export function viaProxy(url: URL | null): string {
+  const proxy = url?.protocol.startsWith("http") && proxyFor(url);
+  return proxy ? `, asked through ${proxy.label},` : "";
+}
+
 function isExempt(host: string): boolean {
   const entries = (process.env.no_proxy || process.env.NO_PROXY || "").toLowerCase().split(/[\s,]+/);
   return entries.some((entry) => {

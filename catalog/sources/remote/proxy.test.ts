@@ -60,5 +60,6 @@ describe("through a proxy", () => {
     const { message } = await open((await hostCopyOf(built)).url).catch((error) => error);
     expect(message).toMatch(/asked through the proxy 127.0.0.1:\d+ that all_proxy names, cannot be reached/);
     expect(message).not.toContain(TOKEN);
+    await expect(open(`${closed.url}/skills.git`)).rejects.toThrow(/asked through the proxy .* that all_proxy names/);
   });
 });
