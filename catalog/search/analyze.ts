@@ -12,6 +12,15 @@ export interface IndexedSkill {
   body: string;
 }
 
+/** The numbers of the words in each of a skill's fields. */
+export type Tokens = [
+  name: Uint32Array,
+  description: Uint32Array,
+  labels: Uint32Array,
+  prose: Uint32Array,
+  code: Uint32Array,
+];
+
 /** What the index keeps of one skill. */
 export interface Analysis {
   /** Each distinct term, and at the same index how strongly the skill is about it. */
@@ -52,17 +61,22 @@ export class Analyzer {
     this.#vocabulary = vocabulary;
   }
 
-  analyze(skill: IndexedSkill): Analysis {
-    const read = (text: string) => this.#vocabulary.read(text);
+  tokenize(skill: IndexedSkill): Tokens {
+    const read = (text: string) => this.#vocabulary.readWords(text);
     const scope = skill.id.slice(0, -nameOf(skill.id).length);
-    const name = read(nameOf(skill.id));
-    const description = read(skill.description.replace(EXCLUSION, " "));
     const exclusions = skill.description.match(EXCLUSION) ?? [];
-    const labels = read([scope, skill.category, ...skill.tags].join(" "));
     const blocks = skill.body.split(FENCE);
-    const prose = read([...exclusions, ...blocks.filter((_, index) => index % 2 === 0)].join("\n"));
-    const code = read(blocks.filter((_, index) => index % 2 === 1).join("\n"));
+    return [
+      read(nameOf(skill.id)),
+      read(skill.description.replace(EXCLUSION, " ")),
+      read([scope, skill.category, ...skill.tags].join(" ")),
+      read([...exclusions, ...blocks.filter((_, index) => index % 2 === 0)].join("\n")),
+      read(blocks.filter((_, index) => index % 2 === 1).join("\n")),
+    ];
+  }
 
+  analyze(tokens: Tokens): Analysis {
+    const [name, description, labels, prose, code] = tokens.map((words) => this.#vocabulary.termsOf(words)) as Tokens;
     const length = (MIN_LENGTH + prose.length + CODE_WEIGHT * code.length) / USUAL_LENGTH;
     const terms = this.#count([
       [name, HEAD_WEIGHT],

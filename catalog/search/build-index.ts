@@ -5,6 +5,7 @@ import { rarityOf } from "../search-index/search-index.ts";
 import { type Analysis, Analyzer, type IndexedSkill } from "./analyze.ts";
 import { groupCopies } from "./duplicates.ts";
 import { isCorrectable, letterSetOf } from "./spelling.ts";
+import type { TokenCache } from "./token-cache.ts";
 import { findTopics, type Head } from "./topics/find.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
@@ -12,17 +13,25 @@ export type { IndexedSkill };
 
 const KEY_TERMS = 20;
 
+/** A skill whose `key` the cache has needs no body. */
+type Document = IndexedSkill & { key?: string };
+
 /** The index of skills that come in order of id. The same skills always give the same bytes. */
-export async function buildIndex(documents: AsyncIterable<IndexedSkill> | Iterable<IndexedSkill>): Promise<Uint8Array> {
+export async function buildIndex(
+  documents: AsyncIterable<Document> | Iterable<Document>,
+  cache?: TokenCache,
+): Promise<Uint8Array> {
   const vocabulary = new Vocabulary();
   const analyzer = new Analyzer(vocabulary);
   const skills: Analysis[] = [];
   const heads: Head[] = [];
   for await (const document of documents) {
-    const { id, description, tags, category } = document;
-    skills.push(analyzer.analyze(document));
+    const { id, description, tags, category, key } = document;
+    const tokenize = () => analyzer.tokenize(document);
+    skills.push(analyzer.analyze(cache && key ? cache.get(key, vocabulary, tokenize) : tokenize()));
     heads.push({ id, description, tags, category });
   }
+  cache?.save(vocabulary);
 
   const { terms } = vocabulary;
   const counts = countSkillsWith(terms.length, skills);
@@ -33,7 +42,7 @@ export async function buildIndex(documents: AsyncIterable<IndexedSkill> | Iterab
   );
   const keyTerms = skills.map((skill) => keyTermsOf(skill, rarities));
   const sequences = skills.map(({ sequence }) => sequence);
-  const spellings = [...vocabulary.words.keys()].filter(isCorrectable);
+  const spellings = vocabulary.words.filter(isCorrectable);
   const groups = groupCopies(
     skills.map(({ description }) => description),
     (skillNumber) => skills[skillNumber]?.body ?? new Uint16Array(),

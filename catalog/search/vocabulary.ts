@@ -14,22 +14,36 @@ const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) => {
   return /[a-z0-9+#]/.test(character) ? character.charCodeAt(0) : 0;
 });
 
-/** Numbers terms in the order in which they are first met. */
+/** Numbers words, and the terms that they stem to, in the order in which they are first met. Both start at 1. */
 export class Vocabulary {
   readonly terms: string[] = [""];
-  /** Every word as it was spelled, with the number of its term. */
-  readonly words = new Map<string, number>();
+  /** Every word as it was spelled. */
+  readonly words: string[] = [""];
+  /** For each word, the number of its term. */
+  readonly termNumbers: number[] = [BREAK];
+  readonly #wordNumbers = new Map<string, number>();
   readonly #numbers = new Map<string, number>();
-  /** Pairs of a check and a term's number, for the chunks met lately. A newer chunk takes over its slot. */
+  /** Pairs of a check and a word's number, for the chunks met lately. A newer chunk takes over its slot. */
   readonly #recent = new Int32Array(2 << SLOT_BITS);
   #bytes = Buffer.alloc(0);
   #found = new Uint32Array(0);
 
+  /** The terms of a text, in order. */
+  read(text: string): Uint32Array {
+    return this.termsOf(this.readWords(text));
+  }
+
+  termsOf(words: Uint32Array): Uint32Array {
+    const terms = new Uint32Array(words.length);
+    for (let at = 0; at < words.length; at++) terms[at] = this.termNumbers[words[at] ?? 0] ?? BREAK;
+    return terms;
+  }
+
   /**
-   * The terms of a text, in order. This is most of the work of indexing, so it cuts as `chunksOf` does but makes
+   * The words of a text, in order. This is most of the work of indexing, so it cuts as `chunksOf` does but makes
    * no strings: a chunk that was met before is known by two hashes.
    */
-  read(text: string): Uint32Array {
+  readWords(text: string): Uint32Array {
     if (this.#bytes.length < 3 * text.length) {
       this.#bytes = Buffer.alloc(6 * text.length);
       this.#found = new Uint32Array(6 * text.length);
@@ -53,7 +67,7 @@ export class Vocabulary {
 
       const slot = (hash >>> (32 - SLOT_BITS)) * 2;
       if (recent[slot] !== check) {
-        const numbers = this.#termsOf(bytes.toString("utf8", start, end));
+        const numbers = this.#wordsOf(bytes.toString("utf8", start, end));
         if (numbers.length > 1) {
           for (const number of numbers) found[count++] = number;
           continue;
@@ -72,17 +86,21 @@ export class Vocabulary {
     return this.terms.toSorted().map((term) => this.#numbers.get(term) ?? BREAK);
   }
 
-  #termsOf(chunk: string): number[] {
-    const words = wordsOf(chunk);
-    if (chunk.length > 1) words.push(...ideographsOf(chunk));
-    return words.map((word) => this.words.get(word) ?? this.#add(word));
+  /** Adds the word if it is new. A caller that knows its term saves the stemming. */
+  numberOf(word: string, knownTerm?: string): number {
+    const known = this.#wordNumbers.get(word);
+    if (known) return known;
+    const term = knownTerm ?? termOf(word);
+    const termNumber = this.#numbers.get(term) ?? this.terms.push(term) - 1;
+    this.#numbers.set(term, termNumber);
+    this.termNumbers.push(termNumber);
+    this.#wordNumbers.set(word, this.words.length);
+    return this.words.push(word) - 1;
   }
 
-  #add(word: string): number {
-    const term = termOf(word);
-    const number = this.#numbers.get(term) ?? this.terms.push(term) - 1;
-    this.#numbers.set(term, number);
-    this.words.set(word, number);
-    return number;
+  #wordsOf(chunk: string): number[] {
+    const words = wordsOf(chunk);
+    if (chunk.length > 1) words.push(...ideographsOf(chunk));
+    return words.map((word) => this.numberOf(word));
   }
 }

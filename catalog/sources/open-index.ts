@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors.ts";
 import { decodeText } from "../base/text.ts";
 import { derived } from "../cache/derived.ts";
+import { entryName } from "../cache/entries.ts";
 import { type Catalog, entryOf } from "../model/catalog.ts";
 import { SEARCH_FORMAT, SearchIndex } from "../search-index/search-index.ts";
 
@@ -21,14 +22,22 @@ export function publishedIndex(bytes: Uint8Array, skillCount: number): SearchInd
 }
 
 async function indexOf(catalog: Catalog): Promise<Uint8Array> {
-  const [{ buildIndex }, { bodyOf }] = await Promise.all([
+  const [{ buildIndex }, { TokenCache }, { bodyOf }] = await Promise.all([
     import("../search/build-index.ts"),
+    import("../search/token-cache.ts"),
     import("../read/frontmatter.ts"),
   ]);
+  const sources = catalog.manifest.sources.map(({ scope, repository, path }) => [scope, repository, path]);
+  const cache = new TokenCache([catalog.folders, sources]);
+  const skills = catalog.skills.map((skill) => {
+    const { id, description, tags, category } = skill;
+    const entry = entryOf(skill);
+    return { id, description, tags, category, entry, key: entryName([id, description, tags, category, entry.digest]) };
+  });
   async function* documents() {
-    for await (const [skill, files] of catalog.stream(catalog.skills, (skill) => [entryOf(skill)])) {
-      yield { ...skill, body: bodyOf(decodeText(entryOf({ ...skill, files }).bytes)) };
+    for await (const [skill, [file]] of catalog.stream(skills, ({ key, entry }) => (cache.has(key) ? [] : [entry]))) {
+      yield { ...skill, body: file ? bodyOf(decodeText(file.bytes)) : "" };
     }
   }
-  return buildIndex(documents());
+  return buildIndex(documents(), cache);
 }

@@ -73,6 +73,21 @@ const parts: Record<string, (flags: Flags) => Promise<void>> = {
     row("`build`, small", ours, "stock Astro and Pagefind", theirs);
   },
 
+  async search({ small, runs }) {
+    const { folder, edit } = editableCopy(small);
+    const search = (cache?: string) => timeRun({ args: [BIN, "search", QUERY, "--from", folder], cache });
+    const cache = scratchFolder();
+    await search(cache);
+    const { warm, cold } = await inTurn(runs, {
+      warm() {
+        edit();
+        return search(cache);
+      },
+      cold: () => search(),
+    });
+    row("`search` after one edit, small", warm, "a cold search", cold);
+  },
+
   async rebuild({ small, runs }) {
     const { folder, edit } = editableCopy(small);
     const [out, cache] = [scratchFolder(), scratchFolder()];
