@@ -5,10 +5,9 @@ import type { RulePolicy } from "../model/rule-policy.ts";
 import { type Candidate, ownersOf } from "../read/discover.ts";
 import { discoverAll } from "../read/discover-all.ts";
 import { inclusionsOf, type Owner } from "../read/inclusions.ts";
-import { openSkills } from "../read/open-skill.ts";
 import { PublishedTree } from "../read/published-tree.ts";
-import { checkSkill } from "../read/run-rules.ts";
-import { locatorsOf, ownerOf, recordOf, type SkillRecord } from "../read/skill-record.ts";
+import { type RecordOptions, readRecords } from "../read/read-records.ts";
+import { locatorsOf, ownerOf, type SkillRecord } from "../read/skill-record.ts";
 import type { SkillRule } from "../read/skill-rule.ts";
 import type { FileLocation, Tree } from "../tree/tree.ts";
 import { type Descendant, PastRules } from "./past-rules.ts";
@@ -38,7 +37,6 @@ export interface Checks {
 
 interface Found {
   request: ReleaseRequest;
-  published: PublishedTree;
   /** The skills of that same state, as they are read. */
   owners: Map<string, Owner>;
   isWanted: boolean;
@@ -51,6 +49,8 @@ export class ReleaseReader {
   readonly #timeline: Timeline;
   readonly rules: PastRules;
   readonly #checks: Checks;
+  /** Each pass over the history has cache entries of its own. */
+  #reads = 0;
 
   static async create(timeline: Timeline, present: PublishRules, checks: Checks) {
     return new ReleaseReader(timeline, await PastRules.read(timeline, present), checks);
@@ -65,14 +65,15 @@ export class ReleaseReader {
   /** In the order asked for. A state that holds no readable skill gives nothing. */
   async read(requests: readonly ReleaseRequest[]): Promise<PastRelease[]> {
     const found = await this.#discover(requests);
-    const { policy, rules } = this.#checks;
+    const checks: RecordOptions["checks"] = (candidate) => {
+      const { request, isWanted } = found.get(candidate) as Found;
+      return request.complete ? (isWanted ? "if versioned" : "always") : "never";
+    };
     const read: [Candidate, Found, SkillRecord][] = [];
-    for await (const { candidate, skill, findings } of openSkills(found.keys())) {
+    const options = { ...this.#checks, findsReferences: true, checks, cacheAs: `releases ${this.#reads++}` };
+    for await (const { candidate, record } of readRecords(found.keys(), options)) {
       const context = found.get(candidate);
-      if (!skill || !context) continue;
-      const isChecked = context.request.complete && (skill.fields.version || !context.isWanted);
-      const own = isChecked ? policy.apply([...findings, ...checkSkill(skill, context.published, rules)]) : [];
-      const record = recordOf(skill, own, Boolean(isChecked));
+      if (!record || !context) continue;
       context.owners.set(candidate.path, ownerOf(record));
       if (context.isWanted) read.push([candidate, context, record]);
     }
@@ -104,7 +105,7 @@ export class ReleaseReader {
       const published = new PublishedTree(trees[index] as Tree, this.rules.checkFor(history.path, time, descendant));
       const { candidates } = await discoverAll(published, this.rules.searchPathsAt(time, history.path));
       const own = candidates.filter(({ archive, path }) => (archive ?? path) === history.path);
-      const context = { request, published, owners: new Map() };
+      const context = { request, owners: new Map() };
       for (const candidate of own) found.set(candidate, { ...context, isWanted: true });
       for (const candidate of ownersOf(published, own)) found.set(candidate, { ...context, isWanted: false });
     }

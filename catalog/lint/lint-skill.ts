@@ -7,9 +7,7 @@ import { inOrder } from "../model/finding.ts";
 import { layoutOf } from "../model/layout.ts";
 import { OpenFile } from "../read/open-file.ts";
 import { openSkill } from "../read/open-skill.ts";
-import { PublishedTree } from "../read/published-tree.ts";
 import { checkSkill, mergeFindings } from "../read/run-rules.ts";
-import { emptyTree } from "../tree/tree.ts";
 import { deadReferencesOf, type LayoutPaths } from "./dead-references.ts";
 import type { Rule } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
@@ -34,7 +32,7 @@ function lintAlone(path: string, files: OpenFile[], rules: readonly Rule[], layo
   const location = isArchive(path) ? { archive: path } : { folderName: baseName(path) || undefined };
   const candidate = { path, ...location, marker: joinPath(path, SKILL_FILE), files: [], findings: [] };
   const { skill, findings } = openSkill(candidate, files);
-  const found = skill ? mergeFindings(checkSkill(skill, new PublishedTree(emptyTree()), rules), skill, rules) : [];
+  const found = skill ? mergeFindings(checkSkill(skill, rules), skill, rules) : [];
   const dead = skill ? deadReferencesOf(skill, layout ?? { folder: skill.name, files: [] }, rules) : [];
   return inOrder([...findings, ...found, ...dead]);
 }

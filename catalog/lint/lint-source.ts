@@ -8,9 +8,10 @@ import { findingOf, inOrder } from "../model/finding.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
 import { bodyOf } from "../read/frontmatter.ts";
 import { type LoadedTree, loadTree } from "../read/load-tree.ts";
-import type { OpenSkill } from "../read/open-skill.ts";
+import type { OpenFile } from "../read/open-file.ts";
 import type { RuleOptions } from "../read/read-rules.ts";
 import { type ReadOptions, type ReadResult, readTree } from "../read/read-tree.ts";
+import type { SkillRecord } from "../read/skill-record.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -18,7 +19,7 @@ import { type AddPast, matchWithdrawals } from "./match-withdrawals.ts";
 import type { LintedSource } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
-interface LintOptions extends Pick<ReadOptions, "onSkill" | "onProgress">, Pick<RuleOptions, "isPreview"> {
+interface LintOptions extends Pick<ReadOptions, "onProgress">, Pick<RuleOptions, "isPreview"> {
   addPast?: AddPast;
 }
 
@@ -29,10 +30,7 @@ export interface LintResult extends LoadedTree {
 }
 
 /** Runs every rule that needs no base to compare with. */
-export async function lintTree(
-  tree: Tree,
-  { onSkill, onProgress, isPreview, addPast }: LintOptions = {},
-): Promise<LintResult> {
+export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: LintOptions = {}): Promise<LintResult> {
   const loaded = await loadTree(tree, { isPreview });
   const { config, published } = loaded;
   const policy = new RulePolicy(config);
@@ -43,10 +41,7 @@ export async function lintTree(
     policy,
     rules: allRules,
     onProgress,
-    onSkill(skill) {
-      texts.push(textsOf(skill));
-      onSkill?.(skill);
-    },
+    onSkill: (skill, files) => texts.push(textsOf(skill, files)),
   });
 
   const withdrawals = await matchWithdrawals(loaded, reading, addPast);
@@ -66,10 +61,11 @@ export async function lintTree(
 }
 
 /** Few bodies are ever compared, and bytes cost the garbage collector nothing to keep. */
-function textsOf({ name, fields, entry: { bytes, sourcePath } }: OpenSkill): LintedSource["texts"][number] {
+function textsOf({ name, release }: SkillRecord, files: readonly OpenFile[]): LintedSource["texts"][number] {
+  const { bytes, sourcePath } = files.find(({ path }) => path === release.entry) as OpenFile;
   return {
     name,
-    description: fields.description,
+    description: release.description,
     file: sourcePath,
     get body() {
       return bodyOf(decodeText(bytes));

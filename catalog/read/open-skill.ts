@@ -34,7 +34,14 @@ export type OpenResult = { candidate: Candidate; findings: Finding[] } & (
   | { skill?: undefined; refusal: string }
 );
 
-export async function* openSkills(candidates: Iterable<Candidate>): AsyncGenerator<OpenResult> {
+/** A candidate with its bytes, or with the reason why they were not read. */
+export interface CandidateFiles {
+  candidate: Candidate;
+  files: OpenFile[];
+  refusal?: string;
+}
+
+export async function* readCandidates(candidates: Iterable<Candidate>): AsyncGenerator<CandidateFiles> {
   const wanted = (candidate: Candidate) => (candidate.refusal ? [] : candidate.files);
   const batches = inBatches(candidates, (candidate) => totalSize(wanted(candidate)));
   const read = async (batch: Candidate[]) =>
@@ -48,11 +55,15 @@ export async function* openSkills(candidates: Iterable<Candidate>): AsyncGenerat
         if (content instanceof Error) refusal ??= `${file.path} cannot be read (${content.message})`;
         else files.push(new OpenFile(file, content));
       }
-      yield refusal ? refuse(candidate, refusal) : openSkill(candidate, files);
+      yield { candidate, files, refusal };
       // Lets git's output flow, and a running server answer.
       await setImmediate();
     }
   }
+}
+
+export function openCandidate({ candidate, files, refusal }: CandidateFiles): OpenResult {
+  return refusal ? refuse(candidate, refusal) : openSkill(candidate, files);
 }
 
 export function openSkill(candidate: Candidate, files: OpenFile[]): OpenResult {

@@ -11,14 +11,14 @@ import { type Candidate, ownersOf } from "./discover.ts";
 import { discoverAll } from "./discover-all.ts";
 import { nameFor } from "./fields.ts";
 import { inclusionsOf } from "./inclusions.ts";
-import { type OpenSkill, openSkills } from "./open-skill.ts";
+import type { OpenFile } from "./open-file.ts";
 import type { PluginFile } from "./plugins/declarations.ts";
 import { inPlugin, Plugins } from "./plugins/plugins.ts";
 import type { PublishedTree } from "./published-tree.ts";
-import { checkSkill, mergeFindings } from "./run-rules.ts";
+import { readRecords } from "./read-records.ts";
 import { isSearched, type SharingConfig, sharedFoldersOf } from "./shared/settings.ts";
 import { shareFiles, withShare } from "./shared/share.ts";
-import { locatorsOf, ownerOf, recordOf, type SkillRecord } from "./skill-record.ts";
+import { locatorsOf, ownerOf, type SkillRecord } from "./skill-record.ts";
 import type { SkillRule } from "./skill-rule.ts";
 
 export interface ReadOptions {
@@ -32,7 +32,7 @@ export interface ReadOptions {
   policy: RulePolicy;
   rules: readonly SkillRule[];
   /** Sees each skill while its bytes are in memory. */
-  onSkill?(skill: OpenSkill): void;
+  onSkill?(skill: SkillRecord, files: readonly OpenFile[]): void;
   onProgress?(done: number, total: number): void;
 }
 
@@ -69,20 +69,18 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
   const read = new Map<SkillRecord, Candidate>();
   const records: SkillRecord[] = [];
 
-  for await (const opened of openSkills([...found.candidates, ...onlyOwners])) {
-    const { candidate, skill } = opened;
-    const standing = policy.apply([...opened.findings, ...(skill ? checkSkill(skill, published, rules) : [])]);
-    const own = skill ? policy.apply(mergeFindings(standing, skill, rules)) : standing;
-    const record = skill && recordOf(skill, own, findsReferences);
+  const candidates = [...found.candidates, ...onlyOwners];
+  for await (const result of readRecords(candidates, { policy, rules, findsReferences, cacheAs: "skills" })) {
+    const { candidate, record, files } = result;
     if (record) records.push(record);
     if (onlyOwners.has(candidate)) continue;
-    for (const finding of own) findings.push(finding);
-    if (skill && record) {
-      onSkill?.({ ...skill, name: record.name, fields: record.release });
+    for (const finding of record ? record.findings : result.findings) findings.push(finding);
+    if (record) {
+      onSkill?.(record, files);
       read.set(record, candidate);
-    } else if (!skill) {
+    } else {
       const path = candidate.archive ?? candidate.path;
-      unreadable.push({ id: nameFor(candidate), path, cause: "unreadable", reason: opened.refusal });
+      unreadable.push({ id: nameFor(candidate), path, cause: "unreadable", reason: result.refusal });
     }
     onProgress?.(read.size + unreadable.length, found.candidates.length);
   }

@@ -3,17 +3,16 @@ import { counted } from "../base/text.ts";
 import { findingOf, type Problem } from "../model/finding.ts";
 import type { OpenFile } from "./open-file.ts";
 import type { OpenSkill } from "./open-skill.ts";
-import type { PublishedTree } from "./published-tree.ts";
 import type { SkillRule } from "./skill-rule.ts";
 
 /** A file can have millions of one fault. No rule looks further than this. */
 export const MAX_HITS = 2000;
 const MAX_FOR_A_FILE = 10;
 
-export function checkSkill(skill: OpenSkill, published: PublishedTree, rules: readonly SkillRule[]): Finding[] {
+export function checkSkill(skill: OpenSkill, rules: readonly SkillRule[]): Finding[] {
   const findings = checkFiles(skill.files, rules);
   for (const rule of rules) {
-    if (rule.checkSkill) collect(findings, rule, rule.checkSkill(skill, published));
+    if (rule.checkSkill) collect(findings, rule, rule.checkSkill(skill));
   }
   return findings;
 }

@@ -2,7 +2,6 @@ import type { Finding } from "../../schema/finding.ts";
 import type { Problem, RuleInfo } from "../model/finding.ts";
 import type { OpenFile } from "./open-file.ts";
 import type { OpenSkill } from "./open-skill.ts";
-import type { PublishedTree } from "./published-tree.ts";
 import type { DeadReference } from "./shared/check-references.ts";
 
 type ExampleFile = string | Uint8Array | { symlink: string } | { submodule: true };
@@ -15,7 +14,8 @@ export interface SkillRule extends RuleInfo {
   /** Run by the tests: each of `fires` gets a finding, and none of the look-alikes in `passes` does. */
   examples?(): { fires: Example[]; passes: Example[] };
   checkFile?(file: OpenFile): Iterable<Problem>;
-  checkSkill?(skill: OpenSkill, source: PublishedTree): Iterable<Problem>;
+  /** Its findings are cached by the skill's own files, so it must look at nothing else. */
+  checkSkill?(skill: OpenSkill): Iterable<Problem>;
   checkDeadReference?(reference: DeadReference): Problem | undefined;
   /** Sees a skill's findings after severities and waivers, and may put one of its own in place of several. */
   merge?(findings: Finding[], skill: OpenSkill): Finding[];

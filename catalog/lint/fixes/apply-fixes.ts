@@ -9,7 +9,7 @@ import { RulePolicy } from "../../model/rule-policy.ts";
 import { type Candidate, discover } from "../../read/discover.ts";
 import { loadTree } from "../../read/load-tree.ts";
 import { OpenFile } from "../../read/open-file.ts";
-import { type OpenSkill, openSkill, openSkills } from "../../read/open-skill.ts";
+import { type OpenSkill, openCandidate, openSkill, readCandidates } from "../../read/open-skill.ts";
 import type { PublishedTree } from "../../read/published-tree.ts";
 import { listFolder } from "../../tree/disk.ts";
 import type { FileFix } from "./fix.ts";
@@ -40,7 +40,8 @@ export async function fixFolder(root: string, within = "", isPreview = false): P
   const fixed: Fixed[] = [];
   // Outer skills first and one at a time, so that a file in two of them is never read stale.
   for (const candidate of candidates) {
-    for await (const { skill } of openSkills([candidate])) {
+    for await (const read of readCandidates([candidate])) {
+      const { skill } = openCandidate(read);
       if (skill) fixed.push(...fixSkill(skill, candidate, context));
     }
   }

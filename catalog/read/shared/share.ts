@@ -6,10 +6,9 @@ import { withoutSharedFiles } from "../../model/shared-files.ts";
 import type { FileLocation } from "../../tree/tree.ts";
 import { candidatesAt } from "../discover.ts";
 import { inclusionOf, type Owner } from "../inclusions.ts";
-import { openSkills } from "../open-skill.ts";
+import { readRecords } from "../read-records.ts";
 import { leftOut } from "../rules.ts";
-import { checkSkill } from "../run-rules.ts";
-import { ownerOf, recordOf, type SkillRecord } from "../skill-record.ts";
+import { ownerOf, type SkillRecord } from "../skill-record.ts";
 import { type Gathered, Gatherer, type SharingContext } from "./gather.ts";
 
 /** What a skill gains from the tree around it. */
@@ -42,8 +41,12 @@ async function readOwners(folders: Set<string>, known: readonly SkillRecord[], c
   const records = known.filter(({ path, archive }) => !archive && folders.has(path));
   const read = new Set(records.map(({ path }) => path));
   const unread = [...folders].filter((folder) => !read.has(folder));
-  for await (const { skill, findings } of openSkills(candidatesAt(published, unread))) {
-    if (skill) records.push(recordOf(skill, policy.apply([...findings, ...checkSkill(skill, published, rules)]), true));
+  for await (const { record } of readRecords(candidatesAt(published, unread), {
+    policy,
+    rules,
+    findsReferences: true,
+  })) {
+    if (record) records.push(record);
   }
   return records;
 }

@@ -1,0 +1,63 @@
+import type { Finding } from "../../schema/finding.ts";
+import { digestOf } from "../base/digest.ts";
+import { Memo } from "../cache/memo.ts";
+import { isWithholding } from "../model/finding.ts";
+import type { RulePolicy } from "../model/rule-policy.ts";
+import type { Candidate } from "./discover.ts";
+import type { OpenFile } from "./open-file.ts";
+import { type CandidateFiles, openCandidate, readCandidates } from "./open-skill.ts";
+import { checkSkill, mergeFindings } from "./run-rules.ts";
+import { recordOf, type SkillRecord } from "./skill-record.ts";
+import type { SkillRule } from "./skill-rule.ts";
+
+export interface RecordOptions {
+  policy: RulePolicy;
+  rules: readonly SkillRule[];
+  findsReferences: boolean;
+  /** Which skills the rules are run on. The default is all of them. */
+  checks?(candidate: Candidate): "always" | "if versioned" | "never";
+  /** Names the loop in the cache. Without it, nothing is cached. */
+  cacheAs?: string;
+}
+
+/** A skill's record, or the reason why the candidate is no skill. */
+type Outcome = { record: SkillRecord } | { record?: undefined; refusal: string; findings: Finding[] };
+
+/** Reads and checks each candidate. That depends on its own files alone, so it is done again only when they change. */
+export async function* readRecords(
+  candidates: Iterable<Candidate>,
+  options: RecordOptions,
+): AsyncGenerator<Outcome & { candidate: Candidate; files: OpenFile[] }> {
+  const { policy, rules, findsReferences, checks, cacheAs } = options;
+  const settings = digestOf(JSON.stringify([rules.map(({ id }) => id), findsReferences]));
+  const memo = new Memo(`${cacheAs} ${settings}`);
+  let previousPath: string | undefined;
+  for await (const read of readCandidates(candidates)) {
+    const { candidate, files, refusal } = read;
+    const { path, folderName, archive, marker, findings } = candidate;
+    const contents = files.map((file) => [file.path, file.sourcePath, file.digest, file.executable, file.lfs]);
+    const inputs = [policy.digest, checks?.(candidate), path, folderName, archive, marker, findings, refusal, contents];
+    // A skill's past releases follow one another, and share an entry.
+    if (cacheAs && path !== previousPath) memo.startItem(path);
+    previousPath = path;
+    let fresh: Outcome | undefined;
+    const cached = await memo.get(inputs, () => {
+      fresh = check(read, options);
+      // Its description may hold the secret for which it is withheld.
+      return fresh.record?.findings.some(isWithholding) ? undefined : fresh;
+    });
+    yield { ...((cached ?? fresh) as Outcome), candidate, files };
+  }
+  memo.save();
+}
+
+function check(read: CandidateFiles, { policy, rules, findsReferences, checks }: RecordOptions): Outcome {
+  const opened = openCandidate(read);
+  const { candidate, skill } = opened;
+  if (!skill) return { refusal: opened.refusal, findings: policy.apply(opened.findings) };
+  const when = checks?.(candidate) ?? "always";
+  if (when === "never" || (when === "if versioned" && !skill.fields.version))
+    return { record: recordOf(skill, [], false) };
+  const standing = policy.apply([...opened.findings, ...checkSkill(skill, rules)]);
+  return { record: recordOf(skill, policy.apply(mergeFindings(standing, skill, rules)), findsReferences) };
+}
