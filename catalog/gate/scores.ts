@@ -1,4 +1,5 @@
 import type { Skill } from "../../schema/manifest.ts";
+import { Memo } from "../cache/memo.ts";
 import { capabilitiesOf } from "../lint/capabilities/index.ts";
 import { type SafetyScore, safetyScore } from "../lint/score.ts";
 import { type FileReader, withFiles } from "./read-skills.ts";
@@ -6,8 +7,14 @@ import { type FileReader, withFiles } from "./read-skills.ts";
 /** By id. */
 export async function scoresOf(skills: Skill[], read: FileReader): Promise<Map<string, SafetyScore>> {
   const scores = new Map<string, SafetyScore>();
-  for await (const [{ id, entry, findings = [] }, files] of withFiles(skills, read)) {
-    scores.set(id, safetyScore(findings, capabilitiesOf({ entry, files })));
+  const memo = new Memo("scores");
+  for await (const [{ id, entry, digest, findings = [] }, files] of withFiles(skills, read)) {
+    memo.startItem(id);
+    scores.set(
+      id,
+      await memo.get([digest, entry, findings], () => safetyScore(findings, capabilitiesOf({ entry, files }))),
+    );
   }
+  memo.save();
   return scores;
 }

@@ -12,7 +12,7 @@ export interface SkillDocument extends DocumentParts {
   refusal?: string;
 }
 
-/** gray-matter's time grows with the square of a run of blank lines, so it is given only the start of a file. */
+/** gray-matter copies all that it is given, and its time grows with the square of a run of blank lines. */
 const MAX_HEAD = 8192;
 const MAX_BLANK_LINES = 1000;
 
@@ -33,7 +33,8 @@ function readWellFormed(text: string, parse: (block: string) => object): SkillDo
   // This also keeps gray-matter from running a block that opens with ---js.
   if (!text.startsWith("---\n")) return undefined;
   const blockOf = (raw: string) => `${raw}\n`.slice("\n".length);
-  const file = matter(text.slice(0, MAX_HEAD), { engines: { yaml: (raw) => parse(blockOf(raw)) } });
+  const head = text.slice(0, Math.min(MAX_HEAD, text.indexOf("\n---\n") + "\n---\n".length));
+  const file = matter(head, { engines: { yaml: (raw) => parse(blockOf(raw)) } });
   const block = { text: blockOf(file.matter), offset: "---\n".length };
   const end = block.offset + block.text.length;
   // gray-matter accepts `---foo` as a closing line, and no closing line at all.

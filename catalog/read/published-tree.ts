@@ -6,6 +6,8 @@ import { type PathCheck, PublishRules } from "../model/published.ts";
 import type { Tree, TreeFile } from "../tree/tree.ts";
 
 const MAX_LINK_HOPS = 40;
+/** A path with an empty part, `.` or `..`. */
+const NEEDS_WALK = /(^|\/)\.{0,2}(\/|$)/;
 const TOO_DEEP = new RegExp(`^(?:[^/]*/){${limits.nesting}}[^/]*(?=/)`);
 
 /** The part of a tree that may be published, as folders, files and links that resolve only within it. */
@@ -61,6 +63,7 @@ export class PublishedTree {
   /** The real file or folder at a path, after links and `..`. Undefined if the source does not publish one. */
   resolve(path: string): string | undefined {
     if (this.files.has(path)) return path;
+    if (this.links.size === 0 && !NEEDS_WALK.test(path)) return this.#children.has(path) ? path : undefined;
     const pending = path.split("/").reverse();
     let current = "";
     let hops = 0;

@@ -9,7 +9,7 @@ import type { Capability, TextFile } from "./kinds.ts";
 import { HOST_FOLDER, type Settings } from "./settings.ts";
 
 /** Claude Code runs !`command`, and a block that opens with ```!, while it loads the text. Gemini CLI runs !{command}. */
-const INLINE_COMMAND = /(?<=^|\s)!`([^`]+)`/g;
+const INLINE_COMMAND = /!(?<=(?:^|\s)!)`([^`]+)`/g;
 const FENCED_COMMAND = /```![ \t]*\n?(.*?)(?:```|$)/gs;
 const GEMINI_COMMAND = /!\{((?:[^{}]|\{\{?[^{}]*\}\}?)*)/g;
 /** Spares most files a parse. With a backslash, YAML can spell any key. */

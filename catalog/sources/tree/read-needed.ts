@@ -5,7 +5,7 @@ import { baseName } from "../../base/paths.ts";
 import { isMarker } from "../../model/markers.ts";
 import type { PublishRules } from "../../model/published.ts";
 import type { Candidate } from "../../read/discover.ts";
-import { openSkills } from "../../read/open-skill.ts";
+import { openCandidate, readCandidates } from "../../read/open-skill.ts";
 import type { ReadOptions, ReadResult } from "../../read/read-tree.ts";
 import type { TreeRequest } from "./open-tree.ts";
 
@@ -40,7 +40,8 @@ async function withNames(names: ReadonlySet<string>, candidates: Candidate[]): P
     candidates.map((whole) => [{ ...whole, files: whole.files.filter(({ path }) => isMarker(baseName(path))) }, whole]),
   );
   const selected: Candidate[] = [];
-  for await (const { candidate, skill } of openSkills(outlines.keys())) {
+  for await (const read of readCandidates(outlines.keys())) {
+    const { candidate, skill } = openCandidate(read);
     if (!skill || names.has(skill.name)) selected.push(outlines.get(candidate) as Candidate);
   }
   return selected;
