@@ -34,6 +34,11 @@ const additionalSourceSchema = z.strictObject({
   ref: z.string().optional().describe("A branch, tag or commit."),
   path: z.string().optional().describe("The sub-folder to read."),
   tokenEnv: z.string().optional().describe("The environment variable that holds this source's token."),
+  groups: z
+    .array(z.string().trim().min(1, "expected the name of a group"))
+    .min(1, "expected at least one group")
+    .optional()
+    .describe("Only signed-in users in one of these groups see this source. No build includes it."),
 });
 
 export const configSchema = z

@@ -84,7 +84,11 @@ describe.skipIf(!node)("against a real oidc-provider", () => {
     await spare.close();
     const endpoint = `${spare.url}/mcp`;
     const issuer = await startProvider(endpoint, { ada: ["finance"], bo: ["sales"] });
-    const source = folderOf({ "deploy/SKILL.md": skillMd("deploy") });
+    const source = folderOf({
+      "deploy/SKILL.md": skillMd("deploy"),
+      "finance/audit/SKILL.md": skillMd("audit"),
+      "skillquay.yaml": "sources: [{ source: ./finance, groups: [finance] }]",
+    });
     const usageLog = join(tempFolder(), "usage.jsonl");
     const flags = ["--url", endpoint, "--oidc-issuer", issuer, "--oidc-scope", "skills", "--usage-log", usageLog];
     const env = { PORT: new URL(endpoint).port, SKILLQUAY_AUTH_TOKEN: "machine" };
@@ -95,6 +99,9 @@ describe.skipIf(!node)("against a real oidc-provider", () => {
     for (const { call } of [ada, bo, await connectHttp(endpoint, { token: "machine" })]) {
       expect((await call("load_skill", { id: "deploy" })).text).toContain("Do the deploy chore.");
     }
+
+    expect((await ada.call("search_skills", { query: "audit" })).text).toContain("finance/audit");
+    expect((await bo.call("search_skills", { query: "audit" })).text).not.toContain("finance");
 
     const loaders = () => server.events("request").filter(({ tool }) => tool === "load_skill");
     await eventually(() => expect(loaders().map(({ subject }) => subject)).toEqual(["ada", "bo", undefined]));

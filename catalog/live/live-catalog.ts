@@ -1,8 +1,11 @@
 import { ContentError, describeError, UserError } from "../base/errors.ts";
 import { retry } from "../base/retry.ts";
 import type { Catalog } from "../model/catalog.ts";
-import { openCatalog } from "../sources/open-catalog.ts";
+import { SourceListError } from "../model/restricted.ts";
+import { openViews } from "../sources/open-catalog.ts";
 import { isEmpty, type OpenOptions, type SourceSpec } from "../sources/source.ts";
+import type { CatalogViews, Groups } from "../sources/views.ts";
+import { type ChangeListener, ChangeListeners } from "./listeners.ts";
 import { RefreshSchedule } from "./schedule.ts";
 
 export interface LiveOptions extends OpenOptions {
@@ -15,17 +18,18 @@ export const DEFAULT_REFRESH_MS = 5 * 60 * 1000;
 /** When a request still fails after a refresh, no request triggers another refresh for this long. */
 const RECOVERY_PAUSE_MS = 5000;
 
-type Open = (options: Pick<OpenOptions, "onWarning"> & { foldersOnly: boolean }) => Promise<Catalog>;
+type Open = (options: Pick<OpenOptions, "onWarning"> & { foldersOnly: boolean }) => Promise<CatalogViews>;
 
 /** What one caller sees of a live catalog. */
 export type LiveView = Pick<LiveCatalog, "current" | "stale" | "use" | "onChange">;
 
-export type ChangeListener = (after: Catalog, before: Catalog) => void;
+type Work<Result> = (catalog: Catalog) => Result | Promise<Result>;
 
-/** The newest good catalog of some sources, for a process that keeps running. */
+/** The newest good catalog of some sources, for a process that keeps running. See `viewFor` for groups. */
 export class LiveCatalog {
-  #current: Catalog;
-  #failure: string | undefined;
+  #views: CatalogViews;
+  /** Why the last refresh failed, for the operator and for callers. */
+  #failure: { reason: string; forCallers: string } | undefined;
   #warned = new Set<string>();
   #running: Promise<void> = Promise.resolve();
   #waiting: Promise<void> | undefined;
@@ -36,11 +40,11 @@ export class LiveCatalog {
   readonly #open: Open;
   readonly #onWarning: OpenOptions["onWarning"];
   readonly #closing: AbortController;
-  readonly #listeners = new Set<ChangeListener>();
+  readonly #listeners = new ChangeListeners();
   readonly #refreshListeners = new Set<() => void>();
 
-  private constructor(first: Catalog, open: Open, closing: AbortController, onWarning: OpenOptions["onWarning"]) {
-    this.#current = first;
+  private constructor(first: CatalogViews, open: Open, closing: AbortController, onWarning: OpenOptions["onWarning"]) {
+    this.#views = first;
     this.#open = open;
     this.#closing = closing;
     this.#onWarning = onWarning;
@@ -51,7 +55,7 @@ export class LiveCatalog {
     const closing = new AbortController();
     const following = { signal: closing.signal, opened: new Map() };
     const open: Open = ({ onWarning, foldersOnly }) =>
-      openCatalog(sources, { ...options, onWarning, following: { ...following, foldersOnly } });
+      openViews(sources, { ...options, onWarning, following: { ...following, foldersOnly } });
 
     const warned = new Set<string>();
     const onWarning = (message: string) => {
@@ -64,27 +68,34 @@ export class LiveCatalog {
     return live;
   }
 
+  /** Without the restricted sources. */
   get current(): Catalog {
-    return this.#current;
+    return this.#views.unrestricted;
   }
 
   /** Why `current` may be behind its sources. */
   get stale(): string | undefined {
-    return this.#failure ?? this.#current.stale;
+    return this.#failure?.reason ?? this.current.stale;
   }
 
   /** Runs `work` on one catalog. If the source changed meanwhile, refreshes and runs it once more. */
-  use<Result>(work: (catalog: Catalog) => Result | Promise<Result>): Promise<Result> {
-    const used = this.#current;
-    const pauseRecovery = (error: unknown) => {
-      if (error instanceof ContentError) this.#noRecoveryUntil = Date.now() + RECOVERY_PAUSE_MS;
-      throw error;
+  use<Result>(work: Work<Result>): Promise<Result> {
+    return this.#use(work, []);
+  }
+
+  /** The catalog as a caller in these groups sees it. */
+  viewFor(groups: Groups): LiveView {
+    const live = this;
+    return {
+      get current() {
+        return live.#views.forGroups(groups);
+      },
+      get stale() {
+        return live.#failure?.forCallers ?? this.current.stale;
+      },
+      use: (work) => live.#use(work, groups),
+      onChange: (listener) => live.#listeners.add(listener, groups),
     };
-    const again = () => Promise.resolve(this.#current).then(work).catch(pauseRecovery);
-    return retry((attempt) => (attempt === 1 ? work(used) : again()), {
-      when: (error) => error instanceof ContentError && (this.#current !== used || Date.now() >= this.#noRecoveryUntil),
-      prepare: () => this.#current === used && this.#recover(),
-    });
   }
 
   /** Picks up every change made before the call. It never rejects: a failure shows in `stale`. */
@@ -94,8 +105,7 @@ export class LiveCatalog {
 
   /** Calls the listener whenever `current` gets another revision. Returns a function that unsubscribes. */
   onChange(listener: ChangeListener): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.add(listener, []);
   }
 
   /** Calls the listener after every refresh, also one that failed or changed nothing. */
@@ -112,10 +122,23 @@ export class LiveCatalog {
 
   /** Waits for the search index first, so that a refresh does not delay the first search. */
   async #follow(refreshMs: number): Promise<void> {
-    await this.#current.searchIndex().catch(() => {});
+    await this.current.searchIndex().catch(() => {});
     if (this.#closing.signal.aborted) return;
     this.#schedule = new RefreshSchedule(refreshMs, (foldersOnly) => this.#queue(foldersOnly));
     this.#planNext(false, 0);
+  }
+
+  #use<Result>(work: Work<Result>, groups: Groups): Promise<Result> {
+    const used = this.#views;
+    const pauseRecovery = (error: unknown) => {
+      if (error instanceof ContentError) this.#noRecoveryUntil = Date.now() + RECOVERY_PAUSE_MS;
+      throw error;
+    };
+    const again = () => Promise.resolve(this.#views.forGroups(groups)).then(work).catch(pauseRecovery);
+    return retry((attempt) => (attempt === 1 ? work(used.forGroups(groups)) : again()), {
+      when: (error) => error instanceof ContentError && (this.#views !== used || Date.now() >= this.#noRecoveryUntil),
+      prepare: () => this.#views === used && this.#recover(),
+    });
   }
 
   #recover(): Promise<void> {
@@ -141,37 +164,41 @@ export class LiveCatalog {
   async #update(foldersOnly: boolean): Promise<void> {
     const startedAt = performance.now();
     const warnings = new Set<string>();
-    const previous = this.#current;
+    const previous = this.#views;
     try {
       const next = await this.#open({ onWarning: (message) => warnings.add(message), foldersOnly });
-      if (isEmpty(next)) throw new UserError("The newest version has no skill that can be read.");
-      await next.searchIndex(next.revision === previous.revision ? previous : undefined);
-      this.#current = next;
+      const { unrestricted } = next;
+      if (isEmpty(unrestricted)) throw new UserError("The newest version has no skill that can be read.");
+      await unrestricted.searchIndex(unrestricted.revision === this.current.revision ? this.current : undefined);
+      this.#views = next;
       this.#failure = undefined;
     } catch (error) {
-      this.#failure = `The last good catalog stays in service: ${describeError(error)}`;
-      warnings.add(this.#failure);
+      warnings.add(this.#fail(error));
     }
     if (this.#closing.signal.aborted) return;
     for (const message of warnings) if (!this.#warned.has(message)) this.#onWarning?.(message);
     // A stale remote that was skipped this time did not repeat its warning, so the old warnings still count.
-    this.#warned = foldersOnly && this.#current.stale ? new Set([...this.#warned, ...warnings]) : warnings;
+    this.#warned = foldersOnly && this.#views.isStale ? new Set([...this.#warned, ...warnings]) : warnings;
     this.#planNext(foldersOnly, performance.now() - startedAt);
-    if (this.#current.revision !== previous.revision) this.#notify(previous);
+    this.#listeners.notify(this.#views, previous, (error) => this.#onWarning?.(describeError(error)));
     for (const listener of this.#refreshListeners) listener();
   }
 
-  #planNext(foldersOnly: boolean, tookMs: number): void {
-    this.#schedule?.after({ foldersOnly, tookMs, stale: this.stale !== undefined, folders: this.#current.folders });
+  /** Records a failed refresh, and returns the operator's warning. */
+  #fail(error: unknown): string {
+    // The config may have been edited to restrict a source that the last good catalog gives to everyone.
+    const mayRestrict = error instanceof SourceListError;
+    if (mayRestrict) this.#views = this.#views.withoutListedSources();
+    const outcome = `The last good catalog stays in service${mayRestrict ? ", without the config's sources" : ""}`;
+    const reason = `${outcome}: ${describeError(error)}`;
+    // An error can quote the config.
+    const isSecret = mayRestrict || this.#views.hasRestrictions;
+    this.#failure = { reason, forCallers: isSecret ? "The last refresh failed; the server's log says why." : reason };
+    return reason;
   }
 
-  #notify(previous: Catalog): void {
-    for (const listener of this.#listeners) {
-      try {
-        listener(this.#current, previous);
-      } catch (error) {
-        this.#onWarning?.(describeError(error));
-      }
-    }
+  #planNext(foldersOnly: boolean, tookMs: number): void {
+    const { isStale, folders } = this.#views;
+    this.#schedule?.after({ foldersOnly, tookMs, stale: isStale || this.#failure !== undefined, folders });
   }
 }

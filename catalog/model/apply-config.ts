@@ -38,7 +38,7 @@ export function applyConfig(manifest: Manifest, config: Config): Manifest {
 }
 
 /** A warning for each featured skill and each pack member that the catalog does not have. */
-export function warningsOfUnknownIds({ skills }: Manifest, config: Config): string[] {
+export function warningsOfUnknownIds({ skills }: Manifest, config: Config, restrictedScopes: string[] = []): string[] {
   const ids = new Set(skills.map(({ id }) => id));
   const lists = [
     { where: '"featured"', members: config.featured },
@@ -50,6 +50,7 @@ export function warningsOfUnknownIds({ skills }: Manifest, config: Config): stri
   return lists.flatMap(({ where, members }) =>
     members
       .filter((id) => !ids.has(id) && !ids.has(latestId(id, config)))
+      .filter((id) => !restrictedScopes.some((scope) => latestId(id, config).startsWith(`${scope}/`)))
       .map((id) => `${where} names ${id}, which is not a published skill. ${didYouMean(id, ids) ?? ""}`.trim()),
   );
 }

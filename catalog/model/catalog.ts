@@ -18,6 +18,8 @@ export interface Snapshot {
   stale?: string;
   /** The same for each of several sources, or why it is left out. The first one's scope is "". */
   staleByScope?: ReadonlyMap<string, string>;
+  /** The `groups` of each additional source. */
+  groupsByScope?: ReadonlyMap<string, readonly string[] | undefined>;
   /** It has skills, and its own rules exclude them all. */
   hidesAll?: boolean;
   /** The folders on this machine that it was read from. */
@@ -86,6 +88,11 @@ export class Catalog {
 
   sourceOf(skill: Skill): SourceRecord | undefined {
     return this.manifest.sources.find((source) => source.scope === skill.scope);
+  }
+
+  /** The groups that the skill's source is restricted to, if it is. */
+  groupsOf({ scope = "" }: Skill): readonly string[] | undefined {
+    return this.#snapshot.groupsByScope?.get(scope.replace(/\/.*/, ""));
   }
 
   /** Opened once, or taken from a `twin` of the same revision. */

@@ -5,6 +5,7 @@ import { isArchive, nameOf, splitReference, toIdSegment, toValidName } from "../
 import { baseName, isWithin, parentOf, pathBelow } from "../base/paths.ts";
 import { splitPluginReference } from "./plugins.ts";
 import { earlierIds, laterIds } from "./renames.ts";
+import { restrictedScopesOf } from "./restricted.ts";
 import { isSameLabel, isShortVersion, selects } from "./versions.ts";
 
 export interface Withdrawal {
@@ -23,6 +24,8 @@ export interface Withdrawal {
   selector?: string;
   /** Whether the config says that the skill was deleted. */
   isRemoved?: boolean;
+  /** Of that config's restricted sources, which the key and the reason may name. */
+  restrictedScopes?: string[];
 }
 
 export interface SkillRef {
@@ -50,6 +53,7 @@ export function withdrawalsOf(config: Config, file: string): Withdrawal[] {
       formerIds: earlierIds(toId(id), config),
       selector: version === "latest" ? undefined : version,
       isRemoved: ids.some((former) => Object.hasOwn(config.removed, former)),
+      restrictedScopes: restrictedScopesOf(config),
     };
   });
 }

@@ -3,19 +3,24 @@ import { CONFIG_FILE, type Config, configSchema } from "../../schema/config.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { UserError } from "../base/errors.ts";
 import { isText, unixTextOf } from "../base/text.ts";
+import { SourceListError } from "../model/restricted.ts";
 import { YamlBlock } from "./yaml/block.ts";
 
 export function parseConfig(bytes: Uint8Array, name = CONFIG_FILE): Config {
   if (!isText(bytes)) throw new UserError(`${name} is not UTF-8 text.`, "Save it as UTF-8.");
-  const yaml = YamlBlock.parse(unixTextOf(bytes), { allText: true });
+  const text = unixTextOf(bytes);
+  const Mistake = /groups?\s*:/i.test(text) ? SourceListError : UserError;
+  const yaml = YamlBlock.parse(text, { allText: true });
   if (!(yaml instanceof YamlBlock)) {
-    throw new UserError(`${name}:${yaml.line}:${yaml.column}: invalid YAML: ${yaml.message}.`);
+    throw new Mistake(`${name}:${yaml.line}:${yaml.column}: invalid YAML: ${yaml.message}.`);
   }
   // A key with nothing after it is a section not yet filled in. An empty accent is a colour taken for a comment.
   const filled = Object.entries(yaml.data).filter(([key, value]) => value || key === "accent");
   const { data, error } = configSchema.safeParse(Object.fromEntries(filled), { error: inYamlTerms });
   if (data) return data;
-  throw explain(error.issues[0] as z.core.$ZodIssue, yaml, name);
+  const { message, hint } = explain(error.issues[0] as z.core.$ZodIssue, yaml, name);
+  // An unknown key in a source may be a misspelled "groups".
+  throw new (error.issues.some(({ path }) => path[0] === "sources") ? SourceListError : Mistake)(message, hint);
 }
 
 const SHAPES: Record<string, string> = {

@@ -1,8 +1,10 @@
 // A pattern for files in a skill's folder, such as `skills/deploy/customers.csv`, follows the skill when it moves.
+import { posix } from "node:path";
 import type { Config } from "../../schema/config.ts";
 import { nameOf } from "../../schema/names.ts";
 import { PatternList, withSlashes } from "../base/ignore-patterns.ts";
 import { baseName, cleanPath, isWithin, joinPath } from "../base/paths.ts";
+import { isUrl } from "../base/repository-url.ts";
 import { isMarker } from "../model/markers.ts";
 import { earlierIds, laterIds } from "../model/renames.ts";
 
@@ -19,7 +21,18 @@ export function excludesOf(config: Config, folder: string, skillPaths: readonly 
     const newFolders = skillPaths.filter((path) => isWithin(path, folder) && names.includes(baseName(path)));
     return newFolders.map((newFolder) => new PatternList(newFolder, [`/${inSkill}`]));
   });
-  return config.exclude.length > 0 ? [new PatternList(folder, config.exclude.map(withSlashes)), ...moved] : [];
+  const written = config.exclude.length > 0 ? [new PatternList(folder, config.exclude.map(withSlashes))] : [];
+  return [...written, ...moved, ...restrictedFoldersOf(config, folder)];
+}
+
+/** A restricted source can be a folder of the catalog itself, which must not publish those skills as its own. */
+function restrictedFoldersOf({ sources }: Config, configFolder: string): PatternList[] {
+  return sources.flatMap(({ source, path = "", groups }) => {
+    if (!groups || isUrl(source) || /^[/\\~]/.test(source)) return [];
+    const folder = cleanPath(posix.join(configFolder, cleanPath(source), cleanPath(path)));
+    if (folder === configFolder || folder.split("/")[0] === "..") return [];
+    return new PatternList("", [`/${folder.replace(/[[\]*? ]/g, "\\$&")}`]);
+  });
 }
 
 /** For past releases: the same files in any folder with a name that the skill has had. */

@@ -1,14 +1,15 @@
 import { resolve } from "node:path";
 import { CONFIG_FILE, type Config } from "../../schema/config.ts";
 import { keepFromChildren } from "../base/child-environment.ts";
-import { UserError } from "../base/errors.ts";
 import { parsePageUrl } from "../base/page-url.ts";
 import { isUrl } from "../base/repository-url.ts";
+import { SourceListError } from "../model/restricted.ts";
 import { defaultScope } from "../model/scope.ts";
 import { withHome } from "./parse-spec.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 
 export type ScopedSpec = SourceSpec & { scope: string };
+type ListedSource = Config["sources"][number];
 
 /** The sources after the first: those that its config names, if it is a local one, and then the operator's. */
 export function additionalSources(first: OpenSource, named: readonly SourceSpec[], options: OpenOptions): ScopedSpec[] {
@@ -22,7 +23,7 @@ export function additionalSources(first: OpenSource, named: readonly SourceSpec[
   const twice = specs.find(({ scope }, index) => specs.findIndex((other) => other.scope === scope) !== index);
   if (twice) {
     const hint = `Give one its own, as "scope" in ${CONFIG_FILE} or as scope=SOURCE on the command line.`;
-    throw new UserError(`Two sources have the scope "${twice.scope}".`, hint);
+    throw new SourceListError(`Two sources have the scope "${twice.scope}".`, hint);
   }
   return specs;
 }
@@ -35,24 +36,27 @@ export function warnOfIgnoredSources(config: Config | undefined, { onWarning }: 
   );
 }
 
-function specOf({ source, scope, ref, path, tokenEnv }: Config["sources"][number], folder: string): SourceSpec {
-  const location = isUrl(source) ? source : resolve(folder, withHome(source));
-  if (/^SKILLQUAY_(SOURCE|AUTH)_TOKEN$/i.test(tokenEnv ?? "")) {
-    throw new UserError(`${tokenEnv} is not sent to an additional source.`, `Give "tokenEnv" a variable of its own.`);
+/** Where the restricted sources are, also for a remote config, whose sources are never opened. */
+export function restrictedSources({ config, folder }: OpenSource): SourceSpec[] {
+  const entries = config?.sources.filter(({ groups, source }) => groups && (folder !== undefined || isUrl(source)));
+  return entries?.map((entry) => locationOf(entry, folder ?? "")) ?? [];
+}
+
+function specOf(entry: ListedSource, folder: string): SourceSpec {
+  const { scope, tokenEnv, groups } = entry;
+  if (/^SKILLQUAY_((SOURCE|AUTH)_TOKEN|LINK_SECRET)$/i.test(tokenEnv ?? "")) {
+    const problem = `${tokenEnv} is not sent to an additional source.`;
+    throw new SourceListError(problem, `Give "tokenEnv" a variable of its own.`);
   }
   const token = (tokenEnv && process.env[tokenEnv]?.trim()) || undefined;
   // Now, since a source that only a lock file vouches for is opened without its token.
   if (token) keepFromChildren(token);
   const tokenAdvice = tokenEnv && `set ${tokenEnv}, which its tokenEnv names`;
+  return { ...locationOf(entry, folder), scope, token, tokenAdvice, groups, isListed: true };
+}
+
+function locationOf({ source, ref, path }: ListedSource, folder: string): SourceSpec {
+  const location = isUrl(source) ? source : resolve(folder, withHome(source));
   const page = parsePageUrl(source);
-  return {
-    location,
-    ...page,
-    scope,
-    ref: ref ?? page?.ref,
-    path: path ?? page?.path,
-    token,
-    tokenAdvice,
-    isListed: true,
-  };
+  return { location, ...page, ref: ref ?? page?.ref, path: path ?? page?.path };
 }

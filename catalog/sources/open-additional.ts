@@ -7,11 +7,20 @@ import { joinPath } from "../base/paths.ts";
 import { isUrl } from "../base/repository-url.ts";
 import { Catalog, entryOf, type Snapshot } from "../model/catalog.ts";
 import { hideReleases } from "../model/hide-releases.ts";
+import { withoutMentionsOf } from "../model/restricted.ts";
 import { withdrawalsInScope } from "../model/withdrawals.ts";
 import { type ScopedSpec, warnOfIgnoredSources } from "./additional.ts";
 import { openSource } from "./kinds.ts";
 import { openIndex } from "./open-index.ts";
-import { configured, isEmpty, mustBeFresh, type OpenOptions, type OpenSource, refuseIfEmpty } from "./source.ts";
+import {
+  configured,
+  isEmpty,
+  mustBeFresh,
+  type OpenOptions,
+  type OpenSource,
+  refuseIfEmpty,
+  restrictedScopesIn,
+} from "./source.ts";
 
 export interface Additional {
   scope: string;
@@ -54,7 +63,8 @@ export async function openAdditional(spec: ScopedSpec, first: OpenSource, option
 /** The source as it is now or, in a running server, as it last was. */
 async function openOrKeep(spec: ScopedSpec, options: OpenOptions): Promise<OpenSource> {
   const { following, onWarning } = options;
-  const key = JSON.stringify(["additional", spec]);
+  // A change of groups must not lose the last good version.
+  const key = JSON.stringify(["additional", { ...spec, groups: undefined }]);
   const { lastGood, failure } = (following?.opened.get(key) ?? {}) as Memory;
   try {
     // An edit in a folder must not wait for a host that is known to be down.
@@ -76,7 +86,11 @@ async function openChecked(spec: ScopedSpec, options: OpenOptions): Promise<Open
   const source = await openSource(options.checkSpec?.(spec) ?? spec, options);
   refuseIfEmpty(source, spec, options);
   warnOfIgnoredSources(source.config, options);
-  if (source.config) return configured(source);
+  if (source.config) {
+    // Its own config may list restricted sources, which are ignored but still secret.
+    const own = configured(source);
+    return { ...own, manifest: withoutMentionsOf(restrictedScopesIn(source), own.manifest) };
+  }
   const { withoutUnsafeSkills } = await import("./manifest/rescan.ts");
   return { ...source, manifest: await withoutUnsafeSkills(new Catalog(source, openIndex)) };
 }

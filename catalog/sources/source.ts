@@ -6,6 +6,7 @@ import type { Page } from "../base/page-url.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import type { Snapshot } from "../model/catalog.ts";
+import { restrictedScopesOf } from "../model/restricted.ts";
 import type { Withdrawal } from "../model/withdrawals.ts";
 
 /** One source, as the operator or a local config named it. */
@@ -28,6 +29,8 @@ export interface SourceSpec {
   urlDigest?: string;
   /** The first config lists it, so it may well exclude the folder only to serve it under a scope. */
   isListed?: boolean;
+  /** Only callers in one of these groups see it. */
+  groups?: readonly string[];
 }
 
 export interface OpenOptions {
@@ -37,6 +40,8 @@ export interface OpenOptions {
   publishing?: boolean;
   /** Sees each additional source before it is opened, and may refuse it or take its token away. */
   checkSpec?(spec: SourceSpec): SourceSpec;
+  /** Also open the sources that have `groups`. Only a server with sign-in does. */
+  opensRestricted?: boolean;
   /** Open remote sources from the cache alone. */
   offline?: boolean;
   /** Fetch a git source's files as they are needed, where the host allows it. They are then not all there in an outage. */
@@ -64,6 +69,7 @@ export interface OpenSource extends Snapshot {
   config?: Config;
   /** What its configs withdraw. That is applied to its own skills already, and may also name other sources'. */
   withdrawals?: readonly Withdrawal[];
+
   /** The folder on this machine that the source is, when it is one. Only its config may name additional sources. */
   folder?: string;
 }
@@ -81,6 +87,12 @@ export function isEmpty({
 /** A build from an old copy could publish again what has since been withdrawn. */
 export function mustBeFresh({ publishing, following }: OpenOptions): boolean {
   return Boolean(publishing) && !following;
+}
+
+/** The scopes of the restricted sources that a source's configs list, whether or not they are opened. */
+export function restrictedScopesIn({ config, withdrawals = [] }: OpenSource): string[] {
+  const inOtherConfigs = withdrawals.flatMap(({ restrictedScopes = [] }) => restrictedScopes);
+  return [...new Set([...(config ? restrictedScopesOf(config) : []), ...inOtherConfigs])];
 }
 
 export function configured({ config, ...source }: OpenSource): OpenSource {

@@ -59,7 +59,7 @@ async function mcp(exchange: Exchange, { access, endpoint, live }: ServerParts):
   exchange.identity = identity;
   if (refusal || !identity) return refusal;
 
-  const caller = { ...identity, live };
+  const caller = { ...identity, live: live.viewFor(identity.groups) };
   if (endpoint.subscriptions.acceptLegacyStream({ ...caller, request, response })) return;
   const body = checkMethod(request, "POST") ?? (await readJson(request, response));
   if (!body || isRefusal(body)) return body;
@@ -81,7 +81,7 @@ async function health({ request, response, client }: Exchange, parts: ServerPart
   if (refusal) return refusal;
   const result = needsToken && !request.headers.authorization ? undefined : await access.identify(request, client);
   const identity = result && !isRefusal(result) ? result : undefined;
-  const { current, stale } = live;
+  const { current, stale } = live.viewFor(identity?.groups ?? []);
   sendJson(response, drain.isDraining ? 503 : 200, {
     status: drain.isDraining ? "draining" : "ok",
     stale: stale !== undefined,

@@ -19,6 +19,8 @@ test.each([
   ["history: abc1234", "history: all", "History opened: from abc1234 to all"],
   ["withdrawn: {a@1: Bad.}", "", "Withdrawal lifted: a@1"],
   ["", "sources: [{source: 'https://u:p@example.com/a.git', ref: v1}]", "New source: https://example.com/a.git at v1"],
+  ["sources: [{source: a, groups: [x]}]", "sources: [{source: a}]", "Groups changed: a from x to everyone"],
+  ["sources: [{source: a, groups: [x]}]", "", "Groups changed: a from x to not listed"],
   ["", "package: https://example.com/a.tgz", "New package for workflows and snippets: https://example.com/a.tgz"],
 ])("from %j to %j is shown", (before, after, expected) => {
   expect(review(before, after)).toEqual([expected]);

@@ -39,6 +39,13 @@ const detectors: Record<string, Detector> = {
     to && to !== from && from !== "all" ? [`from ${from ?? "none"} to ${to}`] : [],
   "Withdrawal lifted": (before, after) => added(Object.keys(after.withdrawn), Object.keys(before.withdrawn)),
   "New source": (before, after) => added(before.sources.map(describeSource), after.sources.map(describeSource)),
+  "Groups changed": (before, after) =>
+    before.sources.flatMap((old) => {
+      const present = after.sources.find((source) => describeSource(source) === describeSource(old));
+      const [from, to] = [old, present].map((source) => source?.groups?.toSorted().join(", ") ?? "everyone");
+      // A folder of this repository that stops being a restricted source is published as the catalog's own.
+      return from === to ? [] : `${describeSource(old)} from ${from} to ${present ? to : "not listed"}`;
+    }),
   "New package for workflows and snippets": (before, after) =>
     after.package && after.package !== before.package ? [withoutCredentials(after.package)] : [],
 };

@@ -4,6 +4,7 @@ import type { Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { cleanPath, isWithin } from "../../base/paths.ts";
 import { latestId } from "../../model/renames.ts";
+import { withoutRestrictedNotices } from "../../model/restricted.ts";
 import { qualifiedIdsOf } from "../../read/assign-ids.ts";
 import { withLinkTargets } from "../../read/discover.ts";
 import type { PublishedTree } from "../../read/published-tree.ts";
@@ -17,7 +18,8 @@ export function pathsInSubfolder({ paths = [""] }: Config, published: PublishedT
 
 /** The config for these skills alone: no additional sources, and no pack that reaches outside them. */
 export function configOfSubfolder(whole: Config, skills: readonly Skill[]): Config {
-  const config = { ...whole, sources: [], renames: { ...shortenedIds(whole, skills), ...whole.renames } };
+  const shown = withoutRestrictedNotices(whole);
+  const config = { ...shown, sources: [], renames: { ...shortenedIds(shown, skills), ...shown.renames } };
   const present = new Set(skills.map(({ id }) => id));
   const isPresent = (id: string) => present.has(id) || present.has(latestId(id, config));
   const packs = Object.entries(config.packs).filter(([, pack]) => pack.skills.every(isPresent));

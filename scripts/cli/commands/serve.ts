@@ -93,8 +93,9 @@ async function overHttp(sources: string[], flags: Flags): Promise<void> {
       drainTimeoutMs: flags.drainTimeout,
     });
     const stopping = stopSignal();
-    live.onChange((catalog) => log("info", "catalog_changed", summaryOf(catalog)));
-    log("info", "listening", { url: `${server.url}/mcp`, ...summaryOf(live.current) });
+    const whole = live.viewFor("all");
+    whole.onChange((catalog) => log("info", "catalog_changed", summaryOf(catalog)));
+    log("info", "listening", { url: `${server.url}/mcp`, ...summaryOf(whole.current) });
     log("info", "draining", { signal: await stopping });
     await server.close();
   } finally {
@@ -104,7 +105,12 @@ async function overHttp(sources: string[], flags: Flags): Promise<void> {
 
 /** Opens the sources, and warns once of each skill that is unavailable, now or later. */
 async function follow(sources: string[], flags: Flags, onWarning: Warn): Promise<LiveCatalog> {
-  const options = { history: flags.history, refreshMs: flags.refresh, onWarning };
+  const options = {
+    history: flags.history,
+    refreshMs: flags.refresh,
+    opensRestricted: Boolean(flags.oidcIssuer),
+    onWarning,
+  };
   const specs = namedSources(sources, flags);
   // An agent starts a stdio server in whichever project it works in, and that may be anyone's.
   const checkSpec = !flags.http && specs[0]?.isDefault ? withoutTokenEnv : undefined;
@@ -116,8 +122,9 @@ async function follow(sources: string[], flags: Flags, onWarning: Warn): Promise
     for (const message of warnings) if (!warned.has(message)) onWarning(message);
     warned = warnings;
   };
-  report(live.current);
-  live.onChange(report);
+  const whole = live.viewFor("all");
+  report(whole.current);
+  whole.onChange(report);
   return live;
 }
 

@@ -1,0 +1,104 @@
+import QuickLRU from "quick-lru";
+import { groupBy } from "../base/collections.ts";
+import { digestOf } from "../base/digest.ts";
+import { Catalog } from "../model/catalog.ts";
+import { withoutMentionsOf } from "../model/restricted.ts";
+import { merge } from "./merge.ts";
+import type { Additional } from "./open-additional.ts";
+import { openIndex } from "./open-index.ts";
+import { configured, type OpenSource, restrictedScopesIn, type SourceSpec } from "./source.ts";
+
+/** A caller's groups. "all" is for the operator's log. */
+export type Groups = readonly string[] | "all";
+
+export type OpenedSource = Additional & Pick<SourceSpec, "groups" | "isListed">;
+
+/** The cache holds up to twice as many. */
+const MAX_VIEWS = 16;
+
+/**
+ * The catalogs that one state of the sources gives to different callers. Each is merged and indexed from the sources
+ * that its callers may see, so nothing has to be filtered out later.
+ */
+export class CatalogViews {
+  /** For callers with no groups, and for every command but `serve` with sign-in. */
+  readonly unrestricted: Catalog;
+  /** Differs whenever any caller's catalog does. */
+  readonly revision: string;
+  readonly #first: OpenSource;
+  readonly #additional: readonly OpenedSource[];
+  readonly #restrictedScopes: readonly string[];
+  readonly #grants: Map<string, { group: string; scope: string }[]>;
+  readonly #views = new QuickLRU<string, Catalog>({ maxSize: MAX_VIEWS });
+
+  constructor(first: OpenSource, additional: readonly OpenedSource[], restrictedScopes = restrictedScopesIn(first)) {
+    this.#restrictedScopes = restrictedScopes;
+    this.#first = first;
+    this.#additional = additional;
+    const grants = additional.flatMap(({ scope, groups = [] }) => groups.map((group) => ({ group, scope })));
+    this.#grants = groupBy(grants, ({ group }) => group);
+    this.unrestricted = this.#combine([]);
+    const revisions = [first, ...additional.map(({ snapshot }) => snapshot)].map(({ revision }) => revision);
+    this.revision = digestOf(JSON.stringify([this.unrestricted.revision, revisions, grants]));
+  }
+
+  /** Whether a config lists a restricted source, even one that was not opened. */
+  get hasRestrictions(): boolean {
+    return this.#restrictedScopes.length > 0;
+  }
+
+  get isStale(): boolean {
+    return Boolean(this.#first.stale) || this.#additional.some(({ snapshot }) => snapshot.stale);
+  }
+
+  /** All that were read from this machine. */
+  get folders(): string[] {
+    return foldersOf([this.#first, ...this.#additional]);
+  }
+
+  /** The scopes of the restricted sources that these groups open. */
+  scopesFor(groups: Groups): string[] {
+    if (this.#grants.size === 0) return [];
+    const grants = (groups === "all" ? [...this.#grants.keys()] : groups).flatMap(
+      (group) => this.#grants.get(group) ?? [],
+    );
+    return [...new Set(grants.map(({ scope }) => scope))].sort();
+  }
+
+  /** Callers who see the same sources share a catalog, whatever other groups they are in. */
+  forGroups(groups: Groups): Catalog {
+    const scopes = this.scopesFor(groups);
+    if (scopes.length === 0) return this.unrestricted;
+    const catalog = this.#views.get(scopes.join()) ?? this.#combine(scopes);
+    this.#views.set(scopes.join(), catalog);
+    return catalog;
+  }
+
+  /** What is safe to serve while nobody can tell which of the config's sources are restricted. */
+  withoutListedSources(): CatalogViews {
+    const listed = this.#additional.filter(({ isListed }) => isListed);
+    if (listed.length === 0) return this;
+    const restrictedScopes = [...this.#restrictedScopes, ...listed.map(({ scope }) => scope)];
+    const named = this.#additional.filter(({ isListed }) => !isListed);
+    return new CatalogViews(this.#first, named, restrictedScopes);
+  }
+
+  #combine(openScopes: readonly string[]): Catalog {
+    const first = this.#first;
+    const visible = this.#additional.filter(({ scope, groups }) => !groups || openScopes.includes(scope));
+    // The first config is applied last, since it may speak of any source's skills.
+    const merged = configured({ ...merge(first, visible), config: first.config });
+    const groupsByScope = new Map(visible.map(({ scope, groups }) => [scope, groups]));
+    const snapshot = { ...merged, groupsByScope, folders: foldersOf([first, ...visible]) };
+    const hidden = this.#restrictedScopes.filter((scope) => !visible.some((source) => source.scope === scope));
+    if (hidden.length === 0) return new Catalog(snapshot, openIndex);
+
+    const manifest = withoutMentionsOf(hidden, snapshot.manifest);
+    // The first source's revision also changes with what its config says of hidden skills.
+    return new Catalog({ ...snapshot, manifest, revision: digestOf(JSON.stringify(manifest)) }, openIndex);
+  }
+}
+
+function foldersOf(sources: readonly { folder?: string }[]): string[] {
+  return sources.flatMap(({ folder }) => folder ?? []);
+}
