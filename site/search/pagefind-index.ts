@@ -22,7 +22,7 @@ export async function startIndexing(catalog: Catalog): Promise<{ finished: Promi
   const { index, errors } = await withSecretsHidden(create).catch((error) => refuse(error.message.split("\n")[0]));
   if (!index) return refuse(errors.join(" "));
   const { records, vocabulary } = await searchTextOf(catalog);
-  const added = records.map((record) => index.addCustomRecord(wellFormed(record)));
+  const added = records.map((record) => index.addCustomRecord(record));
   const finished = Promise.all([index.getFiles(), ...added])
     .then(([{ files }, ...results]) => {
       const failure = results.flatMap((result) => result.errors)[0];
@@ -47,9 +47,4 @@ function refuse(reason: unknown): never {
     `Pagefind could not index the site: ${reason instanceof Error ? reason.message : reason}`,
     "Reinstall Skillquay with its optional dependencies, or build with --no-site.",
   );
-}
-
-/** YAML can spell half of a surrogate pair, and Pagefind would refuse the whole catalog for it. */
-function wellFormed<Value>(value: Value): Value {
-  return JSON.parse(JSON.stringify(value, (_, inner) => (typeof inner === "string" ? inner.toWellFormed() : inner)));
 }

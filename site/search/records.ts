@@ -7,7 +7,7 @@ import type { Skill } from "../../schema/manifest.ts";
 import { shorten } from "../content/format.ts";
 import { CORRECTABLE, wordsOf } from "./words.ts";
 
-// Pagefind's time and memory grow with its text, so it gets the words that tell skills apart.
+// Pagefind's time and memory grow with its text, so it gets only the words that tell skills apart.
 const GIST_WORDS = 400;
 const MAX_REPEATS = 5;
 /** A word is rare when no more skills than this use it. */
@@ -22,47 +22,62 @@ export interface SearchText {
   vocabulary: string[];
 }
 
+interface WordCount {
+  word: string;
+  count: number;
+}
+
+class WordCounts {
+  readonly #byWord = new Map<string, WordCount>();
+
+  /** The result goes on counting. */
+  add(word: string): WordCount {
+    const counted = this.#byWord.get(word) ?? { word, count: 0 };
+    if (counted.count++ === 0) this.#byWord.set(word, counted);
+    return counted;
+  }
+
+  commonestFirst(): WordCount[] {
+    return [...this.#byWord.values()].sort((a, b) => b.count - a.count);
+  }
+}
+
 /** What Pagefind indexes for each skill: its summary, its commonest words, and those that few other skills use. */
 export async function searchTextOf(catalog: Catalog): Promise<SearchText> {
-  const users = new Map<string, number>();
-  const drafts: { skill: Skill; gist: string; rest: string }[] = [];
+  // Both count each word once for each skill that has it.
+  const [inBodies, inSummaries] = [new WordCounts(), new WordCounts()];
+  const drafts: { skill: Skill; gist: string; others: WordCount[] }[] = [];
   const memo = new Memo("words");
   for await (const [skill, files] of catalog.stream(catalog.skills, (skill) => [entryOf(skill)])) {
     const { digest, bytes } = entryOf({ ...skill, files });
     memo.startItem(skill.id);
-    const { gist, rest } = await memo.get(digest, () => splitGist(wordsOf(bodyOf(decodeText(bytes)))));
-    for (const word of [...new Set(gist.split(" ")), ...rest.split(" ")]) addOne(users, word);
-    drafts.push({ skill, gist, rest });
+    const { gist, common, others } = await memo.get(digest, () => splitWords(bodyOf(decodeText(bytes))));
+    for (const word of common.split(" ")) inBodies.add(word);
+    drafts.push({ skill, gist, others: others.split(" ").map((word) => inBodies.add(word)) });
   }
   memo.save();
-  const summaryUsers = new Map<string, number>();
-  const records = drafts.map(({ skill, gist, rest }, skillNumber) => {
+
+  const records = drafts.map(({ skill, gist, others }, skillNumber) => {
     const summary = summaryOf(skill);
-    for (const word of new Set(summary)) addOne(summaryUsers, word);
-    const rare = rest.split(" ").filter((word) => (users.get(word) ?? 0) <= RARE);
-    return recordOf(skill, skillNumber, [...summary, ...summary, gist, ...rare.slice(0, MAX_RARE_WORDS)]);
+    for (const word of new Set(summary)) inSummaries.add(word);
+    const rare = others.filter(({ count }) => count <= RARE).slice(0, MAX_RARE_WORDS);
+    return recordOf(skill, skillNumber, [...summary, ...summary, gist, ...rare.map(({ word }) => word)]);
   });
-  const words = new Set([summaryUsers, users].flatMap((counts) => commonestFirst(counts).map(([word]) => word)));
+  const words = new Set([...inSummaries.commonestFirst(), ...inBodies.commonestFirst()].map(({ word }) => word));
   return { records, vocabulary: [...words].filter((word) => CORRECTABLE.test(word)).slice(0, MAX_VOCABULARY) };
 }
 
-const commonestFirst = (counts: Map<string, number>) => [...counts].sort((a, b) => b[1] - a[1]);
-
-function addOne(counts: Map<string, number>, word: string): void {
-  counts.set(word, (counts.get(word) ?? 0) + 1);
-}
-
-/** The commonest words, each repeated by the logarithm of its count, and the rest. Joined, they take little memory. */
-function splitGist(words: string[]): { gist: string; rest: string } {
-  const counts = new Map<string, number>();
-  for (const word of words) addOne(counts, word);
-  const gist: string[] = [];
-  const rest: string[] = [];
-  for (const [word, count] of commonestFirst(counts)) {
-    if (gist.length >= GIST_WORDS || /^(\d+|.)$/.test(word)) rest.push(word);
-    else for (let repeat = 0; repeat < MAX_REPEATS && 2 ** repeat <= count; repeat++) gist.push(word);
+/** A text's commonest words and its others. The gist has each common word repeated by the logarithm of its count. */
+function splitWords(text: string): Record<"gist" | "common" | "others", string> {
+  const counts = new WordCounts();
+  for (const word of wordsOf(text)) counts.add(word);
+  const [gist, common, others]: [string[], string[], string[]] = [[], [], []];
+  for (const { word, count } of counts.commonestFirst()) {
+    const isCommon = gist.length < GIST_WORDS && !/^(\d+|.)$/.test(word);
+    (isCommon ? common : others).push(word);
+    for (let repeat = 0; isCommon && repeat < MAX_REPEATS && 2 ** repeat <= count; repeat++) gist.push(word);
   }
-  return { gist: gist.join(" "), rest: rest.join(" ") };
+  return { gist: gist.join(" "), common: common.join(" "), others: others.join(" ") };
 }
 
 function summaryOf({ id, description, tags, category = "", author = "" }: Skill): string[] {
@@ -79,7 +94,12 @@ function recordOf(
     language: "en",
     // Pagefind leaves out a page that has no words, and the browser needs one for each skill.
     content: words.join(" ").trim() || id,
-    meta: { title: id, description: shorten(description, 400), note: deprecated ? "deprecated" : version },
+    // YAML can spell half of a surrogate pair, and Pagefind would refuse the whole catalog for it.
+    meta: {
+      title: id,
+      description: shorten(description, 400).toWellFormed(),
+      note: deprecated ? "deprecated" : version.toWellFormed(),
+    },
     sort: { number: String(skillNumber) },
   };
 }

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { digestOf } from "../../catalog/base/digest.ts";
 import { skillquay } from "../support/cli.ts";
 import { skillMd, tempFolder, writeFiles } from "../support/files.ts";
-import { repositoryOf } from "../support/git.ts";
+import { commit, repositoryOf } from "../support/git.ts";
 
 const LINKS = "See [knots](../knots/SKILL.md), [the notes](notes.md), `run.py` and ![a chart](chart.svg).";
 const svg = (width) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}"/>`;
@@ -46,4 +46,13 @@ test("the cache changes no answer: a rebuilt site has the same bytes as a cold b
     expect(warm).not.toEqual(before);
     before = warm;
   }
+});
+
+test("a commit leaves the pages of the other skills as they were", async () => {
+  const source = repositoryOf({ "tides/SKILL.md": skillMd("tides"), "knots/SKILL.md": skillMd("knots") });
+  const before = await build(source, tempFolder(), tempFolder());
+  commit(source, { "knots/notes.md": "Notes." });
+  const after = await build(source, tempFolder(), tempFolder());
+  const hasChanged = (id) => before[join("skills", id, "index.html")] !== after[join("skills", id, "index.html")];
+  expect(["tides", "knots"].filter(hasChanged)).toEqual(["knots"]);
 });
