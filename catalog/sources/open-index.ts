@@ -11,7 +11,13 @@ export async function openIndex(catalog: Catalog): Promise<SearchIndex> {
   if (published?.format === SEARCH_FORMAT) {
     return publishedIndex(await catalog.readFile({ ...published, path: "The search index" }), catalog.skills.length);
   }
-  const content = catalog.skills.map(({ id, digest, category }) => [id, digest, category]);
+  const content = catalog.skills.map(({ id, digest, description, tags, category }) => [
+    id,
+    digest,
+    description,
+    tags,
+    category,
+  ]);
   return new SearchIndex(await derived(["search", content], () => indexOf(catalog)));
 }
 

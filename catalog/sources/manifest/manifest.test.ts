@@ -5,6 +5,7 @@ import { folderOf, skillMd } from "../../../test/support/files.ts";
 import { urlOf } from "../../../test/support/git.ts";
 import { cachedFiles, hostCopyOf, isolateEachTest, open, TOKEN } from "../../../test/support/remotes.ts";
 import { publish } from "../../../test/support/sources.ts";
+import { searchCatalog } from "../../search/search.ts";
 
 const notes = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`ops/beta/notes/${n}.md`, `Note ${n}`]));
 const built = await publish(
@@ -77,6 +78,16 @@ describe("a manifest", () => {
     expect(idsOf(catalog)).toEqual(["beta"]);
     expect((await catalog.searchIndex()).size).toBe(1);
     await expect(open(url, { ref: "main" })).rejects.toThrow(/is a manifest, which has no refs/);
+  });
+
+  test("that describes the same files in other words gets an index of its own", async () => {
+    const host = await site();
+    const found = async () => JSON.stringify(await searchCatalog(await open(host.url), { query: "zeppelin" }));
+    host.edit((manifest) => ({ ...manifest, search: undefined }));
+    expect(await found()).not.toContain("alpha");
+    host.manifest.skills[0].tags = ["zeppelin"];
+    host.edit((manifest) => ({ ...manifest, search: undefined }));
+    expect(await found()).toContain("alpha");
   });
 
   test("may have a byte order mark and fields that we do not know", async () => {
