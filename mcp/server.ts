@@ -10,6 +10,7 @@ import { hostOf } from "./hosts.ts";
 import { serverInstructions } from "./instructions.ts";
 import type { ServerOptions } from "./options.ts";
 import { servePrompts } from "./prompts/index.ts";
+import type { ArchiveLinker } from "./tool.ts";
 import { Toolbox } from "./toolbox.ts";
 import { toolsFor } from "./tools/index.ts";
 
@@ -31,6 +32,7 @@ export interface Caller {
   live: LiveView;
   /** Set when the caller has signed in. */
   subject?: string;
+  linkToArchive?: ArchiveLinker;
 }
 
 export type ServerFactory = (context: Pick<McpRequestContext, "era"> & { caller?: Caller }) => Promise<McpServer>;
@@ -45,7 +47,7 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
 
   return async ({ era, caller }) => {
     const live = caller?.live ?? defaultView;
-    const service = { options, record: withSubject(record, caller?.subject) };
+    const service = { options, record: withSubject(record, caller?.subject), linkToArchive: caller?.linkToArchive };
     const mcp = new McpServer(INFO, { instructions: await instructionsOf(live, options), cacheHints });
     const { server } = mcp;
     // An older client over HTTP has no session to keep its subscriptions in.

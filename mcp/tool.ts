@@ -2,12 +2,27 @@ import type { CallToolResult, ToolAnnotations } from "@modelcontextprotocol/serv
 import type * as z from "zod";
 import type { Catalog } from "../catalog/model/catalog.ts";
 import type { Recorder } from "../catalog/usage/log.ts";
+import type { Skill } from "../schema/manifest.ts";
 import type { ServerOptions } from "./options.ts";
+
+/** Where an agent can download a skill with all that it needs. */
+export interface ArchiveLink {
+  url: string;
+  digest: string;
+  /** The skill's own folder in the archive. */
+  folder: string;
+  /** How long the link works. */
+  minutes: number;
+}
+
+/** Gives undefined when the server cannot make a link. */
+export type ArchiveLinker = (catalog: Catalog, skill: Skill) => Promise<ArchiveLink | undefined>;
 
 /** What the server provides for one caller's requests. */
 export interface Service {
   options: ServerOptions;
   record: Recorder;
+  linkToArchive?: ArchiveLinker;
 }
 
 export interface ToolContext extends Service {
@@ -17,7 +32,7 @@ export interface ToolContext extends Service {
   replyBytes: number;
 }
 
-export type ReplyContext = Pick<ToolContext, "catalog" | "options" | "replyBytes">;
+export type ReplyContext = Pick<ToolContext, "catalog" | "options" | "replyBytes" | "linkToArchive">;
 
 /** Text, or content blocks. Never structured content: hosts would show that and drop the text. */
 export type ToolReply = string | CallToolResult["content"];

@@ -20,6 +20,8 @@ export const limits = {
   aliases: 100,
   queryBytes: 32 * KiB,
   httpBodyBytes: 4 * MiB,
+  /** Of the files in the archive that a load reply links to. A larger skill gets no link. */
+  linkedArchiveBytes: 32 * MiB,
   manifestBytes: 256 * MiB,
   searchIndexBytes: 1024 * MiB,
 } as const;

@@ -77,9 +77,13 @@ describe("a default server", async () => {
   });
 
   test("loads instructions with what the agent needs, and no more", async () => {
-    expect((await call("load_skill", { id: "pdf-forms" })).text).toMatchInlineSnapshot(`
+    const { text } = await call("load_skill", { id: "pdf-forms" });
+    expect(
+      text.replace(/^http:\S+\/mcp\/archive\?token=\S+\nsha256:\w{64}$/m, "LINK AND DIGEST"),
+    ).toMatchInlineSnapshot(`
       "Skill pdf-forms@1.10
-      Its files are not on your disk. To run or use one, save it from read_skill_file.
+      Its files are not on your disk. To run or use one, download this zip within 5 minutes, check its digest, and unpack it into an empty folder. The skill is in pdf-forms/ there.
+      LINK AND DIGEST
 
       ---
       compatibility: Needs Python 3

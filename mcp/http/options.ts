@@ -33,6 +33,8 @@ export interface AccessOptions {
   signIn?: SignInOptions;
   /** The public address of /mcp. */
   url?: string;
+  /** They protect archive links. The first makes new links. */
+  linkSecrets?: readonly string[];
   /** Consent to serve, with no token, whoever can reach the server. */
   public?: boolean;
   /** Host names to answer to, beside this machine's own. */
@@ -79,6 +81,17 @@ export function checkExposure({
   throw new UserError(
     `Serving on ${host} would let anyone who can reach it read every skill; set SKILLQUAY_AUTH_TOKEN, or pass --public.`,
     "To have people sign in, pass --oidc-issuer.",
+  );
+}
+
+const MIN_LINK_SECRET_LENGTH = 32;
+
+export function linkSecretsIn(list: string | undefined): string[] {
+  const secrets = tokensIn(list);
+  if (secrets.every(({ length }) => length >= MIN_LINK_SECRET_LENGTH)) return secrets;
+  throw new UserError(
+    `SKILLQUAY_LINK_SECRET must have at least ${MIN_LINK_SECRET_LENGTH} characters.`,
+    "Make one with: openssl rand -hex 32",
   );
 }
 

@@ -2,6 +2,7 @@ import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { finished } from "node:stream";
 
 const LINGER_MS = 2000;
+const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
 /** Why a request is not served. */
 export interface Refusal {
@@ -24,6 +25,16 @@ export function tooManyRequests(message: string, seconds: number): Refusal {
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {
   writeJson(response, status, value);
   response.end();
+}
+
+export function sendZip(response: ServerResponse, bytes: Uint8Array): void {
+  response.writeHead(200, {
+    "content-type": "application/zip",
+    "content-length": bytes.length,
+    "content-disposition": 'attachment; filename="skill.zip"',
+    ...PRIVATE,
+  });
+  response.end(bytes);
 }
 
 /** A JSON-RPC error as protocol 2026-07-28 has it: an unknown id is left out, and no code is from the legacy range. */
@@ -55,8 +66,7 @@ function writeJson(response: ServerResponse, status: number, value: unknown, hea
   response.writeHead(status, {
     "content-type": "application/json",
     "content-length": Buffer.byteLength(body),
-    "cache-control": "no-store",
-    "x-content-type-options": "nosniff",
+    ...PRIVATE,
     ...headers,
   });
   response.write(body);

@@ -1,13 +1,15 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { ContentError } from "../../catalog/base/errors.ts";
 import { VERSION } from "../../catalog/base/version.ts";
 import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import type { Access } from "./access.ts";
+import { type Archives, archiveIn } from "./archives/archives.ts";
 import type { Identity } from "./auth/authentication.ts";
 import type { SignIn } from "./auth/sign-in.ts";
 import { readJson } from "./body.ts";
 import type { Drain } from "./drain.ts";
 import type { McpEndpoint } from "./endpoint.ts";
-import { isRefusal, type Refusal, sendJson } from "./replies.ts";
+import { isRefusal, type Refusal, sendJson, sendZip } from "./replies.ts";
 
 export type Fallback = (request: IncomingMessage, response: ServerResponse) => unknown;
 
@@ -15,6 +17,7 @@ export interface ServerParts {
   live: LiveCatalog;
   access: Access;
   endpoint: McpEndpoint;
+  archives: Archives;
   drain: Drain;
   needsToken: boolean;
   signIn?: SignIn;
@@ -44,6 +47,7 @@ export function routesOf({ signIn }: ServerParts): Map<string, Route> {
     : [];
   return new Map<string, Route>([
     ["/mcp", mcp],
+    ["/mcp/archive", archive],
     ["/health", health],
     ["/.well-known/mcp.json", serverCard],
     // Where Smithery looks.
@@ -52,19 +56,46 @@ export function routesOf({ signIn }: ServerParts): Map<string, Route> {
   ]);
 }
 
-async function mcp(exchange: Exchange, { access, endpoint, live }: ServerParts): Promise<Refusal | undefined> {
+async function mcp(exchange: Exchange, parts: ServerParts): Promise<Refusal | undefined> {
+  const { access, endpoint, archives, live } = parts;
   const { request, response, client } = exchange;
   if (request.method === "OPTIONS") return preflight(exchange, access, "POST");
   const { identity, refusal } = await access.admit(request, client);
   exchange.identity = identity;
   if (refusal || !identity) return refusal;
 
-  const caller = { ...identity, live: live.viewFor(identity.groups) };
+  const caller = {
+    ...identity,
+    live: live.viewFor(identity.groups),
+    linkToArchive: archives.linkerFor(request, identity),
+  };
   if (endpoint.subscriptions.acceptLegacyStream({ ...caller, request, response })) return;
   const body = checkMethod(request, "POST") ?? (await readJson(request, response));
   if (!body || isRefusal(body)) return body;
   exchange.message = body.json;
   return endpoint.answer(request, response, body.json, caller);
+}
+
+/** The link's own token admits the request. It is checked against the present catalog, so a withdrawal holds at once. */
+async function archive(exchange: Exchange, { access, archives, live }: ServerParts): Promise<Refusal | undefined> {
+  const { request, response, client } = exchange;
+  const claims = await archives.claimsIn(
+    new URL(request.url ?? "", "http://localhost").searchParams.get("token") ?? "",
+  );
+  const refusal =
+    access.checkRate(client, claims?.sub) ?? access.checkHost(request) ?? checkMethod(request, "GET", "HEAD");
+  if (refusal) return refusal;
+  if (!claims)
+    return { status: 403, message: "This link has expired or is not valid. Load the skill again for a new one." };
+
+  const { sub: subject, groups = [] } = claims;
+  exchange.identity = { subject, groups };
+  try {
+    sendZip(response, await live.viewFor(groups).use((catalog) => archiveIn(catalog, claims)));
+  } catch (error) {
+    if (!(error instanceof ContentError)) throw error;
+    return { status: 410, message: error.message };
+  }
 }
 
 /** A browser's preflight carries no token. */

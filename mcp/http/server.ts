@@ -6,6 +6,7 @@ import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import type { ServerOptions } from "../options.ts";
 import { serverFactory } from "../server.ts";
 import { Access } from "./access.ts";
+import { Archives } from "./archives/archives.ts";
 import { Authentication } from "./auth/authentication.ts";
 import type { SignIn } from "./auth/sign-in.ts";
 import { Drain } from "./drain.ts";
@@ -71,8 +72,9 @@ export async function startHttp(options: HttpOptions): Promise<HttpServer> {
 
   const drain = new Drain(server);
   const endpoint = new McpEndpoint(factory, log);
+  const archives = new Archives(options);
   const needsToken = authentication.isRequired;
-  const handler = requestHandler({ live, access, endpoint, drain, needsToken, signIn, fallback }, log);
+  const handler = requestHandler({ live, access, endpoint, archives, drain, needsToken, signIn, fallback }, log);
   // A client that asks before sending its body is told to go on only once it is admitted.
   server.on("request", handler).on("checkContinue", handler);
   server.on("error", ({ message }) => log("error", "failure", { message }));

@@ -60,7 +60,7 @@ async function binaryPart(
   { skill, path }: SkillPath,
   bytes: Uint8Array,
   asked: number | undefined,
-  { catalog, options }: ReplyContext,
+  context: ReplyContext,
 ): Promise<ContentBlock[]> {
   const total = Math.ceil(bytes.length / PART_BYTES);
   const page = asked ?? 1;
@@ -69,7 +69,7 @@ async function binaryPart(
   const about = `${showPath(path)} is binary, ${formatBytes(bytes.length)}.`;
   if (total > 1 && asked === undefined) {
     const parts = `It can be read in ${total} parts, to be joined: ${formatCall(TOOL, { ...next, page })}.`;
-    const onDisk = (await whereOnDisk(catalog, skill, options)).note;
+    const onDisk = (await whereOnDisk(skill, context)).note;
     throw new UserError(
       `${about} That is over the limit of ${formatBytes(PART_BYTES)} for one reply.`,
       `${parts}\n${onDisk}`,
@@ -83,10 +83,9 @@ async function binaryPart(
   const type = mediaTypeOf(path);
   const mimeType = type && total === 1 && !type.startsWith("image/") ? type : BINARY_TYPE;
   // Some hosts save the bytes to a file. Others give the model the base64, cut short.
-  const onDisk =
-    total === 1 && data.length > REPLY_BYTES ? `\n${(await whereOnDisk(catalog, skill, options)).note}` : "";
+  const onDisk = total === 1 && data.length > REPLY_BYTES ? `\n${(await whereOnDisk(skill, context)).note}` : "";
   return [
     { type: "text", text: about + onDisk + pageFooter(page, total, TOOL, next) },
-    { type: "resource", resource: { uri: uriOf(catalog, skill, path), mimeType, blob: data } },
+    { type: "resource", resource: { uri: uriOf(context.catalog, skill, path), mimeType, blob: data } },
   ];
 }

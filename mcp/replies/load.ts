@@ -19,6 +19,8 @@ import { checkPage, jsonBytes, pageFooter, splitPages } from "./pages.ts";
 const FRAME_BYTES = 1600;
 /** More of the same, for a skill that needs other skills or files. */
 const NEEDS_BYTES = 1200;
+/** More of the same, for a link to the skill's archive. */
+const LINK_BYTES = 800;
 const FILE_LIST_BYTES = 1500;
 const NOTE_BYTES = 300;
 const MAX_RELATED = 3;
@@ -36,7 +38,9 @@ export async function loadReply({ id, page = 1 }: LoadRequest, context: ReplyCon
   const instructions = forAgent(await catalog.readInstructions(skill));
   const list = [fileList(skill), brief(omissionsOfSkill(skill).join(" "), NOTE_BYTES)].filter(Boolean).join("\n");
   const variable = pluginVariableIn(instructions);
-  const frame = FRAME_BYTES + (skill.requires || skill.shared || variable ? NEEDS_BYTES : 0);
+  const mayLink = context.options.transport === "http" && (skill.requires || hasScriptsOrAssets(skill));
+  const frame =
+    FRAME_BYTES + (skill.requires || skill.shared || variable ? NEEDS_BYTES : 0) + (mayLink ? LINK_BYTES : 0);
   const pages = splitPages(instructions, replyBytes - frame - jsonBytes(list));
   const [first, last] = page === "all" ? [1, pages.length] : [page, page];
   checkPage(first, pages.length, skill.id);
@@ -76,12 +80,13 @@ async function heading(
   return lines.filter(Boolean).join("\n");
 }
 
-async function whereItsFilesAre(skill: Skill, variable: string | undefined, { catalog, options }: ReplyContext) {
+async function whereItsFilesAre(skill: Skill, variable: string | undefined, context: ReplyContext) {
+  const { catalog, options } = context;
   const layout = layoutOf(catalog, skill);
   const all = [skill, ...layout.required.map((required) => required.skill)];
   const wantsCopy =
     all.some(hasScriptsOrAssets) || (options.transport === "stdio" && (skill.shared || (variable && skill.plugin)));
-  const copy = wantsCopy ? await whereOnDisk(catalog, skill, options) : undefined;
+  const copy = wantsCopy ? await whereOnDisk(skill, context) : undefined;
   const pluginRoot = copy?.folder && resolve(copy.folder, fromSkill(layout, layout.pluginRoot ?? ""));
   const aboutSkills = [requirementsNote(catalog, layout), unmetNote(layout)];
   return [

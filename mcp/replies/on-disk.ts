@@ -1,7 +1,8 @@
 import { ContentError, describeError } from "../../catalog/base/errors.ts";
+import { oneLine } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { MANIFEST_FILE, type Skill } from "../../schema/manifest.ts";
-import type { ServerOptions } from "../options.ts";
+import type { ArchiveLink, ReplyContext } from "../tool.ts";
 import { referenceTo } from "./calls.ts";
 
 const READ_AS_TEXT = /\.(md|mdx|markdown|txt|rst)$|^(licen[cs]e|notice|skill\.(ya?ml|json)|agents\/openai\.yaml)$/i;
@@ -12,27 +13,41 @@ export function hasScriptsOrAssets({ files, shared = [] }: Skill): boolean {
 }
 
 /** Where the skill's files are on the agent's disk, or else how to get them there. */
-export async function whereOnDisk(
-  catalog: Catalog,
-  skill: Skill,
-  options: ServerOptions,
-): Promise<{ note: string; folder?: string }> {
-  if (options.transport === "stdio") {
-    try {
+export async function whereOnDisk(skill: Skill, context: ReplyContext): Promise<{ note: string; folder?: string }> {
+  const { catalog, options, linkToArchive } = context;
+  const install = installCommandOf(catalog, skill);
+  try {
+    if (options.transport === "stdio") {
       const { cachedCopyOf } = await import("../../catalog/install/disk/cached-copy.ts");
       const folder = await cachedCopyOf(catalog, skill);
       return { folder, note: `Its files are on disk, not to be edited, in ${folder}` };
-    } catch (error) {
-      if (error instanceof ContentError) throw error;
-      // The instructions are still worth having when the cache is full or the source is down.
-      options.onWarning?.(`No local copy of ${skill.id} could be made: ${describeError(error)}`);
     }
+    const link = await linkToArchive?.(catalog, skill);
+    if (link) return { note: downloadNote(link) + (install ? `\nOr run: ${install}` : "") };
+  } catch (error) {
+    if (error instanceof ContentError) throw error;
+    // The instructions are still worth having when the cache is full or the source is down.
+    const copy = options.transport === "stdio" ? "local copy" : "archive";
+    options.onWarning?.(`No ${copy} of ${skill.id} could be made: ${describeError(error)}`);
   }
-  const source = publicSourceOf(catalog, skill);
-  // An installed copy has no shared files.
-  const install =
-    source && !skill.shared ? `, or run: skillquay install ${referenceTo(catalog, skill)} --from ${source}` : ".";
-  return { note: `Its files are not on your disk. To run or use one, save it from read_skill_file${install}` };
+  return {
+    note: `Its files are not on your disk. To run or use one, save it from read_skill_file${install ? `, or run: ${install}` : "."}`,
+  };
+}
+
+function downloadNote({ url, digest, folder, minutes }: ArchiveLink): string {
+  return [
+    `Its files are not on your disk. To run or use one, download this zip within ${minutes} minutes, check its digest, ` +
+      `and unpack it into an empty folder. The skill is in ${oneLine(folder)}/ there.`,
+    url,
+    digest,
+  ].join("\n");
+}
+
+function installCommandOf(catalog: Catalog, skill: Skill): string | undefined {
+  // An installed copy has no shared files, and no build has a restricted source.
+  const source = skill.shared || catalog.groupsOf(skill) ? undefined : publicSourceOf(catalog, skill);
+  return source && `skillquay install ${referenceTo(catalog, skill)} --from ${source}`;
 }
 
 const MAX_SOURCE = 200;

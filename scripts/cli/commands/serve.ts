@@ -4,7 +4,7 @@ import { counted, oneLine } from "../../../catalog/base/text.ts";
 import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { withoutTokenEnv } from "../../../catalog/sources/source-token.ts";
-import { checkExposure, type Log, tokensIn } from "../../../mcp/http/options.ts";
+import { checkExposure, type Log, linkSecretsIn, tokensIn } from "../../../mcp/http/options.ts";
 import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
 import { historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
@@ -66,12 +66,23 @@ async function overStdio(sources: string[], flags: Flags): Promise<void> {
 
 async function overHttp(sources: string[], flags: Flags): Promise<void> {
   const tokens = tokensIn(process.env.SKILLQUAY_AUTH_TOKEN);
-  const access = { ...addressOf(flags), public: flags.public, url: flags.url, tokens, signIn: signInOf(flags) };
+  const linkSecrets = linkSecretsIn(process.env.SKILLQUAY_LINK_SECRET);
+  const access = {
+    ...addressOf(flags),
+    public: flags.public,
+    url: flags.url,
+    tokens,
+    linkSecrets,
+    signIn: signInOf(flags),
+  };
   checkExposure(access);
   const log = jsonLog(flags);
   const onWarning = (message: string) => log("warn", "warning", { message });
   if (access.public && tokens.length > 0) onWarning("SKILLQUAY_AUTH_TOKEN is set, so --public is ignored.");
   else if (access.public && access.signIn) onWarning("--oidc-issuer is set, so --public is ignored.");
+  if (access.signIn && linkSecrets.length === 0) {
+    onWarning("Agents get no links to a skill's scripts, since SKILLQUAY_LINK_SECRET is not set.");
+  }
 
   const [live, { startHttp }] = await Promise.all([
     follow(sources, flags, onWarning),
