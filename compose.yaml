@@ -1,4 +1,5 @@
 # A shared server: SKILLQUAY_AUTH_TOKEN=... docker compose up. See docs/deploy.md.
+# To have people sign in (--oidc-issuer), use deploy/sign-in/compose.yaml instead.
 services:
   skillquay:
     build: .

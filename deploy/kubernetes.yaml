@@ -1,4 +1,5 @@
 # Two replicas in front of a published catalog. Set the image and SKILLQUAY_SOURCE; docs/deploy.md has the rest.
+# To have people sign in (--oidc-issuer), add sign-in/kubernetes-patch.yaml.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -33,7 +34,8 @@ spec:
       containers:
         - name: skillquay
           image: registry.example.com/skillquay:0.1.0
-          args: ["--http"]
+          # --url is the address of your Ingress. Links to a skill's scripts start with it.
+          args: ["--http", "--url=https://skills.example.com/mcp"]
           env:
             - name: SKILLQUAY_SOURCE
               value: https://skills.example.com/manifest.json
