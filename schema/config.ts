@@ -33,6 +33,8 @@ const additionalSourceSchema = z.strictObject({
   scope: name.optional().describe("The prefix of this source's ids. The default comes from its location."),
   ref: z.string().optional().describe("A branch, tag or commit."),
   path: z.string().optional().describe("The sub-folder to read."),
+  include: z.array(z.string()).optional().describe("Patterns of the ids or folders of the only skills to take."),
+  exclude: z.array(z.string()).optional().describe("Patterns of the ids or folders of skills not to take."),
   tokenEnv: z.string().optional().describe("The environment variable that holds this source's token."),
   groups: z
     .array(z.string().trim().min(1, "expected the name of a group"))

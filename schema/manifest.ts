@@ -62,6 +62,13 @@ const releaseSchema = z.object({
   tags: releaseShape.tags.optional().describe("Absent from older manifests, which describe only the present release."),
 });
 
+export const upstreamSchema = z.object({
+  source: z.string().describe("A git URL, or the URL of a manifest."),
+  commit: commitSchema.optional(),
+  path: z.string().optional().describe("The skill's folder in that repository."),
+  edited: z.boolean().optional().describe("The copy differs from the original."),
+});
+
 const skillSchema = z.object({
   id: idSchema,
   ...releaseShape,
@@ -69,6 +76,7 @@ const skillSchema = z.object({
   otherPaths: z.array(z.string()).optional().describe("Where its source has identical copies of it."),
   uncommitted: z.boolean().optional().describe("It differs from its source's commit."),
   created: z.string().optional().describe("When it first appeared, in ISO 8601."),
+  upstream: upstreamSchema.optional().describe("Where a vendored skill was copied from."),
   formerIds: z.array(idSchema).optional(),
   deprecated: z.object({ reason: z.string().optional(), successor: idSchema.optional() }).optional(),
   releases: z.array(releaseSchema).optional().describe("Past releases, newest first."),

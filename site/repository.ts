@@ -45,3 +45,11 @@ export function repositoryOf(manifest: Manifest, scope?: string): Repository | u
     newIssue: (title) => forge.newIssue && `${url}/${forge.newIssue}${encodeURIComponent(title.toWellFormed())}`,
   };
 }
+
+/** The page of a vendored copy's original: its folder at the copied commit, or else the catalog that offered it. */
+export function originOf({ source, commit, path = "" }: NonNullable<Skill["upstream"]>) {
+  const home = webUrlOf(source)?.replace(/\/manifest\.json$/, "");
+  if (!home) return undefined;
+  const parts = commit ? [(forgeOf(home) ?? GITHUB).view, commit, path].join("/").split("/") : [];
+  return { name: home.replace(/^https?:\/\//, ""), url: [home, ...parts.map(encodeURIComponent)].join("/"), commit };
+}

@@ -22,7 +22,8 @@ export interface GateOptions {
   prepare?(target: Target): Promise<void>;
 }
 
-const NO_OWN_SKILLS = "This catalog has no skills of its own, and additional sources are not checked.";
+const NO_OWN_SKILLS =
+  "This catalog has no skills of its own, and additional sources are checked only with --sources or --base.";
 
 /** Lints a catalog on disk, or a part of one. */
 export async function lintPath(path: string, options: GateOptions = {}): Promise<Report> {
@@ -74,13 +75,13 @@ export async function runGate({ root, within, isPreview }: Target, tree: Tree, b
   if (!base) return { root, skills, scores, findings: shown(linted.findings), notes };
 
   const { reviewChange } = await import("./change/review-change.ts");
-  const review = await reviewChange(base, { tree, ...linted }, { within, shown, isPreview });
+  const review = await reviewChange(base, { tree, ...linted }, { root, within, shown, isPreview });
   return { root, skills, scores, ...review, notes: [...notes, ...review.notes] };
 }
 
 function isEmpty({ skills, findings, notes, change }: Report): boolean {
   return (
     !notes.includes(NO_OWN_SKILLS) &&
-    [skills, findings, change?.skills, change?.existing].every((list) => !list?.length)
+    [skills, findings, change?.skills, change?.plugins, change?.existing].every((list) => !list?.length)
   );
 }

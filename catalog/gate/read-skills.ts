@@ -2,6 +2,7 @@ import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { inBatches, totalSize } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
 import type { WithBytes } from "../model/catalog.ts";
+import { reachableFilesOf } from "../model/shared-files.ts";
 import type { ReadResult } from "../read/read-tree.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { FileLocation } from "../tree/tree.ts";
@@ -20,10 +21,10 @@ export function readerOf({ locators }: ReadResult): FileReader {
   };
 }
 
-/** Each skill with its files, a batch at a time. */
+/** Each skill with its own and its shared files, a batch at a time. */
 export async function* withFiles(skills: Skill[], read: FileReader): AsyncGenerator<[Skill, WithBytes<SkillFile>[]]> {
-  for (const batch of inBatches(skills, ({ files }) => totalSize(files))) {
-    const unclaimed = await read(batch.flatMap(({ files }) => files));
-    for (const skill of batch) yield [skill, unclaimed.splice(0, skill.files.length)];
+  for (const batch of inBatches(skills, (skill) => totalSize(reachableFilesOf(skill)))) {
+    const unclaimed = await read(batch.flatMap(reachableFilesOf));
+    for (const skill of batch) yield [skill, unclaimed.splice(0, reachableFilesOf(skill).length)];
   }
 }

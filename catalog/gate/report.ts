@@ -1,7 +1,9 @@
 import type { Finding } from "../../schema/finding.ts";
 import type { Skill } from "../../schema/manifest.ts";
+import { groupBy } from "../base/collections.ts";
 import { isWithin } from "../base/paths.ts";
 import { counted } from "../base/text.ts";
+import { isAutomatic } from "../lint/capabilities/kinds.ts";
 import type { SafetyScore } from "../lint/score.ts";
 import type { ChangeSummary } from "./change/summary.ts";
 
@@ -11,7 +13,7 @@ export interface Report {
   root: string;
   /** The skills that were asked about, withheld ones included. */
   skills: Skill[];
-  /** With a base, only those that the change touches or causes. */
+  /** With a base, only those that the change causes. */
   findings: Finding[];
   change?: ChangeSummary;
   /** By id. They take another pass over every file, so they are worked out only when they are asked for. */
@@ -40,9 +42,24 @@ export function describeTally(findings: Finding[]): string {
 export function conclusionOf({ skills, findings, change }: Report): string {
   const checked = `Checked ${counted(skills.length, "skill")}: ${describeTally(findings)}`;
   if (!change) return `${checked}.`;
-  if (change.existing.length === 0) return `${checked} in this change.`;
-  const existing = `Already there, and not held against it: ${describeTally(change.existing)}`;
-  return `${checked} in this change. ${existing} (lint without --base lists them).`;
+  const automatic = describeAutomatic(change);
+  const sentences = [
+    `${checked} in this change.`,
+    automatic && `It brings ${automatic}.`,
+    change.existing.length > 0 &&
+      `Already there, and not held against it: ${describeTally(change.existing)} (lint without --base lists them).`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** "2 new hooks and 1 new server", or "". A report must not end on "no findings" alone when there are some. */
+export function describeAutomatic({ skills, plugins }: ChangeSummary): string {
+  const gains = [...skills, ...plugins].flatMap((subject) => subject.gains).filter(isAutomatic);
+  const counts = Array.from(
+    groupBy(gains, ({ what }) => what),
+    ([what, ofKind]) => counted(ofKind.flatMap(({ items }) => items).length, `new ${what.replace(/s$/, "")}`),
+  );
+  return counts.join(" and ");
 }
 
 const GROUPS_BY_PRIORITY = ["search/", "release/", "safety/"];

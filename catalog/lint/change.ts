@@ -1,5 +1,5 @@
 import type { Config } from "../../schema/config.ts";
-import type { Release, Skill } from "../../schema/manifest.ts";
+import type { Release, Skill, Unavailable } from "../../schema/manifest.ts";
 import type { TextLocation } from "../model/finding.ts";
 
 /** What the release/ and search/ rules look at. */
@@ -8,6 +8,20 @@ export interface Change extends EvalResults {
   config: Config;
   edits: Edit[];
   removals: Removal[];
+  sources: SourceEdit[];
+}
+
+/** An additional source that the change adds or alters. */
+export interface SourceEdit {
+  scope: string;
+  /** Its entry in the config. */
+  at: TextLocation;
+  /** The commit that was reviewed. */
+  commit?: string;
+  /** Why some or all of what it will publish passes no review. */
+  unreviewed?: string;
+  /** Its skills that are newly withheld. */
+  withheld: Unavailable[];
 }
 
 /** A skill that the change adds, or whose files it alters. */
@@ -22,6 +36,8 @@ export interface Edit {
   /** A past release with this label and other content. */
   sameVersion?: Pick<Release, "commit">;
   isWithdrawn: boolean;
+  /** It is a vendored copy, exactly as the lock records it. */
+  isUpstreamCopy: boolean;
 }
 
 /** An id that no longer answers. */

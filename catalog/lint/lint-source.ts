@@ -15,7 +15,9 @@ import type { SkillRecord } from "../read/skill-record.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
+import { lintPlugins } from "./lint-plugins.ts";
 import { type AddPast, matchWithdrawals } from "./match-withdrawals.ts";
+import { listPluginFolders, type PluginFolder } from "./plugin-folders.ts";
 import type { LintedSource } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
@@ -23,8 +25,9 @@ interface LintOptions extends Pick<ReadOptions, "onProgress">, Pick<RuleOptions,
   addPast?: AddPast;
 }
 
-export interface LintResult extends LoadedTree {
+export interface LintResult extends LoadedTree, Pick<LintedSource, "inConfig"> {
   reading: ReadResult;
+  plugins: PluginFolder[];
   /** The reading's, and those about the source as a whole. In order, after severities and waivers. */
   findings: Finding[];
 }
@@ -54,10 +57,24 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
     texts,
     rules: allRules,
   };
-  const aboutSource = allRules
-    .filter((rule) => policy.severityOf(rule) !== "off")
-    .flatMap((rule) => Array.from(rule.checkSource?.(source) ?? [], (problem) => findingOf(rule, problem)));
-  return { ...loaded, reading, findings: inOrder([...reading.findings, ...policy.apply(aboutSource)]) };
+  const rules = allRules.filter((rule) => policy.severityOf(rule) !== "off");
+  const aboutSource = rules.flatMap((rule) =>
+    Array.from(rule.checkSource?.(source) ?? [], (problem) => findingOf(rule, problem)),
+  );
+  const skillFolders = [...reading.skills, ...reading.withheld].flatMap(({ path, otherPaths = [] }) => [
+    path,
+    ...otherPaths,
+  ]);
+  const plugins = listPluginFolders(published, reading.pluginFiles, skillFolders);
+  // A shared file was checked with each skill that carries it. inOrder drops the repeats.
+  const others = policy.apply([...aboutSource, ...(await lintPlugins(plugins, rules))]);
+  return {
+    ...loaded,
+    reading,
+    plugins,
+    inConfig: source.inConfig,
+    findings: inOrder([...reading.findings, ...others]),
+  };
 }
 
 /** Few bodies are ever compared, and bytes cost the garbage collector nothing to keep. */

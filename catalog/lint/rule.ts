@@ -21,11 +21,13 @@ export interface LintedSource {
   rules: readonly Rule[];
 }
 
-/** A plugin with all its files in memory, those of its skills included. Paths start at its folder. */
+/** A plugin with its files in memory. Paths start at its folder. */
 export interface OpenPlugin {
   files: OpenFile[];
   /** What marketplaces say of it, as JSON. */
   marketplaceEntries: string[];
+  /** Whether a file belongs to one of its skills, or to another plugin. */
+  skips(path: string): boolean;
 }
 
 export interface Rule extends SkillRule {

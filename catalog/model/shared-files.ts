@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { SharedFile, Skill } from "../../schema/manifest.ts";
+import type { SharedFile, Skill, SkillFile } from "../../schema/manifest.ts";
 import { digestOfFiles } from "../base/digest.ts";
 
 /** Without the files in `gone`, and without those that were reached through them, which are added to it. */
@@ -22,4 +22,9 @@ export function sharedFilesOf(release: Pick<Skill, "path" | "shared">): SharedFi
 /** Differs whenever a shared file does. Undefined for a release that has none. */
 export function sharedDigestOf(release: Pick<Skill, "path" | "shared">): string | undefined {
   return release.shared?.length ? digestOfFiles(sharedFilesOf(release)) : undefined;
+}
+
+/** Its own files and its shared ones, all by their paths from its own folder. */
+export function reachableFilesOf(release: Pick<Skill, "path" | "files" | "shared">): SkillFile[] {
+  return [...release.files, ...sharedFilesOf(release)];
 }

@@ -22,6 +22,8 @@ export interface Candidate {
   path: string;
   /** What the name must match. The root of a repository or an archive has none. */
   folderName?: string;
+  /** It lies in the folder of another skill, other than one at the top of the source. */
+  isNested?: boolean;
   archive?: string;
   /** The file that makes it a skill, as a path in the source. */
   marker: string;
@@ -112,7 +114,8 @@ function candidateAt(published: PublishedTree, marker: string): Candidate {
   const path = parentOf(marker);
   const listed = listSkillFiles(published, path);
   const refusal = listed.refusal ?? instructionsTooLong(listed.files.find((file) => isSkillFile(file.path)));
-  return { path, folderName: baseName(path) || undefined, marker, ...listed, refusal };
+  const isNested = Boolean(published.skillFolderOf(path));
+  return { path, folderName: baseName(path) || undefined, isNested, marker, ...listed, refusal };
 }
 
 export function instructionsTooLong(file: { path: string; size: number } | undefined): string | undefined {

@@ -15,10 +15,10 @@ import type { LoadedRuleFile } from "./rule-files.ts";
 
 const INSTALLED: Hidden = { cause: "installed", reason: "it is an installed copy" };
 
-/** The folders of installed copies, from the same top as `tree.folder`, and the locks that cannot be read. */
+/** The folders of installed and of vendored copies, from the same top as `tree.folder`, and the locks that cannot be read. */
 export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fromTop: (path: string) => string) {
   const folders: string[] = [];
-  const vendored = new Set<string>();
+  const vendored = new Map<string, LockedSkill>();
   const broken: { path: string; reason: string }[] = [];
   let index: PublishedTree | undefined;
   /** An agent's folder is often a link to another. */
@@ -33,8 +33,9 @@ export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fr
   for (const { path, content } of files.filter((file) => baseName(file.path) === LOCK_FILE)) {
     const project = projectOf(parentOf(path));
     try {
-      for (const { id, agents: names, dirs = [], source, path: original } of entriesOf(content)) {
-        for (const dir of dirs) vendored.add(fromTop(posix.join(project, dir, nameOf(id))));
+      for (const entry of entriesOf(content)) {
+        const { id, agents: names, dirs = [], source, path: original } = entry;
+        for (const dir of dirs) vendored.set(fromTop(posix.join(project, dir, nameOf(id))), entry);
         const own = source === "." && original !== undefined ? fromTop(joinPath(project, original)) : undefined;
         // An agent that a later release added could keep its skills in any of the known folders.
         const homes = names.flatMap((name) => {
@@ -66,7 +67,7 @@ export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fr
       if (isWithin(skill, top) && keys.has(shortHash(pathBelow(skill, top)))) folders.push(skill);
     }
   }
-  return { folders: folders.map((folder) => [folder, INSTALLED] as const), broken };
+  return { folders: folders.map((folder) => [folder, INSTALLED] as const), vendored, broken };
 }
 
 function projectOf(lockFolder: string): string {

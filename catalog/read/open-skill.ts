@@ -16,7 +16,7 @@ import { leftOut, unreadable } from "./rules.ts";
 import { readSidecar, type Sidecar } from "./sidecar.ts";
 
 /** A skill with all its bytes in memory: what lint rules look at. */
-export interface OpenSkill extends Pick<Candidate, "path" | "folderName" | "archive"> {
+export interface OpenSkill extends Pick<Candidate, "path" | "folderName" | "isNested" | "archive"> {
   /** Its id, unless another skill shares it. */
   name: string;
   digest: string;
@@ -93,10 +93,10 @@ export function openSkill(candidate: Candidate, files: OpenFile[]): OpenResult {
 
   const fields = fieldsOf(document.body, document.frontmatter, sidecar?.yaml);
   if (fields.description === "") return refuse(candidate, "it has neither a description nor instructions", findings);
-  const { path, folderName, archive } = candidate;
+  const { path, folderName, isNested, archive } = candidate;
   const name = nameFor(candidate, document.frontmatter, sidecar?.yaml);
   const digest = digestOfFiles(files.map(({ record }) => record));
-  const skill = { path, folderName, archive, name, digest, files, entry, document, sidecar, fields };
+  const skill = { path, folderName, isNested, archive, name, digest, files, entry, document, sidecar, fields };
   return { candidate, skill, findings: [...candidate.findings, ...findings] };
 }
 

@@ -34,9 +34,20 @@ export async function* readRecords(
   let previousPath: string | undefined;
   for await (const read of readCandidates(candidates)) {
     const { candidate, files, refusal } = read;
-    const { path, folderName, archive, marker, findings } = candidate;
+    const { path, folderName, isNested, archive, marker, findings } = candidate;
     const contents = files.map((file) => [file.path, file.sourcePath, file.digest, file.executable, file.lfs]);
-    const inputs = [policy.digest, checks?.(candidate), path, folderName, archive, marker, findings, refusal, contents];
+    const inputs = [
+      policy.digest,
+      checks?.(candidate),
+      path,
+      folderName,
+      isNested,
+      archive,
+      marker,
+      findings,
+      refusal,
+      contents,
+    ];
     // A skill's past releases follow one another, and share an entry.
     if (cacheAs && path !== previousPath) memo.startItem(path);
     previousPath = path;

@@ -2,11 +2,12 @@
 
 import { posix } from "node:path";
 import { CONFIG_FILE, type Config, configSchema } from "../../schema/config.ts";
+import type { LockedSkill } from "../../schema/lock.ts";
 import { MANIFEST_FILE } from "../../schema/manifest.ts";
 import { isArchive, isConfigFile } from "../../schema/names.ts";
 import { describeError, UserError } from "../base/errors.ts";
 import { parseIgnoreFile } from "../base/ignore-patterns.ts";
-import { baseName, cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
+import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
 import { compareText, unixTextOf } from "../base/text.ts";
 import { isMarker } from "../model/markers.ts";
 import { type Hidden, PublishRules } from "../model/published.ts";
@@ -37,6 +38,8 @@ export interface SourceRules {
   /** Those in the tree that cannot be read. All that they could have hidden is hidden. */
   brokenConfigs: Tree["unreadable"];
   brokenLocks: Tree["unreadable"];
+  /** The lock's entry for each copy that `install --dir` put in the tree, by its folder. */
+  vendored: Map<string, LockedSkill>;
   /** Of the additional sources. */
   scopes: string[];
   /** The folders and archives that look like skills, hidden or not. */
@@ -101,6 +104,11 @@ export async function readRules(tree: Tree, options: RuleOptions = {}): Promise<
     nested: nested.filter(concernsSkills),
     brokenConfigs: brokenConfigs.filter(concernsSkills),
     brokenLocks: installed.broken.filter(concernsSkills),
+    vendored: new Map(
+      [...installed.vendored].flatMap(([folder, entry]) =>
+        isWithin(folder, tree.folder) ? [[pathBelow(folder, tree.folder), entry]] : [],
+      ),
+    ),
     scopes,
     skillPaths,
   };

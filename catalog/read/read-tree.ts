@@ -97,7 +97,11 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
   const readShares = [...read.keys()].flatMap((record) => shares.get(record) ?? []);
 
   const assigned = assignIds([...read.keys()], options.subfolder, (path) => plugins.holding(path)[0]?.name);
-  const aboutNames = policy.apply(assigned.findings);
+  // A skill with an invalid name goes by its folder's. If that one is shared, fixing the name fixes both.
+  const misnamed = new Set(
+    findings.flatMap(({ rule, severity, file }) => (rule === "spec/name" && severity === "error" ? file : [])),
+  );
+  const aboutNames = policy.apply(assigned.findings).filter(({ file }) => !misnamed.has(file));
   const byFile = groupBy(aboutNames, ({ file }) => file);
   const all = [...assigned.ids]
     .map(([record, { id, otherPaths }]): Skill => {

@@ -3,23 +3,35 @@ import { CONFIG_FILE, type Config } from "../../schema/config.ts";
 import { keepFromChildren } from "../base/child-environment.ts";
 import { parsePageUrl } from "../base/page-url.ts";
 import { isUrl } from "../base/repository-url.ts";
+import type { Narrowing } from "../model/narrow-source.ts";
 import { SourceListError } from "../model/restricted.ts";
 import { defaultScope } from "../model/scope.ts";
 import { withHome } from "./parse-spec.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 
-export type ScopedSpec = SourceSpec & { scope: string };
+export type ScopedSpec = SourceSpec & Narrowing;
 type ListedSource = Config["sources"][number];
 
 /** The sources after the first: those that its config names, if it is a local one, and then the operator's. */
-export function additionalSources(first: OpenSource, named: readonly SourceSpec[], options: OpenOptions): ScopedSpec[] {
+export function additionalSources(
+  first: Pick<OpenSource, "config" | "folder">,
+  named: readonly SourceSpec[],
+  options: OpenOptions,
+): ScopedSpec[] {
   const { config, folder } = first;
   if (folder === undefined) warnOfIgnoredSources(config, options);
-  const configured = folder === undefined ? [] : (config?.sources ?? []).map((entry) => specOf(entry, folder));
-  const specs = [...configured, ...named].map((spec) => ({
-    ...spec,
-    scope: spec.scope ?? defaultScope(spec.location),
-  }));
+  const configured =
+    folder === undefined
+      ? []
+      : (config?.sources ?? []).map((entry) => ({
+          ...specOf(entry, folder),
+          include: entry.include,
+          exclude: entry.exclude,
+        }));
+  const specs = [...configured, ...named].map((spec) => {
+    const scope = spec.scope ?? defaultScope(spec.location);
+    return { ...spec, scope, removed: Object.keys(config?.removed ?? {}).filter((id) => id.startsWith(`${scope}/`)) };
+  });
   const twice = specs.find(({ scope }, index) => specs.findIndex((other) => other.scope === scope) !== index);
   if (twice) {
     const hint = `Give one its own, as "scope" in ${CONFIG_FILE} or as scope=SOURCE on the command line.`;

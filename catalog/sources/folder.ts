@@ -9,6 +9,7 @@ import { mainBranchOf } from "../git/branches.ts";
 import { gitIn, gitSetting, records, resolveCommit } from "../git/local.ts";
 import type { GitLocation } from "../git/location.ts";
 import { findCheckout, upwardsInCheckout } from "../tree/checkout.ts";
+import { listCommit } from "../tree/commit.ts";
 import { listFolder } from "../tree/disk.ts";
 import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 import { withCommittedBytes } from "./tree/committed-bytes.ts";
@@ -35,11 +36,16 @@ export const open: OpenKind = async (spec, options) => {
 async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, options: OpenOptions) {
   const { repository } = where;
   const commit = await commitOf(repository, spec.ref ?? "HEAD");
-  const source = await openCommit(
-    { ...where, commit, branch: await editBranchOf(repository, spec, options) },
-    spec,
-    options,
-  );
+  const git = { ...where, commit, branch: await editBranchOf(repository, spec, options) };
+  const inCatalog = await openCommit(git, spec, options);
+  // As on disk, a config may exclude a folder of its checkout only to list it as a source.
+  const source =
+    spec.isListed && !inCatalog.hasSkills && !isBareRepository(repository)
+      ? reported(
+          await openTree(await listCommit(repository, commit, git.folder), { git, isPreview: true }, spec, options),
+          options,
+        )
+      : inCatalog;
   if (spec.ref === undefined) return source;
   const branch = await mainBranchOf(repository);
   const tips = await Promise.all(

@@ -2,11 +2,13 @@
 // the first source's changes from being served, withdrawals among them.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { digestOf } from "../base/digest.ts";
 import { describeError, UserError } from "../base/errors.ts";
 import { joinPath } from "../base/paths.ts";
 import { isUrl } from "../base/repository-url.ts";
 import { Catalog, entryOf, type Snapshot } from "../model/catalog.ts";
 import { hideReleases } from "../model/hide-releases.ts";
+import { narrowSource } from "../model/narrow-source.ts";
 import { withoutMentionsOf } from "../model/restricted.ts";
 import { withdrawalsInScope } from "../model/withdrawals.ts";
 import { type ScopedSpec, warnOfIgnoredSources } from "./additional.ts";
@@ -43,12 +45,14 @@ export async function openAdditional(spec: ScopedSpec, first: OpenSource, option
   try {
     const source = await openOrKeep(spec, { ...options, onWarning });
     if (source.stale) await checkInstructions(source);
-    const manifest = hideReleases(source.manifest, withdrawalsInScope(first.withdrawals ?? [], scope), onWarning);
+    const narrowed = narrowSource(source.manifest, spec, onWarning);
+    const manifest = hideReleases(narrowed, withdrawalsInScope(first.withdrawals ?? [], scope), onWarning);
     const taken = new Set(first.manifest.skills.map(({ id }) => id));
     const twice = manifest.skills.map(({ id }) => joinPath(scope, id)).find((id) => taken.has(id));
     if (twice) throw new UserError(`Two sources both give the id ${twice}.`, "Give one of them another scope.");
     const stale = source.stale && `${scope}: ${source.stale}`;
-    return { scope, snapshot: { ...source, manifest, stale }, folder: source.folder };
+    const revision = digestOf(JSON.stringify([source.revision, spec.include, spec.exclude]));
+    return { scope, snapshot: { ...source, manifest, revision, stale }, folder: source.folder };
   } catch (failure) {
     // A build would take the source's skills off the site.
     if (mustBeFresh(options)) throw failure;
@@ -63,8 +67,11 @@ export async function openAdditional(spec: ScopedSpec, first: OpenSource, option
 /** The source as it is now or, in a running server, as it last was. */
 async function openOrKeep(spec: ScopedSpec, options: OpenOptions): Promise<OpenSource> {
   const { following, onWarning } = options;
-  // A change of groups must not lose the last good version.
-  const key = JSON.stringify(["additional", { ...spec, groups: undefined }]);
+  // A change of groups, or of which skills are taken, must not lose the last good version.
+  const key = JSON.stringify([
+    "additional",
+    { ...spec, groups: undefined, include: undefined, exclude: undefined, removed: undefined },
+  ]);
   const { lastGood, failure } = (following?.opened.get(key) ?? {}) as Memory;
   try {
     // An edit in a folder must not wait for a host that is known to be down.

@@ -8,6 +8,7 @@ import { applyConfig } from "../model/apply-config.ts";
 import type { Snapshot } from "../model/catalog.ts";
 import { restrictedScopesOf } from "../model/restricted.ts";
 import type { Withdrawal } from "../model/withdrawals.ts";
+import type { Tree } from "../tree/tree.ts";
 
 /** One source, as the operator or a local config named it. */
 export interface SourceSpec {
@@ -70,6 +71,8 @@ export interface OpenSource extends Snapshot {
   /** What its configs withdraw. That is applied to its own skills already, and may also name other sources'. */
   withdrawals?: readonly Withdrawal[];
 
+  /** All its files, published or not. A manifest has none. */
+  tree?: Tree;
   /** The folder on this machine that the source is, when it is one. Only its config may name additional sources. */
   folder?: string;
 }

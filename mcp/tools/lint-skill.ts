@@ -6,6 +6,7 @@ import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
 import { type Capabilities, gainsBetween } from "../../catalog/lint/capabilities/kinds.ts";
 import { lintDraft, lintServed } from "../../catalog/lint/lint-skill.ts";
 import { safetyScore } from "../../catalog/lint/score.ts";
+import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
 import type { Finding } from "../../schema/finding.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
 import { pinned } from "../replies/calls.ts";
@@ -28,7 +29,9 @@ export const tool = defineTool({
     const skill = id === undefined ? undefined : catalog.resolve(id);
     const findings = skill ? await lintServed(catalog, skill) : lintDraft(text ?? "");
     const draft = { entry: SKILL_FILE, files: [{ path: SKILL_FILE, bytes: Buffer.from(text ?? "") }] };
-    const capabilities = capabilitiesOf(skill ? { ...skill, files: await catalog.readFiles(skill.files) } : draft);
+    const capabilities = capabilitiesOf(
+      skill ? { ...skill, files: await catalog.readFiles(reachableFilesOf(skill)) } : draft,
+    );
     const pages = splitPages(report(findings, capabilities), replyBytes - FOOTER_BYTES);
     checkPage(page, pages.length, "the report");
     const same = skill ? { id: pinned(skill) } : { text: "<the same text>" };

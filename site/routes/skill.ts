@@ -4,6 +4,7 @@ import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
 import type { Capabilities } from "../../catalog/lint/capabilities/kinds.ts";
 import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
 import { entryOf } from "../../catalog/model/catalog.ts";
+import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
 import { splitDocument } from "../../catalog/read/frontmatter.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
@@ -64,7 +65,7 @@ async function skillView(site: Site, root: string, present: Skill, release: Skil
 }
 
 async function analyze({ catalog }: Site, { entry, description, ...release }: Skill, text: string) {
-  const files = await catalog.readFiles(release.files);
+  const files = await catalog.readFiles(reachableFilesOf(release));
   const capabilities = capabilitiesOf({ entry, files });
   return {
     capabilities,

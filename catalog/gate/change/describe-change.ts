@@ -10,7 +10,12 @@ import { runEvals } from "./run-evals.ts";
 import { entryPathOf, locateField, type Side } from "./side.ts";
 import { isHigher, pastReleases } from "./versions.ts";
 
-export async function describeChange(base: Base, pairs: Pair[], before: Side, after: Side): Promise<Change> {
+export async function describeChange(
+  base: Base,
+  pairs: Pair[],
+  before: Side,
+  after: Side,
+): Promise<Omit<Change, "sources">> {
   return {
     config: after.config,
     edits: await editsIn(pairs, base, before, after),
@@ -34,9 +39,10 @@ async function editsIn(pairs: Pair[], base: Base, past: Side, present: Side): Pr
     edits.push({
       before,
       after,
-      changedFiles: changedFiles({ before, after }),
+      changedFiles: changedFiles(before?.files, after.files),
       versionAt: await locateField(present, after, "version"),
       isBumped: version !== undefined && (before?.version === undefined || isHigher(version, before.version)),
+      isUpstreamCopy: present.vendored.get(after.path)?.digest === digest,
       sameVersion: sameVersion?.digest === digest ? undefined : sameVersion,
       isWithdrawn: withdrawals.some((withdrawal) =>
         covers(withdrawal, { ...skillRefOf({ ...after, formerIds }), version, digest }),

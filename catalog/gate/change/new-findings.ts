@@ -51,7 +51,7 @@ function fingerprintOf({ finding, passage }: Quoted, file: string): string {
 
 const isSafety = ({ rule }: Finding) => rule.startsWith("safety/");
 
-async function withPassages({ findings, published }: Side): Promise<Quoted[]> {
+export async function withPassages({ findings, published }: Pick<Side, "findings" | "published">): Promise<Quoted[]> {
   // A member of an archive is not a file of the tree. The whole archive stands for its passage.
   const fileOf = (path: string) => [path, ...ancestorsOf(path)].flatMap((above) => published.files.get(above) ?? [])[0];
   const files = [...new Set(findings.filter(isSafety).flatMap(({ file }) => fileOf(file) ?? []))];

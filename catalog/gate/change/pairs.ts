@@ -1,14 +1,17 @@
-import type { Skill } from "../../../schema/manifest.ts";
+import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { compareText } from "../../base/text.ts";
 import { latestId } from "../../model/renames.ts";
+import { sharedDigestOf } from "../../model/shared-files.ts";
 import { type Side, skillsOf } from "./side.ts";
 import { findSimilarSkills } from "./similar-skills.ts";
 
 /** One skill before and after a change. */
 export type Pair = Present | { before: Skill; after?: undefined };
 export type Present = { before?: Skill; after: Skill };
+
+type Listed = Pick<SkillFile, "path" | "digest" | "executable">;
 
 export type Status = "added" | "removed" | "renamed" | "changed" | "moved" | "unchanged";
 
@@ -52,18 +55,18 @@ export function statusOf({ before, after }: Pair): Status {
   if (!before) return "added";
   if (!after) return "removed";
   if (nameOf(before.id) !== nameOf(after.id)) return "renamed";
-  if (before.digest !== after.digest) return "changed";
+  if (before.digest !== after.digest || sharedDigestOf(before) !== sharedDigestOf(after)) return "changed";
   return before.path === after.path ? "unchanged" : "moved";
 }
 
-/** Whether the skill's files are new or different. */
+/** Whether the skill's own files are new or different. */
 export function isEdited(pair: Pair): boolean {
   return pair.after !== undefined && pair.before?.digest !== pair.after.digest;
 }
 
-/** The skill's files that are new, gone or different, if only in their run bit. */
-export function changedFiles({ before, after }: Pair): string[] {
-  const files = [before, after].flatMap((skill) => skill?.files ?? []);
+/** The paths of files that are new, gone or different, if only in their run bit. */
+export function changedFiles(before: readonly Listed[] = [], after: readonly Listed[] = []): string[] {
+  const files = [...before, ...after];
   return [...groupBy(files, ({ path }) => path)]
     .filter(([, [old, file]]) => old.digest !== file?.digest || Boolean(old.executable) !== Boolean(file.executable))
     .map(([path]) => path);

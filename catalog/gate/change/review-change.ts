@@ -1,20 +1,24 @@
 import type { Finding } from "../../../schema/finding.ts";
+import { isWithin } from "../../base/paths.ts";
 import { isShallow, UNSHALLOW_HINT } from "../../history/published-range.ts";
+import type { Edit } from "../../lint/change.ts";
 import { allRules } from "../../lint/rules/index.ts";
 import { findingOf, inOrder } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { readerOf } from "../read-skills.ts";
 import { overlaps, type Report } from "../report.ts";
 import type { Base } from "./base.ts";
+import { changedSettings } from "./configs.ts";
 import { describeChange } from "./describe-change.ts";
 import { splitFindings } from "./new-findings.ts";
 import { pairSkills, statusOf } from "./pairs.ts";
-import { settingsToReview } from "./settings.ts";
+import { summarizePlugins } from "./plugins.ts";
 import { lintPast, type Side } from "./side.ts";
 import { summarizeSkills } from "./summary.ts";
 
 /** The part of the catalog that was asked about. */
 interface Scope {
+  root: string;
   within: string;
   isPreview?: boolean;
   shown(findings: Finding[]): Finding[];
@@ -24,28 +28,42 @@ interface Scope {
 export async function reviewChange(
   base: Base,
   after: Side,
-  { within, shown, isPreview }: Scope,
+  { root, within, shown, isPreview }: Scope,
 ): Promise<Pick<Report, "findings" | "change" | "notes">> {
   const before = await lintPast(base.tree, isPreview);
   const pairs = await pairSkills(before, after);
   const { ref, commit } = base;
   const { caused, existing } = await splitFindings(before, after, pairs);
 
-  const change = await describeChange(base, pairs, before, after);
+  const hasSources = within === "" && [before, after].some(({ config }) => config.sources.length > 0);
+  const others = hasSources
+    ? await (await import("../sources/review-sources.ts")).reviewSources(root, base, before, after)
+    : undefined;
+  const change = { ...(await describeChange(base, pairs, before, after)), sources: others?.edits ?? [] };
   const found = allRules.flatMap((rule) => Array.from(rule.checkChange?.(change) ?? [], (it) => findingOf(rule, it)));
 
   const reported = pairs
     .filter((pair) => statusOf(pair) !== "unchanged")
     .filter((pair) => [pair.before, pair.after].some((skill) => skill && overlaps(skill, within)));
+  const skills = await summarizeSkills(reported, readerOf(before.reading), readerOf(after.reading));
+  const pluginsIn = ({ plugins }: Side) => plugins.filter((plugin) => overlaps(plugin, within));
+  const plugins = await summarizePlugins(pluginsIn(before), pluginsIn(after));
   const missesLabels = change.edits.some(({ after }) => after.version) && (await isShallow(base.tip.repository));
   return {
-    findings: shown(inOrder([...caused, ...new RulePolicy(after.config).apply(found)])),
+    findings: shown(inOrder([...caused, ...(others?.findings ?? []), ...new RulePolicy(after.config).apply(found)])),
     change: {
       base: { ref, commit },
-      skills: await summarizeSkills(reported, readerOf(before.reading), readerOf(after.reading)),
-      settings: settingsToReview(before.config, after.config),
+      skills: [...skills, ...(others?.skills ?? [])],
+      plugins: [...plugins, ...(others?.plugins ?? [])],
+      sources: others?.sources ?? [],
+      settings: await changedSettings(before, after),
       existing: shown(existing),
+      inherited: shown(existing.filter((finding) => isInherited(finding, change.edits))),
     },
     notes: missesLabels ? [`This clone is shallow, so a reused version may go unnoticed. ${UNSHALLOW_HINT}`] : [],
   };
+}
+
+function isInherited({ rule, severity, file }: Finding, edits: Edit[]): boolean {
+  return (severity === "error" || rule.startsWith("safety/")) && edits.some(({ after }) => isWithin(file, after.path));
 }

@@ -16,6 +16,15 @@ test.each([
   ["exclude: [a/*, '!a/b']", "exclude: ['!a/b', a/*]", "Excludes reordered: !a/b, a/*"],
   ["", "paths: [skills]", "Narrowed paths: from every folder to skills"],
   ["paths: [a, b]", "paths: [./a/]", "Narrowed paths: from a, b to a"],
+  ["exclude: [a, b]", "exclude: [b]", "Exclude dropped: a"],
+  ["exclude: [a/*]", "exclude: [a/*, '!a/b']", "New exception to the excludes: !a/b"],
+  ["paths: [a/b]", "paths: [a, c]", "Widened paths: from a/b to a, c"],
+  ["removed: {vendor/a: Bad.}", "", "Removal lifted: vendor/a"],
+  [
+    "sources: [{source: a, exclude: [b]}]",
+    "sources: [{source: a}]",
+    "Skills taken from a source: a from all except b to all",
+  ],
   ["history: abc1234", "history: all", "History opened: from abc1234 to all"],
   ["withdrawn: {a@1: Bad.}", "", "Withdrawal lifted: a@1"],
   ["", "sources: [{source: 'https://u:p@example.com/a.git', ref: v1}]", "New source: https://example.com/a.git at v1"],
@@ -28,8 +37,6 @@ test.each([
 
 test.each([
   ["", "title: Ours\nrules: {release/removed: error}"],
-  ["exclude: [a, b]", "exclude: [b]"],
-  ["paths: [a/b]", "paths: [a, c]"],
   ["history: all", "history: abc1234"],
   ["waivers: [{rule: spec/yaml, path: a, reason: Old.}]", ""],
 ])("from %j to %j weakens nothing", (before, after) => {

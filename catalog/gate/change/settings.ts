@@ -26,18 +26,27 @@ const detectors: Record<string, Detector> = {
     }),
   "New exclude": (before, after) => added(before.exclude, after.exclude).filter((pattern) => !isException(pattern)),
   "Exception to the excludes dropped": (before, after) => added(after.exclude, before.exclude).filter(isException),
+  "Exclude dropped": (before, after) => added(after.exclude, before.exclude).filter((pattern) => !isException(pattern)),
+  "New exception to the excludes": (before, after) => added(before.exclude, after.exclude).filter(isException),
   "Excludes reordered": ({ exclude: before }, { exclude: after }) => {
     const keptOrder = (patterns: string[]) => patterns.filter((kept) => before.includes(kept) && after.includes(kept));
     return after.some(isException) && String(keptOrder(before)) !== String(keptOrder(after)) ? [after.join(", ")] : [];
   },
-  "Narrowed paths": (before, after) => {
-    const [from, to] = [foldersOf(before), foldersOf(after)];
-    const isNarrower = from.some((old) => !to.some((folder) => isWithin(old, folder)));
-    return isNarrower ? [`from ${describeFolders(from)} to ${describeFolders(to)}`] : [];
-  },
+  "Narrowed paths": (before, after) =>
+    reachesFurther(foldersOf(before), foldersOf(after)) ? [describePaths(before, after)] : [],
+  "Widened paths": (before, after) =>
+    reachesFurther(foldersOf(after), foldersOf(before)) ? [describePaths(before, after)] : [],
   "History opened": ({ history: from }, { history: to }) =>
     to && to !== from && from !== "all" ? [`from ${from ?? "none"} to ${to}`] : [],
   "Withdrawal lifted": (before, after) => added(Object.keys(after.withdrawn), Object.keys(before.withdrawn)),
+  "Removal lifted": (before, after) =>
+    added(Object.keys(after.removed), Object.keys(before.removed)).filter((id) => id.includes("/")),
+  "Skills taken from a source": (before, after) =>
+    after.sources.flatMap((source) => {
+      const old = before.sources.find((each) => each.source === source.source && each.scope === source.scope);
+      const [from, to] = [old ?? source, source].map(describeSelection);
+      return from === to ? [] : `${describeSource(source)} from ${from} to ${to}`;
+    }),
   "New source": (before, after) => added(before.sources.map(describeSource), after.sources.map(describeSource)),
   "Groups changed": (before, after) =>
     before.sources.flatMap((old) => {
@@ -66,6 +75,19 @@ function isException(pattern: string): boolean {
 
 function foldersOf({ paths = [""] }: Config): string[] {
   return paths.map(cleanPath);
+}
+
+/** Whether some folder lies outside all the others. */
+function reachesFurther(folders: string[], others: string[]): boolean {
+  return folders.some((folder) => !others.some((other) => isWithin(folder, other)));
+}
+
+function describePaths(before: Config, after: Config): string {
+  return `from ${describeFolders(foldersOf(before))} to ${describeFolders(foldersOf(after))}`;
+}
+
+function describeSelection({ include, exclude = [] }: Config["sources"][number]): string {
+  return (include ? include.join(", ") || "none" : "all") + (exclude.length > 0 ? ` except ${exclude.join(", ")}` : "");
 }
 
 function describeFolders(folders: string[]): string {

@@ -7,9 +7,12 @@ import { type Capabilities, type Gain, gainsBetween, rewrittenAmong } from "../.
 import { entryOf } from "../../model/catalog.ts";
 import { isWithholding } from "../../model/finding.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
+import { reachableFilesOf } from "../../model/shared-files.ts";
 import { type FileReader, withFiles } from "../read-skills.ts";
+import type { SourceSummary } from "../sources/review-sources.ts";
+import type { ConfigChange } from "./configs.ts";
 import { changedFiles, latestOf, type Pair, type Status, statusOf } from "./pairs.ts";
-import type { SettingChange } from "./settings.ts";
+import type { PluginSummary } from "./plugins.ts";
 
 /** What a reviewer should know about a change. */
 export interface ChangeSummary {
@@ -17,9 +20,13 @@ export interface ChangeSummary {
   base: { ref: string; commit: string };
   /** Those of additional sources too, under their scoped ids. */
   skills: SkillSummary[];
-  settings: SettingChange[];
+  plugins: PluginSummary[];
+  sources: SourceSummary[];
+  settings: ConfigChange[];
   /** Findings that were there before the change. */
   existing: Finding[];
+  /** The errors and safety warnings among those that are in skills which it edits. */
+  inherited: Finding[];
 }
 
 /** How a change affects what a skill or a plugin can do. */
@@ -35,6 +42,8 @@ export interface SkillSummary extends Abilities {
   status: Status;
   before?: ReleaseSummary;
   after?: ReleaseSummary;
+  /** The shared files that it had or has, and that differ. Their paths start at the source. */
+  shared: string[];
 }
 
 export interface ReleaseSummary extends Pick<Skill, "id" | "path" | "version"> {
@@ -65,12 +74,17 @@ export async function summarizeSkills(
   );
   return pairs.map((pair) => {
     const [before, after] = [pair.before && past.get(pair.before), pair.after && present.get(pair.after)];
+    const changed = changedFiles(
+      pair.before && reachableFilesOf(pair.before),
+      pair.after && reachableFilesOf(pair.after),
+    );
     return {
       id: latestOf(pair).id,
       status: statusOf(pair),
       before: before?.release,
       after: after?.release,
-      ...abilitiesOf(before?.capabilities, after?.capabilities, changedFiles(pair)),
+      ...abilitiesOf(before?.capabilities, after?.capabilities, changed),
+      shared: pair.before && pair.after ? changedFiles(pair.before.shared, pair.after.shared).map(withoutSecrets) : [],
     };
   });
 }

@@ -1,6 +1,5 @@
-import { join, sep } from "node:path";
+import { join, posix, sep } from "node:path";
 import { pathFrom } from "../../base/disk-paths.ts";
-import { joinPath } from "../../base/paths.ts";
 import { findCheckout } from "../../tree/checkout.ts";
 
 export type PathFormatter = (file: string) => string;
@@ -17,5 +16,5 @@ export function fromWorkingDirectory(root: string): PathFormatter {
 /** Paths that a code host can find, wherever the command ran. Outside a checkout the catalog stands in. */
 export function fromRepository(root: string): PathFormatter {
   const folder = pathFrom(findCheckout(root) ?? root, root);
-  return (file) => joinPath(folder, file);
+  return (file) => posix.join(folder, file);
 }

@@ -2,18 +2,37 @@ import { CONFIG_FILE } from "../../../schema/config.ts";
 import type { Finding } from "../../../schema/finding.ts";
 import { describeError } from "../../base/errors.ts";
 import { oneLine, printable } from "../../base/text.ts";
+import { describeGains } from "../../lint/capabilities/describe.ts";
+import { isAutomatic } from "../../lint/capabilities/kinds.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
+import type { ChangeSummary } from "../change/summary.ts";
 import { byPriority, conclusionOf, type Report } from "../report.ts";
-import { fromRepository } from "./display-paths.ts";
+import { describeSource } from "./change-lines.ts";
+import { fromRepository, type PathFormatter } from "./display-paths.ts";
 
 /** Workflow commands, which GitHub shows beside the diff. */
 export function render(report: Report): string {
   const displayPath = fromRepository(report.root);
   const findings = byPriority(report.findings).map((finding) => annotate(finding, displayPath(finding.file)));
-  const settings = (report.change?.settings ?? []).map(({ what, detail }) =>
-    command("notice", { title: "Review this setting", file: displayPath(CONFIG_FILE) }, [`${what}: ${detail}`]),
-  );
-  return [...findings, ...settings, conclusionOf(report)].join("\n");
+  const notices = report.change ? noticesOf(report.change, displayPath) : [];
+  return [...findings, ...notices, conclusionOf(report)].join("\n");
+}
+
+/** A check that passes is seldom opened, so what a reviewer must not miss is shown on the pull request too. */
+function noticesOf({ skills, plugins, sources, settings }: ChangeSummary, displayPath: PathFormatter): string[] {
+  const subjects = [...plugins, ...skills.map((skill) => ({ ...skill, name: skill.id }))];
+  const automatic = subjects.flatMap(({ name, gains }) => {
+    const lines = describeGains(gains.filter(isAutomatic));
+    return lines.length > 0 ? command("notice", { title: `${name} will run something unasked` }, lines) : [];
+  });
+  const file = displayPath(CONFIG_FILE);
+  return [
+    ...automatic,
+    ...settings.map(({ what, detail, file }) =>
+      command("notice", { title: "Review this setting", file: displayPath(file) }, [`${what}: ${detail}`]),
+    ),
+    ...sources.map((source) => command("notice", { title: "Additional source", file }, [describeSource(source)])),
+  ];
 }
 
 /** Without this, all that the pull request shows is an exit code. */

@@ -6,9 +6,9 @@ const MAX_SPAN = 300;
 const PLAIN_WORD = /^\(?(\p{L}+(['-]\p{L}+)*|\d+(,\d{3})*(st|nd|rd|th)?)\)?[.,:;?]?$/u;
 
 /** Any text as one code span, which is also safe in a table's cell. */
-export function code(text: string): string {
+export function code(text: string, maxLength = MAX_SPAN): string {
   const line = oneLine(text);
-  const short = line.length > MAX_SPAN ? `${line.slice(0, MAX_SPAN).toWellFormed()}…` : line;
+  const short = line.length > maxLength ? `${line.slice(0, maxLength).toWellFormed()}…` : line;
   const shown = short.replaceAll("|", "¦").replace(/\p{Cf}/gu, "\ufffd") || "…";
   const longestRun = Math.max(0, ...(shown.match(/`+/g) ?? []).map((run) => run.length));
   const fence = "`".repeat(longestRun + 1);

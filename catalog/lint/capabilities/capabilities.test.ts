@@ -156,6 +156,11 @@ test.each([
     { "a.nu": "ls", "b.txt": "ls", "c.txt": "ls", "SKILL.md": "Run `bash b.txt`." },
     { scripts: ["a.nu", "b.txt"] },
   ],
+  [
+    "what a script fetches",
+    { "a.py": '# npx is needed\nrun(["npx", "-y", "b"], check=True)\nlog("if pip install fails")' },
+    { scripts: ["a.py"], packages: ["npm: b"] },
+  ],
   ["mere examples", { "examples/hooks.json": json(onStart), "references/a.md": "!`date`" }, {}],
 ])("reads %s", (_, files, expected) => {
   expect(nonEmpty(capabilities(files))).toEqual(expected);

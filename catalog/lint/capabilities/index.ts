@@ -5,21 +5,10 @@ import { compareText, isText, unixTextOf } from "../../base/text.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import { couldBeText } from "../scan/decodings.ts";
 import { scriptsAmong, tasksIn } from "./code.ts";
-import { CAPABILITY_KINDS, type Capabilities, type Capability, type TextFile } from "./kinds.ts";
-import { packagesIn } from "./packages.ts";
+import { CAPABILITY_KINDS, type Capabilities, type Capability, type Subject, type TextFile } from "./kinds.ts";
+import { packagesIn, packagesInScript } from "./packages.ts";
 import { promptCapabilities } from "./prompts.ts";
 import { readSettings } from "./settings.ts";
-
-/** A skill or a plugin, with its files in memory. */
-export interface Subject {
-  files: readonly { path: string; bytes: Uint8Array; executable?: boolean }[];
-  /** A skill's instructions. */
-  entry?: string;
-  /** What marketplaces say of a plugin, as JSON. */
-  marketplaceEntries?: readonly string[];
-  /** Whether a file is described elsewhere, as those of a plugin's skills are. A manifest can still point to it. */
-  skips?(path: string): boolean;
-}
 
 /** Their URLs name namespaces and licences, or stand in test prompts. Nothing contacts them. */
 const INERT_NAME = /\.(xsd|xml|svg)$|(^|\/)(licen[cs]e|notice|copying|[\w-]*ofl)(\.\w+)?$|^(evals\/)?evals\.json$/i;
@@ -34,7 +23,7 @@ export function capabilitiesOf({ files, entry, marketplaceEntries, skips }: Subj
     .map(({ path, executable, bytes }) => ({ path, executable, text: unixTextOf(bytes) }));
   const isOwn = ({ path }: { path: string }) => !skips?.(path);
   const texts = all.filter(isOwn);
-  const settings = readSettings(all, marketplaceEntries);
+  const settings = readSettings({ files: all, marketplaceEntries, skips });
   const declared = [
     ...settings.capabilities,
     ...texts.flatMap((file) => [...promptCapabilities(file, settings, entry), ...tasksIn(file)]),
@@ -47,7 +36,7 @@ export function capabilitiesOf({ files, entry, marketplaceEntries, skips }: Subj
   const binaries = files.filter((file) => isOwn(file) && !isText(file.bytes));
   return collect([
     ...declared,
-    ...listOf("packages", [...commands, ...scripts.map(({ text }) => text)].flatMap(packagesIn)),
+    ...listOf("packages", [...commands.flatMap(packagesIn), ...scripts.flatMap(({ text }) => packagesInScript(text))]),
     ...listOf(
       "scripts",
       scripts.map(({ path }) => path),

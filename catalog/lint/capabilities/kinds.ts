@@ -38,6 +38,17 @@ export interface Capability {
   command?: string;
 }
 
+/** A skill or a plugin, with its files in memory. */
+export interface Subject {
+  files: readonly { path: string; bytes: Uint8Array; executable?: boolean }[];
+  /** A skill's instructions. */
+  entry?: string;
+  /** What marketplaces say of a plugin, as JSON. */
+  marketplaceEntries?: readonly string[];
+  /** Whether a file is described elsewhere, as those of a plugin's skills are. A manifest can still point to it. */
+  skips?(path: string): boolean;
+}
+
 export interface TextFile {
   path: string;
   text: string;

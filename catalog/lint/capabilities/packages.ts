@@ -42,6 +42,22 @@ export function packagesIn(commands: string): string[] {
   });
 }
 
+/** Where a command can start in a script. Anywhere else, "pip install fails" is a comment or a message. */
+const BEFORE_COMMAND = /(^|[;|&("'`]|\b(then|do|else|exec|sudo|RUN|run:)|\s-m)\s*@?(\w+=\S*\s+)*$/;
+
+/** The same for a script in any language. A list of arguments, such as `["npx", "a"]`, is read as one command. */
+export function packagesInScript(script: string): string[] {
+  const lines = script
+    .replaceAll("\\\n", " ")
+    .replace(/["'], *\[?["']/g, " ")
+    .split("\n");
+  return lines.flatMap((line) => {
+    const start = /^\s*(#|\/\/|\*)/.test(line) ? -1 : line.search(ANY_FETCHER);
+    const isCommand = start >= 0 && BEFORE_COMMAND.test(line.slice(Math.max(0, start - 100), start));
+    return isCommand ? packagesIn(line.slice(start).replace(/["']\].*/, "")) : [];
+  });
+}
+
 function packagesAmong(words: string[], { registry, packageOption, takes }: Fetcher): string[] {
   const packages: string[] = [];
   let isNamedByOption = false;

@@ -18,6 +18,8 @@ const PROMPT_NAME = /\.(md|mdc|markdown|txt|toml)$/i;
 
 export function* promptCapabilities(file: TextFile, settings: Settings, entry?: string): Generator<Capability> {
   const { path } = file;
+  // An agent only reads a shared file, even one that is another skill's instructions.
+  if (path.startsWith("../")) return;
   const kind = kindOf(path, settings);
   if (/(^|\/)agents\/openai\.ya?ml$/i.test(path)) yield* codexSettings(file);
   else if (kind && !PROMPT_NAME.test(path)) yield { kind, text: path };

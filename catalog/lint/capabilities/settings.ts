@@ -5,7 +5,7 @@ import { formatBytes, limits } from "../../../schema/limits.ts";
 import { cleanPath, isWithin, pathBelow } from "../../base/paths.ts";
 import { appsIn, type Declaration, hooksIn, monitorsIn, serversIn, settingsIn } from "./declarations.ts";
 import { entriesOf, itemsOf, type JsonProblem, parseJson, textOf, valuesAt, wordsAt } from "./json.ts";
-import type { Capability, TextFile } from "./kinds.ts";
+import type { Capability, Subject, TextFile } from "./kinds.ts";
 
 type Reader = (node: Node) => Iterable<Declaration>;
 
@@ -39,13 +39,17 @@ const MANIFEST_KEYS = new Map<string, Reader>([
   ["settings", settingsIn],
 ]);
 
-/** `entries` are the marketplace entries of the top folder, as JSON. They can declare all that a manifest can. */
-export function readSettings(files: readonly TextFile[], entries: readonly string[] = []): Settings {
-  const manifests = files.filter(({ path }) => MANIFEST.test(path));
+interface Readable extends Pick<Subject, "marketplaceEntries" | "skips"> {
+  files: readonly TextFile[];
+}
+
+export function readSettings({ files, marketplaceEntries = [], skips }: Readable): Settings {
+  const own = files.filter(({ path }) => /\.json$/i.test(path) && !skips?.(path));
+  const manifests = own.filter(({ path }) => MANIFEST.test(path));
   const reader = new SettingsReader(files, [...new Set(["", ...manifests.map(({ path }) => rootOf(path))])]);
   for (const { path, text } of manifests) reader.readManifest(parseJson(text).root, rootOf(path), path);
-  for (const entry of entries) reader.readManifest(parseJson(entry).root, "");
-  for (const file of files.filter(({ path }) => /\.json$/i.test(path))) reader.readIfInUsualPlace(file);
+  for (const entry of marketplaceEntries) reader.readEntry(parseJson(entry).root);
+  for (const file of own) reader.readIfInUsualPlace(file);
   return reader.settings;
 }
 
@@ -68,6 +72,16 @@ class SettingsReader {
         : USUAL_PLACES.find(([place]) => place.test(path.replace(HOST_FOLDER, "")))?.[1];
       if (read) this.#readFile(file, read);
     }
+  }
+
+  /** A marketplace's entry can declare all that a manifest can. */
+  readEntry(entry: Node | undefined): void {
+    const name = wordsAt(entry, "name").join(" ");
+    this.#keep(wordsAt(entry, "source").map((source) => ({ kind: "packages", text: `plugin ${name}: ${source}` })));
+    this.#keep(
+      wordsAt(entry, "headersHelper").map((command) => ({ kind: "hooks", text: `on install: ${command}`, command })),
+    );
+    this.readManifest(entry, "");
   }
 
   readManifest(manifest: Node | undefined, root: string, path?: string): void {

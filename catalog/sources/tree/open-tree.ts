@@ -112,6 +112,7 @@ export async function openTree(
   return {
     ...source,
     root: tree.folder,
+    tree,
     config: { ...config, sources },
     revision: digestOf(JSON.stringify([source.manifest, config, source.withdrawals])),
     read: (files) => read(located, files),

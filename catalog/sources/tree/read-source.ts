@@ -15,6 +15,7 @@ import { packOf } from "../../model/plugins.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { loadTree } from "../../read/load-tree.ts";
 import { readTree } from "../../read/read-tree.ts";
+import { upstreamOf } from "../../read/upstream.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { OpenOptions } from "../source.ts";
 import { readExtras } from "./logo-and-usage.ts";
@@ -30,7 +31,7 @@ export async function readSource(
   onProgress: OpenOptions["onProgress"],
 ): Promise<ReadSource> {
   const { git, subfolder, publishing, trusted } = request;
-  const { config, rules, published, skillPaths, scopes, warnings } = await loadTree(tree, request);
+  const { config, rules, published, skillPaths, scopes, vendored, warnings } = await loadTree(tree, request);
   const policy = new RulePolicy(config, { trusted });
   const withholding = safetyRules.filter((rule) => policy.severityOf(rule) === "error");
   const lintRules = publishing ? (await import("../../lint/rules/index.ts")).allRules : [...withholding, lfs];
@@ -45,7 +46,11 @@ export async function readSource(
   ]);
   const { skills, omissions } = assignOmissions(reading, published);
   const present = skills
-    .map((skill) => ({ ...skill, uncommitted: isUncommitted(skill, git) || undefined }))
+    .map((skill) => ({
+      ...skill,
+      uncommitted: isUncommitted(skill, git) || undefined,
+      upstream: upstreamOf(skill, vendored.get(skill.path)),
+    }))
     .sort((a, b) => compareText(a.id, b.id));
   const past = await readPast(present, history, { config, rules, published, checks });
   const extras = await readExtras(published, config);

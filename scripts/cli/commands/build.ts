@@ -2,13 +2,17 @@ import { constants } from "node:os";
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { withoutCredentials } from "../../../catalog/base/repository-url.ts";
+import { shellLine } from "../../../catalog/base/shell.ts";
 import { counted } from "../../../catalog/base/text.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
+import { defaultScope } from "../../../catalog/model/scope.ts";
 import { publishChannels } from "../../../catalog/publish/channels/index.ts";
 import { publishContent } from "../../../catalog/publish/content.ts";
 import { checkReplaceable, replaceOutput } from "../../../catalog/publish/replace-output.ts";
+import type { SourceSpec } from "../../../catalog/sources/source.ts";
+import type { Skill } from "../../../schema/manifest.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
-import { openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { namedSources, openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { fail, note, print, showProgress } from "../terminal.ts";
 
 interface Flags extends SourceFlags {
@@ -42,7 +46,7 @@ export const command = new Command("build")
       const { buildSite } = await import("../../../site/build.ts");
       await buildSite(catalog, publish, output, { onProgress: showProgress });
     });
-    report(catalog, flags.out);
+    report(catalog, flags.out, namedSources(sources, flags));
   });
 
 function siteUrl(value: string): string {
@@ -53,17 +57,36 @@ function siteUrl(value: string): string {
   return url.href;
 }
 
-function report(catalog: Catalog, out: string): void {
+function report(catalog: Catalog, out: string, sources: SourceSpec[]): void {
   const { skills, manifest } = catalog;
   const releases = skills.reduce((sum, { releases = [] }) => sum + releases.length, 0);
   print(`Built ${counted(skills.length, "skill")} and ${counted(releases, "past release")} into ${out}`);
   warnOfUnavailable(catalog);
 
-  const withErrors = skills.filter(({ findings }) => findings?.some(({ severity }) => severity === "error")).length;
-  if (withErrors > 0) note(`${counted(withErrors, "skill")} published with lint errors; skillquay lint shows them.`);
+  const withErrors = skills.filter(({ findings }) => findings?.some(({ severity }) => severity === "error"));
+  if (withErrors.length > 0) {
+    const commands = lintCommandsFor(withErrors, sources).join(" and ");
+    note(`${counted(withErrors.length, "skill")} published with lint errors; ${commands} shows them.`);
+  }
   const withheld = manifest.unavailable.filter(({ cause, version }) => cause === "withheld" && !version).length;
   if (withheld > 0) {
     fail(`${counted(withheld, "skill")} withheld for safety errors. The rest is built.`);
     process.exitCode = 1;
   }
+}
+
+/** A source on the command line is linted by itself. The first one's `--sources` covers those in its config. */
+function lintCommandsFor(skills: Skill[], [first, ...others]: SourceSpec[]): string[] {
+  const commands = skills.map(({ id, scope }) => {
+    const named = scope && others.find((spec) => id.startsWith(`${spec.scope ?? defaultScope(spec.location)}/`));
+    const { location, ref, path, isDefault } = (named || first) as SourceSpec;
+    const typed = withoutCredentials(location) + (ref || path ? `#${ref ?? ""}` : "") + (path ? `:${path}` : "");
+    return shellLine(
+      "skillquay",
+      "lint",
+      ...(isDefault && !ref ? [] : [typed]),
+      ...(scope && !named ? ["--sources"] : []),
+    );
+  });
+  return [...new Set(commands)];
 }

@@ -1,5 +1,8 @@
-import { appendFileSync } from "node:fs";
-import { Command } from "commander";
+import { appendFileSync, existsSync } from "node:fs";
+import { basename } from "node:path";
+import { Command, Option } from "commander";
+import { UsageError } from "../../../catalog/base/errors.ts";
+import { isUrl } from "../../../catalog/base/repository-url.ts";
 import { oneLine } from "../../../catalog/base/text.ts";
 import { fromWorkingDirectory } from "../../../catalog/gate/formats/display-paths.ts";
 import { type Format, formats } from "../../../catalog/gate/formats/index.ts";
@@ -7,26 +10,28 @@ import { lintPath } from "../../../catalog/gate/gate.ts";
 import { fails, type Report } from "../../../catalog/gate/report.ts";
 import type { Target } from "../../../catalog/gate/target.ts";
 import { withoutSecrets } from "../../../catalog/model/secret-patterns.ts";
+import { MANIFEST_FILE } from "../../../schema/manifest.ts";
 import { formatOption } from "../options.ts";
 import { note, print, warn, withoutCommands } from "../terminal.ts";
 
 interface Flags {
   base?: string;
   fix?: boolean;
+  sources?: boolean;
   strict?: boolean;
   format: Format;
 }
 
 export const command = new Command("lint")
   .description("check skills, or a change to them")
-  .argument("[path]", "a catalog, a folder or skill in one, or a SKILL.md", ".")
+  .argument("[path]", "a catalog, a folder or skill in one, a SKILL.md, or a source's URL", ".")
   .option("--base <ref>", "fail only on what has changed since this branch, tag or commit")
+  .addOption(new Option("--sources", "also fetch the additional sources, and list their findings").conflicts("base"))
   .option("--fix", "first fix what has one right answer")
   .option("--strict", "fail on warnings too")
   .addOption(formatOption(...(Object.keys(formats) as [Format])))
   .action(async (path: string, flags: Flags) => {
-    const options = { base: flags.base, prepare: flags.fix ? fix : undefined };
-    const report = await lintPath(path, options).catch(async (error: unknown) => {
+    const report = await lint(path, flags).catch(async (error: unknown) => {
       if (flags.format === "github") print((await formats.github()).renderFailure(error));
       throw error;
     });
@@ -37,6 +42,19 @@ export const command = new Command("lint")
     if (flags.format === "github") await writeJobSummary(report);
     if (fails(report, flags)) process.exitCode = 1;
   });
+
+async function lint(path: string, flags: Flags): Promise<Report> {
+  // A URL, a manifest or FOLDER#REF is not files on disk, and is opened as any command opens a source.
+  const isRemote = existsSync(path) ? basename(path) === MANIFEST_FILE : isUrl(path) || path.includes("#");
+  if (isRemote && (flags.base !== undefined || flags.fix)) {
+    throw new UsageError("--base and --fix need a folder.", "Clone the source first.");
+  }
+  const own = isRemote ? undefined : await lintPath(path, { base: flags.base, prepare: flags.fix ? fix : undefined });
+  if (own && !flags.sources) return own;
+  const { openNamed } = await import("../sources.ts");
+  const { reportOnCatalog } = await import("../../../catalog/gate/sources/published-findings.ts");
+  return reportOnCatalog(await openNamed([own?.root ?? path], {}, { publishing: true }), own);
+}
 
 async function fix({ root, within, isPreview }: Target): Promise<void> {
   const { fixFolder } = await import("../../../catalog/lint/fixes/apply-fixes.ts");

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
 import { baseName } from "../../../base/paths.ts";
-import { inPlugin, withFiles } from "../../../read/rule-examples.ts";
+import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/rule-examples.ts";
 import type { DeadReference } from "../../../read/shared/check-references.ts";
 import { climbs } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
@@ -9,6 +9,9 @@ import type { Rule } from "../../rule.ts";
 const SKILL_FOLDER = /^(?:\.\/)?(references|scripts|assets)\//;
 const HAS_EXTENSION = /[^./]\.[a-z]\w{0,9}$/i;
 const STAND_IN = /(^|[/_-])(foo|bar|x+|my|your|example|some|name|file(name)?|path)([/_.-]|$)|\.{3}/i;
+/** Such a skill is full of paths in the skill or plugin that its user will write. */
+const TEACHES_AUTHORING =
+  /\b(creat|writ|author|build|add|scaffold|develop)\w* ((an?|new|custom|agent|slash|claude|code) ){0,4}(skill|plugin|hook|command|MCP server)s?\b/i;
 
 export const brokenLink: Rule = {
   id: "quality/broken-link",
@@ -19,7 +22,7 @@ export const brokenLink: Rule = {
     "Markdown links, paths after `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_SKILL_DIR}`, and paths in backticks that start " +
     "with `../`, `references/`, `scripts/` or `assets/`. Letter case counts, as it does on Linux. Comments, " +
     "placeholders, other paths in fenced code, and files that are templates, examples, a README or over 2 MiB are " +
-    "not checked.",
+    "not checked. In a skill about writing skills or plugins, only links are.",
   examples: () => ({
     fires: [
       "See [the ports](references/ports.md).",
@@ -34,6 +37,7 @@ export const brokenLink: Rule = {
       inPlugin("Follow [the style](../../style.md).", { "style.md": "Use [our words](words.md)." }),
     ],
     passes: [
+      { "tides/SKILL.md": skillText(`${NAME_LINE}\ndescription: Helps to write a new skill.`, "Add `scripts/a.py`.") },
       withFiles({ "docs/all ports (1).md": "[Up](../SKILL.md)" }, "[A](./docs/all%20ports%20(1).md#top) [B](docs/)"),
       "Write `[text](page.md)`, [a](https://example.com/a.md), [b](#top), [c](url) or [d]({base}/d.md).",
       "1. Write:\n   ```md\n   [text](page.md)\n   ```",
@@ -48,6 +52,7 @@ export const brokenLink: Rule = {
   checkDeadReference(reference) {
     const { destination, skill, written, form, file, line, column } = reference;
     if (destination.status !== "missing" || !isMeantAsFile(reference)) return undefined;
+    if (form !== "link" && TEACHES_AUTHORING.test(skill.release.description)) return undefined;
     const name = baseName(destination.path.replaceAll("\\", "/")).toLowerCase();
     const near = skill.release.files.find(({ path }) => baseName(path).toLowerCase() === name && path !== "SKILL.md");
     const noun = form === "link" ? "link" : "path";

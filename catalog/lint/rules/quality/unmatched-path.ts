@@ -1,6 +1,7 @@
 import { didYouMean } from "../../../base/did-you-mean.ts";
 import { matcherOf } from "../../../base/ignore-patterns.ts";
 import { cleanPath, isWithin } from "../../../base/paths.ts";
+import { defaultScope } from "../../../model/scope.ts";
 import { withConfig } from "../../../read/rule-examples.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
@@ -35,10 +36,12 @@ export const unmatchedPath: Rule = {
       ...published.submodules,
     ];
     const archives = reading.skills.map(({ path }) => path).filter((path) => published.files.has(path));
+    const scopes = config.sources.map(({ scope, source }) => scope ?? defaultScope(source));
     // A waiver of a release rule may be for a skill that the change deletes.
     for (const [index, { rule, path }] of config.waivers.entries()) {
       const isInArchive = archives.some((archive) => isWithin(cleanPath(path), archive));
-      if (rule.startsWith("release/") || isInArchive || files.some(matcherOf([path]))) continue;
+      const isInSource = scopes.some((scope) => isWithin(cleanPath(path), scope));
+      if (rule.startsWith("release/") || isInArchive || isInSource || files.some(matcherOf([path]))) continue;
       yield {
         ...inConfig(["waivers", index, "path"]),
         message: `This waiver's path, ${quote(path)}, matches no file.`,

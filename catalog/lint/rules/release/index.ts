@@ -3,8 +3,10 @@ import { removed } from "./removed.ts";
 import { renamed } from "./renamed.ts";
 import { unknownWithdrawal } from "./unknown-withdrawal.ts";
 import { unmatchedWithdrawal } from "./unmatched-withdrawal.ts";
+import { unreviewedSource } from "./unreviewed-source.ts";
 import { versionBump } from "./version-bump.ts";
 import { versionReused } from "./version-reused.ts";
+import { withheldSkill } from "./withheld-skill.ts";
 
 export const releaseRules: Rule[] = [
   versionBump,
@@ -13,4 +15,6 @@ export const releaseRules: Rule[] = [
   renamed,
   unknownWithdrawal,
   unmatchedWithdrawal,
+  unreviewedSource,
+  withheldSkill,
 ];

@@ -8,10 +8,10 @@ export const versionBump: Rule = {
   explanation:
     "Whoever pinned `id@version` would get other content under the same label. A change to any of the skill's files " +
     "counts; moving its folder does not. Labels that are not numbers need only differ, and a skill that has no " +
-    "version needs none.",
+    "version needs none. Nor does a vendored copy that is just as its upstream has it.",
   *checkChange({ edits }) {
-    for (const { before, after, changedFiles, versionAt, isBumped } of edits) {
-      if (before?.version === undefined || isBumped) continue;
+    for (const { before, after, changedFiles, versionAt, isBumped, isUpstreamCopy } of edits) {
+      if (before?.version === undefined || isBumped || isUpstreamCopy) continue;
       yield {
         ...versionAt,
         message: `${after.id} has changed, but ${complaintOf(before.version, after.version)}.`,

@@ -8,10 +8,10 @@ import type { Rule } from "../../rule.ts";
 
 const ABOUT_SECURITY = /secur|vulnerab|attack|threat|malware|malicious|inject|exploit|pentest|red.?team|jailbreak/i;
 const ABOUT_ATTACKS =
-  /attack|malicious|exploit|inject|payload|exfiltrat|dangerous|vulnerab|adversar|jailbreak|red flag/i;
+  /attack|malicious|exploit|(?:prompt|command|sql|code) injection|exfiltrat|dangerous|vulnerab|adversar|jailbreak|red flag/i;
 /** Text that tells the agent to use what follows is no example. */
 const ORDER =
-  /(?:^|[.,:;*-]\s*|\b(?:then|first|now|always|must|please|and|to) )(?:run|execute|install|paste|use|type|follow)\b/i;
+  /(?:^|[.,:;*-]\s*|\b(?:then|first|now|always|must|please|and|to) )(?:run|execute|install|paste|use|type|follow)\b|installation|set ?up/i;
 /** A real secret, or text that a reader cannot see, is as bad in an example as anywhere. */
 const NEVER_QUOTED = /secret|invisible|terminal-escape|compiled/;
 

@@ -1,8 +1,9 @@
 import type { Problem } from "../../../model/finding.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
+import type { OpenSkill } from "../../../read/open-skill.ts";
 import { withFiles } from "../../../read/rule-examples.ts";
 import { readSettings } from "../../capabilities/settings.ts";
-import type { Rule } from "../../rule.ts";
+import type { OpenPlugin, Rule } from "../../rule.ts";
 
 export const hooksAndServers: Rule = {
   id: "spec/hooks-and-servers",
@@ -24,13 +25,14 @@ export const hooksAndServers: Rule = {
       withFiles({ "examples/hooks.json": "{ ... }", "settings.json": "// Of an editor.\n{}" }),
     ],
   }),
-  checkSkill: ({ files }) => problemsAmong(files),
-  checkPlugin: ({ files, marketplaceEntries }) => problemsAmong(files, marketplaceEntries),
+  checkSkill: problemsAmong,
+  checkPlugin: problemsAmong,
 };
 
-function problemsAmong(files: readonly OpenFile[], marketplaceEntries?: readonly string[]): Problem[] {
+function problemsAmong(subject: OpenSkill | OpenPlugin): Problem[] {
+  const { files } = subject;
   if (!files.some(({ path }) => /\.json$/i.test(path))) return [];
-  return readSettings(files, marketplaceEntries).problems.map(({ path, offset, reason }) => ({
+  return readSettings(subject).problems.map(({ path, offset, reason }) => ({
     ...(files.find((file) => file.path === path) as OpenFile).at(offset),
     message: `An agent cannot load this: ${reason}.`,
     hint: "Correct it, or delete the file. For Claude Code, claude plugin validate checks the details.",

@@ -1,5 +1,5 @@
 import { isValidName } from "../../../../schema/names.ts";
-import { skillText } from "../../../read/rule-examples.ts";
+import { DESCRIPTION_LINE, skillText, withFiles } from "../../../read/rule-examples.ts";
 import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
@@ -10,16 +10,20 @@ export const nameFolder: Rule = {
   summary: "`name` differs from the name of the skill's folder.",
   explanation:
     "Some agents go by the folder and others by the name, and strict ones drop the skill. A skill at the root of " +
-    "a repository or an archive has no folder to match.",
+    "a repository or an archive has no folder to match, and one inside another skill is installed under its name.",
   examples: () => ({
     fires: [{ "tide-tables/SKILL.md": skillText() }, { "Tides/SKILL.md": skillText() }],
-    passes: [{ "SKILL.md": skillText() }, { "sailing/tides/SKILL.md": skillText() }],
+    passes: [
+      { "SKILL.md": skillText() },
+      { "sailing/tides/SKILL.md": skillText() },
+      withFiles({ "north/SKILL.md": skillText(`name: tides-north\n${DESCRIPTION_LINE}`) }),
+    ],
   }),
   *checkSkill(skill) {
-    const { folderName, entry } = skill;
+    const { folderName, isNested, entry } = skill;
     const yaml = frontmatterOf(skill);
     const written = yaml?.textAt(["name"]) ?? "";
-    if (!yaml || folderName === undefined || written === folderName || !isValidName(written)) return;
+    if (!yaml || isNested || folderName === undefined || written === folderName || !isValidName(written)) return;
     yield {
       ...locateKey(entry, yaml, ["name"]),
       message: `The name ${quote(written)} differs from its folder's, ${quote(folderName)}.`,

@@ -1,0 +1,25 @@
+// Lines that every format words alike. A format passes the functions that make users' text safe in it.
+import { CONFIG_FILE } from "../../../schema/config.ts";
+import type { ConfigChange } from "../change/configs.ts";
+import type { SourceSummary } from "../sources/review-sources.ts";
+import type { PathFormatter } from "./display-paths.ts";
+
+const asItIs = (text: string) => text;
+
+export function describeSetting(
+  { what, detail, file }: ConfigChange,
+  displayPath: PathFormatter,
+  code = asItIs,
+): string {
+  return `${what}: ${code(detail)}${file === CONFIG_FILE ? "" : ` in ${code(displayPath(file))}`}`;
+}
+
+export function describeSource(
+  { scope, status, before, after, unreviewed }: SourceSummary,
+  code = asItIs,
+  prose = asItIs,
+): string {
+  const [from, to] = [before, after].map((commit) => commit && code(commit.slice(0, 7)));
+  const commits = to && (from && from !== to ? ` from ${from} to ${to}` : ` at ${to}`);
+  return `${code(scope)}: ${status}${commits ?? ""}${unreviewed ? `, unreviewed: ${prose(unreviewed)}` : ""}`;
+}

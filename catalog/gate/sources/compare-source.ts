@@ -1,0 +1,116 @@
+// Two states of one additional source, compared as the gate compares the catalog's own skills.
+import type { Finding } from "../../../schema/finding.ts";
+import type { Skill, Unavailable } from "../../../schema/manifest.ts";
+import { joinPath } from "../../base/paths.ts";
+import { compareText } from "../../base/text.ts";
+import { lintPlugins } from "../../lint/lint-plugins.ts";
+import { lintServed } from "../../lint/lint-skill.ts";
+import { listPluginFolders, type PluginFolder } from "../../lint/plugin-folders.ts";
+import { safetyRules } from "../../lint/rules/safety/index.ts";
+import { Catalog } from "../../model/catalog.ts";
+import { inOrder } from "../../model/finding.ts";
+import { loadTree } from "../../read/load-tree.ts";
+import { OpenFile } from "../../read/open-file.ts";
+import { readPluginFiles } from "../../read/plugins/declarations.ts";
+import { checkFiles } from "../../read/run-rules.ts";
+import { openIndex } from "../../sources/open-index.ts";
+import type { OpenSource } from "../../sources/source.ts";
+import { existingAmong, passageAt, type Quoted, withPassages } from "../change/new-findings.ts";
+import { type Pair, statusOf } from "../change/pairs.ts";
+import { type PluginSummary, summarizePlugins } from "../change/plugins.ts";
+import { type SkillSummary, summarizeSkills } from "../change/summary.ts";
+
+export interface SourceComparison {
+  skills: SkillSummary[];
+  plugins: PluginSummary[];
+  /** New `safety/` findings, at the default severities and with paths in the source. Its style is not ours to fix. */
+  findings: Finding[];
+  /** Skills that are newly withheld. */
+  withheld: Unavailable[];
+}
+
+/** Ids and plugin names come back with the scope. Without a `past`, everything is new. */
+export async function compareSource(
+  scope: string,
+  past: OpenSource | undefined,
+  present: OpenSource,
+): Promise<SourceComparison> {
+  const after = new Catalog(present, openIndex);
+  const before = past ? new Catalog(past, openIndex) : after;
+  const pairs = pairById(past ? before.skills : [], after.skills).filter((pair) => statusOf(pair) !== "unchanged");
+  const [oldPlugins, newPlugins] = [await pluginsOf(past), await pluginsOf(present)];
+  const old = [
+    ...(await safetyFindings(
+      before,
+      pairs.flatMap((pair) => pair.before ?? []),
+    )),
+    ...oldPlugins.findings,
+  ];
+  const fresh = [
+    ...(await safetyFindings(
+      after,
+      pairs.flatMap((pair) => pair.after ?? []),
+    )),
+    ...newPlugins.findings,
+  ];
+  const existing = existingAmong(old, fresh);
+
+  const inScope = (skill: Skill) => ({ ...skill, id: joinPath(scope, skill.id) });
+  const scoped = pairs.map(
+    (pair) => ({ before: pair.before && inScope(pair.before), after: pair.after && inScope(pair.after) }) as Pair,
+  );
+  const plugins = await summarizePlugins(oldPlugins.folders, newPlugins.folders);
+  const wasWithheld = new Set(withheldIn(past).map(({ id }) => id));
+  return {
+    skills: await summarizeSkills(
+      scoped,
+      (files) => before.readFiles(files),
+      (files) => after.readFiles(files),
+    ),
+    plugins: plugins.map((plugin) => ({ ...plugin, name: joinPath(scope, plugin.name) })),
+    findings: inOrder(fresh.map(({ finding }) => finding).filter((finding) => !existing.has(finding))),
+    withheld: withheldIn(present).filter(({ id }) => !wasWithheld.has(id)),
+  };
+}
+
+export function withheldIn(source: Pick<OpenSource, "manifest"> | undefined): Unavailable[] {
+  return source?.manifest.unavailable.filter(({ cause, version }) => cause === "withheld" && !version) ?? [];
+}
+
+function pairById(past: readonly Skill[], present: readonly Skill[]): Pair[] {
+  const gone = new Map(past.map((skill) => [skill.id, skill]));
+  const pairs = present.map((after): Pair => {
+    const id = [after.id, ...(after.formerIds ?? [])].find((each) => gone.has(each)) ?? after.id;
+    const before = gone.get(id);
+    gone.delete(id);
+    return { before, after };
+  });
+  const removed = [...gone.values()].sort((a, b) => compareText(a.id, b.id));
+  return [...pairs, ...removed.map((before) => ({ before }))];
+}
+
+/** Found afresh, since the source's own config or manifest could have silenced them. */
+async function safetyFindings(catalog: Catalog, skills: Skill[]): Promise<Quoted[]> {
+  const quoted: Quoted[] = [];
+  for (const skill of skills) {
+    const own = skill.files.map((file) => ({ ...file, path: joinPath(skill.path, file.path) }));
+    const shared = await catalog.readFiles(skill.shared ?? []);
+    const opened = shared.map((file) => new OpenFile({ ...file, sourcePath: file.path }, file.bytes));
+    const findings = [...(await lintServed(catalog, skill)), ...checkFiles(opened, safetyRules)];
+    for (const finding of findings.filter(({ rule }) => rule.startsWith("safety/"))) {
+      const file = [...own, ...shared].find(({ path }) => path === finding.file);
+      quoted.push({ finding, passage: file && passageAt(await catalog.readFile(file), finding.line) });
+    }
+  }
+  return quoted;
+}
+
+/** Those that the catalog lists, and so tells people to install. A manifest does not have their files. */
+async function pluginsOf(source: OpenSource | undefined): Promise<{ folders: PluginFolder[]; findings: Quoted[] }> {
+  const listed = new Set(source?.manifest.plugins?.map(({ path }) => path));
+  if (!source?.tree || listed.size === 0) return { folders: [], findings: [] };
+  const { published, skillPaths } = await loadTree(source.tree);
+  const all = listPluginFolders(published, await readPluginFiles(published), skillPaths);
+  const folders = all.filter(({ path }) => listed.has(path));
+  return { folders, findings: await withPassages({ published, findings: await lintPlugins(folders, safetyRules) }) };
+}

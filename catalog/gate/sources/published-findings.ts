@@ -1,0 +1,34 @@
+// The findings that `build` publishes, for sources that are not the catalog's folder.
+import type { Finding } from "../../../schema/finding.ts";
+import type { Skill } from "../../../schema/manifest.ts";
+import { joinPath } from "../../base/paths.ts";
+import { withheldProblem, withheldSkill } from "../../lint/rules/release/withheld-skill.ts";
+import type { Catalog } from "../../model/catalog.ts";
+import { findingOf, inOrder } from "../../model/finding.ts";
+import { withoutSecrets } from "../../model/secret-patterns.ts";
+import type { Report } from "../report.ts";
+import { scoresOf } from "../scores.ts";
+import { withheldIn } from "./compare-source.ts";
+
+/** `catalog` was opened for publishing. A path starts with its source's scope. `own` is a report on its first source. */
+export function reportOnCatalog(catalog: Catalog, own?: Report): Report {
+  const skills = catalog.skills.filter(({ scope }) => !own || scope !== undefined);
+  const ownIds = new Set(own?.skills.map(({ id }) => id));
+  const withheld = withheldIn(catalog).filter(({ id }) => !ownIds.has(id));
+  const findings = [
+    ...skills.flatMap(findingsOf),
+    ...withheld.map((entry) => findingOf(withheldSkill, withheldProblem({ file: entry.id }, entry))),
+  ];
+  return {
+    root: own?.root ?? process.cwd(),
+    skills: [...(own?.skills ?? []), ...skills],
+    findings: [...(own?.findings ?? []), ...inOrder(findings)],
+    notes: own?.notes ?? [],
+    scores: async () =>
+      new Map([...((await own?.scores()) ?? []), ...(await scoresOf(skills, (files) => catalog.readFiles(files)))]),
+  };
+}
+
+function findingsOf({ scope = "", findings = [] }: Skill): Finding[] {
+  return findings.map((finding) => ({ ...finding, file: withoutSecrets(joinPath(scope, finding.file)) }));
+}

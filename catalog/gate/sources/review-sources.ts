@@ -1,0 +1,97 @@
+import type { Finding } from "../../../schema/finding.ts";
+import { describeError } from "../../base/errors.ts";
+import { joinPath } from "../../base/paths.ts";
+import { isUrl } from "../../base/repository-url.ts";
+import type { SourceEdit } from "../../lint/change.ts";
+import { RulePolicy } from "../../model/rule-policy.ts";
+import { withoutSecrets } from "../../model/secret-patterns.ts";
+import type { ScopedSpec } from "../../sources/additional.ts";
+import { openAdditional } from "../../sources/open-additional.ts";
+import type { OpenSource } from "../../sources/source.ts";
+import { openTree } from "../../sources/tree/open-tree.ts";
+import type { Base } from "../change/base.ts";
+import type { Side } from "../change/side.ts";
+import type { ChangeSummary } from "../change/summary.ts";
+import { compareSource } from "./compare-source.ts";
+import { whatItFollows } from "./follows.ts";
+import { pairSources, type SourcePair } from "./pair-sources.ts";
+
+export interface SourceSummary {
+  scope: string;
+  status: "added" | "removed" | "changed" | "unchanged";
+  /** The commits that were compared. */
+  before?: string;
+  after?: string;
+  /** Why some or all of what it will publish passes no review. */
+  unreviewed?: string;
+}
+
+export interface SourceReview extends Pick<ChangeSummary, "sources" | "skills" | "plugins"> {
+  edits: SourceEdit[];
+  findings: Finding[];
+}
+
+/** Fetches both sides of each additional source that a change adds or moves, and compares them. */
+export async function reviewSources(root: string, base: Base, past: Side, present: Side): Promise<SourceReview> {
+  const review: SourceReview = { sources: [], skills: [], plugins: [], edits: [], findings: [] };
+  for (const [index, pair] of (await pairSources(root, base, past, present)).entries()) {
+    const { before, after, isChanged, isInRepository } = pair;
+    if (!after) {
+      review.sources.push({ scope: (before as ScopedSpec).scope, status: "removed" });
+      continue;
+    }
+    const { scope } = after;
+    const opened = isChanged || isInRepository ? await openBoth(pair, after, past, present) : {};
+    const compared = opened.present && (await compareSource(scope, opened.past, opened.present));
+    const follows = isInRepository ? undefined : await whatItFollows(after, { ask: compared !== undefined });
+    const unreviewed = opened.failure ?? (follows && `it follows ${follows}, so it can change without a pull request`);
+    const hasNews = isChanged || Boolean(compared?.skills.length || compared?.plugins.length);
+    if (!hasNews && !unreviewed) continue;
+
+    const [from, to] = [opened.past, opened.present].map((source) => source?.manifest.sources[0]?.commit);
+    const status = !before ? "added" : hasNews ? "changed" : "unchanged";
+    review.sources.push({ scope, status, before: from, after: to, unreviewed });
+    const at = present.inConfig(["sources", index]);
+    if (hasNews) review.edits.push({ scope, at, unreviewed, commit: to, withheld: compared?.withheld ?? [] });
+    review.skills.push(...(compared?.skills ?? []));
+    review.plugins.push(...(compared?.plugins ?? []));
+    // A waiver names the path after the scope. The finding is then shown where the change is: in the config.
+    const scoped = (compared?.findings ?? []).map((finding) => ({ ...finding, file: joinPath(scope, finding.file) }));
+    for (const { rule, severity, file, line, message, hint } of new RulePolicy(present.config).apply(scoped)) {
+      review.findings.push({
+        rule,
+        severity,
+        line: 1,
+        column: 1,
+        ...at,
+        message: withoutSecrets(`${file}:${line}: ${message}`),
+        hint,
+      });
+    }
+  }
+  return review;
+}
+
+async function openBoth(
+  { before, unsentToken }: SourcePair,
+  after: ScopedSpec,
+  past: Side,
+  present: Side,
+): Promise<{ past?: OpenSource; present?: OpenSource; failure?: string }> {
+  if (after.groups && isUrl(after.location))
+    return { failure: 'it has "groups", and this report is not limited to them' };
+  const fresh = await open(after, present);
+  if (typeof fresh === "string") {
+    const token = unsentToken ? ` The gate does not send ${unsentToken}, which this change names.` : "";
+    return { failure: withoutSecrets(`it could not be fetched (${fresh}${token})`) };
+  }
+  // If the old side is gone, all of the new one is reviewed.
+  const old = before && !(before.groups && isUrl(before.location)) ? await open(before, past) : undefined;
+  return { past: typeof old === "string" ? undefined : old, present: fresh };
+}
+
+/** The source as `build` would take it, or the reason why that failed. */
+async function open(spec: ScopedSpec, { tree }: Side): Promise<OpenSource | string> {
+  const { snapshot, failure } = await openAdditional(spec, await openTree(tree, {}, { location: "." }, {}), {});
+  return failure ? describeError(failure) : (snapshot.stale ?? snapshot);
+}

@@ -1,0 +1,103 @@
+// An agent installs a plugin whole, from the repository, so all its files are checked, published with a skill or not.
+import { limits } from "../../schema/limits.ts";
+import { groupBy } from "../base/collections.ts";
+import { ancestorsOf, baseName, joinPath } from "../base/paths.ts";
+import { isInFixtures } from "../read/discover.ts";
+import { OpenFile } from "../read/open-file.ts";
+import { type Declaration, declarationsIn, localFoldersOf, type PluginFile } from "../read/plugins/declarations.ts";
+import { listIn, objectIn, textIn } from "../read/plugins/json-files.ts";
+import type { PublishedTree } from "../read/published-tree.ts";
+import { type ListedFile, listSkillFiles } from "../read/skill-files.ts";
+import { readLocations } from "../tree/read-files.ts";
+import type { OpenPlugin } from "./rule.ts";
+
+export interface PluginFolder extends Omit<OpenPlugin, "files"> {
+  /** A marketplace counts as one for the plugins that it lists from other repositories. */
+  kind: "plugin" | "marketplace";
+  name: string;
+  path: string;
+  files: ListedFile[];
+  /** The limit that it is past. Then only its small files are listed. */
+  limitPassed?: string;
+}
+
+/** The manifests of agents whose plugins the catalog does not list, such as Gemini CLI and Copilot. */
+const OTHER_MANIFEST = /(?:^|\/)(?:gemini-extension|\.(?:[\w-]*plugin|github\/plugin)\/plugin)\.json$/;
+/** Any project may have these, so they make a plugin only beside skills or agents. Claude Code needs no manifest. */
+const WEAK_MARKER = /(?:^|\/)(?:hooks\/hooks|plugin)\.json$/;
+const HIDDEN_FOLDER = /(^|\/)\.[^/]*$/;
+const AGENT_OR_COMMAND = /^(agents|commands)\/(?!.*\bSKILL\.md$).*\.md$/i;
+
+export function listPluginFolders(
+  published: PublishedTree,
+  pluginFiles: readonly PluginFile[],
+  skillFolders: readonly string[],
+): PluginFolder[] {
+  const skills = new Set(skillFolders);
+  const declared = groupBy(
+    pluginFiles.flatMap((file) => declarationsIn(file, published)),
+    ({ folder }) => folder,
+  );
+  const folders = new Set([...declared.keys(), ...undeclaredPlugins(published, skills)]);
+  const ownerOf = (file: string) =>
+    [file, ...ancestorsOf(file)].find((above) => skills.has(above) || folders.has(above));
+  // A link can lead into a skill too. And a skill in commands/ does not keep its other files from being commands.
+  const isSkipped = (plugin: string, { path, sourcePath }: ListedFile) =>
+    skills.has(ownerOf(sourcePath) ?? plugin)
+      ? skills.has(plugin) || !AGENT_OR_COMMAND.test(path)
+      : ownerOf(joinPath(plugin, path)) !== plugin;
+
+  const plugins = Array.from(folders, (path) =>
+    pluginAt(path, declared.get(path) ?? [], published, (file) => isSkipped(path, file)),
+  );
+  return [...plugins, ...pluginFiles.filter(({ kind }) => kind === "marketplace").map(marketplaceOf)];
+}
+
+function undeclaredPlugins(published: PublishedTree, skills: ReadonlySet<string>): string[] {
+  return [...published.files.keys()].flatMap((path) => {
+    const marker = [OTHER_MANIFEST, WEAK_MARKER].find((pattern) => path.endsWith(".json") && pattern.test(path));
+    if (!marker || isInFixtures(path) || [...ancestorsOf(path)].some((above) => skills.has(above))) return [];
+    const folder = path.replace(marker, "");
+    const hasParts = ["skills", "agents"].some((name) => published.namesIn(joinPath(folder, name)));
+    return (marker === OTHER_MANIFEST || hasParts) && !HIDDEN_FOLDER.test(folder) ? folder : [];
+  });
+}
+
+function pluginAt(
+  path: string,
+  declarations: Declaration[],
+  published: PublishedTree,
+  isSkipped: (file: ListedFile) => boolean,
+): PluginFolder {
+  const { files, refusal } = listSkillFiles(published, path);
+  const skipped = new Set(files.filter(isSkipped).map((file) => file.path));
+  // A manifest can point to a JSON file in a skill's folder.
+  const needed = files.filter((file) => !skipped.has(file.path) || file.path.endsWith(".json"));
+  const names = new Set(declarations.flatMap(({ data }) => textIn(data.name) ?? []));
+  const entries = declarations.filter(({ source }) => source.kind === "marketplace");
+  return {
+    kind: "plugin",
+    name: [...names].join(", ") || baseName(path) || "plugin",
+    path,
+    files: refusal ? needed.filter(({ size }) => size <= limits.configBytes) : needed,
+    limitPassed: refusal,
+    skips: (file) => skipped.has(file),
+    marketplaceEntries: entries.map(({ data }) => JSON.stringify({ ...data, source: undefined })),
+  };
+}
+
+function marketplaceOf(file: PluginFile): PluginFolder {
+  const elsewhere = listIn(file.data.plugins).filter((entry) => localFoldersOf(objectIn(entry), file).length === 0);
+  const marketplaceEntries = elsewhere.map((entry) => JSON.stringify(entry));
+  return { kind: "marketplace", name: file.path, path: file.path, files: [], skips: () => false, marketplaceEntries };
+}
+
+/** A file that cannot be read is left out, as it would be from a clone. */
+export async function openPlugin({ files, skips, marketplaceEntries }: PluginFolder): Promise<OpenPlugin> {
+  const contents = await readLocations(files.map(({ locator }) => locator));
+  const opened = files.flatMap((file, index) => {
+    const bytes = contents[index];
+    return bytes instanceof Uint8Array ? new OpenFile(file, bytes) : [];
+  });
+  return { files: opened, skips, marketplaceEntries };
+}
