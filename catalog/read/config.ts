@@ -9,18 +9,20 @@ import { YamlBlock } from "./yaml/block.ts";
 export function parseConfig(bytes: Uint8Array, name = CONFIG_FILE): Config {
   if (!isText(bytes)) throw new UserError(`${name} is not UTF-8 text.`, "Save it as UTF-8.");
   const text = unixTextOf(bytes);
-  const Mistake = /groups?\s*:/i.test(text) ? SourceListError : UserError;
+  const mentionsGroups = /groups?\s*:/i.test(text);
   const yaml = YamlBlock.parse(text, { allText: true });
   if (!(yaml instanceof YamlBlock)) {
-    throw new Mistake(`${name}:${yaml.line}:${yaml.column}: invalid YAML: ${yaml.message}.`);
+    const problem = `${name}:${yaml.line}:${yaml.column}: invalid YAML: ${yaml.message}.`;
+    throw mentionsGroups ? new SourceListError(problem) : new UserError(problem);
   }
   // A key with nothing after it is a section not yet filled in. An empty accent is a colour taken for a comment.
   const filled = Object.entries(yaml.data).filter(([key, value]) => value || key === "accent");
   const { data, error } = configSchema.safeParse(Object.fromEntries(filled), { error: inYamlTerms });
   if (data) return data;
-  const { message, hint } = explain(error.issues[0] as z.core.$ZodIssue, yaml, name);
+  const explained = explain(error.issues[0] as z.core.$ZodIssue, yaml, name);
   // An unknown key in a source may be a misspelled "groups".
-  throw new (error.issues.some(({ path }) => path[0] === "sources") ? SourceListError : Mistake)(message, hint);
+  const mayRestrict = mentionsGroups || error.issues.some(({ path }) => path[0] === "sources");
+  throw mayRestrict ? new SourceListError(explained.message, explained.hint) : explained;
 }
 
 const SHAPES: Record<string, string> = {

@@ -15,8 +15,9 @@ export function withoutRestrictedSkills(
   { onWarning }: OpenOptions,
 ): OpenSource {
   const { manifest, revision } = source;
+  // Another branch of the same repository can be a source of its own, but a restricted folder is so on every branch.
   const addresses = restricted
-    .filter(({ ref }) => ref === spec.ref)
+    .filter(({ ref, path }) => path || ref === spec.ref)
     .map(({ location, path }) => addressOf(location, path));
   if (addresses.length === 0) return source;
 

@@ -72,7 +72,7 @@ test.each([String, urlOf])("an unrestricted source that contains a restricted on
   const source = locate(repositoryOf(skills("deploy", "finance/audit")));
   const folder = withSources([
     { source, scope: "all" },
-    { source, path: "finance", scope: "finance", groups: ["finance"] },
+    { source, ref: "main", path: "finance", scope: "finance", groups: ["finance"] },
   ]);
   expect(idsOf(await open(folder))).toEqual(["all/deploy"]);
   expect(idsOf((await viewsOf(folder)).forGroups(["finance"]))).toEqual(["all/deploy", "finance/audit"]);
