@@ -25,7 +25,7 @@ A prompt that should find the skill, and what the agent then did:
 - [ ] The description says what the skill does and when to use it.
 - [ ] Each changed skill that has a version has a higher one.
 - [ ] Each renamed or removed skill is listed in \`skillquay.yaml\`.
-- [ ] Any new script, host, tool or waiver in the lint job's summary is explained above.
+- [ ] Any new hook, server, script, source or waiver in the lint job's summary is explained above.
 `;
 
 interface SkillSettings {
