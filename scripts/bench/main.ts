@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { fetchBenchmark } from "./fetch.ts";
 import { promptsBenchmark } from "./prompts.ts";
 import { replayCheck } from "./replay.ts";
 import { searchBenchmark } from "./search.ts";
@@ -13,6 +14,7 @@ const benchmarks: Command[] = [
   serveBenchmark,
   siteSearchBenchmark,
   speedBenchmark,
+  fetchBenchmark,
   replayCheck,
 ];
 
