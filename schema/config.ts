@@ -49,6 +49,10 @@ export const configSchema = z
     logo: z.string().optional().describe("An image in the repository."),
     paths: z.array(z.string()).optional().describe("The folders searched for skills. The default is all of them."),
     exclude: z.array(z.string()).default([]).describe("Patterns, as in .gitignore, of what is never read."),
+    shared: z
+      .array(z.string())
+      .default([])
+      .describe("Folders whose files are published with any skill that names them."),
     rules: z.record(z.string(), z.enum(["error", "warning", "off"])).default({}),
     waivers: z.array(z.strictObject({ rule: z.string(), path: z.string(), reason })).default([]),
     featured: z.array(id).default([]),

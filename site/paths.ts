@@ -49,6 +49,11 @@ function isUnchanged(present: Skill, { path, digest }: SkillFile): boolean {
   return path !== present.entry && present.files.some((file) => file.digest === digest && file.path === path);
 }
 
+/** Content that only past releases have gets an address of its own. */
+export function sharedFilePath(scope: string | undefined, { path, digest }: SkillFile, isPast: boolean): string {
+  return `shared/${slugOf(scope ? `${scope}:${path}` : path)}/${isPast ? `${hexOf(digest).slice(0, 12)}/` : ""}`;
+}
+
 /** `dev` has published no archives. It makes one when asked for it by the skill's own digest. */
 export const zipPath = ({ archive, digest }: Skill) =>
   contentUrl({ filesUrl: FILES_URL }, archive ?? { digest, size: 0 }, "zip");

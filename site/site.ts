@@ -1,9 +1,11 @@
 import { Memo } from "../catalog/cache/memo.ts";
 import type { Catalog } from "../catalog/model/catalog.ts";
+import { requiredBy } from "../catalog/model/requirements.ts";
 import { pluginNames } from "../catalog/publish/channels/marketplace.ts";
 import { baseUrlOf, titleOf } from "../catalog/publish/channels/names.ts";
 import type { Manifest, Skill } from "../schema/manifest.ts";
 import { type List, listsOf } from "./content/lists.ts";
+import { SharedPages } from "./content/shared-files.ts";
 import { type Assets, assetsFor } from "./render/assets.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
 import { type Directory, directoryOf } from "./search/directory.ts";
@@ -21,6 +23,9 @@ export interface Site {
   repository: Repository | undefined;
   assets: Assets;
   lists: List[];
+  sharedPages: SharedPages;
+  /** For each id, the skills that require it. */
+  requiredBy: Map<string, Skill[]>;
   directory: Directory;
   snippets: Snippets;
   /** Keeps the slow parts of pages from one build to the next. */
@@ -42,6 +47,8 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     repository: repositoryOf(manifest),
     assets: await assetsFor(catalog),
     lists,
+    sharedPages: new SharedPages(skills),
+    requiredBy: requiredBy(catalog, skills),
     directory: directoryOf(catalog, lists),
     snippets: new Snippets(manifest, pluginNames(skills)),
     memo: new Memo("pages"),

@@ -59,6 +59,35 @@ function checkoutOfChores(count) {
 }
 const [few, many] = [20, 500].map(checkoutOfChores);
 
+/** Paths as a skill writes them, and what is there. */
+const REACHABLE = {
+  "../../tools/winds.md": "[Gusts](gusts.md)",
+  "../knots/notes.md": "Bowline",
+  "$CLAUDE_PLUGIN_ROOT/scripts/log.sh": "echo log",
+  "../../../land/charts/SKILL.md": "name: charts",
+};
+const OUT_OF_REACH = [
+  "../../tools/gone.md",
+  "../../../src/billing.ts",
+  "references/gone.md",
+  "$CLAUDE_PLUGIN_ROOT/scripts/gone.sh",
+];
+const pluginCheckout = repositoryOf({
+  "sea/.claude-plugin/plugin.json": '{ "name": "sea" }',
+  "sea/skills/sail/SKILL.md": skillMd("sail", {
+    extra: 'metadata: { requires: "charts, flags" }',
+    body: [...Object.keys(REACHABLE), ...OUT_OF_REACH].map((path) => `Use \`${path}\`.`).join("\n"),
+  }),
+  "sea/skills/knots/SKILL.md": skillMd("knots"),
+  "sea/skills/knots/notes.md": "Bowline",
+  "sea/tools/winds.md": "[Gusts](gusts.md)",
+  "sea/tools/gusts.md": "Gusts",
+  "sea/scripts/log.sh": "echo log",
+  "land/charts/SKILL.md": skillMd("charts"),
+  "src/billing.ts": "Private",
+});
+const { findings: pluginFindings } = await jsonFrom("lint", pluginCheckout);
+
 describe.each(SOURCE_KINDS)("from a %s source", async (kind) => {
   const out = join(tempFolder(), "site");
   const built = (path) => readFileSync(join(out, path));
@@ -169,5 +198,26 @@ describe.each(SOURCE_KINDS)("from a %s source", async (kind) => {
     const small = await listingsOf(few);
     expect(small).toMatchObject({ resources: [], hits: 5 });
     expect(await listingsOf(many)).toEqual(small);
+  });
+
+  test("a skill arrives whole", async () => {
+    const { call } = await agentOf(await asSource(kind, pluginCheckout));
+    const { text } = await call("load_skill", { id: "sea:sail" });
+    for (const [path, content] of Object.entries(REACHABLE)) {
+      const answer = await call("read_skill_file", { id: "sail", path });
+      expect(answer, path).toMatchObject({ isError: false, text: expect.stringContaining(content) });
+      expect(pluginFindings.filter(({ message }) => message.includes(path))).toEqual([]);
+    }
+    for (const path of OUT_OF_REACH) {
+      expect(await call("read_skill_file", { id: "sail", path }), path).toMatchObject({ isError: true });
+      expect(
+        pluginFindings.filter(({ message }) => message.includes(path)),
+        path,
+      ).toHaveLength(1);
+    }
+
+    expect(text).toMatch(/It requires these skills.*: charts\n/);
+    expect((await call("load_skill", { id: "charts" })).isError).toBe(false);
+    expect(text).toContain("sail requires flags, which is not available.");
   });
 });

@@ -5,6 +5,7 @@ import { holds, pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { isMarker } from "../model/markers.ts";
 import { configuredCatalog } from "../sources/tree/find-root.ts";
+import { pluginRootAbove } from "../sources/tree/plugin-root.ts";
 import { findCheckout, upwardsInCheckout } from "../tree/checkout.ts";
 
 /** A part of a catalog on disk. The whole catalog is read, since names, links and the config reach across it. */
@@ -26,7 +27,8 @@ export function locate(typed: string): Target {
   const name = basename(path);
   const isFolderMeant = stats.isDirectory() || isMarker(name) || isConfigFile(name);
   const isPartOfMore = !stats.isDirectory() || holds(folder, isMarker);
-  const root = configuredCatalog(folder) ?? (isPartOfMore ? unconfiguredCatalog(folder) : folder);
+  const root =
+    configuredCatalog(folder) ?? pluginRootAbove(folder) ?? (isPartOfMore ? unconfiguredCatalog(folder) : folder);
   return { root, within: pathFrom(root, isFolderMeant ? folder : join(folder, name)) };
 }
 

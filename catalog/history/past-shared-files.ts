@@ -29,7 +29,7 @@ export async function withPastSharedFiles(
   const completed = new Map<PastRelease, PastRelease>();
   const everyPath = timeline.paths();
   // Where nothing has ever been shared, only dead links are looked for, and that needs no tree.
-  const hasShared = sharedFoldersOf(present.config).length > 0 || everyPath.some(pluginFormatOf);
+  const hasShared = present.config.shared.length > 0 || everyPath.some(pluginFormatOf);
   for (const [time, group] of groupBy(releases.keys(), (past) => past.time)) {
     const paths = hasShared ? everyPath : [];
     const [tree] = (await timeline.treesAt([{ time, paths }])) as [Tree];

@@ -9,6 +9,10 @@ export interface Change extends EvalResults {
   edits: Edit[];
   removals: Removal[];
   sources: SourceEdit[];
+  /** Requirements that were met before the change, and no longer are. `by` is the id of the skill that has one. */
+  brokenRequirements: { at: TextLocation; by: string; written: string; problem: string }[];
+  /** Mentions of skills that the change takes away. */
+  lostMentions: { at: TextLocation; by: string; id: string }[];
 }
 
 /** An additional source that the change adds or alters. */

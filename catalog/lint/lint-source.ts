@@ -6,7 +6,7 @@ import { baseName } from "../base/paths.ts";
 import { decodeText, unixTextOf } from "../base/text.ts";
 import { findingOf, inOrder } from "../model/finding.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
-import { bodyOf } from "../read/frontmatter.ts";
+import { bodyOf, parseDocument } from "../read/frontmatter.ts";
 import { type LoadedTree, loadTree } from "../read/load-tree.ts";
 import type { OpenFile } from "../read/open-file.ts";
 import type { RuleOptions } from "../read/read-rules.ts";
@@ -52,6 +52,8 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
     config,
     inConfig: await configLocator(tree),
     withdrawals,
+    publishRules: loaded.rules,
+    scopes: loaded.scopes,
     published,
     reading,
     texts,
@@ -84,6 +86,13 @@ function textsOf({ name, release }: SkillRecord, files: readonly OpenFile[]): Li
     name,
     description: release.description,
     file: sourcePath,
+    path: release.path,
+    get requiresAt() {
+      return {
+        file: sourcePath,
+        ...parseDocument(unixTextOf(bytes)).frontmatter?.positionOf(["metadata", "requires"]),
+      };
+    },
     get body() {
       return bodyOf(decodeText(bytes));
     },

@@ -1,5 +1,6 @@
 import type { Config } from "../../schema/config.ts";
 import type { Problem, TextLocation } from "../model/finding.ts";
+import type { LoadedTree } from "../read/load-tree.ts";
 import type { OpenFile } from "../read/open-file.ts";
 import type { PublishedTree } from "../read/published-tree.ts";
 import type { ReadResult } from "../read/read-tree.ts";
@@ -9,7 +10,8 @@ import type { Change } from "./change.ts";
 import type { MatchedWithdrawal } from "./match-withdrawals.ts";
 
 /** A whole source, once every skill has been read. */
-export interface LintedSource {
+export interface LintedSource extends Pick<LoadedTree, "scopes"> {
+  publishRules: LoadedTree["rules"];
   config: Config;
   /** Where a key or value of the config is written. */
   inConfig(path: KeyPath, part?: "key" | "value", nestedConfig?: string): TextLocation;
@@ -17,7 +19,7 @@ export interface LintedSource {
   published: PublishedTree;
   reading: ReadResult;
   /** Each skill that was read, copies included. */
-  texts: { name: string; description: string; body: string; file: string }[];
+  texts: { name: string; description: string; body: string; file: string; path: string; requiresAt: TextLocation }[];
   rules: readonly Rule[];
 }
 

@@ -30,7 +30,8 @@ export function applyConfig(manifest: Manifest, config: Config): Manifest {
     ...manifest,
     featured: config.featured.map(current).filter((id) => present.has(id)),
     usage: manifest.usage?.filter(({ id }) => present.has(current(id))),
-    packs: [...packs, ...manifest.packs],
+    // A pack in the config replaces a plugin's pack of that name.
+    packs: [...packs, ...manifest.packs.filter(({ name }) => !Object.hasOwn(config.packs, name))],
     // What the owner says of a skill comes before what the reader found.
     unavailable: [...removals, ...manifest.unavailable],
     skills,

@@ -10,6 +10,9 @@ import type { SkillRecord } from "./skill-record.ts";
 
 type Named = Pick<SkillRecord, "name" | "path" | "archive"> & { release: Pick<SkillRecord["release"], "files"> };
 
+/** The name of the plugin that has the skill in a folder. */
+type PluginOf = (folder: string) => string | undefined;
+
 const MAX_NAMESAKES_LISTED = 5;
 
 interface Assigned {
@@ -22,12 +25,12 @@ interface Assigned {
 export function assignIds(
   skills: SkillRecord[],
   subfolder = "",
-  pluginOf: (path: string) => string | undefined = () => undefined,
+  pluginOf: PluginOf = () => undefined,
 ): { ids: Map<SkillRecord, Assigned>; findings: Finding[] } {
   const ids = new Map<SkillRecord, Assigned>();
   const findings: Finding[] = [];
   for (const namesakes of groupBy(skills, (skill) => skill.name).values()) {
-    const copies = namesakes.length === 1 ? new Map([[namesakes[0], []]]) : copiesAmong(namesakes);
+    const copies = namesakes.length === 1 ? new Map([[namesakes[0], []]]) : copiesAmong(namesakes, pluginOf);
     const distinct = [...copies.keys()];
     const folders = distinct.filter(({ archive }) => archive === undefined);
     const [folder] = folders;
@@ -50,9 +53,13 @@ export function assignIds(
 }
 
 /** Each original with its copies. Run bits are not compared: copying between agents' folders, and zipping, loses them. */
-function copiesAmong(skills: SkillRecord[]): Map<SkillRecord, SkillRecord[]> {
+function copiesAmong(skills: SkillRecord[], pluginOf: PluginOf): Map<SkillRecord, SkillRecord[]> {
   const isZipped = (skill: SkillRecord) => Number(skill.archive !== undefined);
-  const originalsFirst = skills.toSorted((a, b) => isZipped(a) - isZipped(b) || comparePaths(a.path, b.path));
+  // The copy in a plugin is the one that has shared files around it.
+  const isLoose = (skill: SkillRecord) => Number(pluginOf(skill.release.path) === undefined);
+  const originalsFirst = skills.toSorted(
+    (a, b) => isZipped(a) - isZipped(b) || isLoose(a) - isLoose(b) || comparePaths(a.path, b.path),
+  );
   const groups = groupBy(originalsFirst, ({ release }) =>
     digestOfFiles(release.files.map((file) => ({ ...file, executable: false }))),
   );

@@ -16,13 +16,13 @@ import type { PluginFile } from "./plugins/declarations.ts";
 import { inPlugin, Plugins } from "./plugins/plugins.ts";
 import type { PublishedTree } from "./published-tree.ts";
 import { readRecords } from "./read-records.ts";
-import { isSearched, type SharingConfig, sharedFoldersOf } from "./shared/settings.ts";
+import { isSearched, sharedFoldersOf } from "./shared/settings.ts";
 import { shareFiles, withShare } from "./shared/share.ts";
 import { locatorsOf, ownerOf, type SkillRecord } from "./skill-record.ts";
 import type { SkillRule } from "./skill-rule.ts";
 
 export interface ReadOptions {
-  config?: SharingConfig;
+  config?: Pick<Config, "paths" | "shared">;
   /** The folders that are searched for skills. */
   paths?: Config["paths"];
   /** The folder that the user asked for, when it is only a part of the tree. */

@@ -16,6 +16,7 @@ import { withCommittedBytes } from "./tree/committed-bytes.ts";
 import { withdrawalsAt, withdrawalsIn, withLaterWithdrawals } from "./tree/default-branch.ts";
 import { configuredCatalog, warningsOfConfigsAbove } from "./tree/find-root.ts";
 import { openCommit, openTree, reported, type TreeRequest } from "./tree/open-tree.ts";
+import { pluginRootAbove } from "./tree/plugin-root.ts";
 
 export const open: OpenKind = async (spec, options) => {
   const named = existingFolder(spec.location);
@@ -58,7 +59,15 @@ async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, opt
 
 async function openFolder(folder: string, spec: SourceSpec, options: OpenOptions): Promise<OpenSource> {
   for (const warning of warningsOfConfigsAbove(folder)) options.onWarning?.(warning);
-  const catalog = configuredCatalog(folder) ?? folder;
+  const configured = configuredCatalog(folder);
+  const pluginRoot = configured ? undefined : pluginRootAbove(folder);
+  const inPlugin = pluginRoot
+    ? await openOnDisk(pluginRoot, { subfolder: pathFrom(pluginRoot, folder) }, spec, options)
+    : undefined;
+  // A folder that the plugin's repository ignores is read by itself.
+  if (inPlugin?.hasSkills) return reported(inPlugin, options);
+
+  const catalog = configured ?? folder;
   const source = await openOnDisk(catalog, { subfolder: pathFrom(catalog, folder) || undefined }, spec, options);
   const around = source.hasSkills
     ? undefined

@@ -1,7 +1,7 @@
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { popularSkills, trendingSkills } from "../../catalog/search/popularity.ts";
 import { topicsOf } from "../../catalog/search/topics.ts";
-import type { Skill } from "../../schema/manifest.ts";
+import type { Plugin, Skill } from "../../schema/manifest.ts";
 import { packPath, topicPath } from "../paths.ts";
 
 /** Skills that are browsed together, over as many pages as they need. */
@@ -11,6 +11,8 @@ export interface List {
   title: string;
   description?: string;
   skills: readonly Skill[];
+  /** For the pack of a plugin. */
+  plugin?: Plugin;
   /** The date that orders the list. */
   dateOf?(skill: Skill): string | undefined;
 }
@@ -22,7 +24,12 @@ export interface ListIndex extends Pick<List, "kind" | "path" | "title"> {
 
 export const LIST_INDEXES: ListIndex[] = [
   { kind: "topic", path: "topics/", title: "Topics", description: "The subjects that this catalog covers." },
-  { kind: "pack", path: "packs/", title: "Packs", description: "Sets of skills that are installed together." },
+  {
+    kind: "pack",
+    path: "packs/",
+    title: "Packs",
+    description: "Plugins, and other sets of skills that are installed together.",
+  },
 ];
 
 /** The ways to browse the catalog. */
@@ -47,6 +54,7 @@ export async function listsOf(catalog: Catalog): Promise<List[]> {
         kind: "pack",
         path: packPath(name),
         title: name,
+        plugin: catalog.manifest.plugins?.find(({ id }) => id === name),
         description,
         skills: skills.flatMap((id) => catalog.get(id) ?? []),
       }),

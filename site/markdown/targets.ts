@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import { ancestorsOf, baseName, parentOf } from "../../catalog/base/paths.ts";
-import type { Skill } from "../../schema/manifest.ts";
+import { ancestorsOf, baseName, isWithin, parentOf } from "../../catalog/base/paths.ts";
+import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugin-files.ts";
+import type { SharedFile, Skill } from "../../schema/manifest.ts";
 import { imageSource, isSvg } from "../content/images.ts";
 import { filePath, releasePath } from "../paths.ts";
 import { repositoryOf } from "../repository.ts";
@@ -10,7 +11,7 @@ import type { Targets } from "./links.ts";
 export interface Document {
   present: Skill;
   release: Skill;
-  /** Within the skill. */
+  /** From the skill's folder. A shared file's starts with `..`. */
   path: string;
   text: string;
 }
@@ -20,14 +21,31 @@ export async function targetsOf(site: Site, root: string, document: Document): P
   const { present, release, text } = document;
   const files = new Map(release.files.map((file) => [file.path, file]));
   const mentioned = (name: string) => text.includes(name) || text.includes(encodeURI(name));
-  const svgs = release.files.filter((file) => isSvg(file) && mentioned(baseName(file.path)));
-  const bytes = new Map((await site.catalog.readFiles(svgs)).map((file) => [file.path, file.bytes]));
+  const shared = new Map(release.shared?.map((file) => [file.path, file]));
+  const svgs = [...release.files, ...shared.values()].filter((file) => isSvg(file) && mentioned(baseName(file.path)));
+  const bytes = new Map((await site.catalog.readFiles(svgs)).map((file) => [file.digest, file.bytes]));
 
   /** Authors write paths from the document's folder, and as often from the skill's. */
   function locate(written: string): string {
     const beside = posix.join(parentOf(document.path), written).replace(/\/$/, "");
     const fromTop = posix.join(".", written);
-    return files.has(beside) || !files.has(fromTop) ? beside : fromTop;
+    return files.has(beside) || !files.has(fromTop) || isWithin(document.path, "..") ? beside : fromTop;
+  }
+
+  /** The shared file that a path means, from this document, the skill's folder, the plugin's or the source's. */
+  function sharedFileAt(written: string): SharedFile | undefined {
+    if (shared.size === 0) return undefined;
+    const [first = "", ...rest] = written.split("/");
+    const pluginRoot = release.plugin?.path ?? "";
+    if (PLUGIN_ROOT_VARIABLE.test(first)) return shared.get(posix.join(pluginRoot, ...rest));
+    const folders = [posix.join(release.path, parentOf(document.path)), release.path, pluginRoot, ""];
+    const file = folders.map((folder) => shared.get(posix.join(folder, written))).find(Boolean);
+    return files.has(locate(written)) ? undefined : file;
+  }
+
+  function sharedPageOf(written: string): string | undefined {
+    const file = sharedFileAt(written);
+    return file && root + site.sharedPages.pathOf(release, file);
   }
 
   function pageOf(path: string): string | undefined {
@@ -41,19 +59,25 @@ export async function targetsOf(site: Site, root: string, document: Document): P
   return {
     link(written) {
       const path = locate(written);
+      const sharedPage = sharedPageOf(written);
+      if (sharedPage) return sharedPage;
       const page = pageOf(path);
       if (page) return root + page;
       const inSource = posix.join(release.path, path);
+      if ([...shared.keys()].some((file) => isWithin(file, inSource)))
+        return `${root}${releasePath(present, release)}#shared-files`;
       const isElsewhereInSource = path.startsWith("../") && !inSource.startsWith("..");
       return isElsewhereInSource ? repositoryOf(site.manifest, present.scope)?.view(inSource) : undefined;
     },
     mention(written) {
-      const file = files.get(written.replace(/^\.\//, ""));
-      return file && file.path !== document.path ? root + filePath(present, release, file) : undefined;
+      // In a shared file, a bare path does not mean a file of whichever skill carries it.
+      const file = isWithin(document.path, "..") ? undefined : files.get(written.replace(/^\.\//, ""));
+      if (!file) return written.includes("/") ? sharedPageOf(written) : undefined;
+      return file.path === document.path ? undefined : root + filePath(present, release, file);
     },
     image(written) {
-      const file = files.get(locate(written));
-      return file && imageSource(file, root, bytes.get(file.path));
+      const file = files.get(locate(written)) ?? sharedFileAt(written);
+      return file && imageSource(file, root, bytes.get(file.digest));
     },
   };
 }

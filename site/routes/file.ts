@@ -41,7 +41,7 @@ export function* fileRoute(site: Site): Iterable<Page<FileView>> {
   }
 }
 
-async function fileView(site: Site, root: string, subject: Subject): Promise<FileView> {
+export async function fileView(site: Site, root: string, subject: Subject): Promise<FileView> {
   const { file } = subject;
   const bytes = file.size <= MAX_SHOWN ? await site.catalog.readFile(file) : undefined;
   const view = { ...subject, image: imageSource(file, root, bytes) };

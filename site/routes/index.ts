@@ -4,6 +4,7 @@ import { fileRoute } from "./file.ts";
 import { homeRoute } from "./home.ts";
 import { listIndexRoute, listRoute } from "./list.ts";
 import { plainPages } from "./plain.ts";
+import { sharedFileRoute } from "./shared-file.ts";
 import { skillRoute } from "./skill.ts";
 import { unavailableRoute } from "./unavailable.ts";
 
@@ -14,6 +15,7 @@ export const routes: Route[] = [
   listIndexRoute,
   skillRoute,
   fileRoute,
+  sharedFileRoute,
   changesRoute,
   unavailableRoute,
   () => plainPages,

@@ -46,10 +46,11 @@ export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
 }
 
 async function skillView(site: Site, root: string, present: Skill, release: Skill): Promise<SkillView> {
-  const { entry, files, description } = release;
+  const { entry, description } = release;
   const text = unixTextOf(await site.catalog.readFile(entryOf(release)));
   const targets = await targetsOf(site, root, { present, release, path: entry, text });
-  const analysis = await site.memo.get(["analysis", entry, files, description], () => analyze(site, release, text));
+  const inputs = ["analysis", entry, reachableFilesOf(release), description];
+  const analysis = await site.memo.get(inputs, () => analyze(site, release, text));
   const isPresent = release === present;
   const reference = isPresent ? present.id : `${present.id}@${release.version}`;
   return {
@@ -70,7 +71,10 @@ async function analyze({ catalog }: Site, { entry, description, ...release }: Sk
   return {
     capabilities,
     hasScripts: capabilities.scripts.length > 0,
-    suitsInstaller: installerTakes({ entry, description, files }, entryOf({ entry, files }).bytes),
+    suitsInstaller: installerTakes(
+      { entry, description, files: files.slice(0, release.files.length) },
+      entryOf({ entry, files }).bytes,
+    ),
     frontmatter: splitDocument(text).block?.text,
     tokens: estimateTokens(text),
   };

@@ -137,7 +137,7 @@ class Story {
     const fields = { description: `Does the ${word} chore. Use when asked.`, extra: `license: ${word}` };
     const files = {
       "SKILL.md": skillMd(name, { ...fields, version: `1.${minor}.0`, body: `Step ${word}.` }),
-      "notes.md": `Notes: ${word}.`,
+      "notes.md": `Notes: ${word}.${isHidden ? " See $PLUGIN_ROOT/tools/of-hidden.md" : ""}`,
     };
     if (way === "secret" && isHidden) files["run.sh"] = `TOKEN=${TOKEN}`;
     if (way === "in a packed archive") files["data.zip"] = zip({ [this.#privateFile]: MARKER });
@@ -166,9 +166,12 @@ export async function tell({ stories: plans, config: where }, afterCommit = () =
       if (step > 0) story.advance(config);
       if (step === story.hiddenAt) story.hide(config, ignored);
     }
+    if (step === 2) config.exclude.push("plans.md");
+    if (step === 2) ignored.push("local.md");
     const skills = Object.assign(
       { skills: null, "skills/plain/SKILL.md": skillMd("plain", { body: PUBLIC }) },
       ...stories.map((story) => story.files()),
+      pluginAround(stories, step),
     );
     writeFiles(root, { ...skills, ...installedCopy(), ".gitignore": ignored.join("\n") });
     writeFiles(checkout, configsOf(config, where));
@@ -177,6 +180,30 @@ export async function tell({ stories: plans, config: where }, afterCommit = () =
     await afterCommit({ checkout, subfolder }, step === STEPS);
   }
   return { checkout, root, subfolder, stories };
+}
+
+/** Makes `skills/` a plugin, with a skill that names every other skill's files, the plugin's own, and some outside it. */
+function pluginAround(stories, step) {
+  const paths = [
+    ...stories.flatMap(({ folder, way }) => `../../${folder}${way === "in a zipped skill" ? ".zip" : "/"}`),
+    ...["guide.md", "plans.md", "local.md", "way-out.md"].map((name) => `../tools/${name}`),
+    "../../src/billing.ts",
+    "../../.claude/skills/payroll/SKILL.md",
+  ];
+  return {
+    "skills/.claude-plugin/plugin.json": JSON.stringify({ name: "team", skills: "./" }),
+    "skills/reader/SKILL.md": skillMd("reader", {
+      version: `1.${step}.0`,
+      body: paths.map((path) => `[It](${path})`).join("\n"),
+    }),
+    "skills/tools/guide.md": `${PUBLIC} ${step}`,
+    "skills/tools/plans.md": MARKER,
+    "skills/tools/local.md": MARKER,
+    "skills/tools/of-hidden.md": MARKER,
+    "skills/tools/unnamed.md": MARKER,
+    "skills/tools/way-out.md": { symlink: "../../src/billing.ts" },
+    "src/billing.ts": MARKER,
+  };
 }
 
 function installedCopy() {

@@ -9,6 +9,7 @@ import { digestOf } from "../../catalog/base/digest.ts";
 import { UserError } from "../../catalog/base/errors.ts";
 import { lintPath } from "../../catalog/gate/gate.ts";
 import { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import { allFilesOf } from "../../catalog/model/layout.ts";
 import { publishContent } from "../../catalog/publish/content.ts";
 import { Output } from "../../catalog/publish/output.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
@@ -57,12 +58,15 @@ async function repliesFrom(spec, stories) {
     for (const id of [name, `chore${number}@1.0.0`]) await ask("load_skill", { id });
     await ask("read_skill_file", { id: name, path: `private${number}.csv` });
   }
+  for (const path of ["../tools/guide.md", "../tools/plans.md", "../tools/way-out.md", "../../src/billing.ts"]) {
+    for (const id of ["reader", "reader@1.0.0"]) await ask("read_skill_file", { id, path });
+  }
   await close();
   await server.close();
   for (const skill of live.current.skills) {
-    for (const { version, files } of [skill, ...(skill.releases ?? [])]) {
-      for (const { path, bytes } of await live.current.readFiles(files))
-        replies[`${skill.id}@${version}/${path}`] = Buffer.from(bytes).toString();
+    for (const release of [skill, ...(skill.releases ?? [])]) {
+      for (const { path, bytes } of await live.current.readFiles(allFilesOf(release)))
+        replies[`${skill.id}@${release.version}/${path}`] = Buffer.from(bytes).toString();
     }
   }
   return { replies, ids: live.current.skills.map(({ id }) => id) };
@@ -81,6 +85,9 @@ test.each(cases(4))(
     for (const spec of [folder, { location: urlOf(checkout), path }, manifest]) {
       const { replies, ids } = await repliesFrom(spec, stories);
       expectNothingHidden(`replies from ${spec.location}`, replies);
+      expect
+        .soft(replies["reader@1.0.0/skills/tools/guide.md"] ?? replies["reader@1.0.0/team/skills/tools/guide.md"])
+        .toBe(`${PUBLIC} 0`);
       const served = stories.filter(({ isServed }) => isServed).map(({ name }) => name);
       expect.soft(ids.map(nameOf)).toEqual(expect.arrayContaining(served));
       if (spec !== folder) expectNothingHidden(`a build of ${spec.location}`, filesIn(await built(spec)));

@@ -67,7 +67,8 @@ test("install writes only the skill's folder and names the rest, and update show
   expect(output).toContain(
     `cannot reach ../b/SKILL.md. To bring the skills that have them, run: skillquay install b --from ${from}`,
   );
-  expect(output).toMatch(/cannot reach \.\.\/\.\.\/settings\.json\..* claude plugin install kit@acme/);
+  expect(output).toContain(`../../settings.json. For a copy with all its files, run: skillquay load a --from ${from}`);
+  expect(output).toContain("acme/kit.git && claude plugin install kit@acme");
   expect(output).toContain("that its catalog does not publish: ../../gone.md.");
 
   commit(source, { "settings.json": "{ }" });

@@ -52,6 +52,19 @@ describe.each(SOURCE_KINDS)("from a %s source", (kind) => {
       "command ship",
     ]);
   });
+
+  test("a folder inside a plugin keeps its plugin, its category and its shared files", async () => {
+    const files = {
+      ...TWO_PLUGINS,
+      ...skill("plugins/operations/skills/deploy", "Ask [the reviewer](../../agents/reviewer.md)."),
+    };
+    const location = await asSource(kind, repositoryOf(files));
+    const catalog = await openCatalog([{ location, path: "plugins/operations/skills" }]);
+    const deploy = catalog.resolve("ops:deploy");
+    expect(deploy).toMatchObject({ id: "deploy", category: "Operations" });
+    expect(Buffer.from(await catalog.readFile(deploy.shared[0])).toString()).toBe("Review.");
+    expect(catalog.manifest.packs).toMatchObject([{ name: "ops", skills: ["deploy", "page"] }]);
+  });
 });
 
 test.each([
@@ -92,6 +105,18 @@ test("a marketplace may divide one folder's skills among several plugins", async
     ...skill("skills/spare"),
   });
   expect(catalog.skills.map(({ plugin }) => plugin?.name)).toEqual(["land", undefined, "sea"]);
+});
+
+test("a skill that a plugin has as a link or a copy is its member", async () => {
+  const catalog = await catalogOf({
+    ...plugin("plugins/sea"),
+    ...skill("skills/tides"),
+    ...skill("skills/knots"),
+    ...skill("plugins/sea/skills/knots"),
+    "plugins/sea/skills/tides": { symlink: "../../../skills/tides" },
+  });
+  expect(catalog.resolve("sea:tides").path).toBe("skills/tides");
+  expect(catalog.resolve("sea:knots").plugin).toEqual({ name: "sea", path: "plugins/sea" });
 });
 
 test("withdrawing plugin:skill spares its namesake, and a plugin with nothing left is not listed", async () => {

@@ -2,7 +2,8 @@
 import { describe, expect, test } from "vitest";
 import { zipOf } from "../../catalog/publish/zip.ts";
 import { noise } from "../../catalog/read/rule-examples.ts";
-import { catalogOf } from "../support/sources.ts";
+import { repositoryOf } from "../support/git.ts";
+import { asSource, catalogOf, open, SOURCE_KINDS } from "../support/sources.ts";
 import { plugin, sharedPaths, skill } from "./support.ts";
 
 const KIT = {
@@ -118,4 +119,42 @@ describe("what is hidden does not travel", () => {
     });
     expect(() => catalog.resolve("a")).toThrow("is withheld: safety/secret at kit/tools/guide.md:1");
   });
+});
+
+describe.each(SOURCE_KINDS)("from a %s source", (kind) => {
+  const body =
+    "[Guide](../../tools/guide.md) [Plans](../../tools/plans.md) [B](../b/SKILL.md) [Style](../../../common/style.md)";
+  const a = (version) => skill("kit/skills/a", body, { version });
+
+  test("a past release has the shared files of its time, less those that are hidden now", async () => {
+    const checkout = repositoryOf(
+      {
+        ...KIT,
+        ...a("1.0.0"),
+        ...skill("kit/skills/b", "Bad.", { version: "1.0.0" }),
+        "kit/tools/plans.md": "Plans.",
+        "common/style.md": "Style.",
+        "skillquay.yaml": "shared: [common]",
+      },
+      {
+        ...a("2.0.0"),
+        ...skill("kit/skills/b", "Good.", { version: "2.0.0" }),
+        "kit/tools/guide.md": "New guide.",
+        "skillquay.yaml": "history: all\nshared: [common]\nexclude: [plans.md]\nwithdrawn: { b@1.0.0: Bad }",
+      },
+    );
+    const catalog = await open(await asSource(kind, checkout));
+    const textsOf = async (reference) =>
+      (await catalog.readFiles(catalog.resolve(reference).shared)).map(({ bytes }) => String(Buffer.from(bytes)));
+    expect(await textsOf("a@1.0.0")).toEqual(["Guide.", "Style."]);
+    expect(await textsOf("a")).toEqual(["New guide.", "Style.", expect.stringContaining("Good.")]);
+    expect(catalog.resolve("a@1.0.0").plugin).toEqual({ name: "kit", path: "kit" });
+  });
+});
+
+test("a folder that is shared no longer leaves past releases too", async () => {
+  const a = (version) => skill("skills/a", "[Style](../../common/style.md)", { version });
+  const first = { ...a("1.0.0"), "common/style.md": "Style.", "skillquay.yaml": "shared: [common]" };
+  const catalog = await open(repositoryOf(first, { ...a("2.0.0"), "skillquay.yaml": "history: all" }));
+  expect(catalog.resolve("a@1.0.0").shared).toBeUndefined();
 });

@@ -5,6 +5,7 @@ import { formerIdsOf, latestId } from "../../model/renames.ts";
 import { isSameLabel } from "../../model/versions.ts";
 import { covers, skillRefOf } from "../../model/withdrawals.ts";
 import type { Base } from "./base.ts";
+import { checkDependents } from "./dependents.ts";
 import { changedFiles, editedAmong, type Pair, type Present, statusOf } from "./pairs.ts";
 import { runEvals } from "./run-evals.ts";
 import { entryPathOf, locateField, type Side } from "./side.ts";
@@ -20,6 +21,7 @@ export async function describeChange(
     config: after.config,
     edits: await editsIn(pairs, base, before, after),
     removals: await removalsIn(pairs, after),
+    ...(await checkDependents(before, after)),
     ...(await runEvals(pairs, before, after)),
   };
 }

@@ -3,6 +3,7 @@ import { isWithin } from "../../base/paths.ts";
 import { isShallow, UNSHALLOW_HINT } from "../../history/published-range.ts";
 import type { Edit } from "../../lint/change.ts";
 import { allRules } from "../../lint/rules/index.ts";
+import { unmetRequirement } from "../../lint/rules/quality/unmet-requirement.ts";
 import { findingOf, inOrder } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { readerOf } from "../read-skills.ts";
@@ -48,9 +49,12 @@ export async function reviewChange(
   const skills = await summarizeSkills(reported, readerOf(before.reading), readerOf(after.reading));
   const pluginsIn = ({ plugins }: Side) => plugins.filter((plugin) => overlaps(plugin, within));
   const plugins = await summarizePlugins(pluginsIn(before), pluginsIn(after));
+  // A requirement that the change breaks is reported once, as an error.
+  const hasError = ({ file }: Finding) => change.brokenRequirements.some(({ at }) => at.file === file);
+  const own = caused.filter((finding) => finding.rule !== unmetRequirement.id || !hasError(finding));
   const missesLabels = change.edits.some(({ after }) => after.version) && (await isShallow(base.tip.repository));
   return {
-    findings: shown(inOrder([...caused, ...(others?.findings ?? []), ...new RulePolicy(after.config).apply(found)])),
+    findings: shown(inOrder([...own, ...(others?.findings ?? []), ...new RulePolicy(after.config).apply(found)])),
     change: {
       base: { ref, commit },
       skills: [...skills, ...(others?.skills ?? [])],

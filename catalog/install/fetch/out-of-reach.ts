@@ -2,7 +2,7 @@
 // So it says what the installed copy cannot reach.
 import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
-import { isWithin, parentOf } from "../../base/paths.ts";
+import { isWithin, joinPath, parentOf } from "../../base/paths.ts";
 import { shellLine } from "../../base/shell.ts";
 import { someOf } from "../../base/text.ts";
 import { deadReferencesOf } from "../../lint/dead-references.ts";
@@ -41,8 +41,7 @@ export function sharedFileWarnings(catalog: Catalog, skill: Skill, origin: Locke
   const named = (skill.shared ?? []).filter(({ namedBy }) => isWithin(namedBy, skill.path)).map(({ path }) => path);
   // Installed skills lie side by side, as siblings do in a source.
   const siblings = catalog.skills.filter(
-    ({ id, path, scope }) =>
-      scope === skill.scope && path === `${parentOf(skill.path)}/${nameOf(id)}`.replace(/^\//, ""),
+    ({ id, path, scope }) => scope === skill.scope && path === joinPath(parentOf(skill.path), nameOf(id)),
   );
   const siblingWith = (file: string) => siblings.find(({ path }) => isWithin(file, path));
   const inSiblings = named.filter((file) => siblingWith(file) && !installed.has(siblingWith(file)?.id ?? ""));
@@ -59,10 +58,8 @@ export function sharedFileWarnings(catalog: Catalog, skill: Skill, origin: Locke
   if (elsewhere.length > 0) {
     const plugin = catalog.manifest.plugins?.find(({ skills }) => skills.includes(skill.id));
     const [host] = plugin ? pluginCommandsOf(catalog.manifest, plugin) : [];
-    const whole = host ? ` To install its plugin whole, run: ${host.lines.join(" && ")}` : "";
-    warnings.push(
-      `${lacks(elsewhere)} For a copy with all its files, run: ${command("load", [skill.id])}${whole && " ."}${whole}`,
-    );
+    warnings.push(`${lacks(elsewhere)} For a copy with all its files, run: ${command("load", [skill.id])}`);
+    if (plugin && host) warnings.push(`To install the plugin ${plugin.id} whole, run: ${host.lines.join(" && ")}`);
   }
   return warnings;
 }

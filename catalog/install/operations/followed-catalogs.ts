@@ -12,7 +12,14 @@ import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
 import { type LockedSource, lockedSourceOf, sourceIn } from "../lock/locked-source.ts";
 import { failure, type Outcome, type Success } from "../outcome.ts";
 import { type Destinations, withDestinations } from "../target.ts";
-import { chooseSkill, destinationsFor, type InstallOptions, installJob, usualAgents } from "./install.ts";
+import {
+  chooseSkill,
+  destinationsFor,
+  type InstallOptions,
+  installChoices,
+  installJob,
+  usualAgents,
+} from "./install.ts";
 import { runJobs } from "./run-jobs.ts";
 
 /** Installs every skill. One that is held at a version or a range stays within it. */
@@ -29,14 +36,13 @@ export async function installAll(catalog: Catalog, options: InstallOptions): Pro
     const requested = lock.skills.get(skill.id)?.requested;
     return requested ? chooseSkill(catalog, `${skill.id}@${requested}`, {}) : { skill };
   });
-  const jobs = choices.flatMap((choice) => {
-    if ("error" in choice) return [];
+  const chosen = choices.flatMap((choice) => ("error" in choice ? [] : choice));
+  const outcomes = await installChoices(catalog, chosen, options, (choice) => {
     const origin = originOf(choice.skill.scope);
     const destinationsOf = (before?: Destinations) =>
       destinationsFor(before ?? lock.catalogs.get(catalogKey(origin)), usual, options);
     return installJob(catalog, choice, destinationsOf, { ...options, lockedSource: origin });
   });
-  const outcomes = await runJobs(jobs, options);
 
   await withInstallState(options, async ({ catalogs }) => {
     const scopes = [...new Set([lockedSource?.scope, ...offered.map(({ scope }) => scope)])];

@@ -110,7 +110,10 @@ function choose(catalog: Catalog, reference: string): (Choice | Failure)[] {
     const names = packs.map((candidate) => candidate.name);
     return [failure(reference, new UserError("The catalog has no such pack.", didYouMean(name, names)))];
   }
-  const warning = pack && `${name} is also a pack. This is the skill; for the pack, install ${PACK_PREFIX}${name}.`;
+  // Many plugins are one skill, and have its name.
+  const warning = pack?.skills.some((id) => id !== name)
+    ? `${name} is also a pack. This is the skill; for the pack, install ${PACK_PREFIX}${name}.`
+    : undefined;
   return [chooseSkill(catalog, reference, { warning })];
 }
 

@@ -47,8 +47,13 @@ export class Plugins {
 
   /** The plugins as a manifest lists them, with their skills and their other parts. */
   async describe(skills: readonly Pick<Skill, "id" | "path" | "otherPaths">[]): Promise<Plugin[]> {
+    const linked = this.#linkedFolders();
+    const pluginsAt = (folder: string) => [
+      ...this.holding(folder),
+      ...linked.flatMap(({ target, plugin }) => (isWithin(folder, target) ? plugin : [])),
+    ];
     const memberships = skills.flatMap(({ id, path, otherPaths = [] }) =>
-      [...new Set([path, ...otherPaths].flatMap((folder) => this.holding(folder)))].map((plugin) => ({ plugin, id })),
+      [...new Set([path, ...otherPaths].flatMap(pluginsAt))].map((plugin) => ({ plugin, id })),
     );
     const members = groupBy(memberships, ({ plugin }) => plugin);
     const parts = await readParts(this.all, this.#published);
@@ -60,6 +65,17 @@ export class Plugins {
       counts.set(name, count);
       const ids = members.get(plugin)?.map(({ id }) => id) ?? [];
       return { id: count > 1 ? `${name}-${count}` : name, ...fields, skills: ids, parts: parts[index] ?? [] };
+    });
+  }
+
+  /** A plugin may gather skills from elsewhere in the repository by links. They are its members, and share none of its files. */
+  #linkedFolders(): { target: string; plugin: FoundPlugin }[] {
+    const published = this.#published;
+    return this.all.flatMap((plugin) => {
+      const folder = joinPath(plugin.path, "skills");
+      const paths = [folder, ...(published.namesIn(folder) ?? []).map((name) => joinPath(folder, name))];
+      const targets = paths.flatMap((path) => (published.links.has(path) ? (published.resolve(path) ?? []) : []));
+      return targets.map((target) => ({ target, plugin }));
     });
   }
 }

@@ -4,14 +4,16 @@ import { cleanPath, isWithin } from "../../base/paths.ts";
 import { withLinkTargets } from "../discover.ts";
 import type { PublishedTree } from "../published-tree.ts";
 
-export type SharingConfig = Pick<Config, "paths"> & { shared?: string[] };
-
-export function sharedFoldersOf({ shared = [] }: SharingConfig): string[] {
-  return shared.map((folder) => cleanPath(folder).replace(/\/\*\*?$/, ""));
+export function sharedFoldersOf({ shared }: Pick<Config, "shared">): string[] {
+  return shared.map(cleanPath);
 }
 
 /** A skill that `paths` leaves out lends no files, unless it is in a shared folder. */
-export function isSearched(skillFolder: string, config: SharingConfig, published: PublishedTree): boolean {
+export function isSearched(
+  skillFolder: string,
+  config: Pick<Config, "paths" | "shared">,
+  published: PublishedTree,
+): boolean {
   const searched = withLinkTargets(published, config.paths?.map(cleanPath) ?? [""]);
   return [...searched, ...sharedFoldersOf(config)].some((folder) => isWithin(skillFolder, folder));
 }

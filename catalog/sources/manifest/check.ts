@@ -88,7 +88,9 @@ function withinLimits(manifest: Manifest): Manifest {
   };
 }
 
-function limitPassedBy({ files, entry }: AnyRelease): string | undefined {
+function limitPassedBy({ files, entry, shared = [] }: AnyRelease): string | undefined {
   const isTooLong = files.some(({ path, size }) => path === entry && size > limits.instructionsBytes);
-  return isTooLong ? `${entry} is past the limit of ${formatBytes(limits.instructionsBytes)}` : limitPassed(files);
+  return isTooLong
+    ? `${entry} is past the limit of ${formatBytes(limits.instructionsBytes)}`
+    : (limitPassed(files) ?? limitPassed(shared));
 }

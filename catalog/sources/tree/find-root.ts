@@ -38,7 +38,8 @@ export function configsAbove(ruleFiles: Tree["ruleFiles"]): string[] {
 }
 
 /** The folder of the nearest config at or above a tree, from the top of its repository. */
-export function catalogOfTree({ folder, files, links, ruleFiles }: Tree): string {
-  const [nearest] = [...files, ...links].some(({ path }) => isConfigFile(path)) ? [] : configsAbove(ruleFiles);
-  return nearest ? cleanPath(posix.join(folder, parentOf(nearest))) : folder;
+export function catalogOfTree({ folder, files, links, ruleFiles }: Tree): string | undefined {
+  if ([...files, ...links].some(({ path }) => isConfigFile(path))) return folder;
+  const [nearest] = configsAbove(ruleFiles);
+  return nearest && cleanPath(posix.join(folder, parentOf(nearest)));
 }

@@ -15,6 +15,7 @@ import { readLocations } from "../../tree/read-files.ts";
 import type { FileLocation, Tree } from "../../tree/tree.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
 import { catalogOfTree } from "./find-root.ts";
+import { pluginRootInCommit } from "./plugin-root.ts";
 
 export interface TreeRequest extends HistoryRequest, RuleOptions {
   /** The one folder of the catalog to serve. */
@@ -66,7 +67,7 @@ export async function openCommit(
 
 export async function listCatalog({ repository, commit, folder }: GitLocation): Promise<Tree> {
   const named = await listCommit(repository, commit, folder);
-  const catalog = catalogOfTree(named);
+  const catalog = catalogOfTree(named) ?? (await pluginRootInCommit({ repository, commit, folder })) ?? folder;
   return catalog === folder ? named : listCommit(repository, commit, catalog);
 }
 

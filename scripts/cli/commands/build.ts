@@ -6,6 +6,7 @@ import { shellLine } from "../../../catalog/base/shell.ts";
 import { counted } from "../../../catalog/base/text.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { defaultScope } from "../../../catalog/model/scope.ts";
+import { sharedFilesIn } from "../../../catalog/model/shared-files.ts";
 import { publishChannels } from "../../../catalog/publish/channels/index.ts";
 import { publishContent } from "../../../catalog/publish/content.ts";
 import { checkReplaceable, replaceOutput } from "../../../catalog/publish/replace-output.ts";
@@ -61,6 +62,11 @@ function report(catalog: Catalog, out: string, sources: SourceSpec[]): void {
   const { skills, manifest } = catalog;
   const releases = skills.reduce((sum, { releases = [] }) => sum + releases.length, 0);
   print(`Built ${counted(skills.length, "skill")} and ${counted(releases, "past release")} into ${out}`);
+  const shared = sharedFilesIn(skills).length;
+  if (shared > 0)
+    note(
+      `${counted(shared, "shared file")} published with the skills that name them; skillquay lint --list-shared lists them.`,
+    );
   warnOfUnavailable(catalog);
 
   const withErrors = skills.filter(({ findings }) => findings?.some(({ severity }) => severity === "error"));

@@ -19,8 +19,14 @@ interface Flags {
   fix?: boolean;
   sources?: boolean;
   strict?: boolean;
+  listShared?: boolean;
+  suggestRequires?: boolean;
   format: Format;
 }
+
+/** An option that prints a list in place of findings. */
+const listing = (flag: string, purpose: string) =>
+  new Option(flag, purpose).conflicts(["base", "fix", "strict", "format"]);
 
 export const command = new Command("lint")
   .description("check skills, or a change to them")
@@ -29,8 +35,14 @@ export const command = new Command("lint")
   .addOption(new Option("--sources", "also fetch the additional sources, and list their findings").conflicts("base"))
   .option("--fix", "first fix what has one right answer")
   .option("--strict", "fail on warnings too")
+  .addOption(listing("--list-shared", "list the files that are published from outside any skill"))
+  .addOption(
+    listing("--suggest-requires", "print a requires line for each skill that mentions others").conflicts("listShared"),
+  )
   .addOption(formatOption(...(Object.keys(formats) as [Format])))
   .action(async (path: string, flags: Flags) => {
+    if (flags.listShared) return (await import("../list-needs.ts")).listShared(path);
+    if (flags.suggestRequires) return (await import("../list-needs.ts")).listRequires(path);
     const report = await lint(path, flags).catch(async (error: unknown) => {
       if (flags.format === "github") print((await formats.github()).renderFailure(error));
       throw error;

@@ -26,6 +26,7 @@ export const escapingLink: Rule = {
     ],
     passes: [
       withFiles({ "docs/ports.md": "Back to [the steps](../SKILL.md)." }),
+      { ...withFiles({}, STYLE_LINK), "common/style.md": "", "skillquay.yaml": "shared: [common]" },
       inPlugin("See [knots](../knots/SKILL.md).", { "skills/knots/SKILL.md": KNOTS["knots/SKILL.md"] }),
       { ...withKeys("metadata: { requires: knots }"), "tides/more.md": "See [knots](../knots/SKILL.md).", ...KNOTS },
       "```sh\ngit worktree add ../hotfix\n```",

@@ -12,6 +12,7 @@ import { templateText } from "./template-text.ts";
 import { unknownRule } from "./unknown-rule.ts";
 import { unknownSkill } from "./unknown-skill.ts";
 import { unmatchedPath } from "./unmatched-path.ts";
+import { unmetRequirement } from "./unmet-requirement.ts";
 
 export const qualityRules: Rule[] = [
   mistypedKey,
@@ -27,4 +28,5 @@ export const qualityRules: Rule[] = [
   unknownRule,
   unknownSkill,
   unmatchedPath,
+  unmetRequirement,
 ];

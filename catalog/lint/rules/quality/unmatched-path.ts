@@ -11,20 +11,23 @@ const waiverFor = (path: string) => `waivers:\n  - { rule: quality/broken-link, 
 export const unmatchedPath: Rule = {
   id: "quality/unmatched-path",
   severity: "warning",
-  summary: "An entry of `paths`, or a waiver's `path`, matches nothing.",
+  summary: "An entry of `paths` or `shared`, or a waiver's `path`, matches nothing.",
   explanation:
     "A mistyped entry of `paths` leaves a whole folder of skills out. Its entries are folders, not patterns. A " +
     "waiver's `path` is a pattern, as in `.gitignore`.",
   examples: () => ({
-    fires: ["paths: [tides, skils]", waiverFor("knots/")].map(withConfig),
+    fires: ["paths: [tides, skils]", "shared: [comon]", waiverFor("knots/")].map(withConfig),
     passes: ["paths: [./tides/]", waiverFor("tides/*.md")].map(withConfig),
   }),
   *checkSource({ config, inConfig, published, reading }) {
-    for (const [index, path] of (config.paths ?? []).entries()) {
+    const folders = (["paths", "shared"] as const).flatMap((key) =>
+      (config[key] ?? []).map((path, index) => ({ key, path, index })),
+    );
+    for (const { key, path, index } of folders) {
       if (published.resolve(cleanPath(path)) !== undefined) continue;
       yield {
-        ...inConfig(["paths", index]),
-        message: `"paths" names ${quote(path)}, but there is no such folder, or it is empty, ignored or excluded.`,
+        ...inConfig([key, index]),
+        message: `"${key}" names ${quote(path)}, but there is no such folder, or it is empty, ignored or excluded.`,
         hint: didYouMean(path, published.folders()) ?? "Name a folder, without wildcards, or remove the entry.",
       };
     }

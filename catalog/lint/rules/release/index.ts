@@ -1,4 +1,6 @@
 import type { Rule } from "../../rule.ts";
+import { brokenRequirement } from "./broken-requirement.ts";
+import { lostMention } from "./lost-mention.ts";
 import { removed } from "./removed.ts";
 import { renamed } from "./renamed.ts";
 import { unknownWithdrawal } from "./unknown-withdrawal.ts";
@@ -13,6 +15,8 @@ export const releaseRules: Rule[] = [
   versionReused,
   removed,
   renamed,
+  brokenRequirement,
+  lostMention,
   unknownWithdrawal,
   unmatchedWithdrawal,
   unreviewedSource,

@@ -6,5 +6,15 @@ import { metadata } from "./metadata.ts";
 import { name } from "./name.ts";
 import { nameFolder } from "./name-folder.ts";
 import { optionalField } from "./optional-field.ts";
+import { pluginManifest } from "./plugin-manifest.ts";
 
-export const specRules: Rule[] = [name, nameFolder, description, metadata, optionalField, encoding, hooksAndServers];
+export const specRules: Rule[] = [
+  name,
+  nameFolder,
+  description,
+  metadata,
+  optionalField,
+  encoding,
+  hooksAndServers,
+  pluginManifest,
+];

@@ -1,0 +1,45 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { skillquay } from "../support/cli.ts";
+import { tempFolder } from "../support/files.ts";
+import { repositoryOf } from "../support/git.ts";
+import { json, marketplace, plugin, skill } from "./support.ts";
+
+const deploy = (version) => skill("ops/skills/deploy", "See [the runbook](../../tools/runbook.md).", { version });
+const checkout = repositoryOf(
+  { ...plugin("ops"), ...deploy("1.0.0"), "ops/tools/runbook.md": "Old runbook." },
+  {
+    ...marketplace([{ name: "ops", source: "./ops" }]),
+    ...deploy("2.0.0"),
+    ...skill("ops/skills/undo", "Undo.", { requires: "deploy@^1" }),
+    "ops/tools/runbook.md": "Read [the regions](regions.md).",
+    "ops/tools/regions.md": "Brest.",
+    "ops/hooks/hooks.json": json({ hooks: { "<b>Stop": [] } }),
+    "skillquay.yaml": "history: all\nrepository: https://git.example/acme/skills.git",
+  },
+);
+const out = tempFolder();
+await skillquay(["build", checkout, "--out", out]);
+
+const html = (page) => readFileSync(join(out, page, "index.html"), "utf8");
+/** The page that the link with this text leads to. */
+const follow = (page, text) => join(page, html(page).split(`">${text}</a>`)[0].split('href="').at(-1));
+
+test("links lead to a shared file, on from it, and from a past release to the file of its time", () => {
+  const runbook = follow("skills/deploy", "the runbook");
+  expect(html(follow(runbook, "the regions"))).toContain("Brest.");
+  expect(html(follow("skills/deploy/-/versions/1.0.0", "the runbook"))).toContain("Old runbook.");
+});
+
+test("requirements are shown both ways", () => {
+  expect(follow("skills/undo", "deploy@^1")).toBe(join("skills/deploy/-/versions/1.0.0/"));
+  expect(html("skills/deploy")).toMatch(/Required by<\/h2>\s*<p class="chips"><a href="[./]*skills\/undo\/">/);
+});
+
+test("a plugin's page has its skills, its other parts and its agent's own commands", () => {
+  const page = html("packs/ops");
+  for (const text of ["skills/undo/", "1 hook", "&lt;b&gt;Stop", "claude plugin install ops@acme"]) {
+    expect(page).toContain(text);
+  }
+});
