@@ -114,9 +114,11 @@ export function followingMoves(withdrawal: Withdrawal, skillPaths: readonly stri
 
 /** `ops:deploy` is exactly the skill that the plugin has, wherever its folder is. If there is none, it stays broad. */
 export function inItsPlugin(withdrawal: Withdrawal, { plugins }: Pick<Manifest, "plugins">): Withdrawal {
-  const reference = splitPluginReference(splitReference(withdrawal.key).id, plugins);
-  const name = toValidName(reference?.name ?? "");
-  const ids = reference?.plugins.flatMap(({ skills }) => skills.filter((id) => nameOf(id) === name)) ?? [];
+  if (!splitReference(withdrawal.key).id.includes(":")) return withdrawal;
+  const ids = withdrawal.ids.flatMap((id) => {
+    const holders = splitPluginReference(`${parentOf(id)}:${nameOf(id)}`, plugins)?.plugins ?? [];
+    return holders.flatMap(({ skills }) => skills.filter((member) => nameOf(member) === nameOf(id)));
+  });
   return ids.length > 0 ? { ...withdrawal, ids } : withdrawal;
 }
 

@@ -58,7 +58,7 @@ export async function openAdditional(spec: ScopedSpec, first: OpenSource, option
     if (mustBeFresh(options)) throw failure;
     const stale = `${scope}: This source is left out: ${describeError(failure)}`;
     options.onWarning?.(stale);
-    const manifest = { ...first.manifest, sources: [], packs: [], unavailable: [], skills: [] };
+    const manifest = { ...first.manifest, sources: [], packs: [], plugins: undefined, unavailable: [], skills: [] };
     const folder = !isUrl(location) && existsSync(location) ? resolve(location) : undefined;
     return { scope, snapshot: { manifest, revision: "", stale, read: async () => [] }, folder, failure };
   }

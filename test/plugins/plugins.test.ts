@@ -130,6 +130,24 @@ test("withdrawing plugin:skill spares its namesake, and a plugin with nothing le
   expect(() => catalog.resolve("ops:page")).toThrow("withdrawn: Old");
 });
 
+test("plugin:skill is withdrawn through a rename, and in an additional source", async () => {
+  const theirs = folderOf({ ...plugin(""), ...skill("skills/deploy"), ...skill("skills/page") });
+  const config = 'renames: { tides: tables }\nwithdrawn: { "kit:tides": Old, "vendor/kit:deploy": Unsafe }';
+  const ours = folderOf({
+    ...plugin(""),
+    ...skill("skills/tables"),
+    ...skill("skills/knots"),
+    "skillquay.yaml": config,
+  });
+  const broken = { location: folderOf({}), scope: "empty" };
+  const catalog = await openCatalog([{ location: ours }, { location: theirs, scope: "vendor" }, broken]);
+  expect(catalog.manifest.plugins.map(({ id, skills }) => [id, skills])).toEqual([
+    ["kit", ["knots"]],
+    ["vendor/kit", ["vendor/page"]],
+  ]);
+  expect(catalog.resolve("vendor/kit:page").id).toBe("vendor/page");
+});
+
 describe("requirements", () => {
   const needs = (catalog, id) => {
     const { skills, unmet } = requirementsOf(catalog, catalog.resolve(id));
