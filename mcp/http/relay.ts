@@ -2,6 +2,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { errorBody } from "./replies.ts";
 
+const SDK_ACCEPT = "application/json, text/event-stream";
+
 /** Answers one message that has already been read. */
 export type FetchHandler = (request: Request, options: { parsedBody: unknown }) => Promise<Response>;
 
@@ -9,7 +11,8 @@ export type FetchHandler = (request: Request, options: { parsedBody: unknown }) 
 export function relay(handler: FetchHandler, parsedBody: unknown, request: IncomingMessage, response: ServerResponse) {
   const answer = async (webRequest: Request) => {
     // Hosts and gateways send any Accept, and the SDK refuses all but this one. The message decides the reply's type.
-    webRequest.headers.set("accept", "application/json, text/event-stream");
+    // Setting a header copies them all, long tokens too, so it is done only when needed.
+    if (request.headers.accept !== SDK_ACCEPT) webRequest.headers.set("accept", SDK_ACCEPT);
     const sdkReply = await handler(webRequest, { parsedBody });
     const reply = sdkReply.ok || !sdkReply.body ? sdkReply : await withCurrentErrorBody(sdkReply, parsedBody);
     // The server decides whether the connection stays open, since it may be draining.
