@@ -18,7 +18,7 @@ import type { SkillRule } from "../skill-rule.ts";
 import { checkReferences, type Located } from "./check-references.ts";
 import { type LoadedFile, loadFiles } from "./load-files.ts";
 import { locate } from "./locate.ts";
-import type { NamingFile, Reference } from "./references.ts";
+import { climbs, type NamingFile, type Reference } from "./references.ts";
 
 export interface SharingContext {
   published: PublishedTree;
@@ -136,7 +136,9 @@ export class Gatherer {
     const { published } = this.#context;
     const sharedFolders = skill.archive ? [] : this.#context.sharedFolders;
     const around = { published, file: path, skillFolder, pluginRoot, sharedFolders };
-    const locateAll = () => references.map((reference) => ({ reference, destination: locate(reference, around) }));
+    const isAlone = pluginRoot === undefined && sharedFolders.length === 0;
+    const relevant = isAlone ? references.filter((reference) => !isProjectPath(reference)) : references;
+    const locateAll = () => relevant.map((reference) => ({ reference, destination: locate(reference, around) }));
     if (skillFolder === skill.path) return locateAll();
     const key = JSON.stringify([path, pluginRoot]);
     const located = this.#located.get(key) ?? locateAll();
@@ -159,6 +161,11 @@ export class Gatherer {
     const folder = this.#context.published.skillFolderOf(path);
     return folder !== undefined && isInFixtures(folder) ? this.#ownerOf(folder) : folder;
   }
+}
+
+/** With no plugin or shared folder for it to lead into, a bare path in code is one in the user's project. */
+function isProjectPath({ form, variable, path }: Reference): boolean {
+  return form === "code" && (variable === undefined || variable === "unknown") && !climbs(path);
 }
 
 /** Takes the walk's next steps of one kind, one for each file. */
