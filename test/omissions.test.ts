@@ -77,8 +77,8 @@ test("a source that has nothing but a submodule says so, under its scope if it h
   const only = urlOf(withSubmodules({ "README.md": "" }, "vendor-db"));
   const { code, stderr } = await skillquay(["list", folderOf({ "a/SKILL.md": skillMd("a") }), `acme=${only}`]);
   expect([code, stderr]).toEqual([
-    1,
-    expect.stringMatching(/acme: vendor-db is left out.*\nerror: There are no skills/),
+    0,
+    expect.stringMatching(/acme: vendor-db is left out.*\nwarning: .*There are no skills/),
   ]);
   expect((await skillquay(["list", `${only}#main:vendor-db`])).stderr).toContain("submodule");
   expect((await skillquay(["list", `${only}#main:vendor-db/skills`])).stderr).toContain("submodule");

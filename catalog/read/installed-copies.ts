@@ -50,7 +50,7 @@ export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fr
       if (tree.files.some((file) => homes.some((home) => isWithin(fromTop(file.path), home))))
         broken.push({
           path,
-          reason: "it is not a valid lock, so installed copies cannot be told from your own skills",
+          reason: "It is not a valid lock, so installed copies cannot be told from your own skills.",
         });
     }
   }

@@ -16,7 +16,7 @@ export async function loadTree(tree: Tree, options?: RuleOptions): Promise<Loade
   const { rules, nested, brokenConfigs, brokenLocks } = sourceRules;
   const published = new PublishedTree(tree, rules.whyPathIsHidden);
   const broken = [...brokenConfigs, ...brokenLocks];
-  published.unreadable.push(...broken);
+  published.brokenRuleFiles.push(...broken);
   const ignored = tree.ruleFiles.filter(({ path }) => isConfigFile(baseName(path)) && !path.startsWith("../"));
   const warnings = [
     ...ignored.map(({ path }) => `${path} holds here, but git ignores it, so it will not hold for a clone. Commit it.`),
@@ -24,7 +24,7 @@ export async function loadTree(tree: Tree, options?: RuleOptions): Promise<Loade
       ({ path, folder }) =>
         `Of ${path}, only "exclude", "paths" and "withdrawn" hold here. To use all of it, name ${folder} as the source.`,
     ),
-    ...broken.map(({ path, reason }) => `All that ${path} may hide is left out: ${reason}.`),
+    ...broken.map(({ path, reason }) => `All that ${path} may hide is left out: ${reason}`),
   ];
   return { ...sourceRules, published, warnings };
 }

@@ -19,6 +19,8 @@ export class PublishedTree {
   readonly heldBack = new Map<string, string>();
   readonly submodules: string[];
   readonly unreadable: Tree["unreadable"];
+  /** Configs and locks that cannot be parsed, so that all that they may hide is hidden. */
+  readonly brokenRuleFiles: Tree["unreadable"] = [];
   readonly #children = new Map<string, string[]>([["", []]]);
 
   readonly whyHidden: PathCheck;

@@ -136,7 +136,7 @@ function parseConfigs(
       configs.push({ path, folder, config: parseConfig(content, path) });
     } catch (error) {
       if (folder === "" || isAbove(folder)) throw error;
-      brokenConfigs.push({ path, reason: describeError(error).replace(/\.$/, "") });
+      brokenConfigs.push({ path, reason: describeError(error) });
     }
   }
   return { configs, brokenConfigs };

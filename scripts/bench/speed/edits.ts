@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, cpSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -30,6 +30,13 @@ export function editableCopy(skills: string): EditableCopy {
     return word;
   }
   return { folder, id: basename(dirname(path)), edit };
+}
+
+export function commitAll(cwd: string): void {
+  const git = (...args: string[]) => execFileSync("git", args, { cwd });
+  git("init", "--quiet");
+  git("add", "--all");
+  git("-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit", "--quiet", "--message=Skills");
 }
 
 /** Starts `dev`. `timeEdit` saves an edit and then does what an open page does: it waits for the event and reloads. */

@@ -6,7 +6,7 @@ import { Command, Option } from "commander";
 import sirv from "sirv";
 import { wholeNumber } from "../../cli/options.ts";
 import { print } from "../../cli/terminal.ts";
-import { editableCopy, startDev } from "./edits.ts";
+import { commitAll, editableCopy, startDev } from "./edits.ts";
 import { repositoryWithHistory } from "./history.ts";
 import { BIN, inTurn, type Measurement, scratchFolder, timeFirstAnswer, timeRun } from "./measure.ts";
 import { emptySdkServer, loadSkillsServer, skillmdsLint, timeStockAstro } from "./peers.ts";
@@ -43,7 +43,26 @@ const parts: Record<string, (flags: Flags) => Promise<void>> = {
   async lint({ small, runs }) {
     const peer = skillmdsLint(small);
     const { ours, theirs } = await inTurn(runs, { ours: () => lint(small), theirs: () => timeRun(peer) });
-    row("`lint`, small", ours, "skillmds 1.3.3", theirs);
+    row("`lint`, small, no cache", ours, "skillmds 1.3.3", theirs);
+  },
+
+  async relint({ small, runs }) {
+    const { folder, edit } = editableCopy(small);
+    commitAll(folder);
+    const peer = skillmdsLint(folder);
+    const afterEdit = (...flags: string[]) => {
+      const cache = scratchFolder();
+      return () => {
+        edit();
+        return timeRun({ args: [BIN, "lint", folder, "--format", "json", ...flags], cache, exitCodes: [0, 1] });
+      };
+    };
+    const contestants = { whole: afterEdit(), change: afterEdit("--base", "HEAD"), theirs: () => timeRun(peer) };
+    // Fills the caches.
+    await inTurn(1, contestants);
+    const { whole, change, theirs } = await inTurn(runs, contestants);
+    row("`lint` after one edit, small", whole, "skillmds 1.3.3", theirs);
+    row("`lint --base` after one edit, small", change, "skillmds 1.3.3", theirs);
   },
 
   async start({ small, runs }) {
