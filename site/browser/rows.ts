@@ -2,7 +2,7 @@ import { badgeOf } from "../content/badge.ts";
 import { wordsOf } from "../search/words.ts";
 import { create, one, root } from "./page.ts";
 
-/** A row as components/SkillRows.astro writes it. */
+/** A row as components/lists/SkillRows.astro writes it. */
 export function rowOf(id: string, description: string, note: string | Node): HTMLElement {
   const small = create("small", {});
   small.append(note);

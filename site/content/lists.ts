@@ -1,7 +1,8 @@
+import { compareText } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { popularSkills, trendingSkills } from "../../catalog/search/popularity.ts";
 import { topicsOf } from "../../catalog/search/topics.ts";
-import type { Plugin, Skill } from "../../schema/manifest.ts";
+import type { Pack, Plugin, Skill } from "../../schema/manifest.ts";
 import { packPath, topicPath } from "../paths.ts";
 
 /** Skills that are browsed together, over as many pages as they need. */
@@ -43,13 +44,16 @@ const MAX_RANKING = 200;
 /** Only those that have something to show. */
 export async function listsOf(catalog: Catalog): Promise<List[]> {
   const topics = (await topicsOf(catalog)).filter(({ skills }) => skills.length > 1);
+  // The config's packs keep their order. Plugins follow, by name.
+  const pluginName = ({ plugin, name }: Pack) => (plugin ? name : "");
+  const packs = catalog.manifest.packs.toSorted((a, b) => compareText(pluginName(a), pluginName(b)));
   const lists: List[] = [
     ranking("popular", "Popular", popularSkills(catalog), "The skills that agents have loaded most."),
     ranking("trending", "Trending", trendingSkills(catalog), "Loaded more in the last week counted than before."),
     byDate("updated", "Recently updated", catalog, ({ date, created }) => (date === created ? undefined : date)),
     byDate("new", "New", catalog, ({ created }) => created),
     ...topics.map(({ label, skills }): List => ({ kind: "topic", path: topicPath(label), title: label, skills })),
-    ...catalog.manifest.packs.map(
+    ...packs.map(
       ({ name, description, skills }): List => ({
         kind: "pack",
         path: packPath(name),

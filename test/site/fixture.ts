@@ -157,6 +157,13 @@ export function harbour() {
         body: "Deploy billing.",
       }),
       "skills/ops/deploy/SKILL.md": skillMd("deploy", { extra: "metadata: { category: ops }", body: "Deploy ops." }),
+      "skills/rigging/.claude-plugin/plugin.json": JSON.stringify({ name: "rigging", description: MARKUP }),
+      "skills/rigging/commands/hoist.md": "Hoist the sail.",
+      "skills/rigging/NOTES.md": "# Notes\n\nFor all of the rigging.\n",
+      "skills/rigging/skills/mast/SKILL.md": skillMd("mast", {
+        extra: "metadata: { requires: slides }",
+        body: "See [the notes](../../NOTES.md).",
+      }),
       "vendor/anchor/SKILL.md": skillMd("anchor"),
       ...Object.fromEntries(drills),
     },
