@@ -66,10 +66,36 @@ Each of the 2,802 skills measured is a \`SKILL.md\` without its other files, so 
 | A \`safety/\` error | 0 | 0% |
 | A \`safety/\` warning | 16 | 0.6% |
 | Any error (nearly all \`spec/metadata\`) | 292 | 10.4% |
-| Any finding but the two link rules | 589 | 21.0% |
-| Any finding | 1,141 | 40.7% |
+| Any finding but the two link rules | 344 | 12.3% |
+| Any finding | 1,477 | 52.7% |
 
 By a model's labels, 12 of the 16 download and run an installer, and the other 4 only quote a harmful command.
+
+## How many findings are worth acting on
+
+Every finding of \`skillquay lint\` on ten public repositories was model-labelled by one question: would a maintainer
+who publishes this catalog change a file because of it? A waiver does not count. The rules were tuned on all ten.
+
+- **First five:** anthropics/skills at 9d2f1ae, anthropics/knowledge-work-plugins at 5267cf7,
+  coreyhaines31/marketingskills at c21a984, obra/superpowers at 44c9b2d and wshobson/agents at 367cb6a.
+- **Second five:** addyosmani/agent-skills at 103124b, anthropics/claude-plugins-official at ed58a67, dotnet/skills at
+  1b8f2aa, getsentry/skills at 6abccd6 and mattpocock/skills at ed37663.
+
+| Rule | Worth acting on, first five | Second five |
+| --- | --- | --- |
+| \`quality/broken-link\` | 31 of 36 | 0 of 10 |
+| \`spec/name-folder\` | 15 of 15 | 1 of 1 |
+| \`spec/name\`, \`spec/description\`, \`portability/yaml-form\` | 13 of 13 | 1 of 1 |
+| \`quality/oversized-body\` | 3 of 4 | |
+| \`quality/template-text\` | 2 of 2 | |
+| \`quality/escaping-link\` | | 2 of 2 |
+| \`quality/left-out\` | | 0 of 2 |
+| \`safety/download-and-run\` | 0 of 6 | 0 of 4 |
+| Other \`safety/\` warnings | 0 of 1 | 0 of 9 |
+| All | 64 of 77 | 4 of 29 |
+
+Six of the 64 are doubtful: three are about an unused template, and three about length. The second five have few real
+faults, so what is left there is mostly vendors' installers, quoted attacks, and one skill whose scripts are kept elsewhere.
 `;
 
 /** The text of docs/rules.md. */

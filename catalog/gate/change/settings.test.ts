@@ -19,6 +19,8 @@ test.each([
   ["exclude: [a, b]", "exclude: [b]", "Exclude dropped: a"],
   ["exclude: [a/*]", "exclude: [a/*, '!a/b']", "New exception to the excludes: !a/b"],
   ["paths: [a/b]", "paths: [a, c]", "Widened paths: from a/b to a, c"],
+  ["sources: [{source: a, ref: v1}]", "sources: [{source: a, ref: v2}]", "Source changed: a at v2"],
+  ["shared: [a/b]", "shared: [a]", "New shared folder: a"],
   ["removed: {vendor/a: Bad.}", "", "Removal lifted: vendor/a"],
   [
     "sources: [{source: a, exclude: [b]}]",
@@ -37,6 +39,7 @@ test.each([
 
 test.each([
   ["", "title: Ours\nrules: {release/removed: error}"],
+  ["shared: [a]", "shared: [./a/b]"],
   ["history: all", "history: abc1234"],
   ["waivers: [{rule: spec/yaml, path: a, reason: Old.}]", ""],
 ])("from %j to %j weakens nothing", (before, after) => {

@@ -36,6 +36,8 @@ const detectors: Record<string, Detector> = {
     reachesFurther(foldersOf(before), foldersOf(after)) ? [describePaths(before, after)] : [],
   "Widened paths": (before, after) =>
     reachesFurther(foldersOf(after), foldersOf(before)) ? [describePaths(before, after)] : [],
+  "New shared folder": (before, after) =>
+    after.shared.filter((folder) => reachesFurther([cleanPath(folder)], before.shared.map(cleanPath))),
   "History opened": ({ history: from }, { history: to }) =>
     to && to !== from && from !== "all" ? [`from ${from ?? "none"} to ${to}`] : [],
   "Withdrawal lifted": (before, after) => added(Object.keys(after.withdrawn), Object.keys(before.withdrawn)),
@@ -47,7 +49,8 @@ const detectors: Record<string, Detector> = {
       const [from, to] = [old ?? source, source].map(describeSelection);
       return from === to ? [] : `${describeSource(source)} from ${from} to ${to}`;
     }),
-  "New source": (before, after) => added(before.sources.map(describeSource), after.sources.map(describeSource)),
+  "New source": (before, after) => alteredSources(before, after, false),
+  "Source changed": (before, after) => alteredSources(before, after, true),
   "Groups changed": (before, after) =>
     before.sources.flatMap((old) => {
       const present = after.sources.find((source) => describeSource(source) === describeSource(old));
@@ -67,6 +70,12 @@ export function settingsToReview(before: Config, after: Config): SettingChange[]
 
 function added(before: readonly string[], after: readonly string[]): string[] {
   return after.filter((item) => !before.includes(item));
+}
+
+/** Those that the old config does not list in just this way. It lists a known one at another ref or path. */
+function alteredSources(before: Config, after: Config, isKnown: boolean): string[] {
+  const wanted = after.sources.filter(({ source }) => before.sources.some((old) => old.source === source) === isKnown);
+  return added(before.sources.map(describeSource), wanted.map(describeSource));
 }
 
 function isException(pattern: string): boolean {

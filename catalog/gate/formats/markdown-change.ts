@@ -5,7 +5,7 @@ import { type Gain, isAutomatic } from "../../lint/capabilities/kinds.ts";
 import type { ChangeSummary, SkillSummary, Tokens } from "../change/summary.ts";
 import { describeSetting, describeSource } from "./change-lines.ts";
 import type { PathFormatter } from "./display-paths.ts";
-import { code, prose } from "./markdown-text.ts";
+import { code, commandCode, prose } from "./markdown-text.ts";
 
 export interface Section {
   title: string;
@@ -15,8 +15,6 @@ export interface Section {
 }
 
 const MAX_ITEMS_NAMED = 50;
-/** Enough that padding cannot push the harmful part of a command out of sight. */
-const MAX_COMMAND = 2000;
 
 export function comparisonOf({ base, skills, plugins }: ChangeSummary): string {
   const counts = [...groupBy(skills, ({ status }) => status)].map(([status, { length }]) => `${length} ${status}`);
@@ -52,7 +50,7 @@ export function changeSections(
 }
 
 function gainLines(gain: Gain): string[] {
-  const items = gain.items.map((item) => code(item, MAX_COMMAND));
+  const items = gain.items.map(commandCode);
   const lines = hasLineEach(gain) || items.length === 0 ? items : [someOf(items, MAX_ITEMS_NAMED)];
   return lines.map((line) => `  - ${gain.what}: ${line}`);
 }

@@ -3,13 +3,23 @@ import { oneLine } from "../../base/text.ts";
 // Backslashes do not stop a code host from acting on @mentions, #123, :emoji: or bare URLs. A code span does.
 
 const MAX_SPAN = 300;
+const MAX_COMMAND = 2000;
 const PLAIN_WORD = /^\(?(\p{L}+(['-]\p{L}+)*|\d+(,\d{3})*(st|nd|rd|th)?)\)?[.,:;?]?$/u;
 
 /** Any text as one code span, which is also safe in a table's cell. */
-export function code(text: string, maxLength = MAX_SPAN): string {
+export function code(text: string): string {
+  return span(text.replaceAll("|", "¦"), MAX_SPAN);
+}
+
+/** The same for a command in a list. Its pipes stay, and padding cannot easily push its end out of sight. */
+export function commandCode(text: string): string {
+  return span(text, MAX_COMMAND);
+}
+
+function span(text: string, maxLength: number): string {
   const line = oneLine(text);
   const short = line.length > maxLength ? `${line.slice(0, maxLength).toWellFormed()}…` : line;
-  const shown = short.replaceAll("|", "¦").replace(/\p{Cf}/gu, "\ufffd") || "…";
+  const shown = short.replace(/\p{Cf}/gu, "\ufffd") || "…";
   const longestRun = Math.max(0, ...(shown.match(/`+/g) ?? []).map((run) => run.length));
   const fence = "`".repeat(longestRun + 1);
   return longestRun > 0 ? `${fence} ${shown} ${fence}` : fence + shown + fence;

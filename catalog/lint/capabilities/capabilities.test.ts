@@ -117,7 +117,11 @@ test.each([
     { "agents/openai.yaml": "dependencies: {tools: [{value: a, command: ./b}]}" },
     { servers: ["a: ./b"] },
   ],
-  ["a fenced command", { "SKILL.md": skillText(undefined, "```!\ndate\nwho\n```") }, { hooks: ["on load: date\nwho"] }],
+  [
+    "a fenced command",
+    { "SKILL.md": skillText(undefined, "```!\ndate\nwho\n```") },
+    { hooks: ["on load: date ⏎ who"] },
+  ],
   [
     "an agent",
     { "agents/a.md": "---\ntools: Read, Bash\nhooks: {Stop: ./a}\n---\n" },

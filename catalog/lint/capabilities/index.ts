@@ -64,9 +64,14 @@ function hostsIn({ path, text }: TextFile): string[] {
   return hosts.filter((host) => (host.includes(".") || host === "localhost") && !NAMESPACE_HOST.test(host));
 }
 
+/** A line end is marked, since it ends a comment and starts another command. */
+function shown({ text }: Capability): string {
+  return withoutSecrets(text).replaceAll("\n", " ⏎ ");
+}
+
 function collect(found: Capability[]): Capabilities {
   const byKind = groupBy(found, ({ kind }) => kind);
-  const textsOf = (kind: Capability["kind"]) => new Set(byKind.get(kind)?.map(({ text }) => withoutSecrets(text)));
+  const textsOf = (kind: Capability["kind"]) => new Set(byKind.get(kind)?.map(shown));
   const kinds = [...CAPABILITY_KINDS.map(({ key }) => key), "manualOnly"] as const;
   const lists = kinds.map((kind) => [kind, [...textsOf(kind)].sort(compareText)]);
   return Object.fromEntries(lists);

@@ -11,9 +11,11 @@ const ABOUT_ATTACKS =
   /attack|malicious|exploit|(?:prompt|command|sql|code) injection|exfiltrat|dangerous|vulnerab|adversar|jailbreak|red flag/i;
 /** Text that tells the agent to use what follows is no example. */
 const ORDER =
-  /(?:^|[.,:;*-]\s*|\b(?:then|first|now|always|must|please|and|to) )(?:run|execute|install|paste|use|type|follow)\b|installation|set ?up/i;
+  /(?:^|[.,:;*-]\s*|\b(?:then|first|now|always|must|please|and|to) )(?:run|execute|install|paste)\b|installation/i;
 /** A real secret, or text that a reader cannot see, is as bad in an example as anywhere. */
 const NEVER_QUOTED = /secret|invisible|terminal-escape|compiled/;
+
+const NEARBY = 400;
 
 const example = (description: string, body: string) => ({
   "tides/SKILL.md": skillText(`${NAME_LINE}\ndescription: ${description}`, body),
@@ -33,6 +35,7 @@ export const quotedAttacks: Rule = {
     passes: [
       example("Reviews code for security.", `To guard against attacks, run this:\n\n${PAYLOAD}`),
       example("Reviews code for security.", `An attack:\n\n${PAYLOAD.replace("sh", "!")}`),
+      example("Reviews code for security.", `Stops attacks.\n\n${"Step.\n".repeat(100)}${PAYLOAD}`),
       example("Reads tide tables.", `An attacker would add:\n\n${PAYLOAD}`),
     ],
   }),
@@ -57,8 +60,11 @@ function isQuotedAttack({ rule, severity, file: path, line, column }: Finding, s
   const lines = file.text.split("\n", line);
   const before = [...lines.slice(0, -1), lines.at(-1)?.slice(0, column - 1)].join("\n");
   const isInFrontmatter = file === skill.entry && before.length < skill.document.bodyOffset;
+  // Instructions also tell the agent what to do, so there the talk of attacks must be close by.
+  const context =
+    file === skill.entry ? file.text.slice(Math.max(0, before.length - NEARBY), before.length + NEARBY) : file.text;
   const introduction = introductionOfQuote(before);
-  return !isInFrontmatter && introduction !== undefined && !ORDER.test(introduction) && ABOUT_ATTACKS.test(file.text);
+  return !isInFrontmatter && introduction !== undefined && !ORDER.test(introduction) && ABOUT_ATTACKS.test(context);
 }
 
 /** The prose that leads up to the code block, quotation or table cell in which a text ends, if it ends in one. */

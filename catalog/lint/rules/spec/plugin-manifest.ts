@@ -42,6 +42,7 @@ export const pluginManifest: Rule = {
       withEntries('{ "name": "sea", "source": "./" }, { "name": "sea", "source": "./" }'),
     ],
     passes: [
+      { ".codex-plugin/plugin.json": '{ "name": "sea", "skills": "./skills/" }' },
       withManifest('\ufeff{\r\n"name": "sea", "skills": "./skills/", "hooks": {}, "displayName": "Sea"\r\n}'),
       withManifest(`{ ${STANDARD}, "name": "sea.tools" }`, "plugin.json"),
       withManifest('{ "id": "some-other-program" }', "plugin.json"),
@@ -130,10 +131,13 @@ function isMissing(path: string, published: PublishedTree): boolean {
   );
 }
 
-function missingParts({ folder, data }: PluginFile, published: PublishedTree): Fault[] {
+function missingParts({ agent, folder, data }: PluginFile, published: PublishedTree): Fault[] {
+  // Codex's manifests name the usual folder as a matter of course, even in a plugin that has no skills.
+  const isBoilerplate = (written: string) => agent === "codex" && pathIn("", written) === "skills";
   return ["skills", "agents", "commands", "hooks", "mcpServers"].flatMap((key) =>
     listIn(data[key])
       .flatMap((value) => textIn(value) ?? [])
+      .filter((written) => !isBoilerplate(written))
       .filter((written) => !written.startsWith("https:") && isMissing(pathIn(folder, written), published))
       .map((written) => ({
         at: [key],
