@@ -70,7 +70,7 @@ export class ReleaseReader {
       return request.complete ? (isWanted ? "if versioned" : "always") : "never";
     };
     const read: [Candidate, Found, SkillRecord][] = [];
-    const options = { ...this.#checks, findsReferences: true, checks, cacheAs: `releases ${this.#reads++}` };
+    const options = { ...this.#checks, references: "all" as const, checks, cacheAs: `releases ${this.#reads++}` };
     for await (const { candidate, record } of readRecords(found.keys(), options)) {
       const context = found.get(candidate);
       if (!record || !context) continue;

@@ -14,7 +14,7 @@ export type LayoutPaths = Pick<Layout, "folder" | "pluginRoot"> & { files: reado
 /** Checks the paths that a skill names when its source is not at hand, against the files that come with it. */
 export function deadReferencesOf(skill: OpenSkill, layout: LayoutPaths, rules: readonly SkillRule[]): Finding[] {
   const { folder, pluginRoot } = layout;
-  const record = { ...recordOf(skill, [], true), path: folder };
+  const record = { ...recordOf(skill, [], "checked"), path: folder };
   const files = layout.files.map(({ path }) => ({ path, size: 0, executable: false, locator: { text: "" } }));
   const published = new PublishedTree({ ...emptyTree(), files });
   const sharedFolders = [...new Set(files.map(({ path }) => parentOf(path)))];

@@ -7,13 +7,14 @@ import type { Candidate } from "./discover.ts";
 import type { OpenFile } from "./open-file.ts";
 import { type CandidateFiles, openCandidate, readCandidates } from "./open-skill.ts";
 import { checkSkill, mergeFindings } from "./run-rules.ts";
+import type { ReferenceSearch } from "./shared/references.ts";
 import { recordOf, type SkillRecord } from "./skill-record.ts";
 import type { SkillRule } from "./skill-rule.ts";
 
 export interface RecordOptions {
   policy: RulePolicy;
   rules: readonly SkillRule[];
-  findsReferences: boolean;
+  references: ReferenceSearch;
   /** Which skills the rules are run on. The default is all of them. */
   checks?(candidate: Candidate): "always" | "if versioned" | "never";
   /** Names the loop in the cache. Without it, nothing is cached. */
@@ -28,8 +29,8 @@ export async function* readRecords(
   candidates: Iterable<Candidate>,
   options: RecordOptions,
 ): AsyncGenerator<Outcome & { candidate: Candidate; files: OpenFile[] }> {
-  const { policy, rules, findsReferences, checks, cacheAs } = options;
-  const settings = digestOf(JSON.stringify([rules.map(({ id }) => id), findsReferences]));
+  const { policy, rules, references, checks, cacheAs } = options;
+  const settings = digestOf(JSON.stringify([rules.map(({ id }) => id), references]));
   const memo = new Memo(`${cacheAs} ${settings}`);
   let previousPath: string | undefined;
   for await (const read of readCandidates(candidates)) {
@@ -62,13 +63,13 @@ export async function* readRecords(
   memo.save();
 }
 
-function check(read: CandidateFiles, { policy, rules, findsReferences, checks }: RecordOptions): Outcome {
+function check(read: CandidateFiles, { policy, rules, references, checks }: RecordOptions): Outcome {
   const opened = openCandidate(read);
   const { candidate, skill } = opened;
   if (!skill) return { refusal: opened.refusal, findings: policy.apply(opened.findings) };
   const when = checks?.(candidate) ?? "always";
   if (when === "never" || (when === "if versioned" && !skill.fields.version))
-    return { record: recordOf(skill, [], false) };
+    return { record: recordOf(skill, [], "none") };
   const standing = policy.apply([...opened.findings, ...checkSkill(skill, rules)]);
-  return { record: recordOf(skill, policy.apply(mergeFindings(standing, skill, rules)), findsReferences) };
+  return { record: recordOf(skill, policy.apply(mergeFindings(standing, skill, rules)), references) };
 }

@@ -61,8 +61,8 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
   const found = await discoverAll(published, options.paths, options.select);
   const plugins = await Plugins.read(published);
   const sharedFolders = sharedFoldersOf(config);
-  const findsReferences =
-    plugins.all.length > 0 || sharedFolders.length > 0 || rules.some((rule) => rule.checkDeadReference);
+  const forRules = rules.some((rule) => rule.checkDeadReference) ? "checked" : "none";
+  const references = plugins.all.length > 0 || sharedFolders.length > 0 ? "all" : forRules;
   const onlyOwners = new Set(ownersOf(published, found.candidates));
   const findings = policy.apply(found.findings);
   const unreadable: Unavailable[] = [];
@@ -70,7 +70,7 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
   const records: SkillRecord[] = [];
 
   const candidates = [...found.candidates, ...onlyOwners];
-  for await (const result of readRecords(candidates, { policy, rules, findsReferences, cacheAs: "skills" })) {
+  for await (const result of readRecords(candidates, { policy, rules, references, cacheAs: "skills" })) {
     const { candidate, record, files } = result;
     if (record) records.push(record);
     if (onlyOwners.has(candidate)) continue;

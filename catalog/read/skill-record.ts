@@ -7,7 +7,7 @@ import type { Candidate } from "./discover.ts";
 import type { SkillFields } from "./fields.ts";
 import type { Owner } from "./inclusions.ts";
 import type { OpenSkill } from "./open-skill.ts";
-import { type NamingFile, outsideReferencesOf } from "./shared/references.ts";
+import { type NamingFile, outsideReferencesOf, type ReferenceSearch } from "./shared/references.ts";
 
 /** What is kept of a skill once its bytes are let go. */
 export interface SkillRecord {
@@ -23,9 +23,9 @@ export interface SkillRecord {
   naming?: NamingFile[];
 }
 
-export function recordOf(skill: OpenSkill, findings: Finding[], findsReferences: boolean): SkillRecord {
+export function recordOf(skill: OpenSkill, findings: Finding[], search: ReferenceSearch): SkillRecord {
   const { path, archive, digest, entry } = skill;
-  const naming = findsReferences ? outsideReferencesOf(skill) : undefined;
+  const naming = search === "none" ? undefined : outsideReferencesOf(skill, search);
   const kept = detached({ name: skill.name, fields: skill.fields, findings, naming });
   const files = skill.files.map(({ record }) => record);
   return {

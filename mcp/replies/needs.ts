@@ -22,7 +22,7 @@ export function unmetNote({ unmet }: Layout): string {
 export function sharedFilesNote({ shared }: Skill): string | undefined {
   return (
     shared &&
-    `It has ${counted(shared.length, "file")} outside its folder: read_skill_file takes their paths as they are written.`
+    `It has ${counted(shared.length, "file")} outside its folder: read_skill_file takes such a path as it is written.`
   );
 }
 

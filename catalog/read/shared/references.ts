@@ -25,18 +25,24 @@ export interface NamingFile {
   references: Reference[];
 }
 
+/** Where no file can be shared, only the paths that lint checks are of use, and most paths are not among them. */
+export type ReferenceSearch = "none" | "checked" | "all";
+
+/** A bare path in one of the standard's folders is taken for a file of the skill. */
+export const SKILL_FOLDER = /^(?:\.\/)?(references|scripts|assets)\//;
+
 /** Data, in which a path sends nobody to a file. */
 const INERT = /\.(xsd|xml|svg|csv|tsv|lock|map|jsonl|min\.js|log)$|-lock\.\w+$|(^|\/)evals\.json$/i;
 const SCRIPT_WITH_JOINS = /\.(py|[cm]?[jt]s)$/i;
-const HAS_EXTENSION = /[^./]\.[a-z]\w{0,9}$/i;
+export const HAS_EXTENSION = /[^./]\.[a-z]\w{0,9}$/i;
 
 export const climbs = (path: string) => isWithin(path, "..");
 
-export function referencesIn(file: OpenFile, { isInstructions = false } = {}): Reference[] {
+export function referencesIn(file: OpenFile, { isInstructions = false, isThorough = true } = {}): Reference[] {
   if (file.bytes.length > limits.instructionsBytes || INERT.test(file.path) || !isText(file.bytes)) return [];
   const positionOf = positionsIn(file.text);
   const references = new Map<string, Reference>();
-  const found = isInstructions || isMarkdown(file.path) ? inMarkdown(file.text) : inCode(file);
+  const found = isInstructions || isMarkdown(file.path) ? inMarkdown(file.text, isThorough) : inCode(file);
   for (const [{ offset, ...written }, form] of found) {
     const key = form === "link" ? String(offset) : `${form} ${written.variable} ${written.path}`;
     if (!references.has(key)) references.set(key, { ...written, form, ...positionOf(offset) });
@@ -47,20 +53,21 @@ export function referencesIn(file: OpenFile, { isInstructions = false } = {}): R
 
 type Found = Generator<[WrittenPath & Pick<Reference, "namesNearby">, Reference["form"]]>;
 
-function* inMarkdown(text: string): Found {
+function* inMarkdown(text: string, isThorough: boolean): Found {
   const contextAt = contextsIn(text);
   for (const link of linksIn(text)) if (contextAt(link.offset) === "prose") yield [link, "link"];
   for (const found of slashedPathsIn(text)) {
     const { offset, path, variable } = found;
     const isExplicit = climbs(path) || variable === "plugin" || variable === "skill";
-    if (!isExplicit && (variable || !HAS_EXTENSION.test(path))) continue;
+    const isBare = !variable && (isThorough || SKILL_FOLDER.test(path)) && HAS_EXTENSION.test(path);
+    if (!isExplicit && !isBare) continue;
     const context = contextAt(offset);
     // A link was found above, and one in code is an example of a link. So is the text of a link.
     const isInLink = !variable && /(\]\(<?|\]: <?|\[`?)$/.test(text.slice(Math.max(0, offset - 4), offset));
     if (context === "comment" || isInLink) continue;
     if (context === "inline code")
       yield [isExplicit ? found : { ...found, namesNearby: namesAround(text, offset) }, context];
-    else if (context !== "prose") yield [found, "code"];
+    else if (context !== "prose" && (isExplicit || isThorough)) yield [found, "code"];
     else if (isExplicit) yield [found, "prose"];
   }
 }
@@ -86,7 +93,10 @@ function* inCode({ path, text }: OpenFile): Found {
 }
 
 /** The paths that a skill's files name, less those that lead to another of its own files. */
-export function outsideReferencesOf({ files, entry }: { files: readonly OpenFile[]; entry: OpenFile }): NamingFile[] {
+export function outsideReferencesOf(
+  { files, entry }: { files: readonly OpenFile[]; entry: OpenFile },
+  search: ReferenceSearch,
+): NamingFile[] {
   let own: Set<string> | undefined;
   function isOwn(from: string, { path, variable }: Reference): boolean {
     own ??= new Set([
@@ -98,7 +108,7 @@ export function outsideReferencesOf({ files, entry }: { files: readonly OpenFile
     return folders.some((folder) => own?.has(posix.join(folder, path).replace(/\/$/, "").normalize()));
   }
   return files.flatMap((file) => {
-    const all = referencesIn(file, { isInstructions: file === entry });
+    const all = referencesIn(file, { isInstructions: file === entry, isThorough: search === "all" });
     const references = all.filter((reference) => !isOwn(file.path, reference));
     return references.length > 0 ? { path: file.path, sourcePath: file.sourcePath, references } : [];
   });

@@ -44,7 +44,7 @@ async function readOwners(folders: Set<string>, known: readonly SkillRecord[], c
   for await (const { record } of readRecords(candidatesAt(published, unread), {
     policy,
     rules,
-    findsReferences: true,
+    references: "all" as const,
   })) {
     if (record) records.push(record);
   }

@@ -2,12 +2,10 @@
 import { baseName } from "../../../base/paths.ts";
 import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/rule-examples.ts";
 import type { DeadReference } from "../../../read/shared/check-references.ts";
-import { climbs } from "../../../read/shared/references.ts";
+import { climbs, HAS_EXTENSION, SKILL_FOLDER } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
-const SKILL_FOLDER = /^(?:\.\/)?(references|scripts|assets)\//;
-const HAS_EXTENSION = /[^./]\.[a-z]\w{0,9}$/i;
 const STAND_IN = /(^|[/_-])(foo|bar|x+|my|your|example|some|name|file(name)?|path)([/_.-]|$)|\.{3}/i;
 /** Such a skill is full of paths in the skill or plugin that its user will write. */
 const TEACHES_AUTHORING =
