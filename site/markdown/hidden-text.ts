@@ -16,7 +16,8 @@ export function hiddenText(text: string, tag: "span" | "p" = "span"): string {
 /** Spells out the characters that have no shape. */
 export function revealInvisible(text: string): string {
   const nameOf = (character: string) => character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
-  return text.replace(INVISIBLE, (character) => `⟨U+${nameOf(character)}⟩`);
+  // Testing each character for a Unicode property is slow, so ASCII is passed over first.
+  return text.replace(/[\u0080-\uffff]+/g, (run) => run.replace(INVISIBLE, (character) => `⟨U+${nameOf(character)}⟩`));
 }
 
 /** A plugin that shows link definitions, unused footnotes and the cells that a table has no column for. */

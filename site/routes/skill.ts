@@ -65,16 +65,14 @@ async function skillView(site: Site, root: string, present: Skill, release: Skil
   };
 }
 
-async function analyze({ catalog }: Site, { entry, description, ...release }: Skill, text: string) {
+async function analyze({ catalog }: Site, release: Skill, text: string) {
+  const { entry } = release;
   const files = await catalog.readFiles(reachableFilesOf(release));
   const capabilities = capabilitiesOf({ entry, files });
   return {
     capabilities,
     hasScripts: capabilities.scripts.length > 0,
-    suitsInstaller: installerTakes(
-      { entry, description, files: files.slice(0, release.files.length) },
-      entryOf({ entry, files }).bytes,
-    ),
+    suitsInstaller: installerTakes(release, entryOf({ entry, files }).bytes),
     frontmatter: splitDocument(text).block?.text,
     tokens: estimateTokens(text),
   };

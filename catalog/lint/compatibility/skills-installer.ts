@@ -26,8 +26,17 @@ export function installerObstacle({ entry, description, files }: Candidate): str
   return undefined;
 }
 
+/** A build asks twice about each skill: for the index of skills, and for the skill's page. */
+const answers = new WeakMap<Candidate, boolean>();
+
 /** `entry` is the skill's SKILL.md, which the installer reads as UTF-8 and with none of our leniency. */
 export function installerTakes(skill: Candidate, entry: Uint8Array): boolean {
+  const answer = answers.get(skill) ?? isAcceptable(skill, entry);
+  answers.set(skill, answer);
+  return answer;
+}
+
+function isAcceptable(skill: Candidate, entry: Uint8Array): boolean {
   const text = new TextDecoder().decode(entry);
   if (installerObstacle(skill) || !/^---\r?\n/.test(text)) return false;
   const { frontmatter, flaw, yamlProblem } = parseDocument(withUnixNewlines(text));
