@@ -165,6 +165,12 @@ test.each([
     { "a.py": '# npx is needed\nrun(["npx", "-y", "b"], check=True)\nlog("if pip install fails")' },
     { scripts: ["a.py"], packages: ["npm: b"] },
   ],
+  ["requirements", { "requirements.txt": "# Ours\na==1 # Old\n\nb\n" }, { packages: ["PyPI: a==1", "PyPI: b"] }],
+  [
+    "a file that is nested too deeply",
+    { ".mcp.json": `{"note": ${"[".repeat(2000)}${"]".repeat(2000)}, "a": {"command": "./a"}}` },
+    { servers: [".mcp.json cannot be read in full", "a: ./a"] },
+  ],
   ["mere examples", { "examples/hooks.json": json(onStart), "references/a.md": "!`date`" }, {}],
 ])("reads %s", (_, files, expected) => {
   expect(nonEmpty(capabilities(files))).toEqual(expected);

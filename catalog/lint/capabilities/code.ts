@@ -51,7 +51,8 @@ export function* tasksIn({ path, text }: TextFile): Generator<Capability> {
     }
   }
   if (/^requirements[\w.-]*\.txt$/.test(name)) {
-    for (const [line] of text.matchAll(/^[^#\s].*?(?= +#| *\\?$)/gm)) yield { kind: "packages", text: `PyPI: ${line}` };
+    const lines = text.split("\n").map((line) => line.replace(/(^|\s)#.*|\\$/, "").trim());
+    for (const line of lines.filter(Boolean)) yield { kind: "packages", text: `PyPI: ${line}` };
   }
 }
 

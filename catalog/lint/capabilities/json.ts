@@ -1,6 +1,9 @@
 // Settings are read as syntax trees, not as values: a tree survives a syntax error, keeps both of two equal keys,
 // and knows where each part is written.
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { limits } from "../../../schema/limits.ts";
+
+const TOO_DEEP = `it is nested past the limit of ${limits.nesting} levels`;
 
 export interface JsonProblem {
   offset: number;
@@ -13,13 +16,27 @@ export function parseJson(text: string): { root?: Node; problem?: JsonProblem } 
   try {
     const root = parseTree(text, errors, { disallowComments: true });
     const [first] = errors;
-    return { root, problem: first && { offset: first.offset, reason: `it is not valid JSON (${wordsFor(first)})` } };
+    const tooDeep = root && cutBelow(root, limits.nesting);
+    if (tooDeep) return { root, problem: { offset: tooDeep.offset, reason: TOO_DEEP } };
+    return {
+      root,
+      problem: first && { offset: first.offset, reason: `it is not valid JSON (${wordsFor(first, text)})` },
+    };
   } catch {
-    return { problem: { offset: 0, reason: "it is nested too deeply" } };
+    return { problem: { offset: 0, reason: TOO_DEEP } };
   }
 }
 
-function wordsFor({ error }: ParseError): string {
+/** Empties the lists and objects at this depth, so that no walk of the tree can overflow the stack. Gives the first. */
+function cutBelow(node: Node, depth: number): Node | undefined {
+  if (node.type !== "property" && depth === 0) return node.children?.splice(0).length ? node : undefined;
+  const inner = node.type === "property" ? depth : depth - 1;
+  return (node.children ?? []).map((child) => cutBelow(child, inner)).find(Boolean);
+}
+
+function wordsFor({ error, offset }: ParseError, text: string): string {
+  if (/[\]}]/.test(text.charAt(offset)) && text.slice(0, offset).trimEnd().endsWith(","))
+    return "it has a trailing comma";
   const name = printParseErrorCode(error);
   return name === "InvalidCommentToken" ? "it has a comment" : name.replace(/\B[A-Z]/g, " $&").toLowerCase();
 }

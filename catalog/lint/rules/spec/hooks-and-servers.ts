@@ -1,3 +1,4 @@
+import { groupBy } from "../../../base/collections.ts";
 import type { Problem } from "../../../model/finding.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
 import type { OpenSkill } from "../../../read/open-skill.ts";
@@ -29,10 +30,14 @@ export const hooksAndServers: Rule = {
   checkPlugin: problemsAmong,
 };
 
+const MAX_FOR_A_FILE = 10;
+
 function problemsAmong(subject: OpenSkill | OpenPlugin): Problem[] {
   const { files } = subject;
   if (!files.some(({ path }) => /\.json$/i.test(path))) return [];
-  return readSettings(subject).problems.map(({ path, offset, reason }) => ({
+  const byFile = groupBy(readSettings(subject).problems, ({ path }) => path);
+  const problems = [...byFile.values()].flatMap((inFile) => inFile.slice(0, MAX_FOR_A_FILE));
+  return problems.map(({ path, offset, reason }) => ({
     ...(files.find((file) => file.path === path) as OpenFile).at(offset),
     message: `An agent cannot load this: ${reason}.`,
     hint: "Correct it, or delete the file. For Claude Code, claude plugin validate checks the details.",
