@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { noise } from "../catalog/read/rule-examples.ts";
+import { noise } from "../catalog/read/lint-rules/examples.ts";
 import { BIN, skillquay } from "./support/cli.ts";
 import { folderOf, skillMd, tempFolder } from "./support/files.ts";
 import { repositoryOf, urlOf } from "./support/git.ts";

@@ -2,9 +2,9 @@ import type { Skill } from "../../schema/manifest.ts";
 import { UserError } from "../base/errors.ts";
 import { isWithin, joinPath } from "../base/paths.ts";
 import { withAllStates } from "../history/with-all-states.ts";
-import { hideReleases } from "../model/hide-releases.ts";
-import { names, skillRefOf } from "../model/withdrawals.ts";
-import { discoverAll } from "../read/discover-all.ts";
+import { hideReleases } from "../model/publishing/hide-releases.ts";
+import { names, skillRefOf } from "../model/publishing/withdrawals.ts";
+import { discoverAll } from "../read/discover/index.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { Workspace } from "./workspace.ts";
 

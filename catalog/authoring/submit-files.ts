@@ -7,7 +7,7 @@ import type { Skill } from "../../schema/manifest.ts";
 import { isFileOrLink, pathFrom } from "../base/disk-paths.ts";
 import { ancestorsOf, isWithin, joinPath, pathBelow } from "../base/paths.ts";
 import { records } from "../git/local.ts";
-import { IGNORED } from "../model/published.ts";
+import { IGNORED } from "../model/publishing/published.ts";
 import { loadTree } from "../read/load-tree.ts";
 import { listCommit } from "../tree/commit.ts";
 import type { AuthorGit } from "./author-git.ts";

@@ -1,12 +1,12 @@
 import type { Finding } from "../../schema/finding.ts";
 import { joinPath, parentOf } from "../base/paths.ts";
-import type { Layout } from "../model/layout.ts";
+import type { Layout } from "../model/disk-layout.ts";
+import type { SkillRule } from "../read/lint-rules/skill-rule.ts";
 import type { OpenSkill } from "../read/open-skill.ts";
-import { PublishedTree } from "../read/published-tree.ts";
+import { PublishedTree } from "../read/publishing/published-tree.ts";
 import { checkReferences } from "../read/shared/check-references.ts";
 import { locate } from "../read/shared/locate.ts";
 import { recordOf } from "../read/skill-record.ts";
-import type { SkillRule } from "../read/skill-rule.ts";
 import { emptyTree } from "../tree/tree.ts";
 
 export type LayoutPaths = Pick<Layout, "folder" | "pluginRoot"> & { files: readonly { path: string }[] };

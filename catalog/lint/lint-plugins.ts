@@ -1,9 +1,9 @@
 import type { Finding } from "../../schema/finding.ts";
 import { Memo } from "../cache/memo.ts";
 import { findingOf } from "../model/finding.ts";
+import { leftOut } from "../read/lint-rules/reader-rules.ts";
+import { checkFiles } from "../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../read/open-file.ts";
-import { leftOut } from "../read/rules.ts";
-import { checkFiles } from "../read/run-rules.ts";
 import { openPlugin, type PluginFolder } from "./plugin-folders.ts";
 import type { OpenPlugin, Rule } from "./rule.ts";
 

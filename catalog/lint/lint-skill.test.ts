@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { catalogOf } from "../../test/support/sources.ts";
-import { skillText, withFiles } from "../read/rule-examples.ts";
+import { skillText, withFiles } from "../read/lint-rules/examples.ts";
 import { lintDraft, lintServed } from "./lint-skill.ts";
 
 test("a draft has no folder to match and no files to link to", () => {

@@ -1,6 +1,6 @@
 import type { Skill } from "../../schema/manifest.ts";
 import { isWithin } from "../base/paths.ts";
-import { names, skillRefOf, type Withdrawal } from "../model/withdrawals.ts";
+import { names, skillRefOf, type Withdrawal } from "../model/publishing/withdrawals.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { ReadResult } from "../read/read-tree.ts";
 

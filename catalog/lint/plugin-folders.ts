@@ -2,12 +2,12 @@
 import { limits } from "../../schema/limits.ts";
 import { groupBy } from "../base/collections.ts";
 import { ancestorsOf, baseName, joinPath } from "../base/paths.ts";
-import { isInFixtures } from "../read/discover.ts";
+import { isInFixtures } from "../read/discover/in-folders.ts";
+import { type ListedFile, listSkillFiles } from "../read/discover/skill-files.ts";
 import { OpenFile } from "../read/open-file.ts";
 import { type Declaration, declarationsIn, localFoldersOf, type PluginFile } from "../read/plugins/declarations.ts";
 import { listIn, objectIn, textIn } from "../read/plugins/json-files.ts";
-import type { PublishedTree } from "../read/published-tree.ts";
-import { type ListedFile, listSkillFiles } from "../read/skill-files.ts";
+import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { OpenPlugin } from "./rule.ts";
 

@@ -2,7 +2,7 @@
 import { FILES_URL, MANIFEST_VERSION, type Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { applyConfig } from "../model/apply-config.ts";
-import { hideReleases } from "../model/hide-releases.ts";
+import { hideReleases } from "../model/publishing/hide-releases.ts";
 import { directRequirementsOf, type Requirement } from "../model/requirements.ts";
 import { SkillResolver } from "../model/resolve.ts";
 import type { LoadedTree } from "../read/load-tree.ts";

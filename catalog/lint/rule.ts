@@ -1,10 +1,10 @@
 import type { Config } from "../../schema/config.ts";
 import type { Problem, TextLocation } from "../model/finding.ts";
+import type { SkillRule } from "../read/lint-rules/skill-rule.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { OpenFile } from "../read/open-file.ts";
-import type { PublishedTree } from "../read/published-tree.ts";
+import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import type { ReadResult } from "../read/read-tree.ts";
-import type { SkillRule } from "../read/skill-rule.ts";
 import type { KeyPath } from "../read/yaml/block.ts";
 import type { Change } from "./change.ts";
 import type { MatchedWithdrawal } from "./match-withdrawals.ts";

@@ -1,8 +1,8 @@
 import type { Finding } from "../../schema/finding.ts";
 import type { SkillFile } from "../../schema/manifest.ts";
 import type { WithBytes } from "../model/catalog.ts";
+import { checkFiles } from "../read/lint-rules/run-rules.ts";
 import { OpenFile } from "../read/open-file.ts";
-import { checkFiles } from "../read/run-rules.ts";
 import { safetyRules } from "./rules/safety/index.ts";
 
 const errorRules = safetyRules.filter(({ severity }) => severity === "error");

@@ -1,7 +1,7 @@
 import { ContentError, describeError, UserError } from "../base/errors.ts";
 import { retry } from "../base/retry.ts";
 import type { Catalog } from "../model/catalog.ts";
-import { SourceListError } from "../model/restricted.ts";
+import { SourceListError } from "../model/publishing/restricted-sources.ts";
 import { openViews } from "../sources/open-catalog.ts";
 import { isEmpty, type OpenOptions, type SourceSpec } from "../sources/source.ts";
 import type { CatalogViews, Groups } from "../sources/views.ts";

@@ -5,7 +5,7 @@ import { didYouMean } from "../base/did-you-mean.ts";
 import { ContentError, UserError } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
 import { echoed, oneLine } from "../base/text.ts";
-import { splitPluginReference } from "./plugins.ts";
+import { splitPluginReference } from "./plugins/plugins.ts";
 import { isSameLabel, selects, toSemver } from "./versions.ts";
 
 type Listing = Pick<Manifest, "skills" | "unavailable" | "sources" | "plugins">;

@@ -9,7 +9,7 @@ import {
   withFiles,
   withFrontmatter,
   withKeys,
-} from "../read/rule-examples.ts";
+} from "../read/lint-rules/examples.ts";
 import { tokensIn } from "./secret-patterns.ts";
 
 const hex = (length) => noise(length, "0123456789abcdef");

@@ -4,8 +4,8 @@ import { groupBy } from "../base/collections.ts";
 import { digestOfFiles, hexOf } from "../base/digest.ts";
 import { isWithin, pathBelow } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
-import { comparePaths } from "./discover.ts";
-import { leftOut, sharedName } from "./rules.ts";
+import { comparePaths } from "./discover/in-folders.ts";
+import { leftOut, sharedName } from "./lint-rules/reader-rules.ts";
 import type { SkillRecord } from "./skill-record.ts";
 
 type Named = Pick<SkillRecord, "name" | "path" | "archive"> & { release: Pick<SkillRecord["release"], "files"> };

@@ -3,7 +3,7 @@ import { CONFIG_FILE, type Config, configSchema } from "../../schema/config.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { UserError } from "../base/errors.ts";
 import { isText, unixTextOf } from "../base/text.ts";
-import { SourceListError } from "../model/restricted.ts";
+import { SourceListError } from "../model/publishing/restricted-sources.ts";
 import { YamlBlock } from "./yaml/block.ts";
 
 export function parseConfig(bytes: Uint8Array, name = CONFIG_FILE): Config {

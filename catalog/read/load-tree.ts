@@ -1,8 +1,8 @@
 import { isConfigFile } from "../../schema/names.ts";
 import { baseName } from "../base/paths.ts";
 import type { Tree } from "../tree/tree.ts";
-import { PublishedTree } from "./published-tree.ts";
-import { type RuleOptions, readRules, type SourceRules } from "./read-rules.ts";
+import { PublishedTree } from "./publishing/published-tree.ts";
+import { type RuleOptions, readRules, type SourceRules } from "./publishing/read-rules.ts";
 
 export interface LoadedTree extends SourceRules {
   published: PublishedTree;

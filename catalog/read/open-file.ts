@@ -1,7 +1,7 @@
 import type { SkillFile } from "../../schema/manifest.ts";
 import { digestOf } from "../base/digest.ts";
 import { type Position, positionAt, unixTextOf } from "../base/text.ts";
-import type { ListedFile } from "./skill-files.ts";
+import type { ListedFile } from "./discover/skill-files.ts";
 
 /** A skill's file with its bytes in memory. */
 export class OpenFile {

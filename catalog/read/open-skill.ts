@@ -7,13 +7,13 @@ import { cleanPath } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
 import { isSkillFile } from "../model/markers.ts";
 import { readLocations } from "../tree/read-files.ts";
-import { type Candidate, instructionsTooLong } from "./discover.ts";
-import { fieldsOf, nameFor, type SkillFields } from "./fields.ts";
-import { parseDocument, type SkillDocument } from "./frontmatter.ts";
-import { documentFindings } from "./frontmatter-findings.ts";
+import { type Candidate, instructionsTooLong } from "./discover/in-folders.ts";
+import { fieldsOf, nameFor, type SkillFields } from "./frontmatter/fields.ts";
+import { documentFindings } from "./frontmatter/findings.ts";
+import { parseDocument, type SkillDocument } from "./frontmatter/parse.ts";
+import { readSidecar, type Sidecar } from "./frontmatter/sidecar.ts";
+import { leftOut, unreadable } from "./lint-rules/reader-rules.ts";
 import { OpenFile } from "./open-file.ts";
-import { leftOut, unreadable } from "./rules.ts";
-import { readSidecar, type Sidecar } from "./sidecar.ts";
 
 /** A skill with all its bytes in memory: what lint rules look at. */
 export interface OpenSkill extends Pick<Candidate, "path" | "folderName" | "isNested" | "archive"> {

@@ -3,13 +3,13 @@ import { digestOf } from "../base/digest.ts";
 import { Memo } from "../cache/memo.ts";
 import { isWithholding } from "../model/finding.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
-import type { Candidate } from "./discover.ts";
+import type { Candidate } from "./discover/in-folders.ts";
+import { checkSkill, mergeFindings } from "./lint-rules/run-rules.ts";
+import type { SkillRule } from "./lint-rules/skill-rule.ts";
 import type { OpenFile } from "./open-file.ts";
 import { type CandidateFiles, openCandidate, readCandidates } from "./open-skill.ts";
-import { checkSkill, mergeFindings } from "./run-rules.ts";
 import type { ReferenceSearch } from "./shared/references.ts";
 import { recordOf, type SkillRecord } from "./skill-record.ts";
-import type { SkillRule } from "./skill-rule.ts";
 
 export interface RecordOptions {
   policy: RulePolicy;

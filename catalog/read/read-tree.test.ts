@@ -6,7 +6,7 @@ import { git, repositoryOf } from "../../test/support/git.ts";
 import { decodeText } from "../base/text.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
 import { listFolder } from "../tree/disk.ts";
-import { bodyOf } from "./frontmatter.ts";
+import { bodyOf } from "./frontmatter/parse.ts";
 import { loadTree } from "./load-tree.ts";
 import { readTree } from "./read-tree.ts";
 

@@ -7,19 +7,19 @@ import { inOrder, isWithholding } from "../model/finding.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
 import type { FileLocation } from "../tree/tree.ts";
 import { assignIds } from "./assign-ids.ts";
-import { type Candidate, ownersOf } from "./discover.ts";
-import { discoverAll } from "./discover-all.ts";
-import { nameFor } from "./fields.ts";
-import { inclusionsOf } from "./inclusions.ts";
+import { type Candidate, ownersOf } from "./discover/in-folders.ts";
+import { discoverAll } from "./discover/index.ts";
+import { nameFor } from "./frontmatter/fields.ts";
+import type { SkillRule } from "./lint-rules/skill-rule.ts";
 import type { OpenFile } from "./open-file.ts";
 import type { PluginFile } from "./plugins/declarations.ts";
 import { inPlugin, Plugins } from "./plugins/plugins.ts";
-import type { PublishedTree } from "./published-tree.ts";
+import { inclusionsOf } from "./publishing/inclusions.ts";
+import type { PublishedTree } from "./publishing/published-tree.ts";
 import { readRecords } from "./read-records.ts";
 import { isSearched, sharedFoldersOf } from "./shared/settings.ts";
 import { shareFiles, withShare } from "./shared/share.ts";
 import { locatorsOf, ownerOf, type SkillRecord } from "./skill-record.ts";
-import type { SkillRule } from "./skill-rule.ts";
 
 export interface ReadOptions {
   config?: Pick<Config, "paths" | "shared">;

@@ -3,10 +3,10 @@ import type { Skill } from "../../schema/manifest.ts";
 import { detached } from "../base/text.ts";
 import type { TextLocation } from "../model/finding.ts";
 import type { FileLocation } from "../tree/tree.ts";
-import type { Candidate } from "./discover.ts";
-import type { SkillFields } from "./fields.ts";
-import type { Owner } from "./inclusions.ts";
+import type { Candidate } from "./discover/in-folders.ts";
+import type { SkillFields } from "./frontmatter/fields.ts";
 import type { OpenSkill } from "./open-skill.ts";
+import type { Owner } from "./publishing/inclusions.ts";
 import { type NamingFile, outsideReferencesOf, type ReferenceSearch } from "./shared/references.ts";
 
 /** What is kept of a skill once its bytes are let go. */

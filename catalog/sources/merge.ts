@@ -4,7 +4,7 @@ import { digestOf } from "../base/digest.ts";
 import { joinPath } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 import type { Snapshot } from "../model/catalog.ts";
-import { allFilesOf } from "../model/layout.ts";
+import { allFilesOf } from "../model/disk-layout.ts";
 
 /** The first source, with each additional one added under its scope. The catalog's identity is the first's. */
 export function merge(first: Snapshot, additional: readonly { scope: string; snapshot: Snapshot }[]): Snapshot {

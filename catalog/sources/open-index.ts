@@ -31,7 +31,7 @@ async function indexOf(catalog: Catalog): Promise<Uint8Array> {
   const [{ buildIndex }, { TokenCache }, { bodyOf }] = await Promise.all([
     import("../search/build-index.ts"),
     import("../search/token-cache.ts"),
-    import("../read/frontmatter.ts"),
+    import("../read/frontmatter/parse.ts"),
   ]);
   const sources = catalog.manifest.sources.map(({ scope, repository, path }) => [scope, repository, path]);
   const cache = new TokenCache([catalog.folders, sources]);

@@ -6,8 +6,8 @@ import type { Page } from "../base/page-url.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import type { Snapshot } from "../model/catalog.ts";
-import { restrictedScopesOf } from "../model/restricted.ts";
-import type { Withdrawal } from "../model/withdrawals.ts";
+import { restrictedScopesOf } from "../model/publishing/restricted-sources.ts";
+import type { Withdrawal } from "../model/publishing/withdrawals.ts";
 import type { Tree } from "../tree/tree.ts";
 
 /** One source, as the operator or a local config named it. */

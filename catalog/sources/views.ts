@@ -2,7 +2,7 @@ import QuickLRU from "quick-lru";
 import { groupBy } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
 import { Catalog } from "../model/catalog.ts";
-import { withoutMentionsOf } from "../model/restricted.ts";
+import { withoutMentionsOf } from "../model/publishing/restricted-sources.ts";
 import { merge } from "./merge.ts";
 import type { Additional } from "./open-additional.ts";
 import { openIndex } from "./open-index.ts";

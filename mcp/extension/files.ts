@@ -1,6 +1,6 @@
 import { SKILL_LIMITS } from "@modelcontextprotocol/server/ext/skills";
 import { totalSize } from "../../catalog/base/collections.ts";
-import { withoutClashes } from "../../catalog/model/layout.ts";
+import { withoutClashes } from "../../catalog/model/disk-layout.ts";
 import { sharedFilesOf } from "../../catalog/model/shared-files.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { withoutClimb } from "./uris.ts";

@@ -6,7 +6,7 @@ import { UserError } from "../../catalog/base/errors.ts";
 import { ancestorsOf, baseName, cleanPath, isWithin } from "../../catalog/base/paths.ts";
 import { echoed } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { type Layout, layoutOf } from "../../catalog/model/layout.ts";
+import { type Layout, layoutOf } from "../../catalog/model/disk-layout.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { formatCall, referenceTo } from "./calls.ts";

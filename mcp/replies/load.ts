@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { counted, oneLine } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { layoutOf } from "../../catalog/model/layout.ts";
+import { layoutOf } from "../../catalog/model/disk-layout.ts";
 import { omissionsOfSkill } from "../../catalog/model/omissions.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";

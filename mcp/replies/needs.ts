@@ -1,8 +1,8 @@
 // What a skill needs besides its own folder, as lines for the agent that loads it.
 import { counted } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import type { Layout } from "../../catalog/model/layout.ts";
-import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugin-files.ts";
+import type { Layout } from "../../catalog/model/disk-layout.ts";
+import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugins/file-names.ts";
 import { explainUnmet } from "../../catalog/model/requirements.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { referenceTo } from "./calls.ts";

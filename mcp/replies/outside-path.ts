@@ -3,8 +3,8 @@ import { posix } from "node:path";
 import { UserError } from "../../catalog/base/errors.ts";
 import { ancestorsOf, cleanPath, isWithin, parentOf } from "../../catalog/base/paths.ts";
 import { echoed, someOf } from "../../catalog/base/text.ts";
-import type { Layout } from "../../catalog/model/layout.ts";
-import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugin-files.ts";
+import type { Layout } from "../../catalog/model/disk-layout.ts";
+import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugins/file-names.ts";
 import { pathFromSkill } from "../../catalog/model/shared-files.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 

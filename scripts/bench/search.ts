@@ -5,7 +5,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { counted } from "../../catalog/base/text.ts";
 import { VERSION } from "../../catalog/base/version.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { bodyOf } from "../../catalog/read/frontmatter.ts";
+import { bodyOf } from "../../catalog/read/frontmatter/parse.ts";
 import type { IndexedSkill } from "../../catalog/search/build-index.ts";
 import { searchCatalog } from "../../catalog/search/search.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";

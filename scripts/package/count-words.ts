@@ -1,6 +1,6 @@
 import { groupBy } from "../../catalog/base/collections.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { bodyOf } from "../../catalog/read/frontmatter.ts";
+import { bodyOf } from "../../catalog/read/frontmatter/parse.ts";
 import { Vocabulary } from "../../catalog/search/vocabulary.ts";
 
 /** Uses per million terms, by term. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { ancestorsOf, baseName, isWithin, parentOf } from "../../catalog/base/paths.ts";
-import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugin-files.ts";
+import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugins/file-names.ts";
 import type { SharedFile, Skill } from "../../schema/manifest.ts";
 import { imageSource, isSvg } from "../content/images.ts";
 import { filePath, releasePath } from "../paths.ts";

@@ -2,7 +2,7 @@ import type { CustomRecord } from "pagefind";
 import { decodeText } from "../../catalog/base/text.ts";
 import { Memo } from "../../catalog/cache/memo.ts";
 import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
-import { bodyOf } from "../../catalog/read/frontmatter.ts";
+import { bodyOf } from "../../catalog/read/frontmatter/parse.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { shorten } from "../content/format.ts";
 import { CORRECTABLE, wordsOf } from "./words.ts";

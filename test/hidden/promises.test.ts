@@ -9,7 +9,7 @@ import { digestOf } from "../../catalog/base/digest.ts";
 import { UserError } from "../../catalog/base/errors.ts";
 import { lintPath } from "../../catalog/gate/gate.ts";
 import { LiveCatalog } from "../../catalog/live/live-catalog.ts";
-import { allFilesOf } from "../../catalog/model/layout.ts";
+import { allFilesOf } from "../../catalog/model/disk-layout.ts";
 import { publishContent } from "../../catalog/publish/content.ts";
 import { Output } from "../../catalog/publish/output.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";

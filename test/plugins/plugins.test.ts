@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { layoutOf } from "../../catalog/model/layout.ts";
+import { layoutOf } from "../../catalog/model/disk-layout.ts";
 import { requirementsOf } from "../../catalog/model/requirements.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { folderOf } from "../support/files.ts";

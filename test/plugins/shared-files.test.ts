@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
 import { describe, expect, test } from "vitest";
 import { zipOf } from "../../catalog/publish/zip.ts";
-import { noise } from "../../catalog/read/rule-examples.ts";
+import { noise } from "../../catalog/read/lint-rules/examples.ts";
 import { repositoryOf } from "../support/git.ts";
 import { asSource, catalogOf, open, SOURCE_KINDS } from "../support/sources.ts";
 import { plugin, sharedPaths, skill } from "./support.ts";

@@ -1,5 +1,5 @@
 import { lintTree } from "../../catalog/lint/lint-source.ts";
-import { withFiles } from "../../catalog/read/rule-examples.ts";
+import { withFiles } from "../../catalog/read/lint-rules/examples.ts";
 import { emptyTree } from "../../catalog/tree/tree.ts";
 
 /** The findings for a rule's example. It stays in memory, since not every disk can hold every name. */

@@ -2,7 +2,7 @@ import { CONFIG_FILE, type Config, configSchema } from "../../../schema/config.t
 import { isConfigFile } from "../../../schema/names.ts";
 import { baseName, parentOf } from "../../base/paths.ts";
 import { parseConfig } from "../../read/config.ts";
-import { loadRuleFiles } from "../../read/rule-files.ts";
+import { loadRuleFiles } from "../../read/publishing/rule-files.ts";
 import { type SettingChange, settingsToReview } from "./settings.ts";
 import type { Side } from "./side.ts";
 

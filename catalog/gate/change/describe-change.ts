@@ -1,9 +1,9 @@
 import type { Config } from "../../../schema/config.ts";
 import { nameOf } from "../../../schema/names.ts";
 import type { Change, Edit, Removal } from "../../lint/change.ts";
+import { covers, skillRefOf } from "../../model/publishing/withdrawals.ts";
 import { formerIdsOf, latestId } from "../../model/renames.ts";
 import { isSameLabel } from "../../model/versions.ts";
-import { covers, skillRefOf } from "../../model/withdrawals.ts";
 import type { Base } from "./base.ts";
 import { checkDependents } from "./dependents.ts";
 import { changedFiles, editedAmong, type Pair, type Present, statusOf } from "./pairs.ts";

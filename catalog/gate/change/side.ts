@@ -7,8 +7,8 @@ import { type LintResult, lintTree } from "../../lint/lint-source.ts";
 import { entryOf, type WithBytes } from "../../model/catalog.ts";
 import type { TextLocation } from "../../model/finding.ts";
 import { isSidecar } from "../../model/markers.ts";
-import { parseDocument } from "../../read/frontmatter.ts";
-import { readRules } from "../../read/read-rules.ts";
+import { parseDocument } from "../../read/frontmatter/parse.ts";
+import { readRules } from "../../read/publishing/read-rules.ts";
 import type { Tree } from "../../tree/tree.ts";
 import { readerOf } from "../read-skills.ts";
 

@@ -9,10 +9,10 @@ import { listPluginFolders, type PluginFolder } from "../../lint/plugin-folders.
 import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { Catalog } from "../../model/catalog.ts";
 import { inOrder } from "../../model/finding.ts";
+import { checkFiles } from "../../read/lint-rules/run-rules.ts";
 import { loadTree } from "../../read/load-tree.ts";
 import { OpenFile } from "../../read/open-file.ts";
 import { readPluginFiles } from "../../read/plugins/declarations.ts";
-import { checkFiles } from "../../read/run-rules.ts";
 import { openIndex } from "../../sources/open-index.ts";
 import type { OpenSource } from "../../sources/source.ts";
 import { existingAmong, passageAt, type Quoted, withPassages } from "../change/new-findings.ts";

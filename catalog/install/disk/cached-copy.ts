@@ -9,7 +9,7 @@ import { markUsed } from "../../cache/entries.ts";
 import { cacheDirectory, PRIVATE_FOLDER } from "../../cache/location.ts";
 import { noteGrowth } from "../../cache/prune.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { layoutOf } from "../../model/layout.ts";
+import { layoutOf } from "../../model/disk-layout.ts";
 import { verifiedFiles } from "../fetch/verify.ts";
 import { isExact, readCopy, writeCopy } from "./installed-copy.ts";
 

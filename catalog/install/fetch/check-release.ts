@@ -5,7 +5,7 @@ import { unixTextOf } from "../../base/text.ts";
 import { safetyErrorsIn } from "../../lint/safety-errors.ts";
 import { entryOf, type WithBytes } from "../../model/catalog.ts";
 import { omissionsOfSkill } from "../../model/omissions.ts";
-import { parseDocument } from "../../read/frontmatter.ts";
+import { parseDocument } from "../../read/frontmatter/parse.ts";
 import { unportableNames } from "./verify.ts";
 
 /** Refuses an unsafe release, whatever its catalog waived. For any other, returns the warnings that its user needs. */

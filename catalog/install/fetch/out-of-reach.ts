@@ -9,12 +9,12 @@ import { deadReferencesOf } from "../../lint/dead-references.ts";
 import { isMeantAsFile } from "../../lint/rules/quality/broken-link.ts";
 import { escapingLink } from "../../lint/rules/quality/escaping-link.ts";
 import type { Catalog, WithBytes } from "../../model/catalog.ts";
-import { layoutOf } from "../../model/layout.ts";
-import { pluginCommandsOf } from "../../model/plugin-commands.ts";
+import { layoutOf } from "../../model/disk-layout.ts";
+import { pluginCommandsOf } from "../../model/plugins/install-commands.ts";
 import { pathFromSkill } from "../../model/shared-files.ts";
+import type { SkillRule } from "../../read/lint-rules/skill-rule.ts";
 import { OpenFile } from "../../read/open-file.ts";
 import { openSkill } from "../../read/open-skill.ts";
-import type { SkillRule } from "../../read/skill-rule.ts";
 import type { Lock } from "../lock/lock-file.ts";
 import type { LockedSource } from "../lock/locked-source.ts";
 

@@ -4,7 +4,7 @@ import { digestOfFiles } from "../../base/digest.ts";
 import { ContentError, UserError } from "../../base/errors.ts";
 import { caseTwins, isRefusedByWindows } from "../../lint/compatibility/hosts.ts";
 import type { Catalog, WithBytes } from "../../model/catalog.ts";
-import { limitPassed } from "../../read/skill-files.ts";
+import { limitPassed } from "../../read/discover/skill-files.ts";
 import { entersProtectedFolder } from "../target.ts";
 
 /** A skill's files, once they are known to add up to its digest and to stay inside its folder. */

@@ -4,10 +4,10 @@ import { nameOf } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { pathBelow } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { PublishRules } from "../../model/published.ts";
+import { PublishRules } from "../../model/publishing/published.ts";
+import { withdrawalsInScope, withdrawalsListedIn } from "../../model/publishing/withdrawals.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
 import { selects } from "../../model/versions.ts";
-import { withdrawalsInScope, withdrawalsListedIn } from "../../model/withdrawals.ts";
 import type { SourceOpener } from "./source-opener.ts";
 
 export const HAS_LEFT = "it has left its catalog.";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DESCRIPTION_LINE, NAME_LINE, noise, skillText } from "../../read/rule-examples.ts";
+import { DESCRIPTION_LINE, NAME_LINE, noise, skillText } from "../../read/lint-rules/examples.ts";
 import { capabilitiesOf } from "./index.ts";
 import { gainsBetween } from "./kinds.ts";
 import { packagesIn } from "./packages.ts";

@@ -1,7 +1,7 @@
 // What the instructions of a skill, a subagent or a slash command can make an agent run.
 import type { Node } from "jsonc-parser";
 import { isWithin, pathBelow } from "../../base/paths.ts";
-import { parseDocument } from "../../read/frontmatter.ts";
+import { parseDocument } from "../../read/frontmatter/parse.ts";
 import { parseLeniently } from "../../read/yaml/lenient.ts";
 import { type Declaration, hooksIn, serversIn } from "./declarations.ts";
 import { itemsOf, parseJson, valuesAt, wordsAt } from "./json.ts";
@@ -12,8 +12,8 @@ import { HOST_FOLDER, type Settings } from "./settings.ts";
 const INLINE_COMMAND = /!(?<=(?:^|\s)!)`([^`]+)`/g;
 const FENCED_COMMAND = /```![ \t]*\n?(.*?)(?:```|$)/gs;
 const GEMINI_COMMAND = /!\{((?:[^{}]|\{\{?[^{}]*\}\}?)*)/g;
-/** Spares most files a parse. With a backslash, YAML can spell any key. */
-const MAY_DECLARE = /hooks|tools|servers|permissionMode|invocation|\\/i;
+/** Spares most files a parse. With a backslash or an anchor, YAML can spell any key. */
+const MAY_DECLARE = /(hooks|tools|servers|permissionMode|invocation)["']?\s*[:#]|\\|&\S/i;
 const PROMPT_NAME = /\.(md|mdc|markdown|txt|toml)$/i;
 
 export function* promptCapabilities(file: TextFile, settings: Settings, entry?: string): Generator<Capability> {

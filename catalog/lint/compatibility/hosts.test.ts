@@ -2,8 +2,8 @@ import { SKILL_LIMITS, skillEntry } from "@modelcontextprotocol/server/ext/skill
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { yamlLines } from "../../../test/support/yaml.ts";
+import { DESCRIPTION_LINE, NAME_LINE, skillText } from "../../read/lint-rules/examples.ts";
 import { OpenFile } from "../../read/open-file.ts";
-import { DESCRIPTION_LINE, NAME_LINE, skillText } from "../../read/rule-examples.ts";
 import { lintDraft } from "../lint-skill.ts";
 import { lfs } from "../rules/portability/lfs.ts";
 import { extensionObstacle } from "./hosts.ts";

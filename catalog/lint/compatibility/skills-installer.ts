@@ -3,7 +3,7 @@ import type { Skill } from "../../../schema/manifest.ts";
 import { SKILL_FILE } from "../../../schema/names.ts";
 import { totalSize } from "../../base/collections.ts";
 import { counted, withUnixNewlines } from "../../base/text.ts";
-import { parseDocument } from "../../read/frontmatter.ts";
+import { parseDocument } from "../../read/frontmatter/parse.ts";
 
 // Those of the `skills` installer, which drops in silence whatever is past them.
 const MAX_FILES = 1000;

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folderOf, tempFolder, writeFiles } from "../../../test/support/files.ts";
 import { yamlLines } from "../../../test/support/yaml.ts";
-import { DESCRIPTION_LINE, NAME_LINE, skillText, withFiles } from "../../read/rule-examples.ts";
+import { DESCRIPTION_LINE, NAME_LINE, skillText, withFiles } from "../../read/lint-rules/examples.ts";
 import { listFolder } from "../../tree/disk.ts";
 import { lintTree } from "../lint-source.ts";
 import { fixFolder } from "./apply-fixes.ts";

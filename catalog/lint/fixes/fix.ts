@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { isScalar, type Scalar } from "yaml";
 import type { OpenFile } from "../../read/open-file.ts";
 import type { OpenSkill } from "../../read/open-skill.ts";
-import type { PublishedTree } from "../../read/published-tree.ts";
+import type { PublishedTree } from "../../read/publishing/published-tree.ts";
 import type { YamlBlock } from "../../read/yaml/block.ts";
 import { frontmatterOf } from "../frontmatter/locate.ts";
 import type { Rule } from "../rule.ts";

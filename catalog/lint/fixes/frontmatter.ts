@@ -1,7 +1,7 @@
 import { SKILL_FILE } from "../../../schema/names.ts";
 import { isSkillFile } from "../../model/markers.ts";
+import { frontmatter } from "../../read/lint-rules/reader-rules.ts";
 import type { OpenSkill } from "../../read/open-skill.ts";
-import { frontmatter } from "../../read/rules.ts";
 import { sidecarOnly } from "../rules/portability/sidecar-only.ts";
 import { type Edit, edited, type Fix } from "./fix.ts";
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { isJson } from "../../read/frontmatter-findings.ts";
+import { isJson } from "../../read/frontmatter/findings.ts";
+import { yaml } from "../../read/lint-rules/reader-rules.ts";
 import type { OpenFile } from "../../read/open-file.ts";
-import { yaml } from "../../read/rules.ts";
 import { YamlBlock } from "../../read/yaml/block.ts";
 import { parseLeniently, quoteOffendingValues } from "../../read/yaml/lenient.ts";
 import { frontmatterOf } from "../frontmatter/locate.ts";

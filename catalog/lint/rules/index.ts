@@ -1,4 +1,4 @@
-import { readerRules } from "../../read/rules.ts";
+import { readerRules } from "../../read/lint-rules/reader-rules.ts";
 import type { Rule } from "../rule.ts";
 import { portabilityRules } from "./portability/index.ts";
 import { qualityRules } from "./quality/index.ts";

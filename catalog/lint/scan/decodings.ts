@@ -5,10 +5,10 @@ import { baseName } from "../../base/paths.ts";
 import { isPlainUtf8, type Position, positionAt, positionsIn, withUnixNewlines } from "../../base/text.ts";
 import type { Problem } from "../../model/finding.ts";
 import { isSidecar } from "../../model/markers.ts";
-import { splitDocument } from "../../read/frontmatter.ts";
+import { splitDocument } from "../../read/frontmatter/parse.ts";
+import { sidecarYaml } from "../../read/frontmatter/sidecar.ts";
+import { MAX_HITS } from "../../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../../read/open-file.ts";
-import { MAX_HITS } from "../../read/run-rules.ts";
-import { sidecarYaml } from "../../read/sidecar.ts";
 import { parseLeniently } from "../../read/yaml/lenient.ts";
 
 /** One way in which a program might read a file. */

@@ -1,4 +1,4 @@
-import { MAX_HITS } from "../../read/run-rules.ts";
+import { MAX_HITS } from "../../read/lint-rules/run-rules.ts";
 import type { Rule } from "../rule.ts";
 import { type Hit, problemsIn, type View } from "./decodings.ts";
 import { isQuotedExample, isWarnedAgainst } from "./quoted-examples.ts";

@@ -2,9 +2,14 @@
 import { posix } from "node:path";
 import { cleanPath, isWithin } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
-import { isAgentPluginsManifest, PLUGIN_FORMATS, type PluginFormat, pluginFormatOf } from "../../model/plugin-files.ts";
-import { isInFixtures } from "../discover.ts";
-import type { PublishedTree } from "../published-tree.ts";
+import {
+  isAgentPluginsManifest,
+  PLUGIN_FORMATS,
+  type PluginFormat,
+  pluginFormatOf,
+} from "../../model/plugins/file-names.ts";
+import { isInFixtures } from "../discover/in-folders.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 import { type JsonFile, type JsonObject, listIn, objectIn, readJsonFiles, textIn } from "./json-files.ts";
 
 /** A plugin's manifest or a marketplace. `folder` is the folder that it describes. */

@@ -2,7 +2,7 @@ import { parse } from "jsonc-parser";
 import { limits } from "../../../schema/limits.ts";
 import { unixTextOf } from "../../base/text.ts";
 import { readLocations } from "../../tree/read-files.ts";
-import type { PublishedTree } from "../published-tree.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 
 export type JsonObject = Record<string, unknown>;
 

@@ -3,7 +3,7 @@ import type { PluginPart } from "../../../schema/manifest.ts";
 import { baseName, joinPath } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
-import type { PublishedTree } from "../published-tree.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 import { type Declaration, pathsAt } from "./declarations.ts";
 import { listIn, objectIn, readJsonFiles, textIn } from "./json-files.ts";
 

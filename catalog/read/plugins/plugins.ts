@@ -5,7 +5,7 @@ import { ancestorsOf, baseName, isWithin, joinPath, parentOf } from "../../base/
 import { compareText } from "../../base/text.ts";
 import { isMarker } from "../../model/markers.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
-import type { PublishedTree } from "../published-tree.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 import { type Declaration, declarationsIn, type PluginFile, pathsAt, readPluginFiles } from "./declarations.ts";
 import { type JsonObject, objectIn, textIn } from "./json-files.ts";
 import { readParts } from "./parts.ts";

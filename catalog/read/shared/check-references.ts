@@ -1,10 +1,10 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { nameOf, splitReference } from "../../../schema/names.ts";
 import { baseName, isWithin, joinPath, pathBelow } from "../../base/paths.ts";
-import type { PublishedTree } from "../published-tree.ts";
-import { collect } from "../run-rules.ts";
+import { collect } from "../lint-rules/run-rules.ts";
+import type { SkillRule } from "../lint-rules/skill-rule.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 import type { SkillRecord } from "../skill-record.ts";
-import type { SkillRule } from "../skill-rule.ts";
 import type { Destination } from "./locate.ts";
 import type { NamingFile, Reference } from "./references.ts";
 

@@ -8,9 +8,9 @@ import { detached } from "../../base/text.ts";
 import { isMarker } from "../../model/markers.ts";
 import { namesInArchive, readLocations } from "../../tree/read-files.ts";
 import type { TreeFile } from "../../tree/tree.ts";
-import { holdsExcludedFile } from "../discover-all.ts";
+import { holdsExcludedFile } from "../discover/index.ts";
 import { OpenFile } from "../open-file.ts";
-import type { PublishedTree } from "../published-tree.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 import { type Reference, referencesIn } from "./references.ts";
 
 /** What is kept of a shared file once its bytes are let go, or why it cannot travel. */

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
 import { isMarker } from "../../model/markers.ts";
 import { isRuleFile } from "../../tree/rule-files.ts";
-import type { PublishedTree } from "../published-tree.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 import { climbs, type Reference } from "./references.ts";
 
 /** Where a reference is written. Every path is relative to the source. */

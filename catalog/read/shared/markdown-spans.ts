@@ -1,4 +1,4 @@
-import { splitDocument } from "../frontmatter.ts";
+import { splitDocument } from "../frontmatter/parse.ts";
 
 export type MarkdownContext = "prose" | "frontmatter" | "fence" | "inline code" | "comment";
 

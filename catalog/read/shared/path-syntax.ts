@@ -1,5 +1,5 @@
 // The ways in which a text names a file.
-import { PLUGIN_ROOT_VARIABLE } from "../../model/plugin-files.ts";
+import { PLUGIN_ROOT_VARIABLE } from "../../model/plugins/file-names.ts";
 
 export interface WrittenPath {
   offset: number;

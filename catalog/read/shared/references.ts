@@ -4,8 +4,8 @@ import { limits } from "../../../schema/limits.ts";
 import { isMarkdown } from "../../../schema/names.ts";
 import { ancestorsOf, isWithin, parentOf } from "../../base/paths.ts";
 import { isText, type Position, positionsIn } from "../../base/text.ts";
+import { MAX_HITS } from "../lint-rules/run-rules.ts";
 import type { OpenFile } from "../open-file.ts";
-import { MAX_HITS } from "../run-rules.ts";
 import { contextsIn } from "./markdown-spans.ts";
 import { joinedPathsIn, linksIn, pythonImportsIn, slashedPathsIn, type WrittenPath } from "./path-syntax.ts";
 

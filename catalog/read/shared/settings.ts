@@ -1,8 +1,8 @@
 // What a config says about shared files.
 import type { Config } from "../../../schema/config.ts";
 import { cleanPath, isWithin } from "../../base/paths.ts";
-import { withLinkTargets } from "../discover.ts";
-import type { PublishedTree } from "../published-tree.ts";
+import { withLinkTargets } from "../discover/in-folders.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 
 export function sharedFoldersOf({ shared }: Pick<Config, "shared">): string[] {
   return shared.map(cleanPath);

@@ -4,10 +4,10 @@ import { groupBy } from "../../base/collections.ts";
 import { findingOf, inOrder } from "../../model/finding.ts";
 import { withoutSharedFiles } from "../../model/shared-files.ts";
 import type { FileLocation } from "../../tree/tree.ts";
-import { candidatesAt } from "../discover.ts";
-import { inclusionOf, type Owner } from "../inclusions.ts";
+import { candidatesAt } from "../discover/in-folders.ts";
+import { leftOut } from "../lint-rules/reader-rules.ts";
+import { inclusionOf, type Owner } from "../publishing/inclusions.ts";
 import { readRecords } from "../read-records.ts";
-import { leftOut } from "../rules.ts";
 import { ownerOf, type SkillRecord } from "../skill-record.ts";
 import { type Gathered, Gatherer, type SharingContext } from "./gather.ts";
 

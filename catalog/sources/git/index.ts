@@ -4,7 +4,7 @@ import { publicRemote } from "../../base/repository-url.ts";
 import { retry } from "../../base/retry.ts";
 import { cachedSources, checkedAt, type LastGood } from "../../cache/last-good.ts";
 import { resolveCommit } from "../../git/local.ts";
-import type { Withdrawal } from "../../model/withdrawals.ts";
+import type { Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { AccessDeniedError, urlDigestOf } from "../remote/credentials.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
@@ -99,7 +99,7 @@ class GitSource implements Remote<GitState> {
   }
 
   async #historyIn(clone: Clone, commit: string, retryPolicy: RetryPolicy): Promise<string | undefined> {
-    const { readRules } = await import("../../read/read-rules.ts");
+    const { readRules } = await import("../../read/publishing/read-rules.ts");
     const { config } = await this.#readOrRestore(clone, retryPolicy, async ({ repository }) =>
       readRules(await listCatalog({ repository, commit, folder: this.#folder })),
     );

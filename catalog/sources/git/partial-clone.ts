@@ -3,7 +3,7 @@ import { baseName, parentOf } from "../../base/paths.ts";
 import { gitIn, missingAmong, records } from "../../git/local.ts";
 import { untilMissing } from "../../git/missing-objects.ts";
 import { isMarker } from "../../model/markers.ts";
-import { pluginFormatOf } from "../../model/plugin-files.ts";
+import { pluginFormatOf } from "../../model/plugins/file-names.ts";
 import { GIT_MODE } from "../../tree/commit.ts";
 import { isRuleFile } from "../../tree/rule-files.ts";
 import { isHostFailure, type RetryPolicy } from "../remote/retry-policy.ts";

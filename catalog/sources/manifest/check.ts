@@ -3,7 +3,7 @@ import { MANIFEST_VERSION, type Manifest, manifestSchema, type Release, type Ski
 import { digestOfFiles } from "../../base/digest.ts";
 import { UserError } from "../../base/errors.ts";
 import { decodeText, oneLine } from "../../base/text.ts";
-import { limitPassed } from "../../read/skill-files.ts";
+import { limitPassed } from "../../read/discover/skill-files.ts";
 import { isTooDense, parseFailFast } from "./parse-limits.ts";
 import { subfolderOf } from "./subfolder.ts";
 

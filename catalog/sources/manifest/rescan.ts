@@ -2,8 +2,8 @@ import type { Finding } from "../../../schema/finding.ts";
 import type { Manifest, Release, Skill } from "../../../schema/manifest.ts";
 import { derivedJson } from "../../cache/derived.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { hideReleases } from "../../model/hide-releases.ts";
-import { allFilesOf } from "../../model/layout.ts";
+import { allFilesOf } from "../../model/disk-layout.ts";
+import { hideReleases } from "../../model/publishing/hide-releases.ts";
 import { sharedDigestOf } from "../../model/shared-files.ts";
 
 /** An additional source cannot waive a safety error, and a manifest does not show what its own build waived. */

@@ -3,7 +3,7 @@ import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { isWithin } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
-import { keepInPlugins } from "../../model/plugins.ts";
+import { keepInPlugins } from "../../model/plugins/plugins.ts";
 import { idsOfNamesakes } from "../../read/assign-ids.ts";
 
 /** The skills below one folder, under the ids that reading that folder of the repository gives them. */

@@ -4,8 +4,8 @@ import { describeError, UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import { derivedJson } from "../../cache/derived.ts";
 import type { GitLocation } from "../../git/location.ts";
-import { hideReleases } from "../../model/hide-releases.ts";
-import { followingMoves, type Withdrawal } from "../../model/withdrawals.ts";
+import { hideReleases } from "../../model/publishing/hide-releases.ts";
+import { followingMoves, type Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { listCommit } from "../../tree/commit.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { OpenOptions } from "../source.ts";
@@ -49,7 +49,7 @@ export function withdrawalsAt({ repository, commit, folder }: GitLocation): Prom
 }
 
 export async function withdrawalsIn(tree: Tree): Promise<Withdrawal[]> {
-  const { readRules } = await import("../../read/read-rules.ts");
+  const { readRules } = await import("../../read/publishing/read-rules.ts");
   try {
     const { rules, brokenConfigs } = await readRules(tree);
     const [broken] = brokenConfigs;

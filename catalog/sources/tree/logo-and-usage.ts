@@ -5,7 +5,7 @@ import { USAGE_FILE, usageCountsSchema } from "../../../schema/usage-counts.ts";
 import { contentOf } from "../../base/digest.ts";
 import { baseName, cleanPath } from "../../base/paths.ts";
 import { decodeText } from "../../base/text.ts";
-import type { PublishedTree } from "../../read/published-tree.ts";
+import type { PublishedTree } from "../../read/publishing/published-tree.ts";
 import { readOne } from "../../tree/read-files.ts";
 import type { ReadSource } from "./open-tree.ts";
 

@@ -1,7 +1,7 @@
 import type { Skill, SourceRecord } from "../../../schema/manifest.ts";
 import { groupBy } from "../../base/collections.ts";
 import { inOrder } from "../../model/finding.ts";
-import type { PublishedTree } from "../../read/published-tree.ts";
+import type { PublishedTree } from "../../read/publishing/published-tree.ts";
 import type { ReadResult } from "../../read/read-tree.ts";
 
 /**

@@ -9,7 +9,7 @@ import { derivedJson } from "../../cache/derived.ts";
 import { resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import type { HistoryRequest } from "../../history/read-history.ts";
-import type { RuleOptions } from "../../read/read-rules.ts";
+import type { RuleOptions } from "../../read/publishing/read-rules.ts";
 import { listCommit } from "../../tree/commit.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import type { FileLocation, Tree } from "../../tree/tree.ts";
@@ -108,7 +108,9 @@ export async function openTree(
   const cached = await derive();
   const start = await startOf(cached.read);
   const { locators, config, hasSources, ...source } = (start === cached.start ? cached : await derive(start)).read;
-  const sources = hasSources ? (await (await import("../../read/read-rules.ts")).readRules(tree)).config.sources : [];
+  const sources = hasSources
+    ? (await (await import("../../read/publishing/read-rules.ts")).readRules(tree)).config.sources
+    : [];
   const located = new Map(locators);
   return {
     ...source,

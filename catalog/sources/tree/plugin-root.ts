@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ancestorsOf, joinPath } from "../../base/paths.ts";
 import { gitIn, records } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
-import { PLUGIN_FORMATS, pluginFormatOf } from "../../model/plugin-files.ts";
+import { PLUGIN_FORMATS, pluginFormatOf } from "../../model/plugins/file-names.ts";
 import { findCheckout, upwardsInCheckout } from "../../tree/checkout.ts";
 
 /** From a skill's folder to its plugin's. Outside a checkout, anything further up may be someone's home folder. */

@@ -5,7 +5,7 @@ import { digestOf, digestOfFiles, shortHash } from "../../../catalog/base/digest
 import { ContentError, UserError } from "../../../catalog/base/errors.ts";
 import { derived } from "../../../catalog/cache/derived.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
-import { type Layout, layoutOf } from "../../../catalog/model/layout.ts";
+import { type Layout, layoutOf } from "../../../catalog/model/disk-layout.ts";
 import { limits } from "../../../schema/limits.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { pinned } from "../../replies/calls.ts";

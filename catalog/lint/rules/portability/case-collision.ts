@@ -1,5 +1,5 @@
 import { parentOf } from "../../../base/paths.ts";
-import { withFiles } from "../../../read/rule-examples.ts";
+import { withFiles } from "../../../read/lint-rules/examples.ts";
 import { caseTwins } from "../../compatibility/hosts.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";

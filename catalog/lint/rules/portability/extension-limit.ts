@@ -1,4 +1,4 @@
-import { withEmptyFiles } from "../../../read/rule-examples.ts";
+import { withEmptyFiles } from "../../../read/lint-rules/examples.ts";
 import { extensionObstacle } from "../../compatibility/hosts.ts";
 import type { Rule } from "../../rule.ts";
 

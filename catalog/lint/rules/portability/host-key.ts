@@ -1,4 +1,4 @@
-import { withKeys } from "../../../read/rule-examples.ts";
+import { withKeys } from "../../../read/lint-rules/examples.ts";
 import { HOST_KEYS } from "../../frontmatter/host-keys.ts";
 import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
 import { kindOf } from "../../frontmatter/schema-errors.ts";

@@ -1,5 +1,5 @@
 import { SKILL_FILE } from "../../../../schema/names.ts";
-import { NAME_LINE, withEmptyFiles, withFrontmatter } from "../../../read/rule-examples.ts";
+import { NAME_LINE, withEmptyFiles, withFrontmatter } from "../../../read/lint-rules/examples.ts";
 import { installerObstacle } from "../../compatibility/skills-installer.ts";
 import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import type { Rule } from "../../rule.ts";

@@ -1,4 +1,4 @@
-import { withFiles } from "../../../read/rule-examples.ts";
+import { withFiles } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
 
 const POINTER = /^version https:\/\/git-lfs\S+\n(.+\n)*oid sha256:[0-9a-f]{64}\n/;

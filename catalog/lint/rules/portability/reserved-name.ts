@@ -1,4 +1,4 @@
-import { DESCRIPTION_LINE, skillText } from "../../../read/rule-examples.ts";
+import { DESCRIPTION_LINE, skillText } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
 
 const RESERVED = ["synced", "anthropic-skills"];

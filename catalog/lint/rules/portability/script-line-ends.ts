@@ -1,4 +1,4 @@
-import { withFiles } from "../../../read/rule-examples.ts";
+import { withFiles } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
 
 export const scriptLineEnds: Rule = {

@@ -1,6 +1,6 @@
 import { SKILL_FILE } from "../../../../schema/names.ts";
 import { isSkillFile } from "../../../model/markers.ts";
-import { DESCRIPTION_LINE, withFiles } from "../../../read/rule-examples.ts";
+import { DESCRIPTION_LINE, withFiles } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
 import { NEED_SKILL_FILE } from "./skill-file-case.ts";
 

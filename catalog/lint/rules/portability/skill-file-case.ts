@@ -1,6 +1,6 @@
 import { SKILL_FILE } from "../../../../schema/names.ts";
 import { isSkillFile } from "../../../model/markers.ts";
-import { skillText, withFiles } from "../../../read/rule-examples.ts";
+import { skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
 
 export const NEED_SKILL_FILE = "The Skills extension, the skills installer and the Claude marketplace";

@@ -1,4 +1,4 @@
-import { DESCRIPTION_LINE, skillText, withFiles } from "../../../read/rule-examples.ts";
+import { DESCRIPTION_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { isRefusedByWindows } from "../../compatibility/hosts.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";

@@ -1,5 +1,11 @@
 import { isAlias, isCollection, isMap, isNode, isPair, isScalar, type Node, type Pair } from "yaml";
-import { DESCRIPTION_LINE, NAME_LINE, skillText, withFrontmatter, withKeys } from "../../../read/rule-examples.ts";
+import {
+  DESCRIPTION_LINE,
+  NAME_LINE,
+  skillText,
+  withFrontmatter,
+  withKeys,
+} from "../../../read/lint-rules/examples.ts";
 import { frontmatterOf } from "../../frontmatter/locate.ts";
 import type { Rule } from "../../rule.ts";
 

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
 import { baseName } from "../../../base/paths.ts";
-import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/rule-examples.ts";
+import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import type { DeadReference } from "../../../read/shared/check-references.ts";
 import { climbs, HAS_EXTENSION, SKILL_FOLDER } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";

@@ -1,5 +1,5 @@
 import { isScalar } from "yaml";
-import { NAME_LINE, withFrontmatter } from "../../../read/rule-examples.ts";
+import { NAME_LINE, withFrontmatter } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
 
 const described = (text: string) => withFrontmatter(NAME_LINE, `description: ${text}`);

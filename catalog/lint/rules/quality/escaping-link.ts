@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
-import { inPlugin, skillText, withFiles, withKeys } from "../../../read/rule-examples.ts";
+import { inPlugin, skillText, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import { climbs } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";

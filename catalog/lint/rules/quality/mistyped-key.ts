@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { Problem } from "../../../model/finding.ts";
+import { withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
-import { withFiles, withKeys } from "../../../read/rule-examples.ts";
 import type { YamlBlock } from "../../../read/yaml/block.ts";
 import { HOST_KEYS } from "../../frontmatter/host-keys.ts";
 import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";

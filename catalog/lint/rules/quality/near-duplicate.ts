@@ -1,6 +1,6 @@
 import { groupBy } from "../../../base/collections.ts";
 import { counted } from "../../../base/text.ts";
-import { DESCRIPTION_LINE, skillText } from "../../../read/rule-examples.ts";
+import { DESCRIPTION_LINE, skillText } from "../../../read/lint-rules/examples.ts";
 import { nearDuplicates } from "../../../search/duplicates.ts";
 import type { Rule } from "../../rule.ts";
 

@@ -1,6 +1,6 @@
 import { matcherOf } from "../../../base/ignore-patterns.ts";
 import { ancestorsOf, cleanPath } from "../../../base/paths.ts";
-import { withFiles } from "../../../read/rule-examples.ts";
+import { withFiles } from "../../../read/lint-rules/examples.ts";
 import { locateKey } from "../../frontmatter/locate.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";

@@ -1,6 +1,6 @@
 import { isSidecar } from "../../../model/markers.ts";
-import { fieldsOf } from "../../../read/fields.ts";
-import { withFiles, withKeys } from "../../../read/rule-examples.ts";
+import { fieldsOf } from "../../../read/frontmatter/fields.ts";
+import { withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import { locateKey } from "../../frontmatter/locate.ts";
 import { sidecarErrors } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";

@@ -1,4 +1,4 @@
-import { NAME_LINE, withFrontmatter } from "../../../read/rule-examples.ts";
+import { NAME_LINE, withFrontmatter } from "../../../read/lint-rules/examples.ts";
 import { locateKey } from "../../frontmatter/locate.ts";
 import { proseMatches } from "../../markdown/prose.ts";
 import type { Rule } from "../../rule.ts";

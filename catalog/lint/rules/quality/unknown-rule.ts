@@ -1,5 +1,5 @@
 import { nearest } from "../../../base/did-you-mean.ts";
-import { withConfig } from "../../../read/rule-examples.ts";
+import { withConfig } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 

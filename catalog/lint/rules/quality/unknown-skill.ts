@@ -1,7 +1,7 @@
 import type { Config } from "../../../../schema/config.ts";
 import { didYouMean } from "../../../base/did-you-mean.ts";
 import { latestId } from "../../../model/renames.ts";
-import { withConfig } from "../../../read/rule-examples.ts";
+import { withConfig } from "../../../read/lint-rules/examples.ts";
 import type { KeyPath } from "../../../read/yaml/block.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";

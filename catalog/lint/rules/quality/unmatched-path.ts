@@ -2,7 +2,7 @@ import { didYouMean } from "../../../base/did-you-mean.ts";
 import { matcherOf } from "../../../base/ignore-patterns.ts";
 import { cleanPath, isWithin } from "../../../base/paths.ts";
 import { defaultScope } from "../../../model/scope.ts";
-import { withConfig } from "../../../read/rule-examples.ts";
+import { withConfig } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 

@@ -1,6 +1,6 @@
 import { groupBy } from "../../../base/collections.ts";
 import { didYouMean } from "../../../base/did-you-mean.ts";
-import { skillText, withKeys } from "../../../read/rule-examples.ts";
+import { skillText, withKeys } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
 import { servedOf } from "../../requirements.ts";
 import type { Rule } from "../../rule.ts";

@@ -1,7 +1,7 @@
 import { someOf } from "../../../base/text.ts";
+import { withRangeSpelledOut } from "../../../model/publishing/withdrawals.ts";
 import { selects } from "../../../model/versions.ts";
-import { withRangeSpelledOut } from "../../../model/withdrawals.ts";
-import { withConfig, withKeys } from "../../../read/rule-examples.ts";
+import { withConfig, withKeys } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 

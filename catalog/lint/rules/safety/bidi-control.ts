@@ -1,4 +1,4 @@
-import { withFiles, withKeys } from "../../../read/rule-examples.ts";
+import { withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
 import { codePointOf, type Hit, isAmidBinary, problemsIn, type View } from "../../scan/decodings.ts";
 

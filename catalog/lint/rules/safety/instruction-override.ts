@@ -1,5 +1,5 @@
 import { re } from "../../../base/regexp.ts";
-import { withKeys } from "../../../read/rule-examples.ts";
+import { withKeys } from "../../../read/lint-rules/examples.ts";
 import { patternRule } from "../../scan/patterns.ts";
 import { isQuotedOrWarnedAgainst } from "../../scan/quoted-examples.ts";
 import { GAP } from "./vocabulary.ts";

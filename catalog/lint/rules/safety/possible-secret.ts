@@ -1,6 +1,6 @@
 import { re } from "../../../base/regexp.ts";
 import { isPlaceholder, tokensIn } from "../../../model/secret-patterns.ts";
-import { noise } from "../../../read/rule-examples.ts";
+import { noise } from "../../../read/lint-rules/examples.ts";
 import { patternRule } from "../../scan/patterns.ts";
 import { leadUpTo } from "../../scan/quoted-examples.ts";
 

@@ -1,4 +1,4 @@
-import { noise, withFiles } from "../../../read/rule-examples.ts";
+import { noise, withFiles } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
 import { type Hit, problemsIn, type View } from "../../scan/decodings.ts";
 

@@ -2,8 +2,8 @@ import type { Finding } from "../../../../schema/finding.ts";
 import { isMarkdown } from "../../../../schema/names.ts";
 import { counted, someOf } from "../../../base/text.ts";
 import { findingOf } from "../../../model/finding.ts";
+import { NAME_LINE, skillText } from "../../../read/lint-rules/examples.ts";
 import type { OpenSkill } from "../../../read/open-skill.ts";
-import { NAME_LINE, skillText } from "../../../read/rule-examples.ts";
 import type { Rule } from "../../rule.ts";
 
 const ABOUT_SECURITY = /secur|vulnerab|attack|threat|malware|malicious|inject|exploit|pentest|red.?team|jailbreak/i;

@@ -1,5 +1,5 @@
 import { tokensIn } from "../../../model/secret-patterns.ts";
-import { noise, withFiles, withKeys } from "../../../read/rule-examples.ts";
+import { noise, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
 import { type Hit, problemsIn, type View } from "../../scan/decodings.ts";
 

@@ -1,4 +1,4 @@
-import { NAME_LINE, withFrontmatter } from "../../../read/rule-examples.ts";
+import { NAME_LINE, withFrontmatter } from "../../../read/lint-rules/examples.ts";
 import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import type { Rule } from "../../rule.ts";
 

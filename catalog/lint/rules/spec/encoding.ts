@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { isPlainUtf8 } from "../../../base/text.ts";
 import type { Problem } from "../../../model/finding.ts";
+import { skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
 import type { OpenSkill } from "../../../read/open-skill.ts";
-import { skillText, withFiles } from "../../../read/rule-examples.ts";
 import type { Rule } from "../../rule.ts";
 import { hasUtf16Mark } from "../../scan/decodings.ts";
 

@@ -1,8 +1,8 @@
 import { groupBy } from "../../../base/collections.ts";
 import type { Problem } from "../../../model/finding.ts";
+import { withFiles } from "../../../read/lint-rules/examples.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
 import type { OpenSkill } from "../../../read/open-skill.ts";
-import { withFiles } from "../../../read/rule-examples.ts";
 import { readSettings } from "../../capabilities/settings.ts";
 import type { OpenPlugin, Rule } from "../../rule.ts";
 

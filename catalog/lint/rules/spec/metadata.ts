@@ -1,4 +1,4 @@
-import { withKeys } from "../../../read/rule-examples.ts";
+import { withKeys } from "../../../read/lint-rules/examples.ts";
 import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import type { Rule } from "../../rule.ts";
 

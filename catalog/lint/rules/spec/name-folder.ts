@@ -1,5 +1,5 @@
 import { isValidName } from "../../../../schema/names.ts";
-import { DESCRIPTION_LINE, skillText, withFiles } from "../../../read/rule-examples.ts";
+import { DESCRIPTION_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";

@@ -1,6 +1,6 @@
 import { NAME_LENGTH } from "../../../../schema/names.ts";
 import { withoutSecrets } from "../../../model/secret-patterns.ts";
-import { DESCRIPTION_LINE, skillText, withFrontmatter } from "../../../read/rule-examples.ts";
+import { DESCRIPTION_LINE, skillText, withFrontmatter } from "../../../read/lint-rules/examples.ts";
 import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";

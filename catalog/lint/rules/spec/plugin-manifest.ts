@@ -5,10 +5,10 @@ import { pluginSchemas } from "../../../../schema/plugins.ts";
 import { isWithin } from "../../../base/paths.ts";
 import { positionAt } from "../../../base/text.ts";
 import type { Problem } from "../../../model/finding.ts";
+import { inPlugin } from "../../../read/lint-rules/examples.ts";
 import { localFoldersOf, type PluginFile, pathIn } from "../../../read/plugins/declarations.ts";
 import { listIn, objectIn, textIn } from "../../../read/plugins/json-files.ts";
-import type { PublishedTree } from "../../../read/published-tree.ts";
-import { inPlugin } from "../../../read/rule-examples.ts";
+import type { PublishedTree } from "../../../read/publishing/published-tree.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 

@@ -1,8 +1,8 @@
-import type { Finding } from "../../schema/finding.ts";
-import { counted } from "../base/text.ts";
-import { findingOf, type Problem } from "../model/finding.ts";
-import type { OpenFile } from "./open-file.ts";
-import type { OpenSkill } from "./open-skill.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import { counted } from "../../base/text.ts";
+import { findingOf, type Problem } from "../../model/finding.ts";
+import type { OpenFile } from "../open-file.ts";
+import type { OpenSkill } from "../open-skill.ts";
 import type { SkillRule } from "./skill-rule.ts";
 
 /** A file can have millions of one fault. No rule looks further than this. */

@@ -1,12 +1,12 @@
 // The one decision of what is published. The reader, history, archives, submit and install all ask here.
 
-import type { Finding } from "../../schema/finding.ts";
-import { isArchive, isContainedPath } from "../../schema/names.ts";
-import { isIgnoredBy, type PatternList } from "../base/ignore-patterns.ts";
-import { ancestorsOf, baseName, isWithin, joinPath, parentOf } from "../base/paths.ts";
-import { isSkippedName } from "../base/skipped-names.ts";
-import { isWithholding } from "./finding.ts";
-import { isMarker } from "./markers.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import { isArchive, isContainedPath } from "../../../schema/names.ts";
+import { isIgnoredBy, type PatternList } from "../../base/ignore-patterns.ts";
+import { ancestorsOf, baseName, isWithin, joinPath, parentOf } from "../../base/paths.ts";
+import { isSkippedName } from "../../base/skipped-names.ts";
+import { isWithholding } from "../finding.ts";
+import { isMarker } from "../markers.ts";
 import { covers, type ReleaseRef, type Withdrawal } from "./withdrawals.ts";
 
 /** Why something is not published. */

@@ -1,14 +1,14 @@
-import type { Finding } from "../../schema/finding.ts";
-import { formatBytes, limits } from "../../schema/limits.ts";
-import { isArchive, SKILL_FILE } from "../../schema/names.ts";
-import { groupBy } from "../base/collections.ts";
-import { ancestorsOf, baseName, cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
-import { compareText } from "../base/text.ts";
-import { findingOf } from "../model/finding.ts";
-import { isMarker, isSkillFile } from "../model/markers.ts";
-import type { TreeFile } from "../tree/tree.ts";
-import type { PublishedTree } from "./published-tree.ts";
-import { leftOut, submodule, unreadable } from "./rules.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import { formatBytes, limits } from "../../../schema/limits.ts";
+import { isArchive, SKILL_FILE } from "../../../schema/names.ts";
+import { groupBy } from "../../base/collections.ts";
+import { ancestorsOf, baseName, cleanPath, isWithin, joinPath, parentOf } from "../../base/paths.ts";
+import { compareText } from "../../base/text.ts";
+import { findingOf } from "../../model/finding.ts";
+import { isMarker, isSkillFile } from "../../model/markers.ts";
+import type { TreeFile } from "../../tree/tree.ts";
+import { leftOut, submodule, unreadable } from "../lint-rules/reader-rules.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 import { type ListedFile, listSkillFiles, unfollowedLink } from "./skill-files.ts";
 
 const FIXTURE_FOLDER = /(^|\/)(_*(test[-_]?)?fixtures?_*|test[-_]?data)\//i;

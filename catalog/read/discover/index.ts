@@ -1,12 +1,12 @@
-import type { Finding } from "../../schema/finding.ts";
-import { isArchive } from "../../schema/names.ts";
-import { compareText } from "../base/text.ts";
-import { findingOf } from "../model/finding.ts";
-import { namesInArchive } from "../tree/read-files.ts";
-import { type Candidate, discover } from "./discover.ts";
-import { discoverArchive } from "./discover-archive.ts";
-import type { PublishedTree } from "./published-tree.ts";
-import { leftOut } from "./rules.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import { isArchive } from "../../../schema/names.ts";
+import { compareText } from "../../base/text.ts";
+import { findingOf } from "../../model/finding.ts";
+import { namesInArchive } from "../../tree/read-files.ts";
+import { leftOut } from "../lint-rules/reader-rules.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
+import { discoverArchive } from "./in-archives.ts";
+import { type Candidate, discover } from "./in-folders.ts";
 import type { ListedFile } from "./skill-files.ts";
 
 interface Discovered {

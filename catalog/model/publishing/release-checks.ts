@@ -1,10 +1,10 @@
 // Asks the rules about each release of a catalog, and about the other skills whose files it includes.
-import type { Finding } from "../../schema/finding.ts";
-import type { Inclusion, Release, Skill } from "../../schema/manifest.ts";
-import { digestOfFiles } from "../base/digest.ts";
-import { joinPath } from "../base/paths.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import type { Inclusion, Release, Skill } from "../../../schema/manifest.ts";
+import { digestOfFiles } from "../../base/digest.ts";
+import { joinPath } from "../../base/paths.ts";
+import { withoutSharedFiles } from "../shared-files.ts";
 import type { Hidden, PublishRules } from "./published.ts";
-import { withoutSharedFiles } from "./shared-files.ts";
 import { type SkillRef, skillRefOf } from "./withdrawals.ts";
 
 type AnyRelease = Skill | Release;

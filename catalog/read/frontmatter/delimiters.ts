@@ -1,4 +1,4 @@
-import { limits } from "../../schema/limits.ts";
+import { limits } from "../../../schema/limits.ts";
 
 /** Where a Markdown file's frontmatter and body are. Offsets are into the text that was split. */
 export interface DocumentParts {

@@ -1,10 +1,10 @@
-import { formatBytes, limits } from "../../schema/limits.ts";
-import { isConfigFile } from "../../schema/names.ts";
-import { UserError } from "../base/errors.ts";
-import { baseName } from "../base/paths.ts";
-import { readLocations } from "../tree/read-files.ts";
-import { isRuleFile } from "../tree/rule-files.ts";
-import type { Tree, TreeFile } from "../tree/tree.ts";
+import { formatBytes, limits } from "../../../schema/limits.ts";
+import { isConfigFile } from "../../../schema/names.ts";
+import { UserError } from "../../base/errors.ts";
+import { baseName } from "../../base/paths.ts";
+import { readLocations } from "../../tree/read-files.ts";
+import { isRuleFile } from "../../tree/rule-files.ts";
+import type { Tree, TreeFile } from "../../tree/tree.ts";
 import { PublishedTree } from "./published-tree.ts";
 
 export interface LoadedRuleFile {

@@ -1,12 +1,12 @@
 // A pattern for files in a skill's folder, such as `skills/deploy/customers.csv`, follows the skill when it moves.
 import { posix } from "node:path";
-import type { Config } from "../../schema/config.ts";
-import { nameOf } from "../../schema/names.ts";
-import { PatternList, withSlashes } from "../base/ignore-patterns.ts";
-import { baseName, cleanPath, isWithin, joinPath } from "../base/paths.ts";
-import { isUrl } from "../base/repository-url.ts";
-import { isMarker } from "../model/markers.ts";
-import { earlierIds, laterIds } from "../model/renames.ts";
+import type { Config } from "../../../schema/config.ts";
+import { nameOf } from "../../../schema/names.ts";
+import { PatternList, withSlashes } from "../../base/ignore-patterns.ts";
+import { baseName, cleanPath, isWithin, joinPath } from "../../base/paths.ts";
+import { isUrl } from "../../base/repository-url.ts";
+import { isMarker } from "../../model/markers.ts";
+import { earlierIds, laterIds } from "../../model/renames.ts";
 
 /**
  * A config's `exclude`. It follows a skill through `renames`, and to a folder of the same name when the old one is gone.

@@ -1,9 +1,9 @@
-import { limits } from "../../schema/limits.ts";
-import { ancestorsOf, baseName, joinPath, parentOf } from "../base/paths.ts";
-import { compareText } from "../base/text.ts";
-import { isMarker } from "../model/markers.ts";
-import { type PathCheck, PublishRules } from "../model/published.ts";
-import type { Tree, TreeFile } from "../tree/tree.ts";
+import { limits } from "../../../schema/limits.ts";
+import { ancestorsOf, baseName, joinPath, parentOf } from "../../base/paths.ts";
+import { compareText } from "../../base/text.ts";
+import { isMarker } from "../../model/markers.ts";
+import { type PathCheck, PublishRules } from "../../model/publishing/published.ts";
+import type { Tree, TreeFile } from "../../tree/tree.ts";
 
 const MAX_LINK_HOPS = 40;
 /** A path with an empty part, `.` or `..`. */

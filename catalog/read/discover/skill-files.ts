@@ -1,12 +1,12 @@
-import type { Finding } from "../../schema/finding.ts";
-import { formatBytes, limits } from "../../schema/limits.ts";
-import { totalSize } from "../base/collections.ts";
-import { joinPath } from "../base/paths.ts";
-import { compareText, counted } from "../base/text.ts";
-import { findingOf } from "../model/finding.ts";
-import type { TreeFile } from "../tree/tree.ts";
-import type { PublishedTree } from "./published-tree.ts";
-import { leftOut, linkLeftOut } from "./rules.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import { formatBytes, limits } from "../../../schema/limits.ts";
+import { totalSize } from "../../base/collections.ts";
+import { joinPath } from "../../base/paths.ts";
+import { compareText, counted } from "../../base/text.ts";
+import { findingOf } from "../../model/finding.ts";
+import type { TreeFile } from "../../tree/tree.ts";
+import { leftOut, linkLeftOut } from "../lint-rules/reader-rules.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 
 /** `path` is relative to the skill; `sourcePath` is where an author would edit it. */
 export interface ListedFile extends TreeFile {

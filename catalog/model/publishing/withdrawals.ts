@@ -1,12 +1,12 @@
 // What a `withdrawn` key means. Where it could mean several releases, it covers them all.
-import type { Config } from "../../schema/config.ts";
-import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
-import { isArchive, nameOf, splitReference, toIdSegment, toValidName } from "../../schema/names.ts";
-import { baseName, isWithin, parentOf, pathBelow } from "../base/paths.ts";
-import { splitPluginReference } from "./plugins.ts";
-import { earlierIds, laterIds } from "./renames.ts";
-import { restrictedScopesOf } from "./restricted.ts";
-import { isSameLabel, isShortVersion, selects } from "./versions.ts";
+import type { Config } from "../../../schema/config.ts";
+import { MANIFEST_FILE, type Manifest, type Skill } from "../../../schema/manifest.ts";
+import { isArchive, nameOf, splitReference, toIdSegment, toValidName } from "../../../schema/names.ts";
+import { baseName, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
+import { splitPluginReference } from "../plugins/plugins.ts";
+import { earlierIds, laterIds } from "../renames.ts";
+import { isSameLabel, isShortVersion, selects } from "../versions.ts";
+import { restrictedScopesOf } from "./restricted-sources.ts";
 
 export interface Withdrawal {
   /** As it is written in the config. */

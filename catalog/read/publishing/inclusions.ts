@@ -1,9 +1,9 @@
 // A skill can hold another's files, by nesting or by a link. They must leave it when that other skill is hidden.
-import type { Finding } from "../../schema/finding.ts";
-import type { Inclusion } from "../../schema/manifest.ts";
-import { groupBy } from "../base/collections.ts";
-import { isWithholding } from "../model/finding.ts";
-import type { Candidate } from "./discover.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import type { Inclusion } from "../../../schema/manifest.ts";
+import { groupBy } from "../../base/collections.ts";
+import { isWithholding } from "../../model/finding.ts";
+import type { Candidate } from "../discover/in-folders.ts";
 
 /** What is known of a skill once it has been read. */
 export type Owner = Omit<Inclusion, "files"> & { findings: Finding[] };

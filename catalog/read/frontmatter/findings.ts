@@ -1,9 +1,9 @@
-import type { Finding } from "../../schema/finding.ts";
-import { findingOf } from "../model/finding.ts";
-import type { SkillDocument } from "./frontmatter.ts";
-import type { OpenFile } from "./open-file.ts";
-import { frontmatter, yaml } from "./rules.ts";
-import type { YamlProblem } from "./yaml/block.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import { findingOf } from "../../model/finding.ts";
+import { frontmatter, yaml } from "../lint-rules/reader-rules.ts";
+import type { OpenFile } from "../open-file.ts";
+import type { YamlProblem } from "../yaml/block.ts";
+import type { SkillDocument } from "./parse.ts";
 
 const FLAWS = {
   missing: {

@@ -1,8 +1,8 @@
-import type { Finding } from "../../schema/finding.ts";
-import type { Problem, RuleInfo } from "../model/finding.ts";
-import type { OpenFile } from "./open-file.ts";
-import type { OpenSkill } from "./open-skill.ts";
-import type { DeadReference } from "./shared/check-references.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import type { Problem, RuleInfo } from "../../model/finding.ts";
+import type { OpenFile } from "../open-file.ts";
+import type { OpenSkill } from "../open-skill.ts";
+import type { DeadReference } from "../shared/check-references.ts";
 
 type ExampleFile = string | Uint8Array | { symlink: string } | { submodule: true };
 

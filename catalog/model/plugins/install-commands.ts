@@ -1,6 +1,6 @@
-import type { Manifest, Plugin } from "../../schema/manifest.ts";
-import { joinPath } from "../base/paths.ts";
-import { shellLine } from "../base/shell.ts";
+import type { Manifest, Plugin } from "../../../schema/manifest.ts";
+import { joinPath } from "../../base/paths.ts";
+import { shellLine } from "../../base/shell.ts";
 
 export interface PluginCommands {
   agent: string;

@@ -1,9 +1,9 @@
-import type { Manifest, Release, Skill, Unavailable } from "../../schema/manifest.ts";
-import { keepInPlugins } from "./plugins.ts";
+import type { Manifest, Release, Skill, Unavailable } from "../../../schema/manifest.ts";
+import { keepInPlugins } from "../plugins/plugins.ts";
+import { atRelease } from "../resolve.ts";
+import { isSameLabel } from "../versions.ts";
 import { type Hidden, PublishRules } from "./published.ts";
 import { ReleaseChecks } from "./release-checks.ts";
-import { atRelease } from "./resolve.ts";
-import { isSameLabel } from "./versions.ts";
 import { inItsPlugin, names, skillRefOf, type Withdrawal, withRangeSpelledOut } from "./withdrawals.ts";
 
 type Listing = Pick<Manifest, "skills" | "unavailable"> & Partial<Pick<Manifest, "plugins" | "packs">>;

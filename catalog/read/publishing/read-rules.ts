@@ -1,22 +1,22 @@
 // Gathers all that says what a tree publishes, from inside it and from above it.
 
 import { posix } from "node:path";
-import { CONFIG_FILE, type Config, configSchema } from "../../schema/config.ts";
-import type { LockedSkill } from "../../schema/lock.ts";
-import { MANIFEST_FILE } from "../../schema/manifest.ts";
-import { isArchive, isConfigFile } from "../../schema/names.ts";
-import { describeError, UserError } from "../base/errors.ts";
-import { parseIgnoreFile } from "../base/ignore-patterns.ts";
-import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
-import { compareText, unixTextOf } from "../base/text.ts";
-import { isMarker } from "../model/markers.ts";
-import { type Hidden, PublishRules } from "../model/published.ts";
-import { defaultScope } from "../model/scope.ts";
-import { followingMoves, withdrawalsOf } from "../model/withdrawals.ts";
-import { IGNORE_FILE } from "../tree/rule-files.ts";
-import type { Tree } from "../tree/tree.ts";
-import { parseConfig } from "./config.ts";
-import { isInFixtures, withLinkTargets } from "./discover.ts";
+import { CONFIG_FILE, type Config, configSchema } from "../../../schema/config.ts";
+import type { LockedSkill } from "../../../schema/lock.ts";
+import { MANIFEST_FILE } from "../../../schema/manifest.ts";
+import { isArchive, isConfigFile } from "../../../schema/names.ts";
+import { describeError, UserError } from "../../base/errors.ts";
+import { parseIgnoreFile } from "../../base/ignore-patterns.ts";
+import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
+import { compareText, unixTextOf } from "../../base/text.ts";
+import { isMarker } from "../../model/markers.ts";
+import { type Hidden, PublishRules } from "../../model/publishing/published.ts";
+import { followingMoves, withdrawalsOf } from "../../model/publishing/withdrawals.ts";
+import { defaultScope } from "../../model/scope.ts";
+import { IGNORE_FILE } from "../../tree/rule-files.ts";
+import type { Tree } from "../../tree/tree.ts";
+import { parseConfig } from "../config.ts";
+import { isInFixtures, withLinkTargets } from "../discover/in-folders.ts";
 import { excludesOf, pastExcludesOf } from "./excludes.ts";
 import { installedCopies } from "./installed-copies.ts";
 import { PublishedTree } from "./published-tree.ts";

@@ -1,8 +1,8 @@
 // A restricted source is one with `groups`. For everyone outside them it must not exist.
-import type { Config } from "../../schema/config.ts";
-import type { Manifest } from "../../schema/manifest.ts";
-import { UserError } from "../base/errors.ts";
-import { defaultScope } from "./scope.ts";
+import type { Config } from "../../../schema/config.ts";
+import type { Manifest } from "../../../schema/manifest.ts";
+import { UserError } from "../../base/errors.ts";
+import { defaultScope } from "../scope.ts";
 
 /** A mistake in a config that leaves it unclear which of its sources are restricted. */
 export class SourceListError extends UserError {}

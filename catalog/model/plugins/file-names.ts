@@ -1,5 +1,5 @@
 // The files that make a folder a plugin or a marketplace.
-import { baseName, parentOf } from "../base/paths.ts";
+import { baseName, parentOf } from "../../base/paths.ts";
 
 export interface PluginFormat {
   kind: "plugin" | "marketplace";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lintExample } from "../../test/support/lint.ts";
+import { lintExample } from "../../../test/support/lint.ts";
 import {
   DESCRIPTION_LINE,
   NAME_LINE,
@@ -9,7 +9,7 @@ import {
   withFiles,
   withFrontmatter,
   withKeys,
-} from "./rule-examples.ts";
+} from "./examples.ts";
 
 const places = async (example) => (await lintExample(example)).map((f) => `${f.rule} ${f.file}:${f.line}:${f.column}`);
 

@@ -1,10 +1,10 @@
 // What the first config takes from an additional source: its `include` and `exclude`, and scoped ids in `removed`.
-import type { Manifest, Skill } from "../../schema/manifest.ts";
-import { matcherOf } from "../base/ignore-patterns.ts";
-import { joinPath } from "../base/paths.ts";
-import { oneLine } from "../base/text.ts";
+import type { Manifest, Skill } from "../../../schema/manifest.ts";
+import { matcherOf } from "../../base/ignore-patterns.ts";
+import { joinPath } from "../../base/paths.ts";
+import { oneLine } from "../../base/text.ts";
+import { keepInPlugins } from "../plugins/plugins.ts";
 import { hideReleases } from "./hide-releases.ts";
-import { keepInPlugins } from "./plugins.ts";
 import type { Withdrawal } from "./withdrawals.ts";
 
 export interface Narrowing {

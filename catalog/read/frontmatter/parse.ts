@@ -1,9 +1,9 @@
 import matter from "gray-matter";
-import { formatBytes, limits } from "../../schema/limits.ts";
-import { positionAt, withUnixNewlines } from "../base/text.ts";
-import { type DocumentParts, endsEarlier, splitLeniently } from "./frontmatter-delimiters.ts";
-import type { YamlBlock, YamlProblem } from "./yaml/block.ts";
-import { parseLeniently } from "./yaml/lenient.ts";
+import { formatBytes, limits } from "../../../schema/limits.ts";
+import { positionAt, withUnixNewlines } from "../../base/text.ts";
+import type { YamlBlock, YamlProblem } from "../yaml/block.ts";
+import { parseLeniently } from "../yaml/lenient.ts";
+import { type DocumentParts, endsEarlier, splitLeniently } from "./delimiters.ts";
 
 export interface SkillDocument extends DocumentParts {
   frontmatter?: YamlBlock;

@@ -1,4 +1,4 @@
-import { skillText, withConfig, withFiles, withKeys } from "./rule-examples.ts";
+import { skillText, withConfig, withFiles, withKeys } from "./examples.ts";
 import type { SkillRule } from "./skill-rule.ts";
 
 // What the reader itself reports: whatever it had to guess at, leave out or refuse.

@@ -1,15 +1,15 @@
 // What `install` put in an agent's folder belongs to another catalog, which may be a private one.
 import { posix } from "node:path";
-import { LOCK_FILE, type LockedSkill, STATE_FOLDER } from "../../schema/lock.ts";
-import { nameOf } from "../../schema/names.ts";
-import { shortHash } from "../base/digest.ts";
-import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
-import { decodeText } from "../base/text.ts";
-import { agentNamed, agents } from "../model/agents.ts";
-import { isMarker } from "../model/markers.ts";
-import type { Hidden } from "../model/published.ts";
-import { GLOBAL_LOCK_FOLDER } from "../tree/rule-files.ts";
-import type { Tree } from "../tree/tree.ts";
+import { LOCK_FILE, type LockedSkill, STATE_FOLDER } from "../../../schema/lock.ts";
+import { nameOf } from "../../../schema/names.ts";
+import { shortHash } from "../../base/digest.ts";
+import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
+import { decodeText } from "../../base/text.ts";
+import { agentNamed, agents } from "../../model/agents.ts";
+import { isMarker } from "../../model/markers.ts";
+import type { Hidden } from "../../model/publishing/published.ts";
+import { GLOBAL_LOCK_FOLDER } from "../../tree/rule-files.ts";
+import type { Tree } from "../../tree/tree.ts";
 import { PublishedTree } from "./published-tree.ts";
 import type { LoadedRuleFile } from "./rule-files.ts";
 

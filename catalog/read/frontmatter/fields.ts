@@ -1,9 +1,9 @@
-import type { Skill } from "../../schema/manifest.ts";
-import { isValidName, toValidName } from "../../schema/names.ts";
-import { digestOf, hexOf } from "../base/digest.ts";
-import { baseName } from "../base/paths.ts";
-import type { Candidate } from "./discover.ts";
-import type { KeyPath, YamlBlock } from "./yaml/block.ts";
+import type { Skill } from "../../../schema/manifest.ts";
+import { isValidName, toValidName } from "../../../schema/names.ts";
+import { digestOf, hexOf } from "../../base/digest.ts";
+import { baseName } from "../../base/paths.ts";
+import type { Candidate } from "../discover/in-folders.ts";
+import type { KeyPath, YamlBlock } from "../yaml/block.ts";
 
 export type SkillFields = Pick<
   Skill,

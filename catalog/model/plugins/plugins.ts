@@ -1,5 +1,5 @@
-import type { Manifest, Pack, Plugin } from "../../schema/manifest.ts";
-import { nameOf, toValidName } from "../../schema/names.ts";
+import type { Manifest, Pack, Plugin } from "../../../schema/manifest.ts";
+import { nameOf, toValidName } from "../../../schema/names.ts";
 
 type Listing = Partial<Pick<Manifest, "plugins" | "packs">>;
 

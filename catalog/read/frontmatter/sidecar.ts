@@ -1,13 +1,13 @@
 import { type ParseError, parse, printParseErrorCode, stripComments } from "jsonc-parser";
-import type { Finding } from "../../schema/finding.ts";
-import { formatBytes, limits } from "../../schema/limits.ts";
-import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
-import { findingOf } from "../model/finding.ts";
-import { isJson, yamlFinding } from "./frontmatter-findings.ts";
-import type { OpenFile } from "./open-file.ts";
-import { unreadable } from "./rules.ts";
-import type { YamlBlock, YamlProblem } from "./yaml/block.ts";
-import { parseLeniently } from "./yaml/lenient.ts";
+import type { Finding } from "../../../schema/finding.ts";
+import { formatBytes, limits } from "../../../schema/limits.ts";
+import { SIDECAR_NAMES } from "../../../schema/sidecar.ts";
+import { findingOf } from "../../model/finding.ts";
+import { unreadable } from "../lint-rules/reader-rules.ts";
+import type { OpenFile } from "../open-file.ts";
+import type { YamlBlock, YamlProblem } from "../yaml/block.ts";
+import { parseLeniently } from "../yaml/lenient.ts";
+import { isJson, yamlFinding } from "./findings.ts";
 
 export interface Sidecar {
   file: OpenFile;
