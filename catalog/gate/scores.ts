@@ -14,7 +14,7 @@ export async function scoresOf(skills: Skill[], read: FileReader): Promise<Map<s
     scores.set(
       id,
       await memo.get([digestOfFiles(files), entry, findings], () =>
-        safetyScore(findings, capabilitiesOf({ entry, files })),
+        safetyScore(findings, capabilitiesOf({ entry, files }, { findsHosts: false })),
       ),
     );
   }

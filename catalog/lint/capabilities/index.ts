@@ -17,7 +17,9 @@ const URL_HOST = /\b(?:https?|wss?|s?ftp|ssh):\/\/(?:[^\s/@"'`]{1,256}@)?([a-z0-
 const NAMESPACE_HOST = /^(www\.w3\.org|schemas\.[\w.]+|purl\.org|json-schema\.org)$/;
 const READING_LINK = /(?<!!)\[[^[\]\n]{0,200}\]\([^()\s]{1,2000}\)/g;
 
-export function capabilitiesOf({ files, entry, marketplaceEntries, skips }: Subject): Capabilities {
+/** Looking for hosts takes a pass over every text, which a caller that does not show them can save. */
+export function capabilitiesOf(subject: Subject, { findsHosts = true } = {}): Capabilities {
+  const { files, entry, marketplaceEntries, skips } = subject;
   const all = files
     .filter((file) => isText(file.bytes) || couldBeText(file))
     .map(({ path, executable, bytes }) => ({ path, executable, text: unixTextOf(bytes) }));
@@ -45,7 +47,7 @@ export function capabilitiesOf({ files, entry, marketplaceEntries, skips }: Subj
       "commands",
       paths.filter(isOnPath).map((path) => `${path} (on the PATH)`),
     ),
-    ...listOf("hosts", texts.flatMap(hostsIn)),
+    ...listOf("hosts", findsHosts ? texts.flatMap(hostsIn) : []),
     ...listOf(
       "binaries",
       binaries.map(({ path }) => path),

@@ -6,7 +6,7 @@ import type { DeadReference } from "../shared/check-references.ts";
 
 type ExampleFile = string | Uint8Array | { symlink: string } | { submodule: true };
 
-/** The files of a source, or text to end the SKILL.md of a sound skill. See `rule-examples.ts`. */
+/** The files of a source, or text to end the SKILL.md of a sound skill. See `examples.ts`. */
 export type Example = string | Partial<Record<string, ExampleFile>>;
 
 /** A rule that the reader runs while a skill's bytes are in memory. The reader's own rules have no check. */
