@@ -1,0 +1,37 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+
+const pages = [...readdirSync("."), ...readdirSync("docs").map((name) => `docs/${name}`)].filter((path) =>
+  path.endsWith(".md"),
+);
+
+const proseOf = (page) => readFileSync(page, "utf8").replace(/^ *```.*?^ *```/gms, "");
+
+/** As GitHub makes them. */
+function anchorsOf(page) {
+  return Array.from(proseOf(page).matchAll(/^#+ (.*)$/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+test.each(pages)("every link in %s leads to a file and a heading", (page) => {
+  const links = proseOf(page)
+    .replace(/`[^`\n]*`/g, "code")
+    .matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]+))?\)/g);
+  const dead = Array.from(links).filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(dead.map(([link]) => link)).toEqual([]);
+});
+
+test("every source file that the architecture page names exists", () => {
+  const paths = Array.from(proseOf("docs/architecture.md").matchAll(/`([a-z-]+\/[a-z/.-]+\.ts)`/g), ([, path]) => path);
+  const folders = [".", "catalog", "catalog/lint/rules"];
+  expect(paths.length).toBeGreaterThan(10);
+  expect(paths.filter((path) => !folders.some((folder) => existsSync(join(folder, path))))).toEqual([]);
+});
