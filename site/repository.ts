@@ -20,7 +20,7 @@ export interface Repository {
 
 export function repositoryOf(manifest: Manifest, scope?: string): Repository | undefined {
   const source = manifest.sources.find((candidate) => candidate.scope === scope);
-  // An additional source may be a folder of the first one's checkout, and then the config speaks for it too.
+  // An additional source may be a folder of the first one's checkout, and then the first one's repository and branch apply.
   const isInFirst =
     scope === undefined || (source?.commit !== undefined && source.commit === manifest.sources[0]?.commit);
   const config = isInFirst ? manifest : undefined;

@@ -82,7 +82,7 @@ export function oneLine(text: string): string {
 }
 
 /** What a user typed, however long, fit to repeat in a message. */
-export function echoed(typed: string): string {
+export function shortenForMessage(typed: string): string {
   return oneLine(typed.slice(0, 200));
 }
 

@@ -5,6 +5,8 @@ export interface Agent {
   /** What `--agent` takes. */
   name: string;
   title: string;
+  /** What the `skills` installer calls it, if that is not `name`. */
+  installerName?: string;
   /** Where it reads skills, below a project or the home folder. */
   folder: string;
   /** Files and folders that show it to be in use. */
@@ -19,6 +21,7 @@ const SHARED = ".agents/skills";
 export const agents: readonly Agent[] = [
   {
     name: "claude",
+    installerName: "claude-code",
     title: "Claude Code",
     folder: ".claude/skills",
     markers: [".claude", "CLAUDE.md"],
@@ -28,13 +31,26 @@ export const agents: readonly Agent[] = [
   { name: "cursor", title: "Cursor", folder: SHARED, markers: [".cursor", ".cursorrules"] },
   {
     name: "copilot",
+    installerName: "github-copilot",
     title: "GitHub Copilot",
     folder: SHARED,
     markers: [".copilot", ".github/copilot-instructions.md", ".github/skills"],
   },
-  { name: "gemini", title: "Gemini CLI", folder: SHARED, markers: [".gemini", "GEMINI.md"] },
+  {
+    name: "gemini",
+    installerName: "gemini-cli",
+    title: "Gemini CLI",
+    folder: SHARED,
+    markers: [".gemini", "GEMINI.md"],
+  },
   { name: "codebuddy", title: "CodeBuddy", folder: ".codebuddy/skills", markers: [".codebuddy", "CODEBUDDY.md"] },
-  { name: "agents", title: "Any agent that reads .agents/skills", folder: SHARED, markers: [SHARED] },
+  {
+    name: "agents",
+    installerName: "universal",
+    title: "Any agent that reads .agents/skills",
+    folder: SHARED,
+    markers: [SHARED],
+  },
 ];
 
 export function agentNamed(name: string): Agent | undefined {

@@ -1,9 +1,9 @@
-// What `metadata.requires` comes to in one catalog.
+// Resolves `metadata.requires` in one catalog.
 import type { Skill } from "../../schema/manifest.ts";
 import { splitReference } from "../../schema/names.ts";
 import { UserError } from "../base/errors.ts";
 import { joinPath } from "../base/paths.ts";
-import { echoed } from "../base/text.ts";
+import { shortenForMessage } from "../base/text.ts";
 import { atRelease, type SkillResolver } from "./resolve.ts";
 import { isInRange } from "./versions.ts";
 
@@ -40,13 +40,15 @@ export function directRequirementsOf(catalog: SkillLookup, requirer: Requirer): 
   });
 }
 
-/** A name means the skill in the same plugin first. It means one in another source only if it has that scope. */
+/** Looks in the same plugin first. A skill of another source must be named with its scope. */
 function requiredSkill(catalog: SkillLookup, { scope = "", plugin }: Requirer, id: string): Skill {
   const inPlugin = plugin && !/[:/]/.test(id) ? catalog.find(joinPath(scope, `${plugin.name}:${id}`)) : undefined;
   if (inPlugin && (inPlugin.scope ?? "") === scope) return inPlugin;
   const skill = catalog.resolve(joinPath(scope, id));
   if ((skill.scope ?? "") === scope || id.includes("/")) return skill;
-  throw new UserError(`No skill of its source has the id "${echoed(id)}", though ${skill.id} has that name.`);
+  throw new UserError(
+    `No skill of its source has the id "${shortenForMessage(id)}", though ${skill.id} has that name.`,
+  );
 }
 
 export interface Requirements {
@@ -103,7 +105,7 @@ export function releasesOf(present: Skill): Skill[] {
 }
 
 export function explainUnmet({ by, written, problem }: Requirement): string {
-  return `${by} requires ${echoed(written)}, which is not available. ${problem}`;
+  return `${by} requires ${shortenForMessage(written)}, which is not available. ${problem}`;
 }
 
 /** For each id, the skills whose present release requires it directly. */

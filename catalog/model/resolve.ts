@@ -4,7 +4,7 @@ import { nameOf, splitReference } from "../../schema/names.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { ContentError, UserError } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
-import { echoed, oneLine } from "../base/text.ts";
+import { oneLine, shortenForMessage } from "../base/text.ts";
 import { splitPluginReference } from "./plugins/plugins.ts";
 import { isSameLabel, selects, toSemver } from "./versions.ts";
 
@@ -69,12 +69,12 @@ export class SkillResolver {
     const namesakes = skills.filter((other) => nameOf(other.id) === nameOf(id));
     if (namesakes.length > 0) {
       const ids = namesakes.map((namesake) => namesake.id).join(", ");
-      throw new UserError(`No skill has the id "${echoed(typed)}".`, `Use a full id: ${ids}.`);
+      throw new UserError(`No skill has the id "${shortenForMessage(typed)}".`, `Use a full id: ${ids}.`);
     }
     const absentNamesake = unavailable.find((entry) => hasName(entry, id));
     if (absentNamesake) throw new UserError(explainUnavailable(absentNamesake));
     throw new UserError(
-      `No skill has the id "${echoed(typed)}".`,
+      `No skill has the id "${shortenForMessage(typed)}".`,
       didYouMean(id, this.#byId.keys()) ?? "Search the catalog to find its id.",
     );
   }
@@ -104,7 +104,7 @@ export class SkillResolver {
     if (withdrawn) throw new UserError(explainUnavailable(withdrawn), available);
     const hasHistory = this.#manifest.sources.find(({ scope }) => scope === skill.scope)?.history;
     throw new UserError(
-      `${skill.id} has no version "${echoed(wanted)}".`,
+      `${skill.id} has no version "${shortenForMessage(wanted)}".`,
       hasHistory
         ? available
         : `${available} Past versions are published only when skillquay.yaml sets "history" (all, or a commit); ` +
@@ -147,7 +147,7 @@ function isAbout({ version, digest }: Unavailable, wanted: string): boolean {
 /** A ContentError, since a server that is behind its source may find the content once it has refreshed. */
 function contentGone(id: string, digest: string): ContentError {
   return new ContentError(
-    `${id} has changed: its content ${echoed(digest)} is gone.`,
+    `${id} has changed: its content ${shortenForMessage(digest)} is gone.`,
     `Load ${id} again from the start.`,
   );
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { toValidName } from "../../schema/names.ts";
-import { parsePageUrl } from "../base/page-url.ts";
+import { parsePageUrl } from "../base/forge-url.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
 
 /** Words that say nothing about whose skills these are. */

@@ -15,7 +15,7 @@ export function trendingSkills(catalog: Catalog): Skill[] {
   return orderedBy(catalog, growthOf);
 }
 
-/** Growth counts against its expected noise. */
+/** The increase in loads, divided by how much they would vary by chance. */
 export function growthOf({ recentLoads, earlierLoads }: Usage): number {
   return (recentLoads - earlierLoads) / Math.sqrt(earlierLoads + 1);
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { CONFIG_FILE, type Config } from "../../schema/config.ts";
 import { keepFromChildren } from "../base/child-environment.ts";
-import { parsePageUrl } from "../base/page-url.ts";
+import { parsePageUrl } from "../base/forge-url.ts";
 import { isUrl } from "../base/repository-url.ts";
 import type { Narrowing } from "../model/publishing/narrow-source.ts";
 import { SourceListError } from "../model/publishing/restricted-sources.ts";

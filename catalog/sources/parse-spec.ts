@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { UsageError } from "../base/errors.ts";
-import { parsePageUrl } from "../base/page-url.ts";
+import { parsePageUrl } from "../base/forge-url.ts";
 import type { OpenOptions, SourceSpec } from "./source.ts";
 
 const SPEC = /^(?:(?<scope>[a-z0-9]+(?:-[a-z0-9]+)*)=)?(?<location>.+?)(?:#(?<ref>[^:#@]*)(?::(?<path>[^#@]*))?)?$/s;

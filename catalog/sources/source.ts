@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Config } from "../../schema/config.ts";
 import type { Unavailable } from "../../schema/manifest.ts";
 import { UserError } from "../base/errors.ts";
-import type { Page } from "../base/page-url.ts";
+import type { Page } from "../base/forge-url.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import type { Snapshot } from "../model/catalog.ts";

@@ -8,7 +8,7 @@ import {
 import { DIRECTORY_MIME_TYPE, type Skill as Entry } from "@modelcontextprotocol/server/ext/skills";
 import { ContentError } from "../../catalog/base/errors.ts";
 import { baseName } from "../../catalog/base/paths.ts";
-import { compareText, echoed, exactText } from "../../catalog/base/text.ts";
+import { compareText, exactText, shortenForMessage } from "../../catalog/base/text.ts";
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { formatBytes } from "../../schema/limits.ts";
@@ -49,7 +49,7 @@ async function listPage(
 /** `skills/get`. */
 export async function getSkill(catalog: Catalog, uri: string): Promise<{ skill: Entry }> {
   const location = locate(catalog, uri);
-  if (location?.path !== SKILL_FILE) throw invalid(`No skill is served at ${echoed(uri)}.`);
+  if (location?.path !== SKILL_FILE) throw invalid(`No skill is served at ${shortenForMessage(uri)}.`);
   const [skill] = await entriesOf(catalog, [location.skill]);
   if (skill) return { skill };
   throw invalid(
@@ -76,7 +76,7 @@ export async function readResource(
       : { uri, mimeType: mediaTypeOf(file.path) ?? "text/plain", text };
   if (options.transport === "stdio" && !fitsMessage(content)) {
     throw invalid(
-      `${echoed(uri)} is over the limit of ${formatBytes(MESSAGE_BYTES)} for a message on stdio. Call read_skill_file for it.`,
+      `${shortenForMessage(uri)} is over the limit of ${formatBytes(MESSAGE_BYTES)} for a message on stdio. Call read_skill_file for it.`,
     );
   }
   const { id, version, digest, entry } = location.skill;
@@ -88,7 +88,7 @@ export async function readResource(
 export function readDirectory(catalog: Catalog, uri: string, cursor: string | undefined) {
   const location = locate(catalog, uri);
   const children = location ? childrenOf(resourcesOf(location.skill), location.path) : [];
-  if (!location || children.length === 0) throw invalid(`${echoed(uri)} is not a directory.`);
+  if (!location || children.length === 0) throw invalid(`${shortenForMessage(uri)} is not a directory.`);
 
   children.sort((a, b) => compareText(a.path, b.path));
   const { items, nextCursor } = pageAfter(children, ({ path }) => path, cursor);

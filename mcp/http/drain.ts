@@ -35,7 +35,7 @@ export class Drain {
       cutOff = this.#open.size;
       this.#server.closeAllConnections();
     }, timeoutMs);
-    // The HTTP server's own close() drops idle connections at once, under a proxy that is about to use one.
+    // The HTTP server's own close() drops idle connections at once, even one that a proxy is about to reuse.
     await new Promise((resolve) => NetServer.prototype.close.call(this.#server, resolve));
     clearInterval(sweep);
     clearTimeout(deadline);

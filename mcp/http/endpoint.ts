@@ -8,8 +8,8 @@ import {
 import type { Caller, ServerFactory } from "../server.ts";
 import type { Identity } from "./auth/authentication.ts";
 import type { Log } from "./options.ts";
-import { type FetchHandler, relay } from "./relay.ts";
 import type { Refusal } from "./replies.ts";
+import { type FetchHandler, passToSdk } from "./sdk-adapter.ts";
 import { MODERN_VERSION, Subscriptions } from "./subscriptions.ts";
 
 const MAX_MESSAGE_LOGGED = 300;
@@ -41,7 +41,7 @@ export class McpEndpoint {
       version !== MODERN_VERSION && (await isLegacyRequest(webRequest, message))
         ? this.#answerLegacy(webRequest, message, caller)
         : createMcpHandler(factory, { onerror: this.#onerror }).fetch(webRequest, options);
-    await relay(handler, message, request, response);
+    await passToSdk(handler, message, request, response);
   }
 
   /** The tools, as a client would be told them. */

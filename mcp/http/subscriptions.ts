@@ -3,8 +3,8 @@ import { createMcpHandler, type McpServerFactory } from "@modelcontextprotocol/s
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import { MAX_TIMER_MS } from "../../catalog/live/schedule.ts";
 import { announceChanges } from "../extension/changes.ts";
-import { relay } from "./relay.ts";
 import type { Refusal } from "./replies.ts";
+import { passToSdk } from "./sdk-adapter.ts";
 
 const MAX_SUBSCRIPTIONS = 10_000;
 const HEARTBEAT_MS = 15_000;
@@ -41,7 +41,7 @@ export class Subscriptions {
     if (!this.#hasRoom()) return UNAVAILABLE;
     const handler = createMcpHandler(factory, { onerror });
     this.#track(subscriber, announceChanges(subscriber.live, handler.notify), handler.close);
-    await relay(handler.fetch, message, subscriber.request, subscriber.response);
+    await passToSdk(handler.fetch, message, subscriber.request, subscriber.response);
   }
 
   /** Older clients listen on a GET stream. Returns whether this request got one; a client can do without. */

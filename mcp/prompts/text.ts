@@ -1,5 +1,5 @@
 import { UserError } from "../../catalog/base/errors.ts";
-import { echoed } from "../../catalog/base/text.ts";
+import { shortenForMessage } from "../../catalog/base/text.ts";
 import { splitReference } from "../../schema/names.ts";
 import { overview } from "../replies/overview.ts";
 import { searchReply } from "../replies/search.ts";
@@ -16,7 +16,10 @@ export async function promptText(name: string, task: string, context: ToolContex
   if (name !== SKILL_PROMPT.name) {
     const skill = featuredPrompts(catalog).get(name);
     if (skill) return withSkill(skill.id, task, context);
-    throw new UserError(`There is no prompt "${echoed(name)}".`, `Use ${SKILL_PROMPT.name} with a skill's id.`);
+    throw new UserError(
+      `There is no prompt "${shortenForMessage(name)}".`,
+      `Use ${SKILL_PROMPT.name} with a skill's id.`,
+    );
   }
   if (task === "") return `Tell me briefly what skills there are.\n\n${await overview(catalog)}`;
 

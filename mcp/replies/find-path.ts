@@ -4,7 +4,7 @@ import { groupBy } from "../../catalog/base/collections.ts";
 import { nearest } from "../../catalog/base/did-you-mean.ts";
 import { UserError } from "../../catalog/base/errors.ts";
 import { ancestorsOf, baseName, cleanPath, isWithin } from "../../catalog/base/paths.ts";
-import { echoed } from "../../catalog/base/text.ts";
+import { shortenForMessage } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { type Layout, layoutOf } from "../../catalog/model/disk-layout.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
@@ -62,7 +62,7 @@ const tidy = (typed: string) => cleanPath(posix.normalize(cleanPath(typed)));
 const fold = (path: string) => path.normalize().toLowerCase();
 
 function notFound(catalog: Catalog, skill: Skill, path: string, paths: Set<string>): UserError {
-  const shown = echoed(path);
+  const shown = shortenForMessage(path);
   const listing = `List its files with ${formatCall("read_skill_file", { id: referenceTo(catalog, skill), path: "." })}.`;
   const namesakes = [...paths].filter((known) => fold(baseName(known)) === fold(baseName(path)));
   if (isWithin(path, "..")) {

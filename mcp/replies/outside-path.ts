@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { UserError } from "../../catalog/base/errors.ts";
 import { ancestorsOf, cleanPath, isWithin, parentOf } from "../../catalog/base/paths.ts";
-import { echoed, someOf } from "../../catalog/base/text.ts";
+import { shortenForMessage, someOf } from "../../catalog/base/text.ts";
 import type { Layout } from "../../catalog/model/disk-layout.ts";
 import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugins/file-names.ts";
 import { pathFromSkill } from "../../catalog/model/shared-files.ts";
@@ -50,7 +50,8 @@ export function findOutsidePath(skill: Skill, layout: Layout, typed: string, kno
   ];
   for (const reading of readings) {
     const found = [...new Set(reading)].filter((each) => each !== "" && known.has(each));
-    if (found.length > 1) throw new UserError(`"${echoed(typed)}" could mean ${someOf(found)}.`, "Name one of them.");
+    if (found.length > 1)
+      throw new UserError(`"${shortenForMessage(typed)}" could mean ${someOf(found)}.`, "Name one of them.");
     if (found.length === 1) return found[0];
   }
   return undefined;

@@ -6,7 +6,7 @@ import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts"
 import { findTarget, type Target } from "../../catalog/install/target.ts";
 import { agentNamed, agents } from "../../catalog/model/agents.ts";
 import { namedSources, type SourceFlags } from "./sources.ts";
-import { fail, print, showProgress, warn, withoutCommands } from "./terminal.ts";
+import { escapeWorkflowCommands, fail, print, showProgress, warn } from "./terminal.ts";
 
 // What install, update and remove share.
 
@@ -54,7 +54,7 @@ export function report(outcomes: readonly Outcome[], { dryRun }: InstallFlags): 
   const done = outcomes.filter((outcome) => outcome.status !== "failed");
   const failures = outcomes.filter((outcome) => outcome.status === "failed");
   if (outcomes.length === 0) print("The lock lists no skills.");
-  for (const outcome of done) print(withoutCommands(describeOutcome(outcome, { dryRun })));
+  for (const outcome of done) print(escapeWorkflowCommands(describeOutcome(outcome, { dryRun })));
   for (const warning of new Set(done.flatMap(({ warnings }) => warnings))) warn(oneLine(warning));
   for (const failure of failures) fail(describeOutcome(failure));
   if (failures.length > 0) process.exitCode = 1;

@@ -5,9 +5,9 @@ import { suggestRequires } from "../../catalog/gate/mentions.ts";
 import { withoutSecrets } from "../../catalog/model/secret-patterns.ts";
 import { sharedFilesIn } from "../../catalog/model/shared-files.ts";
 import { openNamed } from "./sources.ts";
-import { note, print, withoutCommands } from "./terminal.ts";
+import { escapeWorkflowCommands, note, print } from "./terminal.ts";
 
-const show = (line: string) => print(withoutCommands(oneLine(withoutSecrets(line))));
+const show = (line: string) => print(escapeWorkflowCommands(oneLine(withoutSecrets(line))));
 
 /** The source is opened as a server would open it, so past releases count and hidden skills do not. */
 export async function listShared(source: string): Promise<void> {

@@ -17,14 +17,14 @@ export function printJson(value: unknown): void {
 /** News for a person, on stderr. */
 export function note(text: string): void {
   clearProgress();
-  process.stderr.write(`${withoutCommands(printable(text))}\n`);
+  process.stderr.write(`${escapeWorkflowCommands(printable(text))}\n`);
 }
 
 export const warn = (text: string) => note(`warning: ${text}`);
 export const fail = (text: string) => note(`error: ${text}`);
 
 /** GitHub's runner obeys a log line that starts with `::`, and `##[` anywhere in one. */
-export function withoutCommands(text: string): string {
+export function escapeWorkflowCommands(text: string): string {
   return text.replace(/^([^\S\n]*:):/gm, "$1 :").replaceAll("##[", "## [");
 }
 

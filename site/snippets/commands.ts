@@ -19,14 +19,6 @@ export interface InstallMethod {
   note?: string;
 }
 
-/** What the `skills` installer calls the agents that it does not call as we do. */
-export const INSTALLER_AGENTS = new Map([
-  ["claude", "claude-code"],
-  ["copilot", "github-copilot"],
-  ["gemini", "gemini-cli"],
-  ["agents", "universal"],
-]);
-
 const RUN_BITS_WARNING =
   "It drops run bits, so this skill's scripts may need chmod +x. Skillquay's own command keeps them.";
 

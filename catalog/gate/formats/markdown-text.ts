@@ -11,7 +11,7 @@ export function code(text: string): string {
   return span(text.replaceAll("|", "¦"), MAX_SPAN);
 }
 
-/** The same for a command in a list. Its pipes stay, and padding cannot easily push its end out of sight. */
+/** The same for a command in a list. Its pipes stay, and the limit is higher, so padding cannot easily hide its end. */
 export function commandCode(text: string): string {
   return span(text, MAX_COMMAND);
 }

@@ -11,7 +11,7 @@ import { isSameLabel } from "../../model/versions.ts";
 import type { SourceSpec } from "../../sources/source.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
-import { unpublishedWarnings } from "../fetch/out-of-reach.ts";
+import { unpublishedWarnings } from "../fetch/missing-file-warnings.ts";
 import { verifiedFiles } from "../fetch/verify.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { type Lock, readLock } from "../lock/lock-file.ts";

@@ -3,7 +3,7 @@ import type { Skill } from "../../../schema/manifest.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { explainUnmet, releasesOf, requirementsOf } from "../../model/requirements.ts";
 import { isInRange } from "../../model/versions.ts";
-import { sharedFileWarnings } from "../fetch/out-of-reach.ts";
+import { sharedFileWarnings } from "../fetch/missing-file-warnings.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { readLock } from "../lock/lock-file.ts";
 import { type LockedSource, sourceIn } from "../lock/locked-source.ts";

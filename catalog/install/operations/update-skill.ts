@@ -6,7 +6,7 @@ import type { Catalog } from "../../model/catalog.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
-import { unpublishedWarnings } from "../fetch/out-of-reach.ts";
+import { unpublishedWarnings } from "../fetch/missing-file-warnings.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { verifiedFiles } from "../fetch/verify.ts";
 import { currentSkill, HAS_LEFT, hasLeft, isWithdrawal, noticesAbout, noticesToday } from "../fetch/withdrawals.ts";

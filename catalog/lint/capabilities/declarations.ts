@@ -52,9 +52,9 @@ export function* serversIn(node: Node): Generator<Declaration> {
   const isWrapper = ([key, value]: [string, Node]) => /^(mcp_?|lsp)?servers$/i.test(key) && !hasAction(value);
   const isWrapped = entriesOf(node).some(isWrapper);
   for (const [name, server] of entriesOf(node)) {
-    const isBesideThePoint = isWrapped || (UNSHOWN_KEY.test(name) && server.type !== "object");
+    const isMetadata = isWrapped || (UNSHOWN_KEY.test(name) && server.type !== "object");
     if (isWrapper([name, server])) yield* serversIn(server);
-    else if (hasAction(server) || !isBesideThePoint) yield* actionOf(server, "servers", name);
+    else if (hasAction(server) || !isMetadata) yield* actionOf(server, "servers", name);
   }
 }
 

@@ -23,7 +23,7 @@ export interface Declaration {
   source: PluginFile;
 }
 
-/** In the order in which their fields count. */
+/** In order of precedence. */
 export async function readPluginFiles(published: PublishedTree): Promise<PluginFile[]> {
   const paths = [...published.files.keys(), ...published.links.keys()].filter(
     (path) => pluginFormatOf(path) && !isInFixtures(path),
@@ -63,7 +63,7 @@ export function pathIn(folder: string, written: string): string {
   return cleanPath(posix.join(folder, cleanPath(plain)));
 }
 
-/** The paths that one field of a declaration names. None leaves the plugin. */
+/** The paths that one field of a declaration names. Paths outside the plugin are dropped. */
 export function pathsAt({ folder, data }: Declaration, key: string): string[] {
   return listIn(data[key])
     .flatMap((value) => textIn(value) ?? [])

@@ -1,4 +1,4 @@
-import type { Page } from "../../base/page-url.ts";
+import type { Page } from "../../base/forge-url.ts";
 import { isWithin } from "../../base/paths.ts";
 import { entryName, readEntry, writeEntry } from "../../cache/entries.ts";
 import { AccessDeniedError } from "../remote/credentials.ts";

@@ -14,7 +14,7 @@ const IMAGE_NAME = /\.(svg|png|jpe?g|gif|webp|avif|ico)$/i;
 type Extras = Pick<Manifest, "logo" | "usage"> & Pick<ReadSource, "locators" | "warnings">;
 
 /** The files outside any skill that a catalog shows: its logo and its usage counts. */
-export async function readExtras(published: PublishedTree, config: Config): Promise<Extras> {
+export async function readLogoAndUsage(published: PublishedTree, config: Config): Promise<Extras> {
   const extras: Extras = { locators: [], warnings: [] };
   const fileAt = (path: string, maxBytes: number = limits.fileBytes) => {
     const file = published.files.get(published.resolve(cleanPath(path)) ?? "");

@@ -18,7 +18,7 @@ import { readTree } from "../../read/read-tree.ts";
 import { upstreamOf } from "../../read/upstream.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { OpenOptions } from "../source.ts";
-import { readExtras } from "./logo-and-usage.ts";
+import { readLogoAndUsage } from "./logo-and-usage.ts";
 import { assignOmissions } from "./omissions.ts";
 import type { ReadSource, TreeRequest } from "./open-tree.ts";
 import { readNeeded } from "./read-needed.ts";
@@ -53,7 +53,7 @@ export async function readSource(
     }))
     .sort((a, b) => compareText(a.id, b.id));
   const past = await readPast(present, history, { config, rules, published, checks });
-  const extras = await readExtras(published, config);
+  const extras = await readLogoAndUsage(published, config);
   warnings.push(...past.warnings, ...extras.warnings);
 
   const identity = identityOf(config, git);

@@ -1,7 +1,7 @@
 import type { JSONWebKeySet } from "jose";
 import * as z from "zod";
 import { UserError } from "../../../catalog/base/errors.ts";
-import { echoed } from "../../../catalog/base/text.ts";
+import { shortenForMessage } from "../../../catalog/base/text.ts";
 import { httpGet, readUpTo } from "../../../catalog/sources/manifest/http-get.ts";
 import { isSecureUrl } from "../options.ts";
 
@@ -27,7 +27,10 @@ export async function discover(issuer: string): Promise<Discovered> {
     (await getJson(`${origin}/.well-known/oauth-authorization-server${withoutSlash(pathname)}`, metadataSchema));
   if (!metadata) throw new UserError(`There is no provider metadata at ${openIdUrl}.`, "Check --oidc-issuer.");
   if (withoutSlash(metadata.issuer) !== base) {
-    throw new UserError(`The provider says that its issuer is ${echoed(metadata.issuer)}.`, "Check --oidc-issuer.");
+    throw new UserError(
+      `The provider says that its issuer is ${shortenForMessage(metadata.issuer)}.`,
+      "Check --oidc-issuer.",
+    );
   }
   if (!isSecureUrl(new URL(metadata.jwks_uri))) throw new UserError(`${metadata.jwks_uri} is not an https address.`);
 

@@ -23,7 +23,7 @@ import { resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import { CONFIG_FILE } from "../../../schema/config.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
-import { fail, note, print, showProgress, warn, withoutCommands } from "../terminal.ts";
+import { escapeWorkflowCommands, fail, note, print, showProgress, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags {
   agent?: McpAgent[];
@@ -133,7 +133,7 @@ function report(outcomes: AgentOutcome[], { dryRun, remove, global }: Flags): vo
     const changes = outcome.changes.map((change) => describeChange(change, dryRun));
     const deletions = outcome.deletedFiles.map((file) => `${dryRun ? "Would delete" : "Deleted"} ${file}, now empty`);
     const lines = [...changes, ...deletions, ...outcome.nextSteps.map((step) => `Next: ${step}`)];
-    print(withoutCommands([title, ...lines.map(oneLine)].join("\n  ")));
+    print(escapeWorkflowCommands([title, ...lines.map(oneLine)].join("\n  ")));
   }
 }
 

@@ -12,7 +12,7 @@ import type { Target } from "../../../catalog/gate/target.ts";
 import { withoutSecrets } from "../../../catalog/model/secret-patterns.ts";
 import { MANIFEST_FILE } from "../../../schema/manifest.ts";
 import { formatOption } from "../options.ts";
-import { note, print, warn, withoutCommands } from "../terminal.ts";
+import { escapeWorkflowCommands, note, print, warn } from "../terminal.ts";
 
 interface Flags {
   base?: string;
@@ -50,7 +50,7 @@ export const command = new Command("lint")
     for (const text of report.notes) warn(oneLine(text));
     const output = await (await formats[flags.format]()).render(report);
     // The other formats have escapes of their own, which this would spoil.
-    print(flags.format === "text" || flags.format === "markdown" ? withoutCommands(output) : output);
+    print(flags.format === "text" || flags.format === "markdown" ? escapeWorkflowCommands(output) : output);
     if (flags.format === "github") await writeJobSummary(report);
     if (fails(report, flags)) process.exitCode = 1;
   });

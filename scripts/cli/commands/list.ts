@@ -5,12 +5,12 @@ import type { Catalog } from "../../../catalog/model/catalog.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { formatOption, historyOption, refOption, sourcesArgument } from "../options.ts";
 import { openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
-import { note, print, printJson, warn, withoutCommands } from "../terminal.ts";
+import { escapeWorkflowCommands, note, print, printJson, warn } from "../terminal.ts";
 
 const printers = {
-  text: ({ skills }: Catalog) => print(withoutCommands(asTable(skills))),
+  text: ({ skills }: Catalog) => print(escapeWorkflowCommands(asTable(skills))),
   json: ({ skills }: Catalog) => printJson(skills.map(asJson)),
-  prompt: ({ skills }: Catalog) => print(withoutCommands(asPrompt(skills))),
+  prompt: ({ skills }: Catalog) => print(escapeWorkflowCommands(asPrompt(skills))),
 };
 
 interface Flags extends SourceFlags {
@@ -45,7 +45,7 @@ async function listCache({ format }: Flags): Promise<void> {
     const heading = `# ${oneLine(source)}: ${counted(skills.length, "skill")}, as of ${checked}`;
     return `${heading}\n${format === "prompt" ? asPrompt(skills) : asTable(skills)}`;
   });
-  if (sections.length > 0) print(withoutCommands(sections.join("\n\n")));
+  if (sections.length > 0) print(escapeWorkflowCommands(sections.join("\n\n")));
 }
 
 const MAX_LABEL = 40;
@@ -55,19 +55,19 @@ function asTable(skills: readonly Skill[]): string {
   const widest = skills.reduce((width, skill) => Math.max(width, labelOf(skill).length), 0);
   const columns = process.stdout.columns || Number.POSITIVE_INFINITY;
   const rows = skills.map((skill) => {
-    const row = `${labelOf(skill).padEnd(Math.min(widest, MAX_LABEL))}  ${marksOf(skill)}${oneLine(skill.description)}`;
+    const row = `${labelOf(skill).padEnd(Math.min(widest, MAX_LABEL))}  ${statusLabelsOf(skill)}${oneLine(skill.description)}`;
     return row.length > columns ? `${row.slice(0, columns - 1)}…` : row;
   });
   return rows.join("\n");
 }
 
 function asPrompt(skills: readonly Skill[]): string {
-  const lines = skills.map((skill) => `- **${skill.id}**: ${marksOf(skill)}${oneLine(skill.description)}`);
+  const lines = skills.map((skill) => `- **${skill.id}**: ${statusLabelsOf(skill)}${oneLine(skill.description)}`);
   const heading = "## Available skills\n\nWhen a task matches one of these, load that skill and follow it.\n";
   return [heading, ...lines].join("\n");
 }
 
-function marksOf({ deprecated, manualOnly }: Skill): string {
+function statusLabelsOf({ deprecated, manualOnly }: Skill): string {
   const successor = deprecated?.successor ? `: use ${deprecated.successor}` : "";
   return (deprecated ? `(deprecated${successor}) ` : "") + (manualOnly ? "(only when the user asks) " : "");
 }

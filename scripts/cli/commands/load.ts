@@ -11,7 +11,7 @@ import type { ReplyContext } from "../../../mcp/tool.ts";
 import type { SkillFile } from "../../../schema/manifest.ts";
 import { formatOption, fromOption, historyOption, refOption, wholeNumber } from "../options.ts";
 import { type SourceFlags, withNamed } from "../sources.ts";
-import { print, printJson, warn, withoutCommands } from "../terminal.ts";
+import { escapeWorkflowCommands, print, printJson, warn } from "../terminal.ts";
 import { asJson } from "./list.ts";
 
 interface Flags extends SourceFlags {
@@ -44,7 +44,7 @@ export const command = new Command("load")
     });
   });
 
-const show = (text: string) => print(withoutCommands(text));
+const show = (text: string) => print(escapeWorkflowCommands(text));
 
 /** A pipe gets the author's bytes. A terminal gets only what is safe to show. */
 async function writeFile(catalog: Catalog, id: string, typed: string): Promise<void> {

@@ -9,7 +9,7 @@ import { formatSuggestions } from "../../../mcp/replies/prompt.ts";
 import { searchReply } from "../../../mcp/replies/search.ts";
 import { formatOption, fromOption, refOption, wholeNumber } from "../options.ts";
 import { type SourceFlags, warnOfUnavailable, withNamed } from "../sources.ts";
-import { print, printJson, withoutCommands } from "../terminal.ts";
+import { escapeWorkflowCommands, print, printJson } from "../terminal.ts";
 
 interface Reply {
   text: string;
@@ -19,7 +19,7 @@ interface Reply {
 }
 
 const printers = {
-  text: ({ text }: Reply) => text && print(withoutCommands(text)),
+  text: ({ text }: Reply) => text && print(escapeWorkflowCommands(text)),
   json: ({ hits, notes, weak }: Reply) => printJson({ hits: hits.map(asJson), notes, weak }),
 };
 

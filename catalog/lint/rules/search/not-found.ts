@@ -10,9 +10,9 @@ export const notFound: Rule = {
     "to this.",
   *checkChange({ evalResults, pageSize }) {
     for (const { id, quoted, shouldFind, isNew, rankBefore, rankAfter, ahead, promptAt } of evalResults) {
-      // A skill that was in sight before the change is search/rank-drop's to report.
-      const isInSight = [rankBefore, rankAfter].some((rank) => rank && rank <= pageSize);
-      if (!shouldFind || !isNew || isInSight) continue;
+      // A skill that was on the first page before the change is search/rank-drop's to report.
+      const isOnFirstPage = [rankBefore, rankAfter].some((rank) => rank && rank <= pageSize);
+      if (!shouldFind || !isNew || isOnFirstPage) continue;
       const outcome = rankAfter ? `is ${ordinal(rankAfter)} for ${quoted}${behind(ahead)}` : `is no hit for ${quoted}`;
       yield {
         ...promptAt,

@@ -4,7 +4,7 @@ import { unescape as percentDecode } from "node:querystring";
 /** What a page shows. Its address does not say where a branch's name ends and the path begins. */
 export interface Page {
   refAndPath: string;
-  /** Where the address tells a branch from a tag of the same name. */
+  /** Whether the ref is a branch or a tag, if the address says. */
   refType?: string;
 }
 

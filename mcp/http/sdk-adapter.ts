@@ -7,8 +7,13 @@ const SDK_ACCEPT = "application/json, text/event-stream";
 /** Answers one message that has already been read. */
 export type FetchHandler = (request: Request, options: { parsedBody: unknown }) => Promise<Response>;
 
-/** Hands a request to the SDK. Its own Node adapter uses web streams, which cost half as much as a search. */
-export function relay(handler: FetchHandler, parsedBody: unknown, request: IncomingMessage, response: ServerResponse) {
+/** The SDK's own Node adapter is not used: its web streams add half of a search's time to each request. */
+export function passToSdk(
+  handler: FetchHandler,
+  parsedBody: unknown,
+  request: IncomingMessage,
+  response: ServerResponse,
+) {
   const answer = async (webRequest: Request) => {
     // Hosts and gateways send any Accept, and the SDK refuses all but this one. The message decides the reply's type.
     // Setting a header copies them all, long tokens too, so it is done only when needed.
