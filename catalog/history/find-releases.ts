@@ -6,10 +6,11 @@ import type { GitLocation } from "../git/location.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
 import { formerIdsOf } from "../model/renames.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
+import { referenceSearchFor } from "../read/shared/references.ts";
 import type { FileLocation } from "../tree/tree.ts";
 import { FirstCommits } from "./first-commit.ts";
 import type { Descendant } from "./past-rules.ts";
-import { withPastSharedFiles } from "./past-shared-files.ts";
+import { couldShare, withPastSharedFiles } from "./past-shared-files.ts";
 import type { PublishedRange } from "./published-range.ts";
 import { type Checks, type PastRelease, ReleaseReader, type ReleaseRequest } from "./read-releases.ts";
 import { historiesIn, lineageOf, type SkillHistory } from "./skill-history.ts";
@@ -92,8 +93,8 @@ function toRelease({ release, history, time }: PastRelease, timeline: Timeline):
   return { ...release, version: release.version ?? "", ...stamp(timeline, history, time) };
 }
 
-function readerFor({ timeline, rules, checks }: HistoryContext): Promise<ReleaseReader> {
-  return ReleaseReader.create(timeline, rules, checks);
+function readerFor({ timeline, config, rules, checks }: HistoryContext): Promise<ReleaseReader> {
+  return ReleaseReader.create(timeline, rules, checks, referenceSearchFor(couldShare(config, timeline), checks.rules));
 }
 
 async function traceLineages(skills: readonly Skill[], config: Config, timeline: Timeline, reader: ReleaseReader) {

@@ -21,7 +21,12 @@ interface Present {
   published: PublishedTree;
 }
 
-/** For each release, itself completed. `releases` gives the skill that each one is a release of. */
+/** Whether any past release could have a plugin or a shared file. */
+export function couldShare(config: Config, timeline: Timeline): boolean {
+  return config.shared.length > 0 || timeline.paths().some(pluginFormatOf);
+}
+
+/** For each release that may gain something, itself completed. `releases` gives the skill that each one is a release of. */
 export async function withPastSharedFiles(
   releases: Map<PastRelease, Skill>,
   { timeline, pastRules, checks, ...present }: Present & { timeline: Timeline; pastRules: PastRules; checks: Checks },
@@ -29,8 +34,9 @@ export async function withPastSharedFiles(
   const completed = new Map<PastRelease, PastRelease>();
   const everyPath = timeline.paths();
   // Where nothing has ever been shared, only dead links are looked for, and that needs no tree.
-  const hasShared = present.config.shared.length > 0 || everyPath.some(pluginFormatOf);
-  for (const [time, group] of groupBy(releases.keys(), (past) => past.time)) {
+  const hasShared = couldShare(present.config, timeline);
+  const incomplete = [...releases.keys()].filter(({ record }) => hasShared || record.naming?.length);
+  for (const [time, group] of groupBy(incomplete, (past) => past.time)) {
     const paths = hasShared ? everyPath : [];
     const [tree] = (await timeline.treesAt([{ time, paths }])) as [Tree];
     const published = new PublishedTree(tree, pastRules.checkOutside(time));

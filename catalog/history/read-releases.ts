@@ -8,6 +8,7 @@ import type { SkillRule } from "../read/lint-rules/skill-rule.ts";
 import { inclusionsOf, type Owner } from "../read/publishing/inclusions.ts";
 import { PublishedTree } from "../read/publishing/published-tree.ts";
 import { type RecordOptions, readRecords } from "../read/read-records.ts";
+import type { ReferenceSearch } from "../read/shared/references.ts";
 import { locatorsOf, ownerOf, type SkillRecord } from "../read/skill-record.ts";
 import type { FileLocation, Tree } from "../tree/tree.ts";
 import { type Descendant, PastRules } from "./past-rules.ts";
@@ -48,18 +49,18 @@ const UNKNOWN: Descendant = { paths: [], files: new Set() };
 export class ReleaseReader {
   readonly #timeline: Timeline;
   readonly rules: PastRules;
-  readonly #checks: Checks;
+  readonly #checks: Checks & Pick<RecordOptions, "references">;
   /** Each pass over the history has cache entries of its own. */
   #reads = 0;
 
-  static async create(timeline: Timeline, present: PublishRules, checks: Checks) {
-    return new ReleaseReader(timeline, await PastRules.read(timeline, present), checks);
+  static async create(timeline: Timeline, present: PublishRules, checks: Checks, references: ReferenceSearch) {
+    return new ReleaseReader(timeline, await PastRules.read(timeline, present), checks, references);
   }
 
-  private constructor(timeline: Timeline, rules: PastRules, checks: Checks) {
+  private constructor(timeline: Timeline, rules: PastRules, checks: Checks, references: ReferenceSearch) {
     this.#timeline = timeline;
     this.rules = rules;
-    this.#checks = checks;
+    this.#checks = { ...checks, references };
   }
 
   /** In the order asked for. A state that holds no readable skill gives nothing. */
@@ -70,7 +71,7 @@ export class ReleaseReader {
       return request.complete ? (isWanted ? "if versioned" : "always") : "never";
     };
     const read: [Candidate, Found, SkillRecord][] = [];
-    const options = { ...this.#checks, references: "all" as const, checks, cacheAs: `releases ${this.#reads++}` };
+    const options = { ...this.#checks, checks, cacheAs: `releases ${this.#reads++}` };
     for await (const { candidate, record } of readRecords(found.keys(), options)) {
       const context = found.get(candidate);
       if (!record || !context) continue;

@@ -17,6 +17,7 @@ import { inPlugin, Plugins } from "./plugins/plugins.ts";
 import { inclusionsOf } from "./publishing/inclusions.ts";
 import type { PublishedTree } from "./publishing/published-tree.ts";
 import { readRecords } from "./read-records.ts";
+import { referenceSearchFor } from "./shared/references.ts";
 import { isSearched, sharedFoldersOf } from "./shared/settings.ts";
 import { shareFiles, withShare } from "./shared/share.ts";
 import { locatorsOf, ownerOf, type SkillRecord } from "./skill-record.ts";
@@ -61,8 +62,7 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
   const found = await discoverAll(published, options.paths, options.select);
   const plugins = await Plugins.read(published);
   const sharedFolders = sharedFoldersOf(config);
-  const forRules = rules.some((rule) => rule.checkDeadReference) ? "checked" : "none";
-  const references = plugins.all.length > 0 || sharedFolders.length > 0 ? "all" : forRules;
+  const references = referenceSearchFor(plugins.all.length > 0 || sharedFolders.length > 0, rules);
   const onlyOwners = new Set(ownersOf(published, found.candidates));
   const findings = policy.apply(found.findings);
   const unreadable: Unavailable[] = [];

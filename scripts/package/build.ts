@@ -15,7 +15,7 @@ const require = createBundleRequire(import.meta.url);`;
 function sourceHash(): string {
   const sources = ["schema", "catalog", "site"].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: "utf8" })
-      .filter((path) => path.endsWith(".ts") && !path.endsWith(".test.ts"))
+      .filter((path) => /\.(ts|astro)$/.test(path) && !path.endsWith(".test.ts"))
       .map((path) => join(folder, path)),
   );
   return digestOf(["package-lock.json", ...sources.sort()].map((file) => readFileSync(file, "utf8")).join(""));

@@ -38,7 +38,7 @@ export function checkReferences(
   const dead = located.flatMap(({ reference, destination }): DeadReference | [] =>
     destination.status === "found" || isInRequiredSkill(destination, skill, published)
       ? []
-      : { ...reference, file: sourcePath, destination, skill, isInPlugin: pluginRoot !== undefined },
+      : { file: sourcePath, destination, skill, isInPlugin: pluginRoot !== undefined, ...reference },
   );
   const findings: Finding[] = [];
   for (const rule of dead.length > 0 ? rules : []) {

@@ -59,7 +59,7 @@ function pathsMeantBy({ path, variable, namesNearby = [] }: Reference, around: S
   if (path.includes("\\") && !climbs(cleanPath(path))) return [posix.join(parentOf(file), path)];
   if (variable === "plugin") return from(pluginRoot);
   if (variable === "skill") return [...from(skillFolder), ...from(parentOf(file))];
-  const near = [...from(parentOf(file)), ...from(skillFolder)];
+  const near = [...new Set([parentOf(file), skillFolder])].flatMap(from);
   if (path.startsWith(".")) return near;
   return [
     ...near,
@@ -67,7 +67,9 @@ function pathsMeantBy({ path, variable, namesNearby = [] }: Reference, around: S
     ...(skillFolder ? namesNearby.map((name) => joinPath(parentOf(skillFolder), name)) : [])
       .filter((sibling) => around.published.namesIn(sibling)?.some(isMarker))
       .flatMap(from),
-    ...from("").filter((whole) => sharedFolders.some((folder) => isWithin(whole, folder))),
+    ...(sharedFolders.length > 0 ? from("") : []).filter((whole) =>
+      sharedFolders.some((folder) => isWithin(whole, folder)),
+    ),
   ];
 }
 

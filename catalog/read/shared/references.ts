@@ -1,10 +1,12 @@
 // The paths that a file names. This depends on the file's own bytes alone, and on nothing else in the source.
+
 import { posix } from "node:path";
 import { limits } from "../../../schema/limits.ts";
 import { isMarkdown } from "../../../schema/names.ts";
 import { ancestorsOf, isWithin, parentOf } from "../../base/paths.ts";
 import { isText, type Position, positionsIn } from "../../base/text.ts";
 import { MAX_HITS } from "../lint-rules/run-rules.ts";
+import type { SkillRule } from "../lint-rules/skill-rule.ts";
 import type { OpenFile } from "../open-file.ts";
 import { contextsIn } from "./markdown-spans.ts";
 import { joinedPathsIn, linksIn, pythonImportsIn, slashedPathsIn, type WrittenPath } from "./path-syntax.ts";
@@ -27,6 +29,11 @@ export interface NamingFile {
 
 /** Where no file can be shared, only the paths that lint checks are of use, and most paths are not among them. */
 export type ReferenceSearch = "none" | "checked" | "all";
+
+export function referenceSearchFor(canShare: boolean, rules: readonly SkillRule[]): ReferenceSearch {
+  if (canShare) return "all";
+  return rules.some((rule) => rule.checkDeadReference) ? "checked" : "none";
+}
 
 /** A bare path in one of the standard's folders is taken for a file of the skill. */
 export const SKILL_FOLDER = /^(?:\.\/)?(references|scripts|assets)\//;
