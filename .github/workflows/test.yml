@@ -45,6 +45,8 @@ jobs:
       - run: npm run lint
       - run: npm run typecheck
       - run: npm test
+      - if: runner.os == 'Linux' && matrix.node == 24
+        run: bash .ci/agents/run
 
   # The package bundles its libraries, so development dependencies reach users too.
   audit:
