@@ -17,7 +17,10 @@ const everythingIn = (...folders) => JSON.stringify(folders.map(snapshotOf));
 function runGeminiHook(machine, prompt, { cwd = machine.project, env } = {}) {
   const [{ command }] = machine.json(".gemini/settings.json").hooks.BeforeAgent[0].hooks;
   const input = JSON.stringify({ hook_event_name: "BeforeAgent", prompt });
-  return execSync(command, { cwd, input, env: { ...process.env, ...machine.env, ...env }, stdio: "pipe" }).toString();
+  // From a file, since writing to a pipe fails if the hook has already ended without reading it.
+  const event = join(folderOf({ "event.json": input }), "event.json");
+  const options = { cwd, env: { ...process.env, ...machine.env, ...env }, stdio: "pipe" };
+  return execSync(`(${command}) < "${event}"`, options).toString();
 }
 
 describe.skipIf(process.platform === "win32")("connect", () => {

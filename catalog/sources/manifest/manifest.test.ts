@@ -61,9 +61,13 @@ describe("a manifest", () => {
   test("has at most eight files on the way, however many requests want them", async () => {
     const waiting = new Set();
     let most = 0;
-    const host = await site((_, response) => {
+    const host = await site(({ url }, response) => {
       most = Math.max(most, waiting.add(response).size);
-      response.on("finish", () => waiting.delete(response));
+      // Each reply is held back, so that requests pile up, and leaves the count before the client can have it.
+      return setTimeout(() => {
+        waiting.delete(response);
+        response.end(readFileSync(join(built, url)));
+      }, 50);
     });
     const catalog = await open(host.url);
     const { files } = catalog.get("beta");
