@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { CONFIG_FILE } from "../../schema/config.ts";
-import { isConfigFile, SKILL_FILE } from "../../schema/names.ts";
+import { isConfigFile, PACKED_COPY, SKILL_FILE } from "../../schema/names.ts";
 import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { removeTree, saveFile } from "../base/staging.ts";
@@ -31,8 +31,6 @@ export interface Step {
   /** What the user would not guess from the outcome. */
   advice?: string;
 }
-
-const PACKED_COPY = ".github/skillquay.tgz";
 
 const DEPLOYS_PAGES = /actions\/deploy-pages|gh-pages|github-pages-deploy|mkdocs gh-deploy/;
 

@@ -4,7 +4,7 @@ import { type Background, loadBackground } from "../../catalog/search/background
 import type { Filters } from "../../catalog/search/filters.ts";
 import { suggestSkills } from "../../catalog/search/prompt/suggest.ts";
 import type { Hit } from "../../catalog/search/search.ts";
-import { estimateTokens } from "./token-budget.ts";
+import { estimateTokensByWord } from "./token-budget.ts";
 
 const HEADING = "These skills may fit the request. If one does, call load_skill with its id and follow it.";
 /** For the hits together. A hook adds them to the conversation at each prompt that they fit. */
@@ -26,7 +26,7 @@ export async function formatSuggestions(hits: readonly Hit[]): Promise<string> {
 function lineWithin({ skill }: Hit, tokens: number, background: Background): string {
   for (let length = MAX_DESCRIPTION; ; ) {
     const line = `- ${skill.id}: ${excerpt(skill.description, length)}`;
-    if (length <= MIN_DESCRIPTION || estimateTokens(line, background) <= tokens) return line;
+    if (length <= MIN_DESCRIPTION || estimateTokensByWord(line, background) <= tokens) return line;
     length = Math.floor(0.9 * length);
   }
 }

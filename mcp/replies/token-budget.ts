@@ -16,7 +16,7 @@ export function listWithin(items: readonly string[], tokens: number, background?
 export function countWithin(items: readonly string[], tokens: number, background?: Background): number {
   let spent = 0;
   const over = items.findIndex((item) => {
-    spent += estimateTokens(item, background) + 1;
+    spent += estimateTokensByWord(item, background) + 1;
     return spent > tokens;
   });
   return over === -1 ? items.length : Math.max(1, over);
@@ -26,7 +26,7 @@ export function countWithin(items: readonly string[], tokens: number, background
  * No tokenizer is bundled, so this errs high: any byte that is in no word may be a token. On the ids of 23 public
  * catalogs, the true o200k count was 0.8 of this at the median, and 1.06 at most.
  */
-export function estimateTokens(text: string, background?: Background): number {
+export function estimateTokensByWord(text: string, background?: Background): number {
   const onePerToken = text.replace(WORD, (match, word: string) =>
     ".".repeat(tokensOf(match, background?.get(termOf(word.toLowerCase())) ?? 0)),
   );

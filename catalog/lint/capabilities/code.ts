@@ -11,7 +11,7 @@ const DATA_FILE =
 /** Data by their extension, but what they hold is commands. */
 const BUILD_FILE =
   /(^|\/)((docker-)?compose[\w.-]*|taskfile|action|\.pre-commit-config|\.github\/workflows\/[^/]+)\.ya?ml$|(^|\/)(cmakelists\.txt|pyproject\.toml|tox\.ini|\.?mise\.toml)$/i;
-const MARKDOWN_NAME = /\.mdx?$/i;
+export const MARKDOWN_NAME = /\.mdx?$/i;
 const RUN_BY_INTERPRETER =
   /(?<![\w.-])(?:(?:ba|z|da)?sh|source|python[\d.]*|node|deno run|bun|tsx|ruby|perl|php|pwsh|Rscript|uv run|(?:make|awk) -f)(?: +-[\w-]+){0,3} +(?:< *)?["']?([^\s"'`;|&)]{1,200})/g;
 /** In prose, "source notes.md" and "node list.json" are more often words than commands. */

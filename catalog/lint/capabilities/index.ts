@@ -4,7 +4,7 @@ import { isWithin, pathBelow } from "../../base/paths.ts";
 import { compareText, isText, unixTextOf } from "../../base/text.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import { couldBeText } from "../scan/decodings.ts";
-import { scriptsAmong, tasksIn } from "./code.ts";
+import { MARKDOWN_NAME, scriptsAmong, tasksIn } from "./code.ts";
 import { CAPABILITY_KINDS, type Capabilities, type Capability, type Subject, type TextFile } from "./kinds.ts";
 import { packagesIn, packagesInScript } from "./packages.ts";
 import { promptCapabilities } from "./prompts.ts";
@@ -12,7 +12,6 @@ import { readSettings } from "./settings.ts";
 
 /** Their URLs name namespaces and licences, or stand in test prompts. Nothing contacts them. */
 const INERT_NAME = /\.(xsd|xml|svg)$|(^|\/)(licen[cs]e|notice|copying|[\w-]*ofl)(\.\w+)?$|^(evals\/)?evals\.json$/i;
-const MARKDOWN_NAME = /\.mdx?$/i;
 const URL_HOST = /\b(?:https?|wss?|s?ftp|ssh):\/\/(?:[^\s/@"'`]{1,256}@)?([a-z0-9][a-z0-9.-]{0,252})/gi;
 const NAMESPACE_HOST = /^(www\.w3\.org|schemas\.[\w.]+|purl\.org|json-schema\.org)$/;
 const READING_LINK = /(?<!!)\[[^[\]\n]{0,200}\]\([^()\s]{1,2000}\)/g;

@@ -34,18 +34,18 @@ export async function discoverAll(
 /** Files are never rewritten, so an archive in a skill that holds an excluded file is left out whole. */
 async function dropExcludedArchives(candidate: Candidate, published: PublishedTree): Promise<void> {
   for (const file of candidate.files.filter(({ path }) => isArchive(path))) {
-    if (!(await holdsExcludedFile(file, published))) continue;
+    if (!holdsExcludedFile(file.sourcePath, await membersOf(file), published)) continue;
     candidate.files = candidate.files.filter((other) => other !== file);
     const message = 'This archive is not published: "exclude" covers a file in it.';
     candidate.findings.push(findingOf(leftOut, { file: file.sourcePath, message, hint: "Pack it without that file." }));
   }
 }
 
-export async function holdsExcludedFile(
-  { locator, sourcePath }: ListedFile,
-  published: PublishedTree,
-): Promise<boolean> {
-  // What cannot be opened as an archive is a file like any other.
-  const names = await namesInArchive(locator).catch(() => []);
-  return names.some((name) => published.whyHidden(sourcePath, name)?.cause === "excluded");
+/** The names in an archive. What cannot be opened as one is a file like any other, and has none. */
+export function membersOf({ locator }: Pick<ListedFile, "locator">): Promise<string[]> {
+  return namesInArchive(locator).catch(() => []);
+}
+
+export function holdsExcludedFile(archive: string, members: readonly string[], published: PublishedTree): boolean {
+  return members.some((name) => published.whyHidden(archive, name)?.cause === "excluded");
 }

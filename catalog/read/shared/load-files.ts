@@ -6,9 +6,9 @@ import { inBatches } from "../../base/collections.ts";
 import { baseName } from "../../base/paths.ts";
 import { detached } from "../../base/text.ts";
 import { isMarker } from "../../model/markers.ts";
-import { namesInArchive, readLocations } from "../../tree/read-files.ts";
+import { readLocations } from "../../tree/read-files.ts";
 import type { TreeFile } from "../../tree/tree.ts";
-import { holdsExcludedFile } from "../discover/index.ts";
+import { holdsExcludedFile, membersOf } from "../discover/index.ts";
 import { OpenFile } from "../open-file.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import { type Reference, referencesIn } from "./references.ts";
@@ -48,10 +48,10 @@ export async function loadFiles(
 async function whyRefused(file: TreeFile, published: PublishedTree): Promise<string | undefined> {
   if (file.size > limits.fileBytes) return `it is past the limit of ${formatBytes(limits.fileBytes)} for a file`;
   if (!isArchive(file.path)) return undefined;
-  if (await holdsExcludedFile({ ...file, sourcePath: file.path }, published)) return '"exclude" covers a file in it';
+  const members = await membersOf(file);
+  if (holdsExcludedFile(file.path, members, published)) return '"exclude" covers a file in it';
   // It would go on giving out a skill that had been withdrawn.
-  const names = await namesInArchive(file.locator).catch(() => []);
-  return names.some((name) => isMarker(baseName(name)))
+  return members.some((name) => isMarker(baseName(name)))
     ? "it is an archive of skills, which are served by their ids"
     : undefined;
 }
