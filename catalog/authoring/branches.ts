@@ -1,5 +1,5 @@
 import { tipOfBranch } from "../git/branches.ts";
-import { gitIn, resolveCommit } from "../git/local.ts";
+import { resolveCommit, runGit } from "../git/local.ts";
 
 /**
  * The present commit. On a side branch, the commit where it left the main one, since a squash merge would leave the
@@ -8,7 +8,7 @@ import { gitIn, resolveCommit } from "../git/local.ts";
 export async function startOfHistory(repository: string, branch: string): Promise<string> {
   const head = await resolveCommit(repository, "HEAD");
   if (!head) return "all";
-  const current = (await gitIn(repository).raw(["branch", "--show-current"])).trim();
+  const current = (await runGit(repository, ["branch", "--show-current"])).trim();
   const main = current === branch ? undefined : await tipOfBranch(repository, branch);
-  return (main && (await gitIn(repository).raw(["merge-base", head, main])).trim()) || head;
+  return (main && (await runGit(repository, ["merge-base", head, main])).trim()) || head;
 }

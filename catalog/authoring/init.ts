@@ -6,7 +6,7 @@ import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { removeTree, saveFile } from "../base/staging.ts";
 import { mainBranchOf } from "../git/branches.ts";
-import { gitIn } from "../git/local.ts";
+import { runGit } from "../git/local.ts";
 import { findCheckout } from "../tree/checkout.ts";
 import { startOfHistory } from "./branches.ts";
 import { homeOfSkills } from "./new-skill.ts";
@@ -70,7 +70,7 @@ async function initRepository(root: string): Promise<Step> {
   const path = join(root, ".git");
   const isNew = !existsSync(path);
   try {
-    await gitIn(root).raw(["init", "--initial-branch=main"]);
+    await runGit(root, ["init", "--initial-branch=main"]);
   } catch (error) {
     // Half a repository would stop the next run too.
     if (isNew) removeTree(path);
@@ -140,7 +140,7 @@ async function ignoreOutput(root: string): Promise<Step> {
 }
 
 async function isIgnored(folder: string, path: string): Promise<boolean> {
-  return (await gitIn(folder).raw(["check-ignore", path])) !== "";
+  return (await runGit(folder, ["check-ignore", path])) !== "";
 }
 
 function addLine(path: string, line: string): Step {

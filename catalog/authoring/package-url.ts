@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import { publicRemote, withoutCredentials } from "../base/repository-url.ts";
-import { gitIn, gitSetting, resolveCommit } from "../git/local.ts";
+import { gitSetting, resolveCommit, runGit } from "../git/local.ts";
 
 const SCP_FORM = /^([\w.-]+@[\w.-]+):\/?(.+)$/;
 const FETCHABLE = /^(git\+(https?|ssh|file)|git|https?|file|github|gitlab|bitbucket):[\w.~:/#@%+=&?-]+$/;
@@ -43,7 +43,7 @@ function recordedByNpm(folder: string): string | undefined {
 
 async function pushedCommit(clone: string): Promise<string | undefined> {
   const remote = publicRemote((await gitSetting(clone, "remote.origin.url")) ?? "");
-  const pushed = await gitIn(clone).raw(["for-each-ref", "--contains", "HEAD", "refs/remotes/origin"]);
+  const pushed = await runGit(clone, ["for-each-ref", "--contains", "HEAD", "refs/remotes/origin"]);
   if (!remote || !pushed) return undefined;
   return `${asNpmUrl(remote).replace(/^http/, "git+http")}#${await resolveCommit(clone, "HEAD")}`;
 }

@@ -10,8 +10,9 @@ export function nearest(typed: string, candidates: Iterable<string>, limit = 3):
   const near: { candidate: string; edits: number }[] = [];
   for (const candidate of candidates) {
     const known = candidate.toLowerCase();
-    const edits = distance(wanted, known);
     const overlaps = Math.min(wanted.length, known.length) > 2 && (known.includes(wanted) || wanted.includes(known));
+    if (!overlaps && Math.abs(wanted.length - known.length) > tolerance) continue;
+    const edits = distance(wanted, known);
     if (edits <= tolerance || overlaps) near.push({ candidate, edits });
   }
   near.sort((a, b) => a.edits - b.edits || compareText(a.candidate, b.candidate));

@@ -1,22 +1,32 @@
 import type { Skill } from "../../schema/manifest.ts";
-import { digestOfFiles } from "../base/digest.ts";
+import { inBatches } from "../base/collections.ts";
 import { Memo } from "../cache/memo.ts";
 import { capabilitiesOf } from "../lint/capabilities/index.ts";
 import { type SafetyScore, safetyScore } from "../lint/score.ts";
-import { type FileReader, withFiles } from "./read-skills.ts";
+import { sharedDigestOf } from "../model/shared-files.ts";
+import { type FileReader, readSkills, sizeWithShared } from "./read-skills.ts";
+
+/** A batch is read only if one of its skills has changed, so batches are small. */
+const BATCH_BYTES = 512 * 1024;
 
 /** By id. */
 export async function scoresOf(skills: Skill[], read: FileReader): Promise<Map<string, SafetyScore>> {
   const scores = new Map<string, SafetyScore>();
   const memo = new Memo("scores");
-  for await (const [{ id, entry, findings = [] }, files] of withFiles(skills, read)) {
-    memo.startItem(id);
-    scores.set(
-      id,
-      await memo.get([digestOfFiles(files), entry, findings], () =>
-        safetyScore(findings, capabilitiesOf({ entry, files }, { findsHosts: false })),
-      ),
-    );
+  for (const batch of inBatches(skills, sizeWithShared, BATCH_BYTES)) {
+    let files: Awaited<ReturnType<typeof readSkills>> | undefined;
+    for (const skill of batch) {
+      const { id, entry, digest, findings = [] } = skill;
+      memo.startItem(id);
+      const score = await memo.get(
+        [digest, sharedDigestOf(skill), entry, findings.map(({ rule, severity }) => [rule, severity])],
+        async () => {
+          files ??= await readSkills(batch, read);
+          return safetyScore(findings, capabilitiesOf({ entry, files: files.get(skill) ?? [] }, { findsHosts: false }));
+        },
+      );
+      scores.set(id, score);
+    }
   }
   memo.save();
   return scores;

@@ -1,16 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { gitIn, resolveCommit } from "./local.ts";
+import { resolveCommit, runGit } from "./local.ts";
 
 const USUAL_NAMES = ["main", "master", "trunk"];
 
 /** The branch that changes are merged into, as far as the repository can tell without asking its remote. */
 export async function mainBranchOf(repository: string, remote = "origin"): Promise<string> {
-  const git = gitIn(repository);
   const [remotePrefix, localPrefix] = [`refs/remotes/${remote}/`, "refs/heads/"];
   const [listing, current] = await Promise.all([
-    git.raw(["for-each-ref", "--format=%(refname) %(symref)", remotePrefix, localPrefix]),
-    git.raw(["branch", "--show-current"]).then((name) => name.trim()),
+    runGit(repository, ["for-each-ref", "--format=%(refname) %(symref)", remotePrefix, localPrefix]),
+    runGit(repository, ["branch", "--show-current"]).then((name) => name.trim()),
   ]);
   const targets = new Map(listing.split("\n").map((line) => line.split(" ") as [string, string]));
   const remoteHead = targets.get(`${remotePrefix}HEAD`)?.slice(remotePrefix.length);

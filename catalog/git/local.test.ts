@@ -2,7 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { folderOf } from "../../test/support/files.ts";
 import { repositoryOf } from "../../test/support/git.ts";
 import { setGitConfig } from "../../test/support/remotes.ts";
-import { gitIn, gitSetting } from "./local.ts";
+import { gitSetting, runGit } from "./local.ts";
 
 const repository = repositoryOf({ file: "" });
 
@@ -25,10 +25,10 @@ test("settings in the environment reach git, even those that simple-git would re
 
 test("a hook's GIT_DIR does not point git at another repository", async () => {
   vi.stubEnv("GIT_DIR", `${repositoryOf({ other: "" })}/.git`);
-  expect(await gitIn(repository).raw(["ls-files"])).toBe("file\n");
+  expect(await runGit(repository, ["ls-files"])).toBe("file\n");
 });
 
 test.runIf(process.platform !== "win32")("the output of a git that was killed is not taken for an answer", async () => {
   vi.stubEnv("PATH", folderOf({ git: { text: "#!/bin/sh\necho half; kill -9 $$\n", executable: true } }));
-  await expect(gitIn(repository).raw(["ls-files"])).rejects.toThrow("git was killed");
+  await expect(runGit(repository, ["ls-files"])).rejects.toThrow("git was killed");
 });

@@ -1,10 +1,16 @@
-import { type SimpleGit, type SimpleGitOptions, simpleGit } from "simple-git";
+import type { SimpleGit } from "simple-git";
 import { gitEnvironment, gitMissing } from "./environment.ts";
 import { stopAtMissing } from "./missing-objects.ts";
 
-export function gitIn(directory: string, options: Pick<Partial<SimpleGitOptions>, "input"> = {}): SimpleGit {
+/** What a git command prints. `lines` are its input. */
+export async function runGit(directory: string, args: string[], lines?: readonly string[]): Promise<string> {
+  return (await gitIn(directory, lines)).raw(args);
+}
+
+async function gitIn(directory: string, lines?: readonly string[]): Promise<Pick<SimpleGit, "raw" | "binaryCatFile">> {
+  const { simpleGit } = await import("simple-git");
   const env = gitEnvironment("reading");
-  return simpleGit({
+  const git = simpleGit({
     baseDir: directory,
     // simple-git distrusts settings in the environment. These are the user's own, and never come from a source.
     allowEnvironment: Object.keys(env),
@@ -18,8 +24,11 @@ export function gitIn(directory: string, options: Pick<Partial<SimpleGitOptions>
       const wasKilled = exitCode === null || exitCode > 128;
       return error ?? (wasKilled ? new Error("git was killed before it finished.") : undefined);
     },
-    ...options,
+    input: lines && (() => `${lines.join("\n")}\n`),
   }).env(env);
+  // simple-git waits 50 ms for more after a command that has printed nothing, though its output has ended.
+  git.outputHandler((_, stdout) => stdout.once("end", () => stdout.emit("data", Buffer.alloc(0))));
+  return git;
 }
 
 /** The records of a command that was run with `-z`. */
@@ -30,20 +39,17 @@ export function records(output: string): string[] {
 /** The full hash of the commit that a branch, tag or hash names, if there is one. */
 export async function resolveCommit(repository: string, ref: string): Promise<string | undefined> {
   const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`];
-  return (await gitIn(repository).raw(args)).trim() || undefined;
+  return (await runGit(repository, args)).trim() || undefined;
 }
 
 export async function gitSetting(folder: string, key: string): Promise<string | undefined> {
-  return (await gitIn(folder).raw(["config", "--default=", "--get", key])).trim() || undefined;
+  return (await runGit(folder, ["config", "--default=", "--get", key])).trim() || undefined;
 }
 
 /** The content of many objects, from one process. */
 export async function readObjects(repository: string, oids: readonly string[]): Promise<Uint8Array[]> {
   if (oids.length === 0) return [];
-  const output: Buffer = await gitIn(repository, { input: () => `${oids.join("\n")}\n` }).binaryCatFile([
-    "--batch",
-    "--buffer",
-  ]);
+  const output: Buffer = await (await gitIn(repository, oids)).binaryCatFile(["--batch", "--buffer"]);
   const contents: Uint8Array[] = [];
   let offset = 0;
   while (contents.length < oids.length) {
@@ -68,6 +74,6 @@ export async function missingAmong(repository: string, oids: readonly string[]):
 
 async function sizesOrNaN(repository: string, oids: readonly string[]): Promise<number[]> {
   if (oids.length === 0) return [];
-  const git = gitIn(repository, { input: () => `${oids.join("\n")}\n` });
-  return (await git.catFile(["--batch-check=%(objectsize)", "--buffer"])).trim().split("\n").map(Number);
+  const sizes = await runGit(repository, ["cat-file", "--batch-check=%(objectsize)", "--buffer"], oids);
+  return sizes.trim().split("\n").map(Number);
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { ancestorsOf, joinPath, pathBelow } from "../base/paths.ts";
-import { gitIn, records } from "../git/local.ts";
+import { records, runGit } from "../git/local.ts";
 import type { GitLocation } from "../git/location.ts";
 
 export interface LoggedCommit {
@@ -22,7 +22,7 @@ export async function readLog({ repository, commit, folder }: GitLocation): Prom
   );
   const pathspec = prefix ? [`:(top,literal)${prefix}`, ...outerConfigs] : [];
   const args = ["log", "--first-parent", "--diff-merges=first-parent", ...RAW_LOG, "--format=%H %ct %P", commit];
-  const fields = records(await gitIn(repository).raw([...args, "--", ...pathspec])).values();
+  const fields = records(await runGit(repository, [...args, "--", ...pathspec])).values();
 
   const commits: LoggedCommit[] = [];
   for (const field of fields) {

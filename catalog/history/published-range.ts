@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { gitIn, resolveCommit } from "../git/local.ts";
+import { resolveCommit, runGit } from "../git/local.ts";
 import type { GitLocation } from "../git/location.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 
@@ -9,7 +9,7 @@ export const UNSHALLOW_HINT = "Run git fetch --unshallow, or set fetch-depth: 0 
 export type PublishedRange = (timeline: Timeline, replacedAt: CommitIndex) => boolean;
 
 export async function isShallow(repository: string): Promise<boolean> {
-  return (await gitIn(repository).raw(["rev-parse", "--is-shallow-repository"])).trim() === "true";
+  return (await runGit(repository, ["rev-parse", "--is-shallow-repository"])).trim() === "true";
 }
 
 /** The part of history that `from` opens: every state that was current at that commit or later. */
@@ -22,7 +22,7 @@ export async function publishedRangeFrom(from: string, { repository, commit }: G
       'Set "history" to a commit on this branch, or to all.',
     );
   }
-  const descendants = await gitIn(repository).raw(["rev-list", "--ancestry-path", `${start}..${commit}`, "--"]);
+  const descendants = await runGit(repository, ["rev-list", "--ancestry-path", `${start}..${commit}`, "--"]);
   const opened = new Set([start, ...descendants.split("\n").filter(Boolean)]);
   return ({ commits }, replacedAt) => {
     const replacement = commits[replacedAt];

@@ -39,8 +39,15 @@ export function isWithholding({ rule, severity }: Pick<Finding, "rule" | "severi
 
 /** Sorted, and each once: a file inside two skills is checked twice. */
 export function inOrder(findings: Finding[]): Finding[] {
-  const distinct = new Map(findings.map((finding) => [JSON.stringify(finding), finding]));
-  return [...distinct.values()].sort(
-    (a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.rule, b.rule),
-  );
+  const sorted = findings.toSorted(byPlace);
+  const seen = new Set<string>();
+  return sorted.filter((finding, index) => {
+    const previous = sorted[index - 1];
+    if (!previous || byPlace(previous, finding) !== 0) return true;
+    return !seen.add(JSON.stringify(previous)).has(JSON.stringify(finding));
+  });
+}
+
+function byPlace(a: Finding, b: Finding): number {
+  return compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.rule, b.rule);
 }

@@ -118,5 +118,6 @@ const URL_PASSWORD = /(?<=:\/\/[^\s/:@]{0,64}:)[^\s/@]{1,256}(?=@)/g;
 
 /** Text with anything shaped like a credential taken out, real or not. */
 export function withoutSecrets(text: string): string {
-  return text.replace(TOKEN, "[secret]").replace(URL_PASSWORD, "[secret]");
+  const withoutTokens = nextRun(text, 0) ? text.replace(TOKEN, "[secret]") : text;
+  return text.includes("://") ? withoutTokens.replace(URL_PASSWORD, "[secret]") : withoutTokens;
 }

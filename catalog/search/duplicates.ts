@@ -1,4 +1,4 @@
-import { Vocabulary } from "./vocabulary.ts";
+import { chunksOf, wordsOf } from "./words.ts";
 
 /** The share of their terms that two copies have in common, in the description and in the body. */
 const MIN_OVERLAP = 0.9;
@@ -7,14 +7,28 @@ const MAX_COMPARED = 32;
 
 /** Groups of near-identical skills, as skill numbers in `skills`. Each has two or more, in order. Needs no index. */
 export function nearDuplicates(skills: readonly { description: string; body: string }[]): number[][] {
-  const vocabulary = new Vocabulary();
-  const read = (text = "") => new Uint16Array(vocabulary.read(text));
+  const read = wordReader();
   const bodies: Uint16Array[] = [];
   const descriptions = skills.map(({ description }) => read(description));
   return groupCopies(descriptions, (skillNumber) => {
     bodies[skillNumber] ??= read(skills[skillNumber]?.body);
     return bodies[skillNumber];
   });
+}
+
+/** Gives a number for each word of a text. Copies have the same words, so they need no stemming. */
+function wordReader(): (text?: string) => Uint16Array {
+  const numbers = new Map<string, number>();
+  const ofChunks = new Map<string, number[]>();
+  const numberOf = (word: string) => numbers.get(word) ?? numbers.set(word, numbers.size).size - 1;
+  return (text = "") => {
+    const words: number[] = [];
+    for (const chunk of chunksOf(text)) {
+      if (!ofChunks.has(chunk)) ofChunks.set(chunk, wordsOf(chunk).map(numberOf));
+      words.push(...(ofChunks.get(chunk) as number[]));
+    }
+    return new Uint16Array(words);
+  };
 }
 
 /**

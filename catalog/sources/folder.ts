@@ -6,7 +6,7 @@ import { UserError } from "../base/errors.ts";
 import { cleanPath, joinPath } from "../base/paths.ts";
 import { publicRemote } from "../base/repository-url.ts";
 import { mainBranchOf } from "../git/branches.ts";
-import { gitIn, gitSetting, records, resolveCommit } from "../git/local.ts";
+import { gitSetting, records, resolveCommit, runGit } from "../git/local.ts";
 import type { GitLocation } from "../git/location.ts";
 import { findCheckout, upwardsInCheckout } from "../tree/checkout.ts";
 import { listCommit } from "../tree/commit.ts";
@@ -147,7 +147,7 @@ async function locateInCheckout(absolute: string): Promise<GitLocation | undefin
   const [commit, remote, changes] = await Promise.all([
     resolveCommit(repository, "HEAD"),
     originOf(repository),
-    gitIn(absolute).raw(status).then(records),
+    runGit(absolute, status).then(records),
   ]);
   const isIgnored = changes.some((change) => change.startsWith("!!") && `${folder}/`.startsWith(change.slice(3)));
   if (!commit || isIgnored) return undefined;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { upwardsFrom } from "../base/disk-paths.ts";
 import { describeError, UserError } from "../base/errors.ts";
-import { gitIn, records } from "../git/local.ts";
+import { records, runGit } from "../git/local.ts";
 
 /** What git knows about the files below a folder of a checkout. Paths are relative to that folder. */
 export interface CheckoutIndex {
@@ -25,10 +25,9 @@ export function upwardsInCheckout(folder: string): string[] {
 
 /** Undefined when the folder is itself ignored: whoever names such a folder wants it read as a plain one. */
 export async function readCheckoutIndex(folder: string): Promise<CheckoutIndex | undefined> {
-  // simple-git waits 50 ms after a command that prints nothing, so these go side by side.
-  const list = async (...args: string[]) => records(await gitIn(folder).raw(["ls-files", "-z", ...args]));
+  const list = async (...args: string[]) => records(await runGit(folder, ["ls-files", "-z", ...args]));
   const [self, ignored, staged, lfs] = await Promise.allSettled([
-    existsSync(join(folder, ".git")) ? "" : gitIn(folder).raw(["check-ignore", "."]),
+    existsSync(join(folder, ".git")) ? "" : runGit(folder, ["check-ignore", "."]),
     list("--others", "--ignored", "--exclude-standard", "--directory"),
     list("--stage"),
     list("--", ":(attr:filter=lfs)"),

@@ -3,7 +3,7 @@ import { isConfigFile, isContainedPath } from "../../schema/names.ts";
 import { UserError } from "../base/errors.ts";
 import { ancestorsOf, baseName, isWithin, parentOf, pathBelow } from "../base/paths.ts";
 import { decodeText } from "../base/text.ts";
-import { gitIn, readObjects, records } from "../git/local.ts";
+import { readObjects, records, runGit } from "../git/local.ts";
 import { isRuleFile } from "./rule-files.ts";
 import { emptyTree, type Tree, type TreeFile } from "./tree.ts";
 
@@ -62,7 +62,7 @@ async function outerRuleFiles(
 }
 
 async function listEntries(repository: string, commit: string, flags: string[], paths: string[]): Promise<GitEntry[]> {
-  const listing = await gitIn(repository).raw([
+  const listing = await runGit(repository, [
     "ls-tree",
     ...flags,
     "-z",

@@ -2,7 +2,7 @@ import { didYouMean } from "../../base/did-you-mean.ts";
 import { pathFrom } from "../../base/disk-paths.ts";
 import { UsageError, UserError } from "../../base/errors.ts";
 import { ancestorsOf } from "../../base/paths.ts";
-import { gitIn, records, resolveCommit } from "../../git/local.ts";
+import { records, resolveCommit, runGit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { isShallow, UNSHALLOW_HINT } from "../../history/published-range.ts";
 import { findCheckout } from "../../tree/checkout.ts";
@@ -40,7 +40,7 @@ export async function baseOf(root: string, ref: string, head: string, gitTree?: 
   const diff = ["diff", "--name-only", "-z", "--no-renames", "--relative", "--ignore-submodules=all"];
   const [tree, differing] = await Promise.all([
     listCommit(repository, commit, tip.folder),
-    gitIn(root).raw(["--no-optional-locks", ...diff, commit, ...(gitTree ? [gitTree] : []), "--"]),
+    runGit(root, ["--no-optional-locks", ...diff, commit, ...(gitTree ? [gitTree] : []), "--"]),
   ]);
   return { ref, tip, commit, tree, changedPaths: new Set(records(differing)) };
 }
@@ -58,13 +58,13 @@ async function tipOf(repository: string, ref: string): Promise<string> {
       "Fetch it, or set fetch-depth: 0 on actions/checkout.",
     );
   }
-  const refs = await gitIn(repository).raw(["for-each-ref", "--format=%(refname:short)"]);
+  const refs = await runGit(repository, ["for-each-ref", "--format=%(refname:short)"]);
   throw new UserError(`${problem}.`, didYouMean(ref, refs.split("\n").filter(Boolean)) ?? "Fetch it first.");
 }
 
 async function mergeBase({ repository, commit }: GitLocation, ref: string, head: string): Promise<string> {
   const hasCommits = await resolveCommit(repository, head);
-  const shared = hasCommits && (await gitIn(repository).raw(["merge-base", commit, head])).trim();
+  const shared = hasCommits && (await runGit(repository, ["merge-base", commit, head])).trim();
   if (shared) return shared;
   if (await isShallow(repository)) {
     throw new UserError(`This clone is too shallow to show where it left "${ref}".`, UNSHALLOW_HINT);

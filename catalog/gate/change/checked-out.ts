@@ -1,5 +1,5 @@
 import { baseName, joinPath } from "../../base/paths.ts";
-import { gitIn } from "../../git/local.ts";
+import { runGit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import type { Tree, TreeFile } from "../../tree/tree.ts";
 import type { Base } from "./base.ts";
@@ -30,8 +30,8 @@ async function followMoves(old: TreeFile[], present: TreeFile[], { repository, f
   const arrivals = present.filter(({ path }) => goneNames.has(baseName(path)) && !/["\r\n]/.test(path));
   if (arrivals.length === 0) return old;
 
-  const input = () => arrivals.map(({ path }) => `${joinPath(folder, path)}\n`).join("");
-  const oids = (await gitIn(repository, { input }).raw(["hash-object", "--stdin-paths"])).split("\n");
+  const lines = arrivals.map(({ path }) => joinPath(folder, path));
+  const oids = (await runGit(repository, ["hash-object", "--stdin-paths"], lines)).split("\n");
   const byOid = new Map(arrivals.map((file, index) => [oids[index], file]));
   return old.map((file) => {
     const twin = "oid" in file.locator && byOid.get(file.locator.oid);

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { isInside, pathFrom, realPath } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { isUrl } from "../../base/repository-url.ts";
-import { gitIn } from "../../git/local.ts";
+import { runGit } from "../../git/local.ts";
 import { additionalSources, type ScopedSpec } from "../../sources/additional.ts";
 import { findCheckout } from "../../tree/checkout.ts";
 import type { Base } from "../change/base.ts";
@@ -67,6 +67,6 @@ async function asAtBase(spec: ScopedSpec, base: Base): Promise<ScopedSpec> {
   const { repository } = base.tip;
   const checkout = findCheckout(realPath(spec.location)) ?? repository;
   if (checkout === repository) return { ...spec, ref: base.commit };
-  const submodule = await gitIn(repository).raw(["ls-tree", base.commit, "--", pathFrom(repository, checkout)]);
+  const submodule = await runGit(repository, ["ls-tree", base.commit, "--", pathFrom(repository, checkout)]);
   return { ...spec, ref: /^160000 commit (\w+)/.exec(submodule)?.[1] };
 }

@@ -26,9 +26,9 @@ export function unpublishedWarnings(catalog: Catalog, skill: Skill, files: WithB
   const layout = layoutOf(catalog, skill);
   const listing: SkillRule = {
     ...escapingLink,
-    checkDeadReference(dead) {
-      const isOutside = !isWithin(dead.destination.path ?? "..", layout.folder);
-      return isOutside && isMeantAsFile(dead) ? { ...dead, message: dead.written, hint: "" } : undefined;
+    checkDeadReference({ reference, destination, file }) {
+      const isOutside = !isWithin(destination.path ?? "..", layout.folder);
+      return isOutside && isMeantAsFile(reference) ? { file, message: reference.written, hint: "" } : undefined;
     },
   };
   const paths = [...new Set(deadReferencesOf(open, layout, [listing]).map(({ message }) => message))];

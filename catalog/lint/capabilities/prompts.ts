@@ -12,8 +12,8 @@ import { HOST_FOLDER, type Settings } from "./settings.ts";
 const INLINE_COMMAND = /!(?<=(?:^|\s)!)`([^`]+)`/g;
 const FENCED_COMMAND = /```![ \t]*\n?(.*?)(?:```|$)/gs;
 const GEMINI_COMMAND = /!\{((?:[^{}]|\{\{?[^{}]*\}\}?)*)/g;
-/** Spares most files a parse. With a backslash or an anchor, YAML can spell any key. */
-const MAY_DECLARE = /(hooks|tools|servers|permissionMode|invocation)["']?\s*[:#]|\\|&\S/i;
+/** Spares most files a parse. With an escape or an anchor, YAML can spell any key. */
+const MAY_DECLARE = /(hooks|tools|servers|permissionMode|invocation)["']?\s*[:#]|\\[xu\n]|(?<!\w)&\S/i;
 const PROMPT_NAME = /\.(md|mdc|markdown|txt|toml)$/i;
 
 export function* promptCapabilities(file: TextFile, settings: Settings, entry?: string): Generator<Capability> {

@@ -14,7 +14,8 @@ export interface Located {
 }
 
 /** A path that an agent could not follow from a skill. */
-export interface DeadReference extends Reference {
+export interface DeadReference {
+  reference: Reference;
   /** The file that it is written in. */
   file: string;
   destination: Exclude<Destination, { status: "found" }>;
@@ -38,7 +39,7 @@ export function checkReferences(
   const dead = located.flatMap(({ reference, destination }): DeadReference | [] =>
     destination.status === "found" || isInRequiredSkill(destination, skill, published)
       ? []
-      : { file: sourcePath, destination, skill, isInPlugin: pluginRoot !== undefined, ...reference },
+      : { reference, file: sourcePath, destination, skill, isInPlugin: pluginRoot !== undefined },
   );
   const findings: Finding[] = [];
   for (const rule of dead.length > 0 ? rules : []) {
@@ -58,10 +59,9 @@ function isInRequiredSkill(
   skill: SkillRecord,
   published: PublishedTree,
 ) {
-  const folder =
-    status === "outside" && path !== undefined ? published.skillFolderOf(joinPath(path, "file")) : undefined;
-  const required = (skill.release.requires ?? []).map((written) =>
-    nameOf(splitReference(written).id.replace(":", "/")),
-  );
+  const { requires } = skill.release;
+  if (!requires || status !== "outside" || path === undefined) return false;
+  const folder = published.skillFolderOf(joinPath(path, "file"));
+  const required = requires.map((written) => nameOf(splitReference(written).id.replace(":", "/")));
   return folder !== undefined && required.includes(baseName(folder));
 }

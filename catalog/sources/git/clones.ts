@@ -8,7 +8,7 @@ import { discard, withStaging } from "../../base/staging.ts";
 import { entriesIn, entryName, markUsed } from "../../cache/entries.ts";
 import { cacheDirectory, PRIVATE_FOLDER } from "../../cache/location.ts";
 import { bytesAt, noteGrowth } from "../../cache/prune.ts";
-import { gitIn, resolveCommit } from "../../git/local.ts";
+import { resolveCommit, runGit } from "../../git/local.ts";
 import { defaultRetryPolicy, isHostFailure, type RetryPolicy } from "../remote/retry-policy.ts";
 import { explainGitFailure, NotOfferedError } from "./failure.ts";
 import type { GitHost } from "./host.ts";
@@ -128,7 +128,7 @@ export class GitClones {
 
   async #init(repository: string, format: string): Promise<void> {
     try {
-      await gitIn(repository).raw(["init", `--object-format=${format}`]);
+      await runGit(repository, ["init", `--object-format=${format}`]);
     } catch (error) {
       throw error instanceof UserError ? error : explainGitFailure(describeError(error), this.#host.url, "");
     }
@@ -164,7 +164,7 @@ function forTransfer(retryPolicy: RetryPolicy): RetryPolicy {
 }
 
 async function lacksObjects(repository: string): Promise<boolean> {
-  return (await gitIn(repository).raw(["rev-list", "--all", "--objects", "--missing=print", "--quiet"])) !== "";
+  return (await runGit(repository, ["rev-list", "--all", "--objects", "--missing=print", "--quiet"])) !== "";
 }
 
 function isFitToSeed(clone: Clone): boolean {

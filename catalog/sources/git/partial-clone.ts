@@ -1,6 +1,6 @@
 import { isArchive } from "../../../schema/names.ts";
 import { baseName, parentOf } from "../../base/paths.ts";
-import { gitIn, missingAmong, records } from "../../git/local.ts";
+import { missingAmong, records, runGit } from "../../git/local.ts";
 import { untilMissing } from "../../git/missing-objects.ts";
 import { isMarker } from "../../model/markers.ts";
 import { pluginFormatOf } from "../../model/plugins/file-names.ts";
@@ -39,7 +39,7 @@ const describesCatalog = (path: string) => isRuleFile(path) || isMarker(baseName
 
 /** Saves rounds: every reading needs the links and what describes the catalog, and archives often lie side by side. */
 async function withLikelyNext({ repository, commit }: Clone, missing: string[]): Promise<string[]> {
-  const entries = records(await gitIn(repository).raw(["ls-tree", "-r", "-z", commit])).map((record) => {
+  const entries = records(await runGit(repository, ["ls-tree", "-r", "-z", commit])).map((record) => {
     const [mode, , oid = ""] = record.split(/\s/, 3);
     return { mode, oid, path: record.slice(record.indexOf("\t") + 1) };
   });

@@ -3,7 +3,7 @@ import { FILES_URL, MANIFEST_VERSION, type Manifest, type Skill } from "../../..
 import { isWithin } from "../../base/paths.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
 import { compareText } from "../../base/text.ts";
-import { gitIn } from "../../git/local.ts";
+import { runGit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { isoDate } from "../../history/log.ts";
 import { readHistory, readPast } from "../../history/read-history.ts";
@@ -121,6 +121,6 @@ function identityOf({ title, description, url, repository, branch, accent, ...co
 }
 
 async function provenanceOf({ repository, commit, folder }: GitLocation) {
-  const seconds = await gitIn(repository).raw(["log", "-1", "--no-show-signature", "--format=%ct", commit, "--"]);
+  const seconds = await runGit(repository, ["log", "-1", "--no-show-signature", "--format=%ct", commit, "--"]);
   return { path: folder || undefined, commit, date: isoDate(seconds) };
 }

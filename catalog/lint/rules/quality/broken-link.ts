@@ -1,8 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
 import { baseName } from "../../../base/paths.ts";
 import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
-import type { DeadReference } from "../../../read/shared/check-references.ts";
-import { climbs, HAS_EXTENSION, SKILL_FOLDER } from "../../../read/shared/references.ts";
+import { climbs, HAS_EXTENSION, type Reference, SKILL_FOLDER } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
@@ -47,8 +46,8 @@ export const brokenLink: Rule = {
       inPlugin('```js\nimport { port } from "../ports.js";\n```'),
     ],
   }),
-  checkDeadReference(reference) {
-    const { destination, skill, written, form, file, line, column } = reference;
+  checkDeadReference({ reference, destination, skill, file }) {
+    const { written, form, line, column } = reference;
     if (destination.status !== "missing" || !isMeantAsFile(reference)) return undefined;
     if (form !== "link" && TEACHES_AUTHORING.test(skill.release.description)) return undefined;
     const name = baseName(destination.path.replaceAll("\\", "/")).toLowerCase();
@@ -65,7 +64,7 @@ export const brokenLink: Rule = {
 };
 
 /** Whether the author surely means a file that comes with the skill, and not one in the user's project. */
-export function isMeantAsFile({ form, path, variable }: DeadReference): boolean {
+export function isMeantAsFile({ form, path, variable }: Reference): boolean {
   if (form === "link") return true;
   if (STAND_IN.test(path) || !HAS_EXTENSION.test(path)) return false;
   if (variable) return variable !== "unknown";

@@ -32,8 +32,8 @@ export const escapingLink: Rule = {
       "```sh\ngit worktree add ../hotfix\n```",
     ],
   }),
-  checkDeadReference(reference) {
-    const { destination, written, form, path, variable, isInPlugin, file, line, column } = reference;
+  checkDeadReference({ reference, destination, isInPlugin, file }) {
+    const { written, form, path, variable, line, column } = reference;
     if (destination.status !== "outside") return undefined;
     const namesRealFile = destination.path !== undefined && climbs(path) && /[^./]/.test(path);
     if (!namesRealFile && !isMeantAsFile(reference)) return undefined;
