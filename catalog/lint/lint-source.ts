@@ -60,9 +60,10 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
     rules: allRules,
   };
   const rules = allRules.filter((rule) => policy.severityOf(rule) !== "off");
-  const aboutSource = rules.flatMap((rule) =>
-    Array.from(rule.checkSource?.(source) ?? [], (problem) => findingOf(rule, problem)),
-  );
+  const aboutSource: Finding[] = [];
+  for (const rule of rules) {
+    for await (const problem of rule.checkSource?.(source) ?? []) aboutSource.push(findingOf(rule, problem));
+  }
   const skillFolders = [...reading.skills, ...reading.withheld].flatMap(({ path, otherPaths = [] }) => [
     path,
     ...otherPaths,

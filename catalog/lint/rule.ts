@@ -34,7 +34,7 @@ export interface OpenPlugin {
 
 export interface Rule extends SkillRule {
   checkPlugin?(plugin: OpenPlugin): Iterable<Problem>;
-  checkSource?(source: LintedSource): Iterable<Problem>;
+  checkSource?(source: LintedSource): Iterable<Problem> | AsyncIterable<Problem>;
   /** Runs only with a base to compare with. */
   checkChange?(change: Change): Iterable<Problem>;
 }

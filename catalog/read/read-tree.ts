@@ -91,6 +91,7 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
     sharedFolders,
     policy,
     rules,
+    cacheAs: "references",
     allows: (_, { owner }) => owner === undefined || isSearched(owner, config, published),
   });
   const owners = new Map(records.map((record) => [record.path, ownerOf(record, shares.get(record)?.findings)]));

@@ -3,7 +3,7 @@ import { TopK } from "../search-index/lists.ts";
 import { IMPACT_BITS } from "../search-index/postings.ts";
 import { rarityOf } from "../search-index/search-index.ts";
 import { type Analysis, Analyzer, type IndexedSkill } from "./analyze.ts";
-import { groupCopies } from "./duplicates.ts";
+import { areAlike, groupCopies } from "./duplicates.ts";
 import { isCorrectable, letterSetOf } from "./spelling.ts";
 import type { TokenCache } from "./token-cache.ts";
 import { findTopics, type Head } from "./topics/find.ts";
@@ -45,7 +45,7 @@ export async function buildIndex(
   const spellings = vocabulary.words.filter(isCorrectable);
   const groups = groupCopies(
     skills.map(({ description }) => description),
-    (skillNumber) => skills[skillNumber]?.body ?? new Uint16Array(),
+    (first, second) => areAlike(skills[first]?.body, skills[second]?.body),
   );
   const topics = findTopics(heads, { vocabulary, counts, keyTerms });
   const labels = topics.map(({ label }) => label);

@@ -9,11 +9,22 @@ const MAX_COMPARED = 32;
 export function nearDuplicates(skills: readonly { description: string; body: string }[]): number[][] {
   const read = wordReader();
   const bodies: Uint16Array[] = [];
-  const descriptions = skills.map(({ description }) => read(description));
-  return groupCopies(descriptions, (skillNumber) => {
+  function bodyOf(skillNumber: number): Uint16Array {
     bodies[skillNumber] ??= read(skills[skillNumber]?.body);
     return bodies[skillNumber];
+  }
+  const descriptions = skills.map(({ description }) => read(description));
+  return groupCopies(descriptions, (first, second) => areAlike(bodyOf(first), bodyOf(second)));
+}
+
+/** The numbers of the descriptions that are nearly the same as another, in order. No other skill can be a copy. */
+export function repeatedDescriptions(descriptions: readonly string[]): number[] {
+  const repeated = new Set<number>();
+  groupCopies(descriptions.map(wordReader()), (first, second) => {
+    repeated.add(first).add(second);
+    return false;
   });
+  return [...repeated].sort((a, b) => a - b);
 }
 
 /** Gives a number for each word of a text. Copies have the same words, so they need no stemming. */
@@ -37,7 +48,7 @@ function wordReader(): (text?: string) => Uint16Array {
  */
 export function groupCopies(
   descriptions: readonly Uint16Array[],
-  bodyOf: (skillNumber: number) => Uint16Array,
+  haveAlikeBodies: (first: number, second: number) => boolean,
 ): number[][] {
   const counts = new Uint32Array(1 << 16);
   for (const description of descriptions) for (const term of description) counts[term] = (counts[term] ?? 0) + 1;
@@ -49,7 +60,7 @@ export function groupCopies(
     const rarest = [...description].sort(byRarity).slice(0, 1 + (1 - MIN_OVERLAP) * description.length);
     const candidates = new Set(rarest.flatMap((term) => originalsWith.get(term) ?? []));
     const original = [...candidates].find(
-      (other) => overlap(description, descriptions[other]) && overlap(bodyOf(skillNumber), bodyOf(other)),
+      (other) => areAlike(description, descriptions[other]) && haveAlikeBodies(skillNumber, other),
     );
     if (original !== undefined) {
       groups[original] ??= [original];
@@ -63,10 +74,11 @@ export function groupCopies(
   return groups.filter(Boolean);
 }
 
+const NO_TERMS: Uint16Array = new Uint16Array();
 /** By term; all zero between calls. */
 const unmatched = new Uint32Array(1 << 16);
 
-function overlap(first: Uint16Array, second: Uint16Array = new Uint16Array()): boolean {
+export function areAlike(first = NO_TERMS, second = NO_TERMS): boolean {
   const needed = MIN_OVERLAP * Math.max(first.length, second.length);
   if (Math.min(first.length, second.length) < needed) return false;
   let shared = 0;

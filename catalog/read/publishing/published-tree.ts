@@ -1,4 +1,5 @@
 import { limits } from "../../../schema/limits.ts";
+import { digestOf } from "../../base/digest.ts";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
 import { isMarker } from "../../model/markers.ts";
@@ -45,6 +46,12 @@ export class PublishedTree {
     const reason = `it is nested past the limit of ${limits.nesting} folders`;
     const unreadable = [...tree.unreadable, ...Array.from(tooDeep, (path) => ({ path, reason }))];
     this.unreadable = unreadable.filter(({ path }) => path === "" || !(whyHidden(path) ?? whyHidden(`${path}/`)));
+  }
+
+  /** Differs whenever a path or a link's target does, whatever the files hold. */
+  listingDigest(): string {
+    const lists = [this.files.keys(), this.heldBack.keys(), [...this.links].map((link) => link.join("\0"))];
+    return digestOf(JSON.stringify(lists.map((list) => [...list].sort())));
   }
 
   /** The nearest folder above a file that is a skill's. */

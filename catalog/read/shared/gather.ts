@@ -1,10 +1,12 @@
 // Follows the references of skills through a tree, and then those of each file that they reach.
+
 import type { Finding } from "../../../schema/finding.ts";
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import type { SharedFile } from "../../../schema/manifest.ts";
 import { totalSize } from "../../base/collections.ts";
 import { isWithin, joinPath } from "../../base/paths.ts";
 import { counted } from "../../base/text.ts";
+import { Memo } from "../../cache/memo.ts";
 import { findingOf, isWithholding } from "../../model/finding.ts";
 import type { RulePolicy } from "../../model/rule-policy.ts";
 import type { TreeFile } from "../../tree/tree.ts";
@@ -26,6 +28,8 @@ export interface SharingContext {
   sharedFolders: readonly string[];
   policy: RulePolicy;
   rules: readonly SkillRule[];
+  /** Names the step in the cache. Without it, nothing is cached. */
+  cacheAs?: string;
   /** A further condition on each file. `owner` is the folder of the other skill that has it. */
   allows(skill: SkillRecord, file: { path: string; real: string; owner?: string }): boolean;
 }
@@ -45,6 +49,13 @@ interface Step {
   reference: Reference;
   /** Whether it is another skill's, or was reached through one. What is wrong with it is then that skill's concern. */
   isIndirect: boolean;
+}
+
+/** Where the references of one file lead, and the findings about the rest. */
+interface Followed {
+  by: Step["by"];
+  found: { reference: Reference; files: string[] }[];
+  findings: Finding[];
 }
 
 interface Walk extends Gathered {
@@ -67,7 +78,7 @@ export class Gatherer {
 
   /** All skills take a step together, so that git is asked once for each step. */
   async gather(skills: readonly SkillRecord[]): Promise<Map<SkillRecord, Gathered>> {
-    const walks = skills.filter(({ naming }) => naming?.length).map((skill) => this.#start(skill));
+    const walks = await this.#start(skills.filter(({ naming }) => naming?.length));
     // Direct routes come first, so that a file which has one stays when another skill is hidden.
     for (const isIndirect of [false, true]) {
       for (;;) {
@@ -82,14 +93,30 @@ export class Gatherer {
     );
   }
 
-  #start(skill: SkillRecord): Walk {
-    const pluginRoot = this.#context.plugins.holding(skill.release.path)[0]?.path;
-    const bytes = totalSize(skill.release.files);
-    const walk: Walk = { skill, pluginRoot, bytes, files: [], findings: [], pending: [], seen: new Set() };
-    for (const file of skill.naming ?? []) {
-      this.#follow(walk, { ...file, path: joinPath(skill.path, file.path) }, skill.path, false);
+  /** Where a skill's own references lead changes only with that skill, or when a file comes or goes. */
+  async #start(skills: readonly SkillRecord[]): Promise<Walk[]> {
+    const { published, plugins, sharedFolders, rules, cacheAs } = this.#context;
+    if (skills.length === 0) return [];
+    const ruleIds = rules.map(({ id }) => id);
+    const settings = cacheAs && [published.listingDigest(), plugins.all.length > 0, sharedFolders, ruleIds];
+    const memo = new Memo(`${cacheAs} ${JSON.stringify(settings)}`);
+    const walks: Walk[] = [];
+    for (const skill of skills) {
+      const { path, archive, release, naming = [] } = skill;
+      const pluginRoot = plugins.holding(release.path)[0]?.path;
+      const bytes = totalSize(release.files);
+      const walk: Walk = { skill, pluginRoot, bytes, files: [], findings: [], pending: [], seen: new Set() };
+      const follow = () => naming.map((file) => this.#follow(walk, { ...file, path: joinPath(path, file.path) }, path));
+      if (cacheAs) memo.startItem(path);
+      // A path that it names may be the secret for which it is withheld.
+      const followed = skill.findings.some(isWithholding)
+        ? follow()
+        : await memo.get([path, archive, release.digest, pluginRoot], follow);
+      for (const each of followed) this.#queue(walk, each, false);
+      walks.push(walk);
     }
-    return walk;
+    memo.save();
+    return walks;
   }
 
   #take(walk: Walk, step: Step): void {
@@ -113,15 +140,26 @@ export class Gatherer {
     this.#count++;
     walk.bytes += size;
     walk.files.push({ path, digest, size, executable: source.executable, namedBy: by.path, source, owner });
-    this.#follow(walk, { path, sourcePath: source.path, references }, owner, isIndirect);
+    this.#queue(walk, this.#follow(walk, { path, sourcePath: source.path, references }, owner, isIndirect), isIndirect);
   }
 
-  #follow(walk: Walk, by: NamingFile, skillFolder: string | undefined, isIndirect: boolean): void {
-    const { published, rules, allows } = this.#context;
+  #follow(walk: Walk, by: NamingFile, skillFolder: string | undefined, isIndirect = false): Followed {
+    const { published, rules } = this.#context;
     const located = this.#locate(by, skillFolder, walk);
-    if (!isIndirect) walk.findings.push(...checkReferences(by, located, walk, published, rules));
-    for (const { reference, destination } of located) {
-      for (const path of destination.status === "found" ? destination.files : []) {
+    return {
+      by: { path: by.path, sourcePath: by.sourcePath },
+      found: located.flatMap(({ reference, destination }) =>
+        destination.status === "found" ? { reference, files: destination.files } : [],
+      ),
+      findings: isIndirect ? [] : checkReferences(by, located, walk, published, rules),
+    };
+  }
+
+  #queue(walk: Walk, { by, found, findings }: Followed, isIndirect: boolean): void {
+    const { published, allows } = this.#context;
+    walk.findings.push(...findings);
+    for (const { reference, files } of found) {
+      for (const path of files) {
         if (walk.seen.has(path) || isWithin(path, walk.skill.path)) continue;
         const source = published.fileAt(path) as TreeFile;
         const owner = this.#ownerOf(source.path) ?? this.#ownerOf(path);

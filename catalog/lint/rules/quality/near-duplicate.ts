@@ -1,7 +1,8 @@
 import { groupBy } from "../../../base/collections.ts";
 import { counted } from "../../../base/text.ts";
+import { derivedJson } from "../../../cache/derived.ts";
 import { DESCRIPTION_LINE, skillText } from "../../../read/lint-rules/examples.ts";
-import { nearDuplicates } from "../../../search/duplicates.ts";
+import { nearDuplicates, repeatedDescriptions } from "../../../search/duplicates.ts";
 import type { Rule } from "../../rule.ts";
 
 const STEPS = "Find the port, read its table, add the local offset, and round each height to a tenth of a metre.";
@@ -23,11 +24,14 @@ export const nearDuplicate: Rule = {
       { "tides/SKILL.md": skillText(), ".claude/skills/tides/SKILL.md": skillText() },
     ],
   }),
-  *checkSource({ texts }) {
+  async *checkSource({ texts }) {
     // Skills of one name are copies or a shared name, which the reader deals with.
     const distinct = [...groupBy(texts, ({ name }) => name).values()].map((copies) => copies.at(-1) ?? copies[0]);
-    for (const places of nearDuplicates(distinct)) {
-      const group = places.flatMap((index) => distinct[index] ?? []);
+    const descriptions = distinct.map(({ description }) => description);
+    const repeated = await derivedJson(["repeated", descriptions], async () => repeatedDescriptions(descriptions));
+    const suspects = repeated.flatMap((index) => distinct[index] ?? []);
+    for (const places of nearDuplicates(suspects)) {
+      const group = places.flatMap((index) => suspects[index] ?? []);
       const more = group.length > 2 ? ` and ${counted(group.length - 2, "other")}` : "";
       for (const skill of group) {
         yield {
