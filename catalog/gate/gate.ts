@@ -7,11 +7,11 @@ import { isWithin } from "../base/paths.ts";
 import { lintTree } from "../lint/lint-source.ts";
 import type { AddPast } from "../lint/match-withdrawals.ts";
 import { withoutSecrets } from "../model/secret-patterns.ts";
+import { readerOf } from "../read/read-again.ts";
 import { configuredCatalog, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
 import { listFolder } from "../tree/disk.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Base } from "./change/base.ts";
-import { readerOf } from "./read-skills.ts";
 import { overlaps, type Report } from "./report.ts";
 import { locate, type Target } from "./target.ts";
 

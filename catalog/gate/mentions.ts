@@ -6,8 +6,8 @@ import { positionsIn, unixTextOf } from "../base/text.ts";
 import { type LintResult, lintTree } from "../lint/lint-source.ts";
 import { mentionsIn, type Served, servedOf } from "../lint/requirements.ts";
 import type { TextLocation } from "../model/finding.ts";
+import { readerOf } from "../read/read-again.ts";
 import { listFolder } from "../tree/disk.ts";
-import { readerOf } from "./read-skills.ts";
 import { overlaps } from "./report.ts";
 import { locate } from "./target.ts";
 

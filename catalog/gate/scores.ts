@@ -4,7 +4,7 @@ import { Memo } from "../cache/memo.ts";
 import { capabilitiesOf } from "../lint/capabilities/index.ts";
 import { type SafetyScore, safetyScore } from "../lint/score.ts";
 import { sharedDigestOf } from "../model/shared-files.ts";
-import { type FileReader, readSkills, sizeWithShared } from "./read-skills.ts";
+import { type FileReader, readSkills, sizeWithShared } from "../read/read-again.ts";
 
 /** A batch is read only if one of its skills has changed, so batches are small. */
 const BATCH_BYTES = 512 * 1024;

@@ -3,15 +3,12 @@ import type { Finding } from "../../schema/finding.ts";
 import { limits } from "../../schema/limits.ts";
 import { isConfigFile } from "../../schema/names.ts";
 import { baseName } from "../base/paths.ts";
-import { decodeText, unixTextOf } from "../base/text.ts";
+import { unixTextOf } from "../base/text.ts";
 import { findingOf, inOrder } from "../model/finding.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
-import { bodyOf, parseDocument } from "../read/frontmatter/parse.ts";
 import { type LoadedTree, loadTree } from "../read/load-tree.ts";
-import type { OpenFile } from "../read/open-file.ts";
 import type { RuleOptions } from "../read/publishing/read-rules.ts";
 import { type ReadOptions, type ReadResult, readTree } from "../read/read-tree.ts";
-import type { SkillRecord } from "../read/skill-record.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -37,14 +34,12 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
   const loaded = await loadTree(tree, { isPreview });
   const { config, published } = loaded;
   const policy = new RulePolicy(config);
-  const texts: LintedSource["texts"] = [];
   const reading = await readTree(published, {
     config,
     paths: config.paths,
     policy,
     rules: allRules,
     onProgress,
-    onSkill: (skill, files) => texts.push(textsOf(skill, files)),
   });
 
   const withdrawals = await matchWithdrawals(loaded, reading, addPast);
@@ -56,7 +51,6 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
     scopes: loaded.scopes,
     published,
     reading,
-    texts,
     rules: allRules,
   };
   const rules = allRules.filter((rule) => policy.severityOf(rule) !== "off");
@@ -77,26 +71,6 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
     plugins,
     inConfig: source.inConfig,
     findings: inOrder([...reading.findings, ...others]),
-  };
-}
-
-/** Few bodies are ever compared, and bytes cost the garbage collector nothing to keep. */
-function textsOf({ name, release }: SkillRecord, files: readonly OpenFile[]): LintedSource["texts"][number] {
-  const { bytes, sourcePath } = files.find(({ path }) => path === release.entry) as OpenFile;
-  return {
-    name,
-    description: release.description,
-    file: sourcePath,
-    path: release.path,
-    get requiresAt() {
-      return {
-        file: sourcePath,
-        ...parseDocument(unixTextOf(bytes)).frontmatter?.positionOf(["metadata", "requires"]),
-      };
-    },
-    get body() {
-      return bodyOf(decodeText(bytes));
-    },
   };
 }
 

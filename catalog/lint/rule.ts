@@ -18,8 +18,6 @@ export interface LintedSource extends Pick<LoadedTree, "scopes"> {
   withdrawals: MatchedWithdrawal[];
   published: PublishedTree;
   reading: ReadResult;
-  /** Each skill that was read, copies included. */
-  texts: { name: string; description: string; body: string; file: string; path: string; requiresAt: TextLocation }[];
   rules: readonly Rule[];
 }
 

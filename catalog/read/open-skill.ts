@@ -55,9 +55,9 @@ export async function* readCandidates(candidates: Iterable<Candidate>): AsyncGen
         if (content instanceof Error) refusal ??= `${file.path} cannot be read (${content.message})`;
         else files.push(new OpenFile(file, content));
       }
-      yield { candidate, files, refusal };
       // Lets git's output flow, and a running server answer.
       await setImmediate();
+      yield { candidate, files, refusal };
     }
   }
 }

@@ -6,8 +6,8 @@ import type { RulePolicy } from "../model/rule-policy.ts";
 import type { Candidate } from "./discover/in-folders.ts";
 import { checkSkill, mergeFindings } from "./lint-rules/run-rules.ts";
 import type { SkillRule } from "./lint-rules/skill-rule.ts";
-import type { OpenFile } from "./open-file.ts";
-import { type CandidateFiles, openCandidate, readCandidates } from "./open-skill.ts";
+import { type CandidateFiles, openCandidate } from "./open-skill.ts";
+import { readLazily } from "./read-lazily.ts";
 import type { ReferenceSearch } from "./shared/references.ts";
 import { recordOf, type SkillRecord } from "./skill-record.ts";
 
@@ -28,39 +28,39 @@ type Outcome = { record: SkillRecord } | { record?: undefined; refusal: string; 
 export async function* readRecords(
   candidates: Iterable<Candidate>,
   options: RecordOptions,
-): AsyncGenerator<Outcome & { candidate: Candidate; files: OpenFile[] }> {
+): AsyncGenerator<Outcome & { candidate: Candidate }> {
   const { policy, rules, references, checks, cacheAs } = options;
   const settings = digestOf(JSON.stringify([rules.map(({ id }) => id), references]));
   const memo = new Memo(`${cacheAs} ${settings}`);
   let previousPath: string | undefined;
-  for await (const read of readCandidates(candidates)) {
-    const { candidate, files, refusal } = read;
+  for await (const { candidate, stamps, read } of readLazily(candidates)) {
     const { path, folderName, isNested, archive, marker, findings } = candidate;
-    const contents = files.map((file) => [file.path, file.sourcePath, file.digest, file.executable, file.lfs]);
-    const inputs = [
-      policy.digest,
-      checks?.(candidate),
-      path,
-      folderName,
-      isNested,
-      archive,
-      marker,
-      findings,
-      refusal,
-      contents,
-    ];
     // A skill's past releases follow one another, and share an entry.
     if (cacheAs && path !== previousPath) memo.startItem(path);
     previousPath = path;
+
+    const readContents = async () => contentsOf(await read());
+    const contents = await (stamps ? memo.get(stamps, readContents, ({ refusal }) => !refusal) : readContents());
+    const listing = candidate.files.map((file) => [file.path, file.sourcePath, file.executable, file.lfs]);
+    const where = [path, folderName, isNested, archive, marker];
     let fresh: Outcome | undefined;
-    const cached = await memo.get(inputs, () => {
-      fresh = check(read, options);
-      // Its description may hold the secret for which it is withheld.
-      return fresh.record?.findings.some(isWithholding) ? undefined : fresh;
-    });
-    yield { ...((cached ?? fresh) as Outcome), candidate, files };
+    const cached = await memo.get(
+      [policy.digest, checks?.(candidate), where, findings, listing, contents],
+      async () => {
+        const files = await read();
+        fresh = check(files, options);
+        const hasJustChanged = contentsOf(files).digests !== contents.digests;
+        // Its description may hold the secret for which it is withheld.
+        return hasJustChanged || fresh.record?.findings.some(isWithholding) ? undefined : fresh;
+      },
+    );
+    yield { ...((cached ?? fresh) as Outcome), candidate };
   }
   memo.save();
+}
+
+function contentsOf({ files, refusal }: CandidateFiles): { digests: string; refusal?: string } {
+  return { digests: files.map(({ digest }) => digest).join(), refusal };
 }
 
 function check(read: CandidateFiles, { policy, rules, references, checks }: RecordOptions): Outcome {

@@ -11,7 +11,6 @@ import { type Candidate, ownersOf } from "./discover/in-folders.ts";
 import { discoverAll } from "./discover/index.ts";
 import { nameFor } from "./frontmatter/fields.ts";
 import type { SkillRule } from "./lint-rules/skill-rule.ts";
-import type { OpenFile } from "./open-file.ts";
 import type { PluginFile } from "./plugins/declarations.ts";
 import { inPlugin, Plugins } from "./plugins/plugins.ts";
 import { inclusionsOf } from "./publishing/inclusions.ts";
@@ -32,8 +31,6 @@ export interface ReadOptions {
   select?(candidates: Candidate[]): Promise<Candidate[]>;
   policy: RulePolicy;
   rules: readonly SkillRule[];
-  /** Sees each skill while its bytes are in memory. */
-  onSkill?(skill: SkillRecord, files: readonly OpenFile[]): void;
   onProgress?(done: number, total: number): void;
 }
 
@@ -42,6 +39,8 @@ export interface ReadResult {
   skills: Skill[];
   /** Read, but not to be served: each has a safety error among its findings. */
   withheld: Skill[];
+  /** Each skill as it was read, copies included. */
+  records: SkillRecord[];
   unreadable: Unavailable[];
   /** Unreadable too, but another folder serves the same id. */
   shadowed: Unavailable[];
@@ -57,7 +56,7 @@ export interface ReadResult {
 
 /** The one reader: any tree of files becomes skills and findings, a batch of bytes at a time. */
 export async function readTree(published: PublishedTree, options: ReadOptions): Promise<ReadResult> {
-  const { policy, onSkill, onProgress, config = { shared: [] } } = options;
+  const { policy, onProgress, config = { shared: [] } } = options;
   const rules = options.rules.filter((rule) => policy.severityOf(rule) !== "off");
   const found = await discoverAll(published, options.paths, options.select);
   const plugins = await Plugins.read(published);
@@ -71,12 +70,11 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
 
   const candidates = [...found.candidates, ...onlyOwners];
   for await (const result of readRecords(candidates, { policy, rules, references, cacheAs: "skills" })) {
-    const { candidate, record, files } = result;
+    const { candidate, record } = result;
     if (record) records.push(record);
     if (onlyOwners.has(candidate)) continue;
     for (const finding of record ? record.findings : result.findings) findings.push(finding);
     if (record) {
-      onSkill?.(record, files);
       read.set(record, candidate);
     } else {
       const path = candidate.archive ?? candidate.path;
@@ -117,6 +115,7 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
   return {
     skills: all.filter((skill) => !skill.findings?.some(isWithholding)),
     withheld: all.filter((skill) => skill.findings?.some(isWithholding)),
+    records: [...read.keys()],
     unreadable: unreadable.filter(({ id }) => !ids.has(id)),
     shadowed: unreadable.filter(({ id }) => ids.has(id)),
     plugins: await plugins.describe(all),

@@ -17,6 +17,8 @@ export interface SkillRecord {
   archive?: string;
   /** Where the name is written. */
   namedAt: TextLocation;
+  /** Where its requirements are written, if it has any. */
+  requiresAt?: TextLocation;
   release: SkillFields & Pick<Skill, "digest" | "entry" | "files" | "path">;
   findings: Finding[];
   /** Its files that name paths which are not its own. Undefined if they were not looked for. */
@@ -28,11 +30,13 @@ export function recordOf(skill: OpenSkill, findings: Finding[], search: Referenc
   const naming = search === "none" ? undefined : outsideReferencesOf(skill, search);
   const kept = detached({ name: skill.name, fields: skill.fields, findings, naming });
   const files = skill.files.map(({ record }) => record);
+  const at = (...keys: string[]) => ({ file: entry.sourcePath, ...skill.document.frontmatter?.positionOf(keys) });
   return {
     name: kept.name,
     path,
     archive,
-    namedAt: { file: entry.sourcePath, ...skill.document.frontmatter?.positionOf(["name"]) },
+    namedAt: at("name"),
+    requiresAt: skill.fields.requires && at("metadata", "requires"),
     release: { ...kept.fields, digest, entry: entry.path, files, path: archive ?? path },
     findings: kept.findings,
     naming: kept.naming,

@@ -9,6 +9,7 @@ import { unixTextOf } from "../base/text.ts";
 import { type CheckoutIndex, findCheckout, readCheckoutIndex, upwardsInCheckout } from "./checkout.ts";
 import { GIT_MODE } from "./commit.ts";
 import { IGNORE_FILE, isRuleFile, outerRuleFilesOf, ruleFilesIn } from "./rule-files.ts";
+import { stampOf } from "./stamp.ts";
 import { emptyTree, type Tree, type TreeFile } from "./tree.ts";
 
 interface Folder {
@@ -99,13 +100,13 @@ function addEntry(tree: Tree, { absolute, path, index, indexPath }: Folder, entr
     tree.links.push({ path, target: readFileSync(absolute, "utf8") });
     return;
   }
-  const { size, mode, mtimeMs, ctimeMs, ino } = lstatSync(absolute);
+  const stats = lstatSync(absolute);
   tree.files.push({
     path,
-    size,
-    executable: onWindows ? gitMode === GIT_MODE.executable : (mode & 0o100) !== 0,
+    size: stats.size,
+    executable: onWindows ? gitMode === GIT_MODE.executable : (stats.mode & 0o100) !== 0,
     locator: { file: absolute },
-    stamp: `${mtimeMs} ${ctimeMs} ${ino}`,
+    stamp: stampOf(stats),
     lfs: index?.lfs.has(indexPath) || undefined,
   });
 }

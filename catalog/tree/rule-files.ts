@@ -8,6 +8,7 @@ import { isConfigFile } from "../../schema/names.ts";
 import { pathFrom } from "../base/disk-paths.ts";
 import { baseName, joinPath } from "../base/paths.ts";
 import { upwardsInCheckout } from "./checkout.ts";
+import { stampOf } from "./stamp.ts";
 import type { TreeFile } from "./tree.ts";
 
 export const IGNORE_FILE = ".gitignore";
@@ -40,7 +41,7 @@ export function outerRuleFilesOf(folder: string): TreeFile[] {
 function ruleFileAt(file: string, path: string): TreeFile | undefined {
   try {
     const stats = statSync(file);
-    const stamp = `${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
+    const stamp = stampOf(stats);
     return stats.isFile() ? { path, size: stats.size, executable: false, locator: { file }, stamp } : undefined;
   } catch {
     // A config that is a broken link stays in the list, so that reading it fails.

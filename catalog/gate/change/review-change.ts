@@ -6,7 +6,7 @@ import { allRules } from "../../lint/rules/index.ts";
 import { unmetRequirement } from "../../lint/rules/quality/unmet-requirement.ts";
 import { findingOf, inOrder } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
-import { readerOf } from "../read-skills.ts";
+import { readerOf } from "../../read/read-again.ts";
 import { overlaps, type Report } from "../report.ts";
 import type { Base } from "./base.ts";
 import { changedSettings } from "./configs.ts";

@@ -9,8 +9,8 @@ import type { TextLocation } from "../../model/finding.ts";
 import { isSidecar } from "../../model/markers.ts";
 import { parseDocument } from "../../read/frontmatter/parse.ts";
 import { readRules } from "../../read/publishing/read-rules.ts";
+import { readerOf } from "../../read/read-again.ts";
 import type { Tree } from "../../tree/tree.ts";
-import { readerOf } from "../read-skills.ts";
 
 /** A catalog before or after a change, linted. */
 export interface Side extends LintResult {

@@ -8,7 +8,7 @@ import { entryOf } from "../../model/catalog.ts";
 import { isWithholding } from "../../model/finding.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import { reachableFilesOf } from "../../model/shared-files.ts";
-import { type FileReader, withFiles } from "../read-skills.ts";
+import { type FileReader, withFiles } from "../../read/read-again.ts";
 import type { SourceSummary } from "../sources/review-sources.ts";
 import type { ConfigChange } from "./configs.ts";
 import { changedFiles, latestOf, type Pair, type Status, statusOf } from "./pairs.ts";

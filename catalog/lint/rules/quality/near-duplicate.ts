@@ -1,7 +1,12 @@
 import { groupBy } from "../../../base/collections.ts";
-import { counted } from "../../../base/text.ts";
+import { counted, decodeText } from "../../../base/text.ts";
 import { derivedJson } from "../../../cache/derived.ts";
+import { entryOf } from "../../../model/catalog.ts";
+import { bodyOf } from "../../../read/frontmatter/parse.ts";
 import { DESCRIPTION_LINE, skillText } from "../../../read/lint-rules/examples.ts";
+import { readerOf } from "../../../read/read-again.ts";
+import type { ReadResult } from "../../../read/read-tree.ts";
+import type { SkillRecord } from "../../../read/skill-record.ts";
 import { nearDuplicates, repeatedDescriptions } from "../../../search/duplicates.ts";
 import type { Rule } from "../../rule.ts";
 
@@ -24,18 +29,19 @@ export const nearDuplicate: Rule = {
       { "tides/SKILL.md": skillText(), ".claude/skills/tides/SKILL.md": skillText() },
     ],
   }),
-  async *checkSource({ texts }) {
+  async *checkSource({ reading }) {
     // Skills of one name are copies or a shared name, which the reader deals with.
-    const distinct = [...groupBy(texts, ({ name }) => name).values()].map((copies) => copies.at(-1) ?? copies[0]);
-    const descriptions = distinct.map(({ description }) => description);
+    const byName = groupBy(reading.records, ({ name }) => name);
+    const distinct = Array.from(byName.values(), (copies) => copies.at(-1) ?? copies[0]);
+    const descriptions = distinct.map(({ release }) => release.description);
     const repeated = await derivedJson(["repeated", descriptions], async () => repeatedDescriptions(descriptions));
     const suspects = repeated.flatMap((index) => distinct[index] ?? []);
-    for (const places of nearDuplicates(suspects)) {
+    for (const places of nearDuplicates(await textsOf(suspects, reading))) {
       const group = places.flatMap((index) => suspects[index] ?? []);
       const more = group.length > 2 ? ` and ${counted(group.length - 2, "other")}` : "";
       for (const skill of group) {
         yield {
-          file: skill.file,
+          file: skill.namedAt.file,
           message: `This skill is nearly the same as ${group.find((other) => other !== skill)?.name}${more}.`,
           hint: "Merge them, or say in each description when it is the one to use.",
         };
@@ -43,3 +49,14 @@ export const nearDuplicate: Rule = {
     }
   },
 };
+
+/** A body is decoded only when it is compared, so that thousands are never held as text. */
+async function textsOf(skills: SkillRecord[], reading: ReadResult) {
+  const entries = await readerOf(reading)(skills.map(({ release }) => entryOf(release)));
+  return entries.map(({ bytes }, index) => ({
+    description: skills[index]?.release.description ?? "",
+    get body() {
+      return bodyOf(decodeText(bytes));
+    },
+  }));
+}

@@ -31,7 +31,7 @@ export const unmetRequirement: Rule = {
   *checkSource(source) {
     if (!source.reading.skills.some(({ requires }) => requires)) return;
     const { skills, requirementsOf } = servedOf({ ...source, rules: source.publishRules });
-    const texts = groupBy(source.texts, ({ path }) => path);
+    const records = groupBy(source.reading.records, ({ release }) => release.path);
     for (const skill of skills) {
       for (const { written, id, problem } of requirementsOf(skill)) {
         if (!problem || (id && source.config.history)) continue;
@@ -42,7 +42,7 @@ export const unmetRequirement: Rule = {
               skills.map((other) => other.id),
             );
         yield {
-          ...(texts.get(skill.path)?.[0].requiresAt ?? { file: skill.path }),
+          ...(records.get(skill.path)?.[0].requiresAt ?? { file: skill.path }),
           message: `${skill.id} requires ${quote(written)}. ${problem}`,
           hint: near ?? 'List skills here, each as id or id@range. Programs and packages belong under "compatibility".',
         };

@@ -3,13 +3,13 @@ import { inBatches, totalSize } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
 import type { WithBytes } from "../model/catalog.ts";
 import { reachableFilesOf } from "../model/shared-files.ts";
-import type { ReadResult } from "../read/read-tree.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { FileLocation } from "../tree/tree.ts";
+import type { ReadResult } from "./read-tree.ts";
 
 export type FileReader = (files: readonly SkillFile[]) => Promise<WithBytes<SkillFile>[]>;
 
-/** Reads again the files of skills that were linted, withheld ones included. */
+/** Reads again the files of skills that were read, withheld ones included. */
 export function readerOf({ locators }: ReadResult): FileReader {
   return async (files) => {
     const contents = await readLocations(files.map(({ digest }) => locators.get(digest) as FileLocation));
