@@ -4,7 +4,7 @@ import { BUILD } from "../base/version.ts";
 import { entryName, readEntry, writeEntry } from "./entries.ts";
 
 /** How many items share a cache entry, on average. An entry for each would slow a cold run by a tenth. */
-const ITEMS_PER_ENTRY = 32;
+const ITEMS_PER_ENTRY = 64;
 
 /**
  * Remembers, from one run to the next, what a loop derives from each of its items. A value is found by all of its

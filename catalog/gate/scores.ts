@@ -22,7 +22,10 @@ export async function scoresOf(skills: Skill[], read: FileReader): Promise<Map<s
         [digest, sharedDigestOf(skill), entry, findings.map(({ rule, severity }) => [rule, severity])],
         async () => {
           files ??= await readSkills(batch, read);
-          return safetyScore(findings, capabilitiesOf({ entry, files: files.get(skill) ?? [] }, { findsHosts: false }));
+          return safetyScore(
+            findings,
+            capabilitiesOf({ entry, files: files.get(skill) ?? [] }, { onlyWhatRuns: true }),
+          );
         },
       );
       scores.set(id, score);

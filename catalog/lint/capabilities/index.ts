@@ -16,8 +16,8 @@ const URL_HOST = /\b(?:https?|wss?|s?ftp|ssh):\/\/(?:[^\s/@"'`]{1,256}@)?([a-z0-
 const NAMESPACE_HOST = /^(www\.w3\.org|schemas\.[\w.]+|purl\.org|json-schema\.org)$/;
 const READING_LINK = /(?<!!)\[[^[\]\n]{0,200}\]\([^()\s]{1,2000}\)/g;
 
-/** Looking for hosts takes a pass over every text, which a caller that does not show them can save. */
-export function capabilitiesOf(subject: Subject, { findsHosts = true } = {}): Capabilities {
+/** `onlyWhatRuns` may leave out the rest, which saves a pass over every text and most parsing. */
+export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false } = {}): Capabilities {
   const { files, entry, marketplaceEntries, skips } = subject;
   const all = files
     .filter((file) => isText(file.bytes) || couldBeText(file))
@@ -27,7 +27,7 @@ export function capabilitiesOf(subject: Subject, { findsHosts = true } = {}): Ca
   const settings = readSettings({ files: all, marketplaceEntries, skips });
   const declared = [
     ...settings.capabilities,
-    ...texts.flatMap((file) => [...promptCapabilities(file, settings, entry), ...tasksIn(file)]),
+    ...texts.flatMap((file) => [...promptCapabilities(file, settings, { entry, onlyWhatRuns }), ...tasksIn(file)]),
   ];
   const commands = declared.flatMap(({ command }) => command ?? []);
   const scripts = scriptsAmong(texts, commands);
@@ -46,7 +46,7 @@ export function capabilitiesOf(subject: Subject, { findsHosts = true } = {}): Ca
       "commands",
       paths.filter(isOnPath).map((path) => `${path} (on the PATH)`),
     ),
-    ...listOf("hosts", findsHosts ? texts.flatMap(hostsIn) : []),
+    ...listOf("hosts", onlyWhatRuns ? [] : texts.flatMap(hostsIn)),
     ...listOf(
       "binaries",
       binaries.map(({ path }) => path),

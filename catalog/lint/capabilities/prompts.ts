@@ -12,11 +12,16 @@ import { HOST_FOLDER, type Settings } from "./settings.ts";
 const INLINE_COMMAND = /!(?<=(?:^|\s)!)`([^`]+)`/g;
 const FENCED_COMMAND = /```![ \t]*\n?(.*?)(?:```|$)/gs;
 const GEMINI_COMMAND = /!\{((?:[^{}]|\{\{?[^{}]*\}\}?)*)/g;
-/** Spares most files a parse. With an escape or an anchor, YAML can spell any key. */
-const MAY_DECLARE = /(hooks|tools|servers|permissionMode|invocation)["']?\s*[:#]|\\[xu\n]|(?<!\w)&\S/i;
+/** These spare most files a parse. With an escape or an anchor, YAML can spell any key. */
+const MAY_RUN = /(hooks|servers)["']?\s*[:#]|\\[xu\n]|(?<!\w)&\S/i;
+const MAY_PERMIT = /(tools|permissionMode|invocation)["']?\s*[:#]/i;
 const PROMPT_NAME = /\.(md|mdc|markdown|txt|toml)$/i;
 
-export function* promptCapabilities(file: TextFile, settings: Settings, entry?: string): Generator<Capability> {
+export function* promptCapabilities(
+  file: TextFile,
+  settings: Settings,
+  { entry, onlyWhatRuns }: { entry?: string; onlyWhatRuns: boolean },
+): Generator<Capability> {
   const { path } = file;
   // An agent only reads a shared file, even one that is another skill's instructions.
   if (path.startsWith("../")) return;
@@ -24,7 +29,7 @@ export function* promptCapabilities(file: TextFile, settings: Settings, entry?: 
   if (/(^|\/)agents\/openai\.ya?ml$/i.test(path)) yield* codexSettings(file);
   else if (kind && !PROMPT_NAME.test(path)) yield { kind, text: path };
   else if (kind || path === entry || /(^|\/)skill\.md$/i.test(path)) {
-    const frontmatter = frontmatterOf(file);
+    const frontmatter = frontmatterOf(file, onlyWhatRuns ? [MAY_RUN] : [MAY_RUN, MAY_PERMIT]);
     if (kind === "commands") yield { kind, text: path };
     if (kind === "agents")
       yield { kind, text: `${path} (tools: ${toolsAt(frontmatter, "tools").join(", ") || "all"})` };
@@ -47,9 +52,9 @@ function kindOf(path: string, { roots, named }: Settings): "agents" | "commands"
   return named.find((part) => path === part.path || (isPrompt && isWithin(path, part.path)))?.kind;
 }
 
-function frontmatterOf({ text }: TextFile): Node | undefined {
+function frontmatterOf({ text }: TextFile, keys: RegExp[]): Node | undefined {
   const end = text.indexOf("\n---", text.indexOf("---") + 1);
-  if (!MAY_DECLARE.test(end < 0 ? text : text.slice(0, end))) return undefined;
+  if (!keys.some((key) => key.test(end < 0 ? text : text.slice(0, end)))) return undefined;
   return treeOf(parseDocument(text).frontmatter?.data);
 }
 

@@ -58,10 +58,14 @@ export function* slashedPathsIn(text: string): Generator<WrittenPath> {
     const isCut = STARTS_PLACEHOLDER.test(text.charAt(index + rest.length));
     const tail = isCut ? rest.slice(0, rest.lastIndexOf("/") + 1) : rest.replace(/(?<=[^./]|\/(?=\.$))\.+$/, "");
     const head = variable ?? first;
-    const found = { offset: index - head.length, written: head + tail };
     // Claude Code reads the file in `@../notes.md`.
-    if (variable) yield { ...found, path: tail.slice(1), variable: kindOf(variable) };
-    else yield { ...found, path: first.replace(/^@(?=\.)/, "") + tail };
+    const path = variable ? tail.slice(1) : (first.startsWith("@.") ? first.slice(1) : first) + tail;
+    yield {
+      offset: index - head.length,
+      written: head + tail,
+      path,
+      variable: variable ? kindOf(variable) : undefined,
+    };
   }
 }
 

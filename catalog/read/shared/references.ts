@@ -50,9 +50,11 @@ export function referencesIn(file: OpenFile, { isInstructions = false, isThoroug
   const positionOf = positionsIn(file.text);
   const references = new Map<string, Reference>();
   const found = isInstructions || isMarkdown(file.path) ? inMarkdown(file, isThorough) : inCode(file);
-  for (const [{ offset, ...written }, form] of found) {
-    const key = form === "link" ? String(offset) : `${form} ${written.variable} ${written.path}`;
-    if (!references.has(key)) references.set(key, { ...written, form, ...positionOf(offset) });
+  for (const [{ offset, written, path, variable, namesNearby }, form] of found) {
+    const key = form === "link" ? String(offset) : `${form} ${variable} ${path}`;
+    if (references.has(key)) continue;
+    const { line, column } = positionOf(offset);
+    references.set(key, { written, path, variable, namesNearby, form, line, column });
     if (references.size === MAX_HITS) break;
   }
   return [...references.values()];
