@@ -3,8 +3,8 @@ import { Catalog } from "../catalog/model/catalog.ts";
 import type { Output } from "../catalog/publish/output.ts";
 import type { OpenOptions } from "../catalog/sources/source.ts";
 import { type Content, contentUrl } from "../schema/manifest.ts";
-import { NOT_FOUND } from "./paths.ts";
-import { pagesOf, renderPage, sitemapOf } from "./render/pages.ts";
+import { pagesOf, sitemapOf } from "./render/pages.ts";
+import { writePage } from "./render/write-page.ts";
 import { DIRECTORY_FILE } from "./search/files.ts";
 import { startIndexing, stopPagefind } from "./search/pagefind-index.ts";
 import { siteOf } from "./site.ts";
@@ -22,8 +22,7 @@ export async function buildSite(
     const pages = pagesOf(site);
     let done = 0;
     for (const page of pages.values()) {
-      site.memo.startItem(page.path);
-      output.write(page.path === NOT_FOUND ? page.path : `${page.path}index.html`, await renderPage(site, page));
+      await writePage(site, page, output);
       options.onProgress?.("Writing pages", ++done, pages.size);
       // Yields to the event loop, so that Pagefind gets its input and Ctrl+C works.
       await setImmediate();

@@ -6,8 +6,9 @@ import { FILES_URL } from "../schema/manifest.ts";
 import { rawUrl } from "./content/images.ts";
 import { releasesOf } from "./content/releases.ts";
 import { NOT_FOUND, zipPath } from "./paths.ts";
+import { renderTemplate } from "./render/astro.ts";
 import type { Page } from "./render/page.ts";
-import { pagesOf, renderPage } from "./render/pages.ts";
+import { localsOf, pagesOf } from "./render/pages.ts";
 import { DIRECTORY_FILE, WORDS_FILE } from "./search/files.ts";
 import { startIndexing } from "./search/pagefind-index.ts";
 import { type Site, siteOf } from "./site.ts";
@@ -45,7 +46,11 @@ export class Preview {
     const body = site.assets.files.get(path) ?? (await this.#file(path));
     if (body !== undefined) return { status: 200, body, isPage: false };
     const page = pages.get(path) ?? (pages.get(NOT_FOUND) as Page);
-    return { status: page.path === NOT_FOUND ? 404 : 200, body: await renderPage(site, page), isPage: true };
+    return {
+      status: page.path === NOT_FOUND ? 404 : 200,
+      body: await renderTemplate(await localsOf(site, page)),
+      isPage: true,
+    };
   }
 
   async #file(path: string): Promise<Body | undefined> {

@@ -7,6 +7,7 @@ import type { Manifest, Skill } from "../schema/manifest.ts";
 import { type List, listsOf } from "./content/lists.ts";
 import { SharedPages } from "./content/shared-files.ts";
 import { type Assets, assetsFor } from "./render/assets.ts";
+import type { Frame } from "./render/frame.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
 import { type Directory, directoryOf } from "./search/directory.ts";
 import { Snippets } from "./snippets/commands.ts";
@@ -20,6 +21,7 @@ export interface Site {
   url: string | undefined;
   /** Served by `dev`, and so reloaded when the catalog changes. */
   isLive: boolean;
+  frame: Frame;
   repository: Repository | undefined;
   assets: Assets;
   lists: List[];
@@ -38,7 +40,7 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
   const { manifest, skills } = catalog;
   const byFolder = new Map(skills.map((skill) => [`${skill.scope}:${skill.path}`, skill]));
   const lists = await listsOf(catalog);
-  return {
+  const site = {
     catalog,
     manifest,
     title: titleOf(manifest),
@@ -53,5 +55,23 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     snippets: new Snippets(manifest, pluginNames(skills)),
     memo: new Memo("pages"),
     skillAt: (scope, folder) => byFolder.get(`${scope}:${folder}`),
+  } satisfies Omit<Site, "frame">;
+  return { ...site, frame: frameOf(site) };
+}
+
+function frameOf(site: Omit<Site, "frame">): Frame {
+  const { title, url, manifest, assets, repository } = site;
+  return {
+    title,
+    description: manifest.description,
+    url,
+    revision: site.isLive ? site.catalog.revision : undefined,
+    assets: assets.paths,
+    hasLogo: assets.hasLogo,
+    hasPackageUrl: Boolean(site.snippets.packageUrl),
+    skillCount: manifest.skills.length,
+    unavailableCount: manifest.unavailable.length,
+    repositoryUrl: repository?.url,
+    requestUrl: repository?.newIssue("Skill request: "),
   };
 }

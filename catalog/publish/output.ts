@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isContainedPath } from "../../schema/names.ts";
+import { digestOf } from "../base/digest.ts";
 import { ancestorsOf, joinPath } from "../base/paths.ts";
 
 /** The folder of an earlier build, and the names that it wrote at its top level. */
@@ -33,12 +34,7 @@ export class Output {
   write(path: string, content: Uint8Array | string): void {
     if (!isContainedPath(path)) throw new Error(`${path} would leave the output folder.`);
     const bytes = typeof content === "string" ? Buffer.from(content) : content;
-    // Each earlier file is compared once, so that the last of two writes to a path wins.
-    if (this.#earlierFiles.delete(path) && holds(join(this.#earlierDirectory, path), bytes)) {
-      this.keptFiles.add(path);
-      for (const folder of ancestorsOf(path)) this.keptFolders.add(folder);
-      return;
-    }
+    if (this.#keepIf(path, (earlier) => earlier.equals(bytes))) return;
     this.keptFiles.delete(path);
     const file = join(this.directory, path);
     const folder = dirname(file);
@@ -47,16 +43,30 @@ export class Output {
     writeFileSync(file, bytes);
   }
 
+  /** Keeps the earlier build's file at this path, if it has this digest. */
+  keep(path: string, digest: string): boolean {
+    return this.#keepIf(path, (earlier) => digestOf(earlier) === digest);
+  }
+
   read(path: string): Buffer {
     return readFileSync(join(this.keptFiles.has(path) ? this.#earlierDirectory : this.directory, path));
   }
+
+  #keepIf(path: string, isSame: (earlier: Buffer) => boolean): boolean {
+    // Each earlier file is compared once, so that the last of two writes to a path wins.
+    const earlier = this.#earlierFiles.delete(path) && readIfThere(join(this.#earlierDirectory, path));
+    if (!earlier || !isSame(earlier)) return false;
+    this.keptFiles.add(path);
+    for (const folder of ancestorsOf(path)) this.keptFolders.add(folder);
+    return true;
+  }
 }
 
-function holds(file: string, bytes: Uint8Array): boolean {
+function readIfThere(file: string): Buffer | undefined {
   try {
-    return readFileSync(file).equals(bytes);
+    return readFileSync(file);
   } catch {
-    return false;
+    return undefined;
   }
 }
 

@@ -10,8 +10,8 @@ const FOLDER = new URL("./assets/", import.meta.url);
 export interface Assets {
   files: Map<string, Uint8Array | string>;
   hasLogo: boolean;
-  /** The path of the asset that was built from `site.css`, say. Undefined when the site has none. */
-  pathOf(name: string): string | undefined;
+  /** By the name that each was built from, such as `site.css`. */
+  paths: Record<string, string>;
 }
 
 export async function assetsFor(catalog: Catalog): Promise<Assets> {
@@ -19,6 +19,8 @@ export async function assetsFor(catalog: Catalog): Promise<Assets> {
   for (const name of readdirSync(FOLDER)) files.set(`assets/${name}`, readFileSync(new URL(name, FOLDER)));
   const { css, hasLogo } = await brandStyles(catalog);
   if (css) files.set(`assets/brand-${hexOf(digestOf(css)).slice(0, 8)}.css`, css);
-  const byName = new Map([...files.keys()].map((path) => [path.replace(/^assets\/|-\w{8}(?=\.\w+$)/g, ""), path]));
-  return { files, hasLogo, pathOf: (name) => byName.get(name) };
+  const paths = Object.fromEntries(
+    [...files.keys()].map((path) => [path.replace(/^assets\/|-\w{8}(?=\.\w+$)/g, ""), path]),
+  );
+  return { files, hasLogo, paths };
 }

@@ -2,9 +2,8 @@ import { rootFrom } from "../paths.ts";
 import { routes } from "../routes/index.ts";
 import { redirectsTo } from "../routes/moved.ts";
 import type { Site } from "../site.ts";
-import { renderTemplate } from "./astro.ts";
 import { escapeMarkup } from "./escape.ts";
-import type { Page } from "./page.ts";
+import type { Page, PageLocals } from "./page.ts";
 
 /** Every page, by path. */
 export function pagesOf(site: Site): Map<string, Page> {
@@ -17,9 +16,10 @@ export function pagesOf(site: Site): Map<string, Page> {
   return pages;
 }
 
-export async function renderPage(site: Site, page: Page): Promise<Uint8Array> {
+export async function localsOf(site: Site, page: Page): Promise<PageLocals> {
   const root = rootFrom(page.path, site.url);
-  return renderTemplate({ site, page, root, view: await page.view?.(root) });
+  const locals = { frame: site.frame, page, root, view: await page.view?.(root) };
+  return page.isSelfContained ? (locals as PageLocals) : { ...locals, site };
 }
 
 export function sitemapOf(siteUrl: string, pages: Iterable<Page>): string {

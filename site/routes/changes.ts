@@ -24,7 +24,7 @@ export function* changesRoute({ catalog, memo }: Site): Iterable<Page<ChangesVie
         const inputs = ["changes", older.files, newer.files, newer.entry];
         const compare = () => changesBetween(catalog, older, newer);
         const view = async () => ({ present, older, newer, changes: await memo.get(inputs, compare, isComplete) });
-        yield { path: changesPath(present, older, newer), template: "changes", view };
+        yield { path: changesPath(present, older, newer), template: "changes", isSelfContained: true, view };
       }
     }
   }

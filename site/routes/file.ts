@@ -35,7 +35,7 @@ export function* fileRoute(site: Site): Iterable<Page<FileView>> {
     for (const release of releasesOf(present)) {
       for (const file of release.files.filter(({ path }) => path !== release.entry)) {
         const view = (root: string) => fileView(site, root, { present, release, file });
-        yield { path: filePath(present, release, file), template: "file", view };
+        yield { path: filePath(present, release, file), template: "file", isSelfContained: true, view };
       }
     }
   }

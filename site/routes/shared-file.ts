@@ -10,6 +10,7 @@ export function sharedFileRoute(site: Site): Page<SharedFileView>[] {
   return site.sharedPages.all.map(({ path, file, present, release, usedBy }) => ({
     path,
     template: "shared-file",
+    isSelfContained: true,
     async view(root) {
       const fromSkill = { ...file, path: pathFromSkill(release, file.path) };
       return { ...(await fileView(site, root, { present, release, file: fromSkill })), file, usedBy };

@@ -16,6 +16,7 @@ import { releasePath } from "../paths.ts";
 import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";
 import type { InstallMethod } from "../snippets/commands.ts";
+import { type Relations, relationsOf } from "./skill-relations.ts";
 
 export interface SkillView {
   present: Skill;
@@ -30,6 +31,7 @@ export interface SkillView {
   capabilities: Capabilities;
   tokens: number;
   related: Skill[];
+  relations: Relations;
 }
 
 const MAX_RELATED = 4;
@@ -40,7 +42,13 @@ export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
     const permanent = present.version === undefined ? [] : [{ ...present }];
     for (const release of [...releasesOf(present), ...permanent]) {
       const view = (root: string) => skillView(site, root, present, release);
-      yield { path: releasePath(present, release), template: "skill", isListed: release === present, view };
+      yield {
+        path: releasePath(present, release),
+        template: "skill",
+        isSelfContained: true,
+        isListed: release === present,
+        view,
+      };
     }
   }
 }
@@ -62,6 +70,7 @@ async function skillView(site: Site, root: string, present: Skill, release: Skil
     installMethods: isPresent ? site.snippets.installMethods(present, analysis) : [site.snippets.install(reference)],
     instructions: await cachedMarkdown(site.memo, ["skill", entryOf(release).digest], () => markdownOf(text), targets),
     related: isPresent ? await relatedSkills(site.catalog, present, MAX_RELATED) : [],
+    relations: relationsOf(site, present, release),
   };
 }
 
