@@ -20,15 +20,16 @@ export class Output {
   readonly keptFiles = new Set<string>();
   /** The folders that they are in, at any depth. */
   readonly keptFolders = new Set<string>();
+  /** The names in each of the earlier build's folders. */
+  readonly earlierFolders = new Map<string, string[]>();
   readonly #earlierDirectory: string;
-  readonly #earlierFiles: Set<string>;
+  readonly #earlierFiles = new Set<string>();
   readonly #folders = new Set<string>();
 
   constructor(directory: string, earlier: EarlierBuild = { directory, names: [] }) {
     this.directory = directory;
     this.#earlierDirectory = earlier.directory;
-    const { names } = earlier;
-    this.#earlierFiles = new Set(names.length > 0 ? filesIn(earlier.directory, "", names) : []);
+    if (earlier.names.length > 0) this.#listEarlier("", earlier.names);
   }
 
   write(path: string, content: Uint8Array | string): void {
@@ -52,6 +53,20 @@ export class Output {
     return readFileSync(join(this.keptFiles.has(path) ? this.#earlierDirectory : this.directory, path));
   }
 
+  /** Links are not followed, so nothing outside the folder is ever kept or replaced. */
+  #listEarlier(folder: string, only?: readonly string[]): void {
+    const entries = readdirSync(join(this.#earlierDirectory, folder), { withFileTypes: true });
+    this.earlierFolders.set(
+      folder,
+      entries.map(({ name }) => name),
+    );
+    for (const entry of only ? entries.filter(({ name }) => only.includes(name)) : entries) {
+      const path = joinPath(folder, entry.name);
+      if (entry.isDirectory()) this.#listEarlier(path);
+      else if (entry.isFile()) this.#earlierFiles.add(path);
+    }
+  }
+
   #keepIf(path: string, isSame: (earlier: Buffer) => boolean): boolean {
     // Each earlier file is compared once, so that the last of two writes to a path wins.
     const earlier = this.#earlierFiles.delete(path) && readIfThere(join(this.#earlierDirectory, path));
@@ -68,13 +83,4 @@ function readIfThere(file: string): Buffer | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Links are not followed, so nothing outside `root` is ever kept or replaced. */
-function filesIn(root: string, folder: string, only?: readonly string[]): string[] {
-  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
-    if (only && !only.includes(entry.name)) return [];
-    const path = joinPath(folder, entry.name);
-    return entry.isDirectory() ? filesIn(root, path) : entry.isFile() ? path : [];
-  });
 }

@@ -60,19 +60,21 @@ async function buildAndSwap(target: string, staging: string, fill: (output: Outp
   writeFileSync(join(next, RECEIPT), receiptOf([...kept, ...incoming]));
   replaceFile(join(target, RECEIPT), receiptOf([...outgoing, ...incoming]), { stagingFolder: staging });
   swapPaths(
-    pathsToMove(output, target, outgoing).map(
+    pathsToMove(output, outgoing, (folder) => output.earlierFolders.get(folder) ?? []).map(
       (path, index): Move => [join(target, path), join(previous, String(index))],
     ),
-    [...pathsToMove(output, next, incoming), RECEIPT].map((path): Move => [join(next, path), join(target, path)]),
+    [...pathsToMove(output, incoming, (folder) => readdirSync(join(next, folder))), RECEIPT].map(
+      (path): Move => [join(next, path), join(target, path)],
+    ),
   );
 }
 
 /** The fewest files and folders that cover `paths` and leave the kept files where they are. */
-function pathsToMove(output: Output, root: string, paths: string[]): string[] {
+function pathsToMove(output: Output, paths: string[], namesIn: (folder: string) => string[]): string[] {
   return paths.flatMap((path) => {
     if (!output.keptFolders.has(path)) return output.keptFiles.has(path) ? [] : path;
-    const inside = readdirSync(join(root, path)).map((name) => joinPath(path, name));
-    return pathsToMove(output, root, inside);
+    const inside = namesIn(path).map((name) => joinPath(path, name));
+    return pathsToMove(output, inside, namesIn);
   });
 }
 

@@ -34,7 +34,8 @@ export async function startIndexing(catalog: Catalog): Promise<{ finished: Promi
       return byPath.set(WORDS_FILE, Buffer.from(JSON.stringify(vocabulary)));
     })
     .catch(refuse)
-    .finally(() => index.deleteIndex());
+    // Nothing needs to wait for this, and a build may stop Pagefind first.
+    .finally(() => void index.deleteIndex().catch(() => {}));
   // The caller hears of a failure when it comes to wait.
   finished.catch(() => {});
   return { finished };

@@ -1,0 +1,59 @@
+import { setImmediate } from "node:timers/promises";
+import { digestOf } from "../../catalog/base/digest.ts";
+import { entryName } from "../../catalog/cache/entries.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
+import type { Output } from "../../catalog/publish/output.ts";
+import type { OpenOptions } from "../../catalog/sources/source.ts";
+import { NOT_FOUND } from "../paths.ts";
+import { DIRECTORY_FILE } from "../search/files.ts";
+import { type Site, siteOf } from "../site.ts";
+import { renderTemplate } from "./astro.ts";
+import type { Page } from "./page.ts";
+import { localsOf, pagesOf, sitemapOf } from "./pages.ts";
+
+/** Writes all of the site but Pagefind's files. */
+export async function writeSite(
+  catalog: Catalog,
+  output: Output,
+  options: Pick<OpenOptions, "onProgress">,
+): Promise<void> {
+  const site = await siteOf(catalog);
+  const pages = pagesOf(site);
+  let done = 0;
+  for (const page of pages.values()) {
+    await writePage(site, page, output);
+    options.onProgress?.("Writing pages", ++done, pages.size);
+    // Yields to the event loop, so that Pagefind gets its input and Ctrl+C works.
+    await setImmediate();
+  }
+  site.memo.save();
+  output.write(DIRECTORY_FILE, JSON.stringify(site.directory));
+  if (site.url) output.write("sitemap.xml", sitemapOf(site.url, pages.values()));
+  for (const [path, content] of site.assets.files) output.write(path, content);
+}
+
+/** Renders a page, unless the output already has what that would give. */
+async function writePage(site: Site, page: Page, output: Output): Promise<void> {
+  const path = page.path === NOT_FOUND ? page.path : `${page.path}index.html`;
+  site.memo.startItem(page.path);
+  const locals = await localsOf(site, page);
+  async function write(): Promise<string> {
+    const bytes = await renderTemplate(locals);
+    output.write(path, bytes);
+    return digestOf(bytes);
+  }
+  if (!page.isSelfContained) return void (await write());
+  const parts = Object.entries(locals.view as object).map(([name, part]) => [name, keyOf(part)]);
+  await site.memo.get([page, locals.root, keyOf(locals.frame), parts], write, (digest) => output.keep(path, digest));
+}
+
+const keys = new WeakMap<object, string>();
+
+/** One skill is in many views, and is hashed once. */
+function keyOf(part: unknown): unknown {
+  if (Array.isArray(part)) return part.map(keyOf);
+  if (typeof part !== "object" || part === null) return part;
+  const key = keys.get(part) ?? entryName(part);
+  keys.set(part, key);
+  return key;
+}
