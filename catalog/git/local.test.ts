@@ -28,6 +28,11 @@ test("a hook's GIT_DIR does not point git at another repository", async () => {
   expect(await runGit(repository, ["ls-files"])).toBe("file\n");
 });
 
+test("a command that prints nothing is not waited for", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  expect(await runGit(repository, ["ls-files", "--others"]).finally(vi.useRealTimers)).toBe("");
+});
+
 test.runIf(process.platform !== "win32")("the output of a git that was killed is not taken for an answer", async () => {
   vi.stubEnv("PATH", folderOf({ git: { text: "#!/bin/sh\necho half; kill -9 $$\n", executable: true } }));
   await expect(runGit(repository, ["ls-files"])).rejects.toThrow("git was killed");

@@ -20,6 +20,8 @@ export interface Past {
   /** The same skills, with their dates and past releases. Hidden releases are still among them. */
   skills: Skill[];
   locators: [digest: string, FileLocation][];
+  /** Each folder that a skill has left, and the name that it last had there. */
+  formerFolders: { path: string; name: string }[];
 }
 
 export interface HistoryContext {
@@ -64,7 +66,11 @@ export async function findReleases(
       releases: releases.length > 0 ? releases : undefined,
     });
   }
-  return { skills: dated, locators: [...skillOf.keys()].flatMap((past) => completed(past).locators) };
+  return {
+    skills: dated,
+    locators: [...skillOf.keys()].flatMap((past) => completed(past).locators),
+    formerFolders: ended.map(({ history, name }) => ({ path: history.path, name })),
+  };
 }
 
 /** Every state that these skills have been in, with a version or without, published or not. */

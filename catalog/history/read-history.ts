@@ -42,7 +42,7 @@ export async function readPast(
   history: History,
   context: Pick<HistoryContext, "config" | "rules" | "checks" | "published">,
 ): Promise<Past & { hasHistory: boolean; warnings: string[] }> {
-  if (!history.git) return { skills, locators: [], hasHistory: false, warnings: history.warnings };
+  if (!history.git) return { skills, locators: [], formerFolders: [], hasHistory: false, warnings: history.warnings };
   const past = await findReleases(skills, { ...history, ...context }, history.range);
   return { ...past, hasHistory: history.range !== undefined, warnings: [] };
 }

@@ -1,6 +1,6 @@
 // Resolves `metadata.requires` in one catalog.
 import type { Skill } from "../../schema/manifest.ts";
-import { splitReference } from "../../schema/names.ts";
+import { nameOf, splitReference } from "../../schema/names.ts";
 import { UserError } from "../base/errors.ts";
 import { joinPath } from "../base/paths.ts";
 import { shortenForMessage } from "../base/text.ts";
@@ -22,6 +22,11 @@ export interface Requirement {
   skill?: Skill;
   /** Why no release does. */
   problem?: string;
+}
+
+/** The name of the skill that a requirement means, without its plugin, scope or range. */
+export function requiredNameOf(written: string): string {
+  return nameOf(splitReference(written).id.replace(":", "/")).toLowerCase().replace(/^\$/, "");
 }
 
 /** What one skill requires itself, each met by the best release in its range. */

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { digestOf } from "../../catalog/base/digest.ts";
@@ -38,6 +38,8 @@ test("the cache changes no answer: a rebuilt site has the same bytes as a cold b
       "tides/run.py": { text: "print(1)", executable: true },
       "knots/SKILL.md": skillMd("knots", { body: "A hitch." }),
     },
+    { "knots/SKILL.md": skillMd("knots", { extra: "metadata: { requires: tides }" }) },
+    { "skillquay.yaml": "history: all\ntitle: Harbour\npacks: { sea: { skills: [tides] } }" },
     { "skillquay.yaml": "history: all\nexclude: [knots/, notes.md]\nwithdrawn: { tides@1: Wrong. }" },
   ]) {
     writeFiles(source, edit);
@@ -46,6 +48,15 @@ test("the cache changes no answer: a rebuilt site has the same bytes as a cold b
     expect(warm).not.toEqual(before);
     before = warm;
   }
+});
+
+test("a rebuild writes again a page that was changed or deleted in the output folder", async () => {
+  const source = repositoryOf({ "tides/SKILL.md": skillMd("tides"), "knots/SKILL.md": skillMd("knots") });
+  const [out, cache] = [tempFolder(), tempFolder()];
+  const before = await build(source, out, cache);
+  writeFiles(out, { "skills/tides/index.html": "Damaged.", "skills/tides/stray.txt": "" });
+  rmSync(join(out, "skills/knots/index.html"));
+  expect(await build(source, out, cache)).toEqual(before);
 });
 
 test("a commit leaves the pages of the other skills as they were", async () => {

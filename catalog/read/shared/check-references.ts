@@ -1,6 +1,6 @@
 import type { Finding } from "../../../schema/finding.ts";
-import { nameOf, splitReference } from "../../../schema/names.ts";
 import { baseName, isWithin, joinPath, pathBelow } from "../../base/paths.ts";
+import { requiredNameOf } from "../../model/requirements.ts";
 import { collect } from "../lint-rules/run-rules.ts";
 import type { SkillRule } from "../lint-rules/skill-rule.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
@@ -62,6 +62,5 @@ function isInRequiredSkill(
   const { requires } = skill.release;
   if (!requires || status !== "outside" || path === undefined) return false;
   const folder = published.skillFolderOf(joinPath(path, "file"));
-  const required = requires.map((written) => nameOf(splitReference(written).id.replace(":", "/")));
-  return folder !== undefined && required.includes(baseName(folder));
+  return folder !== undefined && requires.map(requiredNameOf).includes(baseName(folder));
 }

@@ -51,6 +51,28 @@ test("past releases are fetched without the rest of the repository", async () =>
   expect([project.lock().skills.tiny.version, fetchedBytes() < LARGE]).toEqual(["1.0", true]);
 });
 
+test("history, renames, withdrawals and requirements fetch no file of a skill that they do not concern", async () => {
+  const requiring = (version) =>
+    skill("skills/tiny", { extra: `metadata: { version: "${version}", requires: knots }` });
+  const repository = monorepoOf(
+    { ...large(), ...requiring("1.0"), ...skill("skills/knots"), ...skill("skills/bad", { version: "1.0" }) },
+    { ...large(), ...requiring("2.0"), ...skill("skills/bad", { version: "2.0" }) },
+    { "skillquay.yaml": "history: all\nrenames: { hitches: knots }\nwithdrawn: { bad@1.0: Wrong. }\n" },
+  );
+  const project = projectOf();
+  await project.install("tiny@1.0", { from: urlOf(repository) });
+  const { skills } = project.lock();
+  expect([Object.keys(skills), skills.tiny.version, fetchedBytes() < LARGE]).toEqual([["knots", "tiny"], "1.0", true]);
+});
+
+test("a copy under another name is refused when its original is withdrawn", async () => {
+  const nameless = "---\ndescription: Reads tide tables.\n---\nLook it up.\n";
+  const files = { "original/SKILL.md": nameless, "copy/SKILL.md": nameless, ...large() };
+  const repository = monorepoOf({ ...files, "skillquay.yaml": "withdrawn: { original: Wrong. }\n" });
+  expect(await projectOf().install("copy", { from: urlOf(repository) })).toMatch(/withdrawn: Wrong/);
+  expect(fetchedBytes()).toBeLessThan(LARGE);
+});
+
 describe("a partial clone gives what a full one gives", () => {
   const zip = (files) => Buffer.from(zipSync(Object.fromEntries(files.map((name) => [name, Buffer.from(name)]))));
   const files = {

@@ -14,7 +14,7 @@ import { packOf } from "../../model/plugins/plugins.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { loadTree } from "../../read/load-tree.ts";
-import { readTree } from "../../read/read-tree.ts";
+import { type ReadOptions, readTree } from "../../read/read-tree.ts";
 import { upstreamOf } from "../../read/upstream.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { OpenOptions } from "../source.ts";
@@ -38,21 +38,23 @@ export async function readSource(
   const checks = { policy, rules: lintRules.filter((rule) => policy.severityOf(rule) !== "off") };
   const paths = subfolder ? pathsInSubfolder(config, published, subfolder) : config.paths;
   const onRead = (done: number, total: number) => onProgress?.("Reading", done, total);
-  const [history, reading] = await Promise.all([
-    readHistory(request, config),
-    readNeeded(request, { config, rules }, (select) =>
+  const pendingHistory = readHistory(request, config);
+  async function read(select?: ReadOptions["select"]) {
+    const [history, reading] = await Promise.all([
+      pendingHistory,
       readTree(published, { ...checks, subfolder, config, paths, select, onProgress: onRead }),
-    ),
-  ]);
-  const { skills, omissions } = assignOmissions(reading, published);
-  const present = skills
-    .map((skill) => ({
-      ...skill,
-      uncommitted: isUncommitted(skill, git) || undefined,
-      upstream: upstreamOf(skill, vendored.get(skill.path)),
-    }))
-    .sort((a, b) => compareText(a.id, b.id));
-  const past = await readPast(present, history, { config, rules, published, checks });
+    ]);
+    const { skills, omissions } = assignOmissions(reading, published);
+    const present = skills
+      .map((skill) => ({
+        ...skill,
+        uncommitted: isUncommitted(skill, git) || undefined,
+        upstream: upstreamOf(skill, vendored.get(skill.path)),
+      }))
+      .sort((a, b) => compareText(a.id, b.id));
+    return { reading, omissions, ...(await readPast(present, history, { config, rules, published, checks })) };
+  }
+  const { reading, omissions, ...past } = await readNeeded(request.only, { config, rules }, read);
   const extras = await readLogoAndUsage(published, config);
   warnings.push(...past.warnings, ...extras.warnings);
 
@@ -81,10 +83,10 @@ export async function readSource(
   };
   const manifest = hideReleases(whole, withdrawals, (warning) => warnings.push(warning));
   const served = new Set([manifest.logo?.digest, ...manifest.skills.flatMap(digestsOfFilesIn)]);
-  const hasSkills = present.length + reading.unreadable.length > 0;
+  const hasSkills = past.skills.length + reading.unreadable.length > 0;
   return {
     manifest,
-    config: { ...(subfolder ? configOfSubfolder(config, present) : config), ...identity, sources: [] },
+    config: { ...(subfolder ? configOfSubfolder(config, past.skills) : config), ...identity, sources: [] },
     hasSources: !subfolder && config.sources.length > 0,
     hasSkills,
     hidesAll: !hasSkills && skillPaths.some((path) => isWithin(path, subfolder ?? "")),

@@ -1,0 +1,85 @@
+import { rmSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { folderOf, skillMd, tempFolder, writeFiles } from "../../test/support/files.ts";
+import { plantedToken } from "../../test/support/secrets.ts";
+import { lintTree } from "../lint/lint-source.ts";
+import { listFolder } from "../tree/disk.ts";
+import { lintPath } from "./gate.ts";
+
+/** Makes every file old enough for its stamp to be trusted. */
+const waitAMinute = () => vi.setSystemTime(Date.now() + 60_000);
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllEnvs();
+});
+
+async function answerOf(folder, cache) {
+  vi.stubEnv("SKILLQUAY_CACHE_DIR", cache);
+  const { findings, skills, scores } = await lintPath(folder);
+  return { findings, skills, scores: await scores() };
+}
+
+test("the cache changes no answer: lint follows each edit that reaches a skill from outside it", async () => {
+  const body = "Follow [the style](../../style.md), and read `../../tools/run.md`.";
+  const alike = (name, steps) => skillMd(name, { description: "Ties knots. Use when mooring.", body: steps });
+  const folder = folderOf({
+    "plugin/skills/tides/SKILL.md": skillMd("tides", { body }),
+    "plugin/.claude-plugin/plugin.json": '{ "name": "sea" }',
+    "knots/SKILL.md": alike("knots", "Make a loop."),
+    "hitches/SKILL.md": skillMd("hitches", { body: "Make a loop." }),
+  });
+  const cache = tempFolder();
+  waitAMinute();
+  let before = await answerOf(folder, cache);
+  for (const edit of [
+    { "plugin/style.md": "Be brief.", "plugin/tools/run.md": "Wait." },
+    { "plugin/tools/run.md": "#!/bin/sh\n" },
+    { "plugin/style.md": plantedToken() },
+    { "skillquay.yaml": "exclude: [style.md]" },
+    { "skillquay.yaml": "exclude: [style.md]\nrules: { quality/broken-link: error }" },
+    { "skillquay.yaml": "exclude: [style.md, plugin.json]" },
+    { "hitches/SKILL.md": alike("hitches", "Make a loop.") },
+    { "hitches/SKILL.md": alike("hitches", "Pull it tight.") },
+  ]) {
+    writeFiles(folder, edit);
+    const warm = await answerOf(folder, cache);
+    expect(warm, JSON.stringify(edit)).toEqual(await answerOf(folder, tempFolder()));
+    expect(warm, JSON.stringify(edit)).not.toEqual(before);
+    before = warm;
+  }
+});
+
+const versionIn = async (tree) => (await lintTree(tree)).reading.skills[0]?.version;
+
+test("a skill whose files have the same stamps is not read again", async () => {
+  const folder = folderOf({ "tides/SKILL.md": skillMd("tides", { version: "1" }) });
+  const tree = await listFolder(folder);
+  waitAMinute();
+  await versionIn(tree);
+  rmSync(join(folder, "tides"), { recursive: true });
+  expect(await versionIn(tree)).toBe("1");
+});
+
+test("an edit within one tick of the file system's clock is seen", async () => {
+  const folder = folderOf({ "tides/SKILL.md": skillMd("tides", { version: "1" }) });
+  vi.setSystemTime(Date.now());
+  const tree = await listFolder(folder);
+  await versionIn(tree);
+  writeFiles(folder, { "tides/SKILL.md": skillMd("tides", { version: "2" }) });
+  expect(await versionIn(tree)).toBe("2");
+});
+
+test("an edit that keeps a file's size and modification time is seen", async () => {
+  const folder = folderOf({ "tides/SKILL.md": skillMd("tides", { version: "1" }) });
+  const file = join(folder, "tides/SKILL.md");
+  utimesSync(file, 1000, 1000);
+  waitAMinute();
+  await versionIn(await listFolder(folder));
+  const { ctimeMs } = statSync(file);
+  writeFiles(folder, { "tides/SKILL.md": skillMd("tides", { version: "2" }) });
+  do utimesSync(file, 1000, 1000);
+  while (statSync(file).ctimeMs === ctimeMs);
+  expect(await versionIn(await listFolder(folder))).toBe("2");
+});
