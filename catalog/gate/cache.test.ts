@@ -4,6 +4,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { folderOf, skillMd, tempFolder, writeFiles } from "../../test/support/files.ts";
 import { plantedToken } from "../../test/support/secrets.ts";
 import { lintTree } from "../lint/lint-source.ts";
+import { openTree } from "../sources/tree/open-tree.ts";
 import { listFolder } from "../tree/disk.ts";
 import { lintPath } from "./gate.ts";
 
@@ -51,24 +52,28 @@ test("the cache changes no answer: lint follows each edit that reaches a skill f
   }
 });
 
-const versionIn = async (tree) => (await lintTree(tree)).reading.skills[0]?.version;
+/** As lint reads it, and as a source does. */
+async function versionsIn(tree) {
+  const results = [(await lintTree(tree)).reading, (await openTree(tree, {}, {}, {})).manifest];
+  return results.map(({ skills }) => skills[0]?.version);
+}
 
 test("a skill whose files have the same stamps is not read again", async () => {
   const folder = folderOf({ "tides/SKILL.md": skillMd("tides", { version: "1" }) });
   const tree = await listFolder(folder);
   waitAMinute();
-  await versionIn(tree);
+  await versionsIn(tree);
   rmSync(join(folder, "tides"), { recursive: true });
-  expect(await versionIn(tree)).toBe("1");
+  expect(await versionsIn(tree)).toEqual(["1", "1"]);
 });
 
 test("an edit within one tick of the file system's clock is seen", async () => {
   const folder = folderOf({ "tides/SKILL.md": skillMd("tides", { version: "1" }) });
   vi.setSystemTime(Date.now());
   const tree = await listFolder(folder);
-  await versionIn(tree);
+  await versionsIn(tree);
   writeFiles(folder, { "tides/SKILL.md": skillMd("tides", { version: "2" }) });
-  expect(await versionIn(tree)).toBe("2");
+  expect(await versionsIn(tree)).toEqual(["2", "2"]);
 });
 
 test("an edit that keeps a file's size and modification time is seen", async () => {
@@ -76,10 +81,10 @@ test("an edit that keeps a file's size and modification time is seen", async () 
   const file = join(folder, "tides/SKILL.md");
   utimesSync(file, 1000, 1000);
   waitAMinute();
-  await versionIn(await listFolder(folder));
+  await versionsIn(await listFolder(folder));
   const { ctimeMs } = statSync(file);
   writeFiles(folder, { "tides/SKILL.md": skillMd("tides", { version: "2" }) });
   do utimesSync(file, 1000, 1000);
   while (statSync(file).ctimeMs === ctimeMs);
-  expect(await versionIn(await listFolder(folder))).toBe("2");
+  expect(await versionsIn(await listFolder(folder))).toEqual(["2", "2"]);
 });

@@ -2,6 +2,7 @@ import type { Finding } from "../../../schema/finding.ts";
 import { limits } from "../../../schema/limits.ts";
 import { describeError } from "../../base/errors.ts";
 import { baseName, joinPath } from "../../base/paths.ts";
+import { isLfsPointer, MAX_POINTER_BYTES } from "../../git/lfs.ts";
 import { findingOf } from "../../model/finding.ts";
 import { isMarker } from "../../model/markers.ts";
 import { IGNORED, type PathCheck } from "../../model/publishing/published.ts";
@@ -12,9 +13,6 @@ import { PublishedTree } from "../publishing/published-tree.ts";
 import { readRules } from "../publishing/read-rules.ts";
 import { type Candidate, discover } from "./in-folders.ts";
 import { limitPassed } from "./skill-files.ts";
-
-const LFS_POINTER = "version https://git-lfs";
-const MAX_POINTER = 1024;
 
 /** The skills in an archive, found as in any other tree. An archive that holds none is ignored. */
 export async function discoverArchive(
@@ -31,7 +29,8 @@ export async function discoverArchive(
     /\.skill$/i.test(file.path) ? refuse(reason) : { candidates: [], findings: [unopenedFinding(file, reason)] };
   if (tooLarge && file.size > limits.skillBytes && !("file" in file.locator)) return passOver(tooLarge);
   try {
-    if (await isLfsPointer(file)) return passOver("it is a Git LFS pointer, and git sources do not fetch LFS content");
+    if (file.size < MAX_POINTER_BYTES && isLfsPointer(await readOne(file.locator)))
+      return passOver("it is a Git LFS pointer, and git sources do not fetch LFS content");
     const names = await namesInArchive(file.locator);
     if (!names.some((name) => isMarker(baseName(name)) && whyHidden(file.path, name)?.cause !== "excluded")) {
       const inner = names.some((name) => /\.skill$/i.test(name));
@@ -69,10 +68,6 @@ function unopenedFinding({ path }: TreeFile, reason: string): Finding {
   const hint = 'If it holds a skill, unpack it. If not, add it to "exclude" in skillquay.yaml.';
   const omission = `it was not opened to look for skills, since ${reason}`;
   return findingOf(leftOut, { file: path, message: `This archive is not opened: ${reason}.`, hint, omission });
-}
-
-async function isLfsPointer({ size, locator }: TreeFile): Promise<boolean> {
-  return size < MAX_POINTER && Buffer.from(await readOne(locator)).includes(LFS_POINTER);
 }
 
 function innerArchiveFinding({ path }: TreeFile): Finding {

@@ -7,7 +7,8 @@ import type { SkillRule } from "./skill-rule.ts";
 
 /** A file can have millions of one fault. No rule looks further than this. */
 export const MAX_HITS = 2000;
-const MAX_FOR_A_FILE = 10;
+/** Findings of one rule. */
+export const MAX_FOR_A_FILE = 10;
 
 export function checkSkill(skill: OpenSkill, rules: readonly SkillRule[]): Finding[] {
   const findings = checkFiles(skill.files, rules);

@@ -5,6 +5,7 @@ import type { Content } from "../../../schema/manifest.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ContentError, describeError } from "../../base/errors.ts";
 import { pathBelow } from "../../base/paths.ts";
+import { detached } from "../../base/text.ts";
 import { derivedJson } from "../../cache/derived.ts";
 import { resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
@@ -12,6 +13,7 @@ import type { HistoryRequest } from "../../history/read-history.ts";
 import type { RuleOptions } from "../../read/publishing/read-rules.ts";
 import { listCommit } from "../../tree/commit.ts";
 import { readLocations } from "../../tree/read-files.ts";
+import { isSettled } from "../../tree/stamp.ts";
 import type { FileLocation, Tree } from "../../tree/tree.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
 import { catalogOfTree } from "./find-root.ts";
@@ -97,14 +99,16 @@ export async function openTree(
     const from = request.history ?? config.history;
     return git && from !== undefined && isMovable(from) ? resolveCommit(git.repository, from) : undefined;
   };
+  async function readAnew() {
+    // A warm start loads no parser and no rule.
+    const { readSource } = await import("./read-source.ts");
+    const read = await readSource(tree, request, options.onProgress);
+    return { read, start: await startOf(read) };
+  }
+  const canCache = [...tree.files, ...tree.ruleFiles].every(({ stamp }) => !stamp || isSettled(stamp));
   const derive = (...inputs: unknown[]) =>
-    derivedJson([tree, request, isShallow, ...inputs], async () => {
-      // A warm start loads no parser and no rule.
-      const { readSource } = await import("./read-source.ts");
-      const read = await readSource(tree, request, options.onProgress);
-      return { read, start: await startOf(read) };
-    });
-  // Neither does moving the tag that history starts at.
+    canCache ? derivedJson([tree, request, isShallow, ...inputs], readAnew) : readAnew().then(detached);
+  // Moving the tag that history starts at changes no file and no commit either.
   const cached = await derive();
   const start = await startOf(cached.read);
   const { locators, config, hasSources, ...source } = (start === cached.start ? cached : await derive(start)).read;

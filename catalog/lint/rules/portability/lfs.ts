@@ -1,8 +1,6 @@
+import { isLfsPointer } from "../../../git/lfs.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
 import type { Rule } from "../../rule.ts";
-
-const POINTER = /^version https:\/\/git-lfs\S+\n(.+\n)*oid sha256:[0-9a-f]{64}\n/;
-const MAX_POINTER = 1024;
 
 const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 2048\n`;
 
@@ -18,7 +16,7 @@ export const lfs: Rule = {
     passes: [withFiles({ "lfs.md": `A pointer looks like this:\n\n${pointer}` })],
   }),
   *checkFile(file) {
-    const isPointer = file.bytes.length < MAX_POINTER && POINTER.test(file.text);
+    const isPointer = isLfsPointer(file.bytes);
     if (!isPointer && !file.lfs) return;
     yield {
       file: file.sourcePath,

@@ -1,6 +1,7 @@
 import { groupBy } from "../../../base/collections.ts";
 import type { Problem } from "../../../model/finding.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
+import { MAX_FOR_A_FILE } from "../../../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
 import type { OpenSkill } from "../../../read/open-skill.ts";
 import { readSettings } from "../../capabilities/settings.ts";
@@ -29,8 +30,6 @@ export const hooksAndServers: Rule = {
   checkSkill: problemsAmong,
   checkPlugin: problemsAmong,
 };
-
-const MAX_FOR_A_FILE = 10;
 
 function problemsAmong(subject: OpenSkill | OpenPlugin): Problem[] {
   const { files } = subject;

@@ -6,13 +6,13 @@ import { isWithin } from "../../../base/paths.ts";
 import { positionAt } from "../../../base/text.ts";
 import type { Problem } from "../../../model/finding.ts";
 import { inPlugin } from "../../../read/lint-rules/examples.ts";
+import { MAX_FOR_A_FILE } from "../../../read/lint-rules/run-rules.ts";
 import { localFoldersOf, type PluginFile, pathIn } from "../../../read/plugins/declarations.ts";
 import { listIn, objectIn, textIn } from "../../../read/plugins/json-files.ts";
 import type { PublishedTree } from "../../../read/publishing/published-tree.ts";
 import { quote } from "../../quote.ts";
 import type { Rule } from "../../rule.ts";
 
-const MAX_FOR_A_FILE = 10;
 const STANDARD = '"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"';
 
 const withManifest = (text: string, file = ".claude-plugin/plugin.json") =>
