@@ -53,18 +53,14 @@ async function lintTarget(target: Target, { base, prepare }: GateOptions): Promi
   const tree = await listFolder(target.root);
   if (base === undefined) return runGate(target, tree);
   const { baseOfWorkingTree } = await import("./change/base.ts");
-  return runGate(target, tree, baseOfWorkingTree(target.root, tree, base));
+  return runGate(target, tree, await baseOfWorkingTree(target.root, tree, base));
 }
 
 /** Lints one state of a catalog: as a whole, or as a change to a base. */
-export async function runGate(
-  { root, within, isPreview }: Target,
-  tree: Tree,
-  pendingBase?: Base | Promise<Base>,
-): Promise<Report> {
+export async function runGate({ root, within, isPreview }: Target, tree: Tree, base?: Base): Promise<Report> {
   const addPast: AddPast = async (named, loaded) =>
     named.length === 0 ? named : (await import("../history/with-all-states.ts")).withAllStates(root, named, loaded);
-  const [linted, base] = await Promise.all([lintTree(tree, { isPreview, addPast }), pendingBase]);
+  const linted = await lintTree(tree, { isPreview, addPast });
   const skills = [...linted.reading.skills, ...linted.reading.withheld].filter((skill) => overlaps(skill, within));
   // A link can bring a skill files from elsewhere.
   const own = skills.filter(({ path }) => isWithin(path, within)).flatMap(({ findings = [] }) => findings);
