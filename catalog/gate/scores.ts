@@ -2,6 +2,7 @@ import type { Skill } from "../../schema/manifest.ts";
 import { inBatches } from "../base/collections.ts";
 import { Memo } from "../cache/memo.ts";
 import { capabilitiesOf } from "../lint/capabilities/index.ts";
+import type { Subject } from "../lint/capabilities/kinds.ts";
 import { type SafetyScore, safetyScore } from "../lint/score.ts";
 import { sharedDigestOf } from "../model/shared-files.ts";
 import { type FileReader, readSkills, sizeWithShared } from "../read/read-again.ts";
@@ -14,20 +15,16 @@ export async function scoresOf(skills: Skill[], read: FileReader): Promise<Map<s
   const scores = new Map<string, SafetyScore>();
   const memo = new Memo("scores");
   for (const batch of inBatches(skills, sizeWithShared, BATCH_BYTES)) {
-    let files: Awaited<ReturnType<typeof readSkills>> | undefined;
+    let filesBySkill: Map<Skill, Subject["files"]> | undefined;
     for (const skill of batch) {
       const { id, entry, digest, findings = [] } = skill;
       memo.startItem(id);
-      const score = await memo.get(
-        [digest, sharedDigestOf(skill), entry, findings.map(({ rule, severity }) => [rule, severity])],
-        async () => {
-          files ??= await readSkills(batch, read);
-          return safetyScore(
-            findings,
-            capabilitiesOf({ entry, files: files.get(skill) ?? [] }, { onlyWhatRuns: true }),
-          );
-        },
-      );
+      const rules = findings.map(({ rule, severity }) => [rule, severity]);
+      const score = await memo.get([digest, sharedDigestOf(skill), entry, rules], async () => {
+        filesBySkill ??= await readSkills(batch, read);
+        const files = filesBySkill.get(skill) ?? [];
+        return safetyScore(findings, capabilitiesOf({ entry, files }, { onlyWhatRuns: true }));
+      });
       scores.set(id, score);
     }
   }

@@ -9,7 +9,7 @@ import type { ReadResult } from "./read-tree.ts";
 
 export type FileReader = (files: readonly SkillFile[]) => Promise<WithBytes<SkillFile>[]>;
 
-/** Reads again the files of skills that were read, withheld ones included. */
+/** A reading keeps no bytes. This gets them again for any of its skills, withheld ones included. */
 export function readerOf({ locators }: ReadResult): FileReader {
   return async (files) => {
     const contents = await readLocations(files.map(({ digest }) => locators.get(digest) as FileLocation));

@@ -39,21 +39,21 @@ export async function* readRecords(
     if (cacheAs && path !== previousPath) memo.startItem(path);
     previousPath = path;
 
+    // Stamps lead to digests, and digests to the record. So a fresh checkout, whose stamps are new, is only hashed.
     const readContents = async () => contentsOf(await read());
     const contents = await (stamps ? memo.get(stamps, readContents, ({ refusal }) => !refusal) : readContents());
     const listing = candidate.files.map((file) => [file.path, file.sourcePath, file.executable, file.lfs]);
-    const where = [path, folderName, isNested, archive, marker];
+    const place = [path, folderName, isNested, archive, marker];
+    const inputs = [policy.digest, checks?.(candidate), place, findings, listing, contents];
     let fresh: Outcome | undefined;
-    const cached = await memo.get(
-      [policy.digest, checks?.(candidate), where, findings, listing, contents],
-      async () => {
-        const files = await read();
-        fresh = check(files, options);
-        const hasJustChanged = contentsOf(files).digests !== contents.digests;
-        // Its description may hold the secret for which it is withheld.
-        return hasJustChanged || fresh.record?.findings.some(isWithholding) ? undefined : fresh;
-      },
-    );
+    const cached = await memo.get(inputs, async () => {
+      const files = await read();
+      fresh = check(files, options);
+      // A file may have changed since its stamp was taken.
+      if (contentsOf(files).digests !== contents.digests) return undefined;
+      // Its description may hold the secret for which it is withheld.
+      return fresh.record?.findings.some(isWithholding) ? undefined : fresh;
+    });
     yield { ...((cached ?? fresh) as Outcome), candidate };
   }
   memo.save();
