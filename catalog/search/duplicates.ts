@@ -1,4 +1,4 @@
-import { chunksOf, wordsOf } from "./words.ts";
+import { Vocabulary } from "./vocabulary.ts";
 
 /** The share of their terms that two copies have in common, in the description and in the body. */
 const MIN_OVERLAP = 0.9;
@@ -7,7 +7,7 @@ const MAX_COMPARED = 32;
 
 /** Groups of near-identical skills, as skill numbers in `skills`. Each has two or more, in order. Needs no index. */
 export function nearDuplicates(skills: readonly { description: string; body: string }[]): number[][] {
-  const read = wordReader();
+  const read = termReader();
   const bodies: Uint16Array[] = [];
   function bodyOf(skillNumber: number): Uint16Array {
     bodies[skillNumber] ??= read(skills[skillNumber]?.body);
@@ -20,26 +20,16 @@ export function nearDuplicates(skills: readonly { description: string; body: str
 /** The numbers of the descriptions that are nearly the same as another, in order. No other skill can be a copy. */
 export function repeatedDescriptions(descriptions: readonly string[]): number[] {
   const repeated = new Set<number>();
-  groupCopies(descriptions.map(wordReader()), (first, second) => {
+  groupCopies(descriptions.map(termReader()), (first, second) => {
     repeated.add(first).add(second);
     return false;
   });
   return [...repeated].sort((a, b) => a - b);
 }
 
-/** Gives a number for each word of a text. Copies have the same words, so they need no stemming. */
-function wordReader(): (text?: string) => Uint16Array {
-  const numbers = new Map<string, number>();
-  const ofChunks = new Map<string, number[]>();
-  const numberOf = (word: string) => numbers.get(word) ?? numbers.set(word, numbers.size).size - 1;
-  return (text = "") => {
-    const words: number[] = [];
-    for (const chunk of chunksOf(text)) {
-      if (!ofChunks.has(chunk)) ofChunks.set(chunk, wordsOf(chunk).map(numberOf));
-      words.push(...(ofChunks.get(chunk) as number[]));
-    }
-    return new Uint16Array(words);
-  };
+function termReader(): (text?: string) => Uint16Array {
+  const vocabulary = new Vocabulary();
+  return (text = "") => new Uint16Array(vocabulary.read(text));
 }
 
 /**
