@@ -3,7 +3,8 @@ import { digestOf } from "../base/digest.ts";
 import { type Position, positionAt, unixTextOf } from "../base/text.ts";
 import type { ListedFile } from "./discover/skill-files.ts";
 import type { DocumentParts } from "./frontmatter/delimiters.ts";
-import { parseDocument, type SkillDocument, splitDocument } from "./frontmatter/parse.ts";
+import { splitDocument } from "./frontmatter/delimiters.ts";
+import { parseDocument, type SkillDocument } from "./frontmatter/parse.ts";
 
 /** A skill's file with its bytes in memory. */
 export class OpenFile {

@@ -1,5 +1,5 @@
 import { withUnixNewlines } from "../../catalog/base/text.ts";
-import { splitDocument } from "../../catalog/read/frontmatter/parse.ts";
+import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 
 /** What serves to find, credit or mark a skill. An agent that has loaded it has no more use for these. */
 const CATALOG_KEYS = new Set([

@@ -1,6 +1,6 @@
 import { baseName } from "../../catalog/base/paths.ts";
 import { isText, unixTextOf } from "../../catalog/base/text.ts";
-import { splitDocument } from "../../catalog/read/frontmatter/parse.ts";
+import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { imageSource } from "../content/images.ts";
 import { releasesOf } from "../content/releases.ts";

@@ -5,7 +5,7 @@ import type { Capabilities } from "../../catalog/lint/capabilities/kinds.ts";
 import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
 import { entryOf } from "../../catalog/model/catalog.ts";
 import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
-import { splitDocument } from "../../catalog/read/frontmatter/parse.ts";
+import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { releasesOf } from "../content/releases.ts";

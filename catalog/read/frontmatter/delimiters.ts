@@ -20,8 +20,8 @@ const INDENTED_CLOSING = /^[ \t]*-{3,}[ \t]*$\n?/m;
 const UNOPENED = /^(?:name|description):.*\n(?:.+\n){0,100}?---/;
 const EXACT = /^---[ \t]*\n?$/;
 
-/** Finds the frontmatter however its delimiters were mistyped. `text` has `\n` line ends. */
-export function splitLeniently(text: string): DocumentParts {
+/** Finds the frontmatter, however its delimiters were mistyped, and does not parse it. `text` has `\n` line ends. */
+export function splitDocument(text: string): DocumentParts {
   const opening = findOpening(text);
   if (!opening) return { body: text, bodyOffset: 0, flaw: "missing" };
 

@@ -3,7 +3,7 @@ import { formatBytes, limits } from "../../../schema/limits.ts";
 import { positionAt, withUnixNewlines } from "../../base/text.ts";
 import type { YamlBlock, YamlProblem } from "../yaml/block.ts";
 import { parseLeniently } from "../yaml/lenient.ts";
-import { type DocumentParts, endsEarlier, splitLeniently } from "./delimiters.ts";
+import { type DocumentParts, endsEarlier, splitDocument } from "./delimiters.ts";
 
 export interface SkillDocument extends DocumentParts {
   frontmatter?: YamlBlock;
@@ -16,25 +16,20 @@ export interface SkillDocument extends DocumentParts {
 const MAX_HEAD = 8192;
 const MAX_BLANK_LINES = 1000;
 
-/** Finds the frontmatter and the body, and parses neither. `text` has `\n` line ends. */
-export function splitDocument(text: string): DocumentParts {
-  return readWellFormed(text, () => ({})) ?? splitLeniently(text);
-}
-
 export function parseDocument(text: string): SkillDocument {
-  const wellFormed = readWellFormed(text, (block) => parseBlock(block, 1));
+  const wellFormed = readWellFormed(text);
   if (wellFormed) return wellFormed;
-  const parts = splitLeniently(text);
+  const parts = splitDocument(text);
   return { ...parts, ...(parts.block && parseBlock(parts.block.text, positionAt(text, parts.block.offset).line - 1)) };
 }
 
 /** Undefined unless the file opens with a block between two lines of exactly three dashes. */
-function readWellFormed(text: string, parse: (block: string) => object): SkillDocument | undefined {
+function readWellFormed(text: string): SkillDocument | undefined {
   // This also keeps gray-matter from running a block that opens with ---js.
   if (!text.startsWith("---\n")) return undefined;
   const blockOf = (raw: string) => `${raw}\n`.slice("\n".length);
   const head = text.slice(0, Math.min(MAX_HEAD, text.indexOf("\n---\n") + "\n---\n".length));
-  const file = matter(head, { engines: { yaml: (raw) => parse(blockOf(raw)) } });
+  const file = matter(head, { engines: { yaml: (raw) => parseBlock(blockOf(raw), 1) } });
   const block = { text: blockOf(file.matter), offset: "---\n".length };
   const end = block.offset + block.text.length;
   // gray-matter accepts `---foo` as a closing line, and no closing line at all.
