@@ -74,9 +74,11 @@ const instructions = new WeakMap<Catalog, string>();
 
 /** They need the search index. Without it skills can still be loaded, and a search says what is wrong. */
 async function instructionsOf(live: LiveView, { onWarning }: ServerOptions): Promise<string | undefined> {
+  // Over HTTP this is asked for every request.
+  if (instructions.has(live.current)) return instructions.get(live.current);
   try {
     return await live.use(async (catalog) => {
-      if (!instructions.has(catalog)) instructions.set(catalog, await serverInstructions(catalog));
+      instructions.set(catalog, await serverInstructions(catalog));
       return instructions.get(catalog);
     });
   } catch (error) {
