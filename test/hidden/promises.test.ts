@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { submitSkill } from "../../catalog/authoring/submit.ts";
 import { openWorkspace } from "../../catalog/authoring/workspace.ts";
 import { digestOf } from "../../catalog/base/digest.ts";
@@ -158,6 +158,9 @@ async function submitted(checkout, root) {
 test.each(cases(2))(
   "the cache changes no answer: history $at, config $config",
   async (history) => {
+    // The cache does not trust the stamps of files that have only just been written.
+    vi.setSystemTime(Date.now() + 600_000);
+    onTestFinished(() => void vi.useRealTimers());
     const shared = process.env.SKILLQUAY_CACHE_DIR;
     const site = tempFolder();
     const manifest = { location: `${(await hostFolder(site)).url}manifest.json` };

@@ -10,8 +10,10 @@ writeFileSync(
   join(scratch, "gitconfig"),
   "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n",
 );
+// No test needs their certificates either, which Node would load each time that it starts.
 for (const name of Object.keys(process.env)) {
-  if (/^(SKILLQUAY_|GIT_|GITHUB_|PORT$)|^(https?|all|no)_proxy$/i.test(name)) delete process.env[name];
+  if (/^(SKILLQUAY_|GIT_|GITHUB_|PORT$|NODE_EXTRA_CA_CERTS$)|^(https?|all|no)_proxy$/i.test(name))
+    delete process.env[name];
 }
 Object.assign(process.env, {
   TEST_SCRATCH: scratch,
