@@ -2,9 +2,6 @@ import type { SkillFile } from "../../schema/manifest.ts";
 import { digestOf } from "../base/digest.ts";
 import { type Position, positionAt, unixTextOf } from "../base/text.ts";
 import type { ListedFile } from "./discover/skill-files.ts";
-import type { DocumentParts } from "./frontmatter/delimiters.ts";
-import { splitDocument } from "./frontmatter/delimiters.ts";
-import { parseDocument, type SkillDocument } from "./frontmatter/parse.ts";
 
 /** A skill's file with its bytes in memory. */
 export class OpenFile {
@@ -17,7 +14,6 @@ export class OpenFile {
   readonly digest: string;
   readonly lfs: boolean;
   #text: string | undefined;
-  #document: SkillDocument | undefined;
 
   constructor(file: Pick<ListedFile, "path" | "sourcePath" | "executable" | "lfs">, bytes: Uint8Array) {
     this.path = file.path;
@@ -32,17 +28,6 @@ export class OpenFile {
   get text(): string {
     this.#text ??= unixTextOf(this.bytes);
     return this.#text;
-  }
-
-  /** Its frontmatter and body, parsed on first use. */
-  get document(): SkillDocument {
-    this.#document ??= parseDocument(this.text);
-    return this.#document;
-  }
-
-  /** Where they are, which takes no parsing. */
-  get parts(): DocumentParts {
-    return this.#document ?? splitDocument(this.text);
   }
 
   /** The place of an offset into `text`, ready to spread into a problem. */

@@ -10,7 +10,7 @@ import { readLocations } from "../tree/read-files.ts";
 import { type Candidate, instructionsTooLong } from "./discover/in-folders.ts";
 import { fieldsOf, nameFor, type SkillFields } from "./frontmatter/fields.ts";
 import { documentFindings } from "./frontmatter/findings.ts";
-import type { SkillDocument } from "./frontmatter/parse.ts";
+import { parseDocument, type SkillDocument } from "./frontmatter/parse.ts";
 import { readSidecar, type Sidecar } from "./frontmatter/sidecar.ts";
 import { leftOut, unreadable } from "./lint-rules/reader-rules.ts";
 import { OpenFile } from "./open-file.ts";
@@ -84,7 +84,7 @@ export function openSkill(candidate: Candidate, files: OpenFile[]): OpenResult {
       findings,
     );
   }
-  const { document } = entry;
+  const document = parseDocument(entry.text);
   if (document.refusal) return refuse(candidate, document.refusal, findings);
   if (skillFile?.path === "skill.md" && document.flaw === "missing" && !sidecar) {
     return passOver(candidate, "skill.md has no frontmatter, so it is taken for a page about skills");

@@ -5,6 +5,7 @@ import { baseName } from "../../base/paths.ts";
 import { isPlainUtf8, type Position, positionAt, positionsIn, withUnixNewlines } from "../../base/text.ts";
 import type { Problem } from "../../model/finding.ts";
 import { isSidecar } from "../../model/markers.ts";
+import { splitDocument } from "../../read/frontmatter/delimiters.ts";
 import { sidecarYaml } from "../../read/frontmatter/sidecar.ts";
 import { MAX_HITS } from "../../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../../read/open-file.ts";
@@ -81,9 +82,9 @@ function withoutStrayBytes(bytes: Uint8Array): string {
 function escapedValues(file: OpenFile): View[] {
   // Any file can be the instructions that a side-car names.
   const isSmallSidecar = isSidecar(baseName(file.path)) && file.bytes.length <= limits.frontmatterBytes;
-  const block = isSmallSidecar ? { text: sidecarYaml(file), offset: 0 } : file.parts.block;
+  const block = isSmallSidecar ? { text: sidecarYaml(file), offset: 0 } : splitDocument(file.text).block;
   if (!block || block.text.length > limits.frontmatterBytes || !/\\[uUx\n]/.test(block.text)) return [];
-  const yaml = isSmallSidecar ? parseLeniently(block.text).yaml : file.document.frontmatter;
+  const { yaml } = parseLeniently(block.text);
   if (!yaml) return [];
   const linesBefore = positionAt(file.text, block.offset).line - 1;
   const views: View[] = [];

@@ -1,4 +1,4 @@
-import type { OpenFile } from "../open-file.ts";
+import { splitDocument } from "../frontmatter/delimiters.ts";
 
 export type MarkdownContext = "prose" | "frontmatter" | "fence" | "inline code" | "comment";
 
@@ -7,12 +7,12 @@ type Span = [start: number, end: number, context: MarkdownContext];
 const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+\.) +)?(`{3,}|~{3,})(.*)$/gm;
 const CODE_OR_COMMENT = /(?<!`)(`{1,3})(?!`)[^\n]{1,500}?(?<!`)\1(?!`)|<!--(?:(?!<!--)[\s\S]){0,2000}?-->/g;
 
-/** Says what each offset of a Markdown file lies in. It is quickest when the offsets rise. */
-export function contextsIn(file: OpenFile): (offset: number) => MarkdownContext {
+/** Says what each offset of a Markdown text lies in. It is quickest when the offsets rise. */
+export function contextsIn(text: string): (offset: number) => MarkdownContext {
   let spans: Span[] | undefined;
   let next = 0;
   return (offset) => {
-    spans ??= spansOutsideProse(file);
+    spans ??= spansOutsideProse(text);
     if (offset < (spans[next - 1]?.[1] ?? 0)) next = 0;
     while ((spans[next]?.[1] ?? Number.POSITIVE_INFINITY) <= offset) next++;
     const span = spans[next];
@@ -21,10 +21,10 @@ export function contextsIn(file: OpenFile): (offset: number) => MarkdownContext 
 }
 
 /** In order. A full Markdown parse would take longer than all the rest of lint. */
-function spansOutsideProse({ text, parts }: OpenFile): Span[] {
+function spansOutsideProse(text: string): Span[] {
   const spans: Span[] = [];
   let proseStart = 0;
-  for (const block of [[0, parts.bodyOffset, "frontmatter"] as Span, ...fencedBlocks(text)]) {
+  for (const block of [[0, splitDocument(text).bodyOffset, "frontmatter"] as Span, ...fencedBlocks(text)]) {
     for (const { 0: span, 1: ticks, index } of text.slice(proseStart, block[0]).matchAll(CODE_OR_COMMENT)) {
       spans.push([proseStart + index, proseStart + index + span.length, ticks ? "inline code" : "comment"]);
     }

@@ -49,7 +49,7 @@ export function referencesIn(file: OpenFile, { isInstructions = false, isThoroug
   if (file.bytes.length > limits.instructionsBytes || INERT.test(file.path) || !isText(file.bytes)) return [];
   const positionOf = positionsIn(file.text);
   const references = new Map<string, Reference>();
-  const found = isInstructions || isMarkdown(file.path) ? inMarkdown(file, isThorough) : inCode(file);
+  const found = isInstructions || isMarkdown(file.path) ? inMarkdown(file.text, isThorough) : inCode(file);
   for (const [{ offset, written, path, variable, namesNearby }, form] of found) {
     const key = form === "link" ? String(offset) : `${form} ${variable} ${path}`;
     if (references.has(key)) continue;
@@ -62,9 +62,8 @@ export function referencesIn(file: OpenFile, { isInstructions = false, isThoroug
 
 type Found = Generator<[WrittenPath & Pick<Reference, "namesNearby">, Reference["form"]]>;
 
-function* inMarkdown(file: OpenFile, isThorough: boolean): Found {
-  const { text } = file;
-  const contextAt = contextsIn(file);
+function* inMarkdown(text: string, isThorough: boolean): Found {
+  const contextAt = contextsIn(text);
   for (const link of linksIn(text)) if (contextAt(link.offset) === "prose") yield [link, "link"];
   for (const found of slashedPathsIn(text)) {
     const { offset, path, variable } = found;
