@@ -32,6 +32,9 @@ export function nameOf(id: string): string {
   return id.slice(id.lastIndexOf("/") + 1);
 }
 
+/** Names a pack where a skill has the same name. */
+export const PACK_PREFIX = "pack:";
+
 /** Splits `id@version`. The version may be a label or a semver range. */
 export function splitReference(reference: string): { id: string; version?: string } {
   const at = reference.indexOf("@");

@@ -62,9 +62,9 @@ export async function readObjects(repository: string, oids: readonly string[]): 
   return contents;
 }
 
+/** An object that a partial clone lacks has the size 0, so that it is fetched only if it is read. */
 export async function sizesOfObjects(repository: string, oids: readonly string[]): Promise<number[]> {
-  const sizes = await sizesOrNaN(repository, oids);
-  return sizes.some(Number.isNaN) ? stopAtMissing(repository, await missingAmong(repository, oids)) : sizes;
+  return (await sizesOrNaN(repository, oids)).map((size) => size || 0);
 }
 
 export async function missingAmong(repository: string, oids: readonly string[]): Promise<string[]> {

@@ -22,3 +22,13 @@ export function stopAtMissing(repository: string, missing: string[]): Promise<ne
   reading.stop(missing);
   return new Promise(() => {});
 }
+
+/** Goes on to the next item when one lacks a file, and stops after the last, so that one fetch serves them all. */
+export async function readEach<Item>(repository: string, items: Iterable<Item>, read: (item: Item) => Promise<void>) {
+  const missing: string[][] = [];
+  for (const item of items) {
+    const outcome = await untilMissing(repository, () => read(item));
+    if ("missing" in outcome) missing.push(outcome.missing);
+  }
+  if (missing.length > 0) await stopAtMissing(repository, missing.flat());
+}

@@ -32,6 +32,8 @@ export interface HistoryContext {
   checks: Checks;
   /** The present tree. Without it, past releases get no plugin and no shared files. */
   published?: PublishedTree;
+  /** The other skills are only dated. */
+  needsPast?(skill: Skill): boolean;
 }
 
 interface Traced {
@@ -47,14 +49,15 @@ export async function findReleases(
   context: HistoryContext,
   range?: PublishedRange,
 ): Promise<Past> {
-  const { timeline, published } = context;
+  const { timeline, published, needsPast = () => true } = context;
   const reader = await readerFor(context);
   const { traced, ended } = await traceLineages(skills, context.config, timeline, reader);
-  const labelled = range ? await lastOfEachVersion(traced, range, timeline, reader) : new Map<Skill, PastRelease[]>();
+  const wanted = traced.filter(({ skill }) => needsPast(skill));
+  const labelled = range ? await lastOfEachVersion(wanted, range, timeline, reader) : new Map<Skill, PastRelease[]>();
   const skillOf = new Map([...labelled].flatMap(([skill, releases]) => releases.map((past) => [past, skill] as const)));
   const whole = published && (await withPastSharedFiles(skillOf, { ...context, published, pastRules: reader.rules }));
   const completed = (past: PastRelease) => whole?.get(past) ?? past;
-  const firstCommits = new FirstCommits(timeline, context.git.repository, ended);
+  const firstCommits = new FirstCommits(timeline, ended);
 
   const dated: Skill[] = [];
   for (const { skill, names, lineage } of traced) {

@@ -14,15 +14,13 @@ const MAX_BYTES = 16 * 1024;
 
 export class FirstCommits {
   readonly #timeline: Timeline;
-  readonly #repository: string;
   readonly #byName: Map<string, PastRelease[]>;
   readonly #byEnd: Map<CommitIndex, PastRelease[]>;
   readonly #wordPairs = new Map<string, Set<string>>();
 
   /** `ended` has the last release of each history that is over. */
-  constructor(timeline: Timeline, repository: string, ended: readonly PastRelease[]) {
+  constructor(timeline: Timeline, ended: readonly PastRelease[]) {
     this.#timeline = timeline;
-    this.#repository = repository;
     this.#byName = groupBy(ended, ({ name }) => name);
     this.#byEnd = groupBy(ended, ({ history }) => history.endCommit);
   }
@@ -57,7 +55,7 @@ export class FirstCommits {
 
   async #read(oids: string[]): Promise<Set<string>[]> {
     const unread = oids.filter((oid) => oid && !this.#wordPairs.has(oid));
-    const contents = unread.length > 0 ? await readObjects(this.#repository, unread) : [];
+    const contents = unread.length > 0 ? await readObjects(this.#timeline.repository, unread) : [];
     for (const [index, bytes] of contents.entries()) this.#wordPairs.set(unread[index] as string, wordPairsOf(bytes));
     return oids.map((oid) => this.#wordPairs.get(oid) ?? new Set());
   }

@@ -40,7 +40,7 @@ export async function readHistory({ git, publishing, history }: HistoryRequest, 
 export async function readPast(
   skills: Skill[],
   history: History,
-  context: Pick<HistoryContext, "config" | "rules" | "checks" | "published">,
+  context: Pick<HistoryContext, "config" | "rules" | "checks" | "published" | "needsPast">,
 ): Promise<Past & { hasHistory: boolean; warnings: string[] }> {
   if (!history.git) return { skills, locators: [], formerFolders: [], hasHistory: false, warnings: history.warnings };
   const past = await findReleases(skills, { ...history, ...context }, history.range);

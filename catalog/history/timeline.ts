@@ -20,7 +20,7 @@ interface Change {
 /** Every state of every path on first-parent history, held in memory so that git is asked only once. */
 export class Timeline {
   readonly commits: readonly LoggedCommit[];
-  readonly #repository: string;
+  readonly repository: string;
   readonly #changes = new Map<string, Change[]>();
   /** For each folder, every path that was ever below it. */
   readonly #below = new Map<string, string[]>();
@@ -34,7 +34,7 @@ export class Timeline {
   }
 
   private constructor(repository: string, commits: LoggedCommit[]) {
-    this.#repository = repository;
+    this.repository = repository;
     this.commits = commits;
     for (const [time, { changes }] of commits.entries()) {
       for (const { path, mode, oid } of changes) {
@@ -103,7 +103,7 @@ export class Timeline {
       for (const { path, mode, oid } of listing) {
         const target = mode === GIT_MODE.link ? this.#linkTargets.get(oid) : undefined;
         const file = { path, size: this.#sizes.get(oid) ?? 0, executable: mode === GIT_MODE.executable };
-        if (target === undefined) tree.files.push({ ...file, locator: { repository: this.#repository, oid } });
+        if (target === undefined) tree.files.push({ ...file, locator: { repository: this.repository, oid } });
         else tree.links.push({ path, target });
       }
       return tree;
@@ -115,9 +115,7 @@ export class Timeline {
     const isSmall = ({ size }: TreeFile) => size <= limits.configBytes;
     const oidOf = ({ locator }: TreeFile) => ("oid" in locator ? locator.oid : "");
     const oids = [...new Set(trees.flatMap(({ files }) => files.filter(isSmall).map(oidOf)))];
-    const texts = new Map(
-      (await readObjects(this.#repository, oids)).map((bytes, at) => [oids[at], decodeText(bytes)]),
-    );
+    const texts = new Map((await readObjects(this.repository, oids)).map((bytes, at) => [oids[at], decodeText(bytes)]));
     const withText = (file: TreeFile) =>
       isSmall(file) ? { ...file, locator: { text: texts.get(oidOf(file)) ?? "" } } : file;
     return trees.map((tree) => ({ ...tree, files: tree.files.map(withText) }));
@@ -139,14 +137,14 @@ export class Timeline {
     const all = [...new Set(changes.flatMap(({ mode, oid }) => (mode === GIT_MODE.link && oid ? [oid] : [])))];
     await this.#readSizes(all);
     const oids = all.filter((oid) => (this.#sizes.get(oid) ?? 0) <= MAX_LINK);
-    for (const [index, bytes] of (await readObjects(this.#repository, oids)).entries()) {
+    for (const [index, bytes] of (await readObjects(this.repository, oids)).entries()) {
       this.#linkTargets.set(oids[index] as string, decodeText(bytes));
     }
   }
 
   async #readSizes(oids: readonly string[]): Promise<void> {
     const unknown = [...new Set(oids)].filter((oid) => !this.#sizes.has(oid));
-    for (const [index, size] of (await sizesOfObjects(this.#repository, unknown)).entries()) {
+    for (const [index, size] of (await sizesOfObjects(this.repository, unknown)).entries()) {
       this.#sizes.set(unknown[index] as string, size);
     }
   }

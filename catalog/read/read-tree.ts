@@ -28,7 +28,7 @@ export interface ReadOptions {
   /** The folder that the user asked for, when it is only a part of the tree. */
   subfolder?: string;
   /** Picks the skills to read, when not all are needed. */
-  select?(candidates: Candidate[]): Promise<Candidate[]>;
+  select?(candidates: Candidate[], plugins: Plugins): Promise<Candidate[]>;
   policy: RulePolicy;
   rules: readonly SkillRule[];
   onProgress?(done: number, total: number): void;
@@ -56,10 +56,10 @@ export interface ReadResult {
 
 /** The one reader: any tree of files becomes skills and findings, a batch of bytes at a time. */
 export async function readTree(published: PublishedTree, options: ReadOptions): Promise<ReadResult> {
-  const { policy, onProgress, config = { shared: [] } } = options;
+  const { policy, select, onProgress, config = { shared: [] } } = options;
   const rules = options.rules.filter((rule) => policy.severityOf(rule) !== "off");
-  const found = await discoverAll(published, options.paths, options.select);
   const plugins = await Plugins.read(published);
+  const found = await discoverAll(published, options.paths, select && ((all) => select(all, plugins)));
   const sharedFolders = sharedFoldersOf(config);
   const references = referenceSearchFor(plugins.all.length > 0 || sharedFolders.length > 0, rules);
   const onlyOwners = new Set(ownersOf(published, found.candidates));

@@ -34,6 +34,14 @@ export interface SourceSpec {
   groups?: readonly string[];
 }
 
+/** The part of a catalog that a command will ask for. */
+export interface Needed {
+  /** Skills and packs, as a user may name them. */
+  ids: readonly string[];
+  /** Each as `id@version`, with a label, a range or a digest. Past releases are left out where none of these can mean one. */
+  releases: readonly string[];
+}
+
 export interface OpenOptions {
   /** Overrides the first source's `history`. */
   history?: string;
@@ -47,8 +55,8 @@ export interface OpenOptions {
   offline?: boolean;
   /** Fetch a git source's files as they are needed, where the host allows it. They are then not all there in an outage. */
   partial?: boolean;
-  /** Only the skills with these ids are needed. A git source may leave the others out of the catalog. */
-  only?: readonly string[];
+  /** A git source may leave the rest out of the catalog. */
+  only?: Needed;
   /** Of the additional sources that the operator named. */
   scopes?: string[];
   /** Set by a process that keeps its catalog up to date. */

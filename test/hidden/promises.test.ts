@@ -118,8 +118,12 @@ test.each(cases(1))(
       manifest.unavailable.filter((entry) => entry.id === id),
     ];
     const holders = whole.skills.filter(({ id }) => /^(outer|linker|reader)/.test(id));
-    for (const { id } of process.env.HIDDEN_RUNS ? whole.skills : holders.slice(-5))
-      expect.soft(about(id, await openCatalog([spec], { only: [id] }))).toEqual(about(id, whole));
+    const alone = async (id, releases) => about(id, await openCatalog([spec], { only: { ids: [id], releases } }));
+    for (const { id } of process.env.HIDDEN_RUNS ? whole.skills : holders.slice(-3)) {
+      const [skill, unavailable] = about(id, whole);
+      expect.soft(await alone(id, [`${id}@*`])).toEqual([skill, unavailable]);
+      expect.soft({ ...(await alone(id, []))[0], releases: undefined }).toEqual({ ...skill, releases: undefined });
+    }
   },
   300_000,
 );

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { LockedSkill } from "../../../schema/lock.ts";
-import { splitReference } from "../../../schema/names.ts";
 import { isInside, realPath, upwardsFrom } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { isUrl, webOriginOf, withoutCredentials } from "../../base/repository-url.ts";
@@ -15,6 +14,7 @@ import { findCheckout } from "../../tree/checkout.ts";
 import { readLock } from "../lock/lock-file.ts";
 import { type LockedSource, sourceIn } from "../lock/locked-source.ts";
 import type { Target } from "../target.ts";
+import { neededForLock, neededToInstall } from "./needed.ts";
 
 /** Opens the sources that a lock names, each once. Only a source that the operator also named gets a token. */
 export class SourceOpener {
@@ -52,8 +52,8 @@ export class SourceOpener {
   /** The sources that were named, or else the current folder. With `references`, other skills may be left out. */
   openOwn(specs: readonly SourceSpec[], references?: readonly string[]): Promise<Catalog> {
     const checkSpec = specs[0]?.isDefault ? (spec: SourceSpec) => this.#restricted(spec) : undefined;
-    const only = references?.map((reference) => splitReference(reference).id.toLowerCase());
-    return this.#once([specs, only], () => openCatalog(specs, { ...this.#options, checkSpec, only }));
+    const only = references && neededToInstall(references, readLock(this.#lockFile));
+    return this.#once([specs, references], () => openCatalog(specs, { ...this.#options, checkSpec, only }));
   }
 
   /** The source as it is today. If it is a folder that this machine lacks, its repository is opened instead. */
@@ -91,18 +91,9 @@ export class SourceOpener {
       return openCatalog([specOf(source, { ref, path: subfolder }), ...additional], {
         ...this.#options,
         checkSpec,
-        only: this.#lockedIdsOf(source),
+        only: neededForLock(readLock(this.#lockFile), source),
       });
     });
-  }
-
-  /** What the lock has from a source. Undefined if it has a pack or follows the catalog, which may gain any skill. */
-  #lockedIdsOf(location: string): string[] | undefined {
-    const { skills, catalogs } = readLock(this.#lockFile);
-    const locked = [...skills].filter(([, { source, repository }]) => [source, repository].includes(location));
-    const isOpenEnded =
-      locked.some(([, { pack }]) => pack) || [...catalogs.values()].some(({ source }) => source === location);
-    return isOpenEnded || locked.length === 0 ? undefined : locked.map(([id]) => id);
   }
 
   #isSame({ location }: SourceSpec, source: string): boolean {

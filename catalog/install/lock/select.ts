@@ -1,8 +1,7 @@
 import { LOCK_FILE, type LockedSkill } from "../../../schema/lock.ts";
-import { nameOf, splitReference } from "../../../schema/names.ts";
+import { nameOf, PACK_PREFIX, splitReference } from "../../../schema/names.ts";
 import { didYouMean } from "../../base/did-you-mean.ts";
 import { UserError } from "../../base/errors.ts";
-import { PACK_PREFIX } from "../operations/install.ts";
 import { type Failure, failure } from "../outcome.ts";
 import type { Lock } from "./lock-file.ts";
 

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
-import { splitReference } from "../../../schema/names.ts";
+import { PACK_PREFIX, splitReference } from "../../../schema/names.ts";
 import { totalSize } from "../../base/collections.ts";
 import { didYouMean } from "../../base/did-you-mean.ts";
 import { UserError } from "../../base/errors.ts";
@@ -45,8 +45,6 @@ interface Choice {
   pack?: { name: string; skills: string[] };
   warning?: string;
 }
-
-export const PACK_PREFIX = "pack:";
 
 /** Installs each `id`, `id@version` or pack, and pins it in the target's lock. */
 export async function installSkills(

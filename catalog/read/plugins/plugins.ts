@@ -10,7 +10,7 @@ import { type Declaration, declarationsIn, type PluginFile, pathsAt, readPluginF
 import { type JsonObject, objectIn, textIn } from "./json-files.ts";
 import { readParts } from "./parts.ts";
 
-export interface FoundPlugin extends Omit<Plugin, "id" | "skills" | "parts"> {
+export interface FoundPlugin extends Omit<Plugin, "skills" | "parts"> {
   declarations: Declaration[];
   /** The folders that hold its skills. */
   skillFolders: string[];
@@ -22,6 +22,7 @@ export class Plugins {
   readonly all: readonly FoundPlugin[];
   readonly #published: PublishedTree;
   readonly #byFolder: Map<string, FoundPlugin[]>;
+  #linked?: { target: string; plugin: FoundPlugin }[];
 
   static async read(published: PublishedTree): Promise<Plugins> {
     return new Plugins(await readPluginFiles(published), published);
@@ -30,9 +31,10 @@ export class Plugins {
   private constructor(files: PluginFile[], published: PublishedTree) {
     const declarations = files.flatMap((file) => declarationsIn(file, published));
     this.files = files;
-    this.all = [...groupBy(declarations, ({ folder }) => folder)]
+    const found = [...groupBy(declarations, ({ folder }) => folder)]
       .sort(([a], [b]) => compareText(a, b))
       .flatMap(([folder, inFolder]) => splitByPlugin(inFolder).map((own) => pluginOf(folder, own, published)));
+    this.all = withIds(found);
     this.#published = published;
     this.#byFolder = groupBy(this.all, ({ path }) => path);
   }
@@ -45,27 +47,28 @@ export class Plugins {
       .filter(({ path, skillFolders }) => path === skillFolder || skillFolders.some((at) => isWithin(skillFolder, at)));
   }
 
+  /** The ids of the plugins that list the skill in this folder: those that hold it, and those that link to it. */
+  idsListing(skillFolder: string): string[] {
+    this.#linked ??= this.#linkedFolders();
+    const linking = this.#linked.flatMap(({ target, plugin }) => (isWithin(skillFolder, target) ? plugin : []));
+    return [...this.holding(skillFolder), ...linking].map(({ id }) => id);
+  }
+
   /** The plugins as a manifest lists them, with their skills and their other parts. */
   async describe(skills: readonly Pick<Skill, "id" | "path" | "otherPaths">[]): Promise<Plugin[]> {
-    const linked = this.#linkedFolders();
-    const pluginsAt = (folder: string) => [
-      ...this.holding(folder),
-      ...linked.flatMap(({ target, plugin }) => (isWithin(folder, target) ? plugin : [])),
-    ];
     const memberships = skills.flatMap(({ id, path, otherPaths = [] }) =>
-      [...new Set([path, ...otherPaths].flatMap(pluginsAt))].map((plugin) => ({ plugin, id })),
+      [...new Set([path, ...otherPaths].flatMap((folder) => this.idsListing(folder)))].map((plugin) => ({
+        plugin,
+        id,
+      })),
     );
     const members = groupBy(memberships, ({ plugin }) => plugin);
     const parts = await readParts(this.all, this.#published);
-    const counts = new Map<string, number>();
-    return this.all.map((plugin, index) => {
-      const { declarations, skillFolders, ...fields } = plugin;
-      const name = toValidName(plugin.name) || "plugin";
-      const count = (counts.get(name) ?? 0) + 1;
-      counts.set(name, count);
-      const ids = members.get(plugin)?.map(({ id }) => id) ?? [];
-      return { id: count > 1 ? `${name}-${count}` : name, ...fields, skills: ids, parts: parts[index] ?? [] };
-    });
+    return this.all.map(({ declarations, skillFolders, ...fields }, index) => ({
+      ...fields,
+      skills: members.get(fields.id)?.map(({ id }) => id) ?? [],
+      parts: parts[index] ?? [],
+    }));
   }
 
   /** A plugin may gather skills from elsewhere in the repository by links. They are its members, and share none of its files. */
@@ -97,7 +100,19 @@ function splitByPlugin(declarations: Declaration[]): Declaration[][] {
   return isListedOnce ? [declarations] : [...groupBy(declarations, ({ data }) => textIn(data.name)).values()];
 }
 
-function pluginOf(path: string, declarations: Declaration[], published: PublishedTree): FoundPlugin {
+/** Namesakes are numbered. */
+function withIds(plugins: Omit<FoundPlugin, "id">[]): FoundPlugin[] {
+  const ids = new Set<string>();
+  return plugins.map((plugin) => {
+    const name = toValidName(plugin.name) || "plugin";
+    let id = name;
+    for (let count = 2; ids.has(id); count++) id = `${name}-${count}`;
+    ids.add(id);
+    return { id, ...plugin };
+  });
+}
+
+function pluginOf(path: string, declarations: Declaration[], published: PublishedTree): Omit<FoundPlugin, "id"> {
   const first = (read: (data: JsonObject) => unknown) => {
     const text = declarations.map(({ data }) => textIn(read(data))).find(Boolean);
     return text && withoutSecrets(text);

@@ -8,7 +8,14 @@ import type { Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { AccessDeniedError, urlDigestOf } from "../remote/credentials.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
-import { mustBeFresh, type OpenKind, type OpenOptions, type OpenSource, type SourceSpec } from "../source.ts";
+import {
+  mustBeFresh,
+  type Needed,
+  type OpenKind,
+  type OpenOptions,
+  type OpenSource,
+  type SourceSpec,
+} from "../source.ts";
 import { withdrawalsAt, withLaterWithdrawals } from "../tree/default-branch.ts";
 import { isMovable, listCatalog, openCommit } from "../tree/open-tree.ts";
 import { type Clone, type Depth, GitClones, isShallow } from "./clones.ts";
@@ -73,7 +80,7 @@ class GitSource implements Remote<GitState> {
     }
     const branch = this.#options.publishing ? state.branch : undefined;
     const location = { commit: state.commit, folder: this.#folder, branch, remote: publicRemote(this.location) };
-    const openWith = (only?: readonly string[]) =>
+    const openWith = (only?: Needed) =>
       this.#readOrRestore(clone, retryPolicy, ({ repository }) =>
         openCommit({ ...location, repository }, this.#spec, this.#options, only),
       );

@@ -65,6 +65,85 @@ test("history, renames, withdrawals and requirements fetch no file of a skill th
   expect([Object.keys(skills), skills.tiny.version, fetchedBytes() < LARGE]).toEqual([["knots", "tiny"], "1.0", true]);
 });
 
+describe("in a repository of plugins with history", () => {
+  const plugin = (name) => ({ [`plugins/${name}/.claude-plugin/plugin.json`]: JSON.stringify({ name }) });
+  const release = (number) => ({
+    ...skill("plugins/ops/skills/deploy", { version: `${number}.0`, body: `See [it](../../docs/${number}.md).` }),
+    [`plugins/ops/docs/${number}.md`]: `See [the ${number}th key](../skills/keys/key.md).`,
+  });
+  const earlier = (version) => ({
+    ...skill("plugins/ops/skills/keys", { version }),
+    "plugins/ops/skills/keys/key.md": "Turn it.",
+    "plugins/ops/skills/keys/font.bin": version === "1.0" ? randomBytes(LARGE) : "Small.",
+  });
+  // More releases than there are rounds of fetching.
+  const releases = Array.from({ length: 16 }, (_, index) => release(index + 1));
+  const from = urlOf(
+    monorepoOf(
+      { "skillquay.yaml": "history: all\npacks: { both: { skills: [keys, tiny] } }\n", ...tiny, ...large() },
+      { ...plugin("ops"), ...earlier("1.0"), ...plugin("tiny"), ...skill("plugins/tiny/skills/other") },
+      earlier("2.0"),
+      ...releases,
+    ),
+  );
+
+  test.each([
+    ["deploy", { deploy: "16.0" }],
+    ["keys", { keys: "2.0" }],
+    ["ops:keys", { keys: "2.0" }],
+    ["deploy@2.0", { deploy: "2.0" }],
+    ["pack:ops", { deploy: "16.0", keys: "2.0" }],
+    ["both", { keys: "2.0", tiny: undefined }],
+  ])("%s comes without other skills, and without a past that it does not need", async (reference, expected) => {
+    const project = projectOf();
+    await project.install(reference, { from });
+    const versions = Object.entries(project.lock().skills).map(([id, { version }]) => [id, version]);
+    expect([versions, fetchedBytes() < LARGE]).toEqual([Object.entries(expected), true]);
+  });
+
+  test("a pack is restored and updated without them too", async () => {
+    const project = projectOf();
+    await project.install("pack:ops", { from });
+    const colleague = project.colleague();
+    await colleague.restore({ from });
+    await colleague.update([], { from });
+    expect([colleague.read(".claude/skills/keys/font.bin"), fetchedBytes() < LARGE]).toEqual(["Small.", true]);
+  });
+
+  test("a skill that has a pack's name says so", async () => {
+    expect(await projectOf().install("tiny", { from })).toMatch(/tiny is also a pack/);
+  });
+});
+
+describe("a past release is found without being asked for", () => {
+  const versions = (path, ...all) => all.map((version) => skill(path, { version }));
+  const versionsIn = (project) => Object.values(project.lock().skills).map(({ version }) => version);
+
+  test("when the present one is withdrawn under another name", async () => {
+    const nameless = (version) =>
+      `---\ndescription: Reads tide tables.\nmetadata: { version: "${version}" }\n---\nLook.\n`;
+    const repository = monorepoOf(
+      { "copy/SKILL.md": nameless("1.0") },
+      { "copy/SKILL.md": nameless("2.0"), "original/SKILL.md": nameless("2.0") },
+      { "skillquay.yaml": "history: all\nwithdrawn: { original: Wrong. }\n" },
+    );
+    const project = projectOf();
+    await project.install("copy", { from: urlOf(repository) });
+    expect(versionsIn(project)).toEqual(["1.0"]);
+  });
+
+  test("when a range requires it under a former id, and when a locked range holds it back", async () => {
+    const repository = monorepoOf(...versions("skills/knots", "1.0.0", "2.0.0"), {
+      ...skill("skills/tiny", { extra: 'metadata: { version: "3.0.0", requires: hitches@^1 }' }),
+      "skillquay.yaml": "history: all\nrenames: { hitches: knots }\n",
+    });
+    const project = projectOf();
+    await project.install("tiny", { from: urlOf(repository) });
+    expect(versionsIn(project)).toEqual(["1.0.0", "3.0.0"]);
+    expect(await project.install("knots", { from: urlOf(repository) })).toMatch(/held at 1.0.0/);
+  });
+});
+
 test("a copy under another name is refused when its original is withdrawn", async () => {
   const nameless = "---\ndescription: Reads tide tables.\n---\nLook it up.\n";
   const files = { "original/SKILL.md": nameless, "copy/SKILL.md": nameless, ...large() };

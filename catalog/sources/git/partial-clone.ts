@@ -10,7 +10,7 @@ import { isHostFailure, type RetryPolicy } from "../remote/retry-policy.ts";
 import type { Clone, GitClones } from "./clones.ts";
 
 /** Each round costs a fetch and a fresh start. Past this many, the whole clone is the quicker way. */
-const MAX_ROUNDS = 12;
+const MAX_ROUNDS = 30;
 
 /** Runs `read` and, if the clone is partial, fetches the files that it turns out to need. */
 export async function readPartial<Result>(

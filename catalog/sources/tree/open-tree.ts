@@ -15,15 +15,15 @@ import { listCommit } from "../../tree/commit.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import { isSettled } from "../../tree/stamp.ts";
 import type { FileLocation, Tree } from "../../tree/tree.ts";
-import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
+import type { Needed, OpenOptions, OpenSource, SourceSpec } from "../source.ts";
 import { catalogOfTree } from "./find-root.ts";
 import { pluginRootInCommit } from "./plugin-root.ts";
 
 export interface TreeRequest extends HistoryRequest, RuleOptions {
   /** The one folder of the catalog to serve. */
   subfolder?: string;
-  /** The ids that are needed. Where it cannot change what they mean, the other skills are not read. */
-  only?: readonly string[];
+  /** Where it cannot change what is needed, the rest is not read. */
+  only?: Needed;
   /** Whether the source's config may waive safety errors. */
   trusted: boolean;
 }
@@ -57,7 +57,7 @@ export async function openCommit(
   git: GitLocation,
   spec: SourceSpec,
   options: OpenOptions,
-  only?: readonly string[],
+  only?: Needed,
 ): Promise<TreeSource> {
   const tree = await listCatalog(git);
   const subfolder = pathBelow(git.folder, tree.folder) || undefined;

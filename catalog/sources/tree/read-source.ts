@@ -14,14 +14,14 @@ import { packOf } from "../../model/plugins/plugins.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { loadTree } from "../../read/load-tree.ts";
-import { type ReadOptions, readTree } from "../../read/read-tree.ts";
+import { readTree } from "../../read/read-tree.ts";
 import { upstreamOf } from "../../read/upstream.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { OpenOptions } from "../source.ts";
 import { readLogoAndUsage } from "./logo-and-usage.ts";
 import { assignOmissions } from "./omissions.ts";
 import type { ReadSource, TreeRequest } from "./open-tree.ts";
-import { readNeeded } from "./read-needed.ts";
+import { readNeeded, type Selection } from "./read-needed.ts";
 import { configOfSubfolder, pathsInSubfolder } from "./subfolder.ts";
 
 /** Reads a tree into a manifest: its skills, their past, and what its config says of them. */
@@ -39,7 +39,7 @@ export async function readSource(
   const paths = subfolder ? pathsInSubfolder(config, published, subfolder) : config.paths;
   const onRead = (done: number, total: number) => onProgress?.("Reading", done, total);
   const pendingHistory = readHistory(request, config);
-  async function read(select?: ReadOptions["select"]) {
+  async function read({ select, needsPast }: Selection) {
     const [history, reading] = await Promise.all([
       pendingHistory,
       readTree(published, { ...checks, subfolder, config, paths, select, onProgress: onRead }),
@@ -52,14 +52,15 @@ export async function readSource(
         upstream: upstreamOf(skill, vendored.get(skill.path)),
       }))
       .sort((a, b) => compareText(a.id, b.id));
-    return { reading, omissions, ...(await readPast(present, history, { config, rules, published, checks })) };
+    const past = await readPast(present, history, { config, rules, published, checks, needsPast });
+    return { reading, omissions, plugins: reading.plugins, ...past };
   }
-  const { reading, omissions, ...past } = await readNeeded(request.only, { config, rules }, read);
+  const { withdrawals } = rules.settings;
+  const { reading, omissions, plugins, ...past } = await readNeeded(request.only, { config, withdrawals }, read);
   const extras = await readLogoAndUsage(published, config);
   warnings.push(...past.warnings, ...extras.warnings);
 
   const identity = identityOf(config, git);
-  const { withdrawals } = rules.settings;
   const whole: Manifest = {
     schemaVersion: MANIFEST_VERSION,
     ...identity,
@@ -74,8 +75,8 @@ export async function readSource(
       },
     ],
     featured: [],
-    packs: reading.plugins.map(packOf),
-    plugins: reading.plugins,
+    packs: plugins.map(packOf),
+    plugins,
     usage: extras.usage,
     unavailable: reading.unreadable,
     filesUrl: FILES_URL,
