@@ -35,20 +35,25 @@ export async function readPartial<Result>(
   return read();
 }
 
-const describesCatalog = (path: string) => isRuleFile(path) || isMarker(baseName(path)) || pluginFormatOf(path);
-
-/** Saves rounds: every reading needs the links and what describes the catalog, and archives often lie side by side. */
+/**
+ * Saves rounds: every reading needs the links, configs and plugin manifests. Whoever reads one SKILL.md reads them all,
+ * and so with the archives in a folder.
+ */
 async function withLikelyNext({ repository, commit }: Clone, missing: string[]): Promise<string[]> {
   const entries = records(await runGit(repository, ["ls-tree", "-r", "-z", commit])).map((record) => {
     const [mode, , oid = ""] = record.split(/\s/, 3);
     return { mode, oid, path: record.slice(record.indexOf("\t") + 1) };
   });
   const wanted = new Set(missing);
-  const archives = entries.filter(({ path }) => isArchive(path));
-  const folders = new Set(archives.filter(({ oid }) => wanted.has(oid)).map(({ path }) => parentOf(path)));
-  const likely = [
-    ...entries.filter(({ mode, path }) => mode === GIT_MODE.link || describesCatalog(path)),
-    ...archives.filter(({ path }) => folders.has(parentOf(path))),
-  ];
+  const kinds = new Set(entries.flatMap(({ oid, path }) => (wanted.has(oid) && kindOf(path)) || []));
+  const likely = entries.filter(
+    ({ mode, path }) =>
+      mode === GIT_MODE.link || isRuleFile(path) || pluginFormatOf(path) || kinds.has(kindOf(path) ?? ""),
+  );
   return missingAmong(repository, [...new Set([...missing, ...likely.map(({ oid }) => oid)])]);
+}
+
+function kindOf(path: string): string | undefined {
+  if (isArchive(path)) return `archive in ${parentOf(path)}`;
+  return isMarker(baseName(path)) ? "marker" : undefined;
 }
