@@ -66,6 +66,21 @@ describe("a variable that a config names", () => {
     expect(sentTo(host)).toEqual([`Bearer ${TOKEN}`]);
   });
 
+  test("is sent by the commands that read only when the config's folder is named, and always by build", async () => {
+    const { host, options } = await setUp();
+    for (const args of [["list"], ["search", "alpha"], ["load", "vendor/alpha"]]) {
+      expect((await skillquay(args, options)).code).toBe(0);
+    }
+    expect(sentTo(host)).toEqual([undefined]);
+    for (const args of [
+      ["list", "."],
+      ["build", "--no-site"],
+    ]) {
+      await skillquay(args, options);
+      expect(sentTo(host)).toEqual([`Bearer ${TOKEN}`]);
+    }
+  });
+
   test("is not sent by a server that an agent starts in any project, nor by its install_skill", async () => {
     const { host, options } = await setUp();
     const { call } = await connectStdio(["--tools", "install"], options);

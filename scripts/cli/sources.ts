@@ -5,7 +5,7 @@ import { omissionsOfSkills } from "../../catalog/model/omissions.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { parseSpec } from "../../catalog/sources/parse-spec.ts";
 import type { OpenOptions, SourceSpec } from "../../catalog/sources/source.ts";
-import { withSourceToken } from "../../catalog/sources/source-token.ts";
+import { withoutTokenEnv, withSourceToken } from "../../catalog/sources/source-token.ts";
 import { clearProgress, showProgress, warn } from "./terminal.ts";
 
 export interface SourceFlags {
@@ -33,7 +33,10 @@ export async function openNamed(
   options: OpenOptions = {},
 ): Promise<Catalog> {
   const reporting = { history: flags.history, onWarning: warn, onProgress: showProgress, ...options };
-  const catalog = await openCatalog(namedSources(locations, flags), reporting);
+  const specs = namedSources(locations, flags);
+  // An agent may list, search or load in whichever project it works in, and that may be anyone's.
+  const checkSpec = specs[0]?.isDefault && !options.publishing ? withoutTokenEnv : undefined;
+  const catalog = await openCatalog(specs, { ...reporting, checkSpec });
   clearProgress();
   return catalog;
 }
