@@ -23,12 +23,13 @@ export function isRuleFile(path: string): boolean {
 
 /** The rule files of one folder on disk, whatever git says of them. `path` is the folder's path from the source. */
 export function ruleFilesIn(absolute: string, path: string, names = namesIn(absolute)): TreeFile[] {
-  return names.flatMap((name) => {
+  const wanted = names.filter((name) => isRuleFile(name) || name === GLOBAL_LOCK_FOLDER || name === STATE_FOLDER);
+  return wanted.flatMap((name) => {
     const [file, filePath] = [join(absolute, name), joinPath(path, name)];
     if (name === GLOBAL_LOCK_FOLDER) return ruleFilesIn(file, filePath, [LOCK_FILE, STATE_FOLDER]);
     // A receipt's name says all that is needed.
     if (name === STATE_FOLDER) return namesIn(file).map((receipt) => unread(joinPath(filePath, receipt)));
-    return isRuleFile(name) ? (ruleFileAt(file, filePath) ?? []) : [];
+    return ruleFileAt(file, filePath) ?? [];
   });
 }
 

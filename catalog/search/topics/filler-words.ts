@@ -33,14 +33,13 @@ export function isVague(term: string): boolean {
   return VAGUE.has(term);
 }
 
-/** Whether two labels would read as a stutter: they share a word, or a word of one begins a word of the other. */
-export function areAlike(first: string, second: string): boolean {
-  const others = rootsOf(second);
-  return rootsOf(first).some((root) => others.some((other) => begins(root, other) || begins(other, root)));
+/** Whether labels with these roots would read as a stutter: they share a word, or a word of one begins a word of the other. */
+export function stutter(roots: readonly string[], others: readonly string[]): boolean {
+  return roots.some((root) => others.some((other) => begins(root, other) || begins(other, root)));
 }
 
 /** "react18" and "ReactNative" both have the root "react". */
-function rootsOf(label: string): string[] {
+export function rootsOf(label: string): string[] {
   const spaced = label.replace(/(?<=[a-z]{3})(?=[A-Z][a-z]{2})|(?<=[a-zA-Z]{3})\d+\b/g, " ");
   return [...termsOf(spaced)];
 }

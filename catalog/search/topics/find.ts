@@ -4,7 +4,7 @@ import { compareText, oneLine } from "../../base/text.ts";
 import { type IndexedSkill, OPENING_TERMS } from "../analyze.ts";
 import type { Vocabulary } from "../vocabulary.ts";
 import { labelKey, termOf, wordsIn } from "../words.ts";
-import { areAlike, isFiller, isVague, SHARED } from "./filler-words.ts";
+import { isFiller, isVague, rootsOf, SHARED, stutter } from "./filler-words.ts";
 import { labelOf, readDescription, type Word } from "./label.ts";
 
 export type Head = Omit<IndexedSkill, "body">;
@@ -171,7 +171,7 @@ function extend(first: readonly FoundTopic[], candidates: readonly Candidate[], 
     }
     queue.shift();
     const label = next.candidate.label();
-    const isNew = label && !topics.some((topic) => areAlike(topic.label, label));
+    const isNew = label && !stutter(rootsOf(label), rootsOf(topics.map((topic) => topic.label).join(" ")));
     if (isNew) add({ label, skillNumbers: next.candidate.skillNumbers });
   }
   return topics;

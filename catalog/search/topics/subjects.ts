@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { topicsOf } from "../topics.ts";
 import { termOf, wordsIn } from "../words.ts";
-import { areAlike, isFiller, isVague, SHARED } from "./filler-words.ts";
+import { isFiller, isVague, rootsOf, SHARED, stutter } from "./filler-words.ts";
 
 const MAX_SUBJECTS = 64;
 /** Only this many skills, evenly spread, are read for subjects of their own. */
@@ -30,10 +30,13 @@ export async function subjectsOf(catalog: Catalog, skills: readonly Skill[]): Pr
   const isTelling = (term: string) => !isFiller(term) && !isVague(term) && !ownWords.has(term);
 
   const subjects: string[] = [];
+  const used: string[] = [];
   for (const subject of [...topics.map(({ label }) => spaced(label)), ...names]) {
     if (subjects.length === MAX_SUBJECTS) break;
-    const isNew = wordsIn(subject).map(termOf).some(isTelling) && !subjects.some((other) => areAlike(other, subject));
-    if (isNew) subjects.push(subject);
+    const roots = rootsOf(subject);
+    if (!wordsIn(subject).map(termOf).some(isTelling) || stutter(roots, used)) continue;
+    subjects.push(subject);
+    used.push(...roots);
   }
   return subjects;
 }
