@@ -63,6 +63,20 @@ export async function treeWithSkill(git: AuthorGit, parent: string, workspace: W
   return { tree: pushed.length === wanted.length ? draft : await write(pushed), leftBehind: [...leftBehind.values()] };
 }
 
+/** The skill's shared files that were edited here and are not on the branch. Other skills use them, so none is pushed. */
+export async function editedSharedFiles(git: AuthorGit, parent: string, workspace: Workspace, { shared = [] }: Skill) {
+  if (shared.length === 0) return [];
+  const folder = pathFrom(git.repository, workspace.root);
+  const paths = shared.map(({ path }) => joinPath(folder, workspace.published.resolve(path) ?? path));
+  const editedSince = async (commit: string) =>
+    records(await git.text(["diff-tree", "-r", "-z", "--name-only", commit, await writeTree(git, commit, paths)]));
+  const ownEdits = new Set(await editedSince(await git.text(["merge-base", "HEAD", parent]).catch(() => parent)));
+  const reason = "it is a shared file, so commit its change with git";
+  return (await editedSince(parent))
+    .filter((path) => ownEdits.has(path))
+    .map((path): LeftBehind => ({ path: pathBelow(path, folder), reason }));
+}
+
 async function writeTree(git: AuthorGit, parent: string, paths: readonly string[]): Promise<string> {
   const scratch = mkdtempSync(join(tmpdir(), "skillquay-submit-"));
   const env = { GIT_INDEX_FILE: join(scratch, "index") };

@@ -46,6 +46,19 @@ test("pushes that skill alone, and leaves HEAD, the index and other work as they
   ]);
 });
 
+test("names the shared files whose edits stay behind, and not those that only the remote has changed", async () => {
+  const common = (names, text) => Object.fromEntries(names.map((name) => [`team/common/${name}.md`, text]));
+  const body = ["mine", "theirs", "same", "new"].map((name) => `Read \`../common/${name}.md\`.`).join("\n");
+  const { remote, submit, changedOn } = setUp({
+    "team/skillquay.yaml": "shared: [common]",
+    ...common(["mine", "theirs", "same"], "Old.\n"),
+  });
+  commit(remote, common(["theirs"], "Newer.\n"));
+  const { leftBehind } = await submit({ ...deploy("1", body), ...common(["mine", "new"], "Mine.\n") });
+  expect(leftBehind.map(({ path }) => path)).toEqual(["common/mine.md", "common/new.md"]);
+  expect(changedOn("skill/deploy")).toEqual(["A\tteam/deploy/SKILL.md"]);
+});
+
 test("pushes nothing that fails the gate", async () => {
   const { remote, submit } = setUp(deploy("1"));
   const { outcome, report } = await submit(deploy("1", "Edited.\n"));

@@ -15,7 +15,7 @@ import { listCommit } from "../tree/commit.ts";
 import { AuthorGit, type AuthorGitOptions } from "./author-git.ts";
 import { reviewUrl } from "./pull-request-url.ts";
 import { type Destination, findDestination, statesOf } from "./submit-branch.ts";
-import { type LeftBehind, treeWithSkill } from "./submit-files.ts";
+import { editedSharedFiles, type LeftBehind, treeWithSkill } from "./submit-files.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface SubmitOptions extends AuthorGitOptions {
@@ -28,7 +28,7 @@ export interface Submission {
   id: string;
   branch: string;
   outcome: "refused" | "unchanged" | "opened" | "updated";
-  /** The files in its folder that are not published, and so were not pushed. */
+  /** What was not pushed: the files in its folder that are not published, and its shared files that were edited. */
   leftBehind: LeftBehind[];
   report?: Report;
   url?: string;
@@ -55,6 +55,7 @@ export async function submitSkill(workspace: Workspace, name: string, options: S
     reviewUrl(address, destination, push) ?? (config.repository && reviewUrl(config.repository, destination));
 
   const { tree, leftBehind } = await treeWithSkill(git, parent, workspace, skill);
+  leftBehind.push(...(await editedSharedFiles(git, parent, workspace, skill)));
   const [upstream, local] = await statesOf(git, [parent, tree], path);
   const lastSeen = `refs/skillquay/submitted/${id.replaceAll("/", ".")}`;
   if (upstream === local) {

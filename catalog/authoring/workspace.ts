@@ -27,7 +27,7 @@ export async function openWorkspace(root: string): Promise<Workspace> {
   const tree = await listFolder(root);
   const loaded = await loadTree(tree);
   const { config, published, warnings } = loaded;
-  const reading = await readTree(published, { paths: config.paths, policy: new RulePolicy(config), rules: [] });
+  const reading = await readTree(published, { config, paths: config.paths, policy: new RulePolicy(config), rules: [] });
   return { ...loaded, warnings: [...above, ...warnings], root, tree, reading };
 }
 
