@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { folderOf, skillMd, tempFolder, writeFiles } from "../../test/support/files.ts";
 import { plantedToken } from "../../test/support/secrets.ts";
+import { catalogOf } from "../../test/support/sources.ts";
 import { lintTree } from "../lint/lint-source.ts";
 import { openTree } from "../sources/tree/open-tree.ts";
 import { listFolder } from "../tree/disk.ts";
 import { lintPath } from "./gate.ts";
+import { scoresOf } from "./scores.ts";
 
 /** Makes every file old enough for its stamp to be trusted. */
 const waitAMinute = () => vi.setSystemTime(Date.now() + 60_000);
@@ -87,4 +89,14 @@ test("an edit that keeps a file's size and modification time is seen", async () 
   do utimesSync(file, 1000, 1000);
   while (statSync(file).ctimeMs === ctimeMs);
   expect(await versionsIn(await listFolder(folder))).toEqual(["2", "2"]);
+});
+
+test("a score follows a skill's files, whatever digest a manifest claims for it", async () => {
+  vi.stubEnv("SKILLQUAY_CACHE_DIR", tempFolder());
+  async function scoreOf(files) {
+    const catalog = await catalogOf({ "tides/SKILL.md": skillMd("tides"), ...files });
+    const skill = { ...catalog.get("tides"), digest: `sha256:${"0".repeat(64)}` };
+    return (await scoresOf([skill], (wanted) => catalog.readFiles(wanted))).get("tides");
+  }
+  expect(await scoreOf({ "tides/run.sh": "true\n" })).not.toEqual(await scoreOf({}));
 });
