@@ -5,32 +5,28 @@ import { oneLine } from "../catalog/base/text.ts";
 const MAX_NAME = 60;
 
 /** What models call an argument when they do not look at the schema. */
-const ALIASES = new Map([
-  ["name", "id"],
-  ["skill", "id"],
-  ["skill_id", "id"],
-  ["skill_name", "id"],
-  ["file", "path"],
-  ["file_path", "path"],
-  ["filename", "path"],
-  ["q", "query"],
-  ["task", "query"],
-  ["keywords", "query"],
-  ["search", "query"],
-  ["max_results", "limit"],
-  ["top_k", "limit"],
-]);
+const ALIASES: Record<string, string[]> = {
+  id: ["name", "skill", "skill_id", "skill_name"],
+  path: ["file", "file_path", "file_name", "filename"],
+  query: ["q", "task", "keyword", "keywords", "search", "search_term", "term", "text", "input"],
+  prompt: ["user_prompt"],
+  limit: ["max_results", "top_k"],
+  task: ["id", "skill", "query", "prompt", "text", "input"],
+};
 
 /** Models expect these of a tool that reads or searches. To ignore one would answer another question than was asked. */
 const UNSUPPORTED = new Set(
-  `version ref release offset cursor line lines start_line end_line section path file file_path page limit filter
-  filters topic sort dir dry_run force`.split(/\s+/),
+  `version ref release offset cursor line lines start_line end_line section path file file_path file_name filename page
+  limit filter filters topic sort dir dry_run force`.split(/\s+/),
 );
+
+/** Hosts have their own `session_id` and `system_prompt`. */
+const OFTEN_A_PART = ["id", "prompt"];
 
 /** The argument that a key plainly stands for: `Query` or `q` for `query`, and `skillId` for `id`. */
 export function argumentMeantBy(key: string, names: readonly string[]): string | undefined {
   const name = snakeCase(key);
-  return [name, ALIASES.get(name)].find((candidate) => candidate && names.includes(candidate));
+  return names.includes(name) ? name : names.find((each) => ALIASES[each]?.includes(name));
 }
 
 /**
@@ -41,13 +37,17 @@ export function checkUnknownArgument(key: string, names: readonly string[], miss
   if (key.startsWith("_")) return;
   const typed = snakeCase(key);
   const near = [
-    ...names.filter((name) => isNear(typed, name)),
-    ...missing.filter((name) => name !== "id" && typed.split("_").includes(name)),
+    ...names.filter((name) => isPluralOf(typed, name)),
+    // Too much is one letter from "id", such as a gateway's "uid" or "ip".
+    ...names.filter((name) => isNear(typed, name) && (name !== "id" || missing.includes(name))),
+    ...missing.filter((name) => !OFTEN_A_PART.includes(name) && typed.split("_").includes(name)),
   ];
-  if (near.length === 0 && !UNSUPPORTED.has(typed)) return;
+  if (near.length === 0 && !UNSUPPORTED.has(typed.replace(/^skill_/, ""))) return;
   const hint = near.length > 0 ? `Did you mean ${near[0]}?` : `The arguments are ${names.join(", ")}.`;
   throw new UserError(`There is no argument "${oneLine(key.slice(0, MAX_NAME))}".`, hint);
 }
+
+const isPluralOf = (typed: string, name: string) => typed === `${name.replace(/y$/, "ie")}s`;
 
 /** One letter added, dropped or changed, or the same letters in another order. Two in a long name. */
 function isNear(typed: string, name: string): boolean {

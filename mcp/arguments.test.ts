@@ -17,6 +17,8 @@ test.each([
   [{ limit: "" }, {}],
   [{ limit: 0, queries: [], reports: {}, global: false }, {}],
   [{ queries: [""], reports: "[]", version: "" }, {}],
+  [{ limit: "0", queries: "null", global: "null" }, {}],
+  [{ uid: 7, ip: "x", system_prompt: "Be brief.", input: { id: "b" } }, {}],
   [{ Limit: 2 }, { limit: 2 }],
   [{ maxResults: 2 }, { limit: 2 }],
   [{ toolCallId: "call_1", sessionId: "s", action: "sendMessage", chatInput: "hi", name: "load_skill" }, {}],
@@ -38,6 +40,16 @@ test("an id may come as name, as a number or in a list", () => {
   expect(readArguments(input, { id: [2048] })).toEqual({ id: "2048" });
 });
 
+test.each([[{ id: "", name: "a" }], [{ name: "a", id: "" }], [{ arguments: { id: "a" } }], [{ input: '{"id":"a"}' }]])(
+  "%j has the id",
+  (sent) => expect(readArguments(input, sent)).toEqual({ id: "a" }),
+);
+
+test("a plural in place of a filter is caught", () => {
+  const filters = z.object({ category: z.string().optional() });
+  expect(() => readArguments(filters, { categories: ["ops"] })).toThrow('no argument "categories"');
+});
+
 function complaintAbout(sent) {
   try {
     return readArguments(input, sent);
@@ -56,9 +68,11 @@ test.each([
   [{ id: "a", limti: 1 }, 'There is no argument "limti". Did you mean limit?'],
   [{ id: "a", search_queries: ["b"] }, 'There is no argument "search_queries". Did you mean queries?'],
   [{ ids: ["a"] }, 'There is no argument "ids". Did you mean id?'],
+  [{ id: "a", ids: ["b"] }, 'There is no argument "ids". Did you mean id?'],
+  [{ id: "a", skillVersion: 1 }, expect.stringContaining('There is no argument "skillVersion".')],
   [{ id: "a", version: 1 }, 'There is no argument "version". The arguments are id, queries, limit, global, reports.'],
 ])("%j is answered with what to fix", (sent, complaint) => {
-  expect(complaintAbout(sent)).toBe(complaint);
+  expect(complaintAbout(sent)).toEqual(complaint);
 });
 
 test("forgiveness costs no tokens", () => {

@@ -2,6 +2,7 @@ import type { Tool as ToolListing } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { UserError } from "../catalog/base/errors.ts";
 import { argumentMeantBy, checkUnknownArgument } from "./argument-names.ts";
+import { fromJson, isEmpty, isEmptyItem, isObject } from "./fillers.ts";
 
 const MAX_ISSUES = 5;
 
@@ -28,10 +29,11 @@ export function readArguments<Input extends z.ZodObject>(input: Input, sent: obj
 /** Models send a number or JSON as a string, and one item for a list. */
 function coerce(schema: z.core.$ZodType | undefined, value: unknown): unknown {
   if (schema instanceof z.ZodOptional) return coerce(schema.unwrap(), value);
+  if (schema instanceof z.ZodString) return coerceString(value);
+  if (value === null || value === "null") return null;
   if (schema instanceof z.ZodNumber) return typeof value === "string" && value.trim() ? Number(value) : value;
   if (schema instanceof z.ZodBoolean) return value === "true" || value === "false" ? value === "true" : value;
   if (schema instanceof z.ZodEnum) return typeof value === "string" ? value.trim().toLowerCase() : value;
-  if (schema instanceof z.ZodString) return coerceString(value);
   if (schema instanceof z.ZodArray) {
     const parsed = fromJson(value);
     const items = Array.isArray(parsed) ? parsed : [value];
@@ -46,17 +48,23 @@ function coerceString(value: unknown): unknown {
 }
 
 function coerceObject({ shape }: z.ZodObject, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  if (!isObject(value)) return value;
   const names = Object.keys(shape);
-  const sent = Object.entries(value).map(([key, item]) => ({ key, item, name: argumentMeantBy(key, names) }));
-  const known = sent.filter(({ name }) => name !== undefined);
+  const sent = Object.entries(unwrapped(value)).map(([key, item]) => ({
+    key,
+    item,
+    name: argumentMeantBy(key, names),
+  }));
+  // An object under another name is the host's own, such as an `input` that repeats the whole call.
+  const known = sent.filter(({ key, item, name }) => name !== undefined && (name === key || !isObject(item)));
   const coerced: Record<string, unknown> = {};
   for (const { key, item, name = "" } of known) {
-    const isOptional = shape[name] instanceof z.ZodOptional;
+    const meant = coerce(shape[name], item);
     // Some hosts fill each absent argument with an empty value. An empty prompt, sent alone, is no such filler.
-    const isFiller = isOptional && isEmpty(item) && !(name === "prompt" && known.length === 1);
-    if (item === null || isFiller || (key !== name && name in coerced)) continue;
-    coerced[name] = coerce(shape[name], item);
+    const mayBeAbsent = shape[name] instanceof z.ZodOptional && !(name === "prompt" && known.length === 1);
+    const isFiller = isEmpty(item) || meant === 0;
+    if (meant === null || (isFiller && (mayBeAbsent || name in coerced))) continue;
+    if (key === name || isEmpty(coerced[name])) coerced[name] = meant;
   }
   const missing = names.filter((name) => !(name in coerced));
   for (const { key, item, name } of sent) {
@@ -65,22 +73,11 @@ function coerceObject({ shape }: z.ZodObject, value: unknown): unknown {
   return coerced;
 }
 
-/** No argument takes 0: pages, limits and ratings start at 1. */
-function isEmpty(value: unknown): boolean {
-  const parsed = fromJson(value);
-  if (typeof parsed === "string") return parsed.trim() === "";
-  return !parsed || (typeof parsed === "object" && Object.values(parsed).every(isEmptyItem));
-}
-
-const isEmptyItem = (item: unknown) => item === null || item === "";
-
-function fromJson(value: unknown): unknown {
-  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+/** Some gateways wrap the arguments once more. */
+function unwrapped(value: Record<string, unknown>): Record<string, unknown> {
+  const [key = "", ...others] = Object.keys(value);
+  const inner = others.length === 0 && /^(arguments|args|input|params|parameters)$/.test(key) && fromJson(value[key]);
+  return isObject(inner) ? inner : value;
 }
 
 const KINDS: Record<string, string> = { int: "a whole number", array: "a list", object: "an object" };

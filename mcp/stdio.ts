@@ -2,7 +2,13 @@ import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import type { JSONRPCMessage, McpServerFactory, RequestId } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import split from "split2";
 import { UserError } from "../catalog/base/errors.ts";
+import { formatBytes } from "../schema/limits.ts";
+import { withoutFillers } from "./fillers.ts";
+
+/** As in the SDK. */
+const MAX_LINE_BYTES = 10 * 1024 * 1024;
 
 /** Serves until stdin has ended and every request on it is answered. */
 export async function serveOnStdio(factory: McpServerFactory, onerror: (error: Error) => void): Promise<void> {
@@ -21,10 +27,21 @@ export async function serveOnStdio(factory: McpServerFactory, onerror: (error: E
 }
 
 async function copyStdin(input: PassThrough): Promise<void> {
-  process.stdin.pipe(input, { end: false });
-  await once(process.stdin, "end");
-  // The last line may lack its end.
-  await new Promise((resolve) => input.write("\n", () => setImmediate(resolve)));
+  const lines = process.stdin.pipe(split(tidied, { maxLength: MAX_LINE_BYTES }));
+  lines.pipe(input, { end: false });
+  await once(lines, "end").catch(() => {
+    throw new UserError(`A message is past the limit of ${formatBytes(MAX_LINE_BYTES)}.`, "Start the server again.");
+  });
+  await new Promise((resolve) => input.write("", () => setImmediate(resolve)));
+}
+
+function tidied(line: string): string {
+  try {
+    return `${JSON.stringify(withoutFillers(JSON.parse(line)))}\n`;
+  } catch {
+    // The SDK decides what to do with a line that is no message.
+    return `${line}\n`;
+  }
 }
 
 /** Knows which requests still await their answer. */

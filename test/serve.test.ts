@@ -46,6 +46,30 @@ describe("on stdio", () => {
     expect(code).toBe(0);
   });
 
+  test("answers messages in which a gateway has filled what is absent with empty values", async () => {
+    const call = (method, params) => ({ method, params: { _meta: { ..._meta, progressToken: null }, ...params } });
+    const requests = [
+      call("tools/list", { cursor: null }),
+      call("skills/list", { cursor: "" }),
+      ...[null, [], "", '{"query":"keys"}'].map((sent) =>
+        call("tools/call", { name: "search_skills", arguments: sent }),
+      ),
+      ...[{ task: null }, { task: 0 }, { Task: "rotate-keys", wait_for_previous: true }].map((sent) =>
+        call("prompts/get", { name: "skill", arguments: sent }),
+      ),
+      call("prompts/get", { name: "skill", arguments: { tsak: "keys" } }),
+    ];
+    const { stdout } = await skillquay(["serve", folder], {
+      input: lines(...requests.map((each, id) => ({ id, ...each }))),
+    });
+    const answers = messagesIn(stdout).sort((a, b) => a.id - b.id);
+    expect(answers.map(({ result, error }) => error?.message ?? Boolean(result.isError))).toEqual([
+      ...Array(9).fill(false),
+      expect.stringContaining("Did you mean task?"),
+    ]);
+    expect(answers[8].result.messages[0].content.text).toContain("Skill rotate-keys");
+  });
+
   test("ends at once when it is asked nothing, whatever PORT holds", async () => {
     const result = await skillquay(["serve", folder], { env: { PORT: "tcp://x" } });
     expect(result).toEqual({ code: 0, stdout: "", stderr: "" });

@@ -61,6 +61,11 @@ test("an older client gets its change stream, whatever it accepts", async () => 
   await reply.body.cancel();
 });
 
+test.each([null, [], { _meta: null, cursor: null }])("params of %j are served as none", async (params) => {
+  const reply = await post((await start()).url, { jsonrpc: "2.0", id: 1, method: "tools/list", params });
+  expect(JSON.parse(reply.body).result.tools).not.toEqual([]);
+});
+
 const unknownMethod = { jsonrpc: "2.0", id: "a", method: "no/such", params: { _meta: ENVELOPE } };
 
 test.each([

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { ContentError } from "../../catalog/base/errors.ts";
 import { VERSION } from "../../catalog/base/version.ts";
 import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import { withoutFillers } from "../fillers.ts";
 import type { Access } from "./access.ts";
 import { type Archives, archiveIn } from "./archives/archives.ts";
 import type { Identity } from "./auth/authentication.ts";
@@ -72,8 +73,8 @@ async function mcp(exchange: Exchange, parts: ServerParts): Promise<Refusal | un
   if (endpoint.subscriptions.acceptLegacyStream({ ...caller, request, response })) return;
   const body = checkMethod(request, "POST") ?? (await readJson(request, response));
   if (!body || isRefusal(body)) return body;
-  exchange.message = body.json;
-  return endpoint.answer(request, response, body.json, caller);
+  exchange.message = withoutFillers(body.json);
+  return endpoint.answer(request, response, exchange.message, caller);
 }
 
 /** The link's own token admits the request. It is checked against the present catalog, so a withdrawal holds at once. */

@@ -1,9 +1,13 @@
 import { ProtocolError, ProtocolErrorCode, type Server } from "@modelcontextprotocol/server";
+import * as z from "zod";
 import { describeError, UserError } from "../../catalog/base/errors.ts";
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
+import { readArguments } from "../arguments.ts";
 import { hostOf, replyBytesFor } from "../hosts.ts";
 import type { Service } from "../tool.ts";
 import { listPrompts, SKILL_PROMPT } from "./listing.ts";
+
+const promptInput = z.object({ task: z.string().optional() });
 
 /** Adds MCP prompts, which hosts offer to people as slash commands. */
 export function servePrompts(server: Server, live: LiveView, service: Service): void {
@@ -12,8 +16,8 @@ export function servePrompts(server: Server, live: LiveView, service: Service): 
   server.setRequestHandler("prompts/get", async ({ params }, request) => {
     const { promptText } = await import("./text.ts");
     const context = { ...service, replyBytes: replyBytesFor(hostOf(server, request)) };
-    const task = params.arguments?.task?.trim() ?? "";
     try {
+      const task = readArguments(promptInput, params.arguments).task?.trim() ?? "";
       const text = await live.use((catalog) => promptText(params.name, task, { ...context, catalog }));
       return { messages: [{ role: "user", content: { type: "text", text } }] };
     } catch (error) {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { SearchRequest, SearchResult } from "../../catalog/search/search.ts";
 import type { UsageEvent } from "../../schema/usage-log.ts";
+import { isEmpty } from "../fillers.ts";
 import { promptReply } from "../replies/prompt.ts";
 import { searchReply } from "../replies/search.ts";
 import { defineTool, READ_ONLY } from "../tool.ts";
@@ -22,7 +23,7 @@ export const tool = defineTool({
   annotations: READ_ONLY,
   alwaysLoad: true,
   // A hook runs before each of the user's prompts, and an error would be shown to them each time.
-  failsSilently: ({ prompt, query }) => Boolean(prompt) && !query,
+  failsSilently: ({ prompt, query, queries }) => !isEmpty(prompt) && isEmpty(query) && isEmpty(queries),
   async call({ prompt, ...request }, { catalog, record }) {
     // A prompt is the user's own words, so nothing about it is recorded.
     if (prompt !== undefined && !request.query && !request.queries?.length) {
