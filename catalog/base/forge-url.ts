@@ -18,13 +18,13 @@ interface PageSource {
 /** Each is matched against the host and path. `rest` is a ref followed by a path. */
 const PAGES = [
   // GitLab, where a repository may lie in any number of groups.
-  /^(?<repository>.+?)\/-\/(?<view>tree|blob|raw|blame|commit|tags)\/(?<rest>.+)$/,
+  /^(?<repository>.+?)\/-\/(?<view>tree|blob|raw|blame|commits?|tags)\/(?<rest>.+)$/,
   /^(?<repository>raw\.githubusercontent\.com\/[^/]+\/[^/]+)\/(?:refs\/(?<refType>heads|tags)\/)?(?<rest>.+)$/,
   // Gitea and Forgejo.
-  /^(?<repository>(?:[^/]+\/){2,3}?[^/]+)\/(?:src|raw)\/(?:(?<refType>branch|tag)|commit)\/(?<rest>.+)$/,
-  /^(?<repository>bitbucket\.org\/[^/]+\/[^/]+)\/(?:src|commits)\/(?<rest>.+)$/,
+  /^(?<repository>(?:[^/]+\/){2,3}?[^/]+)\/(?<view>src|raw|commits)\/(?:(?<refType>branch|tag)|commit)\/(?<rest>.+)$/,
+  /^(?<repository>bitbucket\.org\/[^/]+\/[^/]+)\/(?<view>src|branch|commits)(?:\/(?<rest>.+))?$/,
   // GitHub. On a host that is known to be GitLab, these words are names of groups.
-  /^(?![^/]*gitlab)(?<repository>[^/]+\/(?:[^/]+\.git|[^/]+\/[^/]+))\/(?<view>tree|blob|raw|blame|commit|releases\/tag)\/(?:refs\/(?<refType>heads|tags)\/)?(?<rest>.+)$/,
+  /^(?![^/]*gitlab)(?<repository>[^/]+\/(?:[^/]+\.git|[^/]+\/[^/]+))\/(?<view>tree|blob|raw|blame|commits?|releases\/tag)\/(?:refs\/(?<refType>heads|tags)\/)?(?<rest>.+)$/,
 ];
 
 const BITBUCKET_SERVER =
@@ -33,7 +33,7 @@ const BITBUCKET_SERVER =
 /** The repository, ref and folder that a page shows. Undefined for any other location. */
 export function parsePageUrl(location: string): PageSource | undefined {
   const url = /^https?:/i.test(location) ? URL.parse(location) : null;
-  if (!url || /\.(json|git\/?)$/i.test(url.pathname)) return undefined;
+  if (!url || /\.git\/?$/i.test(url.pathname) || isManifestPath(url)) return undefined;
   const address = url.host + url.pathname.replace(/\/+$/, "");
   const query = url.searchParams;
   const credentials = /^[^/]+\/\/([^/]*@)/.exec(url.href)?.[1] ?? "";
@@ -53,7 +53,8 @@ export function parsePageUrl(location: string): PageSource | undefined {
 
   const { repository, view, refType, rest } = PAGES.map((page) => page.exec(address)).find(Boolean)?.groups ?? {};
   // A repository's front page, scrolled to a heading of its README.
-  if (!repository || !rest) return query.has("tab") ? { location: repositoryAt(address) } : undefined;
+  if (!repository) return query.has("tab") ? { location: repositoryAt(address) } : undefined;
+  if (!rest) return { location: repositoryAt(repository) };
   const type = (refType ?? query.get("ref_type"))?.replace("branch", "heads").replace(/^tag$/, "tags");
   const [first, ...others] = percentDecode(rest).split("/");
   const refAndPath = [first, folderOf(others.join("/"), /^(blob|raw|blame)$/.test(view ?? ""))]
@@ -62,8 +63,15 @@ export function parsePageUrl(location: string): PageSource | undefined {
   return { location: repositoryAt(repository), page: { refAndPath, refType: type } };
 }
 
-/** A link to a file means the folder that holds it. */
+/** Any JSON file can be a catalog's manifest, unless a forge is showing it as a page. */
+function isManifestPath({ hostname, pathname }: URL): boolean {
+  const isPage = !hostname.startsWith("raw.") && /\/(blob|blame|browse|src\/(branch|tag|commit))\/.*\//.test(pathname);
+  return /\.json$/i.test(pathname) && (!isPage || pathname.endsWith("/manifest.json"));
+}
+
+/** A link to a file means the folder that holds it, and one to a plugin's manifest means the plugin. */
 function folderOf(path: string, isFileView = false): string | undefined {
-  const file = isFileView ? /(^|\/)[^/]+\.\w+$/ : /(^|\/)[^/]+\.md$/i;
-  return path.replace(file, "").replace(/^\/+|\/+$/g, "") || undefined;
+  const file = isFileView ? /(^|\/)([^/]+\.\w+|[A-Z]+)$/ : /(^|\/)[^/]+\.(md|json|ya?ml)$/i;
+  const folder = path.replace(file, "").replace(/(^|\/)\.\w+-plugin$/, "");
+  return folder.replace(/^\/+|\/+$/g, "") || undefined;
 }

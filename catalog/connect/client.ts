@@ -1,4 +1,5 @@
 // Calls a server as an agent would, to prove that it works or to search it for a hook.
+
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { Client, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
@@ -7,6 +8,8 @@ import { describeError, UserError } from "../base/errors.ts";
 import { shellLine } from "../base/shell.ts";
 import { excerpt } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
+import { viaProxy } from "../sources/remote/proxy.ts";
+import { fetchViaProxy } from "./proxy-fetch.ts";
 import { type LocalServer, SEARCH_TOOL, TOKEN_VARIABLE } from "./settings.ts";
 
 /** A first start through npx has to build the package. */
@@ -76,7 +79,7 @@ export async function searchShared(url: string, args: SearchArguments, token?: s
   const transport = new StreamableHTTPClientTransport(new URL(url), {
     requestInit: { headers: token ? { Authorization: `Bearer ${token}` } : {} },
     async fetch(address, init) {
-      const response = await fetch(address, init);
+      const response = await fetchViaProxy(address, init);
       if (response.status === 401) challenge = response.headers.get("www-authenticate") ?? "";
       return response;
     },
@@ -90,7 +93,7 @@ export async function searchShared(url: string, args: SearchArguments, token?: s
     }
     const reason = excerpt(describeError((error as Error).cause ?? error), MAX_REASON / 3);
     throw new UserError(
-      `${url} does not answer as a Skillquay server: ${reason}`,
+      `${url}${viaProxy(new URL(url))} does not answer as a Skillquay server: ${reason}`,
       "Check the URL: it usually ends in /mcp.",
     );
   }

@@ -35,8 +35,15 @@ const HOOK_NAME = "skillquay";
 /** Codex starts a server with little more than HOME and PATH. These lead to the cache and to a remote source. */
 const FORWARDED_VARIABLES = [
   ...["SKILLQUAY_CACHE_DIR", "XDG_CACHE_HOME", "SKILLQUAY_SOURCE_TIMEOUT", "SSH_AUTH_SOCK", "NODE_EXTRA_CA_CERTS"],
-  ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "no_proxy"],
+  ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "ALL_PROXY", "https_proxy", "http_proxy", "no_proxy", "all_proxy"],
+  ...["GIT_SSH_COMMAND", "GIT_SSL_CAINFO", "SSL_CERT_FILE"],
 ];
+
+/** git fails if it gets the count of its settings without each of them, so these are named only as they are set now. */
+const gitConfigVariables = () =>
+  Object.keys(process.env)
+    .filter((name) => name.startsWith("GIT_CONFIG_"))
+    .sort();
 
 /** The server's entry in the agent's list of servers. It names variables, and never holds their values. */
 export function entryFor(agent: McpAgent, server: Server): Settings {
@@ -55,7 +62,8 @@ function headersFor(agent: McpAgent, { needsToken }: SharedServer): Settings {
 }
 
 function environmentFor(agent: McpAgent, { tokenVariables = [] }: LocalServer): Settings {
-  if (agent.variables === "fields") return { env_vars: [...tokenVariables, ...FORWARDED_VARIABLES] };
+  if (agent.variables === "fields")
+    return { env_vars: [...tokenVariables, ...FORWARDED_VARIABLES, ...gitConfigVariables()] };
   if (agent.variables === "none" || agent.inheritsEnvironment || tokenVariables.length === 0) return {};
   return { env: Object.fromEntries(tokenVariables.map((name) => [name, referenceTo(name, agent)])) };
 }

@@ -5,7 +5,6 @@ import { UserError } from "../base/errors.ts";
 import { cleanPath } from "../base/paths.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
 import { omissionsOfSources } from "../model/omissions.ts";
-import { resolvePage } from "./parse-spec.ts";
 import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 
 interface Kind {
@@ -24,9 +23,8 @@ const kinds: Kind[] = [
   { matches: () => true, load: () => import("./folder.ts") },
 ];
 
-export async function openSource(named: SourceSpec, options: OpenOptions): Promise<OpenSource> {
-  if (named.token) keepFromChildren(named.token);
-  const spec = await resolvePage(named, options);
+export async function openSource(spec: SourceSpec, options: OpenOptions): Promise<OpenSource> {
+  if (spec.token) keepFromChildren(spec.token);
   if (
     cleanPath(spec.path ?? "")
       .split("/")

@@ -1,5 +1,6 @@
 // An additional source that fails costs only its own skills. Otherwise its outage, or a typo in its config, would keep
 // the first source's changes from being served, withdrawals among them.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { digestOf } from "../base/digest.ts";
@@ -14,6 +15,7 @@ import { withdrawalsInScope } from "../model/publishing/withdrawals.ts";
 import { type ScopedSpec, warnOfIgnoredSources } from "./additional.ts";
 import { openSource } from "./kinds.ts";
 import { openIndex } from "./open-index.ts";
+import { resolvePage } from "./parse-spec.ts";
 import {
   configured,
   isEmpty,
@@ -89,8 +91,9 @@ async function openOrKeep(spec: ScopedSpec, options: OpenOptions): Promise<OpenS
   }
 }
 
-async function openChecked(spec: ScopedSpec, options: OpenOptions): Promise<OpenSource> {
-  const source = await openSource(options.checkSpec?.(spec) ?? spec, options);
+async function openChecked(listed: ScopedSpec, options: OpenOptions): Promise<OpenSource> {
+  const spec = await resolvePage(options.checkSpec?.(listed) ?? listed, options);
+  const source = await openSource(spec, options);
   refuseIfEmpty(source, spec, options);
   warnOfIgnoredSources(source.config, options);
   if (source.config) {

@@ -6,6 +6,7 @@ import { additionalSources, restrictedSources, type ScopedSpec } from "./additio
 import { openSource } from "./kinds.ts";
 import { openAdditional } from "./open-additional.ts";
 import { withoutRestrictedSkills } from "./overlap.ts";
+import { resolvePage } from "./parse-spec.ts";
 import { isEmpty, type OpenOptions, refuseIfEmpty, restrictedScopesIn, type SourceSpec } from "./source.ts";
 import { CatalogViews, type OpenedSource } from "./views.ts";
 
@@ -16,7 +17,8 @@ export async function openCatalog(sources: readonly SourceSpec[], options: OpenO
 
 /** The same for a server, whose callers may see different sources. */
 export async function openViews(sources: readonly SourceSpec[], options: OpenOptions): Promise<CatalogViews> {
-  const [spec = { location: "." }, ...named] = sources;
+  const [given = { location: "." }, ...named] = sources;
+  const spec = await resolvePage(given, options);
   const scopes = named.map(({ scope, location }) => scope ?? defaultScope(location));
   const opened = await openSource(spec, { ...options, scopes });
   const restricted = restrictedSources(opened);

@@ -17,6 +17,7 @@ export function withoutRestrictedSkills(
   const { manifest, revision } = source;
   // Another branch of the same repository can be a source of its own, but a restricted folder is so on every branch.
   const addresses = restricted
+    .flatMap(readingsOf)
     .filter(({ ref, path }) => path || ref === spec.ref)
     .map(({ location, path }) => addressOf(location, path));
   if (addresses.length === 0) return source;
@@ -40,6 +41,17 @@ export function withoutRestrictedSkills(
 }
 
 /** Of every file that the skill publishes, from the top of its source. */
+/** The address of a page does not say where its branch ends, so it restricts each folder that it could mean. */
+function readingsOf(spec: SourceSpec): SourceSpec[] {
+  const parts = spec.page?.refAndPath.split("/") ?? [];
+  const splits = parts.map((_, at) => ({
+    ...spec,
+    ref: spec.ref ?? parts.slice(0, at + 1).join("/"),
+    path: spec.path ?? parts.slice(at + 1).join("/"),
+  }));
+  return parts.length > 1 ? splits : [spec, ...splits];
+}
+
 function pathsOf(skill: Skill): string[] {
   return [skill, ...(skill.releases ?? [])].flatMap(({ path: folder, files, shared = [] }) => [
     ...files.map(({ path }) => joinPath(folder, path)),

@@ -5,6 +5,8 @@ import type { ChangeOptions } from "../../catalog/install/lock/install-state.ts"
 import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts";
 import { findTarget, type Target } from "../../catalog/install/target.ts";
 import { agentNamed, agents } from "../../catalog/model/agents.ts";
+import { resolvePage } from "../../catalog/sources/parse-spec.ts";
+import type { SourceSpec } from "../../catalog/sources/source.ts";
 import { namedSources, type SourceFlags } from "./sources.ts";
 import { escapeWorkflowCommands, fail, print, showProgress, warn } from "./terminal.ts";
 
@@ -45,9 +47,13 @@ export function changeOptionsOf(flags: InstallFlags): ChangeOptions & { agents?:
   return { target: findTarget(flags), agents: agent, force, dryRun, onProgress: showProgress };
 }
 
-export function sourceOpenerOf(target: Target, flags: InstallFlags): SourceOpener {
-  const named = namedSources(flags.from, flags);
-  return new SourceOpener(target, named, { history: flags.history, onWarning: warn, onProgress: showProgress });
+/** The lock records a page's ref and folder, so they are told apart first. */
+export function resolvedSources(flags: InstallFlags): Promise<SourceSpec[]> {
+  return Promise.all(namedSources(flags.from, flags).map((spec) => resolvePage(spec, {})));
+}
+
+export function sourceOpenerOf(target: Target, sources: SourceSpec[], flags: InstallFlags): SourceOpener {
+  return new SourceOpener(target, sources, { history: flags.history, onWarning: warn, onProgress: showProgress });
 }
 
 export function report(outcomes: readonly Outcome[], { dryRun }: InstallFlags): void {

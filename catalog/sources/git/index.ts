@@ -4,6 +4,7 @@ import { publicRemote } from "../../base/repository-url.ts";
 import { retry } from "../../base/retry.ts";
 import { cachedSources, checkedAt, type LastGood } from "../../cache/last-good.ts";
 import { resolveCommit } from "../../git/local.ts";
+import type { GitLocation } from "../../git/location.ts";
 import type { Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { AccessDeniedError, urlDigestOf } from "../remote/credentials.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
@@ -17,11 +18,12 @@ import {
   type SourceSpec,
 } from "../source.ts";
 import { withdrawalsAt, withLaterWithdrawals } from "../tree/default-branch.ts";
-import { isMovable, listCatalog, openCommit } from "../tree/open-tree.ts";
+import { isMovable, listCatalog, openCommit, type TreeSource } from "../tree/open-tree.ts";
 import { type Clone, type Depth, GitClones, isShallow } from "./clones.ts";
 import { GitHost } from "./host.ts";
 import { readPartial } from "./partial-clone.ts";
 import { lookUpRef } from "./ref.ts";
+import { skillFolderAround } from "./skill-around.ts";
 
 interface GitState {
   commit: string;
@@ -81,9 +83,7 @@ class GitSource implements Remote<GitState> {
     const branch = this.#options.publishing ? state.branch : undefined;
     const location = { commit: state.commit, folder: this.#folder, branch, remote: publicRemote(this.location) };
     const openWith = (only?: Needed) =>
-      this.#readOrRestore(clone, retryPolicy, ({ repository }) =>
-        openCommit({ ...location, repository }, this.#spec, this.#options, only),
-      );
+      this.#readOrRestore(clone, retryPolicy, ({ repository }) => this.#openFolder({ ...location, repository }, only));
     const only = this.#spec.scope === undefined ? this.#options.only : undefined;
     const atRef = await openWith(only);
     const later = state.head ? await this.#withdrawalsAt(state.head, atRef.root, retryPolicy) : [];
@@ -103,6 +103,12 @@ class GitSource implements Remote<GitState> {
     const read: OpenSource["read"] = (files) =>
       readPartial(this.#clones, clone, defaultRetryPolicy(), () => source.read(files));
     return { ...source, read: (files) => retry(() => read(files), { prepare: restore }) };
+  }
+
+  async #openFolder(git: GitLocation, only: Needed | undefined): Promise<TreeSource> {
+    const named = await openCommit(git, this.#spec, this.#options, only);
+    const folder = named.hasSkills || named.hidesAll || !git.folder ? undefined : await skillFolderAround(git);
+    return folder === undefined ? named : openCommit({ ...git, folder }, this.#spec, this.#options, only);
   }
 
   async #historyIn(clone: Clone, commit: string, retryPolicy: RetryPolicy): Promise<string | undefined> {

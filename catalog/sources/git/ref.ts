@@ -30,7 +30,8 @@ export async function lookUpRef(
   );
   if (typed === "HEAD") throw new UserError(`${host.url} has no default branch; name a ref, such as ${branches}.`);
   const near = didYouMean(typed, namesUnder(/^refs\/(?:heads|tags)\//))?.replace("Did", "did");
-  const advice = oneLine(near ?? `name one that it has, such as ${branches}.`);
+  const orHeading = /^https?:(?!.*\.git$)/.test(host.url) ? " If it is a heading of the page, leave it out." : "";
+  const advice = oneLine(near ?? `name one that it has, such as ${branches}.${orHeading}`);
   throw new UserError(`${host.url} has no branch, tag or commit "${oneLine(typed)}"; ${advice}`);
 }
 

@@ -10,11 +10,11 @@ import {
   firstAccepted,
   refusalAdvice,
 } from "../remote/credentials.ts";
+import { httpRequest, readUpTo } from "../remote/http-request.ts";
 import { viaProxy } from "../remote/proxy.ts";
 import { type RetryPolicy, retryUnreachable, UnreachableError, unlessStalled } from "../remote/retry-policy.ts";
 import { isSignInPage, isSignInRedirect, signInError } from "../remote/sign-in.ts";
 import type { SourceSpec } from "../source.ts";
-import { httpGet, readUpTo } from "./http-get.ts";
 
 /**
  * What lets a host answer "not modified". It holds only for the address that gave it. Last-Modified is not used: after
@@ -121,7 +121,7 @@ export class ManifestHost {
     const headers = { ...question.headers };
     if (question.unless?.etag && question.unless.url === shown(url)) headers["if-none-match"] = question.unless.etag;
     if (attempt.authorization && url.origin === this.#named.origin) headers.authorization = attempt.authorization;
-    const response = await httpGet(url, headers, attempt.signal);
+    const response = await httpRequest(url, { headers, signal: attempt.signal });
     const location = REDIRECTS.includes(response.statusCode ?? 0) && response.headers.location;
     return location ? this.#follow(new URL(location, url), question, attempt, visited) : response;
   }
@@ -129,7 +129,9 @@ export class ManifestHost {
   #refusal(first: URL, url: URL, status: number): AccessDeniedError {
     const isElsewhere = url.origin !== this.#named.origin;
     const advice = isElsewhere ? `no token follows ${shown(first)} to another origin, so name that one` : this.#advice;
-    return new AccessDeniedError(`${shown(url)} refused access (${status}); ${advice}.`);
+    // Without a tunnel, a proxy's own refusal looks the same.
+    const via = url.protocol === "http:" ? viaProxy(url) : "";
+    return new AccessDeniedError(`${shown(url)}${via} refused access (${status}); ${advice}.`);
   }
 }
 

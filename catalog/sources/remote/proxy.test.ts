@@ -1,8 +1,11 @@
+import { request as httpRequest } from "node:http";
 import { describe, expect, test, vi } from "vitest";
 import { folderOf, skillMd } from "../../../test/support/files.ts";
 import { listen } from "../../../test/support/http.ts";
+import { serveInProcess } from "../../../test/support/mcp.ts";
 import { hostCopyOf, isolateEachTest, open, TOKEN } from "../../../test/support/remotes.ts";
 import { publish } from "../../../test/support/sources.ts";
+import { proveSharedServer } from "../../connect/client.ts";
 import { proxyFor } from "./proxy.ts";
 
 const built = await publish(folderOf({ "alpha/SKILL.md": skillMd("alpha") }));
@@ -15,6 +18,8 @@ test.each([
   ["https://a.example", { https_proxy: "one:1", HTTPS_PROXY: "two:2" }, "http://one:1/"],
   ["https://a.example", { http_proxy: "one:1", ALL_PROXY: "socks5h://two:2" }, "socks5h://two:2"],
   ["http://a.example", { https_proxy: "one:1", http_proxy: "" }, undefined],
+  ["https://a.example", { https_proxy: "", HTTPS_PROXY: "two:2" }, undefined],
+  ["http://a.example", { http_proxy: "http://CORP\\me:50%off%40@one:1" }, "http://CORP%5Cme:50%25off%40@one:1/"],
   ["http://skills.corp.example", { http_proxy: "one:1", no_proxy: "other, Corp.Example" }, undefined],
   ["http://corp.example", { http_proxy: "one:1", NO_PROXY: ".corp.example" }, undefined],
   ["http://notcorp.example", { http_proxy: "one:1", no_proxy: "corp.example," }, "http://one:1/"],
@@ -39,6 +44,25 @@ describe("through a proxy", () => {
     vi.stubEnv("http_proxy", proxy.origin.replace("://", `://me:${TOKEN}@`));
     const catalog = await open(`${closed.url}/manifest.json`);
     expect(await catalog.readInstructions(catalog.get("alpha"))).toContain("alpha chore");
+  });
+
+  test("a refusal over plain http names the proxy, whose own it may be", async () => {
+    vi.stubEnv("http_proxy", (await listen((_, response) => response.writeHead(403).end())).url);
+    await expect(open(`${closed.url}/manifest.json`)).rejects.toThrow(/asked through the proxy .* refused access/);
+  });
+
+  test("connect reaches a shared server", async () => {
+    const { url } = await serveInProcess(folderOf({ "alpha/SKILL.md": skillMd("alpha") }));
+    const proxy = await listen((request, response) => {
+      const { method, headers } = request;
+      const relay = httpRequest(url, { method, headers }, (reply) =>
+        reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+      );
+      request.pipe(relay);
+      response.on("close", () => relay.on("error", () => {}).destroy());
+    });
+    vi.stubEnv("http_proxy", proxy.url);
+    expect(await proveSharedServer(`${closed.url}/mcp`, true)).toEqual({ kind: "open", isProven: true });
   });
 
   test("https asks for a tunnel, without the token, and the proxy's refusal is not put down to the host", async () => {

@@ -19,10 +19,13 @@ export function proxyFor({ protocol, hostname }: URL): ProxySetting | undefined 
     "all_proxy",
     "ALL_PROXY",
   ];
-  const name = names.find((each) => process.env[each]?.trim());
-  if (!name || isExempt(hostname.replace(/^\[|[\].]$/g, ""))) return undefined;
-  const value = process.env[name]?.trim() ?? "";
-  const url = URL.parse(value.includes("://") ? value : `http://${value}`);
+  // One that is set and empty means no proxy, as it does to git.
+  const name = names.find((each) => process.env[each] !== undefined);
+  const value = name && process.env[name]?.trim();
+  if (!value || isExempt(hostname.replace(/^\[|[\].]$/g, ""))) return undefined;
+  // A login such as CORP\me:50%off is typed without escapes.
+  const escaped = value.replace(/\\|%(?![0-9a-f]{2})/gi, encodeURIComponent);
+  const url = URL.parse(escaped.includes("://") ? escaped : `http://${escaped}`);
   if (!url || !/^(https?|socks(4a?|5h?)?):$/.test(url.protocol)) {
     throw new UserError(`${name} does not name a proxy; give one such as http://proxy.example.com:3128.`);
   }

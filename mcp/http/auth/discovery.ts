@@ -2,7 +2,7 @@ import type { JSONWebKeySet } from "jose";
 import * as z from "zod";
 import { UserError } from "../../../catalog/base/errors.ts";
 import { shortenForMessage } from "../../../catalog/base/text.ts";
-import { httpGet, readUpTo } from "../../../catalog/sources/manifest/http-get.ts";
+import { httpRequest, readUpTo } from "../../../catalog/sources/remote/http-request.ts";
 import { isSecureUrl } from "../options.ts";
 
 const TIMEOUT_MS = 5000;
@@ -41,7 +41,10 @@ export async function discover(issuer: string): Promise<Discovered> {
 
 /** Undefined when the address has no such document. */
 async function getJson<Value>(url: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
-  const response = await httpGet(new URL(url), { accept: "application/json" }, AbortSignal.timeout(TIMEOUT_MS));
+  const response = await httpRequest(new URL(url), {
+    headers: { accept: "application/json" },
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
   try {
     if (response.statusCode === 404) return undefined;
     if (response.statusCode !== 200) throw new UserError(`${url} answered ${response.statusCode}.`);

@@ -3,7 +3,6 @@ import { UsageError } from "../../../catalog/base/errors.ts";
 import { installAllFrom, installFrom } from "../../../catalog/install/operations/install-from.ts";
 import { restoreSkills } from "../../../catalog/install/operations/restore.ts";
 import type { Outcome } from "../../../catalog/install/outcome.ts";
-import { resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import {
   agentOption,
   changeOptionsOf,
@@ -13,10 +12,10 @@ import {
   globalOption,
   type InstallFlags,
   report,
+  resolvedSources,
   sourceOpenerOf,
 } from "../install-options.ts";
 import { fromOption, historyOption, refOption } from "../options.ts";
-import { namedSources } from "../sources.ts";
 
 /** A URL or a path, which other installers take in this place. */
 const LOCATION = /^([./~\\]|[a-z]:[/\\]|git@[^:/]+\.\D.*:)|:\/\//i;
@@ -45,13 +44,13 @@ async function install(references: string[], flags: InstallFlags): Promise<Outco
     );
   }
   if (flags.all && references.length > 0) throw new UsageError("Name skills or pass --all, not both.");
-  const sources = await Promise.all(namedSources(flags.from, flags).map((spec) => resolvePage(spec, {})));
+  const sources = await resolvedSources(flags);
   const options = { ...changeOptionsOf(flags), sources };
-  const opener = sourceOpenerOf(options.target, flags);
+  const opener = sourceOpenerOf(options.target, sources, flags);
   return flags.all ? installAllFrom(opener, options) : installFrom(opener, references, options);
 }
 
-function restore(flags: InstallFlags): Promise<Outcome[]> {
+async function restore(flags: InstallFlags): Promise<Outcome[]> {
   if (flags.ref !== undefined && !flags.from) {
     throw new UsageError(
       "A restore takes its commits from the lock.",
@@ -59,5 +58,5 @@ function restore(flags: InstallFlags): Promise<Outcome[]> {
     );
   }
   const options = changeOptionsOf(flags);
-  return restoreSkills(sourceOpenerOf(options.target, flags), options);
+  return restoreSkills(sourceOpenerOf(options.target, await resolvedSources(flags), flags), options);
 }

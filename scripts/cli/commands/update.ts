@@ -9,6 +9,7 @@ import {
   globalOption,
   type InstallFlags,
   report,
+  resolvedSources,
   sourceOpenerOf,
 } from "../install-options.ts";
 import { collect, historyOption } from "../options.ts";
@@ -27,7 +28,7 @@ export const command = new Command("update")
   .addOption(forceOption())
   .action(async (references: string[], flags: InstallFlags & { check?: boolean }) => {
     const options = changeOptionsOf(flags);
-    const opener = sourceOpenerOf(options.target, flags);
+    const opener = sourceOpenerOf(options.target, await resolvedSources(flags), flags);
     const namedOnly = flags.from !== undefined;
     const ref = namedOnly ? opener.named[0]?.ref : flags.ref;
     if (!flags.check) return report(await updateSkills(opener, references, { ...options, ref, namedOnly }), flags);

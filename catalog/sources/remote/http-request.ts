@@ -4,17 +4,25 @@ import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { UserError } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
-import { agentFor, proxyFor } from "../remote/proxy.ts";
-import { UnreachableError } from "../remote/retry-policy.ts";
+import { agentFor, proxyFor } from "./proxy.ts";
+import { UnreachableError } from "./retry-policy.ts";
 
 /** Less than this within the timeout is a stall, however steadily it drips. */
 const PROGRESS_BYTES = 16 * 1024;
 
+interface RequestOptions {
+  method?: string;
+  headers: Record<string, string>;
+  body?: string;
+  signal?: AbortSignal;
+}
+
 /** One request. It follows no redirect, and sends no credentials that are in the URL. */
-export async function httpGet(url: URL, headers: Record<string, string>, signal: AbortSignal) {
-  const { get } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+export async function httpRequest(url: URL, { method, headers, body, signal }: RequestOptions) {
+  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   const proxy = proxyFor(url);
   const options = {
+    method,
     headers: { "user-agent": `skillquay/${VERSION}`, "accept-encoding": "gzip", ...headers },
     agent: proxy && (await agentFor(proxy, url)),
     signal,
@@ -26,11 +34,12 @@ export async function httpGet(url: URL, headers: Record<string, string>, signal:
       if (status === 407) reject(new UserError(`${problem}; put your user and password in that URL.`));
       else reject(new UnreachableError(`${problem}; if the host needs no proxy, add it to no_proxy.`));
     };
-    get(url.origin + url.pathname + url.search, options, (response) =>
+    request(url.origin + url.pathname + url.search, options, (response) =>
       proxy && response.statusCode === 407 ? refuse(407) : resolve(response),
     )
       .on("proxyConnect", ({ statusCode = 200 }) => statusCode === 200 || refuse(statusCode))
-      .on("error", reject);
+      .on("error", reject)
+      .end(body);
   });
 }
 
