@@ -156,6 +156,10 @@ describe("typos", () => {
     ["again", "against"],
     ["meditation", "medication"],
     ["president", "resident"],
+    ["dairy", "diary"],
+    ["dessert", "desert"],
+    ["vocation", "vacation"],
+    ["uncle", "unclear"],
   ])("the word %s is not read as %s", async (typed, known) => {
     const catalog = catalogInMemory([{ id: "a1", description: known }]);
     expect(await searchCatalog(catalog, { query: typed })).toMatchObject({ results: [{ hits: [] }], notes: [] });

@@ -16,7 +16,11 @@ const LONG_PREFIX = 8;
 /** "postgres" and "mongo" each lack two letters. */
 const MAX_ABBREVIATED = 2;
 
-export function correctionsOf(words: readonly string[], index: SearchIndex, background: Background): Corrections {
+export async function correctionsOf(
+  words: readonly string[],
+  index: SearchIndex,
+  background: Background,
+): Promise<Corrections> {
   const corrections = new Map<string, string>();
   let lookups = 0;
   for (const typed of new Set(words)) {
@@ -33,9 +37,15 @@ export function correctionsOf(words: readonly string[], index: SearchIndex, back
       count === undefined
         ? (commonest(index, typos) ?? commonest(index, completions))
         : completions.find((word) => (background.get(termOf(word)) ?? 0) > count);
-    if (meant) corrections.set(typed, meant);
+    // The stemmer keeps "walrus" and "walruses" apart.
+    if (meant && (meant === `${typed}es` || !(await isEnglish(typed)))) corrections.set(typed, meant);
   }
   return corrections;
+}
+
+/** Few queries have a word to correct, so the dictionary is loaded only then. */
+async function isEnglish(word: string): Promise<boolean> {
+  return (await import("./english.ts")).ENGLISH_WORDS.has(word);
 }
 
 /** Among shorter words, and among numbers, nearly everything is one typo from something else. */

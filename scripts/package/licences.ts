@@ -9,7 +9,7 @@ export function licenceNotices(bundledFiles: readonly string[]): string {
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
     const texts = readdirSync(folder)
-      .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+      .filter((file) => /^(licen[cs]e|notice|copyright)/i.test(file))
       .map((file) => readFileSync(join(folder, file), "utf8").trim());
     return [`${name} ${version} (${license})`, ...texts].join("\n\n");
   });

@@ -39,7 +39,7 @@ export async function suggestSkills(catalog: Catalog, prompt: string, options: S
   const among = await filterSkills(catalog, options.filters ?? {});
   const isOffered = (skill: Skill) => !skill.manualOnly && !skill.deprecated && (among?.has(skill) ?? true);
   const { text, written, pasted } = splitPrompt(prompt);
-  const corrections = correctionsOf(joined(written), index, background);
+  const corrections = await correctionsOf(joined(written), index, background);
 
   const accepts = (skillNumber: number) => isOffered(skillAt(catalog, skillNumber));
   const match: Matcher = (words, ranker = rank) => {

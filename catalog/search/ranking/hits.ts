@@ -38,7 +38,7 @@ export async function rankHits(
   const [index, background] = await Promise.all([indexOf(catalog), loadBackground()]);
   const accepts = (skill: Skill) => among?.has(skill) ?? true;
   const words = wordsIn(text);
-  const corrections = correctionsOf(words, index, background);
+  const corrections = await correctionsOf(words, index, background);
   const query = queryOf(words, index, corrections);
   const ranked = rank(index, query, limit, among && ((skillNumber) => accepts(skillAt(catalog, skillNumber))));
   const hits = ranked.map((entry) => preferringCurrent(hitAt(catalog, index, entry, accepts)));
