@@ -10,7 +10,10 @@ export const findingSchema = z.object({
   column: z.int(),
   message: z.string(),
   hint: z.string(),
-  omission: z.string().optional().describe("Set when the file or folder is missing from what is served. It says why."),
+  omission: z
+    .string()
+    .optional()
+    .describe("Set when the file or folder, or something that it names, is missing from what is served. It says why."),
 });
 
 export type Severity = z.infer<typeof severitySchema>;

@@ -1,5 +1,7 @@
 // What a source could not supply, such as a submodule, LFS content or a link. The command that the user ran names it.
+import type { Finding } from "../../schema/finding.ts";
 import type { Manifest, Skill } from "../../schema/manifest.ts";
+import { joinPath } from "../base/paths.ts";
 import { counted, oneLine } from "../base/text.ts";
 import { explainUnavailable } from "./resolve.ts";
 
@@ -23,8 +25,15 @@ export function omissionsOfSkills({ unavailable, skills }: Manifest): string[] {
   return [...firstFew(leftOut.map(explainUnavailable), "skill"), ...firstFew(skills.flatMap(linesFor), "file")];
 }
 
-function linesFor({ id, findings = [] }: Skill): string[] {
-  return findings.flatMap(({ file, omission }) => (omission ? oneLine(`${id} lacks ${file}: ${omission}.`) : []));
+function linesFor({ id, path, files, shared = [], findings = [] }: Skill): string[] {
+  // A finding lies either at the file that is left out, or at one that the skill has and that names it.
+  const isNaming = ({ rule, file }: Finding) =>
+    rule === "quality/left-out" &&
+    (files.some((own) => joinPath(path, own.path) === file) || shared.some((each) => each.path === file));
+  return findings.flatMap((finding) => {
+    const { file, omission } = finding;
+    return omission ? oneLine(`${id} ${isNaming(finding) ? "is not whole" : `lacks ${file}`}: ${omission}.`) : [];
+  });
 }
 
 function firstFew(lines: string[], noun: string): string[] {

@@ -73,9 +73,13 @@ export class SkillResolver {
     }
     const absentNamesake = unavailable.find((entry) => hasName(entry, id));
     if (absentNamesake) throw new UserError(explainUnavailable(absentNamesake));
+    // A plugin is not listed when none of its skills is served.
+    const inFolder = unavailable.find(({ path = "", version }) => !version && `/${path}`.includes(`/${id}/skills/`));
     throw new UserError(
       `No skill has the id "${shortenForMessage(typed)}".`,
-      didYouMean(id, this.#byId.keys()) ?? "Search the catalog to find its id.",
+      (inFolder && explainUnavailable(inFolder)) ??
+        didYouMean(id, this.#byId.keys()) ??
+        "Search the catalog to find its id.",
     );
   }
 

@@ -7,6 +7,7 @@ import { ancestorsOf, baseName, cleanPath, isWithin } from "../../catalog/base/p
 import { shortenForMessage } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { type Layout, layoutOf } from "../../catalog/model/disk-layout.ts";
+import { omissionsOfSkill } from "../../catalog/model/omissions.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { formatCall, referenceTo } from "./calls.ts";
@@ -63,6 +64,9 @@ const fold = (path: string) => path.normalize().toLowerCase();
 
 function notFound(catalog: Catalog, skill: Skill, path: string, paths: Set<string>): UserError {
   const shown = shortenForMessage(path);
+  const omission =
+    baseName(path).includes(".") && omissionsOfSkill(skill).find((line) => line.includes(baseName(path)));
+  if (omission) return new UserError(`${skill.id} has no file "${shown}".`, omission);
   const listing = `List its files with ${formatCall("read_skill_file", { id: referenceTo(catalog, skill), path: "." })}.`;
   const namesakes = [...paths].filter((known) => fold(baseName(known)) === fold(baseName(path)));
   if (isWithin(path, "..")) {

@@ -69,12 +69,13 @@ const isFor = (entry: Pick<Unavailable, "id" | "formerIds">, id: string) =>
 
 /**
  * The locked skill as the catalog has it today. Its id changes without a rename when a namesake comes or goes, so its
- * folder counts too. `catalog.resolve` would also take a scoped namesake, which is someone else's skill.
+ * folder counts too, and so do its bytes. `catalog.resolve` would also take a scoped namesake, which is someone else's skill.
  */
-export function currentSkill(catalog: Catalog, id: string, { scope, path }: LockedRelease): Skill | undefined {
-  const isInSameFolder = (skill: Skill) =>
-    skill.path === path && skill.scope === scope && nameOf(skill.id) === nameOf(id);
-  return catalog.get(id) ?? catalog.skills.find((skill) => isFor(skill, id)) ?? catalog.skills.find(isInSameFolder);
+export function currentSkill(catalog: Catalog, id: string, { scope, path, digest }: LockedRelease): Skill | undefined {
+  const known = catalog.get(id) ?? catalog.skills.find((skill) => isFor(skill, id));
+  if (known) return known;
+  const namesakes = catalog.skills.filter((skill) => skill.scope === scope && nameOf(skill.id) === nameOf(id));
+  return namesakes.find((skill) => skill.path === path) ?? namesakes.find((skill) => skill.digest === digest);
 }
 
 function whyWithdrawn(

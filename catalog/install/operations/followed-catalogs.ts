@@ -1,11 +1,11 @@
 // `install --all` installs a catalog and records it in the lock. From then on, `update` installs its new skills.
+
 import type { FollowedCatalog } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { explainUnavailable } from "../../model/resolve.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { type ChangeOptions, withInstallState } from "../lock/install-state.ts";
 import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
@@ -21,6 +21,7 @@ import {
   usualAgents,
 } from "./install.ts";
 import { runJobs } from "./run-jobs.ts";
+import { skippedFor } from "./skipped.ts";
 
 /** Installs every skill. One that is held at a version or a range stays within it. */
 export async function installAll(catalog: Catalog, options: InstallOptions): Promise<Outcome[]> {
@@ -110,13 +111,7 @@ function notOffered({ manifest }: Catalog, origin: LockedSource | undefined, kno
       ({ id, version, cause }) =>
         ["withheld", "unreadable"].includes(cause) && !version && !known.has(id) && isWithin(id, scope),
     )
-    .map((entry) => ({
-      id: entry.id,
-      status: "skipped",
-      reason: explainUnavailable(entry),
-      folders: [],
-      warnings: [],
-    }));
+    .map(skippedFor);
 }
 
 /** Agents know a skill by its name alone. Of namesakes, the installed one wins, and else the one with the shortest id. */

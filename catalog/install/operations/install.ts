@@ -28,6 +28,7 @@ import { applyRequest } from "./apply.ts";
 import { ANY_RELEASE, needsOf, RequiredRanges } from "./required-ranges.ts";
 import { installRequirements } from "./requirements.ts";
 import { type Job, runJobs } from "./run-jobs.ts";
+import { skippedFor, unavailableIn } from "./skipped.ts";
 
 export interface InstallOptions extends ChangeOptions {
   /** What the catalog was opened from, for the lock. */
@@ -63,7 +64,10 @@ export async function installSkills(
   const outcomes = await installChoices(catalog, [...choices.values()], options, (choice) =>
     installJob(catalog, choice, destinationsOf, options),
   );
-  return [...outcomes, ...failures];
+  const packs = new Set([...choices.values()].map(({ pack }) => pack?.name));
+  const { manifest } = catalog;
+  const absent = manifest.packs.filter(({ name }) => packs.has(name)).flatMap((pack) => unavailableIn(pack, manifest));
+  return [...outcomes, ...absent.map(skippedFor), ...failures];
 }
 
 /** Installs skills within the ranges that others require of them, and then the skills that they require. */
@@ -100,10 +104,14 @@ function combined(earlier: Choice | undefined, later: Choice): Choice {
 
 function choose(catalog: Catalog, reference: string): (Choice | Failure)[] {
   const { packs } = catalog.manifest;
-  const name = reference.trim().toLowerCase().replace(PACK_PREFIX, "");
+  const { id: typed, version = "latest" } = splitReference(reference.toLowerCase());
+  const name = typed.replace(PACK_PREFIX, "");
   const pack = packs.find((candidate) => candidate.name === name);
-  const isPackOnly = reference.toLowerCase().startsWith(PACK_PREFIX);
-  if (pack && (isPackOnly || !catalog.get(name))) return pack.skills.map((id) => chooseSkill(catalog, id, { pack }));
+  const isPackOnly = typed.startsWith(PACK_PREFIX);
+  if (pack && (isPackOnly || !catalog.get(name))) {
+    if (version === "latest") return pack.skills.map((id) => chooseSkill(catalog, id, { pack }));
+    return [failure(name, new UserError("It is a pack, which takes no version.", "Give one to each of its skills."))];
+  }
   if (isPackOnly) {
     const names = packs.map((candidate) => candidate.name);
     return [failure(reference, new UserError("The catalog has no such pack.", didYouMean(name, names)))];

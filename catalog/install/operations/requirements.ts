@@ -1,7 +1,9 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
+import { splitReference } from "../../../schema/names.ts";
+import { joinPath } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { explainUnmet, releasesOf, requirementsOf } from "../../model/requirements.ts";
+import { explainUnmet, releasesOf, requiredBy, requirementsOf } from "../../model/requirements.ts";
 import { isInRange } from "../../model/versions.ts";
 import { sharedFileWarnings } from "../fetch/missing-file-warnings.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
@@ -15,7 +17,9 @@ import { runJobs } from "./run-jobs.ts";
 
 interface Needed {
   skill: Skill;
+  /** The skill that requires it directly, and the one that was asked for. */
   by: string;
+  root: string;
   origin: LockedSource;
   destinations: Destinations;
 }
@@ -38,12 +42,18 @@ export async function installRequirements(
   const needed = new Map<string, Needed>();
   for (const { skill: requirer, entry, outcome } of done) {
     const { skills, unmet } = requirementsOf(catalog, requirer);
-    outcome.warnings.push(...unmet.filter(({ id, range }) => !isMetBy(locked.get(id ?? ""), range)).map(explainUnmet));
+    // What this catalog lacks may be installed from a source that was named beside it.
+    const lacking = unmet.filter(({ id, written, range }) => {
+      return !isMetBy(locked.get(id ?? joinPath(requirer.scope ?? "", splitReference(written).id)), range);
+    });
+    outcome.warnings.push(...lacking.map(explainUnmet));
+    const requirers = requiredBy(catalog, [requirer, ...skills]);
     for (const skill of skills) {
       const earlier = needed.get(skill.id);
       const destinations = withDestinations(earlier?.destinations ?? { agents: [] }, entry);
       const origin = options.originOf?.(skill) ?? originBeside(entry, skill);
-      needed.set(skill.id, { skill, by: requirer.id, origin, ...earlier, destinations });
+      const by = requirers.get(skill.id)?.[0]?.id ?? requirer.id;
+      needed.set(skill.id, { skill, by, root: requirer.id, origin, ...earlier, destinations });
     }
   }
 
@@ -53,12 +63,12 @@ export async function installRequirements(
     [...needed.values()].flatMap(({ skill }) => (locked.has(skill.id) ? [] : skill)),
   );
   const warningsOf = (id: string) => done.find(({ skill }) => skill.id === id)?.outcome.warnings ?? [];
-  const jobs = [...needed.values()].flatMap(({ skill: wanted, by, origin, destinations }) => {
+  const jobs = [...needed.values()].flatMap(({ skill: wanted, by, root, origin, destinations }) => {
     const before = locked.get(wanted.id);
     const installed = before && releaseOf(catalog, wanted.id, before);
     if (before && isInPlace(before, destinations, locked, wanted.id)) return [];
     if (before && before.source !== origin.source) {
-      warningsOf(by).push(
+      warningsOf(root).push(
         `${by} requires ${wanted.id}, which is installed from ${before.source} and is left as it is.`,
       );
       return [];
@@ -66,7 +76,7 @@ export async function installRequirements(
     const { skill, warnings } = ranges.hold(installed ?? wanted);
     const isSettled = skill === undefined || (skill.digest === before?.digest && hasDestinations(before, destinations));
     if (isSettled) {
-      if (!done.some((each) => each.skill.id === wanted.id)) warningsOf(by).push(...warnings);
+      if (!done.some((each) => each.skill.id === wanted.id)) warningsOf(root).push(...warnings);
       return [];
     }
     const choice = { skill, requested: before?.requested, warning: warnings[0] };

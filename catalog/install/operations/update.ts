@@ -11,7 +11,7 @@ import { selectLocked } from "../lock/select.ts";
 import type { Outcome } from "../outcome.ts";
 import { stateFolderOf } from "../target.ts";
 import { installNewSkills } from "./followed-catalogs.ts";
-import { newMemberJobs } from "./new-pack-members.ts";
+import { installNewMembers } from "./new-pack-members.ts";
 import { pruneDropped } from "./prune.ts";
 import { installRequirements } from "./requirements.ts";
 import { runJobs } from "./run-jobs.ts";
@@ -58,7 +58,7 @@ export async function updateSkills(opener: SourceOpener, references: readonly st
     )),
   );
   for (const member of oneMemberOfEachPack(skills, chosen, references)) {
-    outcomes.push(...(await runJobs(await newMemberJobs(opener, withRef(member), options), options)));
+    outcomes.push(...(await installNewMembers(opener, withRef(member), options)));
   }
   for (const catalog of followed) outcomes.push(...(await installNewSkills(opener, catalog, outcomes, options)));
   outcomes.push(...(await installNewRequirements(opener, outcomes, options)));

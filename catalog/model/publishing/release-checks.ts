@@ -97,5 +97,6 @@ function leftOutFinding({ path, entry }: AnyRelease, name: string, { cause }: Hi
     column: 1,
     message: `The files of ${name} are left out of this skill, since ${name} is ${cause}.`,
     hint: `Publish another release of ${name}, or take it out of this skill.`,
+    omission: `the files of ${name} are left out, since ${name} is ${cause}`,
   };
 }

@@ -186,11 +186,11 @@ export class Gatherer {
 
   async #load(files: TreeFile[]): Promise<void> {
     const { published, policy, rules } = this.#context;
-    const safetyRules = rules.filter(({ id }) => id.startsWith("safety/"));
+    const fileRules = rules.filter(({ id }) => id.startsWith("safety/") || id === "portability/lfs");
     const unread = files.filter((file) => !this.#loaded.has(file));
     // A skill's file is checked with that skill.
     const loaded = await loadFiles(unread, published, (file) =>
-      this.#ownerOf(file.path) === undefined ? policy.apply(checkFiles([file], safetyRules)) : [],
+      this.#ownerOf(file.path) === undefined ? policy.apply(checkFiles([file], fileRules)) : [],
     );
     for (const entry of loaded) this.#loaded.set(...entry);
   }
@@ -237,7 +237,7 @@ function limitFinding({ namedAt }: SkillRecord, omission: string): Finding {
 function leaveOut(walk: Walk, { by, reference: { written, line, column }, isIndirect }: Step, reason: string): void {
   if (isIndirect) return;
   const message = `A file that ${JSON.stringify(written)} names is not published with this skill: ${reason}.`;
-  walk.findings.push(
-    findingOf(leftOut, { file: by.sourcePath, line, column, message, hint: "Correct or remove the path." }),
-  );
+  const omission = `${JSON.stringify(written)} is left out, since ${reason}`;
+  const hint = "Correct or remove the path.";
+  walk.findings.push(findingOf(leftOut, { file: by.sourcePath, line, column, message, hint, omission }));
 }

@@ -64,6 +64,7 @@ function shareOf(skill: SkillRecord, { files, findings }: Gathered, owners: Read
       file: skill.namedAt.file,
       message: `The files that this skill names in ${folder} are not published with it: that skill cannot be read.`,
       hint: "Fix that skill first.",
+      omission: `the files that it names in ${folder} are left out, since that skill cannot be read`,
     }),
   );
   return {
