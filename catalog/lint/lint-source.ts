@@ -15,6 +15,7 @@ import type { Tree } from "../tree/tree.ts";
 import { lintPlugins } from "./lint-plugins.ts";
 import { type AddPast, matchWithdrawals } from "./match-withdrawals.ts";
 import { listPluginFolders, type PluginFolder } from "./plugin-folders.ts";
+import { servedOf } from "./requirements.ts";
 import type { LintedSource } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
@@ -64,7 +65,11 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
   ]);
   const plugins = listPluginFolders(published, reading.pluginFiles, skillFolders);
   // A shared file was checked with each skill that carries it. inOrder drops the repeats.
-  const others = policy.apply([...aboutSource, ...(await lintPlugins(plugins, rules))]);
+  const others = policy.apply([
+    ...aboutSource,
+    ...lossesToHiddenSkills({ ...loaded, reading }),
+    ...(await lintPlugins(plugins, rules)),
+  ]);
   return {
     ...loaded,
     reading,
@@ -72,6 +77,14 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
     inConfig: source.inConfig,
     findings: inOrder([...reading.findings, ...others]),
   };
+}
+
+/** A skill loses the files that it has from a withdrawn or withheld one only when it is served. */
+function lossesToHiddenSkills(source: LoadedTree & { reading: ReadResult }): Finding[] {
+  const { skills } = source.reading;
+  if (!skills.some(({ includes }) => includes)) return [];
+  const known = new Set(skills.flatMap(({ findings = [] }) => findings));
+  return servedOf(source).skills.flatMap(({ findings = [] }) => findings.filter((finding) => !known.has(finding)));
 }
 
 async function configLocator({ files, ruleFiles }: Tree): Promise<LintedSource["inConfig"]> {

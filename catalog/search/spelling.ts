@@ -1,6 +1,6 @@
 import type { SearchIndex } from "../search-index/search-index.ts";
 import type { Background } from "./background/background.ts";
-import { cachedTermOf } from "./ranking/term-cache.ts";
+import { cachedTermOf } from "./term-cache.ts";
 import { isLikelyTypo } from "./typos.ts";
 import { SMALL_TALK, termOf } from "./words.ts";
 

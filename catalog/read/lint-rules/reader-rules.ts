@@ -85,8 +85,18 @@ export const leftOut: SkillRule = {
   explanation:
     "Skillquay leaves out `.env` files other than examples, skills in fixture folders, an archive that has the " +
     "name of a folder skill or lies inside another, a file whose path is unsafe to write, a misnamed `SKILL.md.txt`, " +
-    "a lower-case `skill.md` with no frontmatter, and a `skill.json` or `skill.yaml` of some other format.",
-  examples: () => ({ fires: [withFiles({ ".env": "PORT=1" })], passes: [withFiles({ ".env.example": "PORT=1" })] }),
+    "a lower-case `skill.md` with no frontmatter, and a `skill.json` or `skill.yaml` of some other format. " +
+    "A skill also loses the files that it has from one that is withdrawn or withheld.",
+  examples: () => ({
+    fires: [
+      withFiles({ ".env": "PORT=1" }),
+      {
+        ...withConfig("withdrawn: { knots: Slips }"),
+        "tides/knots/SKILL.md": skillText("name: knots\ndescription: Ties knots."),
+      },
+    ],
+    passes: [withFiles({ ".env.example": "PORT=1" })],
+  }),
 };
 
 export const readerRules = [unreadable, frontmatter, yaml, sharedName, linkLeftOut, submodule, leftOut];

@@ -1,8 +1,8 @@
 import { rarityOf, type SearchIndex } from "../../search-index/search-index.ts";
 import type { Corrections } from "../spelling.ts";
+import { cachedTermOf } from "../term-cache.ts";
 import { BREAK } from "../vocabulary.ts";
 import { SMALL_TALK } from "../words.ts";
-import { cachedTermOf } from "./term-cache.ts";
 
 export interface QueryTerm {
   number: number;

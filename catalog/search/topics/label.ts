@@ -1,5 +1,6 @@
 import { groupBy } from "../../base/collections.ts";
-import { termOf, wordsOf } from "../words.ts";
+import { cachedTermOf } from "../term-cache.ts";
+import { wordsOf } from "../words.ts";
 import { isFiller, isVague } from "./filler-words.ts";
 
 /** A word of a description, as it is written. */
@@ -41,7 +42,7 @@ export function readDescription(description: string, isId: (text: string) => boo
   return parts.flatMap((text, index) => {
     if (index % 2 === 0) return [];
     const [word, ...more] = wordsOf(text);
-    return { text, term: word && more.length === 0 ? termOf(word) : undefined, gap: parts[index + 1] ?? "" };
+    return { text, term: word && more.length === 0 ? cachedTermOf(word) : undefined, gap: parts[index + 1] ?? "" };
   });
 }
 
