@@ -1,7 +1,5 @@
 import * as z from "zod";
-import { ID_PATTERN, NAME_PATTERN } from "./names.ts";
-
-export const CONFIG_FILE = "skillquay.yaml";
+import { CONFIG_FILE, ID_PATTERN, NAME_PATTERN } from "./names.ts";
 
 const id = z.string().regex(ID_PATTERN, "expected a skill id such as rotate-keys");
 const name = z.string().regex(NAME_PATTERN, "expected lower-case words joined by hyphens");

@@ -1,10 +1,7 @@
 import * as z from "zod";
 import { commitSchema, digestSchema, idSchema } from "./manifest.ts";
-import { isContainedPath, NAME_PATTERN } from "./names.ts";
+import { isContainedPath, LOCK_FILE, NAME_PATTERN } from "./names.ts";
 
-export const LOCK_FILE = "skillquay.lock";
-/** Beside the lock: what was installed on this machine. */
-export const STATE_FOLDER = ".skillquay";
 export const LOCK_VERSION = 1;
 
 const pathSchema = z.string().refine(isContainedPath, "expected a relative path that does not climb");

@@ -4,7 +4,6 @@ import { findingSchema } from "./finding.ts";
 import { ID_PATTERN, isContainedPath } from "./names.ts";
 import { usageCountsSchema } from "./usage-counts.ts";
 
-export const MANIFEST_FILE = "manifest.json";
 export const MANIFEST_VERSION = 1;
 
 export const digestSchema = z.string().regex(/^sha256:[0-9a-f]{64}$/);

@@ -1,4 +1,12 @@
+// These are apart from their formats' schemas, so that a command with a warm cache need not load zod.
 export const SKILL_FILE = "SKILL.md";
+export const CONFIG_FILE = "skillquay.yaml";
+export const MANIFEST_FILE = "manifest.json";
+export const LOCK_FILE = "skillquay.lock";
+/** Beside the lock: what was installed on this machine. */
+export const STATE_FOLDER = ".skillquay";
+/** In order of precedence. */
+export const SIDECAR_NAMES = ["skill.yaml", "skill.yml", "skill.json"];
 
 /** The Agent Skills standard's form of a name. */
 export const NAME_PATTERN = /^[a-z0-9]+(-[a-z0-9]+)*$/;

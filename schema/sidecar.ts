@@ -1,8 +1,5 @@
 import * as z from "zod";
 
-/** In order of precedence. */
-export const SIDECAR_NAMES = ["skill.yaml", "skill.yml", "skill.json"];
-
 export const sidecarSchema = z
   .looseObject({
     name: z.string().optional().describe("A display title. It does not set the id."),

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { CONFIG_FILE } from "../../schema/config.ts";
-import { isConfigFile, PACKED_COPY, SKILL_FILE } from "../../schema/names.ts";
+import { CONFIG_FILE, isConfigFile, PACKED_COPY, SKILL_FILE } from "../../schema/names.ts";
 import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { removeTree, saveFile } from "../base/staging.ts";

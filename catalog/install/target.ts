@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { LOCK_FILE, type LockedSkill, STATE_FOLDER } from "../../schema/lock.ts";
-import { SKILL_FILE } from "../../schema/names.ts";
-import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
+import type { LockedSkill } from "../../schema/lock.ts";
+import { LOCK_FILE, SIDECAR_NAMES, SKILL_FILE, STATE_FOLDER } from "../../schema/names.ts";
 import { isInside, realPath, relativePath, upwardsFrom } from "../base/disk-paths.ts";
 import { UsageError, UserError } from "../base/errors.ts";
 import { type Agent, agentNamed } from "../model/agents.ts";

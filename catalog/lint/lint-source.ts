@@ -1,7 +1,6 @@
-import { CONFIG_FILE } from "../../schema/config.ts";
 import type { Finding } from "../../schema/finding.ts";
 import { limits } from "../../schema/limits.ts";
-import { isConfigFile } from "../../schema/names.ts";
+import { CONFIG_FILE, isConfigFile } from "../../schema/names.ts";
 import { baseName } from "../base/paths.ts";
 import { unixTextOf } from "../base/text.ts";
 import { findingOf, inOrder } from "../model/finding.ts";

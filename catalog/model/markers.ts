@@ -1,5 +1,5 @@
 // The files that make a folder a skill.
-import { SIDECAR_NAMES } from "../../schema/sidecar.ts";
+import { SIDECAR_NAMES } from "../../schema/names.ts";
 
 export const isSkillFile = (name: string) => name.toLowerCase() === "skill.md";
 export const isSidecar = (name: string) => SIDECAR_NAMES.includes(name.toLowerCase());

@@ -4,12 +4,12 @@ import {
   type Content,
   contentUrl,
   FILES_URL,
-  MANIFEST_FILE,
   type Manifest,
   manifestSchema,
   type Release,
   type Skill,
 } from "../../schema/manifest.ts";
+import { MANIFEST_FILE } from "../../schema/names.ts";
 import { contentOf } from "../base/digest.ts";
 import { Memo } from "../cache/memo.ts";
 import type { Catalog, WithBytes } from "../model/catalog.ts";

@@ -2,7 +2,7 @@
 // point, and needs no writable parent.
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MANIFEST_FILE } from "../../schema/manifest.ts";
+import { MANIFEST_FILE } from "../../schema/names.ts";
 import { realPath } from "../base/disk-paths.ts";
 import { errorCode, UserError } from "../base/errors.ts";
 import { joinPath } from "../base/paths.ts";

@@ -1,5 +1,6 @@
 import type * as z from "zod";
-import { CONFIG_FILE, type Config, configSchema } from "../../schema/config.ts";
+import { type Config, configSchema } from "../../schema/config.ts";
+import { CONFIG_FILE } from "../../schema/names.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { UserError } from "../base/errors.ts";
 import { isText, unixTextOf } from "../base/text.ts";

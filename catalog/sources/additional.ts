@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { CONFIG_FILE, type Config } from "../../schema/config.ts";
+import type { Config } from "../../schema/config.ts";
+import { CONFIG_FILE } from "../../schema/names.ts";
 import { keepFromChildren } from "../base/child-environment.ts";
 import { parsePageUrl } from "../base/forge-url.ts";
 import { isUrl } from "../base/repository-url.ts";

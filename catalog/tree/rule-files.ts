@@ -2,9 +2,7 @@
 
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CONFIG_FILE } from "../../schema/config.ts";
-import { LOCK_FILE, STATE_FOLDER } from "../../schema/lock.ts";
-import { isConfigFile } from "../../schema/names.ts";
+import { CONFIG_FILE, isConfigFile, LOCK_FILE, STATE_FOLDER } from "../../schema/names.ts";
 import { pathFrom } from "../base/disk-paths.ts";
 import { baseName, joinPath } from "../base/paths.ts";
 import { upwardsInCheckout } from "./checkout.ts";

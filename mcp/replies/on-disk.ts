@@ -1,7 +1,8 @@
 import { ContentError, describeError } from "../../catalog/base/errors.ts";
 import { oneLine } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { MANIFEST_FILE, type Skill } from "../../schema/manifest.ts";
+import type { Skill } from "../../schema/manifest.ts";
+import { MANIFEST_FILE } from "../../schema/names.ts";
 import type { ArchiveLink, ReplyContext } from "../tool.ts";
 import { referenceTo } from "./calls.ts";
 

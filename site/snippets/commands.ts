@@ -7,7 +7,8 @@ import {
   pluginSource,
 } from "../../catalog/publish/channels/marketplace.ts";
 import { baseUrlOf } from "../../catalog/publish/channels/names.ts";
-import { MANIFEST_FILE, type Manifest, type Skill } from "../../schema/manifest.ts";
+import type { Manifest, Skill } from "../../schema/manifest.ts";
+import { MANIFEST_FILE } from "../../schema/names.ts";
 import { skillPath } from "../paths.ts";
 import { shellSafeUrl, UNKNOWN_ADDRESS } from "./address.ts";
 

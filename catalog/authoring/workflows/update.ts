@@ -1,4 +1,4 @@
-import { LOCK_FILE } from "../../../schema/lock.ts";
+import { LOCK_FILE } from "../../../schema/names.ts";
 import { actions, DEPLOY_WORKFLOW, environmentOf, SETUP_STEPS, type WorkflowSettings } from "./steps.ts";
 
 /** The schedule is in a workflow of its own, since GitHub switches off a scheduled one in an idle public repository. */

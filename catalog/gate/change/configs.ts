@@ -1,5 +1,5 @@
-import { CONFIG_FILE, type Config, configSchema } from "../../../schema/config.ts";
-import { isConfigFile } from "../../../schema/names.ts";
+import { type Config, configSchema } from "../../../schema/config.ts";
+import { CONFIG_FILE, isConfigFile } from "../../../schema/names.ts";
 import { baseName, parentOf } from "../../base/paths.ts";
 import { parseConfig } from "../../read/config.ts";
 import { loadRuleFiles } from "../../read/publishing/rule-files.ts";

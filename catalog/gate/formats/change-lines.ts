@@ -1,5 +1,5 @@
 // Lines that every format words alike. A format passes the functions that make users' text safe in it.
-import { CONFIG_FILE } from "../../../schema/config.ts";
+import { CONFIG_FILE } from "../../../schema/names.ts";
 import type { ConfigChange } from "../change/configs.ts";
 import type { SourceSummary } from "../sources/review-sources.ts";
 import type { PathFormatter } from "./display-paths.ts";

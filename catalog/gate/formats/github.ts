@@ -1,5 +1,5 @@
-import { CONFIG_FILE } from "../../../schema/config.ts";
 import type { Finding } from "../../../schema/finding.ts";
+import { CONFIG_FILE } from "../../../schema/names.ts";
 import { describeError } from "../../base/errors.ts";
 import { oneLine, printable } from "../../base/text.ts";
 import { describeGains } from "../../lint/capabilities/describe.ts";

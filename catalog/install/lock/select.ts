@@ -1,5 +1,5 @@
-import { LOCK_FILE, type LockedSkill } from "../../../schema/lock.ts";
-import { nameOf, PACK_PREFIX, splitReference } from "../../../schema/names.ts";
+import type { LockedSkill } from "../../../schema/lock.ts";
+import { LOCK_FILE, nameOf, PACK_PREFIX, splitReference } from "../../../schema/names.ts";
 import { didYouMean } from "../../base/did-you-mean.ts";
 import { UserError } from "../../base/errors.ts";
 import { type Failure, failure } from "../outcome.ts";

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { LOCK_FILE, type LockedSkill } from "../../../schema/lock.ts";
+import type { LockedSkill } from "../../../schema/lock.ts";
+import { LOCK_FILE } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { agentNamed } from "../../model/agents.ts";
 import { contentsOf, isExact, readCopy } from "../disk/installed-copy.ts";

@@ -1,7 +1,7 @@
 // What a `withdrawn` key means. Where it could mean several releases, it covers them all.
 import type { Config } from "../../../schema/config.ts";
-import { MANIFEST_FILE, type Manifest, type Skill } from "../../../schema/manifest.ts";
-import { isArchive, nameOf, splitReference, toIdSegment, toValidName } from "../../../schema/names.ts";
+import type { Manifest, Skill } from "../../../schema/manifest.ts";
+import { isArchive, MANIFEST_FILE, nameOf, splitReference, toIdSegment, toValidName } from "../../../schema/names.ts";
 import { baseName, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
 import { splitPluginReference } from "../plugins/plugins.ts";
 import { earlierIds, laterIds } from "../renames.ts";

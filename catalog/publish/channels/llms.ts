@@ -1,4 +1,5 @@
-import { contentUrl, MANIFEST_FILE, type Manifest, type Skill } from "../../../schema/manifest.ts";
+import { contentUrl, type Manifest, type Skill } from "../../../schema/manifest.ts";
+import { MANIFEST_FILE } from "../../../schema/names.ts";
 import { counted, oneLine } from "../../base/text.ts";
 import { entryOf } from "../../model/catalog.ts";
 import { baseUrlOf, titleOf } from "./names.ts";

@@ -1,7 +1,7 @@
 import { type ParseError, parse, printParseErrorCode, stripComments } from "jsonc-parser";
 import type { Finding } from "../../../schema/finding.ts";
 import { formatBytes, limits } from "../../../schema/limits.ts";
-import { SIDECAR_NAMES } from "../../../schema/sidecar.ts";
+import { SIDECAR_NAMES } from "../../../schema/names.ts";
 import { findingOf } from "../../model/finding.ts";
 import { unreadable } from "../lint-rules/reader-rules.ts";
 import type { OpenFile } from "../open-file.ts";

@@ -1,7 +1,7 @@
 // What `install` put in an agent's folder belongs to another catalog, which may be a private one.
 import { posix } from "node:path";
-import { LOCK_FILE, type LockedSkill, STATE_FOLDER } from "../../../schema/lock.ts";
-import { nameOf } from "../../../schema/names.ts";
+import type { LockedSkill } from "../../../schema/lock.ts";
+import { LOCK_FILE, nameOf, STATE_FOLDER } from "../../../schema/names.ts";
 import { shortHash } from "../../base/digest.ts";
 import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
 import { decodeText } from "../../base/text.ts";

@@ -1,10 +1,9 @@
 // Gathers all that says what a tree publishes, from inside it and from above it.
 
 import { posix } from "node:path";
-import { CONFIG_FILE, type Config, configSchema } from "../../../schema/config.ts";
+import { type Config, configSchema } from "../../../schema/config.ts";
 import type { LockedSkill } from "../../../schema/lock.ts";
-import { MANIFEST_FILE } from "../../../schema/manifest.ts";
-import { isArchive, isConfigFile } from "../../../schema/names.ts";
+import { CONFIG_FILE, isArchive, isConfigFile, MANIFEST_FILE } from "../../../schema/names.ts";
 import { describeError, UserError } from "../../base/errors.ts";
 import { parseIgnoreFile } from "../../base/ignore-patterns.ts";
 import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";

@@ -20,7 +20,7 @@ import { TOKEN_VARIABLE } from "../../../catalog/connect/settings.ts";
 import { parseConfig } from "../../../catalog/read/config.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
 import { resolvePage } from "../../../catalog/sources/parse-spec.ts";
-import { CONFIG_FILE } from "../../../schema/config.ts";
+import { CONFIG_FILE } from "../../../schema/names.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { escapeWorkflowCommands, fail, note, print, showProgress, warn } from "../terminal.ts";

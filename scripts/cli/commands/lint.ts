@@ -10,7 +10,7 @@ import { lintPath } from "../../../catalog/gate/gate.ts";
 import { fails, type Report } from "../../../catalog/gate/report.ts";
 import type { Target } from "../../../catalog/gate/target.ts";
 import { withoutSecrets } from "../../../catalog/model/secret-patterns.ts";
-import { MANIFEST_FILE } from "../../../schema/manifest.ts";
+import { MANIFEST_FILE } from "../../../schema/names.ts";
 import { formatOption } from "../options.ts";
 import { escapeWorkflowCommands, note, print, warn } from "../terminal.ts";
 
