@@ -1,5 +1,16 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+const LONGEST = /hidden\/promises|site\/browser|test\/(workflows|properties)|partial-clone/;
+
+/** On a fresh clone Vitest goes by a file's size, and would leave one core idle while a long file ends. */
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isLong = ({ moduleId }: TestSpecification) => Number(LONGEST.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isLong(b) - isLong(a));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -7,6 +18,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Tests often wait for git, a timer or the built command, so there are more workers than cores.
     maxWorkers: availableParallelism() + 2,
+    sequence: { sequencer: LongestFirst },
     setupFiles: ["test/support/setup.ts"],
   },
 });

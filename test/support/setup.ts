@@ -8,7 +8,9 @@ const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "skillquay-test-"
 mkdirSync(join(scratch, "cache"));
 writeFileSync(
   join(scratch, "gitconfig"),
-  "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n",
+  "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n" +
+    // These spare each commit a second process and a wait for the disk.
+    "[gc]\nauto = 0\n[maintenance]\nauto = false\n[core]\nfsync = none\n",
 );
 // No test needs their certificates either, which Node would load each time that it starts.
 for (const name of Object.keys(process.env)) {
