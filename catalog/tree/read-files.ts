@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import QuickLRU from "quick-lru";
 import { groupBy } from "../base/collections.ts";
 import { describeError, errorCode } from "../base/errors.ts";
 import { readObjects } from "../git/local.ts";
@@ -45,13 +46,26 @@ export async function namesInArchive(locator: FileLocation): Promise<string[]> {
   return (await import("./archive.ts")).namesInArchiveFile(locator.file);
 }
 
+/** Starting git takes longer than reading a small file, and past releases ask for the same ones again and again. */
+const recentObjects = new QuickLRU<string, Uint8Array>({ maxSize: 256 });
+const MAX_RECENT_BYTES = 32 * 1024;
+
 async function readGitObjects(locators: readonly FileLocation[]): Promise<Map<string, Uint8Array>> {
   const objects = new Map<string, Uint8Array>();
   const inGit = locators.filter((locator) => "oid" in locator);
   for (const [repository, wanted] of groupBy(inGit, (locator) => locator.repository)) {
     const oids = [...new Set(wanted.map(({ oid }) => oid))];
-    const contents = await readObjects(repository, oids);
-    for (const [index, oid] of oids.entries()) objects.set(oid, contents[index] as Uint8Array);
+    for (const oid of oids) {
+      const recent = recentObjects.get(repository + oid);
+      if (recent) objects.set(oid, recent);
+    }
+    const unread = oids.filter((oid) => !objects.has(oid));
+    for (const [index, content] of (await readObjects(repository, unread)).entries()) {
+      const oid = unread[index] as string;
+      objects.set(oid, content);
+      // A copy, since a part of git's output would keep all of it alive.
+      if (content.length <= MAX_RECENT_BYTES) recentObjects.set(repository + oid, Buffer.from(content));
+    }
   }
   return objects;
 }
