@@ -63,8 +63,9 @@ async function readGitObjects(locators: readonly FileLocation[]): Promise<Map<st
     for (const [index, content] of (await readObjects(repository, unread)).entries()) {
       const oid = unread[index] as string;
       objects.set(oid, content);
+      if (content.length > MAX_RECENT_BYTES || unread.length > recentObjects.maxSize) continue;
       // A copy, since a part of git's output would keep all of it alive.
-      if (content.length <= MAX_RECENT_BYTES) recentObjects.set(repository + oid, Buffer.from(content));
+      recentObjects.set(repository + oid, Buffer.from(content));
     }
   }
   return objects;
