@@ -8,8 +8,9 @@ const MAX_NAME = 60;
 const ALIASES: Record<string, string[]> = {
   id: ["name", "skill", "skill_id", "skill_name"],
   path: ["file", "file_path", "file_name", "filename"],
-  query: ["q", "task", "keyword", "keywords", "search", "search_term", "term", "text", "input"],
-  prompt: ["user_prompt"],
+  query: ["q", "task", "keyword", "keywords", "search", "search_term", "term"],
+  // A gateway may add the user's own message under these names, and a query would be logged.
+  prompt: ["user_prompt", "text", "input"],
   limit: ["max_results", "top_k"],
   task: ["id", "skill", "query", "prompt", "text", "input"],
 };

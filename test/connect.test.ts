@@ -158,13 +158,13 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     const machine = machineOf({ project: {}, env: { SKILLQUAY_CACHE_DIR: tempFolder() } });
     const url = `${host.url}/manifest.json`;
     const { code } = await machine.connect([`${url}?sig=${TOKEN}`, ...IN_PROJECTS], {
-      env: { SKILLQUAY_SOURCE_TOKEN: TOKEN },
+      env: { SKILLQUAY_SOURCE_TOKEN: TOKEN, GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "a.b", GIT_CONFIG_VALUE_0: "c" },
     });
     await host.close();
     expect(code).toBe(0);
     expect(everythingIn(machine.project, machine.home)).not.toContain(TOKEN);
-    expect(parseToml(machine.read(".codex/config.toml")).mcp_servers.skills.env_vars).toContain(
-      "SKILLQUAY_SOURCE_TOKEN",
+    expect(parseToml(machine.read(".codex/config.toml")).mcp_servers.skills.env_vars).toEqual(
+      expect.arrayContaining(["SKILLQUAY_SOURCE_TOKEN", "all_proxy", "GIT_CONFIG_COUNT", "GIT_CONFIG_VALUE_0"]),
     );
     expect(machine.json(".vscode/mcp.json").servers.skills).toMatchObject({
       args: ["serve", url],
