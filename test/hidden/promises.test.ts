@@ -119,7 +119,7 @@ test.each(cases(1))(
     ];
     const holders = whole.skills.filter(({ id }) => /^(outer|linker|reader)/.test(id));
     const alone = async (id, releases) => about(id, await openCatalog([spec], { only: { ids: [id], releases } }));
-    for (const { id } of process.env.HIDDEN_RUNS ? whole.skills : holders.slice(-3)) {
+    for (const { id } of process.env.HIDDEN_RUNS ? whole.skills : holders.slice(-5)) {
       const [skill, unavailable] = about(id, whole);
       expect.soft(await alone(id, [`${id}@*`])).toEqual([skill, unavailable]);
       expect.soft({ ...(await alone(id, []))[0], releases: undefined }).toEqual({ ...skill, releases: undefined });
