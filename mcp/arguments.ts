@@ -1,8 +1,9 @@
 import type { Tool as ToolListing } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { isObject } from "../catalog/base/collections.ts";
 import { UserError } from "../catalog/base/errors.ts";
 import { argumentMeantBy, checkUnknownArgument } from "./argument-names.ts";
-import { fromJson, isEmpty, isEmptyItem, isObject } from "./fillers.ts";
+import { fromJson, isEmpty, isEmptyItem } from "./fillers.ts";
 
 const MAX_ISSUES = 5;
 

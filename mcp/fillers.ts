@@ -1,6 +1,5 @@
 // Hosts and gateways fill what is absent with empty values. The SDK would refuse such a message, or drop it unanswered.
-
-type JsonObject = Record<string, unknown>;
+import { isObject, type JsonObject } from "../catalog/base/collections.ts";
 
 /** A request, or a batch of them, without the fillers that the protocol's schemas do not allow. */
 export function withoutFillers(message: unknown): unknown {
@@ -29,10 +28,6 @@ function asStrings(values: JsonObject): JsonObject {
   return Object.fromEntries(
     given.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]),
   );
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** No argument takes 0: pages, limits and ratings start at 1. */

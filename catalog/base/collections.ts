@@ -51,3 +51,9 @@ export async function* readingAhead<Batch, Read>(
 export function totalSize(files: readonly { size: number }[]): number {
   return files.reduce((sum, file) => sum + file.size, 0);
 }
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -22,7 +22,7 @@ const PAGES = [
   /^(?<repository>raw\.githubusercontent\.com\/[^/]+\/[^/]+)\/(?:refs\/(?<refType>heads|tags)\/)?(?<rest>.+)$/,
   // Gitea and Forgejo.
   /^(?<repository>(?:[^/]+\/){2,3}?[^/]+)\/(?<view>src|raw|commits)\/(?:(?<refType>branch|tag)|commit)\/(?<rest>.+)$/,
-  /^(?<repository>bitbucket\.org\/[^/]+\/[^/]+)\/(?<view>src|branch|commits)(?:\/(?<rest>.+))?$/,
+  /^(?<repository>bitbucket\.org\/[^/]+\/[^/]+)\/(?:src|branch|commits)(?:\/(?<rest>.+))?$/,
   // GitHub. On a host that is known to be GitLab, these words are names of groups.
   /^(?![^/]*gitlab)(?<repository>[^/]+\/(?:[^/]+\.git|[^/]+\/[^/]+))\/(?<view>tree|blob|raw|blame|commits?|releases\/tag)\/(?:refs\/(?<refType>heads|tags)\/)?(?<rest>.+)$/,
 ];

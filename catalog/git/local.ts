@@ -42,6 +42,11 @@ export async function resolveCommit(repository: string, ref: string): Promise<st
   return (await runGit(repository, args)).trim() || undefined;
 }
 
+/** Those of these paths that a commit has. One that ends in `/` stands for what the folder holds. */
+export async function pathsInCommit(repository: string, commit: string, paths: readonly string[]): Promise<string[]> {
+  return records(await runGit(repository, ["ls-tree", "-z", "--name-only", "--full-tree", commit, "--", ...paths]));
+}
+
 export async function gitSetting(folder: string, key: string): Promise<string | undefined> {
   return (await runGit(folder, ["config", "--default=", "--get", key])).trim() || undefined;
 }

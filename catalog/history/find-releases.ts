@@ -2,7 +2,6 @@ import type { Config } from "../../schema/config.ts";
 import type { Release, Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
-import type { GitLocation } from "../git/location.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
 import { formerIdsOf } from "../model/renames.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
@@ -25,7 +24,6 @@ export interface Past {
 }
 
 export interface HistoryContext {
-  git: GitLocation;
   timeline: Timeline;
   config: Config;
   rules: PublishRules;

@@ -37,37 +37,34 @@ export async function withPastSharedFiles(
   // Where nothing has ever been shared, only dead links are looked for, and that needs no tree.
   const hasShared = couldShare(present.config, timeline);
   const incomplete = [...releases.keys()].filter(({ record }) => hasShared || record.naming?.length);
-  await readEach(
-    timeline.repository,
-    groupBy(incomplete, (past) => past.time),
-    async ([time, group]) => {
-      const paths = hasShared ? everyPath : [];
-      const [tree] = (await timeline.treesAt([{ time, paths }])) as [Tree];
-      const published = new PublishedTree(tree, pastRules.checkOutside(time));
-      const plugins = await Plugins.read(published);
-      const config = pastRules.configAt(time) ?? present.config;
-      const today = new Map(group.map((past) => [past.record, releases.get(past) as Skill]));
-      const records = [...today.keys()];
-      const shares = await shareFiles(records, {
-        ...checks,
-        published,
-        plugins,
-        sharedFolders: sharedFoldersOf(config),
-        allows(record, { path, real, owner }) {
-          const pluginRoot = plugins.holding(record.release.path)[0]?.path;
-          const isStillShared = (at: string) => isSharedToday(at, pluginRoot, today.get(record), present);
-          const isOwnerServed =
-            owner === undefined || (isSearched(owner, config, published) && isSkillToday(owner, present));
-          return isOwnerServed && isStillShared(path) && isStillShared(real);
-        },
-      });
-      for (const past of group) {
-        const share = shares.get(past.record);
-        const release = withShare(inPlugin(past.release, plugins.holding(past.release.path)[0]), share);
-        completed.set(past, { ...past, release, locators: [...past.locators, ...(share?.locators ?? [])] });
-      }
-    },
-  );
+  const byTime = groupBy(incomplete, (past) => past.time);
+  await readEach(timeline.repository, byTime, async ([time, group]) => {
+    const paths = hasShared ? everyPath : [];
+    const [tree] = (await timeline.treesAt([{ time, paths }])) as [Tree];
+    const published = new PublishedTree(tree, pastRules.checkOutside(time));
+    const plugins = await Plugins.read(published);
+    const config = pastRules.configAt(time) ?? present.config;
+    const today = new Map(group.map((past) => [past.record, releases.get(past) as Skill]));
+    const records = [...today.keys()];
+    const shares = await shareFiles(records, {
+      ...checks,
+      published,
+      plugins,
+      sharedFolders: sharedFoldersOf(config),
+      allows(record, { path, real, owner }) {
+        const pluginRoot = plugins.holding(record.release.path)[0]?.path;
+        const isStillShared = (at: string) => isSharedToday(at, pluginRoot, today.get(record), present);
+        const isOwnerServed =
+          owner === undefined || (isSearched(owner, config, published) && isSkillToday(owner, present));
+        return isOwnerServed && isStillShared(path) && isStillShared(real);
+      },
+    });
+    for (const past of group) {
+      const share = shares.get(past.record);
+      const release = withShare(inPlugin(past.release, plugins.holding(past.release.path)[0]), share);
+      completed.set(past, { ...past, release, locators: [...past.locators, ...(share?.locators ?? [])] });
+    }
+  });
   return completed;
 }
 

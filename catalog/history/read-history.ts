@@ -13,8 +13,7 @@ export interface HistoryRequest {
   publishing: boolean;
 }
 
-type History =
-  { git: GitLocation; timeline: Timeline; range?: PublishedRange } | { git?: undefined; warnings: string[] };
+type History = { timeline: Timeline; range?: PublishedRange } | { timeline?: undefined; warnings: string[] };
 
 /** A history that is not whole stops a build, and costs a server a warning. */
 export async function readHistory({ git, publishing, history }: HistoryRequest, config: Config): Promise<History> {
@@ -29,7 +28,7 @@ export async function readHistory({ git, publishing, history }: HistoryRequest, 
       throw new UserError("This clone is shallow, so its past versions would be incomplete.", UNSHALLOW_HINT);
     }
     const range = from === undefined ? undefined : await publishedRangeFrom(from, git);
-    return { git, range, timeline: await Timeline.read(git) };
+    return { range, timeline: await Timeline.read(git) };
   } catch (error) {
     if (publishing || !(error instanceof UserError)) throw error;
     return without(`No past versions are served. ${describeError(error)}`);
@@ -42,7 +41,8 @@ export async function readPast(
   history: History,
   context: Pick<HistoryContext, "config" | "rules" | "checks" | "published" | "needsPast">,
 ): Promise<Past & { hasHistory: boolean; warnings: string[] }> {
-  if (!history.git) return { skills, locators: [], formerFolders: [], hasHistory: false, warnings: history.warnings };
+  if (!history.timeline)
+    return { skills, locators: [], formerFolders: [], hasHistory: false, warnings: history.warnings };
   const past = await findReleases(skills, { ...history, ...context }, history.range);
   return { ...past, hasHistory: history.range !== undefined, warnings: [] };
 }

@@ -23,7 +23,7 @@ export async function withAllStates(
   if (await isShallow(repository)) return undefined;
   const git = { repository, commit, folder: pathFrom(repository, root) };
   const checks = { policy: new RulePolicy(config), rules: [] };
-  const states = await findAllStates(skills, { git, timeline: await Timeline.read(git), config, rules, checks });
+  const states = await findAllStates(skills, { timeline: await Timeline.read(git), config, rules, checks });
   return skills.map((skill) => ({
     ...skill,
     releases: states.get(skill),

@@ -40,7 +40,6 @@ export function withoutRestrictedSkills(
   return { ...source, manifest: withoutSkills(manifest, hidden), revision: digestOf(`${revision} ${[...hidden]}`) };
 }
 
-/** Of every file that the skill publishes, from the top of its source. */
 /** The address of a page does not say where its branch ends, so it restricts each folder that it could mean. */
 function readingsOf(spec: SourceSpec): SourceSpec[] {
   const parts = spec.page?.refAndPath.split("/") ?? [];
@@ -52,6 +51,7 @@ function readingsOf(spec: SourceSpec): SourceSpec[] {
   return parts.length > 1 ? splits : [spec, ...splits];
 }
 
+/** Of every file that the skill publishes, from the top of its source. */
 function pathsOf(skill: Skill): string[] {
   return [skill, ...(skill.releases ?? [])].flatMap(({ path: folder, files, shared = [] }) => [
     ...files.map(({ path }) => joinPath(folder, path)),

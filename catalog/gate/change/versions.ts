@@ -40,7 +40,7 @@ export async function pastReleases(
     // With no label of their own, even the state at that commit is among their past releases.
     const unlabelled = skills.map((skill) => ({ ...skill, version: undefined, uncommitted: true }));
     const timeline = git === tip ? toTip : await Timeline.read(git);
-    const past = await findReleases(unlabelled, { git, config, rules, checks, timeline }, () => true);
+    const past = await findReleases(unlabelled, { config, rules, checks, timeline }, () => true);
     for (const { id, releases = [] } of past.skills) found.set(id, [...(found.get(id) ?? []), ...releases]);
   }
   return found;

@@ -15,7 +15,7 @@ import { installJob } from "./install.ts";
 import { RequiredRanges } from "./required-ranges.ts";
 import { runJobs } from "./run-jobs.ts";
 
-interface Needed {
+interface RequiredSkill {
   skill: Skill;
   /** The skill that requires it directly, and the one that was asked for. */
   by: string;
@@ -39,7 +39,7 @@ export async function installRequirements(
   const { skills: locked } = readLock(options.target.lockFile);
   for (const { skill, entry } of done) locked.set(skill.id, entry);
 
-  const needed = new Map<string, Needed>();
+  const needed = new Map<string, RequiredSkill>();
   for (const { skill: requirer, entry, outcome } of done) {
     const { skills, unmet } = requirementsOf(catalog, requirer);
     // What this catalog lacks may be installed from a source that was named beside it.

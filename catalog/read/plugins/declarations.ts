@@ -1,5 +1,6 @@
 // A plugin is declared by its own manifests and by the marketplaces that list it.
 import { posix } from "node:path";
+import type { JsonObject } from "../../base/collections.ts";
 import { cleanPath, isWithin } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
 import {
@@ -10,7 +11,7 @@ import {
 } from "../../model/plugins/file-names.ts";
 import { isInFixtures } from "../discover/in-folders.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
-import { type JsonFile, type JsonObject, listIn, objectIn, readJsonFiles, textIn } from "./json-files.ts";
+import { type JsonFile, listIn, objectIn, readJsonFiles, textIn } from "./json-files.ts";
 
 /** A plugin's manifest or a marketplace. `folder` is the folder that it describes. */
 export type PluginFile = JsonFile & PluginFormat & { folder: string };

@@ -1,10 +1,9 @@
 import { parse } from "jsonc-parser";
 import { limits } from "../../../schema/limits.ts";
+import { isObject, type JsonObject } from "../../base/collections.ts";
 import { unixTextOf } from "../../base/text.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
-
-export type JsonObject = Record<string, unknown>;
 
 export interface JsonFile {
   path: string;
@@ -40,7 +39,7 @@ function parseLeniently(text: string): unknown {
 }
 
 export function objectIn(value: unknown): JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as JsonObject) : {};
+  return isObject(value) ? value : {};
 }
 
 export function textIn(value: unknown): string | undefined {

@@ -1,13 +1,13 @@
 import type { Plugin, Skill } from "../../../schema/manifest.ts";
 import { isArchive, toValidName } from "../../../schema/names.ts";
-import { groupBy } from "../../base/collections.ts";
+import { groupBy, type JsonObject } from "../../base/collections.ts";
 import { ancestorsOf, baseName, isWithin, joinPath, parentOf } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
 import { isMarker } from "../../model/markers.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import { type Declaration, declarationsIn, type PluginFile, pathsAt, readPluginFiles } from "./declarations.ts";
-import { type JsonObject, objectIn, textIn } from "./json-files.ts";
+import { objectIn, textIn } from "./json-files.ts";
 import { readParts } from "./parts.ts";
 
 export interface FoundPlugin extends Omit<Plugin, "skills" | "parts"> {

@@ -1,5 +1,5 @@
 import { ancestorsOf, baseName, parentOf } from "../../base/paths.ts";
-import { records, runGit } from "../../git/local.ts";
+import { pathsInCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { isMarker } from "../../model/markers.ts";
 
@@ -7,8 +7,7 @@ import { isMarker } from "../../model/markers.ts";
 export async function skillFolderAround({ repository, commit, folder }: GitLocation): Promise<string | undefined> {
   const above = [...ancestorsOf(folder)];
   const contents = above.map((each) => `${each || "."}/`);
-  const listing = await runGit(repository, ["ls-tree", "-z", "--name-only", "--full-tree", commit, "--", ...contents]);
-  const paths = records(listing);
+  const paths = await pathsInCommit(repository, commit, contents);
   if (!paths.includes(folder)) return undefined;
   const skillFolders = new Set(paths.flatMap((path) => (isMarker(baseName(path)) ? parentOf(path) : [])));
   return above.find((each) => skillFolders.has(each));

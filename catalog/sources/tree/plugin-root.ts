@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ancestorsOf, joinPath } from "../../base/paths.ts";
-import { records, runGit } from "../../git/local.ts";
+import { pathsInCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { PLUGIN_FORMATS, pluginFormatOf } from "../../model/plugins/file-names.ts";
 import { findCheckout, upwardsInCheckout } from "../../tree/checkout.ts";
@@ -24,7 +24,7 @@ export async function pluginRootInCommit({ repository, commit, folder }: GitLoca
   if (folder === "") return undefined;
   const above = [...ancestorsOf(folder)];
   const paths = above.flatMap((each) => PLUGIN_FORMATS.map(({ file }) => joinPath(each, file)));
-  const listing = await runGit(repository, ["ls-tree", "-z", "--name-only", "--full-tree", commit, "--", ...paths]);
-  const roots = new Set(records(listing).map((path) => pluginFormatOf(path)?.folder));
+  const present = await pathsInCommit(repository, commit, paths);
+  const roots = new Set(present.map((path) => pluginFormatOf(path)?.folder));
   return above.findLast((each) => roots.has(each));
 }
