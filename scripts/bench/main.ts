@@ -1,22 +1,12 @@
 import { Command } from "commander";
-import { fetchBenchmark } from "./fetch.ts";
 import { promptsBenchmark } from "./prompts.ts";
-import { replayCheck } from "./replay.ts";
 import { searchBenchmark } from "./search.ts";
 import { serveBenchmark } from "./serve/index.ts";
 import { siteSearchBenchmark } from "./site-search.ts";
 import { speedBenchmark } from "./speed/index.ts";
 
 /** Each takes its data by path, and measures Skillquay and its peers in turn. */
-const benchmarks: Command[] = [
-  searchBenchmark,
-  promptsBenchmark,
-  serveBenchmark,
-  siteSearchBenchmark,
-  speedBenchmark,
-  fetchBenchmark,
-  replayCheck,
-];
+const benchmarks: Command[] = [searchBenchmark, promptsBenchmark, serveBenchmark, siteSearchBenchmark, speedBenchmark];
 
 const program = new Command("npm run bench --");
 for (const benchmark of benchmarks) program.addCommand(benchmark);

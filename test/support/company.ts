@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
 import { LiveCatalog } from "../../catalog/live/live-catalog.ts";
-import { startTokenIssuer } from "../../scripts/bench/serve/token-issuer.ts";
 import { start } from "./http-server.ts";
 import { JSON_HEADERS, send } from "./serve.ts";
+import { startTokenIssuer } from "./token-issuer.ts";
 
 export const PUBLIC_URL = "https://skills.example.com/mcp";
 export const STATIC_TOKEN = "machine";

@@ -1,9 +1,9 @@
 import { SignJWT, UnsecuredJWT } from "jose";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { startTokenIssuer } from "../../../scripts/bench/serve/token-issuer.ts";
 import { start } from "../../../test/support/http-server.ts";
 import { connectHttp } from "../../../test/support/mcp.ts";
 import { eventually, ping, send } from "../../../test/support/serve.ts";
+import { startTokenIssuer } from "../../../test/support/token-issuer.ts";
 import { KEY_COOLDOWN_MS, KEY_REFRESH_MS } from "./provider.ts";
 import { SignIn } from "./sign-in.ts";
 import { MAX_FAILURES_PER_MINUTE } from "./static-tokens.ts";

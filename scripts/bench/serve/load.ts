@@ -1,67 +1,49 @@
 import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { text } from "node:stream/consumers";
-import { describeError } from "../../../catalog/base/errors.ts";
-import type { Target } from "./targets.ts";
+import { quantile } from "../quantiles.ts";
 
-export type Era = "modern" | "legacy";
+export const TOKEN = "benchmark";
+export const PROTOCOLS = ["2026-07-28", "2025-11-25"] as const;
+type Protocol = (typeof PROTOCOLS)[number];
 
-const VERSIONS = { modern: "2026-07-28", legacy: "2025-11-25" };
-const ENVELOPE = {
-  "io.modelcontextprotocol/protocolVersion": VERSIONS.modern,
-  "io.modelcontextprotocol/clientCapabilities": {},
-};
+const CONNECTIONS = 64;
+/** Connections last from one round to the next, so that no round pays for opening them. */
+const agent = new Agent({ keepAlive: true });
 
-/** Bare HTTP calls of search_skills: an SDK client would cost more than the server that it measures. */
-export class Load {
-  readonly errors: string[] = [];
-  readonly #queries: readonly string[];
-  readonly #connections: number;
-  /** Connections last from one run to the next, so that no round pays for opening them. */
-  readonly #agent = new Agent({ keepAlive: true });
-
-  constructor(queries: readonly string[], connections: number) {
-    this.#queries = queries;
-    this.#connections = connections;
-  }
-
-  /** Each connection sends its next request as soon as it has read the last answer. */
-  async run({ url, tokens }: Target, era: Era, requests: number): Promise<{ seconds: number; latencies: number[] }> {
-    const latencies: number[] = [];
-    let sent = 0;
-    const connection = async () => {
-      while (sent < requests) {
-        const token = tokens[sent % tokens.length];
-        const query = this.#queries[sent++ % this.#queries.length];
-        const sentAt = performance.now();
-        await search(url, this.#agent, { era, query, token }).catch((error) => this.errors.push(describeError(error)));
-        latencies.push(performance.now() - sentAt);
-      }
-    };
-    const startedAt = performance.now();
-    await Promise.all(Array.from({ length: this.#connections }, connection));
-    const seconds = (performance.now() - startedAt) / 1000;
-    return { seconds, latencies };
-  }
+/** Each connection sends its next query as soon as it has read the last answer. */
+export async function timeSearches(url: string, protocol: Protocol, queries: readonly string[], requests: number) {
+  const latencies: number[] = [];
+  let sent = 0;
+  const connection = async () => {
+    while (sent < requests) {
+      const sentAt = performance.now();
+      await search(url, protocol, queries[sent++ % queries.length]);
+      latencies.push(performance.now() - sentAt);
+    }
+  };
+  const startedAt = performance.now();
+  await Promise.all(Array.from({ length: CONNECTIONS }, connection));
+  const seconds = (performance.now() - startedAt) / 1000;
+  return { rate: requests / seconds, p50: quantile(latencies, 0.5), p99: quantile(latencies, 0.99) };
 }
 
-interface Search {
-  era: Era;
-  query: string | undefined;
-  token: string | undefined;
-}
-
-async function search(url: string, agent: Agent, { era, query, token }: Search): Promise<void> {
+/** A bare HTTP call: an SDK client would cost more than the server that it measures. */
+async function search(url: string, protocol: Protocol, query: string | undefined): Promise<void> {
   const name = "search_skills";
-  const isModern = era === "modern";
+  const isModern = protocol === PROTOCOLS[0];
   const headers = {
-    authorization: `Bearer ${token}`,
+    authorization: `Bearer ${TOKEN}`,
     accept: "application/json, text/event-stream",
     "content-type": "application/json",
-    "mcp-protocol-version": VERSIONS[era],
+    "mcp-protocol-version": protocol,
     ...(isModern && { "mcp-method": "tools/call", "mcp-name": name }),
   };
-  const params = { name, arguments: { query }, ...(isModern && { _meta: ENVELOPE }) };
+  const envelope = {
+    "io.modelcontextprotocol/protocolVersion": protocol,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  const params = { name, arguments: { query }, ...(isModern && { _meta: envelope }) };
   const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
   const [response] = await once(request(url, { method: "POST", agent, headers }).end(body), "response");
   const answer = await text(response);

@@ -14,7 +14,6 @@ import { emptySdkServer, loadSkillsServer, skillmdsLint, timeStockAstro } from "
 interface Flags {
   small: string;
   large?: string;
-  huge?: string;
   runs: number;
   only?: string[];
 }
@@ -154,21 +153,12 @@ const parts: Record<string, (flags: Flags) => Promise<void>> = {
       row(`\`${name}\`, large, no cache`, many, "small", few);
     }
   },
-
-  async huge({ huge }) {
-    if (!huge) return;
-    row("`build --no-site`, huge", await build(huge, "--no-site"));
-    const cache = scratchFolder();
-    row("First search, huge folder, no cache", await serve(huge, cache));
-    row("First search, huge folder, warm cache", await serve(huge, cache));
-  },
 };
 
 export const speedBenchmark = new Command("speed")
   .description("time the built command and its peers in turn")
   .requiredOption("--small <dir>", "a folder of 1,000 skills", (path) => resolve(path))
   .option("--large <dir>", "a folder of 10,000", (path) => resolve(path))
-  .option("--huge <dir>", "a folder of 100,000", (path) => resolve(path))
   .option("--runs <count>", "how many runs to take the median of", wholeNumber, 7)
   .addOption(new Option("--only <part...>", "run just these").choices(Object.keys(parts)))
   .action(async (flags: Flags) => {
