@@ -6,10 +6,11 @@ import { StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextp
 import { satisfies } from "semver";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { skillquay } from "./support/cli.ts";
+import { issuer as tokenIssuer } from "./support/company.ts";
 import { folderOf, skillMd, tempFolder } from "./support/files.ts";
 import { listen } from "./support/http.ts";
 import { connect, connectHttp } from "./support/mcp.ts";
-import { eventually, serveHttp } from "./support/serve.ts";
+import { eventually, ping, serveHttp } from "./support/serve.ts";
 
 const node = process.env.TEST_NODE24 || (satisfies(process.version, ">=22") ? process.execPath : undefined);
 if (!node)
@@ -115,12 +116,31 @@ describe.skipIf(!node)("against a real oidc-provider", () => {
 const URL_FLAG = "--url https://skills.example.com/mcp";
 
 test.each([
+  ["--oidc-audience one --oidc-audience two", {}],
+  ["--oidc-audience one,two", { SKILLQUAY_OIDC_AUDIENCE: "three" }],
+  ["--quiet", { SKILLQUAY_OIDC_AUDIENCE: "one, two" }],
+])("%s with %j accepts both audiences, and no other", async (flags, env) => {
+  const source = folderOf({ "deploy/SKILL.md": skillMd("deploy") });
+  const args = `${URL_FLAG} --oidc-issuer ${tokenIssuer.url} --oidc-role reader ${flags}`.split(" ");
+  const { url } = await serveHttp([source, ...args], { env });
+  const statuses = [];
+  for (const claims of [{ aud: "one" }, { aud: "two" }, { aud: "three" }, { aud: "one", roles: [] }]) {
+    const token = await tokenIssuer.sign({ sub: "ada", roles: ["reader"], ...claims });
+    statuses.push((await ping(url.replace(/\/mcp$/, ""), { authorization: `Bearer ${token}` })).status);
+  }
+  expect(statuses).toEqual([200, 200, 401, 403]);
+});
+
+test.each([
   ["--oidc-issuer https://id.example.com", "--oidc-issuer needs --url"],
   [`--oidc-issuer http://id.example.com ${URL_FLAG}`, "Plain http is for loopback only"],
   [`--oidc-issuer= ${URL_FLAG}`, "Expected an https URL"],
   ["--url http://skills.example.com/mcp", "Plain http is for loopback only"],
   ["--url https://skills.example.com", "such as https://skills.example.com/mcp"],
   [`--oidc-audience api ${URL_FLAG}`, "no meaning without --oidc-issuer"],
+  [`--oidc-issuer https://id.example.com --oidc-scope=, ${URL_FLAG}`, "Expected a value"],
+  ["--oidc-issuer https://a.example.com --oidc-issuer https://b.example.com", "--oidc-issuer takes one value"],
+  ["--ref main --ref v1", "--ref takes one value"],
 ])("serve --http %s is refused", async (flags, message) => {
   const result = await skillquay(["serve", tempFolder(), "--http", ...flags.split(" ")]);
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

@@ -6,6 +6,7 @@ services:
       - --http
       - --url=${PUBLIC_URL:?set it to the public address of the server, such as https://skills.example.com/mcp}
       - --oidc-issuer=${OIDC_ISSUER:?set it to the issuer URL of your identity provider}
+      # Each may be a list, separated by commas.
       - --oidc-audience=${OIDC_AUDIENCE:-${PUBLIC_URL}}
       - --oidc-scope=${OIDC_SCOPE:-skills}
     environment:

@@ -15,10 +15,11 @@ export interface SignInOptions {
   issuer: string;
   /** The `iss` of its access tokens, where that is not `issuer`. */
   tokenIssuer?: string;
-  /** The `aud` of its access tokens, where that is not the server's `url`. */
-  audience?: string;
-  /** What clients should ask the provider for. */
+  /** The `aud` of its access tokens, or several, where that is not the server's `url`. */
+  audience?: string | string[];
+  /** What clients should ask the provider for. A token needs one of these, or one of `roles`. */
   scopes?: string[];
+  roles?: string[];
   groupsClaim?: string;
   subjectClaim?: string;
 }

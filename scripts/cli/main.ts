@@ -32,9 +32,22 @@ async function run(args: string[]): Promise<void> {
     .exitOverride();
   const called = commands.get(args[0] ?? "");
   for (const load of called ? [called] : commands.values()) {
-    program.addCommand((await load()).command.copyInheritedSettings(program));
+    program.addCommand(refusingRepeats((await load()).command.copyInheritedSettings(program)));
   }
   await program.parseAsync(args, { from: "user" });
+}
+
+/** Commander keeps the last value of a repeated option, and drops the others without a word. */
+function refusingRepeats(command: Command): Command {
+  for (const option of command.options.filter(({ required, optional }) => required || optional)) {
+    const values = new Set<unknown>();
+    command.on(`option:${option.name()}`, () => {
+      const value = command.getOptionValue(option.attributeName());
+      if (Array.isArray(value) || values.add(value).size === 1) return;
+      throw new UsageError(`${option.long} takes one value, and was given two.`);
+    });
+  }
+  return command;
 }
 
 function exitCodeOf(error: unknown): number {

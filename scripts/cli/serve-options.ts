@@ -23,8 +23,9 @@ export interface HttpFlags {
   url?: string;
   oidcIssuer?: string;
   oidcTokenIssuer?: string;
-  oidcAudience?: string;
+  oidcAudience?: string[];
   oidcScope?: string[];
+  oidcRole?: string[];
   oidcGroupsClaim?: string;
   oidcSubjectClaim?: string;
   allowedHost?: string[];
@@ -41,8 +42,13 @@ const option = <Value>(flags: string, description: string, parse: (value: string
 
 /** Those that mean something only with --oidc-issuer. */
 const signInOptions = [
-  option("--oidc-audience <audience>", 'the "aud" of access tokens (default: --url)', nonEmpty),
-  option("--oidc-scope <scopes>", "the scopes that clients should ask the provider for", listOf(String)),
+  option(
+    "--oidc-audience <audiences>",
+    'the "aud" of access tokens (default: $SKILLQUAY_OIDC_AUDIENCE, else --url)',
+    nonEmptyList,
+  ),
+  option("--oidc-scope <scopes>", "the scopes that clients ask for; a token needs one, or a role", nonEmptyList),
+  option("--oidc-role <roles>", "the roles that let a token in without a scope", nonEmptyList),
   option(
     "--oidc-groups-claim <claim>",
     `the claim that lists a user's groups (default: ${DEFAULT_GROUPS_CLAIM})`,
@@ -98,8 +104,9 @@ export function signInOf(flags: HttpFlags): SignInOptions | undefined {
   return {
     issuer: flags.oidcIssuer,
     tokenIssuer: flags.oidcTokenIssuer,
-    audience: flags.oidcAudience,
+    audience: flags.oidcAudience ?? fromEnvironment("SKILLQUAY_OIDC_AUDIENCE", nonEmptyList),
     scopes: flags.oidcScope,
+    roles: flags.oidcRole,
     groupsClaim: flags.oidcGroupsClaim,
     subjectClaim: flags.oidcSubjectClaim,
   };
@@ -148,6 +155,10 @@ function bindAddress(value: string): string {
 function nonEmpty(value: string): string {
   if (value.trim() === "") throw new InvalidArgumentError("Expected a value.");
   return value.trim();
+}
+
+function nonEmptyList(values: string, earlier?: string[]): string[] {
+  return listOf(String)(nonEmpty(values.replaceAll(",", " ")), earlier);
 }
 
 function secureUrl(value: string): URL {

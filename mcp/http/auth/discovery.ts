@@ -36,7 +36,9 @@ export async function discover(issuer: string): Promise<Discovered> {
 
   const keySet = await getJson(metadata.jwks_uri, keySetSchema);
   if (!keySet) throw new UserError(`There is no key set at ${metadata.jwks_uri}.`);
-  return { issuer: metadata.issuer, keySet };
+  const keys = keySet.keys.filter(({ kty, use = "sig" }) => use === "sig" && ["RSA", "EC", "OKP"].includes(kty));
+  if (keys.length === 0) throw new UserError(`The key set at ${metadata.jwks_uri} has no signing key.`);
+  return { issuer: metadata.issuer, keySet: { keys } };
 }
 
 /** Undefined when the address has no such document. */

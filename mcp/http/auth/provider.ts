@@ -1,4 +1,4 @@
-import { createLocalJWKSet, errors, type JWTVerifyOptions, jwtVerify } from "jose";
+import { createLocalJWKSet, errors, type JWTVerifyGetKey, type JWTVerifyOptions, jwtVerify } from "jose";
 import QuickLRU from "quick-lru";
 import { digestOf } from "../../../catalog/base/digest.ts";
 import { describeError } from "../../../catalog/base/errors.ts";
@@ -15,21 +15,24 @@ const VERIFY_OPTIONS: JWTVerifyOptions = {
   // Public-key algorithms only, so that a published key can never serve as a shared secret.
   algorithms: ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA", "Ed25519"],
   requiredClaims: ["exp"],
-  // For a provider whose clock is ahead of ours. The SDK checks the expiry again, with no tolerance.
+  // For a provider whose clock is ahead of ours. `SignIn` checks the expiry again, with no tolerance.
   clockTolerance: 60,
 };
+
+export type Claims = Record<string, unknown>;
+type ProviderOptions = SignInOptions & Required<Pick<SignInOptions, "audience">>;
 
 export class NoKeysError extends Error {}
 
 interface Keys extends Discovered {
-  lookUp: ReturnType<typeof createLocalJWKSet>;
+  lookUps: { kid?: string; lookUp: ReturnType<typeof createLocalJWKSet> }[];
   /** The digests of the tokens that these keys have verified. Claims are not kept, since groups can be large. */
   verified: QuickLRU<string, true>;
 }
 
 /** An identity provider's signing keys. jose's remote key set is not used: it fails while the provider is down. */
 export class Provider {
-  readonly #options: SignInOptions & { audience: string };
+  readonly #options: ProviderOptions;
   readonly #onWarning: (message: string) => void;
   readonly #timer = setInterval(() => this.refresh(), KEY_REFRESH_MS).unref();
   #keys: Keys | undefined;
@@ -37,7 +40,7 @@ export class Provider {
   #cooldownEnd = 0;
   #lastWarning: string | undefined;
 
-  constructor(options: SignInOptions & { audience: string }, onWarning: (message: string) => void) {
+  constructor(options: ProviderOptions, onWarning: (message: string) => void) {
     this.#options = options;
     this.#onWarning = onWarning;
   }
@@ -47,14 +50,14 @@ export class Provider {
   }
 
   /** Checks a token's signature, algorithm, issuer, audience and times, and returns its claims. */
-  async verify(token: string): Promise<Record<string, unknown>> {
+  async verify(token: string): Promise<Claims> {
     const digest = digestOf(token);
     if (this.#keys?.verified.get(digest))
       return JSON.parse(Buffer.from(token.split(".")[1] ?? "", "base64url").toString());
     try {
       return await this.#verifyWithKnownKeys(token, digest);
     } catch (error) {
-      if (!(error instanceof NoKeysError || mayHaveNewKey(error))) throw error;
+      if (!(error instanceof NoKeysError || isWrongKey(error))) throw error;
       await this.#refreshOnDemand();
       return this.#verifyWithKnownKeys(token, digest);
     }
@@ -72,13 +75,22 @@ export class Provider {
     clearInterval(this.#timer);
   }
 
-  async #verifyWithKnownKeys(token: string, digest: string): Promise<Record<string, unknown>> {
+  async #verifyWithKnownKeys(token: string, digest: string): Promise<Claims> {
     const keys = this.#keys;
     if (!keys) throw new NoKeysError();
     const { audience, tokenIssuer: issuer = keys.issuer } = this.#options;
-    const { payload } = await jwtVerify(token, keys.lookUp, { ...VERIFY_OPTIONS, issuer, audience });
-    keys.verified.set(digest, true);
-    return payload;
+    // The token or the keys may have no `kid`, so each key that could be meant is tried.
+    for (const { kid, lookUp } of keys.lookUps) {
+      const getKey: JWTVerifyGetKey = (header) => lookUp({ ...header, kid: kid && header.kid });
+      try {
+        const { payload } = await jwtVerify(token, getKey, { ...VERIFY_OPTIONS, issuer, audience });
+        keys.verified.set(digest, true);
+        return payload;
+      } catch (error) {
+        if (!isWrongKey(error)) throw error;
+      }
+    }
+    throw new errors.JWKSNoMatchingKey();
   }
 
   async #refreshOnDemand(): Promise<void> {
@@ -93,7 +105,8 @@ export class Provider {
       this.#lastWarning = undefined;
       if (JSON.stringify(found.keySet) === JSON.stringify(this.#keys?.keySet)) return;
       const verified = new QuickLRU<string, true>({ maxSize: MAX_VERIFIED_TOKENS });
-      this.#keys = { ...found, lookUp: createLocalJWKSet(found.keySet), verified };
+      const lookUps = found.keySet.keys.map((key) => ({ kid: key.kid, lookUp: createLocalJWKSet({ keys: [key] }) }));
+      this.#keys = { ...found, lookUps, verified };
     } catch (error) {
       const effect = this.#keys ? "The known keys stay in use" : "Nobody can sign in";
       const warning = `${effect}, since the keys of ${this.issuer} cannot be fetched: ${describeError(error)}`;
@@ -103,7 +116,7 @@ export class Provider {
   }
 }
 
-/** A provider that gives its keys no ids, or reuses one, shows a new key only as a wrong signature. */
-function mayHaveNewKey(error: unknown): boolean {
+/** A key with no id, or with a reused one, shows that it is not the token's only by a wrong signature. */
+function isWrongKey(error: unknown): boolean {
   return error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWSSignatureVerificationFailed;
 }

@@ -1,4 +1,4 @@
-import { SignJWT, UnsecuredJWT } from "jose";
+import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { start } from "../../../test/support/http-server.ts";
 import { connectHttp } from "../../../test/support/mcp.ts";
@@ -100,7 +100,65 @@ test.each([
   signIn.provider.close();
 });
 
+const ENTRA = { scopes: [`${PUBLIC_URL}/skills`, "offline_access"], roles: ["Skills.Read"] };
+
+test.each([
+  [{ scopes: ["skills", "admin"] }, { scope: "openid skills" }, 200],
+  [{ scopes: ["skills"] }, { scp: ["skills"] }, 200],
+  [{ scopes: ["skills"] }, { scope: "skills.write other/skills", roles: ["skills"] }, 403],
+  [{ scopes: ["skills/read"] }, { scope: "read" }, 403],
+  [{ scopes: ["openid"] }, {}, 200],
+  [{ roles: ["reader"] }, { realm_access: { roles: ["reader"] } }, 200],
+  [{ roles: ["reader"] }, { scope: "reader" }, 403],
+  [ENTRA, { scp: "other skills" }, 200],
+  [ENTRA, { roles: ["Skills.Read"] }, 200],
+  [ENTRA, { scp: "offline_access", roles: ["Other"] }, 403],
+  [ENTRA, {}, 403],
+  [{ scopes: ["api://server/.default"] }, { scp: "skills" }, 200],
+  [{ scopes: ["api://server/.default"] }, { scp: "" }, 403],
+])("with %j, a token with %j gets %i", async (signIn, claims, status) => {
+  const { call } = await startWith(issuer, { signIn });
+  const token = await issuer.sign({ sub: "ada", ...claims });
+  for (const reply of [await call(token), await call(token)]) {
+    expect(reply.status).toBe(status);
+    if (status === 403) expect(reply.headers["www-authenticate"]).toContain('error="insufficient_scope"');
+  }
+});
+
 describe("the provider's keys", () => {
+  test.each([undefined, "unlisted"])("several may have no id, and rotate, for tokens with the id %s", async (kid) => {
+    vi.useFakeTimers({ toFake: ["Date"] });
+    const provider = await startTokenIssuer(PUBLIC_URL);
+    const pairs = await Promise.all([1, 2, 3, 4].map(() => generateKeyPair("ES256")));
+    const keys = await Promise.all(pairs.map(({ publicKey }) => exportJWK(publicKey)));
+    const claims = { sub: "ada", iss: provider.url, aud: PUBLIC_URL, exp: now() + 3600 };
+    const sign = (at) => new SignJWT(claims).setProtectedHeader({ alg: "ES256", kid }).sign(pairs[at].privateKey);
+    provider.state.keys = keys.slice(0, 2);
+    const { statusOf } = await startWith(provider);
+    expect([await statusOf(await sign(0)), await statusOf(await sign(1))]).toEqual([200, 200]);
+    provider.state.keys = keys.slice(1, 3);
+    vi.setSystemTime(Date.now() + KEY_COOLDOWN_MS);
+    for (const [at, status] of [
+      [2, 200],
+      [1, 200],
+      [0, 401],
+      [3, 401],
+    ])
+      expect(await statusOf(await sign(at))).toBe(status);
+  });
+
+  test.each([[[]], [[{ kty: "RSA", use: "enc" }, { kty: "oct" }]]])("the key set %j replaces none", async (keys) => {
+    vi.useFakeTimers({ toFake: ["Date"] });
+    const provider = await startTokenIssuer(PUBLIC_URL);
+    const { statusOf, warnings } = await startWith(provider);
+    expect(await statusOf(await provider.sign({ sub: "ada" }))).toBe(200);
+    provider.state.keys = keys;
+    vi.setSystemTime(Date.now() + KEY_COOLDOWN_MS);
+    expect(await statusOf(await stranger.sign({ sub: "bo" }))).toBe(401);
+    expect(await statusOf(await provider.sign({ sub: "bo" }))).toBe(200);
+    expect(warnings()).toEqual([expect.stringMatching(/^The known keys stay in use.*no signing key/)]);
+  });
+
   test("a new key works at once, and a removed one stops, for tokens in use too", async () => {
     vi.useFakeTimers({ toFake: ["setInterval"] });
     const provider = await startTokenIssuer(PUBLIC_URL);
