@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 import { Client, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describeError, UserError } from "../base/errors.ts";
+import { findProgram, withSafePath } from "../base/programs.ts";
 import { shellLine } from "../base/shell.ts";
 import { excerpt } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
@@ -29,12 +30,13 @@ class UnauthorizedError extends UserError {
 
 export async function proveLocalServer({ program, args }: LocalServer, cwd: string): Promise<void> {
   const words = [...program, "serve", ...args];
-  const env = process.env as Record<string, string>;
+  const command = findProgram(words[0] as string);
+  if (!command) throw new UserError(`${words[0]} is not on your PATH, so an agent could not start the server.`);
   const transport = new StdioClientTransport({
-    command: words[0] as string,
+    command,
     args: words.slice(1),
     cwd,
-    env,
+    env: withSafePath(process.env),
     stderr: "pipe",
   });
   const stderr = text(transport.stderr as Readable);

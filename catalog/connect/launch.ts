@@ -1,7 +1,7 @@
 // How an agent starts the server: the program, and the arguments that name its sources.
-import { delimiter, isAbsolute, resolve } from "node:path";
-import which from "which";
+import { isAbsolute, resolve } from "node:path";
 import { isInside, realPath, relativePath } from "../base/disk-paths.ts";
+import { findProgram } from "../base/programs.ts";
 import { isUrl } from "../base/repository-url.ts";
 import { npxFrom } from "../base/shell.ts";
 import type { Target } from "../install/target.ts";
@@ -19,15 +19,9 @@ export interface RunningCopy {
 export function programFor(agent: Pick<McpAgent, "needsFullPaths">, target: Target, copy: RunningCopy): string[] {
   const fullPaths = [process.execPath, copy.script];
   if (agent.needsFullPaths) return fullPaths;
-  if (isOnPath("skillquay")) return ["skillquay"];
+  if (findProgram("skillquay")) return ["skillquay"];
   const isTemporary = /[/\\]_npx[/\\]/.test(copy.script);
   return copy.packageUrl && (isTemporary || !target.global) ? npxFrom(copy.packageUrl) : fullPaths;
-}
-
-/** npm adds its own folders to the PATH of what it runs, and an agent will not have them. */
-function isOnPath(command: string): boolean {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => !/node_modules[/\\]\.bin/.test(folder));
-  return folders.length > 0 && which.sync(command, { path: folders.join(delimiter), nothrow: true }) !== null;
 }
 
 /** A project names its own folders, and those typed as relative paths, from its top folder. */

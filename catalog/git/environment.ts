@@ -1,6 +1,7 @@
 // What every git process has in common, whether simple-git starts it (local.ts) or we do (spawn.ts).
 import { environmentWithoutSecrets } from "../base/child-environment.ts";
 import { UserError } from "../base/errors.ts";
+import { findProgram, withSafePath } from "../base/programs.ts";
 
 export type GitSettings = [key: string, value: string][];
 
@@ -18,7 +19,7 @@ const NOT_INHERITED = {
 /** Settings go in the environment, after the user's own, so that they are in no argument list and no file. */
 export function gitEnvironment(purpose: keyof typeof NOT_INHERITED, settings: GitSettings = []) {
   const inherited = Object.entries(environmentWithoutSecrets()).filter(([name]) => !NOT_INHERITED[purpose]?.test(name));
-  const env = Object.fromEntries(inherited);
+  const env = withSafePath(Object.fromEntries(inherited));
   for (const [key, value] of settings) {
     const index = Number(env.GIT_CONFIG_COUNT) || 0;
     env[`GIT_CONFIG_KEY_${index}`] = key;
@@ -28,6 +29,9 @@ export function gitEnvironment(purpose: keyof typeof NOT_INHERITED, settings: Gi
   return env;
 }
 
-export function gitMissing(): UserError {
-  return new UserError("git is not installed, or not on PATH.", "Install git 2.31 or later.");
+export function gitProgram(): string {
+  // Windows starts a .cmd file only through a shell.
+  const git = findProgram("git", ".EXE");
+  if (!git) throw new UserError("git is not installed, or not on PATH.", "Install git 2.31 or later.");
+  return git;
 }

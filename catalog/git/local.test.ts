@@ -13,7 +13,7 @@ test("settings in the environment reach git, even those that simple-git would re
     ["safe.directory", "*"],
     ["credential.helper", "store"],
     ["core.sshCommand", "ssh -v"],
-    ["core.hooksPath", "hooks"],
+    ["core.askPass", "ask"],
     ["url.https://Mirror.example.com/.insteadOf", "https://example.com/"],
   ];
   setGitConfig(...settings);

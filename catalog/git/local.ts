@@ -1,25 +1,51 @@
+import QuickLRU from "quick-lru";
 import type { SimpleGit } from "simple-git";
-import { gitEnvironment, gitMissing } from "./environment.ts";
+import { type GitSettings, gitEnvironment, gitProgram } from "./environment.ts";
 import { stopAtMissing } from "./missing-objects.ts";
+import { LIST_PROGRAM_KEYS, NO_HOOKS, overridesFor } from "./repository-programs.ts";
 
 /** What a git command prints. `lines` are its input. */
 export async function runGit(directory: string, args: string[], lines?: readonly string[]): Promise<string> {
   return (await gitIn(directory, lines)).raw(args);
 }
 
-async function gitIn(directory: string, lines?: readonly string[]): Promise<Pick<SimpleGit, "raw" | "binaryCatFile">> {
+/** One reading runs git many times. A server that runs for days must still notice a new config. */
+const overridesByFolder = new QuickLRU<string, Promise<GitSettings>>({ maxSize: 64, maxAge: 2000 });
+
+/** A git that runs no program which the repository names. */
+async function gitIn(directory: string, lines?: readonly string[]) {
+  const pending = overridesByFolder.get(directory) ?? readOverrides(directory);
+  if (!overridesByFolder.has(directory)) overridesByFolder.set(directory, pending);
+  const overrides = await pending;
+  const env = gitEnvironment("reading", [...NO_HOOKS, ...overrides]);
+  // For some keys the first value counts, or every value. All of those are for fetching, so nothing is fetched.
+  if (overrides.some(([key]) => !key.startsWith("filter."))) env.GIT_ALLOW_PROTOCOL = "none";
+  return startGit(directory, env, lines);
+}
+
+async function readOverrides(directory: string): Promise<GitSettings> {
+  try {
+    return overridesFor(await (await startGit(directory, gitEnvironment("reading"))).raw(LIST_PROGRAM_KEYS));
+  } catch (error) {
+    overridesByFolder.delete(directory);
+    throw error;
+  }
+}
+
+type Git = Pick<SimpleGit, "raw" | "binaryCatFile">;
+
+async function startGit(directory: string, env: Record<string, string>, lines?: readonly string[]): Promise<Git> {
   const { simpleGit } = await import("simple-git");
-  const env = gitEnvironment("reading");
   const git = simpleGit({
     baseDir: directory,
-    // simple-git distrusts settings in the environment. These are the user's own, and never come from a source.
+    binary: gitProgram(),
+    // simple-git distrusts settings in the environment. These are ours or the user's, and never come from a source.
     allowEnvironment: Object.keys(env),
     allowConfig: Object.entries(env).flatMap(([name, key]) => (name.startsWith("GIT_CONFIG_KEY_") ? key : [])),
-    unsafe: { allowUnsafeConfigEnvCount: true },
+    unsafe: { allowUnsafeConfigEnvCount: true, allowUnsafeCustomBinary: true },
     // By default simple-git stops reading 50 ms after git exits, which cuts long output on a busy machine.
     completion: { onClose: true, onExit: false },
     errors(error, { exitCode }) {
-      if (exitCode < 0 && String(error).includes("ENOENT")) return gitMissing();
       // simple-git takes a git that was killed for one that succeeded, and its output for the whole answer.
       const wasKilled = exitCode === null || exitCode > 128;
       return error ?? (wasKilled ? new Error("git was killed before it finished.") : undefined);

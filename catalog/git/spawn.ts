@@ -3,8 +3,9 @@ import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode, UserError } from "../base/errors.ts";
-import { type GitSettings, gitEnvironment, gitMissing } from "./environment.ts";
+import { UserError } from "../base/errors.ts";
+import { findProgram } from "../base/programs.ts";
+import { type GitSettings, gitEnvironment, gitProgram } from "./environment.ts";
 
 export interface GitCall {
   purpose: "caching" | "authoring";
@@ -25,12 +26,11 @@ export class GitError extends Error {}
 const onWindows = process.platform === "win32";
 const MAX_OUTPUT = 64 * 1024 * 1024;
 const STDERR_KEPT = 64 * 1024;
-const COMMAND_NOT_FOUND = 127;
 const NO_PROMPTS = { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never" };
 
 /** Runs git, and ends its whole process group when our end of stdin closes, which happens even on kill -9. */
 const GUARDED_GIT = `umask 077; exec 3<&0
-git "$@" 3<&- & git=$!
+"$0" "$@" 3<&- & git=$!
 { read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 & guard=$!
 wait $git; status=$?
 kill $guard; wait $guard 2>/dev/null; exit $status`;
@@ -43,8 +43,8 @@ export async function spawnGit(args: string[], call: GitCall): Promise<{ stdout:
   const options = { cwd, env, detached: !interactive && !onWindows, windowsHide: !interactive };
   const isGuarded = purpose === "caching" && !onWindows;
   const child = isGuarded
-    ? spawn("/bin/sh", ["-c", GUARDED_GIT, "git", ...args], options)
-    : spawn("git", args, options);
+    ? spawn("/bin/sh", ["-c", GUARDED_GIT, gitProgram(), ...args], options)
+    : spawn(gitProgram(), args, options);
   if (!isGuarded) child.stdin.on("error", () => {}).end(call.input);
   let stdout = "";
   let stderr = "";
@@ -64,12 +64,12 @@ export async function spawnGit(args: string[], call: GitCall): Promise<{ stdout:
     const needsStderr = status !== 0 || purpose === "authoring";
     if (needsStderr) await Promise.race([finished(child.stderr), sleep(500, undefined, { ref: false })]);
     if (status === 0) return { stdout, stderr };
-    throw status === COMMAND_NOT_FOUND ? gitMissing() : new GitError(stderr);
+    throw new GitError(stderr);
   } catch (error) {
     // SIGTERM lets git remove its lock files from the author's checkout.
     if (isGuarded || !(error instanceof GitError)) kill(child, options.detached, isGuarded ? "SIGKILL" : "SIGTERM");
     if (signal.aborted) throw new GitError(stderr);
-    throw errorCode(error) === "ENOENT" ? gitMissing() : error;
+    throw error;
   } finally {
     child.stdout.destroy();
     child.stderr.destroy();
@@ -79,7 +79,8 @@ export async function spawnGit(args: string[], call: GitCall): Promise<{ stdout:
 function kill({ pid, exitCode }: ChildProcess, isGroup: boolean, signal: NodeJS.Signals): void {
   if (pid === undefined || (!isGroup && exitCode !== null)) return;
   try {
-    if (onWindows) execFile("taskkill", ["/pid", String(pid), "/t", "/f"], () => {});
+    const taskkill = onWindows && findProgram("taskkill");
+    if (taskkill) execFile(taskkill, ["/pid", String(pid), "/t", "/f"], () => {});
     else process.kill(isGroup ? -pid : pid, signal);
   } catch {
     // They have all ended already.

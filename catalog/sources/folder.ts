@@ -141,6 +141,8 @@ async function locateInCheckout(absolute: string): Promise<GitLocation | undefin
     "-z",
     "--no-renames",
     "--ignored=matching",
+    // In a submodule, git would follow the config of that one.
+    "--ignore-submodules=dirty",
     "--",
     ".",
   ];
