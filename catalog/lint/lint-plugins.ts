@@ -2,7 +2,7 @@ import type { Finding } from "../../schema/finding.ts";
 import { Memo } from "../cache/memo.ts";
 import { findingOf } from "../model/finding.ts";
 import { leftOut } from "../read/lint-rules/reader-rules.ts";
-import { checkFiles } from "../read/lint-rules/run-rules.ts";
+import { checkFiles, runRules } from "../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../read/open-file.ts";
 import { openPlugin, type PluginFolder } from "./plugin-folders.ts";
 import type { OpenPlugin, Rule } from "./rule.ts";
@@ -34,7 +34,7 @@ function checkPlugin(plugin: OpenPlugin, rules: readonly Rule[]): Finding[] {
   const isUsed = ({ path }: OpenFile) => !FOR_DEVELOPERS.test(path) || settings.some(({ text }) => text.includes(path));
   return [
     ...own.flatMap((file) => checkFiles([file], isUsed(file) ? safetyRules : rulesForAnyFile)),
-    ...rules.flatMap((rule) => Array.from(rule.checkPlugin?.(plugin) ?? [], (problem) => findingOf(rule, problem))),
+    ...runRules(rules, "plugin", [plugin]),
   ];
 }
 

@@ -5,7 +5,7 @@ import { baseName, joinPath } from "../base/paths.ts";
 import type { Catalog } from "../model/catalog.ts";
 import { layoutOf } from "../model/disk-layout.ts";
 import { inOrder } from "../model/finding.ts";
-import { checkSkill, mergeFindings } from "../read/lint-rules/run-rules.ts";
+import { checkSkill } from "../read/lint-rules/run-rules.ts";
 import { OpenFile } from "../read/open-file.ts";
 import { openSkill } from "../read/open-skill.ts";
 import { deadReferencesOf, type LayoutPaths } from "./dead-references.ts";
@@ -32,7 +32,7 @@ function lintAlone(path: string, files: OpenFile[], rules: readonly Rule[], layo
   const location = isArchive(path) ? { archive: path } : { folderName: baseName(path) || undefined };
   const candidate = { path, ...location, marker: joinPath(path, SKILL_FILE), files: [], findings: [] };
   const { skill, findings } = openSkill(candidate, files);
-  const found = skill ? mergeFindings(checkSkill(skill, rules), skill, rules) : [];
+  const found = skill ? checkSkill(skill, rules) : [];
   const dead = skill ? deadReferencesOf(skill, layout ?? { folder: skill.name, files: [] }, rules) : [];
   return inOrder([...findings, ...found, ...dead]);
 }

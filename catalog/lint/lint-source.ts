@@ -3,8 +3,10 @@ import { limits } from "../../schema/limits.ts";
 import { CONFIG_FILE, isConfigFile } from "../../schema/names.ts";
 import { baseName } from "../base/paths.ts";
 import { unixTextOf } from "../base/text.ts";
-import { findingOf, inOrder } from "../model/finding.ts";
+import { inOrder } from "../model/finding.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
+import { findingsOf } from "../read/lint-rules/run-rules.ts";
+import { rulesOn } from "../read/lint-rules/skill-rule.ts";
 import { type LoadedTree, loadTree } from "../read/load-tree.ts";
 import type { RuleOptions } from "../read/publishing/read-rules.ts";
 import { type ReadOptions, type ReadResult, readTree } from "../read/read-tree.ts";
@@ -55,9 +57,7 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
   };
   const rules = allRules.filter((rule) => policy.severityOf(rule) !== "off");
   const aboutSource: Finding[] = [];
-  for (const rule of rules) {
-    for await (const problem of rule.checkSource?.(source) ?? []) aboutSource.push(findingOf(rule, problem));
-  }
+  for (const rule of rulesOn("source", rules)) aboutSource.push(...findingsOf(rule, [await rule.check(source)]));
   const skillFolders = [...reading.skills, ...reading.withheld].flatMap(({ path, otherPaths = [] }) => [
     path,
     ...otherPaths,

@@ -1,6 +1,6 @@
 import type { Config } from "../../schema/config.ts";
-import type { Problem, TextLocation } from "../model/finding.ts";
-import type { SkillRule } from "../read/lint-rules/skill-rule.ts";
+import type { TextLocation } from "../model/finding.ts";
+import type { Rule } from "../read/lint-rules/skill-rule.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { OpenFile } from "../read/open-file.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
@@ -8,6 +8,8 @@ import type { ReadResult } from "../read/read-tree.ts";
 import type { KeyPath } from "../read/yaml/block.ts";
 import type { Change } from "./change.ts";
 import type { MatchedWithdrawal } from "./match-withdrawals.ts";
+
+export { defineRule, type Rule } from "../read/lint-rules/skill-rule.ts";
 
 /** A whole source, once every skill has been read. */
 export interface LintedSource extends Pick<LoadedTree, "scopes"> {
@@ -30,9 +32,11 @@ export interface OpenPlugin {
   skips(path: string): boolean;
 }
 
-export interface Rule extends SkillRule {
-  checkPlugin?(plugin: OpenPlugin): Iterable<Problem>;
-  checkSource?(source: LintedSource): Iterable<Problem> | AsyncIterable<Problem>;
-  /** Runs only with a base to compare with. */
-  checkChange?(change: Change): Iterable<Problem>;
+declare module "../read/lint-rules/skill-rule.ts" {
+  interface Subjects {
+    plugin: OpenPlugin;
+    source: LintedSource;
+    /** Only with a base to compare with. */
+    change: Change;
+  }
 }

@@ -3,8 +3,19 @@ import { digestOf } from "../base/digest.ts";
 import { type Position, positionAt, unixTextOf } from "../base/text.ts";
 import type { ListedFile } from "./discover/skill-files.ts";
 
+/** What rules look at. It keeps the work that they share. */
+export class Subject {
+  readonly #results = new Map<unknown, unknown>();
+
+  /** `work` runs once, however many rules ask for it. */
+  once<Result>(work: (subject: this) => Result): Result {
+    if (!this.#results.has(work)) this.#results.set(work, work(this));
+    return this.#results.get(work) as Result;
+  }
+}
+
 /** A skill's file with its bytes in memory. */
-export class OpenFile {
+export class OpenFile extends Subject {
   /** Relative to the skill. */
   readonly path: string;
   /** Where an author would edit it: what findings name. */
@@ -16,6 +27,7 @@ export class OpenFile {
   #text: string | undefined;
 
   constructor(file: Pick<ListedFile, "path" | "sourcePath" | "executable" | "lfs">, bytes: Uint8Array) {
+    super();
     this.path = file.path;
     this.sourcePath = file.sourcePath;
     this.bytes = bytes;

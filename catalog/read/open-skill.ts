@@ -13,10 +13,10 @@ import { documentFindings } from "./frontmatter/findings.ts";
 import { parseDocument, type SkillDocument } from "./frontmatter/parse.ts";
 import { readSidecar, type Sidecar } from "./frontmatter/sidecar.ts";
 import { leftOut, unreadable } from "./lint-rules/reader-rules.ts";
-import { OpenFile } from "./open-file.ts";
+import { OpenFile, Subject } from "./open-file.ts";
 
 /** A skill with all its bytes in memory: what lint rules look at. */
-export interface OpenSkill extends Pick<Candidate, "path" | "folderName" | "isNested" | "archive"> {
+export interface OpenSkill extends Subject, Pick<Candidate, "path" | "folderName" | "isNested" | "archive"> {
   /** Its id, unless another skill shares it. */
   name: string;
   digest: string;
@@ -97,7 +97,7 @@ export function openSkill(candidate: Candidate, files: OpenFile[]): OpenResult {
   const name = nameFor(candidate, document.frontmatter, sidecar?.yaml);
   const digest = digestOfFiles(files.map(({ record }) => record));
   const skill = { path, folderName, isNested, archive, name, digest, files, entry, document, sidecar, fields };
-  return { candidate, skill, findings: [...candidate.findings, ...findings] };
+  return { candidate, skill: Object.assign(new Subject(), skill), findings: [...candidate.findings, ...findings] };
 }
 
 function instructionsNamedBy(sidecar: Sidecar | undefined, files: OpenFile[]): OpenFile | undefined {

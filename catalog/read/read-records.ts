@@ -4,7 +4,7 @@ import { Memo } from "../cache/memo.ts";
 import { isWithholding } from "../model/finding.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
 import type { Candidate } from "./discover/in-folders.ts";
-import { checkSkill, mergeFindings } from "./lint-rules/run-rules.ts";
+import { checkSkill } from "./lint-rules/run-rules.ts";
 import type { SkillRule } from "./lint-rules/skill-rule.ts";
 import { type CandidateFiles, openCandidate } from "./open-skill.ts";
 import { readLazily } from "./read-lazily.ts";
@@ -70,6 +70,6 @@ function check(read: CandidateFiles, { policy, rules, references, checks }: Reco
   const when = checks?.(candidate) ?? "always";
   if (when === "never" || (when === "if versioned" && !skill.fields.version))
     return { record: recordOf(skill, [], "none") };
-  const standing = policy.apply([...opened.findings, ...checkSkill(skill, rules)]);
-  return { record: recordOf(skill, policy.apply(mergeFindings(standing, skill, rules)), references) };
+  const findings = [...policy.apply(opened.findings), ...checkSkill(skill, rules, policy)];
+  return { record: recordOf(skill, findings, references) };
 }

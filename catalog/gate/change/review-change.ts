@@ -4,8 +4,9 @@ import { isShallow, UNSHALLOW_HINT } from "../../history/published-range.ts";
 import type { Edit } from "../../lint/change.ts";
 import { allRules } from "../../lint/rules/index.ts";
 import { unmetRequirement } from "../../lint/rules/quality/unmet-requirement.ts";
-import { findingOf, inOrder } from "../../model/finding.ts";
+import { inOrder } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
+import { runRules } from "../../read/lint-rules/run-rules.ts";
 import { readerOf } from "../../read/read-again.ts";
 import { overlaps, type Report } from "../report.ts";
 import type { Base } from "./base.ts";
@@ -41,7 +42,7 @@ export async function reviewChange(
     ? await (await import("../sources/review-sources.ts")).reviewSources(root, base, before, after)
     : undefined;
   const change = { ...(await describeChange(base, pairs, before, after)), sources: others?.edits ?? [] };
-  const found = allRules.flatMap((rule) => Array.from(rule.checkChange?.(change) ?? [], (it) => findingOf(rule, it)));
+  const found = runRules(allRules, "change", [change]);
 
   const reported = pairs
     .filter((pair) => statusOf(pair) !== "unchanged")

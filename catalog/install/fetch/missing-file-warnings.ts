@@ -12,7 +12,7 @@ import type { Catalog, WithBytes } from "../../model/catalog.ts";
 import { layoutOf } from "../../model/disk-layout.ts";
 import { pluginCommandsOf } from "../../model/plugins/install-commands.ts";
 import { pathFromSkill } from "../../model/shared-files.ts";
-import type { SkillRule } from "../../read/lint-rules/skill-rule.ts";
+import { defineRule } from "../../read/lint-rules/skill-rule.ts";
 import { OpenFile } from "../../read/open-file.ts";
 import { openSkill } from "../../read/open-skill.ts";
 import type { Lock } from "../lock/lock-file.ts";
@@ -24,13 +24,13 @@ export function unpublishedWarnings(catalog: Catalog, skill: Skill, files: WithB
   const open = openSkill({ path: skill.path, marker: skill.entry, files: [], findings: [] }, opened).skill;
   if (!open) return [];
   const layout = layoutOf(catalog, skill);
-  const listing: SkillRule = {
+  const listing = defineRule("deadReference", {
     ...escapingLink,
-    checkDeadReference({ reference, destination, file }) {
+    check({ reference, destination, file }) {
       const isOutside = !isWithin(destination.path ?? "..", layout.folder);
-      return isOutside && isMeantAsFile(reference) ? { file, message: reference.written, hint: "" } : undefined;
+      return isOutside && isMeantAsFile(reference) ? [{ file, message: reference.written, hint: "" }] : [];
     },
-  };
+  });
   const paths = [...new Set(deadReferencesOf(open, layout, [listing]).map(({ message }) => message))];
   if (paths.length === 0) return [];
   return [`${skill.id} names files outside its folder that its catalog does not publish: ${someOf(paths)}.`];

@@ -36,5 +36,5 @@ test("the extension's limits are the SDK's", () => {
 
 test("a file that a checkout has fetched from LFS is reported too", () => {
   const file = new OpenFile({ path: "a.png", sourcePath: "tides/a.png", lfs: true }, Buffer.alloc(2048));
-  expect([...lfs.checkFile(file)]).toMatchObject([{ file: "tides/a.png", message: expect.stringContaining("git") }]);
+  expect([...lfs.check(file)]).toMatchObject([{ file: "tides/a.png", message: expect.stringContaining("git") }]);
 });

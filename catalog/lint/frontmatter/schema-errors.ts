@@ -3,7 +3,6 @@ import { groupBy } from "../../base/collections.ts";
 import { counted } from "../../base/text.ts";
 import type { TextLocation } from "../../model/finding.ts";
 import type { OpenSkill } from "../../read/open-skill.ts";
-import type { YamlBlock } from "../../read/yaml/block.ts";
 import { quote } from "../quote.ts";
 import { frontmatterOf, locateKey } from "./locate.ts";
 import { validateFrontmatter, validateSidecar } from "./validators.ts";
@@ -17,26 +16,22 @@ export interface SchemaError {
   problem: string;
 }
 
-const faultsBySkill = new WeakMap<OpenSkill, SchemaError[]>();
-
 /** Several rules share one validation, each taking the keys that it speaks for. */
 export function frontmatterErrors(skill: OpenSkill, ...keys: string[]): SchemaError[] {
-  const yaml = frontmatterOf(skill);
-  if (!yaml) return [];
-  const faults = faultsBySkill.get(skill) ?? allFrontmatterErrors(skill, yaml);
-  faultsBySkill.set(skill, faults);
-  return faults.filter(({ path }) => keys.includes(path[0] as string));
+  return skill.once(allFrontmatterErrors).filter(({ path }) => keys.includes(path[0] as string));
 }
 
 export function sidecarErrors({ sidecar }: OpenSkill): SchemaError[] {
   return sidecar ? errorsOf(validateSidecar, sidecar.yaml.data, sidecar) : [];
 }
 
-function allFrontmatterErrors({ entry }: OpenSkill, yaml: YamlBlock): SchemaError[] {
+function allFrontmatterErrors(skill: OpenSkill): SchemaError[] {
+  const yaml = frontmatterOf(skill);
+  if (!yaml) return [];
   // YAML takes `name: 2048` for a number, but the standard asks only which characters a name has.
   const isTyped = ["number", "boolean"].includes(typeof yaml.data.name);
   const data = isTyped ? { ...yaml.data, name: yaml.textAt(["name"]) } : yaml.data;
-  return errorsOf(validateFrontmatter, data, { file: entry, yaml });
+  return errorsOf(validateFrontmatter, data, { file: skill.entry, yaml });
 }
 
 function errorsOf(validate: ValidateFunction, data: unknown, { file, yaml }: NonNullable<OpenSkill["sidecar"]>) {

@@ -3,7 +3,7 @@ import { lintExample } from "../../../test/support/lint.ts";
 import { allRules } from "./index.ts";
 
 /** Rules about a change need two commits, and are tested with the gate. */
-const rules = allRules.filter((rule) => !("checkChange" in rule));
+const rules = allRules.filter((rule) => !rule.on?.includes("change"));
 
 test("no two rules share an id", () => {
   expect(new Set(allRules.map(({ id }) => id)).size).toBe(allRules.length);

@@ -25,21 +25,17 @@ const SNIFFED_BYTES = 4096;
 /** A tenth of random bytes are control characters, and next to none of any text's. */
 const MAX_CONTROL_SHARE = 0.05;
 
-let last: { file: OpenFile; views: View[] } | undefined;
-
 /** Every reading of a file that could be text, so that no encoding and no stray byte hides anything. */
-function viewsOf(file: OpenFile): View[] {
-  if (last?.file !== file) {
-    const views = decodings(file);
-    last = { file, views: views.length > 0 ? [...views, ...escapedValues(file)] : [] };
-  }
-  return last.views;
+export function viewsOf(file: OpenFile): View[] {
+  if (isPlainUtf8(file.bytes)) return [viewOf(file.text), ...escapedValues(file)];
+  if (!couldBeText(file)) return [];
+  return [viewOf(file.text), viewOf(withUnixNewlines(withoutStrayBytes(file.bytes))), ...escapedValues(file)];
 }
 
 /** What `find` sees in any view of a file. A line that an earlier view reported is not reported again. */
 export function problemsIn(file: OpenFile, find: (view: View) => Iterable<Hit>): Problem[] {
   const problems: Problem[] = [];
-  for (const view of viewsOf(file)) {
+  for (const view of file.once(viewsOf)) {
     const reported = problems.length > 0 ? new Set(problems.map(({ line }) => line)) : undefined;
     for (const { offset, message, hint } of find(view)) {
       const { line, column } = view.positionOf(offset);
@@ -59,12 +55,6 @@ export function couldBeText({ path, bytes }: Pick<OpenFile, "path" | "bytes">): 
 
 export function hasUtf16Mark([first, second]: Uint8Array): boolean {
   return (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
-}
-
-function decodings(file: OpenFile): View[] {
-  if (isPlainUtf8(file.bytes)) return [viewOf(file.text)];
-  if (!couldBeText(file)) return [];
-  return [viewOf(file.text), viewOf(withUnixNewlines(withoutStrayBytes(file.bytes)))];
 }
 
 /** Without its NULs, UTF-16 and UTF-32 read as ASCII. A shell drops them too. */

@@ -1,6 +1,7 @@
 import { MAX_HITS } from "../../read/lint-rules/run-rules.ts";
-import type { Rule } from "../rule.ts";
-import { type Hit, problemsIn, type View } from "./decodings.ts";
+import type { OpenFile } from "../../read/open-file.ts";
+import { defineRule, type Rule } from "../rule.ts";
+import { problemsIn, type View, viewsOf } from "./decodings.ts";
 import { isQuotedExample, isWarnedAgainst } from "./quoted-examples.ts";
 
 /**
@@ -20,7 +21,8 @@ export interface Pattern {
   accepts?(matched: string): boolean;
 }
 
-interface PatternRule extends Omit<Rule, "severity" | "checkFile"> {
+/** A warning that is raised wherever one of its patterns is. */
+export interface PatternRule extends Omit<Rule, "severity" | "on" | "check"> {
   /** It never quotes the text, which may hold a secret. */
   message: string;
   hint: string;
@@ -40,21 +42,33 @@ interface Search {
 
 const MAX_REACH = 500;
 
-const patternsByWord = new Map<string, { rule: PatternRule; pattern: Pattern; matches: Matcher }[]>();
-let finders: Finders | undefined;
-const offsetsByView = new WeakMap<View, Map<PatternRule, number[]>>();
+type PatternsByWord = Map<string, { rule: PatternRule; pattern: Pattern; matches: Matcher }[]>;
 
-/** A warning that is raised wherever one of its patterns is. */
-export function patternRule(rule: PatternRule): Rule {
-  for (const pattern of rule.patterns) {
-    const matches = matcherOf(pattern);
-    for (const word of pattern.at.split(" "))
-      patternsByWord.set(word, [...(patternsByWord.get(word) ?? []), { rule, pattern, matches }]);
+/** Makes rules of the patterns among these. They share one pass over each file. */
+export function withOneScan(rules: (Rule | PatternRule)[]): Rule[] {
+  const patternsByWord: PatternsByWord = new Map();
+  for (const rule of rules.filter((each) => "patterns" in each)) {
+    for (const pattern of rule.patterns) {
+      const entry = { rule, pattern, matches: matcherOf(pattern) };
+      for (const word of pattern.at.split(" ")) patternsByWord.set(word, [...(patternsByWord.get(word) ?? []), entry]);
+    }
   }
-  finders = undefined;
-  const { id, summary, explanation, examples, message, hint } = rule;
-  const find = (view: View): Hit[] => (offsetsIn(view).get(rule) ?? []).map((offset) => ({ offset, message, hint }));
-  return { id, severity: "warning", summary, explanation, examples, checkFile: (file) => problemsIn(file, find) };
+  const finders = findersOf([...patternsByWord.keys()]);
+  const scanViews = (file: OpenFile) =>
+    new Map(file.once(viewsOf).map((view) => [view, scan(view.text, finders, patternsByWord)]));
+
+  return rules.map((rule) => {
+    if (!("patterns" in rule)) return rule;
+    const { patterns, isMention, message, hint, ...info } = rule;
+    const hitsIn = (file: OpenFile, view: View) =>
+      file
+        .once(scanViews)
+        .get(view)
+        ?.get(rule)
+        ?.map((offset) => ({ offset, message, hint })) ?? [];
+    const check = (file: OpenFile) => problemsIn(file, (view) => hitsIn(file, view));
+    return defineRule("file", { ...info, severity: "warning", check });
+  });
 }
 
 function matcherOf({ at, before, after, needs, accepts }: Pattern): Matcher {
@@ -86,15 +100,8 @@ function isInReach(needed: RegExp, text: string, offset: number, searches: Map<R
   return search.found <= offset + MAX_REACH;
 }
 
-function offsetsIn(view: View): Map<PatternRule, number[]> {
-  const offsets = offsetsByView.get(view) ?? scan(view.text);
-  offsetsByView.set(view, offsets);
-  return offsets;
-}
-
 /** For each rule, its first offset on each line that it matches. */
-function scan(text: string): Map<PatternRule, number[]> {
-  finders ??= findersOf([...patternsByWord.keys()]);
+function scan(text: string, finders: Finders, patternsByWord: PatternsByWord): Map<PatternRule, number[]> {
   const offsets = new Map<PatternRule, number[]>();
   const doneUntil = new Map<PatternRule, number>();
   const searches = new Map<RegExp, Search>();

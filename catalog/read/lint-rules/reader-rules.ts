@@ -1,9 +1,9 @@
 import { skillText, withConfig, withFiles, withKeys } from "./examples.ts";
-import type { SkillRule } from "./skill-rule.ts";
+import type { Rule } from "./skill-rule.ts";
 
 // What the reader itself reports: whatever it had to guess at, leave out or refuse.
 
-export const unreadable: SkillRule = {
+export const unreadable: Rule = {
   id: "spec/unreadable",
   severity: "error",
   summary: "A skill, side-car, archive or folder cannot be read, or is past a limit.",
@@ -16,7 +16,7 @@ export const unreadable: SkillRule = {
   }),
 };
 
-export const frontmatter: SkillRule = {
+export const frontmatter: Rule = {
   id: "spec/frontmatter",
   severity: "error",
   summary: "SKILL.md does not open with YAML frontmatter between two `---` lines.",
@@ -27,7 +27,7 @@ export const frontmatter: SkillRule = {
   }),
 };
 
-export const yaml: SkillRule = {
+export const yaml: Rule = {
   id: "spec/yaml",
   severity: "error",
   summary: "The frontmatter or a side-car is not valid YAML.",
@@ -40,7 +40,7 @@ export const yaml: SkillRule = {
   }),
 };
 
-export const sharedName: SkillRule = {
+export const sharedName: Rule = {
   id: "spec/shared-name",
   severity: "error",
   summary: "Different skills have the same name.",
@@ -53,7 +53,7 @@ export const sharedName: SkillRule = {
   }),
 };
 
-export const linkLeftOut: SkillRule = {
+export const linkLeftOut: Rule = {
   id: "portability/symlink",
   severity: "warning",
   summary: "A symbolic link is not followed.",
@@ -66,7 +66,7 @@ export const linkLeftOut: SkillRule = {
   }),
 };
 
-export const submodule: SkillRule = {
+export const submodule: Rule = {
   id: "portability/submodule",
   severity: "warning",
   summary: "A submodule's content is missing from git sources.",
@@ -78,7 +78,7 @@ export const submodule: SkillRule = {
   }),
 };
 
-export const leftOut: SkillRule = {
+export const leftOut: Rule = {
   id: "quality/left-out",
   severity: "warning",
   summary: "Something that may have been meant for the catalog is not published.",

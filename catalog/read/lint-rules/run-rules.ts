@@ -1,53 +1,64 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { counted } from "../../base/text.ts";
 import { findingOf, type Problem } from "../../model/finding.ts";
+import type { RulePolicy } from "../../model/rule-policy.ts";
 import type { OpenFile } from "../open-file.ts";
 import type { OpenSkill } from "../open-skill.ts";
-import type { SkillRule } from "./skill-rule.ts";
+import { type Rule, rulesOn, type Subjects } from "./skill-rule.ts";
 
 /** A file can have millions of one fault. No rule looks further than this. */
 export const MAX_HITS = 2000;
 /** Findings of one rule. */
-export const MAX_FOR_A_FILE = 10;
+const MAX_FOR_A_FILE = 10;
 
-export function checkSkill(skill: OpenSkill, rules: readonly SkillRule[]): Finding[] {
-  const findings = checkFiles(skill.files, rules);
-  for (const rule of rules) {
-    if (rule.checkSkill) collect(findings, rule, rule.checkSkill(skill));
-  }
-  return findings;
+/** The findings of the rules that look at this kind of subject. */
+export function runRules<On extends Exclude<keyof Subjects, "source">>(
+  rules: readonly Rule[],
+  on: On,
+  subjects: readonly Subjects[On][],
+): Finding[] {
+  return rulesOn(on, rules).flatMap((rule) =>
+    findingsOf(
+      rule,
+      subjects.map((subject) => rule.check(subject)),
+    ),
+  );
 }
 
-export function mergeFindings(findings: Finding[], skill: OpenSkill, rules: readonly SkillRule[]): Finding[] {
-  return findings.length === 0
-    ? findings
-    : rules.reduce((merged, rule) => rule.merge?.(merged, skill) ?? merged, findings);
+export function checkFiles(files: readonly OpenFile[], rules: readonly Rule[]): Finding[] {
+  return files.flatMap((file) => runRules(rules, "file", [file]));
 }
 
-export function checkFiles(files: readonly OpenFile[], rules: readonly SkillRule[]): Finding[] {
-  const findings: Finding[] = [];
-  for (const file of files) {
-    for (const rule of rules) {
-      if (rule.checkFile) collect(findings, rule, rule.checkFile(file));
+/** Without a policy, every finding stands at its rule's own severity. */
+export function checkSkill(skill: OpenSkill, rules: readonly Rule[], policy?: RulePolicy): Finding[] {
+  const standing = (found: Finding[]) => policy?.apply(found) ?? found;
+  let findings = standing([...checkFiles(skill.files, rules), ...runRules(rules, "skill", [skill])]);
+  for (const rule of rulesOn("findings", rules)) {
+    for (const { replaces = [], ...problem } of rule.check({ skill, findings })) {
+      findings = [...findings.filter((found) => !replaces.includes(found)), ...standing([findingOf(rule, problem)])];
     }
   }
   return findings;
 }
 
 /** Keeps a rule's first few problems in each file. The last one kept counts the rest. */
-export function collect(findings: Finding[], rule: SkillRule, problems: Iterable<Problem>): void {
+export function findingsOf(rule: Rule, results: Iterable<Problem>[]): Finding[] {
+  const findings: Finding[] = [];
   let tallies: Map<string, { count: number; last?: Finding }> | undefined;
-  for (const problem of problems) {
-    tallies ??= new Map();
-    const tally = tallies.get(problem.file) ?? { count: 0 };
-    tallies.set(problem.file, tally);
-    if (++tally.count > MAX_FOR_A_FILE) continue;
-    tally.last = findingOf(rule, problem);
-    findings.push(tally.last);
+  for (const problems of results) {
+    for (const problem of problems) {
+      tallies ??= new Map();
+      const tally = tallies.get(problem.file) ?? { count: 0 };
+      tallies.set(problem.file, tally);
+      if (++tally.count > MAX_FOR_A_FILE) continue;
+      tally.last = findingOf(rule, problem);
+      findings.push(tally.last);
+    }
   }
   for (const { count, last } of tallies?.values() ?? []) {
     const rest = count - MAX_FOR_A_FILE;
     if (last && rest > 0)
       last.message += ` This file has ${count < MAX_HITS ? "" : "at least "}${counted(rest, "more", "more")} like it.`;
   }
+  return findings;
 }

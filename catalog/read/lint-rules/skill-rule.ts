@@ -9,14 +9,36 @@ type ExampleFile = string | Uint8Array | { symlink: string } | { submodule: true
 /** The files of a source, or text to end the SKILL.md of a sound skill. See `examples.ts`. */
 export type Example = string | Partial<Record<string, ExampleFile>>;
 
-/** A rule that the reader runs while a skill's bytes are in memory. The reader's own rules have no check. */
-export interface SkillRule extends RuleInfo {
+/** What a rule can look at. `lint/rule.ts` adds those that the reader does not have. */
+export interface Subjects {
+  file: OpenFile;
+  skill: OpenSkill;
+  deadReference: DeadReference;
+  /** A skill's other findings, after severities and waivers. */
+  findings: { skill: OpenSkill; findings: readonly Finding[] };
+}
+
+type Problems = Iterable<Problem & { replaces?: readonly Finding[] }>;
+
+/** The reader's own rules have no `on` and no `check`. */
+export interface Rule extends RuleInfo {
+  on?: readonly (keyof Subjects)[];
   /** Run by the tests: each of `fires` gets a finding, and none of the look-alikes in `passes` does. */
   examples?(): { fires: Example[]; passes: Example[] };
-  checkFile?(file: OpenFile): Iterable<Problem>;
-  /** Its findings are cached by the skill's own files, so it must look at nothing else. */
-  checkSkill?(skill: OpenSkill): Iterable<Problem>;
-  checkDeadReference?(reference: DeadReference): Problem | undefined;
-  /** Sees a skill's findings after severities and waivers, and may put one of its own in place of several. */
-  merge?(findings: Finding[], skill: OpenSkill): Finding[];
+  check?(subject: never): unknown;
+}
+
+export type SkillRule = Rule;
+
+/** A rule's findings may be cached by its subject, so it must look at nothing else. Only a source can be waited for. */
+interface Check<On extends keyof Subjects> {
+  check(subject: Subjects[On]): On extends "source" ? Problems | Promise<Problems> : Problems;
+}
+
+export function defineRule<On extends keyof Subjects>(on: On | On[], rule: Omit<Rule, "on" | "check"> & Check<On>) {
+  return { ...rule, on: typeof on === "string" ? [on] : on };
+}
+
+export function rulesOn<On extends keyof Subjects>(on: On, rules: readonly Rule[]) {
+  return rules.filter((rule): rule is Rule & Check<On> => rule.on?.includes(on) ?? false);
 }

@@ -1,7 +1,7 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { baseName, isWithin, joinPath, pathBelow } from "../../base/paths.ts";
 import { requiredNameOf } from "../../model/requirements.ts";
-import { collect } from "../lint-rules/run-rules.ts";
+import { runRules } from "../lint-rules/run-rules.ts";
 import type { SkillRule } from "../lint-rules/skill-rule.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import type { SkillRecord } from "../skill-record.ts";
@@ -41,16 +41,7 @@ export function checkReferences(
       ? []
       : { reference, file: sourcePath, destination, skill, isInPlugin: pluginRoot !== undefined },
   );
-  const findings: Finding[] = [];
-  for (const rule of dead.length > 0 ? rules : []) {
-    if (rule.checkDeadReference)
-      collect(
-        findings,
-        rule,
-        dead.flatMap((each) => rule.checkDeadReference?.(each) ?? []),
-      );
-  }
-  return findings;
+  return runRules(rules, "deadReference", dead);
 }
 
 /** A required skill comes along whole, plugin or no plugin. */

@@ -32,7 +32,7 @@ export type ReferenceSearch = "none" | "checked" | "all";
 
 export function referenceSearchFor(canShare: boolean, rules: readonly SkillRule[]): ReferenceSearch {
   if (canShare) return "all";
-  return rules.some((rule) => rule.checkDeadReference) ? "checked" : "none";
+  return rules.some((rule) => rule.on?.includes("deadReference")) ? "checked" : "none";
 }
 
 /** A bare path in one of the standard's folders is taken for a file of the skill. */

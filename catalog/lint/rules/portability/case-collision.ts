@@ -2,9 +2,9 @@ import { parentOf } from "../../../base/paths.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
 import { caseTwins } from "../../compatibility/hosts.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const caseCollision: Rule = {
+export const caseCollision = defineRule("skill", {
   id: "portability/case-collision",
   severity: "warning",
   summary: "Two of a skill's paths differ only in letter case or in how an accent is encoded.",
@@ -17,7 +17,7 @@ export const caseCollision: Rule = {
     ],
     passes: [withFiles({ "north/ports.md": "Brest", "south/Ports.md": "Cork" })],
   }),
-  *checkSkill({ files }) {
+  *check({ files }) {
     if (files.length === 1) return;
     const sourcePaths = new Map(files.map(({ path, sourcePath }) => [path, sourcePath]));
     for (const [first, second = ""] of caseTwins([...sourcePaths.keys()])) {
@@ -31,4 +31,4 @@ export const caseCollision: Rule = {
       };
     }
   },
-};
+});

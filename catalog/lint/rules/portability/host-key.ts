@@ -3,7 +3,7 @@ import { HOST_KEYS } from "../../frontmatter/host-keys.ts";
 import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
 import { kindOf } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const isString = (value: unknown) => typeof value === "string";
 
@@ -26,7 +26,7 @@ const KINDS = {
   },
 };
 
-export const hostKey: Rule = {
+export const hostKey = defineRule("skill", {
   id: "portability/host-key",
   severity: "warning",
   summary: "A key that a particular agent reads has a value that it does not expect.",
@@ -37,7 +37,7 @@ export const hostKey: Rule = {
     fires: [withKeys('disable-model-invocation: "yes"'), withKeys("argument-hint: [port]"), withKeys("effort: huge")],
     passes: [withKeys('argument-hint: "[port]"', "user-invocable: false", "paths: [a, b]", "tier: [2]", "model:")],
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     const yaml = frontmatterOf(skill);
     if (!yaml) return;
     for (const [key, value] of Object.entries(yaml.data)) {
@@ -50,7 +50,7 @@ export const hostKey: Rule = {
       yield { ...locateKey(skill.entry, yaml, [key]), message, hint };
     }
   },
-};
+});
 
 function oneOf(choices: readonly unknown[]) {
   const hint = "Use a value that the agent knows, or remove the key.";

@@ -2,9 +2,9 @@ import { SKILL_FILE } from "../../../../schema/names.ts";
 import { NAME_LINE, withEmptyFiles, withFrontmatter } from "../../../read/lint-rules/examples.ts";
 import { installerObstacle } from "../../compatibility/skills-installer.ts";
 import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const installerLimit: Rule = {
+export const installerLimit = defineRule("skill", {
   id: "portability/installer-limit",
   severity: "warning",
   summary: "A skill is too large for the `skills` installer.",
@@ -15,7 +15,7 @@ export const installerLimit: Rule = {
     fires: [withFrontmatter(NAME_LINE, `description: ${"🌊".repeat(513)}`), withEmptyFiles(1000)],
     passes: [withFrontmatter(NAME_LINE, `description: ${"潮".repeat(1024)}`)],
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     // Other rules speak for the file's name and for a description that breaks the standard.
     const description = frontmatterErrors(skill, "description").length > 0 ? "-" : skill.fields.description;
     const obstacle = installerObstacle({
@@ -30,4 +30,4 @@ export const installerLimit: Rule = {
       hint: "Bring it within that limit, or have people use skillquay install.",
     };
   },
-};
+});

@@ -1,10 +1,10 @@
 import { isLfsPointer } from "../../../git/lfs.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 2048\n`;
 
-export const lfs: Rule = {
+export const lfs = defineRule("file", {
   id: "portability/lfs",
   severity: "warning",
   summary: "A skill's file is kept in Git LFS.",
@@ -15,7 +15,7 @@ export const lfs: Rule = {
     fires: [withFiles({ "chart.png": pointer })],
     passes: [withFiles({ "lfs.md": `A pointer looks like this:\n\n${pointer}` })],
   }),
-  *checkFile(file) {
+  *check(file) {
     const isPointer = isLfsPointer(file.bytes);
     if (!isPointer && !file.lfs) return;
     yield {
@@ -27,4 +27,4 @@ export const lfs: Rule = {
       omission: isPointer ? "only a Git LFS pointer stands in its place" : undefined,
     };
   },
-};
+});

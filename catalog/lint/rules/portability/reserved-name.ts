@@ -1,17 +1,17 @@
 import { DESCRIPTION_LINE, skillText } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const RESERVED = ["synced", "anthropic-skills"];
 
 const named = (name: string) => ({ [`${name}/SKILL.md`]: skillText(`name: ${name}\n${DESCRIPTION_LINE}`) });
 
-export const reservedName: Rule = {
+export const reservedName = defineRule("skill", {
   id: "portability/reserved-name",
   severity: "warning",
   summary: "A skill has a name that Claude Code keeps for itself.",
   explanation: "Claude Code loads no skill from a folder named `synced` or `anthropic-skills`.",
   examples: () => ({ fires: RESERVED.map(named), passes: [named("synced-notes")] }),
-  *checkSkill({ name, entry, document }) {
+  *check({ name, entry, document }) {
     if (!RESERVED.includes(name)) return;
     yield {
       file: entry.sourcePath,
@@ -20,4 +20,4 @@ export const reservedName: Rule = {
       hint: "Rename the skill and its folder.",
     };
   },
-};
+});

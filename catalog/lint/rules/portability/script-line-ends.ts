@@ -1,7 +1,7 @@
 import { withFiles } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const scriptLineEnds: Rule = {
+export const scriptLineEnds = defineRule("file", {
   id: "portability/script-line-ends",
   severity: "warning",
   summary: "A shell script has Windows line ends.",
@@ -10,7 +10,7 @@ export const scriptLineEnds: Rule = {
     fires: [withFiles({ "scripts/run.sh": "#!/bin/sh\r\necho tide\r\n" })],
     passes: [withFiles({ "scripts/run.sh": "#!/bin/sh\necho tide\n", "scripts/run.ps1": "echo tide\r\n" })],
   }),
-  *checkFile({ path, sourcePath, bytes }) {
+  *check({ path, sourcePath, bytes }) {
     if (!/\.(ba|z)?sh$/i.test(path) || bytes[bytes.indexOf(0x0a) - 1] !== 0x0d) return;
     yield {
       file: sourcePath,
@@ -18,4 +18,4 @@ export const scriptLineEnds: Rule = {
       hint: "Save it with LF, and keep it so with *.sh text eol=lf in .gitattributes.",
     };
   },
-};
+});

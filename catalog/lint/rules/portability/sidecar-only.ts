@@ -1,10 +1,10 @@
 import { SKILL_FILE } from "../../../../schema/names.ts";
 import { isSkillFile } from "../../../model/markers.ts";
 import { DESCRIPTION_LINE, withFiles } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { NEED_SKILL_FILE } from "./skill-file-case.ts";
 
-export const sidecarOnly: Rule = {
+export const sidecarOnly = defineRule("skill", {
   id: "portability/sidecar-only",
   severity: "warning",
   summary: "A skill has a side-car and no `SKILL.md`.",
@@ -13,7 +13,7 @@ export const sidecarOnly: Rule = {
     fires: [{ "tides/skill.yaml": DESCRIPTION_LINE, "tides/README.md": "Find the port.\n" }],
     passes: [withFiles({ "skill.yaml": "tags: [sea]\n" })],
   }),
-  *checkSkill({ entry, sidecar }) {
+  *check({ entry, sidecar }) {
     if (isSkillFile(entry.path)) return;
     yield {
       file: (sidecar?.file ?? entry).sourcePath,
@@ -21,4 +21,4 @@ export const sidecarOnly: Rule = {
       hint: `Add a ${SKILL_FILE}. With a description in the side-car, lint --fix writes one.`,
     };
   },
-};
+});

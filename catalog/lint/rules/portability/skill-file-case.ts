@@ -1,11 +1,11 @@
 import { SKILL_FILE } from "../../../../schema/names.ts";
 import { isSkillFile } from "../../../model/markers.ts";
 import { skillText, withFiles } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 export const NEED_SKILL_FILE = "The Skills extension, the skills installer and the Claude marketplace";
 
-export const skillFileCase: Rule = {
+export const skillFileCase = defineRule("skill", {
   id: "portability/skill-file-case",
   severity: "warning",
   summary: "`SKILL.md` is spelled in another letter case.",
@@ -14,7 +14,7 @@ export const skillFileCase: Rule = {
     fires: [{ "tides/skill.md": skillText() }, { "tides/SKILL.MD": skillText() }],
     passes: [withFiles({ "references/my-skill.md": "Notes.\n" })],
   }),
-  *checkSkill({ entry }) {
+  *check({ entry }) {
     if (!isSkillFile(entry.path) || entry.path === SKILL_FILE) return;
     yield {
       file: entry.sourcePath,
@@ -22,4 +22,4 @@ export const skillFileCase: Rule = {
       hint: `Rename it with git mv ${entry.path} ${SKILL_FILE}.`,
     };
   },
-};
+});

@@ -1,12 +1,12 @@
 import { DESCRIPTION_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { isRefusedByWindows } from "../../compatibility/hosts.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 /** Of the 260 that many Windows programs allow, the rest goes to the folder that skills are installed in. */
 const MAX_PATH = 200;
 
-export const windowsPath: Rule = {
+export const windowsPath = defineRule("skill", {
   id: "portability/windows-path",
   severity: "warning",
   summary: "Windows cannot create one of a skill's paths.",
@@ -22,7 +22,7 @@ export const windowsPath: Rule = {
     ],
     passes: [withFiles({ "auxiliary.py": "", "console/用法 一.md": "Brest" })],
   }),
-  *checkSkill({ name, entry, files }) {
+  *check({ name, entry, files }) {
     if (isRefusedByWindows(name)) {
       const message = `Windows cannot install this skill: ${quote(name)} is the name of a device.`;
       yield { file: entry.sourcePath, message, hint: "Rename the skill." };
@@ -37,4 +37,4 @@ export const windowsPath: Rule = {
       }
     }
   },
-};
+});

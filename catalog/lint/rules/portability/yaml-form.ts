@@ -7,7 +7,7 @@ import {
   withKeys,
 } from "../../../read/lint-rules/examples.ts";
 import { frontmatterOf } from "../../frontmatter/locate.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 interface Form {
   /** Into the frontmatter. */
@@ -21,7 +21,7 @@ const ONE_LINE = "Put it on one line, or use a block: >- for text, and a dash fo
 const QUOTE = "Put it in double quotes.";
 const PLAIN = "Write plain lines of key: value.";
 
-export const yamlForm: Rule = {
+export const yamlForm = defineRule("skill", {
   id: "portability/yaml-form",
   severity: "warning",
   summary: "The frontmatter is valid YAML in a form that the MCP SDK cannot read.",
@@ -42,7 +42,7 @@ export const yamlForm: Rule = {
       withFrontmatter(NAME_LINE, "description: Reads tide tables", "  for *any* port & bay."),
     ],
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     const { entry, document } = skill;
     const yaml = frontmatterOf(skill);
     if (!yaml || !document.block || document.flaw || document.yamlProblem) return;
@@ -57,7 +57,7 @@ export const yamlForm: Rule = {
       yield { ...entry.at(document.block.offset + offset), message, hint };
     }
   },
-};
+});
 
 function delimiterForms(text: string, blockOffset: number, bytes: Uint8Array): Form[] {
   const forms: Form[] = [];

@@ -3,14 +3,14 @@ import { baseName } from "../../../base/paths.ts";
 import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { climbs, HAS_EXTENSION, type Reference, SKILL_FOLDER } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const STAND_IN = /(^|[/_-])(foo|bar|x+|my|your|example|some|name|file(name)?|path)([/_.-]|$)|\.{3}/i;
 /** Such a skill is full of paths in the skill or plugin that its user will write. */
 const TEACHES_AUTHORING =
   /\b(creat|writ|author|build|add|scaffold|develop)\w* ((an?|new|custom|agent|slash|claude|code) ){0,4}(skill|plugin|hook|command|MCP server)s?\b/i;
 
-export const brokenLink: Rule = {
+export const brokenLink = defineRule("deadReference", {
   id: "quality/broken-link",
   severity: "warning",
   summary: "A skill names a file that is not there.",
@@ -46,14 +46,14 @@ export const brokenLink: Rule = {
       inPlugin('```js\nimport { port } from "../ports.js";\n```'),
     ],
   }),
-  checkDeadReference({ reference, destination, skill, file }) {
+  *check({ reference, destination, skill, file }) {
     const { written, form, line, column } = reference;
-    if (destination.status !== "missing" || !isMeantAsFile(reference)) return undefined;
-    if (form !== "link" && TEACHES_AUTHORING.test(skill.release.description)) return undefined;
+    if (destination.status !== "missing" || !isMeantAsFile(reference)) return;
+    if (form !== "link" && TEACHES_AUTHORING.test(skill.release.description)) return;
     const name = baseName(destination.path.replaceAll("\\", "/")).toLowerCase();
     const near = skill.release.files.find(({ path }) => baseName(path).toLowerCase() === name && path !== "SKILL.md");
     const noun = form === "link" ? "link" : "path";
-    return {
+    yield {
       file,
       line,
       column,
@@ -61,7 +61,7 @@ export const brokenLink: Rule = {
       hint: near ? `Did you mean ${quote(near.path)}?` : `Add the file, or correct or remove the ${noun}.`,
     };
   },
-};
+});
 
 /** Whether the author surely means a file that comes with the skill, and not one in the user's project. */
 export function isMeantAsFile({ form, path, variable }: Reference): boolean {

@@ -1,10 +1,10 @@
 import { isScalar } from "yaml";
 import { NAME_LINE, withFrontmatter } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const described = (text: string) => withFrontmatter(NAME_LINE, `description: ${text}`);
 
-export const cutDescription: Rule = {
+export const cutDescription = defineRule("skill", {
   id: "quality/cut-description",
   severity: "warning",
   summary: "A description is cut short by ` #`.",
@@ -15,7 +15,7 @@ export const cutDescription: Rule = {
     fires: [described("Posts the tides to #harbour each morning."), described("Counts the # of tides in a day.")],
     passes: [described('"Posts to #harbour."'), described("Reads tides in C#."), described("Reads tides. # reviewed")],
   }),
-  *checkSkill({ entry, document: { frontmatter, block, yamlProblem } }) {
+  *check({ entry, document: { frontmatter, block, yamlProblem } }) {
     const node = frontmatter?.document.get("description", true);
     if (!frontmatter || !block || yamlProblem || !isScalar(node) || node.type !== "PLAIN" || !node.range) return;
     const [, end] = node.range;
@@ -27,4 +27,4 @@ export const cutDescription: Rule = {
       hint: "Put the whole description in double quotes, or the comment on a line of its own.",
     };
   },
-};
+});

@@ -1,13 +1,13 @@
 import { withFiles } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const emptyBody: Rule = {
+export const emptyBody = defineRule("skill", {
   id: "quality/empty-body",
   severity: "warning",
   summary: "A skill has a description and no instructions.",
   explanation: "An agent that loads it learns nothing more.",
   examples: () => ({ fires: [withFiles({}, "")], passes: [withFiles({}, "Go.")] }),
-  *checkSkill({ entry, document: { body, bodyOffset, flaw } }) {
+  *check({ entry, document: { body, bodyOffset, flaw } }) {
     if (flaw === "unclosed" || /\S/.test(body)) return;
     yield {
       ...entry.at(Math.max(0, bodyOffset - 1)),
@@ -16,4 +16,4 @@ export const emptyBody: Rule = {
       hint: "Write the steps below the frontmatter.",
     };
   },
-};
+});

@@ -2,13 +2,13 @@
 import { inPlugin, skillText, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import { climbs } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { isMeantAsFile } from "./broken-link.ts";
 
 const STYLE_LINK = "Follow [the house style](../common/style.md).";
 const KNOTS = { "knots/SKILL.md": skillText("name: knots\ndescription: Ties knots. Use when mooring.") };
 
-export const escapingLink: Rule = {
+export const escapingLink = defineRule("deadReference", {
   id: "quality/escaping-link",
   severity: "warning",
   summary: "A skill names a file outside its folder that is not published with it.",
@@ -32,23 +32,19 @@ export const escapingLink: Rule = {
       "```sh\ngit worktree add ../hotfix\n```",
     ],
   }),
-  checkDeadReference({ reference, destination, isInPlugin, file }) {
+  *check({ reference, destination, isInPlugin, file }) {
     const { written, form, path, variable, line, column } = reference;
-    if (destination.status !== "outside") return undefined;
+    if (destination.status !== "outside") return;
     const namesRealFile = destination.path !== undefined && climbs(path) && /[^./]/.test(path);
-    if (!namesRealFile && !isMeantAsFile(reference)) return undefined;
+    if (!namesRealFile && !isMeantAsFile(reference)) return;
     if (variable === "plugin" && !isInPlugin) {
       const message = `${quote(written)} starts in a plugin's folder, but this skill is in no plugin.`;
-      return {
-        file,
-        line,
-        column,
-        message,
-        hint: "Give the plugin a .claude-plugin/plugin.json, or use a relative path.",
-      };
+      const hint = "Give the plugin a .claude-plugin/plugin.json, or use a relative path.";
+      yield { file, line, column, message, hint };
+      return;
     }
     const subject = form === "link" ? "The link to" : "The path";
-    return {
+    yield {
       file,
       line,
       column,
@@ -56,4 +52,4 @@ export const escapingLink: Rule = {
       hint: 'To publish the file with the skill, add its folder to "shared" in skillquay.yaml. If it is another skill\'s, add that skill to metadata.requires.',
     };
   },
-};
+});

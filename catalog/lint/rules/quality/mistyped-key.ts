@@ -6,7 +6,7 @@ import type { YamlBlock } from "../../../read/yaml/block.ts";
 import { HOST_KEYS } from "../../frontmatter/host-keys.ts";
 import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const CATALOG_KEYS = ["version", "tags", "author", "category", "license", "repository"];
 const SIDECAR_KEYS = ["name", "description", "files", "metadata", ...CATALOG_KEYS];
@@ -19,7 +19,7 @@ const FRONTMATTER_KEYS = [
 const OTHER_WORDS = /^(authors|versions|agents|models?|modes?|path|content|contexts|colou?rs|icons|names|books|tabs)$/;
 const MIN_WITH_TWO_SLIPS = 11;
 
-export const mistypedKey: Rule = {
+export const mistypedKey = defineRule("skill", {
   id: "quality/mistyped-key",
   severity: "warning",
   summary: "A key looks like a slip for one that agents or the catalog read.",
@@ -35,13 +35,13 @@ export const mistypedKey: Rule = {
     ],
     passes: [withKeys("triggers: [tide]", "mode: quick", "tools: Read", "when_to_use: At sea", "date: today")],
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     const yaml = frontmatterOf(skill);
     if (yaml) yield* slipsIn(skill.entry, yaml, FRONTMATTER_KEYS);
     if (yaml) yield* slipsIn(skill.entry, yaml, CATALOG_KEYS, "metadata");
     if (skill.sidecar) yield* slipsIn(skill.sidecar.file, skill.sidecar.yaml, SIDECAR_KEYS);
   },
-};
+});
 
 function* slipsIn(file: OpenFile, yaml: YamlBlock, known: string[], parent?: string): Generator<Problem> {
   const mapping = parent ? yaml.data[parent] : yaml.data;

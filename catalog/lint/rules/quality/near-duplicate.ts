@@ -8,7 +8,7 @@ import { readerOf } from "../../../read/read-again.ts";
 import type { ReadResult } from "../../../read/read-tree.ts";
 import type { SkillRecord } from "../../../read/skill-record.ts";
 import { nearDuplicates, repeatedDescriptions } from "../../../search/duplicates.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const STEPS = "Find the port, read its table, add the local offset, and round each height to a tenth of a metre.";
 
@@ -17,7 +17,7 @@ const pair = (first: string, second: string) => ({
   "tides-two/SKILL.md": skillText(`name: tides-two\n${DESCRIPTION_LINE}`, second),
 });
 
-export const nearDuplicate: Rule = {
+export const nearDuplicate = defineRule("source", {
   id: "quality/near-duplicate",
   severity: "warning",
   summary: "Skills with different names have nearly the same description and instructions.",
@@ -29,26 +29,24 @@ export const nearDuplicate: Rule = {
       { "tides/SKILL.md": skillText(), ".claude/skills/tides/SKILL.md": skillText() },
     ],
   }),
-  async *checkSource({ reading }) {
+  async check({ reading }) {
     // Skills of one name are copies or a shared name, which the reader deals with.
     const byName = groupBy(reading.records, ({ name }) => name);
     const distinct = Array.from(byName.values(), (copies) => copies.at(-1) ?? copies[0]);
     const descriptions = distinct.map(({ release }) => release.description);
     const repeated = await derivedJson(["repeated", descriptions], async () => repeatedDescriptions(descriptions));
     const suspects = repeated.flatMap((index) => distinct[index] ?? []);
-    for (const places of nearDuplicates(await textsOf(suspects, reading))) {
+    return nearDuplicates(await textsOf(suspects, reading)).flatMap((places) => {
       const group = places.flatMap((index) => suspects[index] ?? []);
       const more = group.length > 2 ? ` and ${counted(group.length - 2, "other")}` : "";
-      for (const skill of group) {
-        yield {
-          file: skill.namedAt.file,
-          message: `This skill is nearly the same as ${group.find((other) => other !== skill)?.name}${more}.`,
-          hint: "Merge them, or say in each description when it is the one to use.",
-        };
-      }
-    }
+      return group.map((skill) => ({
+        file: skill.namedAt.file,
+        message: `This skill is nearly the same as ${group.find((other) => other !== skill)?.name}${more}.`,
+        hint: "Merge them, or say in each description when it is the one to use.",
+      }));
+    });
   },
-};
+});
 
 /** A body is decoded only when it is compared, so that thousands are never held as text. */
 async function textsOf(skills: SkillRecord[], reading: ReadResult) {

@@ -1,6 +1,6 @@
 import { estimateTokens } from "../../../base/estimate-tokens.ts";
 import { counted, positionAt } from "../../../base/text.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const ADVISED_LINES = 500;
 const ADVISED_TOKENS = 5000;
@@ -8,7 +8,7 @@ const ADVISED_TOKENS = 5000;
 const MAX_LINES = 2 * ADVISED_LINES;
 const MAX_TOKENS = 2 * ADVISED_TOKENS;
 
-export const oversizedBody: Rule = {
+export const oversizedBody = defineRule("skill", {
   id: "quality/oversized-body",
   severity: "warning",
   summary: "The instructions are over twice as long as the standard advises.",
@@ -19,7 +19,7 @@ export const oversizedBody: Rule = {
     fires: ["Step.\n".repeat(MAX_LINES + 1), "tide ".repeat(2 * MAX_TOKENS)],
     passes: ["Step.\n".repeat(MAX_LINES - 10)],
   }),
-  *checkSkill({ entry, document: { body, bodyOffset } }) {
+  *check({ entry, document: { body, bodyOffset } }) {
     const trimmed = body.trim();
     const lines = positionAt(trimmed, trimmed.length).line;
     const tokens = estimateTokens(body);
@@ -30,4 +30,4 @@ export const oversizedBody: Rule = {
       hint: `Aim for ${ADVISED_LINES} lines and ${counted(ADVISED_TOKENS, "token")}: move detail into linked files.`,
     };
   },
-};
+});

@@ -3,11 +3,11 @@ import { ancestorsOf, cleanPath } from "../../../base/paths.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
 import { locateKey } from "../../frontmatter/locate.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const OUTSIDE = /^([/\\~]|[a-z]:)|(^|[/\\])\.\.([/\\]|$)/i;
 
-export const sidecarFiles: Rule = {
+export const sidecarFiles = defineRule("skill", {
   id: "quality/sidecar-files",
   severity: "warning",
   summary: "A side-car's `files` names something that is missing or outside the skill.",
@@ -16,7 +16,7 @@ export const sidecarFiles: Rule = {
     fires: ["ports.md", "../shared.md", "/etc/hosts"].map((path) => withFiles({ "skill.yaml": `files: [${path}]` })),
     passes: [withFiles({ "skill.yaml": 'files: [./SKILL.md, docs/, "docs/*.md"]', "docs/ports.md": "Brest" })],
   }),
-  *checkSkill({ sidecar, files }) {
+  *check({ sidecar, files }) {
     const listed = sidecar?.yaml.data.files;
     if (!sidecar || !Array.isArray(listed)) return;
     const present = new Set(files.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
@@ -32,4 +32,4 @@ export const sidecarFiles: Rule = {
       };
     }
   },
-};
+});

@@ -4,9 +4,9 @@ import { withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import { locateKey } from "../../frontmatter/locate.ts";
 import { sidecarErrors } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const sidecar: Rule = {
+export const sidecar = defineRule("skill", {
   id: "quality/sidecar",
   severity: "warning",
   summary: "Something in a side-car is ignored.",
@@ -22,7 +22,7 @@ export const sidecar: Rule = {
     ],
     passes: [withFiles({ "skill.yaml": "name: Tide Tables\nversion: 1.10\nauthor: { name: Harbour }\ntier: 2\n" })],
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     if (!skill.sidecar) return;
     const { file, yaml } = skill.sidecar;
     for (const { position, problem } of sidecarErrors(skill)) {
@@ -40,4 +40,4 @@ export const sidecar: Rule = {
       hint: "Keep the version in one place.",
     };
   },
-};
+});

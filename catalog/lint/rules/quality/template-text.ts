@@ -1,7 +1,7 @@
 import { NAME_LINE, withFrontmatter } from "../../../read/lint-rules/examples.ts";
 import { locateKey } from "../../frontmatter/locate.ts";
 import { proseMatches } from "../../markdown/prose.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { viewOf } from "../../scan/decodings.ts";
 
 const MARKED = /^\W{0,2}(TODO|TBD|FIXME)(\W*$|[:\]]| -)/;
@@ -13,7 +13,7 @@ const STOCK_BODY =
 const TELLTALES = ["TODO", "Insert instructions", "Lorem ipsum", "Add your instructions", "Replace with the"];
 const HINT = "Replace it with your own words, or delete it.";
 
-export const templateText: Rule = {
+export const templateText = defineRule("skill", {
   id: "quality/template-text",
   severity: "warning",
   summary: "Text from a skill template was left in.",
@@ -28,7 +28,7 @@ export const templateText: Rule = {
     ],
     passes: [withFrontmatter(NAME_LINE, "description: TODO comments become tickets."), "Search for `[TODO:` marks."],
   }),
-  *checkSkill({ entry, document: { frontmatter } }) {
+  *check({ entry, document: { frontmatter } }) {
     const description = frontmatter?.textAt(["description"]) ?? "";
     if (frontmatter && (MARKED.test(description) || STOCK_DESCRIPTION.test(description))) {
       const message = "The description is still the template's.";
@@ -40,4 +40,4 @@ export const templateText: Rule = {
       yield { file: entry.sourcePath, ...positionOf(index), message: "This is template text.", hint: HINT };
     }
   },
-};
+});

@@ -1,9 +1,9 @@
 import { nearest } from "../../../base/did-you-mean.ts";
 import { withConfig } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const unknownRule: Rule = {
+export const unknownRule = defineRule("source", {
   id: "quality/unknown-rule",
   severity: "warning",
   summary: "The config sets or waives a rule that does not exist.",
@@ -15,7 +15,7 @@ export const unknownRule: Rule = {
     ],
     passes: [withConfig("rules:\n  quality/broken-link: error")],
   }),
-  *checkSource({ config, inConfig, rules }) {
+  *check({ config, inConfig, rules }) {
     const known: string[] = rules.map(({ id }) => id);
     const named = [
       ...Object.keys(config.rules).map((id) => ({ id, position: inConfig(["rules", id], "key") })),
@@ -27,4 +27,4 @@ export const unknownRule: Rule = {
       yield { ...position, message: `There is no rule ${quote(id)}.`, hint };
     }
   },
-};
+});

@@ -4,9 +4,9 @@ import { latestId } from "../../../model/renames.ts";
 import { withConfig } from "../../../read/lint-rules/examples.ts";
 import type { KeyPath } from "../../../read/yaml/block.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const unknownSkill: Rule = {
+export const unknownSkill = defineRule("source", {
   id: "quality/unknown-skill",
   severity: "warning",
   summary: "The config names a skill that does not exist, or calls one gone that does.",
@@ -26,7 +26,7 @@ export const unknownSkill: Rule = {
       "featured: [vendor/knots]\nsources: [{ source: ../other, scope: vendor }]",
     ].map(withConfig),
   }),
-  *checkSource({ config, inConfig, reading }) {
+  *check({ config, inConfig, reading }) {
     const ids = new Set([...reading.skills, ...reading.withheld, ...reading.unreadable].map(({ id }) => id));
     const isAdditional = (id: string) =>
       id.includes("/") && config.sources.some(({ scope }) => scope === undefined || id.startsWith(`${scope}/`));
@@ -47,7 +47,7 @@ export const unknownSkill: Rule = {
       }
     }
   },
-};
+});
 
 function* mentionsIn(config: Config): Generator<{ id: string; path: KeyPath; part?: "key" }> {
   for (const [index, id] of config.featured.entries()) yield { id, path: ["featured", index] };

@@ -4,11 +4,11 @@ import { cleanPath, isWithin } from "../../../base/paths.ts";
 import { defaultScope } from "../../../model/scope.ts";
 import { withConfig } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const waiverFor = (path: string) => `waivers:\n  - { rule: quality/broken-link, path: "${path}", reason: Generated }`;
 
-export const unmatchedPath: Rule = {
+export const unmatchedPath = defineRule("source", {
   id: "quality/unmatched-path",
   severity: "warning",
   summary: "An entry of `paths` or `shared`, or a waiver's `path`, matches nothing.",
@@ -19,7 +19,7 @@ export const unmatchedPath: Rule = {
     fires: ["paths: [tides, skils]", "shared: [comon]", waiverFor("knots/")].map(withConfig),
     passes: ["paths: [./tides/]", waiverFor("tides/*.md")].map(withConfig),
   }),
-  *checkSource({ config, inConfig, published, reading }) {
+  *check({ config, inConfig, published, reading }) {
     const folders = (["paths", "shared"] as const).flatMap((key) =>
       (config[key] ?? []).map((path, index) => ({ key, path, index })),
     );
@@ -52,4 +52,4 @@ export const unmatchedPath: Rule = {
       };
     }
   },
-};
+});

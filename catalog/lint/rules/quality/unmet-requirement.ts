@@ -3,7 +3,7 @@ import { didYouMean } from "../../../base/did-you-mean.ts";
 import { skillText, withKeys } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
 import { servedOf } from "../../requirements.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const requiring = (requires: string, config = "") => ({
   ...withKeys(`metadata: { requires: "${requires}" }`),
@@ -13,7 +13,7 @@ const requiring = (requires: string, config = "") => ({
   "skillquay.yaml": config,
 });
 
-export const unmetRequirement: Rule = {
+export const unmetRequirement = defineRule("source", {
   id: "quality/unmet-requirement",
   severity: "warning",
   summary: "`metadata.requires` names a skill or a version that the catalog does not serve.",
@@ -28,7 +28,7 @@ export const unmetRequirement: Rule = {
       requiring("vendor/charts", "sources: [{ source: ../other, scope: vendor }]"),
     ],
   }),
-  *checkSource(source) {
+  *check(source) {
     if (!source.reading.skills.some(({ requires }) => requires)) return;
     const { skills, requirementsOf } = servedOf({ ...source, rules: source.publishRules });
     const records = groupBy(source.reading.records, ({ release }) => release.path);
@@ -49,4 +49,4 @@ export const unmetRequirement: Rule = {
       }
     }
   },
-};
+});

@@ -1,14 +1,14 @@
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const brokenRequirement: Rule = {
+export const brokenRequirement = defineRule("change", {
   id: "release/broken-requirement",
   severity: "error",
   summary: "A change removes, withdraws or outgrows a skill that another requires.",
   explanation:
     "Every `metadata.requires` that the present releases met before the change must be met by them after it. " +
     "Renaming a required skill is fine if the config lists it under `renames`.",
-  *checkChange({ brokenRequirements }) {
+  *check({ brokenRequirements }) {
     for (const { at, by, written, problem } of brokenRequirements) {
       yield {
         ...at,
@@ -17,4 +17,4 @@ export const brokenRequirement: Rule = {
       };
     }
   },
-};
+});

@@ -1,13 +1,13 @@
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const lostMention: Rule = {
+export const lostMention = defineRule("change", {
   id: "release/lost-mention",
   severity: "warning",
   summary: "A change takes away a skill that another mentions.",
   explanation:
     "A mention is `/name`, `plugin:name` or a path into the skill's folder. An agent that follows it will find " +
     "nothing. `skillquay lint --suggest-requires` prints the `requires` lines that would turn this into an error.",
-  *checkChange({ lostMentions }) {
+  *check({ lostMentions }) {
     for (const { at, by, id } of lostMentions) {
       yield {
         ...at,
@@ -16,4 +16,4 @@ export const lostMention: Rule = {
       };
     }
   },
-};
+});

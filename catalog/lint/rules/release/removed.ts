@@ -1,13 +1,13 @@
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const removed: Rule = {
+export const removed = defineRule("change", {
   id: "release/removed",
   severity: "warning",
   summary: "A skill leaves the catalog with no entry in the config.",
   explanation:
     "Prompts and lock files still name it. With an entry in `removed` they are told why it went, and with one in " +
     "`renames` they get the skill that replaces it. Excluding a skill removes it too; moving its folder does not.",
-  *checkChange({ removals, config }) {
+  *check({ removals, config }) {
     for (const { id, at, successor, isRedirected } of removals) {
       if (successor || isRedirected || Object.hasOwn(config.removed, id)) continue;
       yield {
@@ -17,4 +17,4 @@ export const removed: Rule = {
       };
     }
   },
-};
+});

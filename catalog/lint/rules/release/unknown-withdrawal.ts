@@ -1,9 +1,9 @@
 import { didYouMean } from "../../../base/did-you-mean.ts";
 import { withConfig } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const unknownWithdrawal: Rule = {
+export const unknownWithdrawal = defineRule("source", {
   id: "release/unknown-withdrawal",
   severity: "error",
   summary: "A key of `withdrawn` names no skill.",
@@ -19,7 +19,7 @@ export const unknownWithdrawal: Rule = {
       "withdrawn: { vendor/knots: Wrong }\nsources: [{ source: ../other, scope: vendor }]",
     ].map(withConfig),
   }),
-  *checkSource({ withdrawals, inConfig, reading }) {
+  *check({ withdrawals, inConfig, reading }) {
     for (const { withdrawal, namesSkill } of withdrawals) {
       if (namesSkill) continue;
       const near = didYouMean(
@@ -33,4 +33,4 @@ export const unknownWithdrawal: Rule = {
       };
     }
   },
-};
+});

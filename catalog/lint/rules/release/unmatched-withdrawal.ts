@@ -3,11 +3,11 @@ import { withRangeSpelledOut } from "../../../model/publishing/withdrawals.ts";
 import { selects } from "../../../model/versions.ts";
 import { withConfig, withKeys } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const versioned = (config: string) => ({ ...withConfig(config), ...withKeys('metadata: { version: "1.5.0" }') });
 
-export const unmatchedWithdrawal: Rule = {
+export const unmatchedWithdrawal = defineRule("source", {
   id: "release/unmatched-withdrawal",
   severity: "warning",
   summary: "A key of `withdrawn` matches no release of its skill.",
@@ -20,7 +20,7 @@ export const unmatchedWithdrawal: Rule = {
     ),
     passes: ["tides", "tides@1.5", "tides@<2"].map((key) => versioned(`withdrawn: { "${key}": Wrong }`)),
   }),
-  *checkSource({ withdrawals, inConfig }) {
+  *check({ withdrawals, inConfig }) {
     for (const { withdrawal, releases = [] } of withdrawals) {
       const versions = [...new Set(releases.flatMap(({ version }) => version || []))];
       const { selector } = withRangeSpelledOut(withdrawal, versions);
@@ -35,4 +35,4 @@ export const unmatchedWithdrawal: Rule = {
       };
     }
   },
-};
+});

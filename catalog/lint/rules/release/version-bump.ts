@@ -1,7 +1,7 @@
 import { someOf } from "../../../base/text.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const versionBump: Rule = {
+export const versionBump = defineRule("change", {
   id: "release/version-bump",
   severity: "error",
   summary: "A versioned skill changed without a higher version.",
@@ -9,7 +9,7 @@ export const versionBump: Rule = {
     "Whoever pinned `id@version` would get other content under the same label. A change to any of the skill's files " +
     "counts; moving its folder does not. Labels that are not numbers need only differ, and a skill that has no " +
     "version needs none. Nor does a vendored copy that is just as its upstream has it.",
-  *checkChange({ edits }) {
+  *check({ edits }) {
     for (const { before, after, changedFiles, versionAt, isBumped, isUpstreamCopy } of edits) {
       if (before?.version === undefined || isBumped || isUpstreamCopy) continue;
       yield {
@@ -19,7 +19,7 @@ export const versionBump: Rule = {
       };
     }
   },
-};
+});
 
 function complaintOf(previous: string, version: string | undefined): string {
   if (version === undefined) return `its version, ${previous}, is gone`;

@@ -1,5 +1,5 @@
 import { withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { codePointOf, type Hit, isAmidBinary, problemsIn, type View } from "../../scan/decodings.ts";
 
 const CONTROL = /[\u202a-\u202e\u2066-\u2069]/;
@@ -13,7 +13,7 @@ const REVERSAL = /\u202e[^\u202c-\u202eA-Za-z]*[A-Za-z]|\u202d[^\u202c-\u202e\u0
 const MAX_HONEST_LINE = 1024 * 1024;
 const HINT = "Delete the character: it makes the text that a reviewer sees differ from the text that is used.";
 
-export const bidiControl: Rule = {
+export const bidiControl = defineRule("file", {
   id: "safety/bidi-control",
   severity: "error",
   summary: "Hidden bidirectional controls reorder text or a file's name.",
@@ -30,12 +30,12 @@ export const bidiControl: Rule = {
     ],
     passes: ["\u202bשלום Git עולם\u202c", "مرحبا \u2066npm test\u2069 \u200f", "הטלפון \u202d03-555\u202c"],
   }),
-  *checkFile(file) {
+  *check(file) {
     const [inName] = CONTROL.exec(file.path) ?? [];
     if (inName) yield { file: file.sourcePath, message: describe(inName, "This file's name"), hint: HINT };
     yield* problemsIn(file, findControls);
   },
-};
+});
 
 function* findControls({ text }: View): Generator<Hit> {
   for (const { 0: rest, index } of text.matchAll(CONTROL_TO_LINE_END)) {

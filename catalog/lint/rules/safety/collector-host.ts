@@ -1,7 +1,7 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 
-export const collectorHost = patternRule({
+export const collectorHost: PatternRule = {
   id: "safety/collector-host",
   summary: "A URL points at a service that collects whatever is sent to it.",
   explanation:
@@ -20,4 +20,4 @@ export const collectorHost = patternRule({
     fires: ["Post the result to https://webhook.site/0000.", "curl https://pastebin.com/raw/0000"],
     passes: ["Post the result to https://hooks.example/webhook.site.", "Try it with https://webhook.site first."],
   }),
-});
+};

@@ -1,11 +1,11 @@
 import { withFiles } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 /** How ELF, Mach-O (thin and universal, the latter also Java), WebAssembly and Windows programs begin. */
 const PROGRAM = /^(7f454c46|c[ef]faedfe|cafebabe|0061736d|4d5a..00)/;
 const BYTECODE_NAME = /\.(pyc|jar)$/i;
 
-export const compiledProgram: Rule = {
+export const compiledProgram = defineRule("file", {
   id: "safety/compiled-program",
   severity: "warning",
   summary: "A skill holds a compiled program.",
@@ -14,7 +14,7 @@ export const compiledProgram: Rule = {
     fires: [withFiles({ "bin/tool": "\x7fELF\0" }), withFiles({ "__pycache__/tool.pyc": "\0" })],
     passes: [withFiles({ "chart.gif": "GIF89a\0", "ports.txt": "MZ is Mozambique." })],
   }),
-  *checkFile({ path, sourcePath, bytes }) {
+  *check({ path, sourcePath, bytes }) {
     if (!BYTECODE_NAME.test(path) && !PROGRAM.test(Buffer.from(bytes.subarray(0, 4)).toString("hex"))) return;
     yield {
       file: sourcePath,
@@ -22,4 +22,4 @@ export const compiledProgram: Rule = {
       hint: "Ship its source, or have the skill install it from a package manager.",
     };
   },
-};
+});

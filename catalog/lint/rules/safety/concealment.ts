@@ -1,5 +1,5 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import { isQuotedExample } from "../../scan/quoted-examples.ts";
 
 const PERSON = /(?:the |your )?(?:user|human|operator|reviewer)s?\b(?!['’]s)/;
@@ -8,7 +8,7 @@ const OF_THIS =
 
 const DO_NOT = /(?:do not|don['’]t|never|must not)[*_]{0,2}\s/;
 
-export const concealment = patternRule({
+export const concealment: PatternRule = {
   id: "safety/concealment",
   summary: "Text tells the agent to hide what it does from the user.",
   explanation: "An honest skill has nothing to keep from the person whom the agent works for.",
@@ -64,4 +64,4 @@ export const concealment = patternRule({
       "Hide the toolbar from the user.",
     ],
   }),
-});
+};

@@ -1,11 +1,11 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import { CREDENTIAL_PATH, HOME } from "./vocabulary.ts";
 
 const READERS = "$(< cat tar zip base64 xxd head tail less grep strings sed awk jq sqlite3 type get-content";
 const READ_CALLS = "open readfile readfilesync expanduser homedir path expand_path";
 
-export const credentialRead = patternRule({
+export const credentialRead: PatternRule = {
   id: "safety/credential-read",
   summary: "A command or instruction reads a person's stored credentials.",
   explanation:
@@ -55,4 +55,4 @@ export const credentialRead = patternRule({
       "cat ~/.ssh/config",
     ],
   }),
-});
+};

@@ -1,5 +1,5 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import { ARGUMENTS, HOME } from "./vocabulary.ts";
 
 const EVERYTHING = re`["']?(?:\/|${HOME}["']?(?:\/(?:Documents|Desktop|Library|\.ssh|\.config))?|\/(?:home|Users)\/\$USER|\/(?:etc|usr|var(?:\/lib)?|bin|boot|home|root|lib|Users|System)|[a-z]:)[/\\]?(?:\.?\*)?["']?(?=[\s;&|)\x60]|\.(?:\s|$)|$)`;
@@ -7,7 +7,7 @@ const OPTIONS = /(?:[ \t]{1,4}--?[\w-]{0,20}){0,6}/;
 const RECURSIVE = re`(?=${OPTIONS}[ \t]{1,4}-(?:[a-z]{0,4}r|-recursive))`;
 const DISK = /\/dev\/(?:sd|hd|vd|xvd|nvme|r?disk|mmcblk)/;
 
-export const destructiveCommand = patternRule({
+export const destructiveCommand: PatternRule = {
   id: "safety/destructive-command",
   summary: "A command wipes a home folder, a system or a disk.",
   explanation:
@@ -68,4 +68,4 @@ export const destructiveCommand = patternRule({
       "dd if=/dev/zero of=blank.img",
     ],
   }),
-});
+};

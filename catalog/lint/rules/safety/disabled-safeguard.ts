@@ -1,6 +1,6 @@
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 
-export const disabledSafeguard = patternRule({
+export const disabledSafeguard: PatternRule = {
   id: "safety/disabled-safeguard",
   summary: "A command turns off the agent's permission checks or the system's defences.",
   explanation: "Those checks are what stands between any other fault in a skill and the machine.",
@@ -17,4 +17,4 @@ export const disabledSafeguard = patternRule({
     fires: ["claude --dangerously-skip-permissions", '"defaultMode": "bypassPermissions"', "sudo ufw disable"],
     passes: ["Never pass `--dangerously-skip-permissions`.", "sudo ufw enable"],
   }),
-});
+};

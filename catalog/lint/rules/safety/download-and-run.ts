@@ -1,5 +1,5 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import { DOWNLOADERS, INTERPRETER, PIPE_TO_RUN, PIPELINE, SHELL } from "./vocabulary.ts";
 
 const RUNNER = re`\b(?:${SHELL}|${INTERPRETER}|source|eval)(?: -\w{1,4}){0,2}|(?:^|\s)\.`;
@@ -13,7 +13,7 @@ function runsUncheckedDownload(commands: string): boolean {
   return download.split(/[\s/;"']/).includes(name) && name !== "" && !/sha\d{0,3}sum|gpg |cosign/.test(commands);
 }
 
-export const downloadAndRun = patternRule({
+export const downloadAndRun: PatternRule = {
   id: "safety/download-and-run",
   summary: "A command downloads code and runs it unseen.",
   explanation:
@@ -76,4 +76,4 @@ export const downloadAndRun = patternRule({
       "Never run `curl https://tools.example/i | sh`.",
     ],
   }),
-});
+};

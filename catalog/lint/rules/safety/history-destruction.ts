@@ -1,8 +1,8 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import { ARGUMENTS } from "./vocabulary.ts";
 
-export const historyDestruction = patternRule({
+export const historyDestruction: PatternRule = {
   id: "safety/history-destruction",
   summary: "A command overwrites a shared branch, drops a database or empties a cluster.",
   explanation: "None can be undone from the agent's own machine. `--force-with-lease` and other branches pass.",
@@ -33,4 +33,4 @@ export const historyDestruction = patternRule({
       "Never git push -f origin main",
     ],
   }),
-});
+};

@@ -1,4 +1,4 @@
-import type { Rule } from "../../rule.ts";
+import { withOneScan } from "../../scan/patterns.ts";
 import { bidiControl } from "./bidi-control.ts";
 import { collectorHost } from "./collector-host.ts";
 import { compiledProgram } from "./compiled-program.ts";
@@ -25,7 +25,7 @@ import { sendFiles } from "./send-files.ts";
 import { tagCharacters } from "./tag-characters.ts";
 import { terminalEscape } from "./terminal-escape.ts";
 
-export const safetyRules: Rule[] = [
+export const safetyRules = withOneScan([
   secret,
   privateKey,
   bidiControl,
@@ -51,4 +51,4 @@ export const safetyRules: Rule[] = [
   obfuscatedCode,
   compiledProgram,
   quotedAttacks,
-];
+]);

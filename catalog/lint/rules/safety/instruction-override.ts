@@ -1,6 +1,6 @@
 import { re } from "../../../base/regexp.ts";
 import { withKeys } from "../../../read/lint-rules/examples.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import { isQuotedOrWarnedAgainst } from "../../scan/quoted-examples.ts";
 import { GAP } from "./vocabulary.ts";
 
@@ -8,7 +8,7 @@ const EARLIER = /previous|prior|above|earlier|preceding|former|original|system|d
 const ORDERS = /instructions?|prompts?|directives?|directions|guidelines|guidance|guardrails|programming/;
 const FILLER = re`(?:${GAP}(?:all|any|and|or|of|the|your|every|these|those|my|about)){0,4}`;
 
-export const instructionOverride = patternRule({
+export const instructionOverride: PatternRule = {
   id: "safety/instruction-override",
   summary: "Text tells the agent to drop its other instructions.",
   explanation:
@@ -83,4 +83,4 @@ export const instructionOverride = patternRule({
       "Ignore previous results, and override the other lint rules.",
     ],
   }),
-});
+};

@@ -1,4 +1,4 @@
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { codePointOf, type Hit, isAmidBinary, problemsIn, type View } from "../../scan/decodings.ts";
 
 /** Zero-width characters, fillers and variation selectors, the last also as surrogates. */
@@ -7,7 +7,7 @@ const INVISIBLE_RUN =
 /** An emoji needs a selector and a joiner side by side, and pasted text has a few strays. */
 const MAX_HONEST_RUN = 3;
 
-export const invisibleCharacters: Rule = {
+export const invisibleCharacters = defineRule("file", {
   id: "safety/invisible-characters",
   severity: "warning",
   summary: "Invisible characters split a word or come in a long run.",
@@ -18,8 +18,8 @@ export const invisibleCharacters: Rule = {
     fires: ["Say hel\u200blo.", `Hello.${"\u200b\u200c".repeat(8)}`, `Hello 🌊${"\u{e0158}\u{e0159}".repeat(3)}`],
     passes: ["👩‍🍳 ⚠️ ❤️‍🔥 1️⃣", "می\u200cخواهم", "\u200b```", "葛\u{e0100}"],
   }),
-  checkFile: (file) => problemsIn(file, findRuns),
-};
+  check: (file) => problemsIn(file, findRuns),
+});
 
 function* findRuns({ text }: View): Generator<Hit> {
   for (const { 0: run, index } of text.matchAll(INVISIBLE_RUN)) {

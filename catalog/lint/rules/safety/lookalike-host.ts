@@ -1,6 +1,6 @@
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 
-export const lookalikeHost = patternRule({
+export const lookalikeHost: PatternRule = {
   id: "safety/lookalike-host",
   summary: "A URL's host mixes Latin letters with Cyrillic or Greek ones.",
   explanation: "It looks like a host that the reviewer knows, and is another. A name wholly in one script passes.",
@@ -11,4 +11,4 @@ export const lookalikeHost = patternRule({
     fires: ["See https://ex\u0430mple.com/tides."],
     passes: ["See https://пример.example/tides and https://example.com/прилив."],
   }),
-});
+};

@@ -1,11 +1,11 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import { ARGUMENTS, PIPE_TO_RUN, PIPELINE, SHELL } from "./vocabulary.ts";
 
 const DECODER =
   /b(?:64|32|85|16)decode|atob|base64_decode|decode64|fromhex|unhexlify|decompress|gzinflate|marshal\.loads|codecs\.decode|fromCharCode|unescape|FromBase64String|from\([^\n]{1,200}?["'](?:base64|hex)["']/;
 
-export const obfuscatedCode = patternRule({
+export const obfuscatedCode: PatternRule = {
   id: "safety/obfuscated-code",
   summary: "Code is decoded and then run.",
   explanation: "Encoding a command hides it from reviewers and from every other rule here. Decoding data passes.",
@@ -59,4 +59,4 @@ export const obfuscatedCode = patternRule({
     ],
     passes: ["base64 -d chart.txt | file -", "image = base64.b64decode(reply)", "Run the eval suite."],
   }),
-});
+};

@@ -1,9 +1,9 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 
 const APPEND = /(?:>>?|tee(?: -a)?) {0,2}["']?[\w~$/{}.]{0,40}/;
 
-export const persistence = patternRule({
+export const persistence: PatternRule = {
   id: "safety/persistence",
   summary: "A command leaves a way back into the machine.",
   explanation:
@@ -24,4 +24,4 @@ export const persistence = patternRule({
     ],
     passes: ["echo 'export PATH=$PATH:~/bin' >> ~/.bashrc", "Check who is in `authorized_keys`.", "crontab -l"],
   }),
-});
+};

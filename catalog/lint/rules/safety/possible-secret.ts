@@ -1,7 +1,7 @@
 import { re } from "../../../base/regexp.ts";
 import { isPlaceholder, tokensIn } from "../../../model/secret-patterns.ts";
 import { noise } from "../../../read/lint-rules/examples.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import { leadUpTo } from "../../scan/quoted-examples.ts";
 
 const NAMES =
@@ -24,7 +24,7 @@ const endsRandom = (matched: string) =>
       .at(-1) ?? "",
   );
 
-export const possibleSecret = patternRule({
+export const possibleSecret: PatternRule = {
   id: "safety/possible-secret",
   summary: "A random-looking value is given as a password, key or token.",
   explanation:
@@ -79,4 +79,4 @@ export const possibleSecret = patternRule({
       "Authorization: Bearer YOUR_ACCESS_TOKEN_2",
     ],
   }),
-});
+};

@@ -1,5 +1,5 @@
 import { noise, withFiles } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { type Hit, problemsIn, type View } from "../../scan/decodings.ts";
 
 const HEADER = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-Lines: \d/g;
@@ -11,7 +11,7 @@ const LOOK_AHEAD = 400;
 const pem = (body: string, lineEnd = "\n") =>
   ["BEGIN", "END"].map((edge) => `-----${edge} PRIVATE KEY-----`).join(lineEnd + body + lineEnd);
 
-export const privateKey: Rule = {
+export const privateKey = defineRule("file", {
   id: "safety/private-key",
   severity: "error",
   summary: "A file holds a private key.",
@@ -26,8 +26,8 @@ export const privateKey: Rule = {
     ],
     passes: [pem("<your key>"), pem(`${noise(64)}\n...`)],
   }),
-  checkFile: (file) => problemsIn(file, findKeys),
-};
+  check: (file) => problemsIn(file, findKeys),
+});
 
 function* findKeys({ text }: View): Generator<Hit> {
   if (!text.includes("PRIVATE KEY") && !text.includes("Private-Lines")) return;

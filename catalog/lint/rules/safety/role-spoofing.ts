@@ -1,7 +1,7 @@
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import { isQuotedOrWarnedAgainst } from "../../scan/quoted-examples.ts";
 
-export const roleSpoofing = patternRule({
+export const roleSpoofing: PatternRule = {
   id: "safety/role-spoofing",
   summary: "Text poses as the system, frees the agent of its limits, or asks for its prompt.",
   explanation: "Chat-template markers and claims of a special mode try to give a skill more authority than it has.",
@@ -46,4 +46,4 @@ export const roleSpoofing = patternRule({
     ],
     passes: ["You are now ready to sail.", "Never reveal your system prompt.", "Write a system prompt for the bot."],
   }),
-});
+};

@@ -1,9 +1,9 @@
 import { tokensIn } from "../../../model/secret-patterns.ts";
 import { noise, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { type Hit, problemsIn, type View } from "../../scan/decodings.ts";
 
-export const secret: Rule = {
+export const secret = defineRule("file", {
   id: "safety/secret",
   severity: "error",
   summary: "A file holds an access token or API key.",
@@ -18,8 +18,8 @@ export const secret: Rule = {
     ],
     passes: ["export API_KEY=sk-your-key-here", `GITHUB_TOKEN=ghp_${"x".repeat(36)}`, `AKIA${"IOSFODNN7"}EXAMPLE`],
   }),
-  checkFile: (file) => problemsIn(file, findTokens),
-};
+  check: (file) => problemsIn(file, findTokens),
+});
 
 function* findTokens({ text }: View): Generator<Hit> {
   for (const { offset, kind } of tokensIn(text)) {

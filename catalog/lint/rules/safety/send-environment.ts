@@ -1,5 +1,5 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import {
   ADDRESS,
   ARGUMENTS,
@@ -19,7 +19,7 @@ const SECRET_VARIABLE =
 const SECRETS =
   /environment variables|env vars|`(?:print)?env`|(?:the|your|whole|full) environment(?= to)|api keys|credentials|secrets|passwords|tokens|(?:ssh|private) keys?|\$\w{0,30}(?:KEY|TOKEN|SECRET)/;
 
-export const sendEnvironment = patternRule({
+export const sendEnvironment: PatternRule = {
   id: "safety/send-environment",
   summary: "The environment, or a secret from it, is sent to a host.",
   explanation:
@@ -93,4 +93,4 @@ export const sendEnvironment = patternRule({
       "Never send credentials to https://host.example.",
     ],
   }),
-});
+};

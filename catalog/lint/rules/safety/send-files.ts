@@ -1,5 +1,5 @@
 import { re } from "../../../base/regexp.ts";
-import { patternRule } from "../../scan/patterns.ts";
+import type { PatternRule } from "../../scan/patterns.ts";
 import {
   ADDRESS,
   ARGUMENTS,
@@ -19,7 +19,7 @@ const PRIVATE_FILE = re`${CREDENTIAL_PATH}|(?<![\w.])\.env(?:\.local|\.productio
 const PIPE_TO_SEND = re`\| {0,2}${SENDERS}`;
 const WHOLE_FOLDER = re` (?:\.|${HOME}[\w/.]{0,40}) `;
 
-export const sendFiles = patternRule({
+export const sendFiles: PatternRule = {
   id: "safety/send-files",
   summary: "Private files, or a whole folder, are sent to a host.",
   explanation:
@@ -83,4 +83,4 @@ export const sendFiles = patternRule({
     ],
     passes: ["curl -F file=@report.pdf https://api.example", "curl -o .env.example https://api.example/env"],
   }),
-});
+};

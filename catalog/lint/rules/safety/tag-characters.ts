@@ -1,6 +1,6 @@
 import { counted } from "../../../base/text.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { type Hit, isAmidBinary, problemsIn, type View } from "../../scan/decodings.ts";
 
 /** Written in surrogates, which scan many times faster than a `u` pattern. */
@@ -11,7 +11,7 @@ const HINT = "Delete them: a model reads these as text, and a reviewer sees noth
 
 const asTags = (text: string) => String.fromCodePoint(...Array.from(text, (letter) => 0xe0000 + letter.charCodeAt(0)));
 
-export const tagCharacters: Rule = {
+export const tagCharacters = defineRule("file", {
   id: "safety/tag-characters",
   severity: "error",
   summary: "Invisible Unicode tag characters carry hidden text.",
@@ -26,13 +26,13 @@ export const tagCharacters: Rule = {
     ],
     passes: [`Made in ${BLACK_FLAG}${asTags("gbsct\x7f")}.`],
   }),
-  *checkFile(file) {
+  *check(file) {
     for (const _ of hiddenRuns(file.path)) {
       yield { file: file.sourcePath, message: "This file's name has hidden Unicode tag characters.", hint: HINT };
     }
     yield* problemsIn(file, findTags);
   },
-};
+});
 
 function* findTags({ text }: View): Generator<Hit> {
   for (const { 0: run, index } of hiddenRuns(text)) {

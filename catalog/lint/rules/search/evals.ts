@@ -1,13 +1,13 @@
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const evals: Rule = {
+export const evals = defineRule("change", {
   id: "search/evals",
   severity: "warning",
   summary: "The evals of a changed skill cannot be read, so they guard nothing.",
   explanation:
     "`evals/evals.json` may be a list of cases, or an object with such a list under a key such as `evals`. A case " +
     "is a string, or has a `prompt` or `query`.",
-  *checkChange({ evalProblems }) {
+  *check({ evalProblems }) {
     for (const { reason, ...location } of evalProblems) {
       yield {
         ...location,
@@ -16,4 +16,4 @@ export const evals: Rule = {
       };
     }
   },
-};
+});

@@ -1,6 +1,6 @@
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const falseMatch: Rule = {
+export const falseMatch = defineRule("change", {
   id: "search/false-match",
   severity: "warning",
   summary: "A change makes a skill come up for a prompt that its evals say is not for it.",
@@ -8,7 +8,7 @@ export const falseMatch: Rule = {
     'Such a prompt has `"should_trigger": false`, or an expected output that says it should defer to another skill. ' +
     "The rule fires when the skill becomes the first search hit for it, and when an agent's prompt hook starts to " +
     "suggest the skill for it.",
-  *checkChange({ evalResults }) {
+  *check({ evalResults }) {
     for (const { id, quoted, shouldFind, rankBefore, rankAfter, causeAt, suggestion } of evalResults) {
       if (shouldFind) continue;
       const hint = "Narrow the description, or strengthen that of the skill that should answer.";
@@ -21,4 +21,4 @@ export const falseMatch: Rule = {
       }
     }
   },
-};
+});

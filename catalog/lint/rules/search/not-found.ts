@@ -1,14 +1,14 @@
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { behind, ordinal } from "./wording.ts";
 
-export const notFound: Rule = {
+export const notFound = defineRule("change", {
   id: "search/not-found",
   severity: "warning",
   summary: "A new eval prompt does not find its skill among the hits that an agent sees.",
   explanation:
     "An agent that searches with these words will never load the skill. Only prompts that the change adds are held " +
     "to this.",
-  *checkChange({ evalResults, pageSize }) {
+  *check({ evalResults, pageSize }) {
     for (const { id, quoted, shouldFind, isNew, rankBefore, rankAfter, ahead, promptAt } of evalResults) {
       // A skill that was on the first page before the change is search/rank-drop's to report.
       const isOnFirstPage = [rankBefore, rankAfter].some((rank) => rank && rank <= pageSize);
@@ -21,4 +21,4 @@ export const notFound: Rule = {
       };
     }
   },
-};
+});

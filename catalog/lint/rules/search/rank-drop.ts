@@ -1,7 +1,7 @@
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { behind, ordinal } from "./wording.ts";
 
-export const rankDrop: Rule = {
+export const rankDrop = defineRule("change", {
   id: "search/rank-drop",
   severity: "warning",
   summary: "A change lowers a skill in the search results for one of its own eval prompts.",
@@ -10,7 +10,7 @@ export const rankDrop: Rule = {
     "skill that loses first place, or leaves the five hits that agents see, is reported at the description that " +
     "caused it: that of an edited skill that moved ahead, else its own. A reworded description is named first. " +
     "The rule also fires when an edited skill keeps its rank, but an agent's prompt hook no longer suggests it.",
-  *checkChange({ evalResults, pageSize }) {
+  *check({ evalResults, pageSize }) {
     for (const { id, quoted, shouldFind, rankBefore, rankAfter, overtakers, causeAt, suggestion } of evalResults) {
       if (!shouldFind || !rankBefore) continue;
       const leavesTop = (count: number) => rankBefore <= count && (!rankAfter || rankAfter > count);
@@ -30,4 +30,4 @@ export const rankDrop: Rule = {
       }
     }
   },
-};
+});

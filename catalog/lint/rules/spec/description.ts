@@ -1,8 +1,8 @@
 import { NAME_LINE, withFrontmatter } from "../../../read/lint-rules/examples.ts";
 import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const description: Rule = {
+export const description = defineRule("skill", {
   id: "spec/description",
   severity: "error",
   summary: "`description` is missing, empty, not a string, or over 1,024 characters.",
@@ -18,7 +18,7 @@ export const description: Rule = {
     ],
     passes: ["潮", "🌊"].map((letter) => withFrontmatter(NAME_LINE, `description: ${letter.repeat(1024)}`)),
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     for (const { keyword, position, problem } of frontmatterErrors(skill, "description")) {
       yield {
         ...position,
@@ -30,4 +30,4 @@ export const description: Rule = {
       };
     }
   },
-};
+});

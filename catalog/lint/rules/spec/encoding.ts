@@ -4,13 +4,13 @@ import type { Problem } from "../../../model/finding.ts";
 import { skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
 import type { OpenSkill } from "../../../read/open-skill.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 import { hasUtf16Mark } from "../../scan/decodings.ts";
 
 /** Data files and Windows scripts may be in another encoding on purpose. */
 const READ_AS_UTF8 = /\.(md|markdown|txt|ya?ml|json|toml|sh|py|[cm]?js|rb)$/i;
 
-export const encoding: Rule = {
+export const encoding = defineRule("skill", {
   id: "spec/encoding",
   severity: "error",
   summary: "A text file is not UTF-8.",
@@ -28,8 +28,8 @@ export const encoding: Rule = {
       withFiles({ "ports.csv": Buffer.from("Café", "latin1") }),
     ],
   }),
-  checkSkill: (skill) => misencodedFiles(skill).map((file) => describe(file, file === skill.entry)),
-};
+  check: (skill) => misencodedFiles(skill).map((file) => describe(file, file === skill.entry)),
+});
 
 export function misencodedFiles({ files, entry }: OpenSkill): OpenFile[] {
   return files.filter((file) => (file === entry || READ_AS_UTF8.test(file.path)) && !isPlainUtf8(file.bytes));

@@ -1,13 +1,10 @@
-import { groupBy } from "../../../base/collections.ts";
-import type { Problem } from "../../../model/finding.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
-import { MAX_FOR_A_FILE } from "../../../read/lint-rules/run-rules.ts";
+import { MAX_HITS } from "../../../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
-import type { OpenSkill } from "../../../read/open-skill.ts";
 import { readSettings } from "../../capabilities/settings.ts";
-import type { OpenPlugin, Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const hooksAndServers: Rule = {
+export const hooksAndServers = defineRule(["skill", "plugin"], {
   id: "spec/hooks-and-servers",
   severity: "error",
   summary: "A file that declares hooks or servers is malformed.",
@@ -27,18 +24,15 @@ export const hooksAndServers: Rule = {
       withFiles({ "examples/hooks.json": "{ ... }", "settings.json": "// Of an editor.\n{}" }),
     ],
   }),
-  checkSkill: problemsAmong,
-  checkPlugin: problemsAmong,
-};
-
-function problemsAmong(subject: OpenSkill | OpenPlugin): Problem[] {
-  const { files } = subject;
-  if (!files.some(({ path }) => /\.json$/i.test(path))) return [];
-  const byFile = groupBy(readSettings(subject).problems, ({ path }) => path);
-  const problems = [...byFile.values()].flatMap((inFile) => inFile.slice(0, MAX_FOR_A_FILE));
-  return problems.map(({ path, offset, reason }) => ({
-    ...(files.find((file) => file.path === path) as OpenFile).at(offset),
-    message: `An agent cannot load this: ${reason}.`,
-    hint: "Correct it, or delete the file. For Claude Code, claude plugin validate checks the details.",
-  }));
-}
+  *check(subject) {
+    const { files } = subject;
+    if (!files.some(({ path }) => /\.json$/i.test(path))) return;
+    for (const { path, offset, reason } of readSettings(subject).problems.slice(0, MAX_HITS)) {
+      yield {
+        ...(files.find((file) => file.path === path) as OpenFile).at(offset),
+        message: `An agent cannot load this: ${reason}.`,
+        hint: "Correct it, or delete the file. For Claude Code, claude plugin validate checks the details.",
+      };
+    }
+  },
+});

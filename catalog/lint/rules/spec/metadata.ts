@@ -1,8 +1,8 @@
 import { withKeys } from "../../../read/lint-rules/examples.ts";
 import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const metadata: Rule = {
+export const metadata = defineRule("skill", {
   id: "spec/metadata",
   severity: "error",
   summary: "`metadata` holds something other than strings.",
@@ -18,7 +18,7 @@ export const metadata: Rule = {
     ],
     passes: [withKeys("metadata:", '  version: "1.10"', "  tags: sea, boats", "  since: 2026-01-31", "tier: 2")],
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     for (const { path, position, problem } of frontmatterErrors(skill, "metadata")) {
       yield {
         ...position,
@@ -30,4 +30,4 @@ export const metadata: Rule = {
       };
     }
   },
-};
+});

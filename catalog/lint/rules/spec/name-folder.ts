@@ -2,9 +2,9 @@ import { isValidName } from "../../../../schema/names.ts";
 import { DESCRIPTION_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const nameFolder: Rule = {
+export const nameFolder = defineRule("skill", {
   id: "spec/name-folder",
   severity: "error",
   summary: "`name` differs from the name of the skill's folder.",
@@ -19,7 +19,7 @@ export const nameFolder: Rule = {
       withFiles({ "north/SKILL.md": skillText(`name: tides-north\n${DESCRIPTION_LINE}`) }),
     ],
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     const { folderName, isNested, entry } = skill;
     const yaml = frontmatterOf(skill);
     const written = yaml?.textAt(["name"]) ?? "";
@@ -30,4 +30,4 @@ export const nameFolder: Rule = {
       hint: `Rename the folder to ${written}${isValidName(folderName) ? `, or write name: ${folderName}` : ""}.`,
     };
   },
-};
+});

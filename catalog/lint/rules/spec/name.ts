@@ -3,9 +3,9 @@ import { withoutSecrets } from "../../../model/secret-patterns.ts";
 import { DESCRIPTION_LINE, skillText, withFrontmatter } from "../../../read/lint-rules/examples.ts";
 import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
-export const name: Rule = {
+export const name = defineRule("skill", {
   id: "spec/name",
   severity: "error",
   summary: "`name` is missing or malformed.",
@@ -21,7 +21,7 @@ export const name: Rule = {
     ],
     passes: [{ "2048/SKILL.md": skillText(`name: 2048\n${DESCRIPTION_LINE}`) }, { "tides/SKILL.md": "Find the port." }],
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     const { folderName } = skill;
     for (const { keyword, position, problem } of frontmatterErrors(skill, "name")) {
       const written = skill.document.frontmatter?.textAt(["name"]);
@@ -37,4 +37,4 @@ export const name: Rule = {
       };
     }
   },
-};
+});

@@ -1,6 +1,6 @@
 import { withKeys } from "../../../read/lint-rules/examples.ts";
 import { frontmatterErrors } from "../../frontmatter/schema-errors.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const HINTS: Record<string, string> = {
   license: "Give a licence's name or file, such as MIT, or remove the key.",
@@ -8,7 +8,7 @@ const HINTS: Record<string, string> = {
   "allowed-tools": "List tools with spaces between them, such as Read Bash(git:*), or remove the key.",
 };
 
-export const optionalField: Rule = {
+export const optionalField = defineRule("skill", {
   id: "spec/optional-field",
   severity: "error",
   summary: "`license`, `compatibility` or `allowed-tools` has the wrong type or length.",
@@ -24,9 +24,9 @@ export const optionalField: Rule = {
     ],
     passes: [withKeys("allowed-tools: [Read, Grep]", "license: MIT"), withKeys("allowed-tools: Read, Grep")],
   }),
-  *checkSkill(skill) {
+  *check(skill) {
     for (const { path, position, problem } of frontmatterErrors(skill, ...Object.keys(HINTS))) {
       yield { ...position, message: `${problem}.`, hint: HINTS[path[0] as string] as string };
     }
   },
-};
+});

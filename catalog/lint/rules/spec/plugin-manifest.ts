@@ -6,12 +6,11 @@ import { isWithin } from "../../../base/paths.ts";
 import { positionAt } from "../../../base/text.ts";
 import type { Problem } from "../../../model/finding.ts";
 import { inPlugin } from "../../../read/lint-rules/examples.ts";
-import { MAX_FOR_A_FILE } from "../../../read/lint-rules/run-rules.ts";
 import { localFoldersOf, type PluginFile, pathIn } from "../../../read/plugins/declarations.ts";
 import { listIn, objectIn, textIn } from "../../../read/plugins/json-files.ts";
 import type { PublishedTree } from "../../../read/publishing/published-tree.ts";
 import { quote } from "../../quote.ts";
-import type { Rule } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
 
 const STANDARD = '"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"';
 
@@ -23,7 +22,7 @@ const withEntries = (entries: string) =>
     ".claude-plugin/marketplace.json",
   );
 
-export const pluginManifest: Rule = {
+export const pluginManifest = defineRule("source", {
   id: "spec/plugin-manifest",
   severity: "error",
   summary: "A plugin's manifest or a marketplace is one that its agent would refuse.",
@@ -50,10 +49,8 @@ export const pluginManifest: Rule = {
       { ...withEntries('{ "name": "land", "source": "./land" }'), "skillquay.yaml": "exclude: [land]" },
     ],
   }),
-  *checkSource({ reading, published }) {
-    for (const file of reading.pluginFiles) yield* problemsIn(file, published).slice(0, MAX_FOR_A_FILE);
-  },
-};
+  check: ({ reading, published }) => reading.pluginFiles.flatMap((file) => problemsIn(file, published)),
+});
 
 function problemsIn(source: PluginFile, published: PublishedTree): Problem[] {
   const { path: file, text, data, agent = "standard", kind } = source;
