@@ -1,42 +1,51 @@
 /** Consecutive lists within one array. Ends that are out of range give short lists, never a read beyond it. */
 export class Lists<Items extends Uint16Array | Uint32Array> {
   readonly length: number;
-  readonly #items: Items;
-  readonly #ends: Uint32Array;
+  readonly items: Items;
+  readonly ends: Uint32Array;
 
   constructor(items: Items, ends: Uint32Array) {
     this.length = ends.length;
-    this.#items = items;
-    this.#ends = ends;
+    this.items = items;
+    this.ends = ends;
+  }
+
+  static of<Items extends Uint16Array | Uint32Array>(Type: new (length: number) => Items, lists: ArrayLike<number>[]) {
+    const ends = endsOf(lists);
+    const items = new Type(ends.at(-1) ?? 0);
+    for (const [index, list] of lists.entries()) items.set(list, ends[index - 1]);
+    return new Lists(items, ends);
   }
 
   at(index: number): Items {
-    return this.#items.subarray(this.#ends[index - 1] ?? 0, this.#ends[index] ?? 0) as Items;
+    return this.items.subarray(this.ends[index - 1] ?? 0, this.ends[index] ?? 0) as Items;
   }
 }
 
 /** Consecutive strings within one run of UTF-8, whose ends count UTF-16 units. It is decoded when first needed. */
 export class Strings {
-  readonly length: number;
-  readonly #bytes: Uint8Array;
-  readonly #ends: Uint32Array;
+  readonly items: Uint8Array;
+  readonly ends: Uint32Array;
   #text: string | undefined;
 
-  constructor(bytes: Uint8Array, ends: Uint32Array) {
-    this.length = ends.length;
-    this.#bytes = bytes;
-    this.#ends = ends;
+  constructor(items: Uint8Array, ends: Uint32Array) {
+    this.items = items;
+    this.ends = ends;
+  }
+
+  static of(strings: readonly string[]): Strings {
+    return new Strings(Buffer.from(strings.join("")), endsOf(strings));
   }
 
   at(index: number): string {
-    return this.#decoded().slice(this.#startOf(index), this.#ends[index] ?? 0);
+    return this.#decoded().slice(this.ends[index - 1] ?? 0, this.ends[index] ?? 0);
   }
 
   /** `at(index) < other`, without making the string. */
   isBefore(index: number, other: string): boolean {
     const text = this.#decoded();
-    const start = this.#startOf(index);
-    const length = (this.#ends[index] ?? 0) - start;
+    const start = index > 0 ? (this.ends[index - 1] ?? 0) : 0;
+    const length = (this.ends[index] ?? 0) - start;
     for (let at = 0; at < length && at < other.length; at++) {
       const difference = text.charCodeAt(start + at) - other.charCodeAt(at);
       if (difference !== 0) return difference < 0;
@@ -44,19 +53,15 @@ export class Strings {
     return length < other.length;
   }
 
-  /** True also when the prefix runs on into the strings that follow. */
-  mayStartWith(index: number, prefix: string): boolean {
-    return this.#decoded().startsWith(prefix, this.#startOf(index));
-  }
-
-  #startOf(index: number): number {
-    return index > 0 ? (this.#ends[index - 1] ?? 0) : 0;
-  }
-
   #decoded(): string {
-    this.#text ??= Buffer.from(this.#bytes.buffer, this.#bytes.byteOffset, this.#bytes.length).toString();
+    this.#text ??= Buffer.from(this.items.buffer, this.items.byteOffset, this.items.length).toString();
     return this.#text;
   }
+}
+
+function endsOf(lists: readonly { length: number }[]): Uint32Array {
+  let end = 0;
+  return Uint32Array.from(lists, ({ length }) => (end += length));
 }
 
 /** Binary search: the first index for which `before` is false, or `length` if there is none. */

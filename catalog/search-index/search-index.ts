@@ -1,45 +1,38 @@
-import { unpack } from "./format.ts";
-import { bisect, Lists, Strings } from "./lists.ts";
+import { SectionReader } from "./format.ts";
+import { bisect } from "./lists.ts";
 
 export { SEARCH_FORMAT } from "./format.ts";
 
-/** Views of an index's bytes: nothing is parsed. A skill is known by its number in the catalog. */
-export class SearchIndex {
-  readonly bytes: Uint8Array;
+/**
+ * Views of an index's bytes: nothing is parsed. The fields are its sections, in the order in which `buildIndex` packs
+ * them. A skill is known by its number in the catalog.
+ */
+export class SearchIndex extends SectionReader {
+  /** By term number: its text. */
+  readonly #terms = this.readStrings();
+  /** Term numbers in order of text. */
+  readonly #termOrder = this.readArray(Uint32Array);
+  /** By term number: `skill << 8 | impact` for each skill that has the term, in order of skill. */
+  readonly postings = this.readLists(Uint32Array);
+  /** By skill: its text as the low 16 bits of its term numbers, which is exact enough to find phrases. */
+  readonly sequences = this.readLists(Uint16Array);
+  /** By skill: the terms that say most about it. */
+  readonly keyTerms = this.readLists(Uint32Array);
+  /** Words as they are spelled, and which letters each has. */
+  readonly spellings = this.readStrings();
+  readonly letterSets = this.readArray(Uint32Array);
+  /** The skills in each group of near-identical skills; and by skill, its group counted from 1. */
+  readonly groups = this.readLists(Uint32Array);
+  readonly #groupNumbers = this.readArray(Uint32Array);
+  /** By topic: its label, and its skills. */
+  readonly labels = this.readStrings();
+  readonly topics = this.readLists(Uint32Array);
   /** The number of skills. */
-  readonly size: number;
-  readonly postings: Lists<Uint32Array>;
-  readonly sequences: Lists<Uint16Array>;
-  readonly keyTerms: Lists<Uint32Array>;
-  readonly spellings: Strings;
-  readonly letterSets: Uint32Array;
-  readonly groups: Lists<Uint32Array>;
-  readonly labels: Strings;
-  readonly topics: Lists<Uint32Array>;
-  readonly #terms: Strings;
-  readonly #termOrder: Uint32Array;
-  readonly #groupNumbers: Uint32Array;
-
-  constructor(bytes: Uint8Array) {
-    const sections = unpack(bytes);
-    this.bytes = bytes;
-    this.size = sections.sequenceEnds.length;
-    this.postings = new Lists(sections.postings, sections.postingEnds);
-    this.sequences = new Lists(sections.sequences, sections.sequenceEnds);
-    this.keyTerms = new Lists(sections.keyTerms, sections.keyTermEnds);
-    this.spellings = new Strings(sections.spellings, sections.spellingEnds);
-    this.letterSets = sections.letterSets;
-    this.groups = new Lists(sections.groups, sections.groupEnds);
-    this.labels = new Strings(sections.labels, sections.labelEnds);
-    this.topics = new Lists(sections.topics, sections.topicEnds);
-    this.#terms = new Strings(sections.terms, sections.termEnds);
-    this.#termOrder = sections.termOrder;
-    this.#groupNumbers = sections.groupNumbers;
-  }
+  readonly size = this.sequences.length;
 
   numberOf(term: string): number | undefined {
     const order = this.#termOrder;
-    const number = order[bisect(order.length, (skillNumber) => this.#terms.isBefore(order[skillNumber] ?? 0, term))];
+    const number = order[bisect(order.length, (at) => this.#terms.isBefore(order[at] ?? 0, term))];
     return number !== undefined && this.#terms.at(number) === term ? number : undefined;
   }
 

@@ -1,12 +1,12 @@
-import { endsOf, pack } from "../search-index/format.ts";
-import { TopK } from "../search-index/lists.ts";
+import { pack } from "../search-index/format.ts";
+import { Lists, Strings, TopK } from "../search-index/lists.ts";
 import { IMPACT_BITS } from "../search-index/postings.ts";
 import { rarityOf } from "../search-index/search-index.ts";
 import { type Analysis, Analyzer, type IndexedSkill } from "./analyze.ts";
 import { areAlike, groupCopies } from "./duplicates.ts";
 import { isCorrectable, letterSetOf } from "./spelling.ts";
 import type { TokenCache } from "./token-cache.ts";
-import { findTopics, type Head } from "./topics/find.ts";
+import { findTopics, type SkillFields } from "./topics/find.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 export type { IndexedSkill };
@@ -24,18 +24,17 @@ export async function buildIndex(
   const vocabulary = new Vocabulary();
   const analyzer = new Analyzer(vocabulary);
   const skills: Analysis[] = [];
-  const heads: Head[] = [];
+  const fields: SkillFields[] = [];
   for await (const document of documents) {
     const { id, description, tags, category, key } = document;
     const tokenize = () => analyzer.tokenize(document);
     skills.push(analyzer.analyze(cache && key ? cache.get(key, vocabulary, tokenize) : tokenize()));
-    heads.push({ id, description, tags, category });
+    fields.push({ id, description, tags, category });
   }
   cache?.save(vocabulary);
 
   const { terms } = vocabulary;
   const counts = countSkillsWith(terms.length, skills);
-  const { postings, postingEnds } = invert(skills, counts);
   // A single character is never a key term. A term that only this skill has can be one: it shows that no other is alike.
   const rarities = Float32Array.from(counts, (count, term) =>
     terms[term]?.length !== 1 ? rarityOf(count, skills.length) : 0,
@@ -47,31 +46,23 @@ export async function buildIndex(
     skills.map(({ description }) => description),
     (first, second) => areAlike(skills[first]?.body, skills[second]?.body),
   );
-  const topics = findTopics(heads, { vocabulary, counts, keyTerms });
-  const labels = topics.map(({ label }) => label);
+  const topics = findTopics(fields, { vocabulary, counts, keyTerms });
   const members = topics.map(({ skillNumbers }) => skillNumbers);
 
-  return pack({
-    terms: [Buffer.from(terms.join(""))],
-    termEnds: [endsOf(terms)],
-    termOrder: [vocabulary.inOrder()],
-    postings: [postings],
-    postingEnds: [postingEnds],
-    sequences,
-    sequenceEnds: [endsOf(sequences)],
-    keyTerms,
-    keyTermEnds: [endsOf(keyTerms)],
-    spellings: [Buffer.from(spellings.join(""))],
-    spellingEnds: [endsOf(spellings)],
-    letterSets: [spellings.map(letterSetOf)],
-    groups,
-    groupEnds: [endsOf(groups)],
-    groupNumbers: [numberGroups(groups, skills.length)],
-    labels: labels.map((label) => Buffer.from(label)),
-    labelEnds: [endsOf(labels)],
-    topics: members,
-    topicEnds: [endsOf(members)],
-  });
+  // In the order of the fields of `SearchIndex`.
+  return pack([
+    Strings.of(terms),
+    Uint32Array.from(vocabulary.inOrder()),
+    invert(skills, counts),
+    Lists.of(Uint16Array, sequences),
+    Lists.of(Uint32Array, keyTerms),
+    Strings.of(spellings),
+    Uint32Array.from(spellings, letterSetOf),
+    Lists.of(Uint32Array, groups),
+    numberGroups(groups, skills.length),
+    Strings.of(topics.map(({ label }) => label)),
+    Lists.of(Uint32Array, members),
+  ]);
 }
 
 function countSkillsWith(termCount: number, skills: readonly Analysis[]): Uint32Array {
@@ -82,7 +73,7 @@ function countSkillsWith(termCount: number, skills: readonly Analysis[]): Uint32
   return counts;
 }
 
-function invert(skills: readonly Analysis[], counts: Uint32Array) {
+function invert(skills: readonly Analysis[], counts: Uint32Array): Lists<Uint32Array> {
   let total = 0;
   // Each entry starts as the offset of its term's list, and is the list's end once the list is filled.
   const postingEnds = counts.map((count) => {
@@ -98,7 +89,7 @@ function invert(skills: readonly Analysis[], counts: Uint32Array) {
       postingEnds[term] = next + 1;
     }
   });
-  return { postings, postingEnds };
+  return new Lists(postings, postingEnds);
 }
 
 function keyTermsOf({ terms, impacts }: Analysis, rarities: Float32Array): number[] {

@@ -69,9 +69,9 @@ function candidatesFor(typed: string, { letterSets, spellings }: SearchIndex) {
     const missing = letters & ~(letterSets[wordNumber] ?? 0);
     if (hasSeveralBits(missing)) continue;
     const added = ~letters & (letterSets[wordNumber] ?? 0);
-    if (hasSeveralBits(added) && (missing !== 0 || !spellings.mayStartWith(wordNumber, typed))) continue;
+    if (hasSeveralBits(added) && missing !== 0) continue;
     const known = spellings.at(wordNumber);
-    if (isLikelyTypo(typed, known)) typos.push(known);
+    if (!hasSeveralBits(added) && isLikelyTypo(typed, known)) typos.push(known);
     const isShortFor = known.startsWith(typed) && known.length <= typed.length + MAX_ABBREVIATED;
     if (isShortFor && typed.length >= MIN_PREFIX) completions.push(known);
   }

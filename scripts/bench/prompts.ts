@@ -5,13 +5,11 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import * as z from "zod";
 import { groupBy } from "../../catalog/base/collections.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { type Background, parseBackground } from "../../catalog/search/background/background.ts";
+import type { Background } from "../../catalog/search/background/background.ts";
 import { suggestSkills } from "../../catalog/search/prompt/suggest.ts";
-import { searchCatalog } from "../../catalog/search/search.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { promptReply } from "../../mcp/replies/prompt.ts";
-import { backgroundTable, countWords, type WordCounts } from "../package/count-words.ts";
-import { firstWords, VARIANTS } from "./prompt-variants.ts";
+import { backgroundOf, countWords, type WordCounts } from "../package/count-words.ts";
 import { median, quantile } from "./quantiles.ts";
 import { heading, row } from "./table.ts";
 
@@ -29,8 +27,38 @@ interface Case {
 
 type Judged = Case & { isCorrect: boolean };
 
-const TARGET_QUIET = 0.98;
-const THRESHOLDS = Array.from({ length: 13 }, (_, step) => 1 + step / 4);
+/** Model-written, and about nothing that a catalog covers. */
+const SMALL_TALKS = [
+  "Sorry for the delay, I was at the dentist all morning and then my train was cancelled. Anyway, I'm back at my desk.",
+  "Good afternoon! We took the kids to the lake and it rained the whole time, so we played board games in the cabin. " +
+    "My sister is visiting next month, which means I have to finally paint the guest room.",
+  "Some background first. Our office moved to the third floor last week, the printer still isn't connected, and my " +
+    "neighbour is on leave until the 14th. I have a meeting at three, so I don't have much time.",
+];
+
+const FRAMES = ["main", "dispatch", "handle", "load", "parse", "render"];
+const TRACES = [
+  [
+    "Traceback (most recent call last):",
+    ...FRAMES.map(
+      (name, at) => `  File "/srv/app/${name}.py", line ${at}, in ${name}\n    return self.${name}(request)`,
+    ),
+    "KeyError: 'user_id'",
+  ],
+  [
+    "TypeError: Cannot read properties of undefined (reading 'map')",
+    ...FRAMES.map((name, at) => `    at ${name} (/srv/web/node_modules/react-dom/cjs/react-dom.js:${at}:18)`),
+  ],
+].map((lines) => lines.join("\n"));
+
+/** Ways to rewrite a prompt that should not change the answer. `at` is the prompt's place in its file. */
+const VARIANTS: Record<string, (prompt: string, at: number) => string> = {
+  "After a paragraph of small talk": (prompt, at) => `${SMALL_TALKS[at % SMALL_TALKS.length]} ${prompt}`,
+  "Beside a stack trace": (prompt, at) => {
+    const trace = TRACES[at % TRACES.length];
+    return at % 3 === 0 ? `${prompt}\n${trace}` : `${trace}\n\n${prompt}`;
+  },
+};
 
 async function readCases(teams: string, file: string): Promise<Case[]> {
   const names = readdirSync(teams).flatMap((owner) =>
@@ -47,16 +75,16 @@ async function readCases(teams: string, file: string): Promise<Case[]> {
     const catalog = counted.find((team) => team.name === name)?.catalog;
     if (!catalog) throw new Error(`${teams} has no catalog ${name}.`);
     const others = counted.filter((team) => team.name !== name).map(({ counts }) => counts);
-    const background = parseBackground(backgroundTable(others));
+    const background = backgroundOf(others);
     return prompts.map(({ query, relevant }) => ({ name, catalog, background, query, relevant }));
   });
 }
 
-async function judge(cases: readonly Case[], minFit?: number): Promise<Judged[]> {
+async function judge(cases: readonly Case[]): Promise<Judged[]> {
   const judged: Judged[] = [];
   for (const item of cases) {
     const { catalog, query, background, relevant } = item;
-    const ids = (await suggestSkills(catalog, query, { background, minFit })).map(({ skill }) => skill.id);
+    const ids = (await suggestSkills(catalog, query, { background })).map(({ skill }) => skill.id);
     judged.push({
       ...item,
       isCorrect: relevant.length > 0 ? ids.some((id) => relevant.includes(id)) : ids.length === 0,
@@ -66,39 +94,12 @@ async function judge(cases: readonly Case[], minFit?: number): Promise<Judged[]>
 }
 
 /** Right is the share of fitting prompts that get a right skill, and quiet the share of the others that get none. */
-function ratesOf(judged: readonly Judged[]) {
+function report(label: string, judged: readonly Judged[]): void {
   const rate = (fits: boolean) => {
     const group = judged.filter(({ relevant }) => relevant.length > 0 === fits);
-    return group.filter(({ isCorrect }) => isCorrect).length / group.length;
+    return (group.filter(({ isCorrect }) => isCorrect).length / group.length).toFixed(3);
   };
-  return { right: rate(true), quiet: rate(false) };
-}
-
-function report(label: string, judged: readonly Judged[]): void {
-  const { right, quiet } = ratesOf(judged);
-  row(label, judged.length, right.toFixed(3), quiet.toFixed(3));
-}
-
-/** Judges each catalog at the lowest threshold that keeps the other catalogs quiet enough. */
-async function withThresholdFromOthers(cases: readonly Case[]): Promise<Judged[]> {
-  const runs: Judged[][] = [];
-  for (const threshold of THRESHOLDS) runs.push(await judge(cases, threshold));
-  return [...new Set(cases.map(({ name }) => name))].flatMap((held) => {
-    const run = runs.find((judged) => ratesOf(judged.filter(({ name }) => name !== held)).quiet >= TARGET_QUIET);
-    return (run ?? runs.at(-1) ?? []).filter(({ name }) => name === held);
-  });
-}
-
-/** A fitting prompt that has lost its point in the cut is left out: a query of it no longer finds its skill. */
-async function shortened(cases: readonly Case[], words: number): Promise<Case[]> {
-  const kept: Case[] = [];
-  for (const item of cases) {
-    const query = firstWords(item.query, words);
-    const { results } = await searchCatalog(item.catalog, { query, limit: 3 });
-    const isFound = results[0]?.hits.some(({ skill }) => item.relevant.includes(skill.id));
-    if (isFound || item.relevant.length === 0) kept.push({ ...item, query });
-  }
-  return kept;
+  row(label, judged.length, rate(true), rate(false));
 }
 
 async function measureReplies(corpus: string, cases: readonly Case[]): Promise<void> {
@@ -133,8 +134,6 @@ export const promptsBenchmark = new Command("prompts")
     heading("Prompts", "Count", "Right", "Quiet");
     report("All", judged);
     for (const [name, group] of groupBy(judged, ({ name }) => name)) report(name, group);
-    report("With the threshold chosen on the other catalogs", await withThresholdFromOthers(cases));
-    for (const words of [5, 3]) report(`Cut to their first ${words} words`, await judge(await shortened(cases, words)));
     for (const [label, rewrite] of Object.entries(VARIANTS)) {
       report(label, await judge(cases.map((item, at) => ({ ...item, query: rewrite(item.query, at) }))));
     }

@@ -1,6 +1,6 @@
-import { groupBy } from "../../catalog/base/collections.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { bodyOf } from "../../catalog/read/frontmatter/parse.ts";
+import type { Background } from "../../catalog/search/background/background.ts";
 import { Vocabulary } from "../../catalog/search/vocabulary.ts";
 
 /** Uses per million terms, by term. */
@@ -10,7 +10,6 @@ export type WordCounts = Map<string, number>;
 const MIN_CATALOGS = 2;
 /** Longer strings, and those with many digits, are identifiers and hashes. */
 const WORD = /^(?:[a-z]{1,16}|[a-z0-9]{1,4})$/;
-const LINE_WIDTH = 120;
 
 /** Each skill weighs the same, however long it is. */
 export async function countWords(catalog: Catalog): Promise<WordCounts> {
@@ -25,30 +24,15 @@ export async function countWords(catalog: Catalog): Promise<WordCounts> {
 }
 
 /**
- * The text that `parseBackground` reads. Catalogs are averaged by their square roots, so that a word which every
- * catalog uses stays common, and one that is the subject of a single catalog does not become so.
+ * Catalogs are averaged by their square roots, so that a word which every catalog uses stays common, and one that is
+ * the subject of a single catalog does not become so. Two digits are kept, since small differences mean nothing.
  */
-export function backgroundTable(catalogs: readonly WordCounts[]): string {
-  const terms = [...new Set(catalogs.flatMap((counts) => [...counts.keys()]))].sort();
-  const entries = terms.flatMap((term) => {
+export function backgroundOf(catalogs: readonly WordCounts[]): Background {
+  const background = new Map<string, number>();
+  for (const term of new Set(catalogs.flatMap((counts) => [...counts.keys()]))) {
     const roots = catalogs.flatMap((counts) => counts.get(term) ?? []).map(Math.sqrt);
     const mean = roots.reduce((sum, root) => sum + root) / catalogs.length;
-    return roots.length < MIN_CATALOGS ? [] : { term, count: rounded(mean ** 2) };
-  });
-  const groups = [...groupBy(entries, ({ count }) => count)].sort(([a], [b]) => b - a);
-  return groups.flatMap(([count, group]) => linesOf(`${count}:`, group)).join("\n");
-}
-
-/** Two digits at most, since small differences between counts mean nothing. */
-function rounded(count: number): number {
-  return Number(Math.round(count).toPrecision(2));
-}
-
-function linesOf(label: string, entries: readonly { term: string }[]): string[] {
-  const lines = [label];
-  for (const { term } of entries) {
-    if (`${lines.at(-1)} ${term}`.length > LINE_WIDTH) lines.push(label);
-    lines[lines.length - 1] += ` ${term}`;
+    if (roots.length >= MIN_CATALOGS) background.set(term, Number(Math.round(mean ** 2).toPrecision(2)));
   }
-  return lines;
+  return background;
 }

@@ -3,18 +3,14 @@ export type Background = ReadonlyMap<string, number>;
 
 let builtIn: Promise<Background> | undefined;
 
-/** The built-in table. Only commands that search or index load it. */
+/** The built-in table, which lists the terms that have each count. Only commands that search load it. */
 export function loadBackground(): Promise<Background> {
-  builtIn ??= import("./word-counts.ts").then(({ WORD_COUNTS }) => parseBackground(WORD_COUNTS));
+  builtIn ??= import("./word-counts.json", { with: { type: "json" } }).then(({ default: table }) => {
+    const counts = new Map<string, number>();
+    for (const [count, terms] of Object.entries(table)) {
+      for (const term of terms.split(" ")) counts.set(term, Number(count));
+    }
+    return counts;
+  });
   return builtIn;
-}
-
-/** Each line is a count, a colon, and terms that have this count. */
-export function parseBackground(table: string): Background {
-  const counts = new Map<string, number>();
-  for (const line of table.trim().split("\n")) {
-    const [count, terms = ""] = line.split(": ");
-    for (const term of terms.split(" ")) counts.set(term, Number(count));
-  }
-  return counts;
 }

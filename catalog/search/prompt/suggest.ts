@@ -27,8 +27,6 @@ export interface SuggestOptions {
   filters?: Filters;
   /** In place of the built-in table. The benchmark passes one that was counted without the catalog. */
   background?: Background;
-  /** In place of `MIN_FIT`. The benchmark varies it. */
-  minFit?: number;
 }
 
 type Matcher = (words: Passage, ranker?: typeof rank) => { ranked: Ranked[]; fit: number };
@@ -48,7 +46,7 @@ export async function suggestSkills(catalog: Catalog, prompt: string, options: S
     return { ranked, fit: bestFit(query, ranked, index, background) };
   };
 
-  const hits = matchingSkills(written, pasted, match, options.minFit).map(({ skillNumber, score }) => ({
+  const hits = matchingSkills(written, pasted, match).map(({ skillNumber, score }) => ({
     skill: skillAt(catalog, skillNumber),
     score,
     copies: [],
@@ -61,7 +59,7 @@ export async function suggestSkills(catalog: Catalog, prompt: string, options: S
 }
 
 /** What the user wrote decides, whole or without its off-topic sentences. What they pasted counts only after that. */
-function matchingSkills(written: Passage[], pasted: Passage[], match: Matcher, minFit = MIN_FIT): Ranked[] {
+function matchingSkills(written: Passage[], pasted: Passage[], match: Matcher): Ranked[] {
   const whole = match(joined(written));
   const isOnTopic = (passage: Passage) => match(passage, firstPass).fit > 0;
   const select = (passages: Passage[]) => {
@@ -72,8 +70,8 @@ function matchingSkills(written: Passage[], pasted: Passage[], match: Matcher, m
   const onTopic = written.length > 1 ? written.filter(isOnTopic) : written;
   const selection = onTopic.length < written.length ? select(onTopic) : whole;
   let best = selection.fit > whole.fit ? selection : whole;
-  if (best.fit < minFit && pasted.length > 0) best = select([...written, ...pasted.filter(isOnTopic)]);
-  if (best.fit < minFit) return [];
+  if (best.fit < MIN_FIT && pasted.length > 0) best = select([...written, ...pasted.filter(isOnTopic)]);
+  if (best.fit < MIN_FIT) return [];
   const least = MIN_SCORE_SHARE * (best.ranked[0]?.score ?? 0);
   return best.ranked.filter(({ score }) => score >= least);
 }

@@ -1,6 +1,7 @@
+import { groupBy } from "../../base/collections.ts";
 import { impactIn } from "../../search-index/postings.ts";
 import type { SearchIndex } from "../../search-index/search-index.ts";
-import { measureProximity, type Proximity } from "./proximity.ts";
+import { measureProximity } from "./proximity.ts";
 import type { Query, QueryTerm } from "./query.ts";
 
 /** Rarity in the catalog chose the shortlist, so it counts for less within it. */
@@ -26,11 +27,14 @@ export function rescore(index: SearchIndex, query: Query, shortlist: readonly nu
 
   const sequences = shortlist.map((skillNumber) => index.sequences.at(skillNumber));
   const proximities = measureProximity(query, weights, sequences);
-  const skillsWithPair = countSkillsWithPairs(proximities);
+  const skillsWithPair = groupBy(
+    proximities.flatMap(({ pairs }) => [...pairs.keys()]),
+    (pair) => pair,
+  );
   return proximities.map(({ passage, nameShare, pairs }, skill) => {
     let score = (termScores[skill] ?? 0) + PASSAGE_WEIGHT * passage + NAME_WEIGHT * nameShare * nameShare;
     for (const [pair, count] of pairs) {
-      score += (PAIR_WEIGHT * distinction(skillsWithPair.get(pair) ?? 0) * count) / (count + 1);
+      score += (PAIR_WEIGHT * distinction(skillsWithPair.get(pair)?.length ?? 0) * count) / (count + 1);
     }
     // Sums in another order differ in their last bits, which must not decide a tie.
     return Math.fround(score);
@@ -50,12 +54,4 @@ function weightOf({ rarity, emphasis }: QueryTerm, impacts: Float64Array): numbe
 
 function distinction(skillsThatShareIt: number): number {
   return (skillsThatShareIt + 1) ** -SHARED_DISCOUNT;
-}
-
-function countSkillsWithPairs(proximities: readonly Proximity[]): Map<number, number> {
-  const counts = new Map<number, number>();
-  for (const { pairs } of proximities) {
-    for (const pair of pairs.keys()) counts.set(pair, (counts.get(pair) ?? 0) + 1);
-  }
-  return counts;
 }

@@ -56,12 +56,8 @@ export function scoreAll(index: SearchIndex, terms: readonly { postings: Uint32A
 /** The highest of the scores. A skill gives way to an accepted copy of itself that scores higher. */
 export function bestOf(index: SearchIndex, scores: Int32Array, limit: number, accepts?: SkillFilter): Ranked[] {
   const best = new TopK(limit);
-  for (
-    let skillNumber = nextAbove(scores, 0, 0);
-    skillNumber < scores.length;
-    skillNumber = nextAbove(scores, best.threshold, skillNumber + 1)
-  ) {
-    if (accepts?.(skillNumber) === false) continue;
+  for (let skillNumber = 0; skillNumber < scores.length; skillNumber++) {
+    if ((scores[skillNumber] ?? 0) <= best.threshold || accepts?.(skillNumber) === false) continue;
     const winner = index.hasCopies(skillNumber)
       ? keepBestOfGroup(index.groupOf(skillNumber), skillNumber, scores, accepts)
       : skillNumber;
@@ -69,12 +65,6 @@ export function bestOf(index: SearchIndex, scores: Int32Array, limit: number, ac
     if (winner === skillNumber) best.offer(skillNumber, scores[skillNumber] ?? 0);
   }
   return best.items.map((skillNumber, at) => ({ skillNumber, score: best.scores[at] ?? 0 }));
-}
-
-function nextAbove(scores: Int32Array, threshold: number, from: number): number {
-  let skillNumber = from;
-  while (skillNumber < scores.length && (scores[skillNumber] ?? 0) <= threshold) skillNumber++;
-  return skillNumber;
 }
 
 /** The best of a group. The scores of the others are cleared. */

@@ -1,7 +1,7 @@
 import { termOf, wordsIn } from "../words.ts";
 
 /** A word or a topic that more than this share of the skills have names the catalog, and no part of it. */
-export const SHARED = 0.5;
+export const MAX_TOPIC_SHARE = 0.5;
 
 const termsOf = (text: string) => new Set(wordsIn(text).map(termOf));
 
@@ -33,8 +33,8 @@ export function isVague(term: string): boolean {
   return VAGUE.has(term);
 }
 
-/** Whether labels with these roots would read as a stutter: they share a word, or a word of one begins a word of the other. */
-export function stutter(roots: readonly string[], others: readonly string[]): boolean {
+/** Whether labels with these roots would repeat each other: they share a word, or a word of one begins a word of the other. */
+export function repeatsWord(roots: readonly string[], others: readonly string[]): boolean {
   return roots.some((root) => others.some((other) => begins(root, other) || begins(other, root)));
 }
 

@@ -4,17 +4,17 @@ import { compareText, oneLine } from "../../base/text.ts";
 import { type IndexedSkill, OPENING_TERMS } from "../analyze.ts";
 import type { Vocabulary } from "../vocabulary.ts";
 import { labelKey, termOf, wordsIn } from "../words.ts";
-import { isFiller, isVague, rootsOf, SHARED, stutter } from "./filler-words.ts";
+import { isFiller, isVague, MAX_TOPIC_SHARE, repeatsWord, rootsOf } from "./filler-words.ts";
 import { labelOf, readDescription, type Word } from "./label.ts";
 
-export type Head = Omit<IndexedSkill, "body">;
+export type SkillFields = Omit<IndexedSkill, "body">;
 
 export interface FoundTopic {
   label: string;
   skillNumbers: number[];
 }
 
-export interface Evidence {
+export interface IndexParts {
   vocabulary: Vocabulary;
   /** By term: the number of skills that have it. */
   counts: Uint32Array;
@@ -45,31 +45,31 @@ const NAME_OR_PHRASE = /^.+\p{Lu}| /u;
 const MIN_SIZE_FOR_SHARED = 8;
 
 /** Few skills declare a category, so topics are also found among tags and the words of ids and descriptions. */
-export function findTopics(heads: readonly Head[], evidence: Evidence): FoundTopic[] {
-  const categories = declared(heads, ({ category }) => (category ? [category] : []));
+export function findTopics(fields: readonly SkillFields[], parts: IndexParts): FoundTopic[] {
+  const categories = declared(fields, ({ category }) => (category ? [category] : []));
   const categorized = categories.flatMap(({ skillNumbers }) => skillNumbers).length;
   // Where most skills have a category, the categories are how the catalog is organized, however small they are.
-  const isOrganized = categorized > heads.length / 2;
+  const isOrganized = categorized > fields.length / 2;
   const given = isOrganized ? categories.sort(largestFirst).slice(0, MAX_TOPICS) : [];
   const loose = isOrganized ? [] : categories.filter(({ skillNumbers }) => skillNumbers.length > 1);
 
-  const terms = heads.map((head) => termsOf(head, evidence.vocabulary));
-  const isShared = sharedTerms(terms, evidence.vocabulary);
+  const terms = fields.map((skill) => termsOf(skill, parts.vocabulary));
+  const isShared = sharedTerms(terms, parts.vocabulary);
   const candidates = [
     ...loose.map(({ label, skillNumbers }) => ({ skillNumbers, confidence: 1, mayOverlap: true, label: () => label })),
-    ...fromTags(heads, evidence, isShared),
-    ...fromWords(heads, terms, evidence, isShared),
+    ...fromTags(fields, parts, isShared),
+    ...fromWords(fields, terms, parts, isShared),
   ];
-  return extend(given, candidates, heads.length).sort(largestFirst);
+  return extend(given, candidates, fields.length).sort(largestFirst);
 }
 
 function largestFirst(a: FoundTopic, b: FoundTopic): number {
   return b.skillNumbers.length - a.skillNumbers.length || compareText(a.label, b.label);
 }
 
-function declared(heads: readonly Head[], valuesOf: (head: Head) => readonly string[]): FoundTopic[] {
-  const uses = heads.flatMap((head, skillNumber) =>
-    valuesOf(head).map((value) => ({ label: oneLine(value), skillNumber })),
+function declared(fields: readonly SkillFields[], valuesOf: (skill: SkillFields) => readonly string[]): FoundTopic[] {
+  const uses = fields.flatMap((skill, skillNumber) =>
+    valuesOf(skill).map((value) => ({ label: oneLine(value), skillNumber })),
   );
   const fitting = uses.filter(({ label }) => label !== "" && label.length <= MAX_LABEL);
   return [...groupBy(fitting, ({ label }) => labelKey(label)).values()].map((group) => ({
@@ -78,26 +78,26 @@ function declared(heads: readonly Head[], valuesOf: (head: Head) => readonly str
   }));
 }
 
-type HeadTerms = Record<"name" | "description", Uint32Array>;
+type FieldTerms = Record<"name" | "description", Uint32Array>;
 type IsShared = (term: string) => boolean;
 
-function termsOf({ id, description }: Head, vocabulary: Vocabulary): HeadTerms {
+function termsOf({ id, description }: SkillFields, vocabulary: Vocabulary): FieldTerms {
   return { name: vocabulary.read(nameOf(id)), description: vocabulary.read(description) };
 }
 
-function sharedTerms(skills: readonly HeadTerms[], { terms }: Vocabulary): IsShared {
+function sharedTerms(skills: readonly FieldTerms[], { terms }: Vocabulary): IsShared {
   const counts = new Uint32Array(terms.length);
   for (const { name, description } of skills) {
     for (const term of new Set([...name, ...description])) counts[term] = (counts[term] ?? 0) + 1;
   }
-  const limit = Math.max(MIN_SIZE_FOR_SHARED, skills.length) * SHARED;
+  const limit = Math.max(MIN_SIZE_FOR_SHARED, skills.length) * MAX_TOPIC_SHARE;
   const shared = new Set(terms.filter((_, term) => (counts[term] ?? 0) > limit));
   return (term) => shared.has(term);
 }
 
-function fromTags(heads: readonly Head[], { vocabulary, counts }: Evidence, isShared: IsShared): Candidate[] {
-  const limit = Math.max(MIN_SIZE_FOR_SHARED, heads.length) * SHARED;
-  return declared(heads, ({ tags }) => tags).flatMap(({ label, skillNumbers }) => {
+function fromTags(fields: readonly SkillFields[], { vocabulary, counts }: IndexParts, isShared: IsShared): Candidate[] {
+  const limit = Math.max(MIN_SIZE_FOR_SHARED, fields.length) * MAX_TOPIC_SHARE;
+  return declared(fields, ({ tags }) => tags).flatMap(({ label, skillNumbers }) => {
     const terms = wordsIn(label).map(termOf);
     const isEmpty =
       terms.every((term) => isFiller(term) || isShared(term)) || (terms.length === 1 && terms.some(isVague));
@@ -107,21 +107,26 @@ function fromTags(heads: readonly Head[], { vocabulary, counts }: Evidence, isSh
   });
 }
 
-function fromWords(heads: readonly Head[], skills: readonly HeadTerms[], evidence: Evidence, isShared: IsShared) {
+function fromWords(
+  fields: readonly SkillFields[],
+  skills: readonly FieldTerms[],
+  parts: IndexParts,
+  isShared: IsShared,
+) {
   const uses = skills.flatMap(({ name, description }, skillNumber) => {
     const opening = description.subarray(0, OPENING_TERMS);
-    const described = evidence.keyTerms[skillNumber]?.filter((term) => opening.includes(term)) ?? [];
+    const described = parts.keyTerms[skillNumber]?.filter((term) => opening.includes(term)) ?? [];
     const terms = new Set([...name, ...described]);
     return Array.from(terms, (term) => ({ term, skillNumber, isNamed: name.includes(term) }));
   });
-  const ids = new Set(heads.map(({ id }) => nameOf(id)));
+  const ids = new Set(fields.map(({ id }) => nameOf(id)));
   const descriptions: Word[][] = [];
   const wordsOfSkill = (skillNumber: number) => {
-    descriptions[skillNumber] ??= readDescription(heads[skillNumber]?.description ?? "", (text) => ids.has(text));
+    descriptions[skillNumber] ??= readDescription(fields[skillNumber]?.description ?? "", (text) => ids.has(text));
     return descriptions[skillNumber];
   };
   return [...groupBy(uses, ({ term }) => term)].flatMap(([number, group]): Candidate | [] => {
-    const term = evidence.vocabulary.terms[number] ?? "";
+    const term = parts.vocabulary.terms[number] ?? "";
     const named = group.filter(({ isNamed }) => isNamed).length;
     if ((named < MIN_NAMED && group.length < MIN_DESCRIBED) || isFiller(term) || isShared(term)) return [];
     const skillNumbers = group.map(({ skillNumber }) => skillNumber);
@@ -129,8 +134,7 @@ function fromWords(heads: readonly Head[], skills: readonly HeadTerms[], evidenc
     return {
       skillNumbers,
       // A skill that has the word only in its description counts half.
-      confidence:
-        (confidenceOf(skillNumbers, evidence.counts[number] ?? 1) * (group.length + named)) / (2 * group.length),
+      confidence: (confidenceOf(skillNumbers, parts.counts[number] ?? 1) * (group.length + named)) / (2 * group.length),
       label() {
         const label = labelOf(term, skillNumbers.filter((_, at) => at % step === 0).map(wordsOfSkill), isShared);
         return named >= MIN_NAMED || NAME_OR_PHRASE.test(label ?? "") ? label : undefined;
@@ -171,7 +175,7 @@ function extend(first: readonly FoundTopic[], candidates: readonly Candidate[], 
     }
     queue.shift();
     const label = next.candidate.label();
-    const isNew = label && !stutter(rootsOf(label), rootsOf(topics.map((topic) => topic.label).join(" ")));
+    const isNew = label && !repeatsWord(rootsOf(label), rootsOf(topics.map((topic) => topic.label).join(" ")));
     if (isNew) add({ label, skillNumbers: next.candidate.skillNumbers });
   }
   return topics;

@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { topicsOf } from "../topics.ts";
 import { termOf, wordsIn } from "../words.ts";
-import { isFiller, isVague, rootsOf, SHARED, stutter } from "./filler-words.ts";
+import { isFiller, isVague, MAX_TOPIC_SHARE, repeatsWord, rootsOf } from "./filler-words.ts";
 
 const MAX_SUBJECTS = 64;
 /** Only this many skills, evenly spread, are read for subjects of their own. */
@@ -18,7 +18,7 @@ export async function subjectsOf(catalog: Catalog, skills: readonly Skill[]): Pr
   const wanted = new Set(skills);
   const topics = (await topicsOf(catalog)).filter((topic) => {
     const count = topic.skills.filter((skill) => wanted.has(skill)).length;
-    return count > 0 && count <= SHARED * skills.length;
+    return count > 0 && count <= MAX_TOPIC_SHARE * skills.length;
   });
   const covered = new Set(topics.flatMap((topic) => topic.skills));
   const step = Math.ceil(skills.length / MAX_SKILLS_READ);
@@ -27,14 +27,14 @@ export async function subjectsOf(catalog: Catalog, skills: readonly Skill[]): Pr
     .sort((a, b) => Number(covered.has(a.skill)) - Number(covered.has(b.skill)) || a.words.length - b.words.length)
     .map(({ words }) => words.join(" "));
   const ownWords = new Set(wordsIn(catalog.manifest.title ?? "").map(termOf));
-  const isTelling = (term: string) => !isFiller(term) && !isVague(term) && !ownWords.has(term);
+  const isSpecific = (term: string) => !isFiller(term) && !isVague(term) && !ownWords.has(term);
 
   const subjects: string[] = [];
   const used: string[] = [];
   for (const subject of [...topics.map(({ label }) => spaced(label)), ...names]) {
     if (subjects.length === MAX_SUBJECTS) break;
     const roots = rootsOf(subject);
-    if (!wordsIn(subject).map(termOf).some(isTelling) || stutter(roots, used)) continue;
+    if (!wordsIn(subject).map(termOf).some(isSpecific) || repeatsWord(roots, used)) continue;
     subjects.push(subject);
     used.push(...roots);
   }
