@@ -23,6 +23,8 @@ COPY --from=build /source/dist /opt/skillquay/dist
 
 # A published port cannot reach the container's loopback. --http still needs a token or --public.
 ENV SKILLQUAY_HOST=0.0.0.0 SKILLQUAY_CACHE_DIR=/cache
+# Whoever mounts a folder has chosen it, so its config's tokenEnv is sent.
+ENV SKILLQUAY_SOURCE=.
 # The one place written to. As a volume it stays writable under a read-only root.
 VOLUME /cache
 WORKDIR /skills

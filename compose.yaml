@@ -7,7 +7,7 @@ services:
     environment:
       SKILLQUAY_AUTH_TOKEN: ${SKILLQUAY_AUTH_TOKEN:?set it to the token that clients will present}
       # A git URL or the URL of a manifest.json. Without one, the folder mounted below is served.
-      SKILLQUAY_SOURCE: ${SKILLQUAY_SOURCE:-}
+      SKILLQUAY_SOURCE: ${SKILLQUAY_SOURCE:-.}
       SKILLQUAY_SOURCE_TOKEN: ${SKILLQUAY_SOURCE_TOKEN:-}
     volumes:
       # A checkout's root rather than a folder in it, so that its ignore rules and history come along.

@@ -2,11 +2,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { skillquay } from "./support/cli.ts";
-import { folderOf, skillMd } from "./support/files.ts";
+import { folderOf, skillMd, writeFiles } from "./support/files.ts";
 import { repositoryOf } from "./support/git.ts";
 import { hostRepository } from "./support/git-http.ts";
 import { connectStdio } from "./support/mcp.ts";
 import { cachedFiles, hostCopyOf, isolateEachTest, TOKEN } from "./support/remotes.ts";
+import { serveHttp } from "./support/serve.ts";
 import { publish } from "./support/sources.ts";
 
 const repository = repositoryOf({ "alpha/SKILL.md": skillMd("alpha") });
@@ -66,19 +67,42 @@ describe("a variable that a config names", () => {
     expect(sentTo(host)).toEqual([`Bearer ${TOKEN}`]);
   });
 
-  test("is sent by the commands that read only when the config's folder is named, and always by build", async () => {
+  test.each([
+    ["list", "list ."],
+    ["search alpha", "search alpha --from ."],
+    ["load vendor/alpha", "load vendor/alpha --from ."],
+    ["build --no-site", "build . --no-site"],
+    ["lint --sources", "lint . --sources"],
+    ["lint own --sources", "lint skillquay.yaml --sources"],
+  ])("is sent by %s only as %s", async (unnamed, named) => {
     const { host, options } = await setUp();
-    for (const args of [["list"], ["search", "alpha"], ["load", "vendor/alpha"]]) {
-      expect((await skillquay(args, options)).code).toBe(0);
-    }
+    expect((await skillquay(unnamed.split(" "), options)).code).toBe(0);
     expect(sentTo(host)).toEqual([undefined]);
-    for (const args of [
-      ["list", "."],
-      ["build", "--no-site"],
-    ]) {
-      await skillquay(args, options);
-      expect(sentTo(host)).toEqual([`Bearer ${TOKEN}`]);
-    }
+    await skillquay(named.split(" "), options);
+    expect(sentTo(host)).toEqual([`Bearer ${TOKEN}`]);
+  });
+
+  test("is sent by the gate only when the folder is named, even if the base has it", async () => {
+    const host = await hostCopyOf(built);
+    const config = (include) => ({
+      "skillquay.yaml": JSON.stringify({ sources: [{ source: host.url, scope: "v", tokenEnv: "OTHER", include }] }),
+    });
+    const cwd = writeFiles(repositoryOf({ "own/SKILL.md": skillMd("own"), ...config([]) }), config(["*"]));
+    await skillquay(["lint", "--base", "main"], { cwd, env: { OTHER: TOKEN } });
+    expect(sentTo(host)).toEqual([undefined]);
+    await skillquay(["lint", ".", "--base", "main"], { cwd, env: { OTHER: TOKEN } });
+    expect(sentTo(host)).toEqual([`Bearer ${TOKEN}`]);
+  });
+
+  test("is sent over HTTP when SKILLQUAY_SOURCE names the folder, and connect asks for the folder", async () => {
+    const { host, options } = await setUp();
+    await serveHttp([], options);
+    const connected = await skillquay(["connect", "--agent", "claude", "--dry-run"], options);
+    expect(connected).toMatchObject({ code: 2, stderr: expect.stringContaining("skillquay connect .") });
+    expect(sentTo(host)).toEqual([undefined]);
+    const named = await setUp();
+    await serveHttp([], { cwd: named.options.cwd, env: { OTHER: TOKEN, SKILLQUAY_SOURCE: "." } });
+    expect(sentTo(named.host)).toEqual([`Bearer ${TOKEN}`]);
   });
 
   test("is not sent by a server that an agent starts in any project, nor by its install_skill", async () => {

@@ -18,6 +18,8 @@ import { locate, type Target } from "./target.ts";
 export interface GateOptions {
   /** A branch, tag or commit. Only what differs from it can fail. */
   base?: string;
+  /** The path is the current folder, and nobody named it. */
+  isDefault?: boolean;
   /** Runs on each target before it is read. */
   prepare?(target: Target): Promise<void>;
 }
@@ -35,7 +37,8 @@ export async function lintPath(path: string, options: GateOptions = {}): Promise
     ...report,
     notes: [...above, ...notes, ...report.notes],
   });
-  const report = await lintTarget(target, options);
+  const isNamed = !options.isDefault && target.within === "";
+  const report = { ...(await lintTarget({ ...target, isNamed }, options)), isNamed };
   if (!isEmpty(report)) return withNotes(report);
 
   // A draft that the catalog excludes or git ignores is still worth checking when it is named.
@@ -57,7 +60,7 @@ async function lintTarget(target: Target, { base, prepare }: GateOptions): Promi
 }
 
 /** Lints one state of a catalog: as a whole, or as a change to a base. */
-export async function runGate({ root, within, isPreview }: Target, tree: Tree, base?: Base): Promise<Report> {
+export async function runGate({ root, within, isPreview, isNamed }: Target, tree: Tree, base?: Base): Promise<Report> {
   const addPast: AddPast = async (named, loaded) =>
     named.length === 0 ? named : (await import("../history/with-all-states.ts")).withAllStates(root, named, loaded);
   const linted = await lintTree(tree, { isPreview, addPast });
@@ -75,7 +78,7 @@ export async function runGate({ root, within, isPreview }: Target, tree: Tree, b
   if (!base) return { root, skills, scores, findings: shown(linted.findings), notes };
 
   const { reviewChange } = await import("./change/review-change.ts");
-  const review = await reviewChange(base, { tree, ...linted }, { root, within, shown, isPreview });
+  const review = await reviewChange(base, { tree, isNamed, ...linted }, { root, within, shown, isPreview });
   return { root, skills, scores, ...review, notes: [...notes, ...review.notes] };
 }
 

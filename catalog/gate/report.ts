@@ -11,6 +11,8 @@ import type { ChangeSummary } from "./change/summary.ts";
 export interface Report {
   /** The catalog's folder. */
   root: string;
+  /** Whether the user named that folder. */
+  isNamed?: boolean;
   /** The skills that were asked about, withheld ones included. */
   skills: Skill[];
   /** With a base, only those that the change causes. */

@@ -16,6 +16,8 @@ export interface Target {
   within: string;
   /** The root is a folder that the catalog around it leaves out. */
   isPreview?: boolean;
+  /** The user named the root itself, so its config's `tokenEnv` may be sent. */
+  isNamed?: boolean;
 }
 
 /** Finds the catalog around a folder or file. A SKILL.md stands for its skill, and a config for its catalog. */

@@ -9,23 +9,27 @@ import { SourceListError } from "../model/publishing/restricted-sources.ts";
 import { defaultScope } from "../model/scope.ts";
 import { withHome } from "./parse-spec.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "./source.ts";
+import { withoutTokenEnv } from "./source-token.ts";
 
 export type ScopedSpec = SourceSpec & Narrowing;
 type ListedSource = Config["sources"][number];
 
-/** The sources after the first: those that its config names, if it is a local one, and then the operator's. */
+/**
+ * The sources after the first: those that its config names, if it is a local one, and then the operator's.
+ * The folder that a command happens to run in may be anyone's, so only a named config's `tokenEnv` is sent.
+ */
 export function additionalSources(
-  first: Pick<OpenSource, "config" | "folder">,
+  first: Pick<OpenSource, "config" | "folder"> & { isNamed: boolean },
   named: readonly SourceSpec[],
   options: OpenOptions,
 ): ScopedSpec[] {
-  const { config, folder } = first;
+  const { config, folder, isNamed } = first;
   if (folder === undefined) warnOfIgnoredSources(config, options);
   const configured =
     folder === undefined
       ? []
       : (config?.sources ?? []).map((entry) => ({
-          ...specOf(entry, folder),
+          ...(isNamed ? specOf(entry, folder) : withoutTokenEnv(specOf(entry, folder))),
           include: entry.include,
           exclude: entry.exclude,
         }));

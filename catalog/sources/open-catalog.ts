@@ -17,7 +17,7 @@ export async function openCatalog(sources: readonly SourceSpec[], options: OpenO
 
 /** The same for a server, whose callers may see different sources. */
 export async function openViews(sources: readonly SourceSpec[], options: OpenOptions): Promise<CatalogViews> {
-  const [given = { location: "." }, ...named] = sources;
+  const [given = { location: ".", isDefault: true }, ...named] = sources;
   const spec = await resolvePage(given, options);
   const scopes = named.map(({ scope, location }) => scope ?? defaultScope(location));
   const opened = await openSource(spec, { ...options, scopes });
@@ -34,7 +34,7 @@ export async function openViews(sources: readonly SourceSpec[], options: OpenOpt
       snapshot: groups ? snapshot : withoutRestrictedSkills(snapshot, spec, restricted, options),
     };
   }
-  const listed = additionalSources(first, named, options);
+  const listed = additionalSources({ ...first, isNamed: !spec.isDefault }, named, options);
   const wanted = listed.filter(({ groups }) => !groups || options.opensRestricted);
   if (wanted.length < listed.length) {
     const count = counted(listed.length - wanted.length, "source");

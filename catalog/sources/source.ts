@@ -24,7 +24,7 @@ export interface SourceSpec {
   token?: string;
   /** Why it has no token although one is set, and what to do. Shown if the host refuses. */
   tokenAdvice?: string;
-  /** It is the current folder, because no source was named. */
+  /** It was found from the current folder, and nobody named it. */
   isDefault?: boolean;
   /** Picks the cached copy of a URL whose secrets are not at hand. */
   urlDigest?: string;

@@ -5,7 +5,7 @@ import { omissionsOfSkills } from "../../catalog/model/omissions.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { parseSpec } from "../../catalog/sources/parse-spec.ts";
 import type { OpenOptions, SourceSpec } from "../../catalog/sources/source.ts";
-import { withoutTokenEnv, withSourceToken } from "../../catalog/sources/source-token.ts";
+import { withSourceToken } from "../../catalog/sources/source-token.ts";
 import { clearProgress, showProgress, warn } from "./terminal.ts";
 
 export interface SourceFlags {
@@ -26,17 +26,17 @@ export async function enterProject({ project }: { project?: boolean }): Promise<
   if (project) process.chdir((await import("../../catalog/install/target.ts")).findTarget().root);
 }
 
-/** Opens the named sources, with progress and warnings on stderr. */
 export async function openNamed(
   locations: readonly string[] | undefined,
   flags: SourceFlags,
   options: OpenOptions = {},
 ): Promise<Catalog> {
-  const reporting = { history: flags.history, onWarning: warn, onProgress: showProgress, ...options };
-  const specs = namedSources(locations, flags);
-  // An agent may list, search or load in whichever project it works in, and that may be anyone's.
-  const checkSpec = specs[0]?.isDefault && !options.publishing ? withoutTokenEnv : undefined;
-  const catalog = await openCatalog(specs, { ...reporting, checkSpec });
+  return openReporting(namedSources(locations, flags), { history: flags.history, ...options });
+}
+
+/** Opens sources with progress and warnings on stderr. */
+export async function openReporting(sources: readonly SourceSpec[], options: OpenOptions): Promise<Catalog> {
+  const catalog = await openCatalog(sources, { onWarning: warn, onProgress: showProgress, ...options });
   clearProgress();
   return catalog;
 }

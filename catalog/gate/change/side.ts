@@ -15,6 +15,8 @@ import type { Tree } from "../../tree/tree.ts";
 /** A catalog before or after a change, linted. */
 export interface Side extends LintResult {
   tree: Tree;
+  /** Whether the user named its folder. */
+  isNamed?: boolean;
 }
 
 /** A change may be the one that fixes the config, so a broken one in the past counts as none. */

@@ -21,7 +21,8 @@ export interface SourcePair {
 }
 
 export async function pairSources(root: string, base: Base, past: Side, present: Side): Promise<SourcePair[]> {
-  const specsOf = ({ config }: Side) => additionalSources({ config, folder: root }, [], {});
+  const { isNamed = false } = present;
+  const specsOf = ({ config }: Side) => additionalSources({ config, folder: root, isNamed }, [], {});
   const [old, fresh] = [orNone(() => specsOf(past)), specsOf(present)];
   const pairs: SourcePair[] = [];
   for (const [index, after] of fresh.entries()) {

@@ -116,7 +116,13 @@ async function openAsWritten(locations: string[], flags: Flags): Promise<OpenedS
   warnOfUnavailable(catalog);
   const config = join(catalog.folders[0] ?? "", CONFIG_FILE);
   const additional = catalog.folders[0] && existsSync(config) ? parseConfig(readFileSync(config)).sources : [];
-  return { specs, catalog, history, tokenVariables: additional.flatMap(({ tokenEnv }) => tokenEnv ?? []) };
+  const tokenVariables = additional.flatMap(({ tokenEnv }) => tokenEnv ?? []);
+  // The agent's settings will name the folder, and its server would then send them.
+  if (named[0]?.isDefault && tokenVariables.length > 0) {
+    const problem = `The config in this folder would have your agent send ${oneLine(tokenVariables.join(" and "))} to its sources.`;
+    throw new UsageError(problem, "If you trust it, name the folder: skillquay connect .");
+  }
+  return { specs, catalog, history, tokenVariables };
 }
 
 function report(outcomes: AgentOutcome[], { dryRun, remove, global }: Flags): void {

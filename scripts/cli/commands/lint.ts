@@ -30,7 +30,7 @@ const listing = (flag: string, purpose: string) =>
 
 export const command = new Command("lint")
   .description("check skills, or a change to them")
-  .argument("[path]", "a catalog, a folder or skill in one, a SKILL.md, or a source's URL", ".")
+  .argument("[path]", "a catalog, a folder or skill in one, a SKILL.md, or a source's URL (default: .)")
   .option("--base <ref>", "fail only on what has changed since this branch, tag or commit")
   .addOption(new Option("--sources", "also fetch the additional sources, and list their findings").conflicts("base"))
   .option("--fix", "first fix what has one right answer")
@@ -40,10 +40,11 @@ export const command = new Command("lint")
     listing("--suggest-requires", "print a requires line for each skill that mentions others").conflicts("listShared"),
   )
   .addOption(formatOption(...(Object.keys(formats) as [Format])))
-  .action(async (path: string, flags: Flags) => {
+  .action(async (typed: string | undefined, flags: Flags) => {
+    const path = typed ?? ".";
     if (flags.listShared) return (await import("../list-needs.ts")).listShared(path);
     if (flags.suggestRequires) return (await import("../list-needs.ts")).listRequires(path);
-    const report = await lint(path, flags).catch(async (error: unknown) => {
+    const report = await lint(path, { ...flags, isDefault: typed === undefined }).catch(async (error: unknown) => {
       if (flags.format === "github") print((await formats.github()).renderFailure(error));
       throw error;
     });
@@ -55,17 +56,18 @@ export const command = new Command("lint")
     if (fails(report, flags)) process.exitCode = 1;
   });
 
-async function lint(path: string, flags: Flags): Promise<Report> {
+async function lint(path: string, flags: Flags & { isDefault: boolean }): Promise<Report> {
   // A URL, a manifest or FOLDER#REF is not files on disk, and is opened as any command opens a source.
   const isRemote = existsSync(path) ? basename(path) === MANIFEST_FILE : isUrl(path) || path.includes("#");
   if (isRemote && (flags.base !== undefined || flags.fix)) {
     throw new UsageError("--base and --fix need a folder.", "Clone the source first.");
   }
-  const own = isRemote ? undefined : await lintPath(path, { base: flags.base, prepare: flags.fix ? fix : undefined });
+  const own = isRemote ? undefined : await lintPath(path, { ...flags, prepare: flags.fix ? fix : undefined });
   if (own && !flags.sources) return own;
-  const { openNamed } = await import("../sources.ts");
+  const { namedSources, openReporting } = await import("../sources.ts");
   const { reportOnCatalog } = await import("../../../catalog/gate/sources/published-findings.ts");
-  return reportOnCatalog(await openNamed([own?.root ?? path], {}, { publishing: true }), own);
+  const sources = own ? [{ location: own.root, isDefault: !own.isNamed }] : namedSources([path]);
+  return reportOnCatalog(await openReporting(sources, { publishing: true }), own);
 }
 
 async function fix({ root, within, isPreview }: Target): Promise<void> {

@@ -3,7 +3,6 @@ import { describeError, UsageError } from "../../../catalog/base/errors.ts";
 import { counted, oneLine } from "../../../catalog/base/text.ts";
 import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
-import { withoutTokenEnv } from "../../../catalog/sources/source-token.ts";
 import { checkExposure, type Log, linkSecretsIn, tokensIn } from "../../../mcp/http/options.ts";
 import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
 import { historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
@@ -122,10 +121,7 @@ async function follow(sources: string[], flags: Flags, onWarning: Warn): Promise
     opensRestricted: Boolean(flags.oidcIssuer),
     onWarning,
   };
-  const specs = namedSources(sources, flags);
-  // An agent starts a stdio server in whichever project it works in, and that may be anyone's.
-  const checkSpec = !flags.http && specs[0]?.isDefault ? withoutTokenEnv : undefined;
-  const live = await LiveCatalog.start(specs, { ...options, checkSpec });
+  const live = await LiveCatalog.start(namedSources(sources, flags), options);
   let warned = new Set<string>();
   const report = (catalog: Catalog) => {
     const warnings = new Set<string>();
