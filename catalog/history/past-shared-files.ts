@@ -9,8 +9,11 @@ import { pluginFormatOf } from "../model/plugins/file-names.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
 import { inPlugin, Plugins } from "../read/plugins/plugins.ts";
 import { PublishedTree } from "../read/publishing/published-tree.ts";
+import { isNamedByVariable } from "../read/shared/check-references.ts";
+import { isSharedByPlugin } from "../read/shared/locate.ts";
 import { isSearched, sharedFoldersOf } from "../read/shared/settings.ts";
 import { shareFiles, withShare } from "../read/shared/share.ts";
+import type { SkillRecord } from "../read/skill-record.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { PastRules } from "./past-rules.ts";
 import type { Checks, PastRelease } from "./read-releases.ts";
@@ -42,6 +45,7 @@ export async function withPastSharedFiles(
     const paths = hasShared ? everyPath : [];
     const [tree] = (await timeline.treesAt([{ time, paths }])) as [Tree];
     const published = new PublishedTree(tree, pastRules.checkOutside(time));
+    published.repositoryRoots = present.published.repositoryRoots;
     const plugins = await Plugins.read(published);
     const config = pastRules.configAt(time) ?? present.config;
     const today = new Map(group.map((past) => [past.record, releases.get(past) as Skill]));
@@ -53,7 +57,7 @@ export async function withPastSharedFiles(
       sharedFolders: sharedFoldersOf(config),
       allows(record, { path, real, owner }) {
         const pluginRoot = plugins.holding(record.release.path)[0]?.path;
-        const isStillShared = (at: string) => isSharedToday(at, pluginRoot, today.get(record), present);
+        const isStillShared = (at: string) => isSharedToday(at, record, pluginRoot, today.get(record), present);
         const isOwnerServed =
           owner === undefined || (isSearched(owner, config, published) && isSkillToday(owner, present));
         return isOwnerServed && isStillShared(path) && isStillShared(real);
@@ -69,15 +73,23 @@ export async function withPastSharedFiles(
 }
 
 /** Whether the skill could carry a file at this path today. The path follows a plugin that has moved. */
-function isSharedToday(path: string, pluginRoot: string | undefined, skill: Skill | undefined, present: Present) {
+function isSharedToday(
+  path: string,
+  past: SkillRecord,
+  pluginRoot: string | undefined,
+  skill: Skill | undefined,
+  present: Present,
+) {
   const { config, rules, published } = present;
   const isPublishable = (at: string) => published.fileAt(at) || !(rules.whyPathIsHidden(at) ?? rules.isIgnored(at, ""));
   if (!isPublishable(path)) return false;
   if (sharedFoldersOf(config).some((folder) => isWithin(path, folder))) return true;
   const rootToday = skill?.plugin?.path;
   if (pluginRoot === undefined || rootToday === undefined || !isWithin(path, pluginRoot)) return false;
-  if (isWithin(path, rootToday)) return true;
   const moved = joinPath(rootToday, pathBelow(path, pluginRoot));
+  const plugin = { published, pluginRoot: rootToday, isRootPlugin: published.repositoryRoots.includes(rootToday) };
+  if (!isSharedByPlugin(moved, plugin) && !isNamedByVariable(path, past, pluginRoot)) return false;
+  if (isWithin(path, rootToday)) return Boolean(isPublishable(moved));
   // A plugin that was the whole repository has either moved or shrunk. Only a file that went with it shows which.
   return published.namesIn(pluginRoot) ? Boolean(published.fileAt(moved)) : Boolean(isPublishable(moved));
 }

@@ -21,7 +21,9 @@ export function deadReferencesOf(skill: OpenSkill, layout: LayoutPaths, rules: r
   return (record.naming ?? []).flatMap((naming) => {
     const file = joinPath(folder, naming.path);
     const around = { published, file, skillFolder: folder, pluginRoot, sharedFolders };
-    const located = naming.references.map((reference) => ({ reference, destination: locate(reference, around) }));
+    const located = naming.references.flatMap((reference) =>
+      locate(reference, around).map((destination) => ({ reference, destination })),
+    );
     return checkReferences({ ...naming, path: file }, located, { skill: record, pluginRoot }, published, rules);
   });
 }

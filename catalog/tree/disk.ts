@@ -31,6 +31,7 @@ export async function listFolder(root: string): Promise<Tree> {
   const ignoreFiles = index
     ? []
     : ignoreFilesAmong(tree.ruleFiles.toReversed(), tree).map((list) => list.sparing(tree.folder));
+  const checkouts = index ? [] : [""];
   const pending: Folder[] = [{ absolute: root, path: "", index, indexPath: "", ignoreFiles }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { absolute, path } = next;
@@ -38,6 +39,7 @@ export async function listFolder(root: string): Promise<Tree> {
     const names = entries.map(({ name }) => name);
     const ruleFiles = ruleFilesIn(absolute, path, names);
     const own = path !== "" && names.includes(".git") ? await enterCheckout(next) : next;
+    if (own !== next) checkouts.push(path);
     const lists = attempt(tree, path, () => (own.index ? [] : ignoreFilesAmong(ruleFiles, tree)));
     if (!lists) continue;
     const folder = { ...own, ignoreFiles: [...own.ignoreFiles, ...lists] };
@@ -51,7 +53,7 @@ export async function listFolder(root: string): Promise<Tree> {
   }
   const listed = new Set(tree.ruleFiles.length > 0 ? [...tree.files, ...tree.links].map(({ path }) => path) : []);
   // A receipt counts wherever it is, so it stays.
-  return { ...tree, ruleFiles: tree.ruleFiles.filter(({ path }) => !listed.has(path) || !isRuleFile(path)) };
+  return { ...tree, checkouts, ruleFiles: tree.ruleFiles.filter(({ path }) => !listed.has(path) || !isRuleFile(path)) };
 }
 
 /** A `.git` that git does not take for a repository, as in a copy of a work tree, changes nothing. */

@@ -28,6 +28,8 @@ export interface Tree {
   /** Rule files that govern it but are not among its files: those above it (`../`), and those that git ignores. */
   ruleFiles: TreeFile[];
   submodules: string[];
+  /** On disk: the checkouts inside it. With no checkout around it, its root too, which may be a copy of one. */
+  checkouts?: string[];
   unreadable: { path: string; reason: string }[];
 }
 

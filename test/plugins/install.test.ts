@@ -58,7 +58,7 @@ test("install writes only the skill's folder and names the rest, and update show
     ...skill("skills/a", "[Settings](../../settings.json) [B](../b/SKILL.md) [Gone](../../gone.md)"),
     ...skill("skills/b"),
     "settings.json": "{}",
-    "skillquay.yaml": "repository: https://git.example/acme/kit.git",
+    "skillquay.yaml": "repository: https://git.example/acme/kit.git\nshared: [settings.json]",
   });
   const from = urlOf(source);
   const project = projectOf();

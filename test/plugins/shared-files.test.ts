@@ -39,7 +39,12 @@ test.each([
 
 test.each([
   ["run.sh", '. "$(dirname "$0")/../../../lib/util.js"'],
-  ["run.sh", 'ROOT=$(cd ../../.. && pwd)\nnode "$ROOT/lib/util.js"'],
+  ["run.sh", 'ROOT=$(cd "$(dirname "$0")/../../.." >/dev/null && pwd)\nnode "$ROOT/lib/util.js"'],
+  ["run.sh", 'DIR="${BASH_SOURCE%/*}"\nTOP="$DIR/../.."\n. "${TOP}"/../lib/util.js'],
+  ["run.sh", 'node "$(cd "$(dirname "$0")/../../.." && pwd)/lib/util.js"'],
+  ["run.sh", 'KIT="${CLAUDE_PLUGIN_ROOT:-..}"\nnode "$KIT/lib/util.js"'],
+  ["run.py", 'HERE = os.path.dirname(os.path.abspath(__file__))\nos.path.join(HERE, "../../../lib/util.js")'],
+  ["run.py", 'ROOT = Path(__file__).parents[2]\nROOT.parent / "lib" / "util.js"'],
   ["run.js", 'require("../../../lib/util")'],
   ["run.js", 'join(__dirname, "..", "..", "..", "lib", "util.js")'],
   ["run.py", 'Path(__file__).resolve().parents[3] / "lib" / "util.js"'],
@@ -48,6 +53,20 @@ test.each([
 ])("the script %s with %j carries what it names", async (name, text) => {
   const files = { ...skill("kit/skills/a"), [`kit/skills/a/scripts/${name}`]: text };
   expect(await carriedBy(files)).toEqual(["kit/lib/util.js"]);
+});
+
+test.each([
+  ["run.sh", 'cat "$PROJECT_ROOT/tools/guide.md" "${REPO}"/lib/util.js $APP/../../../lib/util.js'],
+  ["run.sh", 'cat "$(pwd)/tools/guide.md" $(git rev-parse --show-toplevel)/lib/util.js'],
+  ["run.sh", 'ROOT=$(cd ../../.. && pwd)\nnode "$ROOT/lib/util.js"'],
+  ["run.sh", 'ROOT="${1:-$(dirname "$0")/../../..}"\nnode "$ROOT/lib/util.js"'],
+  ["run.bat", "type %CD%/tools/guide.md"],
+  ["run.js", 'join(process.cwd(), "tools/guide.md"); read(`${root}/lib/util.js`)'],
+  ["run.py", 'PROJECT_ROOT / "tools/guide.md"; Path.cwd().parent.parent.parent / "lib"; f"{repo}/lib/util.js"'],
+  ["run.py", "from tools import helper\nimport tools.index"],
+  ["notes.md", "Read `$PROJECT_ROOT/../../tools/guide.md`."],
+])("in %s, %j means the user's project", async (name, text) => {
+  expect(await carriedBy({ ...skill("kit/skills/a"), [`kit/skills/a/scripts/${name}`]: text })).toEqual([]);
 });
 
 test("a path that is said to be in a sibling skill is carried from there", async () => {

@@ -19,6 +19,8 @@ export class PublishedTree {
   /** The files that are unsafe to publish, and why. Unlike other hidden files, each gets a finding. */
   readonly heldBack = new Map<string, string>();
   readonly submodules: string[];
+  /** The folders that are the top of a repository. */
+  repositoryRoots: string[];
   readonly unreadable: Tree["unreadable"];
   /** Configs and locks that cannot be parsed, so that all that they may hide is hidden. */
   readonly brokenRuleFiles: Tree["unreadable"] = [];
@@ -43,6 +45,7 @@ export class PublishedTree {
       if (admit(path)) this.links.set(path, target);
     }
     this.submodules = tree.submodules.filter((path) => !whyHidden(`${path}/`));
+    this.repositoryRoots = [...(tree.folder === "" ? [""] : []), ...tree.submodules, ...(tree.checkouts ?? [])];
     const reason = `it is nested past the limit of ${limits.nesting} folders`;
     const unreadable = [...tree.unreadable, ...Array.from(tooDeep, (path) => ({ path, reason }))];
     this.unreadable = unreadable.filter(({ path }) => path === "" || !(whyHidden(path) ?? whyHidden(`${path}/`)));

@@ -1,5 +1,5 @@
 import type { Finding } from "../../../schema/finding.ts";
-import { baseName, isWithin, joinPath, pathBelow } from "../../base/paths.ts";
+import { baseName, cleanPath, isWithin, joinPath, pathBelow } from "../../base/paths.ts";
 import { requiredNameOf } from "../../model/requirements.ts";
 import { runRules } from "../lint-rules/run-rules.ts";
 import type { SkillRule } from "../lint-rules/skill-rule.ts";
@@ -21,6 +21,8 @@ export interface DeadReference {
   destination: Exclude<Destination, { status: "found" }>;
   skill: SkillRecord;
   isInPlugin: boolean;
+  /** Its plugin is at the top of a repository, and has the file, but not in a folder that it shares. */
+  isInApplication: boolean;
 }
 
 /** Paths in templates and samples are meant for where they will be copied to, and a README's are for people. */
@@ -30,18 +32,28 @@ const NOT_FOR_AGENTS = /(^|\/)(assets|readme|changelog|contributing)\b|template|
 export function checkReferences(
   { path, sourcePath }: NamingFile,
   located: readonly Located[],
-  { skill, pluginRoot }: { skill: SkillRecord; pluginRoot?: string },
+  { skill, pluginRoot, isRootPlugin = false }: { skill: SkillRecord; pluginRoot?: string; isRootPlugin?: boolean },
   published: PublishedTree,
   rules: readonly SkillRule[],
 ): Finding[] {
   const inSkill = isWithin(path, skill.path) ? pathBelow(path, skill.path) : baseName(path);
-  if (inSkill !== skill.release.entry && NOT_FOR_AGENTS.test(inSkill)) return [];
-  const dead = located.flatMap(({ reference, destination }): DeadReference | [] =>
-    destination.status === "found" || isInRequiredSkill(destination, skill, published)
-      ? []
-      : { reference, file: sourcePath, destination, skill, isInPlugin: pluginRoot !== undefined },
-  );
+  const isForAgents = inSkill === skill.release.entry || !NOT_FOR_AGENTS.test(inSkill);
+  const dead = located.flatMap(({ reference, destination }): DeadReference | [] => {
+    if (destination.status === "found" || isInRequiredSkill(destination, skill, published)) return [];
+    const isInApplication = isRootPlugin && destination.status === "outside" && destination.shared !== undefined;
+    const { path: target = "" } = destination;
+    const comesAnyway = isInApplication && published.files.has(target) && isNamedByVariable(target, skill, pluginRoot);
+    if (comesAnyway || !(isForAgents || isInApplication)) return [];
+    return { reference, file: sourcePath, destination, skill, isInPlugin: pluginRoot !== undefined, isInApplication };
+  });
   return runRules(rules, "deadReference", dead);
+}
+
+/** Whether one of the skill's own files names this very path after a plugin-root variable. */
+export function isNamedByVariable(path: string, { naming = [] }: SkillRecord, pluginRoot = ""): boolean {
+  const isIt = (named: Reference) =>
+    named.variable === "plugin" && joinPath(pluginRoot, cleanPath(named.path)) === path;
+  return naming.some(({ references }) => references.some(isIt));
 }
 
 /** A required skill comes along whole, plugin or no plugin. */

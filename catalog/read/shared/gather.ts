@@ -61,6 +61,7 @@ interface Followed {
 interface Walk extends Gathered {
   skill: SkillRecord;
   pluginRoot?: string;
+  isRootPlugin: boolean;
   pending: Step[];
   seen: Set<string>;
   bytes: number;
@@ -105,13 +106,23 @@ export class Gatherer {
       const { path, archive, release, naming = [] } = skill;
       const pluginRoot = plugins.holding(release.path)[0]?.path;
       const bytes = totalSize(release.files);
-      const walk: Walk = { skill, pluginRoot, bytes, files: [], findings: [], pending: [], seen: new Set() };
+      const isRootPlugin = pluginRoot !== undefined && published.repositoryRoots.includes(pluginRoot);
+      const walk: Walk = {
+        skill,
+        pluginRoot,
+        isRootPlugin,
+        bytes,
+        files: [],
+        findings: [],
+        pending: [],
+        seen: new Set(),
+      };
       const follow = () => naming.map((file) => this.#follow(walk, { ...file, path: joinPath(path, file.path) }, path));
       if (cacheAs) memo.startItem(path);
       // A path that it names may be the secret for which it is withheld.
       const followed = skill.findings.some(isWithholding)
         ? follow()
-        : await memo.get([path, archive, release.digest, pluginRoot], follow);
+        : await memo.get([path, archive, release.digest, pluginRoot, isRootPlugin], follow);
       for (const each of followed) this.#queue(walk, each, false);
       walks.push(walk);
     }
@@ -170,13 +181,18 @@ export class Gatherer {
     }
   }
 
-  #locate({ path, references }: NamingFile, skillFolder: string | undefined, { skill, pluginRoot }: Walk): Located[] {
+  #locate(
+    { path, references }: NamingFile,
+    skillFolder: string | undefined,
+    { skill, pluginRoot, isRootPlugin }: Walk,
+  ): Located[] {
     const { published } = this.#context;
     const sharedFolders = skill.archive ? [] : this.#context.sharedFolders;
-    const around = { published, file: path, skillFolder, pluginRoot, sharedFolders };
+    const around = { published, file: path, skillFolder, pluginRoot, isRootPlugin, sharedFolders };
     const isAlone = pluginRoot === undefined && sharedFolders.length === 0;
     const relevant = isAlone ? references.filter((reference) => !isProjectPath(reference)) : references;
-    const locateAll = () => relevant.map((reference) => ({ reference, destination: locate(reference, around) }));
+    const locateAll = () =>
+      relevant.flatMap((reference) => locate(reference, around).map((destination) => ({ reference, destination })));
     if (skillFolder === skill.path) return locateAll();
     const key = JSON.stringify([path, pluginRoot]);
     const located = this.#located.get(key) ?? locateAll();
@@ -203,7 +219,7 @@ export class Gatherer {
 
 /** With no plugin or shared folder for it to lead into, a bare path in code is one in the user's project. */
 function isProjectPath({ form, variable, path }: Reference): boolean {
-  return form === "code" && (variable === undefined || variable === "unknown") && !climbs(path);
+  return form === "code" && (variable === undefined || variable === "script") && !climbs(path);
 }
 
 /** Takes the walk's next steps of one kind, one for each file. */

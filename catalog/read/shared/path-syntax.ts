@@ -1,5 +1,5 @@
 // The ways in which a text names a file.
-import { PLUGIN_ROOT_VARIABLE } from "../../model/plugins/file-names.ts";
+import { type Prefix, prefixesIn } from "./prefixes.ts";
 
 export interface WrittenPath {
   offset: number;
@@ -7,8 +7,8 @@ export interface WrittenPath {
   written: string;
   /** Without its variable, escapes or anchor. */
   path: string;
-  /** The variable before it, if any. Of one that is neither the plugin's folder nor the skill's, nothing is known. */
-  variable?: "plugin" | "skill" | "unknown";
+  /** The folder that it counts from, if a variable or an import says so. */
+  variable?: Prefix["variable"];
 }
 
 const NOT_LOCAL = String.raw`(?![a-zA-Z][\w+.-]{1,20}:|[#/~])`;
@@ -45,11 +45,11 @@ const NAME = String.raw`[\w.@+\-\u00c0-\u1fff\u3040-\ud7ff]`;
 const FROM_FIRST_SLASH = new RegExp(`/(?:${NAME}|/){0,500}`, "g");
 const VARIABLE = String.raw`(?:\$\{\w{1,60}(?:[:%#][^}\n]{0,80})?\}|\$(?:env:)?\w{1,60}|\{\w{1,60}\}|%\w{1,60}%|\)"?\)?)"?`;
 const BEFORE_SLASH = new RegExp(`(?<=(${VARIABLE})|(${NAME}{1,200}))`, "y");
-const SKILL_VARIABLE = /SKILL_?(DIR|ROOT|PATH)|baseDir/i;
 const STARTS_PLACEHOLDER = /[{<*$[]/;
 
 /** Whatever has a slash in it and is neither absolute nor a URL. Slashes are few, so the search starts from them. */
 export function* slashedPathsIn(text: string): Generator<WrittenPath> {
+  const prefixOf = prefixesIn(text);
   for (const { 0: rest, index } of text.matchAll(FROM_FIRST_SLASH)) {
     BEFORE_SLASH.lastIndex = index;
     const [, variable, first = ""] = BEFORE_SLASH.exec(text) ?? [];
@@ -57,45 +57,53 @@ export function* slashedPathsIn(text: string): Generator<WrittenPath> {
     // `templates/{name}.md` names a folder, and a full stop may end the sentence.
     const isCut = STARTS_PLACEHOLDER.test(text.charAt(index + rest.length));
     const tail = isCut ? rest.slice(0, rest.lastIndexOf("/") + 1) : rest.replace(/(?<=[^./]|\/(?=\.$))\.+$/, "");
-    const head = variable ?? first;
-    // Claude Code reads the file in `@../notes.md`.
-    const path = variable ? tail.slice(1) : (first.startsWith("@.") ? first.slice(1) : first) + tail;
-    yield {
-      offset: index - head.length,
-      written: head + tail,
-      path,
-      variable: variable ? kindOf(variable) : undefined,
-    };
+    if (variable) {
+      const head = variable.startsWith(")") ? substitutionBefore(text, index) : variable;
+      yield* after(prefixOf(head), { offset: index - head.length, written: head + tail, path: tail.slice(1) });
+    } else {
+      // Claude Code reads the file in `@../notes.md`.
+      yield { offset: index - first.length, written: first + tail, path: first.replace(/^@(?=\.)/, "") + tail };
+    }
   }
 }
 
-function kindOf(variable: string): WrittenPath["variable"] {
-  if (PLUGIN_ROOT_VARIABLE.test(variable)) return "plugin";
-  return SKILL_VARIABLE.test(variable) ? "skill" : "unknown";
+function after(prefix: Prefix | undefined, found: WrittenPath): WrittenPath[] {
+  if (!prefix || prefix.up < 0) return [];
+  return [{ ...found, path: "../".repeat(prefix.up) + found.path, variable: prefix.variable }];
+}
+
+const MAX_EXPRESSION = 200;
+
+/** The `$(…)` that ends at an offset, or "". */
+function substitutionBefore(text: string, end: number): string {
+  let depth = 0;
+  for (let at = end - 1; at > Math.max(0, end - MAX_EXPRESSION); at--) {
+    if (text[at] === ")") depth++;
+    if (text[at] === "(" && --depth === 0) return text[at - 1] === "$" ? text.slice(at - 1, end) : "";
+  }
+  return "";
 }
 
 const PART = String.raw`["'][\w./-]{1,100}["']`;
 const PARENTS = String.raw`(?:\.parent\b){1,9}|\.parents\[\d\]`;
 const JOINED = new RegExp(
-  String.raw`(${PARENTS}|\b(?:[A-Z_]{0,30}(?:ROOT|DIR|HERE)|__dirname|__file__\){1,4}|[A-Z_]{0,10}PLUGIN_ROOT["'][\])]\)?))((?: ?[,/]\s{0,40}${PART}){1,20})`,
+  String.raw`(${PARENTS}|cwd\(\)|\b(?:[A-Z_]{0,30}(?:ROOT|DIR|HERE)|__dirname|__file__\){1,4}|[A-Z_]{0,10}PLUGIN_ROOT["'][\])]\)?))((?: ?[,/]\s{0,40}${PART}){1,20})`,
   "g",
 );
 
-/** `join(__dirname, "..", "lib")` and `Path(__file__).parent.parent / "lib"`. */
+/** The paths in Python or JavaScript, with `join(__dirname, "..", "lib")` and `Path(__file__).parent / "lib"`. */
 export function* joinedPathsIn(text: string): Generator<WrittenPath> {
+  const prefixOf = prefixesIn(text);
+  // The parts of a joined path are no paths of their own.
+  yield* slashedPathsIn(text.replace(JOINED, (_, start: string, parts: string) => start + parts.replace(/\//g, " ")));
   for (const { 0: written, 1: start = "", 2: parts = "", index: offset } of text.matchAll(JOINED)) {
-    const names = Array.from(parts.matchAll(/["'](.+?)["']/g), ([, name]) => name);
-    const path = "../".repeat(stepsUp(start, text.slice(Math.max(0, offset - 40), offset))) + names.join("/");
-    yield { offset, written, path, variable: kindOf(start) };
+    const calls = text
+      .slice(Math.max(0, offset - MAX_EXPRESSION), offset)
+      .split(/[^\w.()]/)
+      .at(-1);
+    const path = Array.from(parts.matchAll(/["'](.+?)["']/g), ([, name]) => name).join("/");
+    yield* after(prefixOf(calls + start), { offset, written, path });
   }
-}
-
-/** From the script's own folder, which is the first parent of `__file__`. */
-function stepsUp(start: string, before: string): number {
-  if (start.startsWith("__file__")) return Math.max(0, (before.match(/dirname/g)?.length ?? 0) - 1);
-  if (!start.startsWith(".parent")) return 0;
-  const parents = start.startsWith(".parents") ? Number(start.at(-2)) + 1 : start.split(".").length - 1;
-  return before.includes("__file__") ? parents - 1 : parents;
 }
 
 const PYTHON_IMPORT =
@@ -108,7 +116,7 @@ export function* pythonImportsIn(text: string): Generator<WrittenPath> {
     for (let length = 1; length <= parts.length; length++) {
       const module = "../".repeat(Math.max(0, dots.length - 1)) + parts.slice(0, length).join("/");
       for (const path of [`${module}.py`, `${module}/__init__.py`]) {
-        yield { offset: index, written: written.trim(), path, variable: "unknown" };
+        yield { offset: index, written: written.trim(), path, variable: "script" };
       }
     }
   }

@@ -90,8 +90,7 @@ function namesAround(text: string, offset: number): string[] {
 
 function* inCode({ path, text }: OpenFile): Found {
   const all = [
-    slashedPathsIn(text),
-    SCRIPT_WITH_JOINS.test(path) ? joinedPathsIn(text) : [],
+    SCRIPT_WITH_JOINS.test(path) ? joinedPathsIn(text) : slashedPathsIn(text),
     path.endsWith(".py") ? pythonImportsIn(text) : [],
   ];
   for (const paths of all) {

@@ -67,6 +67,6 @@ export const brokenLink = defineRule("deadReference", {
 export function isMeantAsFile({ form, path, variable }: Reference): boolean {
   if (form === "link") return true;
   if (STAND_IN.test(path) || !HAS_EXTENSION.test(path)) return false;
-  if (variable) return variable !== "unknown";
+  if (variable) return variable !== "script";
   return form === "inline code" && (climbs(path) || SKILL_FOLDER.test(path));
 }

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
+import { withoutSecrets } from "../../../model/secret-patterns.ts";
 import { inPlugin, skillText, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import { climbs } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
@@ -14,7 +15,9 @@ export const escapingLink = defineRule("deadReference", {
   summary: "A skill names a file outside its folder that is not published with it.",
   explanation:
     "A file outside a skill's folder travels with the skill only if it is in the skill's plugin, in a `shared` " +
-    "folder of the config, or in a skill that it requires. Any other path works in the repository and nowhere else.",
+    "folder of the config, or in a skill that it requires. Any other path works in the repository and nowhere else. " +
+    "A plugin at the top of a repository shares only its usual folders, such as `scripts` and `tools`, and the " +
+    "single files that a skill names after `${CLAUDE_PLUGIN_ROOT}`.",
   examples: () => ({
     fires: [
       STYLE_LINK,
@@ -32,11 +35,11 @@ export const escapingLink = defineRule("deadReference", {
       "```sh\ngit worktree add ../hotfix\n```",
     ],
   }),
-  *check({ reference, destination, isInPlugin, file }) {
+  *check({ reference, destination, isInPlugin, isInApplication, file }) {
     const { written, form, path, variable, line, column } = reference;
     if (destination.status !== "outside") return;
     const namesRealFile = destination.path !== undefined && climbs(path) && /[^./]/.test(path);
-    if (!namesRealFile && !isMeantAsFile(reference)) return;
+    if (!isInApplication && !namesRealFile && !isMeantAsFile(reference)) return;
     if (variable === "plugin" && !isInPlugin) {
       const message = `${quote(written)} starts in a plugin's folder, but this skill is in no plugin.`;
       const hint = "Give the plugin a .claude-plugin/plugin.json, or use a relative path.";
@@ -44,12 +47,23 @@ export const escapingLink = defineRule("deadReference", {
       return;
     }
     const subject = form === "link" ? "The link to" : "The path";
+    const problem = isInApplication
+      ? "leads to a part of the repository that its plugin does not share"
+      : `leaves the skill's ${isInPlugin ? "plugin" : "folder"}`;
+    const setting = destination.shared ? `shared: [${destination.shared.map(asYaml).join(", ")}]` : undefined;
+    const toShare = setting ? `put "${setting}"` : 'add its folder to "shared"';
+    const otherwise = isInApplication
+      ? "If it is the user's own file that is meant, write its path from the top of their project."
+      : "If it is another skill's, add that skill to metadata.requires.";
     yield {
       file,
       line,
       column,
-      message: `${subject} ${quote(written)} leaves the skill's ${isInPlugin ? "plugin" : "folder"}, so agents cannot follow it.`,
-      hint: 'To publish the file with the skill, add its folder to "shared" in skillquay.yaml. If it is another skill\'s, add that skill to metadata.requires.',
+      message: `${subject} ${quote(written)} ${problem}, so agents cannot follow it.`,
+      hint: `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`,
     };
   },
 });
+
+const asYaml = (path: string) =>
+  /^[a-z_.][\w./-]*$/i.test(path) ? withoutSecrets(path) : JSON.stringify(withoutSecrets(path));

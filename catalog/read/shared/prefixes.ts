@@ -1,0 +1,48 @@
+// Which folder the variable or expression before a path stands for.
+import { PLUGIN_ROOT_VARIABLE } from "../../model/plugins/file-names.ts";
+
+/** `up` folders above the plugin's folder, the skill's, or that of the script itself. */
+export interface Prefix {
+  variable: "plugin" | "skill" | "script";
+  up: number;
+}
+
+const SKILL_VARIABLE = /SKILL_?(DIR|ROOT|PATH)|baseDir/i;
+const SCRIPT_FOLDER = /\b(__dirname|import\.meta\.dirname|PSScriptRoot|SCRIPT_?DIR)\b/i;
+const SCRIPT_FILE = /\$\{?0\b|\b(BASH_SOURCE|__file__|__filename|import\.meta\.url)\b/;
+const STEP_UP = /(?<!meta\.)\bdirname\b|\.parent\b|\.parents\[(\d)\]|\.\.|%\/\*|Split-Path/g;
+/** An expression that goes down into a named folder, or that asks git for one. */
+const LEADS_ELSEWHERE = /(?!\/dev\/|\/null)\/ ?["']?\w|, ?["']\w|rev-parse/;
+const ASSIGNMENT = /^[ \t]{0,40}(?:(?:export|local|readonly|const|let|var) )?\$?(\w{1,60})(?:: \w+)? ?= ?(.{1,200})$/gm;
+
+/**
+ * Reads the prefixes of one text, following the variables that it sets. Any other prefix, such as `$PROJECT_ROOT` or
+ * `$(pwd)`, gives undefined: it means the user's own project.
+ */
+export function prefixesIn(text: string): (expression: string) => Prefix | undefined {
+  let assigned: Map<string, Prefix | undefined> | undefined;
+
+  function startOf(expression: string): Prefix | undefined {
+    if (PLUGIN_ROOT_VARIABLE.test(expression)) return { variable: "plugin", up: 0 };
+    if (SKILL_VARIABLE.test(expression)) return { variable: "skill", up: 0 };
+    if (SCRIPT_FOLDER.test(expression)) return { variable: "script", up: 0 };
+    if (SCRIPT_FILE.test(expression)) return { variable: "script", up: -1 };
+    if (!assigned) {
+      assigned = new Map();
+      for (const [, name = "", value = ""] of text.matchAll(ASSIGNMENT)) {
+        assigned.set(name, LEADS_ELSEWHERE.test(value) ? undefined : prefixOf(value));
+      }
+    }
+    return (expression.match(/\w+/g) ?? []).map((name) => assigned?.get(name)).find(Boolean);
+  }
+
+  function prefixOf(written: string): Prefix | undefined {
+    // The default in `${ROOT:-..}` is seldom what is used.
+    const expression = written.replace(/:[-=].*/, "");
+    const start = startOf(expression);
+    const steps = Array.from(expression.matchAll(STEP_UP), ([, index = 0]) => Number(index) + 1);
+    return start && { ...start, up: steps.reduce((sum, step) => sum + step, start.up) };
+  }
+
+  return prefixOf;
+}
