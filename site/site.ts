@@ -1,4 +1,4 @@
-import { Memo } from "../catalog/cache/memo.ts";
+import { LoopCache } from "../catalog/cache/cached.ts";
 import type { Catalog } from "../catalog/model/catalog.ts";
 import { requiredBy } from "../catalog/model/requirements.ts";
 import { pluginNames } from "../catalog/publish/channels/marketplace.ts";
@@ -31,7 +31,7 @@ export interface Site {
   directory: Directory;
   snippets: Snippets;
   /** Keeps the slow parts of pages from one build to the next. */
-  memo: Memo;
+  cache: LoopCache;
   /** The skill that a source keeps in this folder. */
   skillAt(scope: string | undefined, folder: string): Skill | undefined;
 }
@@ -53,7 +53,7 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     requiredBy: requiredBy(catalog, skills),
     directory: directoryOf(catalog, lists),
     snippets: new Snippets(manifest, pluginNames(skills)),
-    memo: new Memo("pages"),
+    cache: new LoopCache("pages"),
     skillAt: (scope, folder) => byFolder.get(`${scope}:${folder}`),
   } satisfies Omit<Site, "frame">;
   return { ...site, frame: frameOf(site) };

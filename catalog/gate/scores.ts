@@ -1,34 +1,28 @@
-import type { Skill } from "../../schema/manifest.ts";
-import { inBatches } from "../base/collections.ts";
-import { digestOfFiles } from "../base/digest.ts";
-import { Memo } from "../cache/memo.ts";
+import type { Skill, SkillFile } from "../../schema/manifest.ts";
+import { LoopCache, type Unkeyed, unkeyed } from "../cache/cached.ts";
 import { capabilitiesOf } from "../lint/capabilities/index.ts";
-import type { Subject } from "../lint/capabilities/kinds.ts";
+import { whenItRuns } from "../lint/capabilities/kinds.ts";
 import { type SafetyScore, safetyScore } from "../lint/score.ts";
 import { reachableFilesOf } from "../model/shared-files.ts";
-import { type FileReader, readSkills, sizeWithShared } from "../read/read-again.ts";
+import type { FileReader } from "../read/read-again.ts";
+import type { SkillRecord } from "../read/skill-record.ts";
 
-/** A batch is read only if one of its skills has changed, so batches are small. */
-const BATCH_BYTES = 512 * 1024;
-
-/** By id. */
-export async function scoresOf(skills: Skill[], read: FileReader): Promise<Map<string, SafetyScore>> {
+/** By id. A skill is read again only if it has shared files, or no record that says what it runs. */
+export async function scoresOf(skills: Skill[], read: FileReader, records: readonly SkillRecord[] = []) {
+  const known = new Map(records.map(({ release, runs }) => [release.digest, runs]));
   const scores = new Map<string, SafetyScore>();
-  const memo = new Memo("scores");
-  for (const batch of inBatches(skills, sizeWithShared, BATCH_BYTES)) {
-    let filesBySkill: Map<Skill, Subject["files"]> | undefined;
-    for (const skill of batch) {
-      const { id, entry, findings = [] } = skill;
-      memo.startItem(id);
-      const rules = findings.map(({ rule, severity }) => [rule, severity]);
-      const score = await memo.get([digestOfFiles(reachableFilesOf(skill)), entry, rules], async () => {
-        filesBySkill ??= await readSkills(batch, read);
-        const files = filesBySkill.get(skill) ?? [];
-        return safetyScore(findings, capabilitiesOf({ entry, files }, { onlyWhatRuns: true }));
-      });
-      scores.set(id, score);
-    }
+  const cache = new LoopCache("scores");
+  for (const skill of skills) {
+    const { id, entry, digest, shared, findings = [] } = skill;
+    let runs = shared ? undefined : known.get(digest);
+    if (!runs) cache.startItem(id);
+    runs ??= await cache.get(whenFilesRun, { entry, files: reachableFilesOf(skill), read: unkeyed(read) });
+    scores.set(id, safetyScore(findings, runs));
   }
-  memo.save();
+  cache.save();
   return scores;
+}
+
+async function whenFilesRun({ entry, files, read }: { entry: string; files: SkillFile[]; read: Unkeyed<FileReader> }) {
+  return whenItRuns(capabilitiesOf({ entry, files: await read.value(files) }, { onlyWhatRuns: true }));
 }

@@ -1,5 +1,5 @@
 import type { Finding } from "../../schema/finding.ts";
-import { Memo } from "../cache/memo.ts";
+import { hashed, LoopCache } from "../cache/cached.ts";
 import { findingOf } from "../model/finding.ts";
 import { leftOut } from "../read/lint-rules/reader-rules.ts";
 import { checkFiles, runRules } from "../read/lint-rules/run-rules.ts";
@@ -12,29 +12,35 @@ const FOR_DEVELOPERS = /^(tests?|docs?|evals|\.github\/workflows)\/|^(readme|cha
 
 /** Runs the safety rules, and those about plugins, on what plugins hold besides skills. */
 export async function lintPlugins(plugins: readonly PluginFolder[], rules: readonly Rule[]): Promise<Finding[]> {
-  const memo = new Memo("plugins");
+  const checks = hashed({ rules });
+  const cache = new LoopCache("plugins");
   const findings: Finding[][] = [];
   for (const folder of plugins) {
-    const plugin = await openPlugin(folder);
-    const contents = plugin.files.map(({ path, sourcePath, digest }) => [path, sourcePath, digest, plugin.skips(path)]);
-    const inputs = [rules.map(({ id }) => id), plugin.marketplaceEntries, contents];
-    memo.startItem(folder.path);
-    findings.push(await memo.get(inputs, () => checkPlugin(plugin, rules)));
+    const { skips, ...plugin } = await openPlugin(folder);
+    const own = plugin.files.filter(({ path }) => !skips(path));
+    cache.startItem(folder.path);
+    findings.push(await cache.get(checkPlugin, { ...plugin, own, checks }));
     if (folder.limitPassed) findings.push([tooLarge(folder)]);
   }
-  memo.save();
+  cache.save();
   return findings.flat();
 }
 
-function checkPlugin(plugin: OpenPlugin, rules: readonly Rule[]): Finding[] {
+interface PluginInput extends Omit<OpenPlugin, "skips"> {
+  /** Its files, less those of its skills and of other plugins. */
+  own: OpenFile[];
+  checks: { rules: readonly Rule[] };
+}
+
+function checkPlugin({ own, checks: { rules }, ...plugin }: PluginInput): Finding[] {
+  const ownPaths = new Set(own.map(({ path }) => path));
   const safetyRules = rules.filter(({ id }) => id.startsWith("safety/"));
   const rulesForAnyFile = safetyRules.filter(({ id, severity }) => severity === "error" || id.endsWith("secret"));
-  const own = plugin.files.filter(({ path }) => !plugin.skips(path));
   const settings = own.filter(({ path }) => path.endsWith(".json") && !FOR_DEVELOPERS.test(path));
   const isUsed = ({ path }: OpenFile) => !FOR_DEVELOPERS.test(path) || settings.some(({ text }) => text.includes(path));
   return [
     ...own.flatMap((file) => checkFiles([file], isUsed(file) ? safetyRules : rulesForAnyFile)),
-    ...runRules(rules, "plugin", [plugin]),
+    ...runRules(rules, "plugin", [{ ...plugin, skips: (path) => !ownPaths.has(path) }]),
   ];
 }
 

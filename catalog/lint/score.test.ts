@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { capabilitiesOf } from "./capabilities/index.ts";
+import { whenItRuns } from "./capabilities/kinds.ts";
 import { safetyScore } from "./score.ts";
 
 const warnings = (...names) => names.map((name) => ({ rule: `safety/${name}`, severity: "warning" }));
@@ -12,7 +13,7 @@ test.each([
   [warnings("a", "b", "c", "d", "e", "f"), 20, "risky"],
   [[{ rule: "safety/secret", severity: "error" }], 0, "blocked"],
 ])("%j scores %i", (findings, score, level) => {
-  expect(safetyScore(findings, capabilitiesOf({ files: [] }))).toEqual({ score, level });
+  expect(safetyScore(findings, "never")).toEqual({ score, level });
 });
 
 test.each([
@@ -20,5 +21,5 @@ test.each([
   [".mcp.json", '{"tides": {"command": "./serve"}}', 80],
 ])("a skill with %s is never clean", (path, text, score) => {
   const capabilities = capabilitiesOf({ files: [{ path, bytes: Buffer.from(text) }] });
-  expect(safetyScore([], capabilities)).toEqual({ score, level: "review" });
+  expect(safetyScore([], whenItRuns(capabilities))).toEqual({ score, level: "review" });
 });

@@ -1,6 +1,6 @@
 import type { Finding } from "../../schema/finding.ts";
 import { isWithholding } from "../model/finding.ts";
-import { type Capabilities, whenItRuns } from "./capabilities/kinds.ts";
+import type { CapabilityKind } from "./capabilities/kinds.ts";
 
 export interface SafetyScore {
   score: number;
@@ -14,11 +14,11 @@ export const LOWEST_FOR_REVIEW = 60;
 /** A safety error scores 0. Otherwise each safety rule that warns costs points, and so does running anything. */
 export function safetyScore(
   findings: readonly Pick<Finding, "rule" | "severity">[],
-  capabilities: Capabilities,
+  runs: CapabilityKind["runs"],
 ): SafetyScore {
   if (findings.some(isWithholding)) return { score: 0, level: "blocked" };
   const warned = new Set(findings.map(({ rule }) => rule).filter((rule) => rule.startsWith("safety/")));
-  const cost = POINTS_FOR_A_RULE * warned.size + POINTS_FOR_RUNNING[whenItRuns(capabilities)];
+  const cost = POINTS_FOR_A_RULE * warned.size + POINTS_FOR_RUNNING[runs];
   const score = Math.max(POINTS_FOR_A_RULE, 100 - cost);
   return { score, level: cost === 0 ? "clean" : score >= LOWEST_FOR_REVIEW ? "review" : "risky" };
 }

@@ -1,20 +1,19 @@
 import type { Config } from "../../schema/config.ts";
 import type { Finding, Severity } from "../../schema/finding.ts";
-import { digestOf } from "../base/digest.ts";
 import { matcherOf } from "../base/ignore-patterns.ts";
 import { isWithholding } from "./finding.ts";
 
 /** A config's severities and waivers. */
 export class RulePolicy {
-  /** Differs whenever the policy does. */
-  readonly digest: string;
+  /** What it was made from, for keys in the cache. */
+  readonly toJSON: () => unknown;
   readonly #severities: Map<string, Config["rules"][string]>;
   readonly #waivers: { rule: string; covers: (path: string) => boolean }[];
   readonly #trusted: boolean;
 
   /** Only a `trusted` config, the first source's, can lower or waive a safety error. */
   constructor(config: Pick<Config, "rules" | "waivers">, { trusted = true } = {}) {
-    this.digest = digestOf(JSON.stringify([config.rules, config.waivers, trusted]));
+    this.toJSON = () => [config.rules, config.waivers, trusted];
     this.#severities = new Map(Object.entries(config.rules));
     this.#waivers = config.waivers.map(({ rule, path }) => ({ rule, covers: matcherOf([path]) }));
     this.#trusted = trusted;

@@ -11,7 +11,7 @@ import {
 } from "../../schema/manifest.ts";
 import { MANIFEST_FILE } from "../../schema/names.ts";
 import { contentOf } from "../base/digest.ts";
-import { Memo } from "../cache/memo.ts";
+import { byDigest, LoopCache } from "../cache/cached.ts";
 import type { Catalog, WithBytes } from "../model/catalog.ts";
 import { SEARCH_FORMAT } from "../search-index/search-index.ts";
 import type { Output } from "./output.ts";
@@ -40,16 +40,16 @@ export async function publishContent(
 
   const releases = catalog.skills.flatMap((skill) => [skill, ...(skill.releases ?? [])]);
   const archives = new Map<Skill | Release, Content>();
-  const zips = new Memo("zips");
+  const cache = new LoopCache("zips");
   for await (const [release, files] of catalog.stream(releases, ({ files }) => files)) {
     for (const file of files) store(file);
-    zips.startItem(`${release.path}@${release.version}`);
-    archives.set(release, storeNew(await zips.get(release.files, () => zipOf(files)), "zip"));
+    cache.startItem(`${release.path}@${release.version}`);
+    archives.set(release, storeNew(await cache.get(zipOf, files.map(byDigest)), "zip"));
     options.onProgress?.("Writing files", archives.size, releases.length);
     // Yields to the event loop, so that Ctrl+C works and the site's indexer gets its input.
     await setImmediate();
   }
-  zips.save();
+  cache.save();
   const shared = new Map(releases.flatMap((release) => release.shared ?? []).map((file) => [file.digest, file]));
   for await (const [, files] of catalog.stream(shared.values(), (file) => [file]))
     for (const file of files) store(file);

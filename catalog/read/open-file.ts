@@ -47,6 +47,11 @@ export class OpenFile extends Subject {
     return { file: this.sourcePath, ...positionAt(this.text, offset) };
   }
 
+  /** For keys in the cache. */
+  toJSON(): object {
+    return { ...this, bytes: undefined };
+  }
+
   get record(): SkillFile {
     return { path: this.path, digest: this.digest, size: this.bytes.length, executable: this.executable };
   }

@@ -21,15 +21,10 @@ export function readerOf({ locators }: ReadResult): FileReader {
   };
 }
 
-export const sizeWithShared = (skill: Skill) => totalSize(reachableFilesOf(skill));
-
-/** Each skill's own and shared files. */
-export async function readSkills(skills: Skill[], read: FileReader): Promise<Map<Skill, WithBytes<SkillFile>[]>> {
-  const unclaimed = await read(skills.flatMap(reachableFilesOf));
-  return new Map(skills.map((skill) => [skill, unclaimed.splice(0, reachableFilesOf(skill).length)]));
-}
-
-/** The same for any number of skills, a batch at a time. */
+/** Each skill with its own and shared files, a batch at a time. */
 export async function* withFiles(skills: Skill[], read: FileReader): AsyncGenerator<[Skill, WithBytes<SkillFile>[]]> {
-  for (const batch of inBatches(skills, sizeWithShared)) yield* await readSkills(batch, read);
+  for (const batch of inBatches(skills, (skill) => totalSize(reachableFilesOf(skill)))) {
+    const unclaimed = await read(batch.flatMap(reachableFilesOf));
+    for (const skill of batch) yield [skill, unclaimed.splice(0, reachableFilesOf(skill).length)];
+  }
 }

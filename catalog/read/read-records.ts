@@ -1,75 +1,146 @@
 import type { Finding } from "../../schema/finding.ts";
-import { digestOf } from "../base/digest.ts";
-import { Memo } from "../cache/memo.ts";
+import { detached } from "../base/text.ts";
+import { hashed, LoopCache, type Unkeyed, unkeyed } from "../cache/cached.ts";
 import { isWithholding } from "../model/finding.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
+import { isSettled } from "../tree/stamp.ts";
 import type { Candidate } from "./discover/in-folders.ts";
 import { checkSkill } from "./lint-rules/run-rules.ts";
-import type { SkillRule } from "./lint-rules/skill-rule.ts";
-import { type CandidateFiles, openCandidate } from "./open-skill.ts";
-import { readLazily } from "./read-lazily.ts";
-import type { ReferenceSearch } from "./shared/references.ts";
+import type { Rule } from "./lint-rules/skill-rule.ts";
+import { type CandidateFiles, type OpenResult, openCandidate, readCandidates } from "./open-skill.ts";
+import { outsideReferencesOf, type ReferenceSearch } from "./shared/references.ts";
 import { recordOf, type SkillRecord } from "./skill-record.ts";
 
-export interface RecordOptions {
+interface Checks {
   policy: RulePolicy;
-  rules: readonly SkillRule[];
+  rules: readonly Rule[];
   references: ReferenceSearch;
+}
+
+type When = "always" | "if versioned" | "never";
+
+export interface RecordOptions extends Checks {
   /** Which skills the rules are run on. The default is all of them. */
-  checks?(candidate: Candidate): "always" | "if versioned" | "never";
+  checks?(candidate: Candidate): When;
+  /** Gives each record its `runs`. */
+  runsOf?(skill: LazySkill): Promise<SkillRecord["runs"]>;
   /** Names the loop in the cache. Without it, nothing is cached. */
   cacheAs?: string;
+}
+
+/** A candidate that is read and parsed at most once, and only if the cache lacks something of it. */
+export interface LazySkill {
+  open(): Promise<OpenResult>;
+  toJSON(): string;
 }
 
 /** A skill's record, or the reason why the candidate is no skill. */
 type Outcome = { record: SkillRecord } | { record?: undefined; refusal: string; findings: Finding[] };
 
-/** Reads and checks each candidate. That depends on its own files alone, so it is done again only when they change. */
+/**
+ * Reads and checks each candidate, unless its files are as they were. What every command needs is cached apart from
+ * what only lint does, so a search after a lint parses nothing.
+ */
 export async function* readRecords(
   candidates: Iterable<Candidate>,
-  options: RecordOptions,
+  { policy, rules, references, checks, runsOf, cacheAs }: RecordOptions,
 ): AsyncGenerator<Outcome & { candidate: Candidate }> {
-  const { policy, rules, references, checks, cacheAs } = options;
-  const settings = digestOf(JSON.stringify([rules.map(({ id }) => id), references]));
-  const memo = new Memo(`${cacheAs} ${settings}`);
-  let previousPath: string | undefined;
-  for await (const { candidate, stamps, read } of readLazily(candidates)) {
-    const { path, folderName, isNested, archive, marker, findings } = candidate;
-    // A skill's past releases follow one another, and share an entry.
-    if (cacheAs && path !== previousPath) memo.startItem(path);
-    previousPath = path;
+  const needed = rulesForServing(rules, policy);
+  const others = rules.filter((rule) => !needed.includes(rule));
+  const serving = hashed<Checks>({ policy, rules: needed, references: references === "all" ? "all" : "none" });
+  const linting = hashed<Checks>({ policy, rules: others, references: references === "all" ? "none" : references });
+  const servingCache = new LoopCache(cacheAs, serving);
+  const lintingCache = new LoopCache(cacheAs, linting, runsOf?.name);
 
+  for (const { candidate, isSettled, read } of readLazily(candidates)) {
+    if (cacheAs) servingCache.startItem(candidate.path);
     // Stamps lead to digests, and digests to the record. So a fresh checkout, whose stamps are new, is only hashed.
-    const readContents = async () => contentsOf(await read());
-    const contents = await (stamps ? memo.get(stamps, readContents, ({ refusal }) => !refusal) : readContents());
-    const listing = candidate.files.map((file) => [file.path, file.sourcePath, file.executable, file.lfs]);
-    const place = [path, folderName, isNested, archive, marker];
-    const inputs = [policy.digest, checks?.(candidate), place, findings, listing, contents];
-    let fresh: Outcome | undefined;
-    const cached = await memo.get(inputs, async () => {
-      const files = await read();
-      fresh = check(files, options);
+    const stamped = { files: candidate.files, read: unkeyed(read) };
+    const contents = await (isSettled ? servingCache.get(contentsOf, stamped, IF_READ) : contentsOf(stamped));
+    const files = candidate.files.map(({ locator, stamp, ...file }) => file);
+    let opened: OpenResult | undefined;
+    let isAsStamped = true;
+    async function open(): Promise<OpenResult> {
       // A file may have changed since its stamp was taken.
-      if (contentsOf(files).digests !== contents.digests) return undefined;
-      // Its description may hold the secret for which it is withheld.
-      return fresh.record?.findings.some(isWithholding) ? undefined : fresh;
-    });
-    yield { ...((cached ?? fresh) as Outcome), candidate };
+      if (!opened) isAsStamped &&= (await contentsOf(stamped)).digests === contents.digests;
+      opened ??= openCandidate(await read());
+      return opened;
+    }
+    const skill = { open, toJSON: hashed({ ...candidate, files, contents }).toJSON };
+
+    const when = checks?.(candidate) ?? "always";
+    // Its description, or a path that it names, may be the secret for which it is withheld.
+    const isStorable = ({ record }: Outcome) => isAsStamped && !record?.findings.some(isWithholding);
+    const outcome = await servingCache.get(readForServing, { skill, when, checks: serving }, { isStorable });
+    const { record } = outcome;
+    if (!record || others.length === 0 || !isChecked(when, record.release)) {
+      yield { ...outcome, candidate };
+      continue;
+    }
+    if (cacheAs) lintingCache.startItem(candidate.path);
+    const ifStorable = { isStorable: () => isStorable(outcome) };
+    const { findings, naming = record.naming } = await lintingCache.get(
+      lintRest,
+      { skill, checks: linting },
+      ifStorable,
+    );
+    const runs = runsOf && (await lintingCache.get(runsOf, skill, ifStorable));
+    yield { record: { ...record, findings: [...record.findings, ...findings], naming, runs }, candidate };
   }
-  memo.save();
+  servingCache.save();
+  lintingCache.save();
 }
 
-function contentsOf({ files, refusal }: CandidateFiles): { digests: string; refusal?: string } {
+/** Those that can withhold a skill, and the one that tells when a file's content is missing. */
+export function rulesForServing(rules: readonly Rule[], policy: RulePolicy): Rule[] {
+  const withholds = (rule: Rule) => rule.id.startsWith("safety/") && policy.severityOf(rule) === "error";
+  const onFiles = rules.filter(({ on }) => on?.includes("file"));
+  return [...onFiles.filter(withholds), ...onFiles.filter(({ id }) => id === "portability/lfs")];
+}
+
+/** Files on disk are read when they are asked for. The rest are read ahead, since git is slow to ask for each. */
+function* readLazily(candidates: Iterable<Candidate>) {
+  const all = Array.from(candidates, (candidate) => ({
+    candidate,
+    isSettled: !candidate.refusal && candidate.files.every(({ stamp }) => stamp && isSettled(stamp)),
+  }));
+  const ahead = readCandidates(all.flatMap(({ candidate, isSettled }) => (isSettled ? [] : candidate)));
+  for (const { candidate, isSettled } of all) {
+    let next = isSettled ? undefined : ahead.next();
+    async function read(): Promise<CandidateFiles> {
+      next ??= readCandidates([candidate]).next();
+      return (await next).value;
+    }
+    yield { candidate, isSettled, read };
+  }
+}
+
+async function contentsOf({ read }: { files: Candidate["files"]; read: Unkeyed<() => Promise<CandidateFiles>> }) {
+  const { files, refusal } = await read.value();
   return { digests: files.map(({ digest }) => digest).join(), refusal };
 }
 
-function check(read: CandidateFiles, { policy, rules, references, checks }: RecordOptions): Outcome {
-  const opened = openCandidate(read);
-  const { candidate, skill } = opened;
-  if (!skill) return { refusal: opened.refusal, findings: policy.apply(opened.findings) };
-  const when = checks?.(candidate) ?? "always";
-  if (when === "never" || (when === "if versioned" && !skill.fields.version))
-    return { record: recordOf(skill, [], "none") };
-  const findings = [...policy.apply(opened.findings), ...checkSkill(skill, rules, policy)];
-  return { record: recordOf(skill, findings, references) };
+const IF_READ = { isStorable: ({ refusal }: { refusal?: string }) => !refusal };
+
+const isChecked = (when: When, { version }: { version?: string }) => when === "always" || (when !== "never" && version);
+
+async function readForServing(input: { skill: LazySkill; when: When; checks: Checks }): Promise<Outcome> {
+  const { policy, rules, references } = input.checks;
+  const opened = await input.skill.open();
+  const { skill } = opened;
+  const findings = policy.apply(opened.findings);
+  if (!skill) return { refusal: opened.refusal, findings };
+  if (!isChecked(input.when, skill.fields)) return { record: recordOf(skill, [], "none") };
+  return { record: recordOf(skill, [...findings, ...checkSkill(skill, rules, policy)], references) };
+}
+
+async function lintRest(input: {
+  skill: LazySkill;
+  checks: Checks;
+}): Promise<Pick<SkillRecord, "findings" | "naming">> {
+  const { policy, rules, references } = input.checks;
+  const { skill } = await input.skill.open();
+  if (!skill) return { findings: [] };
+  const naming = references === "none" ? undefined : outsideReferencesOf(skill, references);
+  return detached({ findings: checkSkill(skill, rules, policy), naming });
 }

@@ -23,6 +23,8 @@ export interface SkillRecord {
   findings: Finding[];
   /** Its files that name paths which are not its own. Undefined if they were not looked for. */
   naming?: NamingFile[];
+  /** When its own files run something, if that was asked. */
+  runs?: "automatically" | "on request" | "never";
 }
 
 export function recordOf(skill: OpenSkill, findings: Finding[], search: ReferenceSearch): SkillRecord {

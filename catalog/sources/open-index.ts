@@ -1,6 +1,7 @@
+import type { Skill } from "../../schema/manifest.ts";
 import { UserError } from "../base/errors.ts";
 import { decodeText } from "../base/text.ts";
-import { derived } from "../cache/derived.ts";
+import { cached, type Unkeyed, unkeyed } from "../cache/cached.ts";
 import { entryName } from "../cache/entries.ts";
 import { type Catalog, entryOf } from "../model/catalog.ts";
 import { SEARCH_FORMAT, SearchIndex } from "../search-index/search-index.ts";
@@ -11,14 +12,12 @@ export async function openIndex(catalog: Catalog): Promise<SearchIndex> {
   if (published?.format === SEARCH_FORMAT) {
     return publishedIndex(await catalog.readFile({ ...published, path: "The search index" }), catalog.skills.length);
   }
-  const content = catalog.skills.map(({ id, digest, description, tags, category }) => [
-    id,
-    digest,
-    description,
-    tags,
-    category,
-  ]);
-  return new SearchIndex(await derived(["search", content], () => indexOf(catalog)));
+  return new SearchIndex(await cached(indexOf, { skills: catalog.skills.map(indexedPartOf), from: unkeyed(catalog) }));
+}
+
+function indexedPartOf(skill: Skill) {
+  const { id, description, tags, category } = skill;
+  return { id, description, tags, category, entry: entryOf(skill) };
 }
 
 export function publishedIndex(bytes: Uint8Array, skillCount: number): SearchIndex {
@@ -27,7 +26,8 @@ export function publishedIndex(bytes: Uint8Array, skillCount: number): SearchInd
   throw new UserError("The manifest's search index is that of another catalog.", "Rebuild the catalog.");
 }
 
-async function indexOf(catalog: Catalog): Promise<Uint8Array> {
+async function indexOf(input: { skills: ReturnType<typeof indexedPartOf>[]; from: Unkeyed<Catalog> }) {
+  const catalog = input.from.value;
   const [{ buildIndex }, { TokenCache }, { bodyOf }] = await Promise.all([
     import("../search/build-index.ts"),
     import("../search/token-cache.ts"),
@@ -35,11 +35,7 @@ async function indexOf(catalog: Catalog): Promise<Uint8Array> {
   ]);
   const sources = catalog.manifest.sources.map(({ scope, repository, path }) => [scope, repository, path]);
   const cache = new TokenCache([catalog.folders, sources]);
-  const skills = catalog.skills.map((skill) => {
-    const { id, description, tags, category } = skill;
-    const entry = entryOf(skill);
-    return { id, description, tags, category, entry, key: entryName([id, description, tags, category, entry.digest]) };
-  });
+  const skills = input.skills.map((skill) => ({ ...skill, key: entryName(skill) }));
   async function* documents() {
     for await (const [skill, [file]] of catalog.stream(skills, ({ key, entry }) => (cache.has(key) ? [] : [entry]))) {
       yield { ...skill, body: file ? bodyOf(decodeText(file.bytes)) : "" };

@@ -3,7 +3,7 @@ import { UserError } from "../../catalog/base/errors.ts";
 import { counted, oneLine } from "../../catalog/base/text.ts";
 import { describeGains } from "../../catalog/lint/capabilities/describe.ts";
 import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
-import { type Capabilities, gainsBetween } from "../../catalog/lint/capabilities/kinds.ts";
+import { type Capabilities, gainsBetween, whenItRuns } from "../../catalog/lint/capabilities/kinds.ts";
 import { lintDraft, lintServed } from "../../catalog/lint/lint-skill.ts";
 import { safetyScore } from "../../catalog/lint/score.ts";
 import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
@@ -43,7 +43,7 @@ export const tool = defineTool({
 function report(findings: readonly Finding[], capabilities: Capabilities): string {
   const errors = findings.filter(({ severity }) => severity === "error");
   const warnings = findings.filter(({ severity }) => severity === "warning");
-  const { score, level } = safetyScore(findings, capabilities);
+  const { score, level } = safetyScore(findings, whenItRuns(capabilities));
   const summary = `${counted(errors.length, "error")}, ${counted(warnings.length, "warning")}. Safety score: ${score}/100 (${level}).`;
   const abilities = describeGains(gainsBetween(undefined, capabilities));
   return [summary, ...errors.map(lineOf), ...abilities, ...warnings.map(lineOf)].join("\n");

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { unkeyed } from "../../catalog/cache/cached.ts";
 import { skillMd } from "../../test/support/files.ts";
 import { catalogOf } from "../../test/support/sources.ts";
 import { changesBetween } from "./diff.ts";
@@ -7,7 +8,8 @@ async function changes(before, after) {
   const inFolder = (name, files) =>
     Object.entries({ "SKILL.md": skillMd(name), ...files }).map(([path, content]) => [`${name}/${path}`, content]);
   const catalog = await catalogOf(Object.fromEntries([...inFolder("a", before), ...inFolder("b", after)]));
-  return (await changesBetween(catalog, catalog.get("a"), catalog.get("b"))).slice(1);
+  const [older, newer] = [catalog.get("a").files, catalog.get("b").files];
+  return (await changesBetween({ catalog: unkeyed(catalog), older, newer, entry: "SKILL.md" })).slice(1);
 }
 
 test("lines are numbered, and the changed words of a rewritten line marked", async () => {

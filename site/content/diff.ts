@@ -1,7 +1,8 @@
 import { type StructuredPatchHunk, structuredPatch } from "diff";
 import { compareText, isText, unixTextOf } from "../../catalog/base/text.ts";
+import type { Unkeyed } from "../../catalog/cache/cached.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import type { Skill, SkillFile } from "../../schema/manifest.ts";
+import type { SkillFile } from "../../schema/manifest.ts";
 import { withinTimeLimit } from "../markdown/time-limit.ts";
 import { markChangedWords } from "./word-diff.ts";
 
@@ -27,16 +28,22 @@ const MAX_FILE = 512 * 1024;
 const MAX_LINES_IN_ALL = 20_000;
 const MAX_LINE_EDITS = 4000;
 
+interface Releases extends Record<"older" | "newer", SkillFile[]> {
+  catalog: Unkeyed<Catalog>;
+  /** The newer one's instructions. */
+  entry: string;
+}
+
 /** What differs between two releases of a skill, the instructions first. */
-export async function changesBetween(catalog: Catalog, older: Skill, newer: Skill): Promise<FileChange[]> {
-  const byPath = (skill: Skill) => new Map(skill.files.map((file) => [file.path, file]));
+export async function changesBetween({ catalog, older, newer, entry }: Releases): Promise<FileChange[]> {
+  const byPath = (files: SkillFile[]) => new Map(files.map((file) => [file.path, file]));
   const [before, after] = [byPath(older), byPath(newer)];
   const changes: FileChange[] = [];
   let linesLeft = MAX_LINES_IN_ALL;
-  for (const path of new Set([newer.entry, ...[...before.keys(), ...after.keys()].sort(compareText)])) {
+  for (const path of new Set([entry, ...[...before.keys(), ...after.keys()].sort(compareText)])) {
     const [from, to] = [before.get(path), after.get(path)];
     if (from?.digest === to?.digest && from?.executable === to?.executable) continue;
-    const shown = await compare(catalog, from, to, linesLeft);
+    const shown = await compare(catalog.value, from, to, linesLeft);
     linesLeft -= shown.hunks.flat().length;
     const runBit = from && to && from.executable !== to.executable;
     const note = [runBit && (to.executable ? "Now executable." : "No longer executable."), shown.note];

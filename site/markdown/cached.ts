@@ -1,31 +1,28 @@
-import type { Memo } from "../../catalog/cache/memo.ts";
+import { type LoopCache, type Unkeyed, unkeyed } from "../../catalog/cache/cached.ts";
 import type { Targets } from "./links.ts";
 import { type Rendered, renderMarkdown } from "./render.ts";
 
-type Lookup = [kind: keyof Targets, path: string, answer: string | undefined];
+/** `renderMarkdown`, kept between builds for as long as each of the document's links leads to the same place. */
+export async function cachedMarkdown(cache: LoopCache, source: string, targets: Targets): Promise<Rendered> {
+  const { rendered } = await cache.get(
+    renderWithLookups,
+    { source, targets: unkeyed(targets) },
+    {
+      // A plain page may be the result of a time limit, which another run might not reach.
+      isStorable: ({ rendered }) => !rendered.plain,
+      isReusable: ({ lookups }) => lookups.every(([kind, path, answer]) => targets[kind](path) === answer),
+    },
+  );
+  return rendered;
+}
 
-/**
- * `renderMarkdown`, remembered between builds. `key` must identify the source. The HTML also depends on where the
- * document's links lead, so it is reused only if each of them still leads to the same place.
- */
-export async function cachedMarkdown(
-  memo: Memo,
-  key: unknown,
-  source: () => string,
-  targets: Targets,
-): Promise<Rendered> {
-  function render() {
-    const lookups: Lookup[] = [];
-    const recording = (kind: keyof Targets) => (path: string) => {
-      const answer = targets[kind](path);
-      lookups.push([kind, path, answer]);
-      return answer;
-    };
-    const recorded = { link: recording("link"), image: recording("image"), mention: recording("mention") };
-    return { rendered: renderMarkdown(source(), recorded), lookups };
-  }
-  // A plain page may be the result of a time limit, which another run might not reach.
-  const isReusable = ({ rendered, lookups }: ReturnType<typeof render>) =>
-    !rendered.plain && lookups.every(([kind, path, answer]) => targets[kind](path) === answer);
-  return (await memo.get(["markdown", key], render, isReusable)).rendered;
+function renderWithLookups({ source, targets }: { source: string; targets: Unkeyed<Targets> }) {
+  const lookups: [kind: keyof Targets, path: string, answer: string | undefined][] = [];
+  const recording = (kind: keyof Targets) => (path: string) => {
+    const answer = targets.value[kind](path);
+    lookups.push([kind, path, answer]);
+    return answer;
+  };
+  const recorded = { link: recording("link"), image: recording("image"), mention: recording("mention") };
+  return { rendered: renderMarkdown(source, recorded), lookups };
 }

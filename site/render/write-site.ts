@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { digestOf } from "../../catalog/base/digest.ts";
+import { type Unkeyed, unkeyed } from "../../catalog/cache/cached.ts";
 import { entryName } from "../../catalog/cache/entries.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import type { Output } from "../../catalog/publish/output.ts";
@@ -8,7 +9,7 @@ import { NOT_FOUND } from "../paths.ts";
 import { DIRECTORY_FILE } from "../search/files.ts";
 import { type Site, siteOf } from "../site.ts";
 import { renderTemplate } from "./astro.ts";
-import type { Page } from "./page.ts";
+import type { Page, PageLocals } from "./page.ts";
 import { localsOf, pagesOf, sitemapOf } from "./pages.ts";
 
 /** Writes all of the site but Pagefind's files. */
@@ -26,7 +27,7 @@ export async function writeSite(
     // Yields to the event loop, so that Pagefind gets its input and Ctrl+C works.
     await setImmediate();
   }
-  site.memo.save();
+  site.cache.save();
   output.write(DIRECTORY_FILE, JSON.stringify(site.directory));
   if (site.url) output.write("sitemap.xml", sitemapOf(site.url, pages.values()));
   for (const [path, content] of site.assets.files) output.write(path, content);
@@ -35,16 +36,18 @@ export async function writeSite(
 /** Renders a page, unless the output already has what that would give. */
 async function writePage(site: Site, page: Page, output: Output): Promise<void> {
   const path = page.path === NOT_FOUND ? page.path : `${page.path}index.html`;
-  site.memo.startItem(page.path);
+  site.cache.startItem(page.path);
   const locals = await localsOf(site, page);
-  async function write(): Promise<string> {
-    const bytes = await renderTemplate(locals);
-    output.write(path, bytes);
-    return digestOf(bytes);
-  }
-  if (!page.isSelfContained) return void (await write());
-  const parts = Object.entries(locals.view as object).map(([name, part]) => [name, keyOf(part)]);
-  await site.memo.get([page, locals.root, keyOf(locals.frame), parts], write, (digest) => output.keep(path, digest));
+  const toJSON = () => ({ ...locals, frame: keyOf(locals.frame), view: keyOf(Object.entries(locals.view as object)) });
+  const input = { path, locals: { ...locals, toJSON }, output: unkeyed(output) };
+  if (page.isSelfContained) await site.cache.get(write, input, { isReusable: (digest) => output.keep(path, digest) });
+  else await write(input);
+}
+
+async function write({ path, locals, output }: { path: string; locals: PageLocals; output: Unkeyed<Output> }) {
+  const bytes = await renderTemplate(locals);
+  output.value.write(path, bytes);
+  return digestOf(bytes);
 }
 
 const keys = new WeakMap<object, string>();

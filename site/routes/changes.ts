@@ -1,3 +1,4 @@
+import { unkeyed } from "../../catalog/cache/cached.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { changesBetween, type FileChange, TOO_LARGE } from "../content/diff.ts";
 import { releasesOf } from "../content/releases.ts";
@@ -13,17 +14,21 @@ export interface ChangesView {
 }
 
 /** A change that was too large may have met a time limit, which another run might not reach. */
-const isComplete = (changes: FileChange[]) => changes.every(({ note }) => !note?.includes(TOO_LARGE));
+const isStorable = (changes: FileChange[]) => changes.every(({ note }) => !note?.includes(TOO_LARGE));
 
 /** From each past release to the next one, and to the present. */
-export function* changesRoute({ catalog, memo }: Site): Iterable<Page<ChangesView>> {
+export function* changesRoute({ catalog, cache }: Site): Iterable<Page<ChangesView>> {
   for (const present of catalog.skills) {
     const releases = releasesOf(present);
     for (const [index, older] of releases.slice(1).entries()) {
       for (const newer of new Set([releases[index] ?? present, present])) {
-        const inputs = ["changes", older.files, newer.files, newer.entry];
-        const compare = () => changesBetween(catalog, older, newer);
-        const view = async () => ({ present, older, newer, changes: await memo.get(inputs, compare, isComplete) });
+        const input = { catalog: unkeyed(catalog), older: older.files, newer: newer.files, entry: newer.entry };
+        const view = async () => ({
+          present,
+          older,
+          newer,
+          changes: await cache.get(changesBetween, input, { isStorable }),
+        });
         yield { path: changesPath(present, older, newer), template: "changes", isSelfContained: true, view };
       }
     }

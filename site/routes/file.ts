@@ -51,13 +51,15 @@ export async function fileView(site: Site, root: string, subject: Subject): Prom
   const extension = baseName(file.path).split(".").at(-1)?.toLowerCase() ?? "";
   if (extension === "md" || extension === "markdown") {
     const targets = await targetsOf(site, root, { ...subject, path: file.path, text });
-    const source = () => withFencedFrontmatter(text);
-    return { ...view, document: await cachedMarkdown(site.memo, ["file", file.digest], source, targets) };
+    return { ...view, document: await cachedMarkdown(site.cache, withFencedFrontmatter(text), targets) };
   }
   const code = text.replace(/\n$/, "");
-  const format = () => withinTimeLimit(() => highlight(code, extension));
-  const html = revealInvisible((await site.memo.get(["code", file.digest, extension], format)) ?? escapeMarkup(code));
+  const html = revealInvisible((await site.cache.get(highlighted, { code, extension })) ?? escapeMarkup(code));
   return { ...view, code: { html, lineCount: code.split("\n").length } };
+}
+
+function highlighted({ code, extension }: { code: string; extension: string }): string | undefined {
+  return withinTimeLimit(() => highlight(code, extension));
 }
 
 /** Markdown would render frontmatter as a horizontal rule and a heading. */

@@ -1,9 +1,10 @@
 import { estimateTokens } from "../../catalog/base/estimate-tokens.ts";
 import { unixTextOf } from "../../catalog/base/text.ts";
+import { type Unkeyed, unkeyed } from "../../catalog/cache/cached.ts";
 import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
 import type { Capabilities } from "../../catalog/lint/capabilities/kinds.ts";
 import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
-import { entryOf } from "../../catalog/model/catalog.ts";
+import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
 import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
@@ -54,11 +55,10 @@ export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
 }
 
 async function skillView(site: Site, root: string, present: Skill, release: Skill): Promise<SkillView> {
-  const { entry, description } = release;
+  const { entry } = release;
   const text = unixTextOf(await site.catalog.readFile(entryOf(release)));
   const targets = await targetsOf(site, root, { present, release, path: entry, text });
-  const inputs = ["analysis", entry, reachableFilesOf(release), description];
-  const analysis = await site.memo.get(inputs, () => analyze(site, release, text));
+  const analysis = await site.cache.get(analyze, { release, catalog: unkeyed(site.catalog) });
   const isPresent = release === present;
   const reference = isPresent ? present.id : `${present.id}@${release.version}`;
   return {
@@ -68,20 +68,22 @@ async function skillView(site: Site, root: string, present: Skill, release: Skil
     isPast: release.version !== present.version,
     reference,
     installMethods: isPresent ? site.snippets.installMethods(present, analysis) : [site.snippets.install(reference)],
-    instructions: await cachedMarkdown(site.memo, ["skill", entryOf(release).digest], () => markdownOf(text), targets),
+    instructions: await cachedMarkdown(site.cache, markdownOf(text), targets),
     related: isPresent ? await relatedSkills(site.catalog, present, MAX_RELATED) : [],
     relations: relationsOf(site, present, release),
   };
 }
 
-async function analyze({ catalog }: Site, release: Skill, text: string) {
+async function analyze({ release, catalog }: { release: Skill; catalog: Unkeyed<Catalog> }) {
   const { entry } = release;
-  const files = await catalog.readFiles(reachableFilesOf(release));
+  const files = await catalog.value.readFiles(reachableFilesOf(release));
+  const instructions = entryOf({ entry, files });
+  const text = unixTextOf(instructions.bytes);
   const capabilities = capabilitiesOf({ entry, files });
   return {
     capabilities,
     hasScripts: capabilities.scripts.length > 0,
-    suitsInstaller: installerTakes(release, entryOf({ entry, files }).bytes),
+    suitsInstaller: installerTakes({ skill: release, entry: instructions }),
     frontmatter: splitDocument(text).block?.text,
     tokens: estimateTokens(text),
   };

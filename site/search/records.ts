@@ -1,6 +1,6 @@
 import type { CustomRecord } from "pagefind";
 import { decodeText } from "../../catalog/base/text.ts";
-import { Memo } from "../../catalog/cache/memo.ts";
+import { byDigest, LoopCache } from "../../catalog/cache/cached.ts";
 import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import { bodyOf } from "../../catalog/read/frontmatter/parse.ts";
 import type { Skill } from "../../schema/manifest.ts";
@@ -47,15 +47,14 @@ export async function searchTextOf(catalog: Catalog): Promise<SearchText> {
   // Both count each word once for each skill that has it.
   const [inBodies, inSummaries] = [new WordCounts(), new WordCounts()];
   const drafts: { skill: Skill; gist: string; others: WordCount[] }[] = [];
-  const memo = new Memo("words");
+  const cache = new LoopCache("words");
   for await (const [skill, files] of catalog.stream(catalog.skills, (skill) => [entryOf(skill)])) {
-    const { digest, bytes } = entryOf({ ...skill, files });
-    memo.startItem(skill.id);
-    const { gist, common, others } = await memo.get(digest, () => splitWords(bodyOf(decodeText(bytes))));
+    cache.startItem(skill.id);
+    const { gist, common, others } = await cache.get(splitWords, byDigest(entryOf({ ...skill, files })));
     for (const word of common.split(" ")) inBodies.add(word);
     drafts.push({ skill, gist, others: others.split(" ").map((word) => inBodies.add(word)) });
   }
-  memo.save();
+  cache.save();
 
   const records = drafts.map(({ skill, gist, others }, skillNumber) => {
     const summary = summaryOf(skill);
@@ -68,7 +67,8 @@ export async function searchTextOf(catalog: Catalog): Promise<SearchText> {
 }
 
 /** A text's commonest words and its others. The gist has each common word repeated by the logarithm of its count. */
-function splitWords(text: string): Record<"gist" | "common" | "others", string> {
+function splitWords({ bytes }: { bytes: Uint8Array }): Record<"gist" | "common" | "others", string> {
+  const text = bodyOf(decodeText(bytes));
   const counts = new WordCounts();
   for (const word of wordsOf(text)) counts.add(word);
   const [gist, common, others]: [string[], string[], string[]] = [[], [], []];

@@ -30,8 +30,8 @@ export function installerObstacle({ entry, description, files }: Candidate): str
 const answers = new WeakMap<Candidate, boolean>();
 
 /** `entry` is the skill's SKILL.md, which the installer reads as UTF-8 and with none of our leniency. */
-export function installerTakes(skill: Candidate, entry: Uint8Array): boolean {
-  const answer = answers.get(skill) ?? isAcceptable(skill, entry);
+export function installerTakes({ skill, entry }: { skill: Candidate; entry: { bytes: Uint8Array } }): boolean {
+  const answer = answers.get(skill) ?? isAcceptable(skill, entry.bytes);
   answers.set(skill, answer);
   return answer;
 }

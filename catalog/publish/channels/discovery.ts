@@ -1,6 +1,6 @@
 import { contentUrl, type Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
-import { Memo } from "../../cache/memo.ts";
+import { byDigest, LoopCache } from "../../cache/cached.ts";
 import { installerTakes } from "../../lint/compatibility/skills-installer.ts";
 import { type Catalog, entryOf } from "../../model/catalog.ts";
 import { flatNames } from "./names.ts";
@@ -11,13 +11,12 @@ const SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 /** By path, an index of the catalog and one of each skill, since the installer downloads all that an index lists. */
 export async function discoveryIndexes(catalog: Catalog): Promise<Map<string, object>> {
   const listed: Skill[] = [];
-  const memo = new Memo("installer");
+  const cache = new LoopCache("installer");
   for await (const [skill, files] of catalog.stream(catalog.skills, (skill) => [entryOf(skill)])) {
-    const check = () => files.every(({ bytes }) => installerTakes(skill, bytes));
-    memo.startItem(skill.id);
-    if (await memo.get([skill.entry, skill.files, skill.description], check)) listed.push(skill);
+    cache.startItem(skill.id);
+    if (await cache.get(installerTakes, { skill, entry: byDigest(entryOf({ ...skill, files })) })) listed.push(skill);
   }
-  memo.save();
+  cache.save();
 
   function indexAt(path: string, skills: Skill[], nameFor: (id: string) => string | undefined): [string, object] {
     const root = "../".repeat(path.split("/").length - 1);

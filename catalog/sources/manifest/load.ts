@@ -2,7 +2,7 @@ import type { Content } from "../../../schema/manifest.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ContentError, UserError } from "../../base/errors.ts";
 import { cleanPath } from "../../base/paths.ts";
-import { derivedJson } from "../../cache/derived.ts";
+import { cached, type Unkeyed, unkeyed } from "../../cache/cached.ts";
 import type { OpenSource, SourceSpec } from "../source.ts";
 
 export type ManifestFile = Content & { path?: string };
@@ -20,11 +20,19 @@ export async function loadManifest(
   bytes: () => Promise<Uint8Array>,
 ): Promise<Pick<OpenSource, "manifest" | "revision">> {
   const folder = cleanPath(path);
-  const manifest = await derivedJson(["manifest", digest, folder], async () => {
-    const { checkManifest } = await import("./check.ts");
-    return checkManifest(await bytes(), address, folder);
-  });
+  const manifest = await cached(checkedManifest, { digest, folder, file: unkeyed({ address, bytes }) });
   return { manifest, revision: folder ? digestOf(digest + folder) : digest };
+}
+
+async function checkedManifest({
+  folder,
+  file,
+}: {
+  folder: string;
+  file: Unkeyed<{ address: string; bytes(): Promise<Uint8Array> }>;
+}) {
+  const { checkManifest } = await import("./check.ts");
+  return checkManifest(await file.value.bytes(), file.value.address, folder);
 }
 
 export function mismatchError({ path = "A file" }: { path?: string }, address: string, problem: string): ContentError {

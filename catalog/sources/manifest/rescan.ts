@@ -1,6 +1,6 @@
 import type { Finding } from "../../../schema/finding.ts";
 import type { Manifest, Release, Skill } from "../../../schema/manifest.ts";
-import { derivedJson } from "../../cache/derived.ts";
+import { cached, type Unkeyed, unkeyed } from "../../cache/cached.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { allFilesOf } from "../../model/disk-layout.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
@@ -8,7 +8,9 @@ import { sharedDigestOf } from "../../model/shared-files.ts";
 
 /** An additional source cannot waive a safety error, and a manifest does not show what its own build waived. */
 export async function withoutUnsafeSkills(catalog: Catalog): Promise<Manifest> {
-  const errors = new Map(await derivedJson(["unsafe", catalog.revision], () => scan(catalog)));
+  const errors = new Map(
+    await cached(safetyErrorsByRelease, { revision: catalog.revision, catalog: unkeyed(catalog) }),
+  );
   const withErrors = <Any extends Skill | Release>(release: Any): Any => ({
     ...release,
     findings: errors.get(keyOf(release)) ?? release.findings,
@@ -20,7 +22,7 @@ export async function withoutUnsafeSkills(catalog: Catalog): Promise<Manifest> {
 const keyOf = (release: Skill | Release) => release.digest + (sharedDigestOf(release) ?? "");
 
 /** The safety errors of each release that has any, by its key. */
-async function scan(catalog: Catalog): Promise<[key: string, Finding[]][]> {
+async function safetyErrorsByRelease({ catalog: { value: catalog } }: { catalog: Unkeyed<Catalog> }) {
   const { safetyErrorsIn } = await import("../../lint/safety-errors.ts");
   const releases = catalog.skills.flatMap((skill) => [skill, ...(skill.releases ?? [])]);
   const errors: [string, Finding[]][] = [];

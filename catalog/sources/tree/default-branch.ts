@@ -2,7 +2,7 @@
 import { digestOf } from "../../base/digest.ts";
 import { describeError, UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
-import { derivedJson } from "../../cache/derived.ts";
+import { cached } from "../../cache/cached.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
 import { followingMoves, type Withdrawal } from "../../model/publishing/withdrawals.ts";
@@ -41,11 +41,13 @@ export function withLaterWithdrawals(
 
 /** What a commit withdraws in a catalog's folder. If the catalog has left that folder, what it withdraws anywhere. */
 export function withdrawalsAt({ repository, commit, folder }: GitLocation): Promise<Withdrawal[]> {
-  return derivedJson(["withdrawals", commit, folder], async () => {
-    const tree = await listCommit(repository, commit, folder);
-    if (tree.files.length > 0 || folder === "") return withdrawalsIn(tree);
-    return (await withdrawalsIn(await listCommit(repository, commit))).map((each) => ({ ...each, folder: "" }));
-  });
+  return cached(readWithdrawals, { repository, commit, folder });
+}
+
+async function readWithdrawals({ repository, commit, folder }: GitLocation): Promise<Withdrawal[]> {
+  const tree = await listCommit(repository, commit, folder);
+  if (tree.files.length > 0 || folder === "") return withdrawalsIn(tree);
+  return (await withdrawalsIn(await listCommit(repository, commit))).map((each) => ({ ...each, folder: "" }));
 }
 
 export async function withdrawalsIn(tree: Tree): Promise<Withdrawal[]> {

@@ -3,7 +3,7 @@ import QuickLRU from "quick-lru";
 import { totalSize } from "../../../catalog/base/collections.ts";
 import { digestOf, digestOfFiles, shortHash } from "../../../catalog/base/digest.ts";
 import { ContentError, UserError } from "../../../catalog/base/errors.ts";
-import { derived } from "../../../catalog/cache/derived.ts";
+import { cached, type Unkeyed, unkeyed } from "../../../catalog/cache/cached.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { type Layout, layoutOf } from "../../../catalog/model/disk-layout.ts";
 import { limits } from "../../../schema/limits.ts";
@@ -82,14 +82,15 @@ const contentIdOf = ({ files }: Layout) => shortHash(digestOfFiles(files));
 
 /** The same files give the same bytes, so the digest from one replica holds for a download from another. */
 function zipOfLayout(catalog: Catalog, skill: Skill, { files }: Layout): Promise<Uint8Array> {
-  const digest = digestOfFiles(files);
-  return derived(["archive", digest], async () => {
-    const [{ zipOf }, { verifiedFiles }] = await Promise.all([
-      import("../../../catalog/publish/zip.ts"),
-      import("../../../catalog/install/fetch/verify.ts"),
-    ]);
-    return zipOf(await verifiedFiles(catalog, { ...skill, digest, files }));
-  });
+  return cached(verifiedZip, { skill: { ...skill, digest: digestOfFiles(files), files }, catalog: unkeyed(catalog) });
+}
+
+async function verifiedZip({ skill, catalog }: { skill: Skill; catalog: Unkeyed<Catalog> }): Promise<Uint8Array> {
+  const [{ zipOf }, { verifiedFiles }] = await Promise.all([
+    import("../../../catalog/publish/zip.ts"),
+    import("../../../catalog/install/fetch/verify.ts"),
+  ]);
+  return zipOf(await verifiedFiles(catalog.value, skill));
 }
 
 /** Behind a proxy, the scheme and the path that clients use are unknown, and a guess could send a link in the clear. */

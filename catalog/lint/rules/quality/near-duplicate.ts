@@ -1,6 +1,6 @@
 import { groupBy } from "../../../base/collections.ts";
 import { counted, decodeText } from "../../../base/text.ts";
-import { derivedJson } from "../../../cache/derived.ts";
+import { cached } from "../../../cache/cached.ts";
 import { entryOf } from "../../../model/catalog.ts";
 import { bodyOf } from "../../../read/frontmatter/parse.ts";
 import { DESCRIPTION_LINE, skillText } from "../../../read/lint-rules/examples.ts";
@@ -34,7 +34,7 @@ export const nearDuplicate = defineRule("source", {
     const byName = groupBy(reading.records, ({ name }) => name);
     const distinct = Array.from(byName.values(), (copies) => copies.at(-1) ?? copies[0]);
     const descriptions = distinct.map(({ release }) => release.description);
-    const repeated = await derivedJson(["repeated", descriptions], async () => repeatedDescriptions(descriptions));
+    const repeated = await cached(repeatedDescriptions, descriptions);
     const suspects = repeated.flatMap((index) => distinct[index] ?? []);
     return nearDuplicates(await textsOf(suspects, reading)).flatMap((places) => {
       const group = places.flatMap((index) => suspects[index] ?? []);
