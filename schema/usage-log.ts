@@ -14,6 +14,8 @@ const skill = { id: z.string(), version: z.string().optional() };
 
 const digest = z.string().optional().describe("The digest of the release.");
 
+const pin = z.string().optional().describe("The digest that also covers its shared files, if it has any.");
+
 const filters = { category: z.string().optional(), tag: z.string().optional(), author: z.string().optional() };
 
 /** One line of a usage log. */
@@ -26,7 +28,14 @@ export const usageLineSchema = z
       .object({ ...line, event: z.literal("miss"), query: z.string(), ...filters })
       .describe("A search that found nothing."),
     z
-      .object({ ...line, event: z.literal("load"), ...skill, digest, via: z.enum(["tool", "resource", "install"]) })
+      .object({
+        ...line,
+        event: z.literal("load"),
+        ...skill,
+        digest,
+        pin,
+        via: z.enum(["tool", "resource", "install"]),
+      })
       .describe("A skill's instructions were handed over."),
     z
       .object({

@@ -10,7 +10,7 @@ export interface MatchedWithdrawal {
   /** Also true for a skill that is excluded, removed, unreadable or in an additional source. */
   namesSkill: boolean;
   /** All that the skills which it names have had. Undefined when that cannot be known. */
-  releases?: Pick<Skill, "version" | "digest">[];
+  releases?: Pick<Skill, "version" | "digest" | "path" | "shared">[];
 }
 
 /** Gives the same skills with all their past releases, if it can tell. */

@@ -5,6 +5,7 @@ import { didYouMean } from "../base/did-you-mean.ts";
 import { ContentError, UserError } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
 import { oneLine, shortenForMessage } from "../base/text.ts";
+import { matchesDigest } from "./pins.ts";
 import { splitPluginReference } from "./plugins/plugins.ts";
 import { isSameLabel, selects, toSemver } from "./versions.ts";
 
@@ -87,7 +88,7 @@ export class SkillResolver {
     const releases = [skill, ...(skill.releases ?? []).map((release) => atRelease(skill, release))];
     const isDigest = wanted.startsWith("sha256:");
     const exact = isDigest
-      ? releases.find(({ digest }) => digest.startsWith(wanted))
+      ? releases.find((release) => matchesDigest(release, wanted))
       : (releases.find(({ version }) => version === wanted) ??
         releases.find(({ version }) => isSameLabel(version, wanted)));
     if (exact) return exact;

@@ -1,5 +1,6 @@
 import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
+import { matchesDigest, type Pinnable } from "./pins.ts";
 
 /** Labels such as `v2` and `1.10` are ordered as the semver versions that they abbreviate. */
 export function toSemver(label: string) {
@@ -19,10 +20,10 @@ export function isShortVersion(text: string): boolean {
 }
 
 /** Whether a version, a range or the start of a digest means this release. No selector means every release. */
-export function selects(selector: string | undefined, release: { version?: string; digest?: string }): boolean {
+export function selects(selector: string | undefined, release: Pinnable & { version?: string }): boolean {
   if (selector === undefined) return true;
   const [wanted, label] = [selector.toLowerCase(), release.version?.toLowerCase()];
-  if (wanted.startsWith("sha256:")) return release.digest?.startsWith(wanted) ?? false;
+  if (wanted.startsWith("sha256:")) return matchesDigest(release, wanted);
   if (label === undefined) return false;
   if (isSameLabel(label, wanted)) return true;
   const version = toSemver(label);
@@ -33,9 +34,9 @@ export function selects(selector: string | undefined, release: { version?: strin
 }
 
 /** Whether `id@range` could give this release. Here `1` and `1.5` are ranges too, as they are to `install`. */
-export function isInRange(release: { version?: string; digest?: string }, range: string | undefined): boolean {
+export function isInRange(release: Pinnable & { version?: string }, range: string | undefined): boolean {
   if (range === undefined || range === "latest") return true;
-  if (range.startsWith("sha256:")) return release.digest?.startsWith(range) ?? false;
+  if (range.startsWith("sha256:")) return matchesDigest(release, range);
   const version = toSemver(release.version ?? "");
   return isSameLabel(release.version, range) || (version !== null && satisfies(version, range));
 }

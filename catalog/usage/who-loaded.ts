@@ -35,8 +35,9 @@ export async function whoLoaded(
   for await (const line of lines) {
     if (line.event !== "load" || !ids.includes(line.id)) continue;
     if (selector?.startsWith("sha256:") && !line.digest) uncertainLoads++;
-    if (!selects(selector, line)) continue;
-    const { subject = null, version = null, digest = null, time } = line;
+    if (!selects(selector, line) && !selects(selector, { digest: line.pin })) continue;
+    const { subject = null, version = null, time } = line;
+    const digest = line.pin ?? line.digest ?? null;
     const key = JSON.stringify([subject, version, digest]);
     const row = rows.get(key) ?? { subject, version, digest, loads: 0, first: time, last: time };
     const [first, , last] = [row.first, time, row.last].sort() as [string, string, string];

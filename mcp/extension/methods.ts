@@ -13,6 +13,7 @@ import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { formatBytes } from "../../schema/limits.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
+import { loadEvent } from "../load-event.ts";
 import { childrenOf } from "../replies/folder.ts";
 import { BINARY_TYPE, mediaTypeOf } from "../replies/media-type.ts";
 import type { Service } from "../tool.ts";
@@ -79,8 +80,8 @@ export async function readResource(
       `${shortenForMessage(uri)} is over the limit of ${formatBytes(MESSAGE_BYTES)} for a message on stdio. Call read_skill_file for it.`,
     );
   }
-  const { id, version, digest, entry } = location.skill;
-  if (file.path === entry) record({ event: "load", id, version, digest, via: "resource" });
+  const { skill } = location;
+  if (file.path === skill.entry) record(loadEvent(skill.id, skill, "resource"));
   return { contents: [content] };
 }
 

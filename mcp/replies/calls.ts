@@ -1,11 +1,12 @@
 import type { Catalog } from "../../catalog/model/catalog.ts";
+import { pinOf } from "../../catalog/model/pins.ts";
 import type { Skill } from "../../schema/manifest.ts";
 
 const PIN_LENGTH = "sha256:".length + 12;
 
 /** A reference that gives this very content or an error, from any replica and after any refresh. */
-export function pinned({ id, digest }: Skill): string {
-  return `${id}@${digest.slice(0, PIN_LENGTH)}`;
+export function pinned(skill: Skill): string {
+  return `${skill.id}@${pinOf(skill).slice(0, PIN_LENGTH)}`;
 }
 
 /** A call, as a model can copy it. */

@@ -1,6 +1,10 @@
 import type { ContentBlock } from "@modelcontextprotocol/server";
 import { UserError } from "../../catalog/base/errors.ts";
+import { baseName } from "../../catalog/base/paths.ts";
 import { decodeText, isText } from "../../catalog/base/text.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
+import { requirementsOf } from "../../catalog/model/requirements.ts";
+import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
 import { formatBytes } from "../../schema/limits.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { uriOf } from "../extension/uris.ts";
@@ -40,8 +44,21 @@ export async function fileReply({ id, path: typed, page }: FileRequest, context:
   if (!file) return textPage({ skill, path: path || "." }, listingOf(files, path), context, page);
 
   const bytes = await catalog.readFile(file);
-  if (isText(bytes)) return textPage({ skill, path }, decodeText(bytes) || "[The file is empty.]", context, page);
-  return binaryPart({ skill, path }, bytes, page, context);
+  const location = inItsOwnSkill(catalog, skill, file);
+  if (isText(bytes)) return textPage(location, decodeText(bytes) || "[The file is empty.]", context, page);
+  return binaryPart(location, bytes, page, context);
+}
+
+/** A pin does not cover the skills that its skill requires, so a file of theirs is continued under their own pin. */
+function inItsOwnSkill(catalog: Catalog, asked: Skill, { path, digest }: SkillFile): SkillPath {
+  const isOwn = reachableFilesOf(asked).some((file) => file.path === path && file.digest === digest);
+  for (const skill of isOwn ? [] : requirementsOf(catalog, asked).skills) {
+    const same = reachableFilesOf(skill).find(
+      (file) => file.digest === digest && baseName(file.path) === baseName(path),
+    );
+    if (same) return { skill, path: same.path };
+  }
+  return { skill: asked, path };
 }
 
 export function listingOf(files: readonly SkillFile[], folder: string): string {

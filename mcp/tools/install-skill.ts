@@ -7,6 +7,7 @@ import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts"
 import { findTarget } from "../../catalog/install/target.ts";
 import { agents } from "../../catalog/model/agents.ts";
 import { resolvePage } from "../../catalog/sources/parse-spec.ts";
+import { loadEvent } from "../load-event.ts";
 import { defineTool } from "../tool.ts";
 
 /** No argument takes a path or forces anything: where skills may go is the operator's choice, not the model's. */
@@ -39,9 +40,7 @@ export const tool = defineTool({
     const fresh = options.sources ? await opener.openOwn(sources, [id]) : catalog;
     const outcomes = await installSkills(fresh, [id], { target, sources, agents: agent ? [agent] : [] });
     for (const outcome of outcomes) {
-      if (outcome.status !== "installed") continue;
-      const { version, digest } = outcome.after ?? {};
-      record({ event: "load", id: outcome.id, version, digest, via: "install" });
+      if (outcome.status === "installed" && outcome.after) record(loadEvent(outcome.id, outcome.after, "install"));
     }
 
     const report = [...outcomes.flatMap(linesOf), ...(fresh.stale ? [`Warning: ${fresh.stale}`] : [])].join("\n");

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { loadEvent } from "../load-event.ts";
 import { defineTool, READ_ONLY } from "../tool.ts";
 
 export const tool = defineTool({
@@ -10,8 +11,8 @@ export const tool = defineTool({
   async call({ id: reference, page = 1 }, context) {
     const { loadReply } = await import("../replies/load.ts");
     const text = await loadReply({ id: reference, page }, context);
-    const { id, version, digest } = context.catalog.resolve(reference);
-    if (page === 1) context.record({ event: "load", id, version, digest, via: "tool" });
+    const skill = context.catalog.resolve(reference);
+    if (page === 1) context.record(loadEvent(skill.id, skill, "tool"));
     return text;
   },
 });

@@ -4,6 +4,7 @@ import { nameOf } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { pathBelow } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { pinOf } from "../../model/pins.ts";
 import { PublishRules } from "../../model/publishing/published.ts";
 import { withdrawalsInScope, withdrawalsListedIn } from "../../model/publishing/withdrawals.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
@@ -13,7 +14,7 @@ import type { SourceOpener } from "./source-opener.ts";
 export const HAS_LEFT = "it has left its catalog.";
 const UNRECORDED = "Its catalog gives no reason. Run skillquay remove if you no longer need it.";
 
-type LockedRelease = Pick<LockedSkill, "version" | "digest" | "scope" | "path">;
+type LockedRelease = Pick<LockedSkill, "version" | "digest" | "scope" | "path" | "shared">;
 
 /** Refuses a release that its catalog has withdrawn, and gives whatever else the catalog says against it. */
 export async function checkAvailability(opener: SourceOpener, id: string, entry: LockedSkill) {
@@ -81,14 +82,22 @@ export function currentSkill(catalog: Catalog, id: string, { scope, path, digest
 function whyWithdrawn(
   { skills, manifest }: Catalog,
   ids: string[],
-  { version, digest, scope = "", path }: LockedRelease,
+  { version, digest, scope = "", path, shared }: LockedRelease,
 ) {
+  const pin = pinOf({ digest, shared });
   const isServed = skills.some((skill) =>
-    [skill, ...(skill.releases ?? [])].some((served) => served.digest === digest),
+    [skill, ...(skill.releases ?? [])].some((served) => served.digest === digest && pinOf(served) === pin),
   );
   if (isServed) return undefined;
   const listed = withdrawalsListedIn(manifest);
   const rules = new PublishRules({ withdrawals: scope ? withdrawalsInScope(listed, scope) : listed });
-  const release = { ids: ids.map((id) => pathBelow(id, scope)), paths: [path ?? ""], version, digest, isPast: true };
+  const release = {
+    ids: ids.map((id) => pathBelow(id, scope)),
+    paths: [path ?? ""],
+    version,
+    digest,
+    shared,
+    isPast: true,
+  };
   return rules.whyReleaseIsHidden(release)?.reason;
 }

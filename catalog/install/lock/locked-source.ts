@@ -53,9 +53,12 @@ function lockedLocation({ root, global, dir }: Target, location: string): string
 export function provenanceOf(catalog: Catalog, skill: Skill) {
   const source = catalog.sourceOf(skill);
   const { repository, folder, path } = lockedSkillSchema.shape;
+  // A skill's own commit is the last that changed its folder. Its shared files may be newer.
+  const isPresent = catalog.get(skill.id)?.digest === skill.digest;
+  const commit = skill.shared && isPresent ? (source?.commit ?? skill.commit) : (skill.commit ?? source?.commit);
   return {
     repository: repository.safeParse(source?.repository).data,
-    commit: skill.uncommitted ? undefined : (skill.commit ?? source?.commit),
+    commit: skill.uncommitted ? undefined : commit,
     folder: folder.safeParse(source?.path).data,
     path: path.safeParse(skill.path).data,
   };

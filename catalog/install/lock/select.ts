@@ -2,6 +2,7 @@ import type { LockedSkill } from "../../../schema/lock.ts";
 import { LOCK_FILE, nameOf, PACK_PREFIX, splitReference } from "../../../schema/names.ts";
 import { didYouMean } from "../../base/did-you-mean.ts";
 import { UserError } from "../../base/errors.ts";
+import { pinOf } from "../../model/pins.ts";
 import { type Failure, failure } from "../outcome.ts";
 import type { Lock } from "./lock-file.ts";
 
@@ -30,3 +31,7 @@ export function selectLocked(skills: Lock["skills"], references: readonly string
   }
   return { selected, failures };
 }
+
+/** What a locked skill is held within. A digest holds the shared files too, even if it covers only the skill's own. */
+export const requestIn = (entry: LockedSkill | undefined) =>
+  entry?.requested?.startsWith("sha256:") ? pinOf(entry) : entry?.requested;

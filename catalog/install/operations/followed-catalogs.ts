@@ -10,6 +10,7 @@ import type { SourceOpener } from "../fetch/source-opener.ts";
 import { type ChangeOptions, withInstallState } from "../lock/install-state.ts";
 import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
 import { type LockedSource, lockedSourceOf, sourceIn } from "../lock/locked-source.ts";
+import { requestIn } from "../lock/select.ts";
 import { failure, type Outcome, type Success } from "../outcome.ts";
 import { type Destinations, withDestinations } from "../target.ts";
 import {
@@ -34,8 +35,9 @@ export async function installAll(catalog: Catalog, options: InstallOptions): Pro
   const { free, skipped } = withFreeNames(offered, lock, ({ scope }) => originOf(scope));
 
   const choices = free.map((skill) => {
-    const requested = lock.skills.get(skill.id)?.requested;
-    return requested ? chooseSkill(catalog, `${skill.id}@${requested}`, {}) : { skill };
+    const entry = lock.skills.get(skill.id);
+    if (!entry?.requested) return { skill };
+    return chooseSkill(catalog, `${skill.id}@${requestIn(entry)}`, { requested: entry.requested });
   });
   const chosen = choices.flatMap((choice) => ("error" in choice ? [] : choice));
   const outcomes = await installChoices(catalog, chosen, options, (choice) => {

@@ -7,6 +7,7 @@ import { didYouMean } from "../../base/did-you-mean.ts";
 import { UserError } from "../../base/errors.ts";
 import { detectAgents } from "../../model/agents.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { matchesDigest, pinOf } from "../../model/pins.ts";
 import { isSameLabel } from "../../model/versions.ts";
 import type { SourceSpec } from "../../sources/source.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
@@ -123,11 +124,7 @@ function choose(catalog: Catalog, reference: string): (Choice | Failure)[] {
   return [chooseSkill(catalog, reference, { warning })];
 }
 
-export function chooseSkill(
-  catalog: Catalog,
-  reference: string,
-  how: Pick<Choice, "pack" | "warning">,
-): Choice | Failure {
+export function chooseSkill(catalog: Catalog, reference: string, how: Omit<Choice, "skill">): Choice | Failure {
   const { id, version } = splitReference(reference);
   try {
     return { skill: catalog.resolve(reference), requested: version === "latest" ? undefined : version, ...how };
@@ -181,12 +178,12 @@ export function installJob(
 /** A cached copy may be older than the lock, so it moves a locked skill only to a release that was asked for by name. */
 function keptAgainstCache(
   locked: LockedSkill,
-  pin: Pick<LockedSkill, "digest" | "version" | "requested" | "source">,
+  pin: Pick<LockedSkill, "digest" | "version" | "requested" | "source" | "shared">,
 ): Partial<LockedSkill> {
-  const { digest, version, requested, source } = pin;
+  const { version, requested, source } = pin;
   const { commit, folder, path } = locked;
-  if (digest === locked.digest) return source === locked.source ? { commit, folder, path } : {};
-  if (requested && (isSameLabel(requested, version) || digest.startsWith(requested))) return {};
+  if (pinOf(pin) === pinOf(locked)) return source === locked.source ? { commit, folder, path } : {};
+  if (requested && (isSameLabel(requested, version) || matchesDigest(pin, requested))) return {};
   throw new UserError(
     "It stays as it is locked, since only a cached copy of its source is at hand, and that may be older.",
     "To put the locked release in place, run skillquay install without a skill.",

@@ -1,8 +1,8 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { sharedDigestsOf } from "../../model/pins.ts";
 import { directRequirementsOf, releasesOf } from "../../model/requirements.ts";
-import { sharedFilesOf } from "../../model/shared-files.ts";
 import { isInRange } from "../../model/versions.ts";
 import type { Lock } from "../lock/lock-file.ts";
 
@@ -11,7 +11,7 @@ export function needsOf(catalog: Catalog, skill: Skill): Pick<LockedSkill, "plug
   const requires = directRequirementsOf(catalog, skill).flatMap(({ id, range }) =>
     id ? [[id, range ?? ANY_RELEASE]] : [],
   );
-  const shared = sharedFilesOf(skill).map(({ path, digest }) => [path, digest]);
+  const shared = sharedDigestsOf(skill);
   const recordOf = (pairs: string[][]) => (pairs.length > 0 ? Object.fromEntries(pairs.sort()) : undefined);
   return { plugin: skill.plugin?.name, requires: recordOf(requires), shared: recordOf(shared) };
 }

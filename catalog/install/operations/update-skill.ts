@@ -3,6 +3,7 @@ import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill, Unavailable } from "../../../schema/manifest.ts";
 import { describeError, UserError } from "../../base/errors.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { pinOf } from "../../model/pins.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
 import { checkRelease } from "../fetch/check-release.ts";
@@ -13,6 +14,7 @@ import { currentSkill, HAS_LEFT, hasLeft, isWithdrawal, noticesAbout, noticesTod
 import type { InstallState } from "../lock/install-state.ts";
 import type { Lock } from "../lock/lock-file.ts";
 import { provenanceOf } from "../lock/locked-source.ts";
+import { requestIn } from "../lock/select.ts";
 import { failure, type Success } from "../outcome.ts";
 import { applyRequest, foldersOf, stillLocked } from "./apply.ts";
 import { needsOf, RequiredRanges } from "./required-ranges.ts";
@@ -99,7 +101,7 @@ async function fetchUpdate(
   warnings.push(...checkRelease(skill, files));
   if (skill.digest !== entry.digest) warnings.push(...unpublishedWarnings(catalog, skill, files));
   // The same release keeps its commit, or every commit to the source would rewrite every entry.
-  const isSame = skill.digest === entry.digest && entry.commit && ref === entry.ref;
+  const isSame = pinOf(skill) === pinOf(entry) && entry.commit && ref === entry.ref;
   const pin = {
     version: skill.version,
     ref,
@@ -123,12 +125,13 @@ function newestFor(
   catalog: Catalog,
   current: Skill,
   id: string,
-  { requested }: LockedSkill,
+  entry: LockedSkill,
 ): { skill?: Skill; warnings: string[] } {
+  const { requested } = entry;
   if (requested === undefined) return { skill: current, warnings: [] };
   const heldBack = `${id} is held at ${requested}; skillquay install ${current.id}@latest takes ${current.version ?? "the newest"}.`;
   try {
-    const skill = catalog.resolve(`${current.id}@${requested}`);
+    const skill = catalog.resolve(`${current.id}@${requestIn(entry)}`);
     return { skill, warnings: skill.digest === current.digest ? [] : [heldBack] };
   } catch (error) {
     return { warnings: [describeError(error), heldBack] };

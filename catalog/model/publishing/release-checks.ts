@@ -68,22 +68,27 @@ export class ReleaseChecks {
     };
   }
 
-  #ask(skill: Skill, release: AnyRelease, { version, digest, findings }: AnyRelease): Hidden | undefined {
+  #ask(skill: Skill, release: AnyRelease, { version, digest, path, shared, findings }: AnyRelease): Hidden | undefined {
     return this.#rules.whyReleaseIsHidden({
       ...skillRefOf(skill),
       version,
       digest,
+      path,
+      shared,
       findings,
       isPast: release !== skill,
     });
   }
 
-  #whyIncludedIsHidden({ name, path, ...release }: Inclusion & { findings?: Finding[] }, isPast: boolean) {
+  #whyIncludedIsHidden(
+    { name, path, version, digest, findings }: Inclusion & { findings?: Finding[] },
+    isPast: boolean,
+  ) {
     // A key may name it by a folder that it has moved to since.
     const paths = [path, ...this.#skillRefs.flatMap((ref) => (ref.paths.includes(path) ? ref.paths : []))];
     return (
-      this.#withdrawnByDigest.get(release.digest) ??
-      this.#rules.whyReleaseIsHidden({ ids: [name], paths, isPast, ...release })
+      this.#withdrawnByDigest.get(digest) ??
+      this.#rules.whyReleaseIsHidden({ ids: [name], paths, isPast, version, digest, findings })
     );
   }
 }

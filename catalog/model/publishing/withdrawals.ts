@@ -1,8 +1,10 @@
 // What a `withdrawn` key means. Where it could mean several releases, it covers them all.
+
 import type { Config } from "../../../schema/config.ts";
 import type { Manifest, Skill } from "../../../schema/manifest.ts";
 import { isArchive, MANIFEST_FILE, nameOf, splitReference, toIdSegment, toValidName } from "../../../schema/names.ts";
 import { baseName, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
+import type { Pinnable } from "../pins.ts";
 import { splitPluginReference } from "../plugins/plugins.ts";
 import { earlierIds, laterIds } from "../renames.ts";
 import { isSameLabel, isShortVersion, selects } from "../versions.ts";
@@ -34,9 +36,8 @@ export interface SkillRef {
   paths: readonly string[];
 }
 
-export interface ReleaseRef extends SkillRef {
+export interface ReleaseRef extends SkillRef, Pinnable {
   version?: string;
-  digest?: string;
   isPast?: boolean;
 }
 

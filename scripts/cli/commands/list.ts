@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { counted, oneLine } from "../../../catalog/base/text.ts";
 import { cacheDirectory } from "../../../catalog/cache/location.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
+import { pinOf } from "../../../catalog/model/pins.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { formatOption, historyOption, refOption, sourcesArgument } from "../options.ts";
 import { openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
@@ -74,7 +75,7 @@ function statusLabelsOf({ deprecated, manualOnly }: Skill): string {
 
 /** What depends on how the catalog was opened is left out, so that every source of one commit prints the same. */
 export function asJson(skill: Skill) {
-  const { id, description, version, tags, author, category, license, repository, digest, entry, path, scope } = skill;
+  const { id, description, version, tags, author, category, license, repository, entry, path, scope } = skill;
   return {
     id,
     description,
@@ -84,14 +85,17 @@ export function asJson(skill: Skill) {
     category: category ?? null,
     license: license ?? null,
     repository: repository ?? null,
-    digest,
+    digest: pinOf(skill),
     scope,
     path,
     entry,
     manualOnly: skill.manualOnly,
     deprecated: skill.deprecated,
     formerIds: skill.formerIds,
-    releases: skill.releases?.map(({ version, digest, commit, date }) => ({ version, digest, commit, date })),
+    releases: skill.releases?.map((release) => {
+      const { version, commit, date } = release;
+      return { version, digest: pinOf(release), commit, date };
+    }),
     files: skill.files.map(({ path, size, digest, executable }) => ({ path, size, digest, executable })),
   };
 }
