@@ -16,8 +16,9 @@ afterAll(() => {
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 
 /** Starts the built command as `serve --http ...args` on a free port. `lines` is what it has written to stderr. */
-export async function serveHttp(args, { env } = {}) {
+export async function serveHttp(args, { env, cwd } = {}) {
   const child = spawn(process.execPath, [BIN, "serve", "--http", ...args], {
+    cwd,
     env: { ...process.env, PORT: "0", ...env },
   });
   started.push(child);
