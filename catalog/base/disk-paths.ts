@@ -29,7 +29,12 @@ export function realPath(path: string, linksFollowed = 0): string {
 
 /** An absolute path as one inside a source, relative to a folder. */
 export function pathFrom(folder: string, absolute: string): string {
-  return relative(folder, absolute).replaceAll(sep, "/");
+  return relative(asGitSpells(folder), asGitSpells(absolute)).replaceAll(sep, "/");
+}
+
+/** macOS may store an accent apart from its letter, and opens the file by either spelling. git there composes them. */
+export function asGitSpells(path: string): string {
+  return process.platform === "darwin" ? path.normalize() : path;
 }
 
 /** With `/` on every platform, and `.` for the folder itself. */

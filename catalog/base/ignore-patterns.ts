@@ -5,34 +5,37 @@ import { isWithin, joinPath, parentOf, pathBelow } from "./paths.ts";
 /** A name that only a pattern for everything, such as `drafts/*`, can match. */
 const ANY_NAME = "\ue000";
 
-/** The patterns of one file, which hold for the folder that it is in. A path that ends in `/` is a folder. */
+/**
+ * The patterns of one file, which hold for the folder that it is in. A path that ends in `/` is a folder.
+ * Names are compared with their accents composed, since macOS and git disagree on how to store one.
+ */
 export class PatternList {
   readonly folder: string;
   readonly patterns: readonly string[];
   #matcher: Ignore | undefined;
 
   constructor(folder: string, patterns: readonly string[]) {
-    this.folder = folder;
+    this.folder = folder.normalize();
     this.patterns = patterns;
   }
 
   /** True when the last matching pattern covers the path, false when it is a `!pattern`, and undefined when none matches. */
-  test(path: string): boolean | undefined {
+  test(written: string): boolean | undefined {
+    const path = written.normalize();
     if (this.patterns.length === 0 || !isWithin(path, this.folder)) return undefined;
     const below = pathBelow(path, this.folder);
     if (below === "") return undefined;
-    // macOS and git disagree on how an accent in a name is stored.
     this.#matcher ??= ignore({ ignorecase: false, allowRelativePaths: true }).add(
       this.patterns.map((pattern) => pattern.normalize()),
     );
-    const { ignored, unignored } = this.#matcher.test(below.normalize());
+    const { ignored, unignored } = this.#matcher.test(below);
     return ignored || (unignored ? false : undefined);
   }
 
   /** Without the patterns that cover the whole of a folder below this list's own. */
   sparing(folder: string): PatternList {
     const anything = joinPath(folder, ANY_NAME);
-    if (folder === this.folder || !this.test(anything)) return this;
+    if (folder.normalize() === this.folder || !this.test(anything)) return this;
     const kept = this.patterns.filter((pattern) => !new PatternList(this.folder, [pattern]).test(anything));
     return new PatternList(this.folder, kept);
   }

@@ -1,13 +1,18 @@
 // What may be published of a past release: nothing that was hidden then, has been hidden since, or is hidden now.
 import type { Config } from "../../schema/config.ts";
 import { isConfigFile } from "../../schema/names.ts";
+import { groupBy } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
 import type { PatternList } from "../base/ignore-patterns.ts";
-import { baseName, isWithin, joinPath, pathBelow } from "../base/paths.ts";
+import { ancestorsOf, baseName, isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
+import { isMarker } from "../model/markers.ts";
 import { IGNORED, type PathCheck, PublishRules } from "../model/publishing/published.ts";
+import { internalSkillsIn } from "../read/publishing/internal-skills.ts";
+import { PublishedTree } from "../read/publishing/published-tree.ts";
 import { readRules, type SourceRules } from "../read/publishing/read-rules.ts";
 import { IGNORE_FILE, isRuleFile } from "../tree/rule-files.ts";
 import type { Tree } from "../tree/tree.ts";
+import { Moves } from "./moves.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 
 interface State extends SourceRules {
@@ -23,10 +28,18 @@ export interface Descendant {
   files: ReadonlySet<string>;
 }
 
+interface TreeRequest {
+  time: CommitIndex;
+  paths: readonly string[];
+  release?: { folder: string; descendant: Descendant };
+}
+
 export class PastRules {
   readonly #states: State[];
   readonly #timeline: Timeline;
   readonly #present: PublishRules;
+  readonly #moves: Moves;
+  readonly #markersByFolder: Map<string, string[]>;
   readonly #excludesSince = new Map<State | undefined, PatternList[]>();
 
   static async read(timeline: Timeline, present: PublishRules): Promise<PastRules> {
@@ -55,6 +68,11 @@ export class PastRules {
     this.#timeline = timeline;
     this.#states = states;
     this.#present = present;
+    this.#moves = new Moves(timeline, present);
+    this.#markersByFolder = groupBy(
+      timeline.paths().filter((path) => isMarker(baseName(path))),
+      parentOf,
+    );
   }
 
   /** The folders that were searched for skills. With no config then, the skill's own, as today's may have to name it. */
@@ -63,8 +81,27 @@ export class PastRules {
     return state?.hasConfig ? state.config.paths : [folder];
   }
 
+  /** What may be published of some paths as they were at a time. With `release`, they are those of that release. */
+  async treesAt(requests: readonly TreeRequest[]): Promise<PublishedTree[]> {
+    const markersAbove = (paths: readonly string[]) =>
+      [...new Set(paths.flatMap((path) => [...ancestorsOf(path)]))]
+        .flatMap((folder) => this.#markersByFolder.get(folder) ?? [])
+        .flatMap((marker) => this.#timeline.pathsReachedFrom(marker));
+    const trees = await this.#timeline.treesAt(requests);
+    const markers = await this.#timeline.treesAt(
+      requests.map(({ time, paths }) => ({ time, paths: markersAbove(paths) })),
+    );
+    const internal = await internalSkillsIn(markers.map((tree) => new PublishedTree(tree)));
+    return requests.map(({ time, release }, at) => {
+      const check = release ? this.#checkFor(release.folder, time, release.descendant) : this.checkOutside(time);
+      if (!internal[at]?.length) return new PublishedTree(trees[at] as Tree, check);
+      const then = new PublishRules().hiding(internal[at]);
+      return new PublishedTree(trees[at] as Tree, (path, member) => check(path, member) ?? then.whyPathIsHidden(path));
+    });
+  }
+
   /** For the release that was in `folder` at that time. */
-  checkFor(folder: string, time: CommitIndex, { paths, files }: Descendant): PathCheck {
+  #checkFor(folder: string, time: CommitIndex, { paths, files }: Descendant): PathCheck {
     const then = this.#stateAt(time);
     const present = this.#present;
     const later = new PublishRules({ folder: present.settings.folder, excludes: this.#excludesAfter(then) });
@@ -87,7 +124,8 @@ export class PastRules {
         if (byExclude?.cause === "excluded") return byExclude;
         if (!isStillPublished && inSkill !== "" && present.isIgnored(moved, home)) return IGNORED;
       }
-      return undefined;
+      // Where the skill itself went is a matter of its lineage.
+      return isStillPublished || isMarker(inSkill) ? undefined : this.#moves.whyHidden(path, time);
     };
   }
 
@@ -97,7 +135,10 @@ export class PastRules {
     const present = this.#present;
     const later = new PublishRules({ folder: present.settings.folder, excludes: this.#excludesAfter(then) });
     return (path, member) => {
-      const hidden = then?.rules.whyPathIsHidden(path, member) ?? present.whyPathIsHidden(path, member);
+      const hidden =
+        then?.rules.whyPathIsHidden(path, member) ??
+        present.whyPathIsHidden(path, member) ??
+        this.#moves.whyHidden(path, time);
       if (hidden || (member === undefined && this.#timeline.oidAt(path, this.#timeline.now))) return hidden;
       return later.whyPathIsHidden(path, member) ?? (present.isIgnored(path, "") ? IGNORED : undefined);
     };

@@ -6,11 +6,11 @@ import { type Candidate, ownersOf } from "../read/discover/in-folders.ts";
 import { discoverAll } from "../read/discover/index.ts";
 import type { SkillRule } from "../read/lint-rules/skill-rule.ts";
 import { inclusionsOf, type Owner } from "../read/publishing/inclusions.ts";
-import { PublishedTree } from "../read/publishing/published-tree.ts";
+import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { type RecordOptions, readRecords } from "../read/read-records.ts";
 import type { ReferenceSearch } from "../read/shared/references.ts";
 import { locatorsOf, ownerOf, type SkillRecord } from "../read/skill-record.ts";
-import type { FileLocation, Tree } from "../tree/tree.ts";
+import type { FileLocation } from "../tree/tree.ts";
 import { type Descendant, PastRules } from "./past-rules.ts";
 import type { SkillHistory } from "./skill-history.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
@@ -47,18 +47,16 @@ const UNKNOWN: Descendant = { paths: [], files: new Set() };
 
 /** Reads past states with the one reader. */
 export class ReleaseReader {
-  readonly #timeline: Timeline;
   readonly rules: PastRules;
   readonly #checks: Checks & Pick<RecordOptions, "references">;
   /** Each pass over the history has cache entries of its own. */
   #reads = 0;
 
   static async create(timeline: Timeline, present: PublishRules, checks: Checks, references: ReferenceSearch) {
-    return new ReleaseReader(timeline, await PastRules.read(timeline, present), checks, references);
+    return new ReleaseReader(await PastRules.read(timeline, present), checks, references);
   }
 
-  private constructor(timeline: Timeline, rules: PastRules, checks: Checks, references: ReferenceSearch) {
-    this.#timeline = timeline;
+  private constructor(rules: PastRules, checks: Checks, references: ReferenceSearch) {
     this.rules = rules;
     this.#checks = { ...checks, references };
   }
@@ -97,13 +95,17 @@ export class ReleaseReader {
       const { defining, related } = request.history;
       return { ...request, complete: request.complete || defining.length === related.length };
     });
-    const trees = await this.#timeline.treesAt(
-      requests.map(({ history, time, complete }) => ({ time, paths: complete ? history.related : history.defining })),
+    const trees = await this.rules.treesAt(
+      requests.map(({ history, time, complete, descendant = UNKNOWN }) => ({
+        time,
+        paths: complete ? history.related : history.defining,
+        release: { folder: history.path, descendant },
+      })),
     );
     const found = new Map<Candidate, Found>();
     for (const [index, request] of requests.entries()) {
-      const { history, time, descendant = UNKNOWN } = request;
-      const published = new PublishedTree(trees[index] as Tree, this.rules.checkFor(history.path, time, descendant));
+      const { history, time } = request;
+      const published = trees[index] as PublishedTree;
       const { candidates } = await discoverAll(published, this.rules.searchPathsAt(time, history.path));
       const own = candidates.filter(({ archive, path }) => (archive ?? path) === history.path);
       const context = { request, owners: new Map() };

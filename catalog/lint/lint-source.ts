@@ -66,6 +66,7 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
   // A shared file was checked with each skill that carries it. inOrder drops the repeats.
   const others = policy.apply([
     ...aboutSource,
+    ...loaded.possibleCopies,
     ...lossesToHiddenSkills({ ...loaded, reading }),
     ...(await lintPlugins(plugins, rules)),
   ]);

@@ -1,6 +1,10 @@
+import type { Finding } from "../../schema/finding.ts";
 import { isConfigFile } from "../../schema/names.ts";
 import { baseName } from "../base/paths.ts";
+import type { PublishRules } from "../model/publishing/published.ts";
 import type { Tree } from "../tree/tree.ts";
+import { possibleCopies } from "./publishing/installed-copies.ts";
+import { internalSkillsIn } from "./publishing/internal-skills.ts";
 import { PublishedTree } from "./publishing/published-tree.ts";
 import { type RuleOptions, readRules, type SourceRules } from "./publishing/read-rules.ts";
 
@@ -8,13 +12,22 @@ export interface LoadedTree extends SourceRules {
   published: PublishedTree;
   /** Configs that hold though the user may not expect it, and those that cannot be read. */
   warnings: string[];
+  /** Of the skills that may be installed copies. */
+  possibleCopies: Finding[];
 }
 
 /** A tree with its config, and the part of it that may be published. Whatever reads a folder or a commit starts here. */
 export async function loadTree(tree: Tree, options?: RuleOptions): Promise<LoadedTree> {
   const sourceRules = await readRules(tree, options);
-  const { rules, nested, brokenConfigs, brokenLocks } = sourceRules;
-  const published = new PublishedTree(tree, rules.whyPathIsHidden);
+  const { nested, brokenConfigs, brokenLocks } = sourceRules;
+  const under = (rules: PublishRules) => new PublishedTree(tree, rules.whyPathIsHidden);
+  const visible = under(sourceRules.rules);
+  const [internal = []] = await internalSkillsIn([visible]);
+  const withoutInternal = sourceRules.rules.hiding(internal);
+  const remaining = internal.length > 0 ? under(withoutInternal) : visible;
+  const copies = possibleCopies(tree, remaining, sourceRules);
+  const rules = withoutInternal.hiding(copies.hidden);
+  const published = copies.hidden.length > 0 ? under(rules) : remaining;
   const broken = [...brokenConfigs, ...brokenLocks];
   published.brokenRuleFiles.push(...broken);
   const ignored = tree.ruleFiles.filter(({ path }) => isConfigFile(baseName(path)) && !path.startsWith("../"));
@@ -24,7 +37,8 @@ export async function loadTree(tree: Tree, options?: RuleOptions): Promise<Loade
       ({ path, folder }) =>
         `Of ${path}, only "exclude", "paths" and "withdrawn" hold here. To use all of it, name ${folder} as the source.`,
     ),
+    ...copies.warnings,
     ...broken.map(({ path, reason }) => `All that ${path} may hide is left out: ${reason}`),
   ];
-  return { ...sourceRules, published, warnings };
+  return { ...sourceRules, rules, published, warnings, possibleCopies: copies.findings };
 }

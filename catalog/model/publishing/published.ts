@@ -11,7 +11,7 @@ import { covers, type ReleaseRef, type Withdrawal } from "./withdrawals.ts";
 
 /** Why something is not published. */
 export interface Hidden {
-  cause: "skipped" | "excluded" | "ignored" | "installed" | "unsafe" | "withdrawn" | "withheld";
+  cause: "skipped" | "excluded" | "ignored" | "installed" | "internal" | "unsafe" | "withdrawn" | "withheld";
   reason: string;
 }
 
@@ -27,7 +27,7 @@ export interface RuleSettings {
   pastExcludes: readonly PatternList[];
   /** The .gitignore files, outermost first. */
   ignores: readonly PatternList[];
-  /** Built catalogs, installed copies, and folders whose own rules cannot be read. From the same top as `folder`. */
+  /** Built catalogs, installed copies, internal skills, and folders whose rules cannot be read. From the same top as `folder`. */
   hiddenFolders: ReadonlyMap<string, Hidden>;
   /** The `paths` of configs in folders of the source. Elsewhere in such a folder, nothing is a skill. */
   searchPaths: readonly { folder: string; paths: readonly string[] }[];
@@ -44,6 +44,7 @@ const ENV_EXAMPLE = /[._-](example|sample|template|tmpl|dist)\b/i;
 
 export class PublishRules {
   readonly settings: RuleSettings;
+  readonly #hiddenFolders: ReadonlyMap<string, Hidden>;
 
   constructor(settings: Partial<RuleSettings> = {}) {
     this.settings = {
@@ -56,6 +57,7 @@ export class PublishRules {
       withdrawals: [],
       ...settings,
     };
+    this.#hiddenFolders = new Map([...this.settings.hiddenFolders].map(([path, why]) => [path.normalize(), why]));
   }
 
   /**
@@ -92,15 +94,24 @@ export class PublishRules {
     return new PublishRules({ ...this.settings, excludes: this.settings.excludes.map((list) => list.sparing(folder)) });
   }
 
+  /** The same rules, with more folders or files of the source hidden. */
+  hiding(paths: readonly (readonly [string, Hidden])[]): PublishRules {
+    if (paths.length === 0) return this;
+    const { folder, hiddenFolders } = this.settings;
+    const more = paths.map(([path, why]) => [joinPath(folder, path), why] as const);
+    return new PublishRules({ ...this.settings, hiddenFolders: new Map([...more, ...hiddenFolders]) });
+  }
+
   #whyHidden(path: string): Hidden | undefined {
     if (path.split("/").some(isSkippedName)) return SKIPPED;
     if (this.#isExcluded(path)) return EXCLUDED;
-    const { folder, hiddenFolders, searchPaths } = this.settings;
+    const { folder, searchPaths } = this.settings;
     const isUnsearched = ({ folder, paths }: RuleSettings["searchPaths"][number]) =>
       isWithin(path, folder) && !paths.some((searched) => isWithin(path, searched));
     if (searchPaths.some(isUnsearched) && (isMarker(baseName(path)) || isArchive(path))) return UNSEARCHED;
-    for (const above of hiddenFolders.size > 0 ? ancestorsOf(joinPath(folder, path)) : []) {
-      if (hiddenFolders.has(above)) return hiddenFolders.get(above);
+    // With a slash at its end, a path is its own first ancestor.
+    for (const above of this.#hiddenFolders.size > 0 ? ancestorsOf(`${joinPath(folder, path).normalize()}/`) : []) {
+      if (this.#hiddenFolders.has(above)) return this.#hiddenFolders.get(above);
     }
     return path.endsWith("/") ? undefined : whyUnsafe(path);
   }

@@ -9,8 +9,8 @@ import { IGNORED, type PathCheck } from "../../model/publishing/published.ts";
 import { namesInArchive, openArchive, readOne } from "../../tree/read-files.ts";
 import type { Tree, TreeFile } from "../../tree/tree.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
+import { loadTree } from "../load-tree.ts";
 import { PublishedTree } from "../publishing/published-tree.ts";
-import { readRules } from "../publishing/read-rules.ts";
 import { type Candidate, discover } from "./in-folders.ts";
 import { limitPassed } from "./skill-files.ts";
 
@@ -60,7 +60,7 @@ export async function discoverArchive(
 
 /** A config or a .gitignore that was packed with the rest still holds. */
 async function checkInside(tree: Tree): Promise<PathCheck> {
-  const { rules } = await readRules(tree);
+  const { rules } = await loadTree(tree);
   return (member) => rules.whyPathIsHidden(member) ?? (rules.isIgnored(member, "") ? IGNORED : undefined);
 }
 

@@ -1,16 +1,21 @@
 // What `install` put in an agent's folder belongs to another catalog, which may be a private one.
 import { posix } from "node:path";
+import type { Finding } from "../../../schema/finding.ts";
 import type { LockedSkill } from "../../../schema/lock.ts";
-import { LOCK_FILE, nameOf, STATE_FOLDER } from "../../../schema/names.ts";
+import { isConfigFile, LOCK_FILE, nameOf, STATE_FOLDER } from "../../../schema/names.ts";
 import { shortHash } from "../../base/digest.ts";
 import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
-import { decodeText } from "../../base/text.ts";
+import { decodeText, someOf } from "../../base/text.ts";
 import { agentNamed, agents } from "../../model/agents.ts";
+import { findingOf } from "../../model/finding.ts";
 import { isMarker } from "../../model/markers.ts";
 import type { Hidden } from "../../model/publishing/published.ts";
 import { GLOBAL_LOCK_FOLDER } from "../../tree/rule-files.ts";
 import type { Tree } from "../../tree/tree.ts";
+import { isInFixtures } from "../discover/in-folders.ts";
+import { leftOut } from "../lint-rules/reader-rules.ts";
 import { PublishedTree } from "./published-tree.ts";
+import type { SourceRules } from "./read-rules.ts";
 import type { LoadedRuleFile } from "./rule-files.ts";
 
 const INSTALLED: Hidden = { cause: "installed", reason: "it is an installed copy" };
@@ -68,6 +73,52 @@ export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fr
     }
   }
   return { folders: folders.map((folder) => [folder, INSTALLED] as const), vendored, broken };
+}
+
+/**
+ * A clone may lack the lock, and nothing in a copy shows that it is one. So a skill in an agent's folder is in doubt when
+ * the catalog keeps its own skills elsewhere and does not name this one, or when git ignores the lock.
+ */
+export function possibleCopies(tree: Tree, visible: PublishedTree, { config, rules, vendored }: SourceRules) {
+  const markers = [...visible.files.keys()].filter((path) => isMarker(baseName(path)) && !isInFixtures(path));
+  const isLockIgnored = rules.isIgnored(LOCK_FILE, "") && !tree.files.some(({ path }) => path === LOCK_FILE);
+  // Without either sign, this is any repository, and its agents' folders are likely to hold its own work.
+  const usesSkillquay = isLockIgnored || [...tree.files, ...tree.links].some(({ path }) => isConfigFile(path));
+  const ownNames = new Set(markers.filter((path) => !inAgentFolder(path)).map((path) => baseName(parentOf(path))));
+  const named = [...(config.paths ?? []), ...config.shared, ...rules.settings.searchPaths.flatMap(({ paths }) => paths)]
+    .map(cleanPath)
+    .filter((path) => /(^|\/)\./.test(path));
+  const linked = [...visible.links.keys()]
+    .filter((link) => !inAgentFolder(link))
+    .flatMap((link) => visible.resolve(link) || []);
+  const claimed = [...named, ...linked, ...vendored.keys()];
+  const homes = agents.flatMap(({ folder }) => visible.resolve(folder) ?? []);
+
+  const hidden: [string, Hidden][] = [];
+  const findings: Finding[] = [];
+  const leftOutFolders: string[] = [];
+  for (const file of markers.filter((path) => inAgentFolder(path) || homes.includes(parentOf(parentOf(path))))) {
+    const folder = parentOf(file);
+    const isStray = ownNames.size > 0 && inAgentFolder(file) && !claimed.some((path) => isWithin(file, path));
+    if (isStray && usesSkillquay) hidden.push([folder, INSTALLED]);
+    // A namesake is the catalog's own skill, copied for an agent.
+    if (isStray ? ownNames.has(baseName(folder)) : !isLockIgnored) continue;
+    if (config.paths && !config.paths.some((path) => isWithin(file, cleanPath(path)))) continue;
+    if (isStray && usesSkillquay) leftOutFolders.push(folder);
+    const outcome = isStray && usesSkillquay ? "is not published, since it" : "is published, but it";
+    const message = `This skill ${outcome} is in an agent's folder and may be an installed copy.`;
+    const hint = isStray
+      ? `If it is the catalog's own, add its folder to "paths" in skillquay.yaml. If not, commit ${LOCK_FILE} or "exclude" it.`
+      : `Add !${LOCK_FILE} to .gitignore, so that a clone can tell.`;
+    findings.push(findingOf(leftOut, { file, message, hint }));
+  }
+  const warning = `Left out as possibly installed: ${someOf(leftOutFolders)}. Name the catalog's own in "paths".`;
+  return { hidden, findings, warnings: leftOutFolders.length > 0 ? [warning] : [] };
+}
+
+/** Of this project, or of one inside it. */
+function inAgentFolder(path: string): boolean {
+  return agents.some(({ folder }) => `/${path}/`.includes(`/${folder}/`));
 }
 
 function projectOf(lockFolder: string): string {

@@ -16,10 +16,15 @@ export const metadata = defineRule("skill", {
       withKeys("metadata:", "  owner:", "    team: harbour"),
       withKeys("metadata: none"),
     ],
-    passes: [withKeys("metadata:", '  version: "1.10"', "  tags: sea, boats", "  since: 2026-01-31", "tier: 2")],
+    passes: [
+      withKeys("metadata:", '  version: "1.10"', "  tags: sea, boats", "  since: 2026-01-31", "tier: 2"),
+      withKeys("metadata:", "  internal: true"),
+    ],
   }),
   *check(skill) {
     for (const { path, position, problem } of frontmatterErrors(skill, "metadata")) {
+      // In quotes, it would no longer hide the skill.
+      if (path[1] === "internal" && skill.document.frontmatter?.document.getIn(path) === true) continue;
       yield {
         ...position,
         message: `${problem}, so the Skills extension drops this skill.`,

@@ -1,0 +1,82 @@
+// git records a move as one file that goes and another that comes. This finds where a past file went.
+import { posix } from "node:path";
+import { groupBy } from "../base/collections.ts";
+import { baseName } from "../base/paths.ts";
+import type { Hidden, PublishRules } from "../model/publishing/published.ts";
+import type { CommitIndex, Timeline } from "./timeline.ts";
+
+/** What git calls an empty file, with SHA-1 and with SHA-256. It is a copy of nothing. */
+const EMPTY = /^(e69de29bb2d1d643|473a0f4c3be8a936)/;
+
+export class Moves {
+  readonly #timeline: Timeline;
+  readonly #present: PublishRules;
+  readonly #answers = new Map<string, Hidden | undefined>();
+  readonly #added = new Map<CommitIndex, Map<string, { path: string }[]>>();
+  #pathsByContent: Map<string | undefined, { path: string }[]> | undefined;
+
+  constructor(timeline: Timeline, present: PublishRules) {
+    this.#timeline = timeline;
+    this.#present = present;
+  }
+
+  /** Whether the file that a path had at some time has since moved to where it is excluded or internal. */
+  whyHidden(path: string, time: CommitIndex): Hidden | undefined {
+    const changes = this.#timeline.timesOf([path]).filter((change) => change > time);
+    if (changes.length === 0) return undefined;
+    const key = `${changes[0]} ${path}`;
+    if (!this.#answers.has(key)) this.#answers.set(key, this.#follow(path, changes));
+    return this.#answers.get(key);
+  }
+
+  #follow(path: string, changes: CommitIndex[]): Hidden | undefined {
+    for (const change of changes) {
+      const oid = this.#timeline.oidAt(path, change - 1);
+      if (!oid) break;
+      const answers = this.#destinations(path, oid, change).map((moved) => {
+        const here = this.#present.whyPathIsHidden(moved);
+        return here?.cause === "excluded" || here?.cause === "internal" ? here : this.whyHidden(moved, change);
+      });
+      // The very same bytes may have gone both to a public folder and to an excluded mirror of it.
+      const isStillPublic = this.#addedAt(change).has(oid) && answers.includes(undefined);
+      if (!isStillPublic && answers.some(Boolean)) return answers.find(Boolean);
+    }
+    return undefined;
+  }
+
+  /** Where a commit may have put the file that it changed or deleted. The best evidence that there is decides. */
+  #destinations(path: string, oid: string, time: CommitIndex): string[] {
+    const timeline = this.#timeline;
+    if (EMPTY.test(oid)) return [];
+    const added = (key: string) => (this.#addedAt(time).get(key) ?? []).map((file) => file.path);
+    if (added(oid).length > 0 || timeline.oidAt(path, time)) return added(oid);
+
+    // It was edited on the way, or copied in an earlier commit, or both edited and renamed.
+    const namesakes = added(`name ${baseName(path)}`);
+    if (namesakes.length > 0) return namesakes;
+    this.#pathsByContent ??= groupBy(
+      timeline.commits.flatMap(({ changes }) => changes),
+      (change) => change.oid,
+    );
+    const copies = (this.#pathsByContent.get(oid) ?? []).map((file) => file.path);
+    const remaining = copies.filter((copy) => timeline.oidAt(copy, time));
+    if (remaining.length > 0) return remaining;
+    const sameKind = added(`kind ${posix.extname(path)}`);
+    return sameKind.length === 1 ? sameKind : [];
+  }
+
+  /** The files that a commit added, by their content, their name and their extension. */
+  #addedAt(time: CommitIndex) {
+    let added = this.#added.get(time);
+    if (!added) {
+      const keyed = (this.#timeline.commits[time]?.changes ?? []).flatMap(({ path, oid }) =>
+        oid && !this.#timeline.oidAt(path, time - 1)
+          ? [oid, `name ${baseName(path)}`, `kind ${posix.extname(path)}`].map((key) => ({ key, path }))
+          : [],
+      );
+      added = groupBy(keyed, ({ key }) => key);
+      this.#added.set(time, added);
+    }
+    return added;
+  }
+}

@@ -1,0 +1,51 @@
+// `metadata.internal: true` keeps a skill out, as it does for the `skills` installer.
+import { limits } from "../../../schema/limits.ts";
+import { inBatches, isObject } from "../../base/collections.ts";
+import { baseName, parentOf } from "../../base/paths.ts";
+import { unixTextOf } from "../../base/text.ts";
+import { isMarker, isSkillFile } from "../../model/markers.ts";
+import type { Hidden } from "../../model/publishing/published.ts";
+import { readLocations } from "../../tree/read-files.ts";
+import type { TreeFile } from "../../tree/tree.ts";
+import { splitDocument } from "../frontmatter/delimiters.ts";
+import { parseDocument } from "../frontmatter/parse.ts";
+import type { PublishedTree } from "./published-tree.ts";
+
+const INTERNAL: Hidden = { cause: "internal", reason: "it is an internal skill" };
+
+/** For each tree, the paths that its internal skills hide. All the trees are read at once. */
+export async function internalSkillsIn(trees: readonly PublishedTree[]): Promise<[path: string, Hidden][][]> {
+  const skillFiles = trees.map(skillFilesIn);
+  const keyOf = ({ locator }: TreeFile) => JSON.stringify(locator);
+  const distinct = new Map(skillFiles.flat().map(({ file }) => [keyOf(file), file]));
+  const internal = new Set<string>();
+  for (const batch of inBatches(distinct.values(), ({ size }) => size)) {
+    for (const [at, content] of (await readLocations(batch.map(({ locator }) => locator))).entries()) {
+      if (content instanceof Uint8Array && isInternal(unixTextOf(content))) internal.add(keyOf(batch[at] as TreeFile));
+    }
+  }
+  return trees.map((tree, at) =>
+    (skillFiles[at] ?? [])
+      .filter(({ file }) => internal.has(keyOf(file)))
+      // The top of a source may hold other skills, so there only the skill itself goes.
+      .flatMap(({ folder }) => folder || (tree.namesIn("") ?? []).filter(isMarker))
+      .map((path) => [path, INTERNAL]),
+  );
+}
+
+function skillFilesIn(tree: PublishedTree): { folder: string; file: TreeFile }[] {
+  return [...tree.files.keys(), ...tree.links.keys()].flatMap((path) => {
+    const file = isSkillFile(baseName(path)) && tree.fileAt(path);
+    return file && file.size <= limits.fileBytes ? { folder: parentOf(path), file } : [];
+  });
+}
+
+function isInternal(text: string): boolean {
+  // Parsing is slow, and few skills have the word.
+  if (!text.includes("internal") || !splitDocument(text).block?.text.includes("internal")) return false;
+  const { frontmatter, yamlProblem, block } = parseDocument(text);
+  // A slip elsewhere in the frontmatter must not publish it.
+  if (!frontmatter || yamlProblem) return /\binternal["']? *: *true\b/i.test(block?.text ?? "");
+  const { metadata } = frontmatter.data;
+  return isObject(metadata) && metadata.internal === true;
+}
