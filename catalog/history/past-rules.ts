@@ -40,6 +40,7 @@ export class PastRules {
   readonly #present: PublishRules;
   readonly #moves: Moves;
   readonly #markersByFolder: Map<string, string[]>;
+  readonly #isInternal = new Map<string, boolean>();
   readonly #excludesSince = new Map<State | undefined, PatternList[]>();
 
   static async read(timeline: Timeline, present: PublishRules): Promise<PastRules> {
@@ -91,9 +92,12 @@ export class PastRules {
     const markers = await this.#timeline.treesAt(
       requests.map(({ time, paths }) => ({ time, paths: markersAbove(paths) })),
     );
-    const internal = await internalSkillsIn(markers.map((tree) => new PublishedTree(tree)));
+    const internal = await internalSkillsIn(
+      markers.map((tree) => new PublishedTree(tree)),
+      this.#isInternal,
+    );
     return requests.map(({ time, release }, at) => {
-      const check = release ? this.#checkFor(release.folder, time, release.descendant) : this.checkOutside(time);
+      const check = release ? this.#checkFor(release.folder, time, release.descendant) : this.#checkOutside(time);
       if (!internal[at]?.length) return new PublishedTree(trees[at] as Tree, check);
       const then = new PublishRules().hiding(internal[at]);
       return new PublishedTree(trees[at] as Tree, (path, member) => check(path, member) ?? then.whyPathIsHidden(path));
@@ -110,7 +114,7 @@ export class PastRules {
       now: present.sparing(home),
       since: later.sparing(home),
     }));
-    const checkOutside = this.checkOutside(time);
+    const checkOutside = this.#checkOutside(time);
     return (path, member) => {
       if (!isWithin(path, folder)) return checkOutside(path, member);
       const hidden = then?.rules.whyPathIsHidden(path, member) ?? present.whyPathIsHidden(path, member);
@@ -130,7 +134,7 @@ export class PastRules {
   }
 
   /** For what lies outside a release's folder. */
-  checkOutside(time: CommitIndex): PathCheck {
+  #checkOutside(time: CommitIndex): PathCheck {
     const then = this.#stateAt(time);
     const present = this.#present;
     const later = new PublishRules({ folder: present.settings.folder, excludes: this.#excludesAfter(then) });

@@ -8,13 +8,12 @@ import { isMarker } from "../model/markers.ts";
 import { pluginFormatOf } from "../model/plugins/file-names.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
 import { inPlugin, Plugins } from "../read/plugins/plugins.ts";
-import { PublishedTree } from "../read/publishing/published-tree.ts";
+import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { isNamedByVariable } from "../read/shared/check-references.ts";
 import { isSharedByPlugin } from "../read/shared/locate.ts";
 import { isSearched, sharedFoldersOf } from "../read/shared/settings.ts";
 import { shareFiles, withShare } from "../read/shared/share.ts";
 import type { SkillRecord } from "../read/skill-record.ts";
-import type { Tree } from "../tree/tree.ts";
 import type { PastRules } from "./past-rules.ts";
 import type { Checks, PastRelease } from "./read-releases.ts";
 import type { Timeline } from "./timeline.ts";
@@ -43,8 +42,7 @@ export async function withPastSharedFiles(
   const byTime = groupBy(incomplete, (past) => past.time);
   await readEach(timeline.repository, byTime, async ([time, group]) => {
     const paths = hasShared ? everyPath : [];
-    const [tree] = (await timeline.treesAt([{ time, paths }])) as [Tree];
-    const published = new PublishedTree(tree, pastRules.checkOutside(time));
+    const [published] = (await pastRules.treesAt([{ time, paths }])) as [PublishedTree];
     published.repositoryRoots = present.published.repositoryRoots;
     const plugins = await Plugins.read(published);
     const config = pastRules.configAt(time) ?? present.config;

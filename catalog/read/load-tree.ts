@@ -30,7 +30,9 @@ export async function loadTree(tree: Tree, options?: RuleOptions): Promise<Loade
   const published = copies.hidden.length > 0 ? under(rules) : remaining;
   const broken = [...brokenConfigs, ...brokenLocks];
   published.brokenRuleFiles.push(...broken);
-  const ignored = tree.ruleFiles.filter(({ path }) => isConfigFile(baseName(path)) && !path.startsWith("../"));
+  const ignored = tree.ruleFiles.filter(
+    ({ path, locator }) => isConfigFile(baseName(path)) && !path.startsWith("../") && "file" in locator,
+  );
   const warnings = [
     ...ignored.map(({ path }) => `${path} holds here, but git ignores it, so it will not hold for a clone. Commit it.`),
     ...nested.map(

@@ -1,15 +1,22 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isConfigFile } from "../../schema/names.ts";
 import { upwardsFrom } from "../base/disk-paths.ts";
 import { describeError, UserError } from "../base/errors.ts";
-import { records, runGit } from "../git/local.ts";
+import { ancestorsOf, baseName } from "../base/paths.ts";
+import { records, runGit, sizesOfObjects } from "../git/local.ts";
+import type { TreeFile } from "./tree.ts";
 
-/** What git knows about the files below a folder of a checkout. Paths are relative to that folder. */
+/** What git knows about the files below a folder of a checkout. Paths are relative to it, with accents composed. */
 export interface CheckoutIndex {
   ignored: Set<string>;
   /** The git mode of each tracked path. */
   modes: Map<string, string>;
   lfs: Set<string>;
+  /** The name of each tracked file and folder, by its path in lower case. Empty on Linux, where a name has one spelling. */
+  names: Map<string, string>;
+  /** Those in the folder or above it that a sparse checkout has left off the disk. */
+  absentConfigs: TreeFile[];
 }
 
 /** The top of the checkout that holds a folder, if any does. */
@@ -29,15 +36,36 @@ export async function readCheckoutIndex(folder: string): Promise<CheckoutIndex |
   const [self, ignored, staged, lfs] = await Promise.allSettled([
     existsSync(join(folder, ".git")) ? "" : runGit(folder, ["check-ignore", "."]),
     list("--others", "--ignored", "--exclude-standard", "--directory"),
-    list("--stage"),
+    list("-t", "--stage", "--", ".", ":(top,glob,icase)**/skillquay.y*ml"),
     list("--", ":(attr:filter=lfs)"),
   ]);
-  const tracked = orRefuse(staged, folder);
+  const entries = orRefuse(staged, folder).map((record) => {
+    const tab = record.indexOf("\t");
+    const [tag, mode = "", oid = ""] = record.slice(0, tab).split(" ");
+    return { path: record.slice(tab + 1), mode, oid, isSkipped: tag === "S" };
+  });
+  const tracked = entries.filter(({ path }) => !path.startsWith("../"));
   if (orRefuse(self, folder) !== "" && tracked.length === 0) return undefined;
+
+  const isAbsentConfig = (path: string) =>
+    isConfigFile(baseName(path)) && !/^\.\.\/.*[^.]\//.test(path) && !existsSync(join(folder, path));
+  const absent = entries.filter(({ path, isSkipped }) => isSkipped && isAbsentConfig(path));
+  const sizes = await sizesOfObjects(
+    folder,
+    absent.map(({ oid }) => oid),
+  );
+  const spelled = process.platform === "linux" ? [] : tracked.flatMap(({ path }) => [path, ...ancestorsOf(path)]);
   return {
-    ignored: new Set(orRefuse(ignored, folder).map((path) => path.replace(/\/$/, ""))),
-    modes: new Map(tracked.map((record) => [record.slice(record.indexOf("\t") + 1), record.slice(0, 6)])),
-    lfs: new Set(orRefuse(lfs, folder)),
+    ignored: new Set(orRefuse(ignored, folder).map((path) => path.replace(/\/$/, "").normalize())),
+    modes: new Map(tracked.map(({ path, mode }) => [path.normalize(), mode])),
+    lfs: new Set(orRefuse(lfs, folder).map((path) => path.normalize())),
+    names: new Map(spelled.map((path) => [path.normalize().toLowerCase(), baseName(path)])),
+    absentConfigs: absent.map(({ path, oid }, at) => ({
+      path,
+      size: sizes[at] ?? 0,
+      executable: false,
+      locator: { repository: folder, oid },
+    })),
   };
 }
 

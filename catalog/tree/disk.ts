@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, posix, sep } from "node:path";
-import { pathFrom } from "../base/disk-paths.ts";
+import { asGitSpells, pathFrom } from "../base/disk-paths.ts";
 import { describeError, errorCode } from "../base/errors.ts";
 import { isIgnoredBy, type PatternList, parseIgnoreFile } from "../base/ignore-patterns.ts";
 import { baseName, cleanPath, joinPath, parentOf } from "../base/paths.ts";
@@ -31,6 +31,7 @@ export async function listFolder(root: string): Promise<Tree> {
   const ignoreFiles = index
     ? []
     : ignoreFilesAmong(tree.ruleFiles.toReversed(), tree).map((list) => list.sparing(tree.folder));
+  tree.ruleFiles.push(...(index?.absentConfigs ?? []));
   const checkouts = index ? [] : [""];
   const pending: Folder[] = [{ absolute: root, path: "", index, indexPath: "", ignoreFiles }];
   for (let next = pending.pop(); next; next = pending.pop()) {
@@ -45,7 +46,7 @@ export async function listFolder(root: string): Promise<Tree> {
     const folder = { ...own, ignoreFiles: [...own.ignoreFiles, ...lists] };
     tree.ruleFiles.push(...ruleFiles);
     for (const entry of entries) {
-      const child = childOf(folder, entry.name);
+      const child = childOf(folder, entry, names);
       if (isSkippedName(entry.name) || isIgnored(child, entry, tree)) continue;
       if (entry.isDirectory()) pending.push(child);
       attempt(tree, child.path, () => addEntry(tree, child, entry));
@@ -81,13 +82,14 @@ function isIgnored({ path, index, indexPath, ignoreFiles }: Folder, entry: Diren
   );
 }
 
-function childOf(folder: Folder, name: string): Folder {
-  return {
-    ...folder,
-    absolute: folder.absolute + sep + name,
-    path: joinPath(folder.path, name),
-    indexPath: joinPath(folder.indexPath, name),
-  };
+function childOf(folder: Folder, entry: Dirent, siblings: readonly string[]): Folder {
+  const { name } = entry;
+  const indexPath = joinPath(folder.indexPath, name.normalize());
+  // On macOS and Windows, git does not notice that Drafts became drafts. Rules must see the name that a clone has.
+  const tracked = folder.index?.names.get(indexPath.toLowerCase()) ?? asGitSpells(name);
+  const isSame = entry.isDirectory() || tracked.normalize() === name.normalize();
+  const inClone = tracked !== name && isSame && !siblings.includes(tracked) ? tracked : name;
+  return { ...folder, absolute: folder.absolute + sep + name, path: joinPath(folder.path, inClone), indexPath };
 }
 
 function addEntry(tree: Tree, { absolute, path, index, indexPath }: Folder, entry: Dirent): void {

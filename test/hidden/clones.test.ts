@@ -1,12 +1,13 @@
 // What is hidden on the author's machine is hidden in every clone, and on every system.
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { lintPath } from "../../catalog/gate/gate.ts";
 import { fixFolder } from "../../catalog/lint/fixes/apply-fixes.ts";
 import { lintDraft } from "../../catalog/lint/lint-skill.ts";
-import { folderOf, skillMd } from "../support/files.ts";
-import { repositoryOf, urlOf } from "../support/git.ts";
+import { listFolder } from "../../catalog/tree/disk.ts";
+import { folderOf, skillMd, writeFiles } from "../support/files.ts";
+import { git, repositoryOf, urlOf } from "../support/git.ts";
 import { asSource, catalogOf, open, SOURCE_KINDS } from "../support/sources.ts";
 import { filesOf, idsOf, release, releasesOf, skills, warningsOf, zip } from "./catalogs.ts";
 
@@ -112,6 +113,7 @@ describe("an internal skill", () => {
     );
     const catalog = await open(checkout);
     expect(releasesOf(catalog)).toEqual(["house@2", "inner@2", "reader@2", "reader@1"]);
+    expect([sharedOf(catalog, "reader"), sharedOf(catalog, "reader@1")]).toEqual([["skills/house/notes.md"], []]);
   });
 });
 
@@ -167,4 +169,51 @@ describe("a file of a past release", () => {
   ])("stays in when it was %s", async (_, commits) => {
     expect(await pastFiles(commits)).toEqual(["SKILL.md", "rates.txt", "tools/prices.csv"]);
   });
+});
+
+describe("a name with an accent", () => {
+  const [composed, decomposed] = ["caf\u00e9", "cafe\u0301"];
+
+  test.each([
+    [composed, decomposed],
+    [decomposed, composed],
+  ])("is the same name in a config, a link and a folder, however each stores it", async (stored, typed) => {
+    const catalog = await catalogOf({
+      "skillquay.yaml": `paths: [${typed}]\nshared: [tools/${typed}]\nexclude: [${typed}/b/]\nwithdrawn: { ${typed}/c: No. }`,
+      ...skills(`${stored}/b`, `${stored}/c`),
+      [`${stored}/a/SKILL.md`]: skillMd("a", { body: `See [the menu](../../tools/${typed}/menu.md).` }),
+      [`tools/${stored}/menu.md`]: "Tea.",
+    });
+    expect(idsOf(catalog)).toEqual(["a"]);
+    expect(sharedOf(catalog, "a").map((path) => path.normalize())).toEqual([`tools/${composed}/menu.md`]);
+  });
+
+  test("stays ignored when git prints it composed", async () => {
+    const checkout = repositoryOf({ ...skills("a"), ".gitignore": "*.local\ncaf*/" });
+    writeFiles(checkout, { [`a/${decomposed}.local`]: "", [`a/${decomposed}/notes.md`]: "" });
+    const text = `#!/bin/sh\nPATH='${process.env.PATH}'\n[ "$1" = ls-files ] || exec git "$@"\ngit "$@" | sed 's/${decomposed}/${composed}/g'`;
+    vi.stubEnv("PATH", folderOf({ git: { text, executable: true } }));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(filesOf(await open(checkout), "a")).toEqual(["SKILL.md"]);
+  });
+
+  test("has on macOS the spelling that a clone gets, as a folder has its letter case", async () => {
+    const checkout = repositoryOf({ ...skills("Ops/a"), [`Ops/a/${composed}.md`]: "" });
+    renameSync(join(checkout, `Ops/a/${composed}.md`), join(checkout, `Ops/a/${decomposed}.md`));
+    renameSync(join(checkout, "Ops"), join(checkout, "ops"));
+    writeFiles(checkout, { [`ops/a/new-${decomposed}.md`]: "" });
+    const platform = vi.spyOn(process, "platform", "get").mockReturnValue("darwin");
+    const { files } = await listFolder(checkout).finally(() => platform.mockRestore());
+    const inClone = ["SKILL.md", `${composed}.md`, `new-${composed}.md`].map((name) => `Ops/a/${name}`);
+    expect(files.map(({ path }) => path).sort()).toEqual(inClone);
+  });
+});
+
+test("a config holds though a sparse checkout leaves it off the disk", async () => {
+  const checkout = repositoryOf({ "skillquay.yaml": "exclude: [drafts/]", ...skills("skills/a", "skills/drafts/b") });
+  git(checkout, "sparse-checkout", "set", "--no-cone", "/skills/");
+  for (const source of [checkout, join(checkout, "skills")]) {
+    expect(idsOf(await open(source))).toEqual(["a"]);
+    expect(await warningsOf(source)).toEqual([]);
+  }
 });

@@ -13,20 +13,23 @@ import type { PublishedTree } from "./published-tree.ts";
 
 const INTERNAL: Hidden = { cause: "internal", reason: "it is an internal skill" };
 
-/** For each tree, the paths that its internal skills hide. All the trees are read at once. */
-export async function internalSkillsIn(trees: readonly PublishedTree[]): Promise<[path: string, Hidden][][]> {
+/** For each tree, the paths that its internal skills hide. `known` keeps the answer for each file between calls. */
+export async function internalSkillsIn(
+  trees: readonly PublishedTree[],
+  known = new Map<string, boolean>(),
+): Promise<[path: string, Hidden][][]> {
   const skillFiles = trees.map(skillFilesIn);
   const keyOf = ({ locator }: TreeFile) => JSON.stringify(locator);
   const distinct = new Map(skillFiles.flat().map(({ file }) => [keyOf(file), file]));
-  const internal = new Set<string>();
-  for (const batch of inBatches(distinct.values(), ({ size }) => size)) {
+  const unread = [...distinct].flatMap(([key, file]) => (known.has(key) ? [] : file));
+  for (const batch of inBatches(unread, ({ size }) => size)) {
     for (const [at, content] of (await readLocations(batch.map(({ locator }) => locator))).entries()) {
-      if (content instanceof Uint8Array && isInternal(unixTextOf(content))) internal.add(keyOf(batch[at] as TreeFile));
+      known.set(keyOf(batch[at] as TreeFile), content instanceof Uint8Array && isInternal(unixTextOf(content)));
     }
   }
   return trees.map((tree, at) =>
     (skillFiles[at] ?? [])
-      .filter(({ file }) => internal.has(keyOf(file)))
+      .filter(({ file }) => known.get(keyOf(file)))
       // The top of a source may hold other skills, so there only the skill itself goes.
       .flatMap(({ folder }) => folder || (tree.namesIn("") ?? []).filter(isMarker))
       .map((path) => [path, INTERNAL]),

@@ -7,8 +7,8 @@ import { type PathCheck, PublishRules } from "../../model/publishing/published.t
 import type { Tree, TreeFile } from "../../tree/tree.ts";
 
 const MAX_LINK_HOPS = 40;
-/** A path with an empty part, `.` or `..`. */
-const NEEDS_WALK = /(^|\/)\.{0,2}(\/|$)/;
+/** A path with an empty part, `.`, `..` or a letter that may have an accent. */
+const NEEDS_WALK = /(^|\/)\.{0,2}(\/|$)|[^ -~]/;
 const TOO_DEEP = new RegExp(`^(?:[^/]*/){${limits.nesting}}[^/]*(?=/)`);
 
 /** The part of a tree that may be published, as folders, files and links that resolve only within it. */
@@ -82,7 +82,7 @@ export class PublishedTree {
     for (let part = pending.pop(); part !== undefined; part = pending.pop()) {
       if (part === "" || part === ".") continue;
       if (part === ".." && current === "") return undefined;
-      const next = part === ".." ? parentOf(current) : joinPath(current, part);
+      const next = part === ".." ? parentOf(current) : joinPath(current, this.#nameIn(current, part));
       const target = this.links.get(next);
       if (target !== undefined) {
         if (++hops > MAX_LINK_HOPS || target.startsWith("/")) return undefined;
@@ -110,6 +110,14 @@ export class PublishedTree {
       const below = joinPath(path, name);
       return this.links.has(joinPath(real ?? "", name)) && !this.fileAt(below) ? [] : this.filesBelow(below);
     });
+  }
+
+  /** An accent can be stored in two ways, and on macOS either opens the file. */
+  #nameIn(folder: string, written: string): string {
+    if (!/[^ -~]/.test(written)) return written;
+    const isThere = (path: string) => this.files.has(path) || this.links.has(path) || this.#children.has(path);
+    const spellings = [written, written.normalize("NFC"), written.normalize("NFD")];
+    return spellings.find((name) => isThere(joinPath(folder, name))) ?? written;
   }
 
   #admit(path: string): boolean {

@@ -5,7 +5,8 @@ import { withLinkTargets } from "../discover/in-folders.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 
 export function sharedFoldersOf({ shared }: Pick<Config, "shared">): string[] {
-  return shared.map(cleanPath);
+  // An accent can be typed in one way and stored in the other.
+  return [...new Set(shared.map(cleanPath).flatMap((path) => [path, path.normalize("NFC"), path.normalize("NFD")]))];
 }
 
 /** A skill that `paths` leaves out lends no files, unless it is in a shared folder. */
