@@ -28,17 +28,18 @@ export function unkeyed<Value>(value: Value): Unkeyed<Value> {
 
 /** A file whose digest stands for its bytes. */
 export function byDigest<File extends { digest: string; bytes: Uint8Array }>(file: File): File & { toJSON(): object } {
-  return keyedBy(file, { ...file, bytes: undefined });
+  return keyedBy(file, () => ({ ...file, bytes: undefined }));
 }
 
 /** For a part that many inputs share, so that it is hashed once. */
 export function hashed<Part extends object>(part: Part & NoInfer<Keyable<Part>>): Part & { toJSON(): string } {
-  return keyedBy(part, entryName(part));
+  let key: string | undefined;
+  return keyedBy(part, () => (key ??= entryName(part)));
 }
 
 /** A copy that is made by spreading loses the key, since it may differ. */
-function keyedBy<Part extends object, Key>(part: Part, key: Key) {
-  return Object.defineProperty({ ...part }, "toJSON", { value: () => key }) as Part & { toJSON(): Key };
+function keyedBy<Part extends object, Key>(part: Part, toJSON: () => Key) {
+  return Object.defineProperty({ ...part }, "toJSON", { value: toJSON }) as Part & { toJSON(): Key };
 }
 
 /** One large value, of bytes or of plain data, in an entry of its own. */

@@ -50,7 +50,8 @@ export async function* readRecords(
   const serving = hashed<Checks>({ policy, rules: needed, references: references === "all" ? "all" : "none" });
   const linting = hashed<Checks>({ policy, rules: others, references: references === "all" ? "none" : references });
   const servingCache = new LoopCache(cacheAs, serving);
-  const lintingCache = new LoopCache(cacheAs, linting, runsOf?.name);
+  const lintingCache = new LoopCache(cacheAs, linting);
+  const runsCache = new LoopCache(cacheAs, "runs");
 
   for (const { candidate, isSettled, read } of readLazily(candidates)) {
     if (cacheAs) servingCache.startItem(candidate.path);
@@ -84,11 +85,11 @@ export async function* readRecords(
       { skill, checks: linting },
       ifStorable,
     );
-    const runs = runsOf && (await lintingCache.get(runsOf, skill, ifStorable));
+    if (cacheAs && runsOf) runsCache.startItem(candidate.path);
+    const runs = runsOf && (await runsCache.get(runsOf, skill, ifStorable));
     yield { record: { ...record, findings: [...record.findings, ...findings], naming, runs }, candidate };
   }
-  servingCache.save();
-  lintingCache.save();
+  for (const cache of [servingCache, lintingCache, runsCache]) cache.save();
 }
 
 /** Those that can withhold a skill, and the one that tells when a file's content is missing. */

@@ -15,13 +15,13 @@ import type { PluginFile } from "./plugins/declarations.ts";
 import { inPlugin, Plugins } from "./plugins/plugins.ts";
 import { inclusionsOf } from "./publishing/inclusions.ts";
 import type { PublishedTree } from "./publishing/published-tree.ts";
-import { readRecords } from "./read-records.ts";
+import { type RecordOptions, readRecords } from "./read-records.ts";
 import { referenceSearchFor } from "./shared/references.ts";
 import { isSearched, sharedFoldersOf } from "./shared/settings.ts";
 import { shareFiles, withShare } from "./shared/share.ts";
 import { locatorsOf, ownerOf, type SkillRecord } from "./skill-record.ts";
 
-export interface ReadOptions {
+export interface ReadOptions extends Pick<RecordOptions, "runsOf"> {
   config?: Pick<Config, "paths" | "shared">;
   /** The folders that are searched for skills. */
   paths?: Config["paths"];
@@ -56,7 +56,7 @@ export interface ReadResult {
 
 /** The one reader: any tree of files becomes skills and findings, a batch of bytes at a time. */
 export async function readTree(published: PublishedTree, options: ReadOptions): Promise<ReadResult> {
-  const { policy, select, onProgress, config = { shared: [] } } = options;
+  const { policy, select, onProgress, runsOf, config = { shared: [] } } = options;
   const rules = options.rules.filter((rule) => policy.severityOf(rule) !== "off");
   const plugins = await Plugins.read(published);
   const found = await discoverAll(published, options.paths, select && ((all) => select(all, plugins)));
@@ -69,7 +69,7 @@ export async function readTree(published: PublishedTree, options: ReadOptions): 
   const records: SkillRecord[] = [];
 
   const candidates = [...found.candidates, ...onlyOwners];
-  for await (const result of readRecords(candidates, { policy, rules, references, cacheAs: "skills" })) {
+  for await (const result of readRecords(candidates, { policy, rules, references, runsOf, cacheAs: "skills" })) {
     const { candidate, record } = result;
     if (record) records.push(record);
     if (onlyOwners.has(candidate)) continue;

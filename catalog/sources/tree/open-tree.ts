@@ -6,7 +6,7 @@ import { digestOf } from "../../base/digest.ts";
 import { ContentError, describeError } from "../../base/errors.ts";
 import { pathBelow } from "../../base/paths.ts";
 import { detached } from "../../base/text.ts";
-import { derivedJson } from "../../cache/derived.ts";
+import { cached, type Unkeyed, unkeyed } from "../../cache/cached.ts";
 import { resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import type { HistoryRequest } from "../../history/read-history.ts";
@@ -95,23 +95,13 @@ export async function openTree(
   };
   // git fetch --unshallow changes no file and no commit, only what history can tell.
   const isShallow = git && [".git/shallow", "shallow"].some((name) => existsSync(join(git.repository, name)));
-  const startOf = async ({ config }: ReadSource) => {
-    const from = request.history ?? config.history;
-    return git && from !== undefined && isMovable(from) ? resolveCommit(git.repository, from) : undefined;
-  };
-  async function readAnew() {
-    // A warm start loads no parser and no rule.
-    const { readSource } = await import("./read-source.ts");
-    const read = await readSource(tree, request, options.onProgress);
-    return { read, start: await startOf(read) };
-  }
   const canCache = [...tree.files, ...tree.ruleFiles].every(({ stamp }) => !stamp || isSettled(stamp));
-  const derive = (...inputs: unknown[]) =>
-    canCache ? derivedJson([tree, request, isShallow, ...inputs], readAnew) : readAnew().then(detached);
+  const input = { tree, request, isShallow, onProgress: unkeyed(options.onProgress) };
+  const first = canCache ? await cached(readAnew, input) : detached(await readAnew(input));
   // Moving the tag that history starts at changes no file and no commit either.
-  const cached = await derive();
-  const start = await startOf(cached.read);
-  const { locators, config, hasSources, ...source } = (start === cached.start ? cached : await derive(start)).read;
+  const start = await startOfHistory(request, first.read);
+  const latest = !canCache || start === first.start ? first : await cached(readAnew, { ...input, start });
+  const { locators, config, hasSources, ...source } = latest.read;
   const sources = hasSources
     ? (await (await import("../../read/publishing/read-rules.ts")).readRules(tree)).config.sources
     : [];
@@ -124,6 +114,18 @@ export async function openTree(
     revision: digestOf(JSON.stringify([source.manifest, config, source.withdrawals])),
     read: (files) => read(located, files),
   };
+}
+
+async function readAnew(input: { tree: Tree; request: TreeRequest; onProgress: Unkeyed<OpenOptions["onProgress"]> }) {
+  // A warm start loads no parser and no rule.
+  const { readSource } = await import("./read-source.ts");
+  const read = await readSource(input.tree, input.request, input.onProgress.value);
+  return { read, start: await startOfHistory(input.request, read) };
+}
+
+async function startOfHistory({ git, history }: TreeRequest, { config }: ReadSource) {
+  const from = history ?? config.history;
+  return git && from !== undefined && isMovable(from) ? resolveCommit(git.repository, from) : undefined;
 }
 
 /** Whether a `history` setting is the name of a ref, which can come to mean another commit. */

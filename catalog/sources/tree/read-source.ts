@@ -14,6 +14,7 @@ import { packOf } from "../../model/plugins/plugins.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { loadTree } from "../../read/load-tree.ts";
+import { rulesForServing } from "../../read/read-records.ts";
 import { readTree } from "../../read/read-tree.ts";
 import { upstreamOf } from "../../read/upstream.ts";
 import type { Tree } from "../../tree/tree.ts";
@@ -33,8 +34,9 @@ export async function readSource(
   const { git, subfolder, publishing, trusted } = request;
   const { config, rules, published, skillPaths, scopes, vendored, warnings } = await loadTree(tree, request);
   const policy = new RulePolicy(config, { trusted });
-  const withholding = safetyRules.filter((rule) => policy.severityOf(rule) === "error");
-  const lintRules = publishing ? (await import("../../lint/rules/index.ts")).allRules : [...withholding, lfs];
+  const lintRules = publishing
+    ? (await import("../../lint/rules/index.ts")).allRules
+    : rulesForServing([...safetyRules, lfs], policy);
   const checks = { policy, rules: lintRules.filter((rule) => policy.severityOf(rule) !== "off") };
   const paths = subfolder ? pathsInSubfolder(config, published, subfolder) : config.paths;
   const onRead = (done: number, total: number) => onProgress?.("Reading", done, total);
