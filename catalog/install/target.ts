@@ -5,7 +5,7 @@ import type { LockedSkill } from "../../schema/lock.ts";
 import { LOCK_FILE, SIDECAR_NAMES, SKILL_FILE, STATE_FOLDER } from "../../schema/names.ts";
 import { isInside, realPath, relativePath, upwardsFrom } from "../base/disk-paths.ts";
 import { UsageError, UserError } from "../base/errors.ts";
-import { type Agent, agentNamed } from "../model/agents.ts";
+import type { Agent } from "../model/agents.ts";
 
 /** What one lock file covers: a project, the user's home, or a folder outside both. */
 export interface Target {
@@ -49,17 +49,11 @@ function projectOf(cwd: string, home: string): string {
   return cwd;
 }
 
-/** The real folders of these destinations, each once. Refuses any that a lock file or a link must not lead to. */
-export function skillsFoldersOf(target: Target, { agents, dirs = [] }: Destinations): string[] {
-  const known = agents.flatMap((name) => agentNamed(name) ?? []);
-  const folders = [...known.map((agent) => agentFolder(target, agent)), ...dirs.map((dir) => confined(target, dir))];
-  return [...new Set(folders)];
-}
-
-function agentFolder(target: Target, { folder, homeVariable }: Agent): string {
+/** The real folder where an agent that started now would read skills. */
+export function agentFolder(target: Target, { folder, movedBy }: Agent): string {
   if (!target.global) return confined(target, folder);
-  const moved = homeVariable && process.env[homeVariable];
-  return realPath(moved ? resolve(moved, "skills") : join(target.root, folder));
+  const moved = movedBy && process.env[movedBy[0]];
+  return realPath(moved ? resolve(moved, movedBy[1]) : join(target.root, folder));
 }
 
 /** Whatever is in these is run or obeyed. The pattern takes in the other spellings that Windows and macOS accept. */
@@ -70,7 +64,7 @@ export function entersProtectedFolder(path: string): boolean {
 }
 
 /** A lock file and a link both arrive by pull request, so an unusual folder is accepted only from --dir. */
-function confined({ root, dir }: Target, written: string): string {
+export function confined({ root, dir }: Target, written: string): string {
   const folder = realPath(join(root, written));
   const path = relativePath(root, folder);
   if (path === dir) return folder;

@@ -11,8 +11,8 @@ export interface Agent {
   folder: string;
   /** Files and folders that show it to be in use. */
   markers: string[];
-  /** The variable that moves its settings, and their `skills` folder, out of the home folder. */
-  homeVariable?: string;
+  /** The variable that moves a user's skills out of the home folder, and their folder below its value. */
+  movedBy?: [variable: string, folder: string];
 }
 
 /** Whoever reads this folder gets no copy in a folder of its own, or it would see each skill twice. */
@@ -25,7 +25,7 @@ export const agents: readonly Agent[] = [
     title: "Claude Code",
     folder: ".claude/skills",
     markers: [".claude", "CLAUDE.md"],
-    homeVariable: "CLAUDE_CONFIG_DIR",
+    movedBy: ["CLAUDE_CONFIG_DIR", "skills"],
   },
   { name: "codex", title: "Codex", folder: SHARED, markers: [".codex"] },
   { name: "cursor", title: "Cursor", folder: SHARED, markers: [".cursor", ".cursorrules"] },
@@ -42,8 +42,15 @@ export const agents: readonly Agent[] = [
     title: "Gemini CLI",
     folder: SHARED,
     markers: [".gemini", "GEMINI.md"],
+    movedBy: ["GEMINI_CLI_HOME", SHARED],
   },
-  { name: "codebuddy", title: "CodeBuddy", folder: ".codebuddy/skills", markers: [".codebuddy", "CODEBUDDY.md"] },
+  {
+    name: "codebuddy",
+    title: "CodeBuddy",
+    folder: ".codebuddy/skills",
+    markers: [".codebuddy", "CODEBUDDY.md"],
+    movedBy: ["CODEBUDDY_CONFIG_DIR", "skills"],
+  },
   {
     name: "agents",
     installerName: "universal",

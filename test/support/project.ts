@@ -14,8 +14,8 @@ export function projectOf(files = {}) {
   const root = folderOf({ "CLAUDE.md": "", ...files });
   const run =
     (command) =>
-    async (references = [], { from = [], token, ref, dir, ...flags } = {}) => {
-      const target = findTarget({ cwd: root, dir });
+    async (references = [], { from = [], token, ref, dir, global, ...flags } = {}) => {
+      const target = findTarget({ cwd: root, dir, global });
       const sources = [from].flat().map((spec, index) => ({
         ...(spec.location ? spec : { location: spec }),
         ...(index === 0 && { token, ref }),

@@ -50,9 +50,10 @@ async function replace(folder: string, catalog: Catalog, skill: Skill): Promise<
   await mkdir(release, PRIVATE_FOLDER);
   await withStaging(release, async (staging) => {
     await writeCopy(join(staging, "new"), files);
-    await withFolderMutex(release, async () => {
+    await withFolderMutex(release, async (mutex) => {
       // Another server may have got there first, and its agent may be at work in the folder.
       if (await isIntact(folder, skill)) return;
+      mutex.assertHeld();
       swapPaths([[folder, join(staging, "old")]], [[join(staging, "new"), folder]]);
     });
   });

@@ -1,11 +1,18 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { type LockedSkill, lockedSkillSchema } from "../../../schema/lock.ts";
+import { basename, dirname, join, posix, resolve } from "node:path";
+import * as z from "zod";
+import { lockedSkillSchema } from "../../../schema/lock.ts";
 import { groupBy } from "../../base/collections.ts";
 import { shortHash } from "../../base/digest.ts";
-import { relativePath } from "../../base/disk-paths.ts";
+import { isInside, realPath, relativePath } from "../../base/disk-paths.ts";
 import { replaceFile } from "../../base/staging.ts";
+import { stateFolderOf, type Target } from "../target.ts";
 import { type Contents, fingerprintOf } from "./installed-copy.ts";
+
+const savedSchema = z.object({ id: z.string(), entry: lockedSkillSchema, agents: z.array(z.string()).optional() });
+
+/** The skill that was put in a folder, and the agents that it was put there for. */
+export type SavedEntry = z.infer<typeof savedSchema>;
 
 /**
  * Records what was installed in which folder on this machine. The lock cannot, since a pull changes the lock but not
@@ -13,15 +20,24 @@ import { type Contents, fingerprintOf } from "./installed-copy.ts";
  * text only says where to look for the folder.
  */
 export class Receipts {
-  readonly #root: string;
+  readonly #target: Target;
   readonly #store: string;
-  readonly #byFolder: Map<string, string[]>;
+  readonly #byKey: Map<string, string[]>;
+  /** For each real folder that skills were put in, the paths that it had then. A link may have replaced one since. */
+  readonly #spellings = new Map<string, string[]>();
 
-  constructor(root: string, store: string) {
-    const names = existsSync(store) ? readdirSync(store) : [];
-    this.#root = root;
-    this.#store = store;
-    this.#byFolder = groupBy(names, (name) => name.split("-")[0] as string);
+  constructor(target: Target) {
+    this.#target = target;
+    this.#store = stateFolderOf(target);
+    const files = existsSync(this.#store) ? readdirSync(this.#store, { withFileTypes: true }) : [];
+    const names = files.flatMap((file) => (file.isFile() && /^[0-9a-f]+-[0-9a-f]+$/.test(file.name) ? file.name : []));
+    this.#byKey = groupBy(names, (name) => name.split("-")[0] as string);
+    for (const written of new Set(names.flatMap((name) => this.#read(name) || []))) this.#addDestination(written);
+  }
+
+  /** The real folders that skills were put in. In a project, a pull request may have written these. */
+  destinations(): string[] {
+    return [...this.#spellings.keys()];
   }
 
   hasAny(folder: string): boolean {
@@ -29,34 +45,32 @@ export class Receipts {
   }
 
   has(folder: string, files: Contents["files"]): boolean {
-    return this.#of(folder).includes(this.#nameOf(folder, files));
-  }
-
-  /** The folders, relative to the root, that skills were put in. */
-  destinations(): string[] {
-    const entries = existsSync(this.#store) ? readdirSync(this.#store, { withFileTypes: true }) : [];
-    const receipts = entries.filter((entry) => entry.isFile() && /^[0-9a-f]+-[0-9a-f]+$/.test(entry.name));
-    return [...new Set(receipts.map(({ name }) => readFileSync(join(this.#store, name), "utf8")))].filter(Boolean);
+    const ending = `-${shortHash(fingerprintOf(files))}`;
+    return this.#of(folder).some((name) => name.endsWith(ending));
   }
 
   /** Call it before the folder is written, so that after a kill both the old and the new copy count as ours. */
   add(folder: string, files: Contents["files"]): void {
-    if (this.has(folder, files)) return;
-    const name = this.#nameOf(folder, files);
-    writeFileSync(join(this.#store, name), relativePath(this.#root, dirname(folder)), { flag: "wx" });
-    this.#byFolder.set(this.#keyOf(folder), [...this.#of(folder), name]);
+    const [key] = this.#keysOf(folder);
+    const name = `${key}-${shortHash(fingerprintOf(files))}`;
+    if (this.#of(folder).includes(name)) return;
+    const written = this.#spellingOf(dirname(folder));
+    writeFileSync(join(this.#store, name), written, { flag: "wx" });
+    this.#byKey.set(key, [...(this.#byKey.get(key) ?? []), name]);
+    this.#addDestination(written);
   }
 
   /** Keeps the skill's entry, so that its source can still be asked about it after it has left the lock. */
-  saveEntry(folder: string, id: string, entry: LockedSkill): void {
-    const text = JSON.stringify({ id, entry: { ...entry, files: {} } });
-    if (this.#savedText(folder) !== text) replaceFile(this.#entryFile(folder), text);
+  saveEntry(folder: string, { id, entry, agents }: SavedEntry): void {
+    const name = `${this.#keysOf(folder)[0]}.json`;
+    const text = JSON.stringify({ id, entry: { ...entry, files: {} }, agents });
+    if (this.#read(name) !== text) replaceFile(join(this.#store, name), text);
   }
 
-  savedEntry(folder: string): { id: string; entry: LockedSkill } | undefined {
+  savedEntry(folder: string): SavedEntry | undefined {
+    const text = this.#keysOf(folder).flatMap((key) => this.#read(`${key}.json`) ?? [])[0];
     try {
-      const { id, entry } = JSON.parse(this.#savedText(folder) ?? "");
-      return { id: String(id), entry: lockedSkillSchema.parse(entry) };
+      return savedSchema.parse(JSON.parse(text ?? ""));
     } catch {
       // Older versions saved none.
       return undefined;
@@ -65,30 +79,51 @@ export class Receipts {
 
   /** Drops the folder's receipts, except the one for the files now in it. */
   keepOnly(folder: string, files: Contents["files"] | undefined): void {
-    const kept = files ? [this.#nameOf(folder, files)] : [];
-    for (const name of this.#of(folder)) if (!kept.includes(name)) rmSync(join(this.#store, name), { force: true });
-    this.#byFolder.set(this.#keyOf(folder), kept);
-    if (!files) rmSync(this.#entryFile(folder), { force: true });
+    const keys = this.#keysOf(folder);
+    const kept = files ? [`${keys[0]}-${shortHash(fingerprintOf(files))}`, `${keys[0]}.json`] : [];
+    for (const key of keys) {
+      const names = this.#byKey.get(key) ?? [];
+      for (const name of [...names, `${key}.json`])
+        if (!kept.includes(name)) rmSync(join(this.#store, name), { force: true });
+      this.#byKey.set(
+        key,
+        names.filter((name) => kept.includes(name)),
+      );
+    }
   }
 
-  #entryFile(folder: string): string {
-    return join(this.#store, `${this.#keyOf(folder)}.json`);
+  #addDestination(written: string): void {
+    const { root, global } = this.#target;
+    try {
+      const real = realPath(global ? resolve(root, written) : join(root, written));
+      this.#spellings.set(real, [...new Set([...(this.#spellings.get(real) ?? []), written])]);
+    } catch {
+      // No copy can be reached there.
+    }
   }
 
-  #savedText(folder: string): string | undefined {
-    const file = this.#entryFile(folder);
-    return lstatSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : undefined;
+  /** A folder below the root moves with it. Any other stays where it is. */
+  #spellingOf(folder: string): string {
+    return isInside(folder, this.#target.root) ? relativePath(this.#target.root, folder) : folder;
+  }
+
+  /** The first is the one to write under. */
+  #keysOf(folder: string): [string, ...string[]] {
+    const spellings = new Set([this.#spellingOf(dirname(folder)), ...(this.#spellings.get(dirname(folder)) ?? [])]);
+    return [...spellings].map((written) => shortHash(posix.join(written, basename(folder)))) as [string, ...string[]];
   }
 
   #of(folder: string): string[] {
-    return this.#byFolder.get(this.#keyOf(folder)) ?? [];
+    return this.#keysOf(folder).flatMap((key) => this.#byKey.get(key) ?? []);
   }
 
-  #keyOf(folder: string): string {
-    return shortHash(relativePath(this.#root, folder));
-  }
-
-  #nameOf(folder: string, files: Contents["files"]): string {
-    return `${this.#keyOf(folder)}-${shortHash(fingerprintOf(files))}`;
+  /** Undefined for a link, and for a file that is missing or that another run has just removed. */
+  #read(name: string): string | undefined {
+    try {
+      const file = join(this.#store, name);
+      return lstatSync(file).isFile() ? readFileSync(file, "utf8") : undefined;
+    } catch {
+      return undefined;
+    }
   }
 }

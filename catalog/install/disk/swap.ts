@@ -1,11 +1,11 @@
 import { accessSync, constants, mkdirSync, statSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { SkillFile } from "../../../schema/manifest.ts";
 import { digestOf, hexOf } from "../../base/digest.ts";
 import { relativePath } from "../../base/disk-paths.ts";
+import type { Mutex } from "../../base/folder-mutex.ts";
 import { STAGING_PREFIX } from "../../base/skipped-names.ts";
-import { type Move, swapPaths } from "../../base/staging.ts";
+import { type Move, makeFolders, removeTree, swapPaths } from "../../base/staging.ts";
 import type { WithBytes } from "../../model/catalog.ts";
 import type { Target } from "../target.ts";
 import { writeCopy } from "./installed-copy.ts";
@@ -18,28 +18,34 @@ export interface Swap {
   files: readonly WithBytes<SkillFile>[];
 }
 
-/** After `clearStaging`: writes every copy aside, and only then renames. All of the folders change, or none does. */
-export async function swapFolders(target: Target, { remove, write, files }: Swap): Promise<void> {
+/** Writes every copy aside, and only then renames. All of the folders change, or none does. */
+export async function swapFolders(target: Target, mutex: Mutex, { remove, write, files }: Swap): Promise<void> {
   const touched = [...remove, ...write];
-  const aside = (folder: string, role: string) => join(stagingFor(target, dirname(folder)), role, basename(folder));
+  // A run that has lost the mutex may still be writing to a folder of its own there.
+  const own = (folder: string) => join(stagingFor(target, dirname(folder)), basename(mutex.stagingFolder));
+  const aside = (folder: string, role: string) => join(own(folder), role, basename(folder));
+  const tidy: (() => void)[] = [];
   try {
     for (const folder of touched) {
       mkdirSync(dirname(folder), { recursive: true });
+      tidy.unshift(makeFolders(dirname(own(folder))));
       mkdirSync(dirname(aside(folder, "old")), { recursive: true });
     }
     for (const folder of write) await writeCopy(aside(folder, "new"), files);
+    mutex.assertHeld();
     swapPaths(
       touched.map((folder): Move => [folder, aside(folder, "old")]),
       write.map((folder): Move => [aside(folder, "new"), folder]),
     );
   } finally {
-    for (const folder of touched) await clearStaging(target, dirname(folder));
+    for (const folder of touched) removeTree(own(folder));
+    for (const removeIfEmpty of tidy) removeIfEmpty();
   }
 }
 
-/** Also what a killed run left. */
-export async function clearStaging(target: Target, skillsFolder: string): Promise<void> {
-  await rm(stagingFor(target, skillsFolder), { recursive: true, force: true, maxRetries: 3 });
+/** Removes what a killed or suspended run left. */
+export function clearStaging(target: Target, skillsFolder: string): void {
+  removeTree(stagingFor(target, skillsFolder));
 }
 
 /**

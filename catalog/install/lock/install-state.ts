@@ -2,8 +2,9 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { isLink } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
-import { withFolderMutex } from "../../base/folder-mutex.ts";
+import { type Mutex, withFolderMutex } from "../../base/folder-mutex.ts";
 import { replaceFile } from "../../base/staging.ts";
+import type { Places } from "../disk/places.ts";
 import { Receipts } from "../disk/receipts.ts";
 import { stateFolderOf, type Target } from "../target.ts";
 import { formatLock, type Lock, readLock } from "./lock-file.ts";
@@ -13,36 +14,42 @@ export interface ChangeOptions {
   /** Overwrite and remove folders that we did not install, or that were edited. */
   force?: boolean;
   dryRun?: boolean;
+  addsFolders?: Places["addsFolders"];
   onProgress?(stage: string, done: number, total: number): void;
 }
 
 /** What should be installed, and what was. */
 export interface InstallState extends ChangeOptions, Pick<Lock, "skills" | "packs" | "catalogs"> {
   receipts: Receipts;
+  /** Absent in a dry run, which writes nothing. */
+  mutex?: Mutex;
 }
 
 /** Lets `work` change the lock as it now stands, with every other run shut out, and then saves it. */
 export async function withInstallState<Result>(options: ChangeOptions, work: (state: InstallState) => Promise<Result>) {
-  const { root, lockFile } = options.target;
+  const { lockFile } = options.target;
   const stateFolder = stateFolderOf(options.target);
   if (isLink(stateFolder))
     throw new UserError(`${stateFolder} is a link.`, "Remove it: Skillquay keeps a folder of its own there.");
 
-  // By way of the state folder, so that a kill leaves nothing for git to notice.
-  const save = (file: string, text: string) => replaceFile(file, text, { stagingFolder: stateFolder, flush: true });
-  const run = async () => {
+  const run = async (mutex?: Mutex) => {
     const lock = readLock(lockFile);
     const before = formatLock(lock);
     const { skills, packs, catalogs } = lock;
-    const result = await work({ ...options, skills, packs, catalogs, receipts: new Receipts(root, stateFolder) });
+    const result = await work({ ...options, skills, packs, catalogs, receipts: new Receipts(options.target), mutex });
+    mutex?.assertHeld();
     const after = formatLock(lock);
-    if (after !== before && !options.dryRun) save(lockFile, after);
+    if (mutex && after !== before) save(mutex, lockFile, after);
     return result;
   };
   if (options.dryRun) return run();
   mkdirSync(stateFolder, { recursive: true });
-  return withFolderMutex(stateFolder, () => {
-    if (!existsSync(join(stateFolder, ".gitignore"))) save(join(stateFolder, ".gitignore"), "*\n");
-    return run();
+  return withFolderMutex(stateFolder, (mutex) => {
+    if (!existsSync(join(stateFolder, ".gitignore"))) save(mutex, join(stateFolder, ".gitignore"), "*\n");
+    return run(mutex);
   });
 }
+
+/** By way of the state folder, so that a kill leaves nothing for git to notice. */
+const save = ({ stagingFolder }: Mutex, file: string, text: string) =>
+  replaceFile(file, text, { stagingFolder, flush: true });

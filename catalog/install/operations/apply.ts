@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { SkillFile } from "../../../schema/manifest.ts";
@@ -9,11 +10,12 @@ import type { WithBytes } from "../../model/catalog.ts";
 import { newAbilities } from "../disk/abilities.ts";
 import { changesBetween, type InstalledCopy, isExact, readCopy } from "../disk/installed-copy.ts";
 import { lossesIn } from "../disk/losses.ts";
+import { foldersOf, placesOf, usedFolders } from "../disk/places.ts";
 import { setAside } from "../disk/set-aside.ts";
 import { clearStaging, swapFolders } from "../disk/swap.ts";
 import type { InstallState } from "../lock/install-state.ts";
 import { type Success, sharedChanges } from "../outcome.ts";
-import { type Destinations, shownPath, skillsFoldersOf, type Target } from "../target.ts";
+import { shownPath } from "../target.ts";
 
 /** The state that one skill should end in. */
 export interface InstallRequest {
@@ -26,27 +28,28 @@ export interface InstallRequest {
   formerId?: string;
   /** The installed release was withdrawn, so an edited copy is set aside: it must neither stay nor be lost. */
   isWithdrawn?: boolean;
+  /** It is taken from some of its agents, so the folders to report are those that go. */
+  isRemoval?: boolean;
   warnings?: string[];
-}
-
-export function foldersOf(target: Target, id: string, destinations: Destinations | undefined): string[] {
-  return destinations ? skillsFoldersOf(target, destinations).map((folder) => join(folder, nameOf(id))) : [];
 }
 
 /** Brings one skill's folders and its entry in the lock to the wanted state, or leaves both as they were. */
 export async function applyRequest(state: InstallState, request: InstallRequest): Promise<Success> {
-  const { target, skills, receipts } = state;
+  const { target, skills, receipts, mutex } = state;
   const { id, entry, files, formerId, isWithdrawn, warnings = [] } = request;
   const before = skills.get(formerId ?? id);
-  const held = foldersOf(target, formerId ?? id, before);
-  const folders = foldersOf(target, id, entry);
+  const held = heldFolders(state, formerId ?? id, before, !entry || isWithdrawn);
+  const places = placesOf(state, id, entry, formerId);
+  const folders = [...places.keys()];
   refuseNamesakes(state, request, folders);
 
   const remove = held.filter((folder) => !folders.includes(folder));
   const write: string[] = [];
+  const found = new Set<string>();
   const edited = new Map<string, InstalledCopy>();
   for (const folder of [...remove, ...(files ? folders : [])]) {
     const copy = await readCopy(folder);
+    if (copy) found.add(folder);
     const locked = held.includes(folder) ? before : undefined;
     const isInPlace = copy && entry && folders.includes(folder) && isExact(copy, entry);
     if (!isInPlace && folders.includes(folder)) write.push(folder);
@@ -64,12 +67,13 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
 
   const abilities = files && write.length > 0 ? await newAbilities(files, held) : [];
 
-  if (!state.dryRun) {
+  if (mutex) {
+    mutex.assertHeld();
     if (entry) for (const folder of folders) receipts.add(folder, entry.files);
-    for (const folder of [...remove, ...folders]) await clearStaging(target, dirname(folder));
-    await swapFolders(target, { remove, write, files: files ?? [] });
+    for (const folder of [...remove, ...folders]) clearStaging(target, dirname(folder));
+    await swapFolders(target, mutex, { remove, write, files: files ?? [] });
     if (files) for (const folder of folders) receipts.keepOnly(folder, entry?.files);
-    if (entry) for (const folder of folders) receipts.saveEntry(folder, id, entry);
+    if (entry) for (const [folder, agents] of places) receipts.saveEntry(folder, { id, entry, agents });
     for (const folder of remove) receipts.keepOnly(folder, undefined);
   }
   skills.delete(formerId ?? id);
@@ -78,15 +82,24 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   const isUpdate =
     before && (before.digest !== entry?.digest || formerId !== undefined || sharedChanges(before, entry).length > 0);
   const status = !entry ? "removed" : isUpdate ? "updated" : write.length > 0 || !before ? "installed" : "unchanged";
-  const shown = (entry ? folders : remove).map((folder) => shownPath(target, folder));
+  const gone = remove.filter((folder) => found.has(folder));
+  const shown = (entry && !request.isRemoval ? folders : gone).map((folder) => shownPath(target, folder));
   return { id, status, before, after: entry, formerId, folders: shown, losses, abilities, warnings };
 }
 
+/** The folders that have the skill now. With `isThorough`, also those that the lock no longer leads to. */
+export function heldFolders(state: InstallState, id: string, entry: LockedSkill | undefined, isThorough = false) {
+  const used = entry && isThorough ? usedFolders(state).map((folder) => join(folder, nameOf(id))) : [];
+  const strays = used.filter((folder) => existsSync(folder) && state.receipts.savedEntry(folder)?.id === id);
+  return [...new Set([...foldersOf({ ...state, addsFolders: false }, id, entry), ...strays])];
+}
+
 /** `billing/deploy` and `vendor/deploy` are both installed as `deploy`. */
-function refuseNamesakes({ target, skills }: InstallState, { id, formerId }: InstallRequest, folders: string[]): void {
+function refuseNamesakes(state: InstallState, { id, formerId }: InstallRequest, folders: string[]): void {
+  const { target, skills } = state;
   for (const [other, entry] of skills) {
     if (other === id || other === formerId || nameOf(other) !== nameOf(id)) continue;
-    const taken = foldersOf(target, other, entry).find((folder) => folders.includes(folder));
+    const taken = heldFolders(state, other, entry).find((folder) => folders.includes(folder));
     if (!taken) continue;
     throw new UserError(
       `${id} needs the folder ${shownPath(target, taken)}, which ${other} has.`,

@@ -75,9 +75,10 @@ export async function installSkills(
 export async function installChoices(
   catalog: Catalog,
   choices: readonly Choice[],
-  options: InstallOptions,
+  asked: InstallOptions,
   jobFor: (choice: Choice) => Job,
 ): Promise<Outcome[]> {
+  const options = { ...asked, addsFolders: true };
   const { target, sources, lockedSource } = options;
   const { skills: locked } = readLock(target.lockFile);
   const ranges = new RequiredRanges(

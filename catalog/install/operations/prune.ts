@@ -1,30 +1,32 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { LockedSkill } from "../../../schema/lock.ts";
-import { nameOf } from "../../../schema/names.ts";
 import { agents } from "../../model/agents.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
 import { readCopy } from "../disk/installed-copy.ts";
 import { lossesIn } from "../disk/losses.ts";
+import { foldersOf, namesIn, unlessRefused, usedFolders } from "../disk/places.ts";
 import { setAside } from "../disk/set-aside.ts";
 import { clearStaging, swapFolders } from "../disk/swap.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { isWithdrawal, noticesToday } from "../fetch/withdrawals.ts";
 import type { InstallState } from "../lock/install-state.ts";
 import { failure, type Outcome, type Success } from "../outcome.ts";
-import { type Destinations, shownPath, skillsFoldersOf, type Target } from "../target.ts";
+import { agentFolder, shownPath } from "../target.ts";
 
 /** Removes what was installed here and has since left the lock, as a pull or a change of branch makes it. */
 export async function pruneDropped(state: InstallState, opener: SourceOpener): Promise<Outcome[]> {
-  const { target, skills, receipts } = state;
+  const { target, skills, receipts, mutex } = state;
   const wanted = new Set(
-    [...skills].flatMap(([id, entry]) => permitted(target, entry).map((folder) => join(folder, nameOf(id)))),
+    [...skills].flatMap(([id, entry]) =>
+      singly(entry).flatMap((one) => unlessRefused(() => foldersOf(state, id, one))),
+    ),
   );
-  const dirs = receipts.destinations().concat(target.dir ?? []);
+  const usual = agents.flatMap((agent) => unlessRefused(() => [agentFolder(target, agent)]));
   const outcomes: Outcome[] = [];
-  for (const skillsFolder of permitted(target, { agents: agents.map(({ name }) => name), dirs }).filter(existsSync)) {
-    if (!state.dryRun) await clearStaging(target, skillsFolder);
-    for (const name of readdirSync(skillsFolder)) {
+  for (const skillsFolder of new Set([...usual, ...usedFolders(state)])) {
+    mutex?.assertHeld();
+    if (mutex) clearStaging(target, skillsFolder);
+    for (const name of namesIn(skillsFolder)) {
       const folder = join(skillsFolder, name);
       if (wanted.has(folder) || !receipts.hasAny(folder)) continue;
       outcomes.push(await prune(state, opener, name, folder).catch((error: unknown) => failure(name, error)));
@@ -34,7 +36,7 @@ export async function pruneDropped(state: InstallState, opener: SourceOpener): P
 }
 
 async function prune(state: InstallState, opener: SourceOpener, id: string, folder: string): Promise<Outcome> {
-  const { target, receipts, dryRun } = state;
+  const { target, receipts, mutex } = state;
   const copy = await readCopy(folder);
   const isEdited = copy !== undefined && !receipts.has(folder, copy.textDigests);
   const saved = receipts.savedEntry(folder);
@@ -46,9 +48,10 @@ async function prune(state: InstallState, opener: SourceOpener, id: string, fold
   else if (isEdited) {
     outcome.status = "kept";
     outcome.warnings.push(`${shown} has left the lock but was edited, so it is now yours to keep or delete.`);
-  } else if (dryRun) outcome.losses = await lossesIn(state, folder, {});
-  if (dryRun) return outcome;
-  if (outcome.status === "removed") await swapFolders(target, { remove: [folder], write: [], files: [] });
+  } else if (!mutex) outcome.losses = await lossesIn(state, folder, {});
+  if (!mutex) return outcome;
+  mutex.assertHeld();
+  if (outcome.status === "removed") await swapFolders(target, mutex, { remove: [folder], write: [], files: [] });
   receipts.keepOnly(folder, undefined);
   return outcome;
 }
@@ -58,18 +61,10 @@ async function whyWithdrawn(opener: SourceOpener, id: string, entry: LockedSkill
   return withdrawal && explainUnavailable(withdrawal);
 }
 
-/** Skips a destination that is refused, since the skill that asks for it reports that. */
-function permitted(target: Target, destinations: Destinations): string[] {
-  const singly = [
-    ...destinations.agents.map((name) => ({ agents: [name] })),
-    ...(destinations.dirs ?? []).map((dir) => ({ agents: [], dirs: [dir] })),
+/** An entry for each destination, so that one which is refused does not hide the others. */
+function singly(entry: LockedSkill): LockedSkill[] {
+  return [
+    ...entry.agents.map((name) => ({ ...entry, agents: [name], dirs: [] })),
+    ...(entry.dirs ?? []).map((dir) => ({ ...entry, agents: [], dirs: [dir] })),
   ];
-  const folders = singly.flatMap((location) => {
-    try {
-      return skillsFoldersOf(target, location);
-    } catch {
-      return [];
-    }
-  });
-  return [...new Set(folders)];
 }

@@ -1,12 +1,13 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { UserError } from "../../base/errors.ts";
 import { someOf } from "../../base/text.ts";
+import { foldersOf } from "../disk/places.ts";
 import { type ChangeOptions, type InstallState, withInstallState } from "../lock/install-state.ts";
 import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
 import { selectLocked } from "../lock/select.ts";
 import type { Outcome } from "../outcome.ts";
 import { type Destinations, shownPath } from "../target.ts";
-import { applyRequest, foldersOf, stillLocked } from "./apply.ts";
+import { applyRequest, stillLocked } from "./apply.ts";
 import { runJobs } from "./run-jobs.ts";
 
 /** With `agents`, or a target that names a folder, skills are removed only from there. */
@@ -49,20 +50,20 @@ async function remove(
     throw new UserError(`${id} is not installed there.`, `The lock has it for: ${listed(before).join(", ")}.`);
   }
   const entry = remainder(before, options);
-  const staying = foldersOf(target, id, entry);
-  const gone = foldersOf(target, id, before).filter((folder) => !staying.includes(folder));
-  const { folders, losses } = await applyRequest(state, { id, entry });
+  const hadFolders = foldersOf(state, id, before).length;
+  const outcome = await applyRequest(state, { id, entry, isRemoval: true });
   const followed = catalogs.get(catalogKey(before));
   if (followed && !entry) followed.except = [...(followed.except ?? []), id];
-  const warnings = entry && gone.length === 0 ? [`${folders.join(", ")} stays, since another agent uses it.`] : [];
+  const staying = foldersOf(state, id, entry).map((folder) => shownPath(target, folder));
+  const warnings =
+    hadFolders === staying.length && entry ? [`${staying.join(", ")} stays, since another agent uses it.`] : [];
   const requirers = [...state.skills]
     .filter(([, { requires }]) => requires && Object.hasOwn(requires, id))
     .map(([by]) => by);
   const left = requirers.filter((by) => !removing.has(by));
   if (!entry && left.length > 0)
     warnings.push(`${id} is required by ${someOf(left)}, so the next update installs it again.`);
-  const shown = gone.map((path) => shownPath(target, path));
-  return { id, status: "removed", before, after: entry, folders: shown, losses, warnings };
+  return { ...outcome, status: "removed", warnings };
 }
 
 /** The entry without the destinations that are named. Undefined when none is named, or none is left. */

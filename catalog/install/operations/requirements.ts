@@ -5,6 +5,8 @@ import { joinPath } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { explainUnmet, releasesOf, requiredBy, requirementsOf } from "../../model/requirements.ts";
 import { isInRange } from "../../model/versions.ts";
+import { foldersOf } from "../disk/places.ts";
+import { Receipts } from "../disk/receipts.ts";
 import { sharedFileWarnings } from "../fetch/missing-file-warnings.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { readLock } from "../lock/lock-file.ts";
@@ -62,11 +64,17 @@ export async function installRequirements(
     locked,
     [...needed.values()].flatMap(({ skill }) => (locked.has(skill.id) ? [] : skill)),
   );
+  const places = { ...options, receipts: new Receipts(options.target) };
+  // An agent of the user's can have several folders, so its name in the lock does not tell.
+  const isEverywhere = (id: string, entry: LockedSkill, destinations: Destinations) =>
+    hasDestinations(entry, destinations) &&
+    (!options.target.global ||
+      foldersOf(places, id, entry).every((folder) => options.dryRun || places.receipts.hasAny(folder)));
   const warningsOf = (id: string) => done.find(({ skill }) => skill.id === id)?.outcome.warnings ?? [];
   const jobs = [...needed.values()].flatMap(({ skill: wanted, by, root, origin, destinations }) => {
     const before = locked.get(wanted.id);
     const installed = before && releaseOf(catalog, wanted.id, before);
-    if (before && isInPlace(before, destinations, locked, wanted.id)) return [];
+    if (before && suitsAll(before, locked, wanted.id) && isEverywhere(wanted.id, before, destinations)) return [];
     if (before && before.source !== origin.source) {
       warningsOf(root).push(
         `${by} requires ${wanted.id}, which is installed from ${before.source} and is left as it is.`,
@@ -74,7 +82,8 @@ export async function installRequirements(
       return [];
     }
     const { skill, warnings } = ranges.hold(installed ?? wanted);
-    const isSettled = skill === undefined || (skill.digest === before?.digest && hasDestinations(before, destinations));
+    const isSettled =
+      skill === undefined || (skill.digest === before?.digest && isEverywhere(skill.id, before, destinations));
     if (isSettled) {
       if (!done.some((each) => each.skill.id === wanted.id)) warningsOf(root).push(...warnings);
       return [];
@@ -113,12 +122,12 @@ function releaseOf(catalog: Catalog, id: string, { digest }: LockedSkill): Skill
 const isMetBy = (entry: LockedSkill | undefined, range: string | undefined) =>
   entry !== undefined && isInRange(entry, range);
 
-/** Whether the installed release suits all that require it, and is wherever they are. */
-function isInPlace(entry: LockedSkill, destinations: Destinations, locked: Map<string, LockedSkill>, id: string) {
+/** Whether the installed release suits all that require it. */
+function suitsAll(entry: LockedSkill, locked: Map<string, LockedSkill>, id: string) {
   const ranges = [...locked.values()].map(({ requires }) =>
     requires && Object.hasOwn(requires, id) ? requires[id] : undefined,
   );
-  return ranges.every((range) => isInRange(entry, range)) && hasDestinations(entry, destinations);
+  return ranges.every((range) => isInRange(entry, range));
 }
 
 function hasDestinations(entry: Destinations, { agents, dirs = [] }: Destinations): boolean {

@@ -4,6 +4,8 @@ import { LOCK_FILE } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { agentNamed } from "../../model/agents.ts";
 import { contentsOf, isExact, readCopy } from "../disk/installed-copy.ts";
+import { foldersOf, type Places } from "../disk/places.ts";
+import { Receipts } from "../disk/receipts.ts";
 import { checkRelease } from "../fetch/check-release.ts";
 import { findLocked } from "../fetch/find-locked.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
@@ -11,8 +13,8 @@ import { checkAvailability, HAS_LEFT, hasLeft } from "../fetch/withdrawals.ts";
 import { type ChangeOptions, withInstallState } from "../lock/install-state.ts";
 import { readLock } from "../lock/lock-file.ts";
 import type { Outcome } from "../outcome.ts";
-import { type Destinations, type Target, withDestinations } from "../target.ts";
-import { applyRequest, foldersOf, stillLocked } from "./apply.ts";
+import { type Destinations, withDestinations } from "../target.ts";
+import { applyRequest, stillLocked } from "./apply.ts";
 import { pruneDropped } from "./prune.ts";
 import { type Job, runJobs } from "./run-jobs.ts";
 
@@ -34,11 +36,13 @@ export async function restoreSkills(opener: SourceOpener, options: ChangeOptions
     for (const [key, followed] of state.catalogs) state.catalogs.set(key, withDestinations(followed, more));
     return pruneDropped(state, opener);
   });
-  const jobs = [...skills].map(([id, entry]) => restoreJob(opener, target, id, withDestinations(entry, more), more));
-  return [...pruned, ...(await runJobs(jobs, options))];
+  const addsFolders = agents.length > 0;
+  const places = { target, receipts: new Receipts(target), addsFolders };
+  const jobs = [...skills].map(([id, entry]) => restoreJob(opener, places, id, withDestinations(entry, more), more));
+  return [...pruned, ...(await runJobs(jobs, { ...options, addsFolders }))];
 }
 
-function restoreJob(opener: SourceOpener, target: Target, id: string, entry: LockedSkill, more: Destinations): Job {
+function restoreJob(opener: SourceOpener, places: Places, id: string, entry: LockedSkill, more: Destinations): Job {
   const fetch: Job["fetch"] = async () => {
     const unknownAgents = entry.agents.filter((name) => !agentNamed(name));
     const warnings = unknownAgents.map(
@@ -50,7 +54,7 @@ function restoreJob(opener: SourceOpener, target: Target, id: string, entry: Loc
         "Pass --agent, or upgrade Skillquay.",
       );
     }
-    const found = (await isInPlace(target, id, entry)) ? undefined : await findLocked(opener, id, entry);
+    const found = (await isInPlace(places, id, entry)) ? undefined : await findLocked(opener, id, entry);
     if (found) warnings.push(...found.warnings, ...checkRelease({ ...found.skill, id }, found.files));
     const availability = found ? undefined : await checkAvailability(opener, id, entry);
     const notices = availability?.notices ?? [];
@@ -71,10 +75,10 @@ function restoreJob(opener: SourceOpener, target: Target, id: string, entry: Loc
 /** A lock holds no sizes. This is several times the usual file, to keep a batch small. */
 export const estimatedBytes = ({ files }: LockedSkill) => Object.keys(files).length * 128 * 1024;
 
-async function isInPlace(target: Target, id: string, entry: LockedSkill): Promise<boolean> {
+async function isInPlace(places: Places, id: string, entry: LockedSkill): Promise<boolean> {
   // Another run may be swapping the folder as we read it.
   const copies = await Promise.all(
-    foldersOf(target, id, entry).map((folder) => readCopy(folder).catch(() => undefined)),
+    foldersOf(places, id, entry).map((folder) => readCopy(folder).catch(() => undefined)),
   );
   return copies.every((copy) => copy && isExact(copy, entry));
 }

@@ -16,7 +16,7 @@ import type { Lock } from "../lock/lock-file.ts";
 import { provenanceOf } from "../lock/locked-source.ts";
 import { requestIn } from "../lock/select.ts";
 import { failure, type Success } from "../outcome.ts";
-import { applyRequest, foldersOf, stillLocked } from "./apply.ts";
+import { applyRequest, heldFolders, stillLocked } from "./apply.ts";
 import { needsOf, RequiredRanges } from "./required-ranges.ts";
 import { estimatedBytes } from "./restore.ts";
 import type { Job } from "./run-jobs.ts";
@@ -159,7 +159,7 @@ async function recallForNow(
   error: unknown,
 ): Promise<Success> {
   const locked = stillLocked(state, id, entry.digest);
-  const isOnDisk = foldersOf(state.target, id, locked).some((folder) => lstatSync(folder, { throwIfNoEntry: false }));
+  const isOnDisk = heldFolders(state, id, locked, true).some((folder) => lstatSync(folder, { throwIfNoEntry: false }));
   if (!isOnDisk) throw error;
   const outcome = await recall(state, id, entry, withdrawal, [
     `${id} stays in the lock, so the next update tries again.`,
