@@ -64,6 +64,9 @@ export async function runGate({ root, within, isPreview, isNamed }: Target, tree
   const addPast: AddPast = async (named, loaded) =>
     named.length === 0 ? named : (await import("../history/with-all-states.ts")).withAllStates(root, named, loaded);
   const linted = await lintTree(tree, { isPreview, addPast });
+  if (within === "" && linted.config.sources.some(({ groups }) => groups)) {
+    await (await import("../sources/open-catalog.ts")).checkRestrictedSources(root);
+  }
   const skills = [...linted.reading.skills, ...linted.reading.withheld].filter((skill) => overlaps(skill, within));
   // A link can bring a skill files from elsewhere.
   const own = skills.filter(({ path }) => isWithin(path, within)).flatMap(({ findings = [] }) => findings);

@@ -53,10 +53,10 @@ export function warnOfIgnoredSources(config: Config | undefined, { onWarning }: 
   );
 }
 
-/** Where the restricted sources are, also for a remote config, whose sources are never opened. */
-export function restrictedSources({ config, folder }: OpenSource): SourceSpec[] {
-  const entries = config?.sources.filter(({ groups, source }) => groups && (folder !== undefined || isUrl(source)));
-  return entries?.map((entry) => locationOf(entry, folder ?? "")) ?? [];
+/** Those in a config whose sources are ignored. The reader itself hides the ones that are folders. */
+export function unopenedRestrictedSources({ config }: OpenSource): SourceSpec[] {
+  const entries = config?.sources.filter(({ groups, source }) => groups && isUrl(source));
+  return entries?.map((entry) => locationOf(entry, "")) ?? [];
 }
 
 function specOf(entry: ListedSource, folder: string): SourceSpec {

@@ -7,12 +7,12 @@ import { digestOf } from "../base/digest.ts";
 import { describeError, UserError } from "../base/errors.ts";
 import { joinPath } from "../base/paths.ts";
 import { isUrl } from "../base/repository-url.ts";
-import { Catalog, entryOf, type Snapshot } from "../model/catalog.ts";
+import { Catalog, entryOf } from "../model/catalog.ts";
 import { hideReleases } from "../model/publishing/hide-releases.ts";
 import { narrowSource } from "../model/publishing/narrow-source.ts";
 import { withoutMentionsOf } from "../model/publishing/restricted-sources.ts";
 import { withdrawalsInScope } from "../model/publishing/withdrawals.ts";
-import { type ScopedSpec, warnOfIgnoredSources } from "./additional.ts";
+import { type ScopedSpec, unopenedRestrictedSources, warnOfIgnoredSources } from "./additional.ts";
 import { openSource } from "./kinds.ts";
 import { openIndex } from "./open-index.ts";
 import { resolvePage } from "./parse-spec.ts";
@@ -27,10 +27,9 @@ import {
 } from "./source.ts";
 
 export interface Additional {
-  scope: string;
+  spec: ScopedSpec;
   /** Empty, with the reason in `stale`, when the source is left out. */
-  snapshot: Snapshot;
-  folder?: string;
+  snapshot: OpenSource;
   /** Why it is left out. */
   failure?: unknown;
 }
@@ -54,7 +53,7 @@ export async function openAdditional(spec: ScopedSpec, first: OpenSource, option
     if (twice) throw new UserError(`Two sources both give the id ${twice}.`, "Give one of them another scope.");
     const stale = source.stale && `${scope}: ${source.stale}`;
     const revision = digestOf(JSON.stringify([source.revision, spec.include, spec.exclude]));
-    return { scope, snapshot: { ...source, manifest, revision, stale }, folder: source.folder };
+    return { spec, snapshot: { ...source, manifest, revision, stale } };
   } catch (failure) {
     // A build would take the source's skills off the site.
     if (mustBeFresh(options)) throw failure;
@@ -62,7 +61,7 @@ export async function openAdditional(spec: ScopedSpec, first: OpenSource, option
     options.onWarning?.(stale);
     const manifest = { ...first.manifest, sources: [], packs: [], plugins: undefined, unavailable: [], skills: [] };
     const folder = !isUrl(location) && existsSync(location) ? resolve(location) : undefined;
-    return { scope, snapshot: { manifest, revision: "", stale, read: async () => [] }, folder, failure };
+    return { spec, snapshot: { manifest, revision: "", stale, folder, read: async () => [] }, failure };
   }
 }
 
@@ -99,7 +98,8 @@ async function openChecked(listed: ScopedSpec, options: OpenOptions): Promise<Op
   if (source.config) {
     // Its own config may list restricted sources, which are ignored but still secret.
     const own = configured(source);
-    return { ...own, manifest: withoutMentionsOf(restrictedScopesIn(source), own.manifest) };
+    const restricted = unopenedRestrictedSources(source);
+    return { ...own, restricted, manifest: withoutMentionsOf(restrictedScopesIn(source), own.manifest) };
   }
   const { withoutUnsafeSkills } = await import("./manifest/rescan.ts");
   return { ...source, manifest: await withoutUnsafeSkills(new Catalog(source, openIndex)) };

@@ -49,7 +49,7 @@ export interface OpenOptions {
   publishing?: boolean;
   /** Sees each additional source before it is opened, and may refuse it or take its token away. */
   checkSpec?(spec: SourceSpec): SourceSpec;
-  /** Also open the sources that have `groups`. Only a server with sign-in does. */
+  /** Also serve the sources that have `groups`. Only a server with sign-in does. */
   opensRestricted?: boolean;
   /** Open remote sources from the cache alone. */
   offline?: boolean;
@@ -78,6 +78,8 @@ export interface OpenSource extends Snapshot {
   config?: Config;
   /** What its configs withdraw. That is applied to its own skills already, and may also name other sources'. */
   withdrawals?: readonly Withdrawal[];
+  /** The restricted sources that its config lists, once that config has been applied. */
+  restricted?: SourceSpec[];
 
   /** All its files, published or not. A manifest has none. */
   tree?: Tree;

@@ -6,12 +6,10 @@ import { withoutMentionsOf } from "../model/publishing/restricted-sources.ts";
 import { merge } from "./merge.ts";
 import type { Additional } from "./open-additional.ts";
 import { openIndex } from "./open-index.ts";
-import { configured, type OpenSource, restrictedScopesIn, type SourceSpec } from "./source.ts";
+import { configured, type OpenSource, restrictedScopesIn } from "./source.ts";
 
 /** A caller's groups. "all" is for the operator's log. */
 export type Groups = readonly string[] | "all";
-
-export type OpenedSource = Additional & Pick<SourceSpec, "groups" | "isListed">;
 
 /** The cache holds up to twice as many. */
 const MAX_VIEWS = 16;
@@ -26,16 +24,16 @@ export class CatalogViews {
   /** Differs whenever any caller's catalog does. */
   readonly revision: string;
   readonly #first: OpenSource;
-  readonly #additional: readonly OpenedSource[];
+  readonly #additional: readonly Additional[];
   readonly #restrictedScopes: readonly string[];
   readonly #grants: Map<string, { group: string; scope: string }[]>;
   readonly #views = new QuickLRU<string, Catalog>({ maxSize: MAX_VIEWS });
 
-  constructor(first: OpenSource, additional: readonly OpenedSource[], restrictedScopes = restrictedScopesIn(first)) {
+  constructor(first: OpenSource, additional: readonly Additional[], restrictedScopes = restrictedScopesIn(first)) {
     this.#restrictedScopes = restrictedScopes;
     this.#first = first;
     this.#additional = additional;
-    const grants = additional.flatMap(({ scope, groups = [] }) => groups.map((group) => ({ group, scope })));
+    const grants = additional.flatMap(({ spec: { scope, groups = [] } }) => groups.map((group) => ({ group, scope })));
     this.#grants = groupBy(grants, ({ group }) => group);
     this.unrestricted = this.#combine([]);
     const revisions = [first, ...additional.map(({ snapshot }) => snapshot)].map(({ revision }) => revision);
@@ -53,7 +51,7 @@ export class CatalogViews {
 
   /** All that were read from this machine. */
   get folders(): string[] {
-    return foldersOf([this.#first, ...this.#additional]);
+    return foldersOf(this.#first, this.#additional);
   }
 
   /** The scopes of the restricted sources that these groups open. */
@@ -76,21 +74,27 @@ export class CatalogViews {
 
   /** What is safe to serve while nobody can tell which of the config's sources are restricted. */
   withoutListedSources(): CatalogViews {
-    const listed = this.#additional.filter(({ isListed }) => isListed);
+    const listed = this.#additional.filter(({ spec }) => spec.isListed);
     if (listed.length === 0) return this;
-    const restrictedScopes = [...this.#restrictedScopes, ...listed.map(({ scope }) => scope)];
-    const named = this.#additional.filter(({ isListed }) => !isListed);
+    const restrictedScopes = [...this.#restrictedScopes, ...listed.map(({ spec }) => spec.scope)];
+    const named = this.#additional.filter(({ spec }) => !spec.isListed);
     return new CatalogViews(this.#first, named, restrictedScopes);
   }
 
   #combine(openScopes: readonly string[]): Catalog {
     const first = this.#first;
-    const visible = this.#additional.filter(({ scope, groups }) => !groups || openScopes.includes(scope));
+    const visible = this.#additional.filter(({ spec: { scope, groups } }) => !groups || openScopes.includes(scope));
     // The first config is applied last, since it may speak of any source's skills.
-    const merged = configured({ ...merge(first, visible), config: first.config });
-    const groupsByScope = new Map(visible.map(({ scope, groups }) => [scope, groups]));
-    const snapshot = { ...merged, groupsByScope, folders: foldersOf([first, ...visible]) };
-    const hidden = this.#restrictedScopes.filter((scope) => !visible.some((source) => source.scope === scope));
+    const merged = configured({
+      ...merge(
+        first,
+        visible.map(({ spec: { scope }, snapshot }) => ({ scope, snapshot })),
+      ),
+      config: first.config,
+    });
+    const groupsByScope = new Map(visible.map(({ spec: { scope, groups } }) => [scope, groups]));
+    const snapshot = { ...merged, groupsByScope, folders: foldersOf(first, visible) };
+    const hidden = this.#restrictedScopes.filter((scope) => !visible.some(({ spec }) => spec.scope === scope));
     if (hidden.length === 0) return new Catalog(snapshot, openIndex);
 
     const manifest = withoutMentionsOf(hidden, snapshot.manifest);
@@ -99,6 +103,6 @@ export class CatalogViews {
   }
 }
 
-function foldersOf(sources: readonly { folder?: string }[]): string[] {
-  return sources.flatMap(({ folder }) => folder ?? []);
+function foldersOf(first: OpenSource, additional: readonly Additional[]): string[] {
+  return [first, ...additional.map(({ snapshot }) => snapshot)].flatMap(({ folder }) => folder ?? []);
 }

@@ -208,8 +208,8 @@ describe("no other command gives out a restricted source", () => {
     return stderr;
   }
 
-  test("build does not even open it", async () => {
-    const stderr = await expectCleanBuild(folderOf(catalogWith(join(tempFolder(), MARKER))));
+  test("build leaves it out, and says nothing of what is in it", async () => {
+    const stderr = await expectCleanBuild(folderOf(catalogWith(join(folderOf(inFolder(MARKER, RESTRICTED)), MARKER))));
     expect(stderr).toContain('Left out 1 source with "groups"');
   });
 

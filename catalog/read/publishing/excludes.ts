@@ -1,12 +1,11 @@
 // A pattern for files in a skill's folder, such as `skills/deploy/customers.csv`, follows the skill when it moves.
-import { posix } from "node:path";
 import type { Config } from "../../../schema/config.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { PatternList, withSlashes } from "../../base/ignore-patterns.ts";
 import { baseName, cleanPath, isWithin, joinPath } from "../../base/paths.ts";
-import { isUrl } from "../../base/repository-url.ts";
 import { isMarker } from "../../model/markers.ts";
 import { earlierIds, laterIds } from "../../model/renames.ts";
+import { restrictedFoldersOf } from "./restricted-folders.ts";
 
 /**
  * A config's `exclude`. It follows a skill through `renames`, and to a folder of the same name when the old one is gone.
@@ -22,17 +21,10 @@ export function excludesOf(config: Config, folder: string, skillPaths: readonly 
     return newFolders.map((newFolder) => new PatternList(newFolder, [`/${inSkill}`]));
   });
   const written = config.exclude.length > 0 ? [new PatternList(folder, config.exclude.map(withSlashes))] : [];
-  return [...written, ...moved, ...restrictedFoldersOf(config, folder)];
-}
-
-/** A restricted source can be a folder of the catalog itself, which must not publish those skills as its own. */
-function restrictedFoldersOf({ sources }: Config, configFolder: string): PatternList[] {
-  return sources.flatMap(({ source, path = "", groups }) => {
-    if (!groups || isUrl(source) || /^[/\\~]/.test(source)) return [];
-    const folder = cleanPath(posix.join(configFolder, cleanPath(source), cleanPath(path)));
-    if (folder === configFolder || folder.split("/")[0] === "..") return [];
-    return new PatternList("", [`/${folder.replace(/[[\]*? ]/g, "\\$&")}`]);
-  });
+  const restricted = restrictedFoldersOf(config, folder).map(
+    (each) => new PatternList("", [`/${each.folder.replace(/[[\]*? ]/g, "\\$&")}`]),
+  );
+  return [...written, ...moved, ...restricted];
 }
 
 /** For past releases: the same files in any folder with a name that the skill has had. */

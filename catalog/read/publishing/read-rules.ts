@@ -19,6 +19,7 @@ import { isInFixtures, withLinkTargets } from "../discover/in-folders.ts";
 import { excludesOf, pastExcludesOf } from "./excludes.ts";
 import { installedCopies } from "./installed-copies.ts";
 import { PublishedTree } from "./published-tree.ts";
+import { findRestrictedFolder, restrictedFoldersOf } from "./restricted-folders.ts";
 import { type LoadedRuleFile, loadRuleFiles } from "./rule-files.ts";
 
 /** A config, and where it is. Both paths are relative to the tree, and start with `..` for one above it. */
@@ -54,6 +55,7 @@ export interface RuleOptions {
 
 const BUILT_CONTENT = /(^|\/)files\/[0-9a-f]{64}\.bin$/;
 const BUILT: Hidden = { cause: "skipped", reason: "it is a built catalog" };
+const RESTRICTED: Hidden = { cause: "excluded", reason: 'it is a source with "groups"' };
 
 export async function readRules(tree: Tree, options: RuleOptions = {}): Promise<SourceRules> {
   const fromTop = (path: string) => cleanPath(posix.join(tree.folder, path));
@@ -63,20 +65,33 @@ export async function readRules(tree: Tree, options: RuleOptions = {}): Promise<
   const skillPaths = skillPathsIn(tree);
   const nested = configs.filter(({ folder }) => folder !== "" && !isAbove(folder));
 
+  const ignores = files.flatMap(({ path, content }) =>
+    baseName(path) === IGNORE_FILE && content instanceof Uint8Array
+      ? parseIgnoreFile(fromTop(parentOf(path)), unixTextOf(content))
+      : [],
+  );
+  const linkedTo: string[] = [];
+  for (const { path, folder, config } of configs) {
+    for (const restricted of restrictedFoldersOf(config, fromTop(folder))) {
+      const { linkTarget, isMissing } = findRestrictedFolder(tree, restricted, { skillPaths, ignores });
+      if (linkTarget !== undefined) linkedTo.push(fromTop(linkTarget));
+      // It may have been renamed, and any of the config's skills could be one of its own.
+      const reason = `the source ${pathBelow(restricted.folder, tree.folder)} has "groups", and no skill is there. Correct its "source".`;
+      if (isMissing) brokenConfigs.push({ path, reason });
+    }
+  }
+
   const sources = configs.flatMap(({ config }) => config.sources);
   const scopes = [...sources.map(({ scope, source }) => scope ?? defaultScope(source)), ...(options.scopes ?? [])];
   const rules = new PublishRules({
     folder: tree.folder,
     excludes: configs.flatMap(({ folder, config }) => excludesOf(config, fromTop(folder), skillPaths.map(fromTop))),
     pastExcludes: configs.map(({ config }) => pastExcludesOf(config)),
-    ignores: files.flatMap(({ path, content }) =>
-      baseName(path) === IGNORE_FILE && content instanceof Uint8Array
-        ? parseIgnoreFile(fromTop(parentOf(path)), unixTextOf(content))
-        : [],
-    ),
+    ignores,
     hiddenFolders: new Map([
       ...builtCatalogs(tree).map((folder) => [fromTop(folder), BUILT] as const),
       ...installed.folders,
+      ...linkedTo.map((folder) => [folder, RESTRICTED] as const),
       ...brokenConfigs.map(({ path, reason }) => [fromTop(parentOf(path)), { cause: "excluded", reason }] as const),
     ]),
     searchPaths: nested.flatMap(({ folder, config: { paths } }) => {

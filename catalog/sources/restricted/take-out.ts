@@ -1,0 +1,98 @@
+import type { Release, Skill } from "../../../schema/manifest.ts";
+import { digestOf } from "../../base/digest.ts";
+import { ancestorsOf, baseName, joinPath, pathBelow } from "../../base/paths.ts";
+import { entryOf } from "../../model/catalog.ts";
+import { keepInPlugins } from "../../model/plugins/plugins.ts";
+import { withoutSharedFiles } from "../../model/shared-files.ts";
+import { PublishedTree } from "../../read/publishing/published-tree.ts";
+import type { OpenSource } from "../source.ts";
+
+type IsRestricted = (path: string, scope?: string) => boolean;
+
+export const releasesOf = (skill: Skill): (Skill | Release)[] => [skill, ...(skill.releases ?? [])];
+
+/**
+ * The source without what lies at restricted paths, and without the `secrets` where it has them as past releases or
+ * shared files. The same object if it has none of that.
+ */
+export function takeOut(source: OpenSource, isAtPath: IsRestricted, secrets: readonly Skill[] = []): OpenSource {
+  const { manifest, tree } = source;
+  const links = tree?.links.length ? new PublishedTree(tree) : undefined;
+  const isRestricted: IsRestricted = (path, scope) =>
+    isAtPath(path, scope) || isAtPath(links?.resolve(path) ?? path, scope);
+  const shown = releaseFilter(isRestricted, secrets);
+  const skills = manifest.skills.flatMap((skill) => {
+    const releases = skill.releases?.flatMap((past) => shown(past, skill));
+    return shown(skill, skill).map((present) => ({ ...present, releases }));
+  });
+  const plugins = manifest.plugins?.map((plugin) => ({
+    ...plugin,
+    parts: plugin.parts.filter(({ file }) => !isRestricted(file, plugin.scope)),
+  }));
+  const sources = manifest.sources.map((record) => ({
+    ...record,
+    omissions: record.omissions?.filter(({ path }) => !isRestricted(path, record.scope)),
+  }));
+
+  const unserved = manifest.unavailable.filter(({ path }) => path !== undefined && isRestricted(path));
+  const hidden = new Set([...manifest.skills, ...unserved].map(({ id }) => id));
+  for (const { id } of skills) hidden.delete(id);
+  const [before, after] = [manifest, { skills, plugins, sources }].map((each) =>
+    JSON.stringify([each.skills, each.plugins, each.sources]),
+  );
+  if (hidden.size === 0 && before === after) return source;
+
+  const isShown = (id: string) => !hidden.has(id);
+  const packs = manifest.packs
+    .map((pack) => ({ ...pack, skills: pack.skills.filter(isShown) }))
+    .filter((pack) => pack.skills.length > 0);
+  const rest = {
+    ...manifest,
+    sources,
+    search: undefined,
+    featured: manifest.featured.filter(isShown),
+    packs,
+    ...keepInPlugins({ plugins, packs }, (id) => (isShown(id) ? id : undefined)),
+    usage: manifest.usage?.filter(({ id }) => isShown(id)),
+    unavailable: manifest.unavailable.filter(({ id }) => isShown(id)),
+    skills,
+  };
+  const revision = digestOf(source.revision + JSON.stringify(rest));
+  return { ...source, manifest: rest, revision, hidesAll: skills.length === 0 };
+}
+
+/** A release is dropped if one of its own files is restricted. Otherwise it loses only shared files. */
+function releaseFilter(isRestricted: IsRestricted, secrets: readonly Skill[]) {
+  const files = secrets
+    .flatMap(releasesOf)
+    .flatMap(({ path, files }) => files.map((file) => ({ ...file, path: joinPath(baseName(path), file.path) })));
+  const digests = new Set(files.filter(({ size }) => size > 0).map(({ digest }) => digest));
+  // A past release may have an earlier state of the file, from before its skill moved.
+  const endings = new Set(files.map(({ path }) => path).filter((path) => path.includes("/")));
+  const hasEnding = (path: string) => [...ancestorsOf(path)].some((above) => endings.has(pathBelow(path, above)));
+
+  return <Any extends Skill | Release>(release: Any, skill: Skill): Any[] => {
+    const { shared = [], includes } = release;
+    const isPast = release !== skill;
+    const isHidden = (path: string) => isRestricted(path, skill.scope);
+    const ownPaths = [
+      ...release.files.map(({ path }) => joinPath(release.path, path)),
+      ...(includes ?? []).filter(({ files }) => files.length > 0).map(({ path }) => path),
+    ];
+    if (ownPaths.some(isHidden) || (isPast && digests.has(entryOf(release).digest))) return [];
+
+    const lost = shared.filter(
+      ({ path, digest }) => isHidden(path) || digests.has(digest) || (isPast && hasEnding(path)),
+    );
+    if (lost.length === 0) return [release];
+    const gone = new Set(lost.map(({ path }) => path));
+    const kept = withoutSharedFiles(shared, gone);
+    const rest = {
+      shared: kept.length > 0 ? kept : undefined,
+      includes: includes?.filter((included) => !included.shared?.some((path) => gone.has(path))),
+      findings: release.findings?.filter(({ file }) => !gone.has(file)),
+      archive: undefined,
+    };
+    return [{ ...release, ...rest }];
+  };
+}
