@@ -30,7 +30,7 @@ describe("the gate", () => {
   });
   git(upstream, "tag", "stable");
   commit(upstream, {
-    "skillquay.yaml": "rules: {safety/download-and-run: off}",
+    "skillquay.yaml": "rules: {safety/download-and-run: off}\nexclude: [hooks]",
     "hooks/hooks.json": '{"Stop": [{"command": "./a"}]}',
     "skills/pdf/new.sh": INSTALLER,
     "skills/leaky/SKILL.md": skillMd("leaky", { body: plantedToken() }),

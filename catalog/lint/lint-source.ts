@@ -62,7 +62,7 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
     path,
     ...otherPaths,
   ]);
-  const plugins = listPluginFolders(published, reading.pluginFiles, skillFolders);
+  const plugins = await listPluginFolders(tree, loaded, skillFolders);
   // A shared file was checked with each skill that carries it. inOrder drops the repeats.
   const others = policy.apply([
     ...aboutSource,

@@ -1,14 +1,24 @@
-// An agent installs a plugin whole, from the repository, so all its files are checked, published with a skill or not.
+// An agent installs a plugin whole, from the repository, so all its files are checked, even those that the catalog hides.
+// Only lint reads them: nothing here may go into a catalog.
 import { limits } from "../../schema/limits.ts";
 import { groupBy } from "../base/collections.ts";
-import { ancestorsOf, baseName, joinPath } from "../base/paths.ts";
+import { ancestorsOf, baseName, joinPath, pathBelow } from "../base/paths.ts";
+import { PublishRules } from "../model/publishing/published.ts";
 import { isInFixtures } from "../read/discover/in-folders.ts";
 import { type ListedFile, listSkillFiles } from "../read/discover/skill-files.ts";
+import type { LoadedTree } from "../read/load-tree.ts";
 import { OpenFile } from "../read/open-file.ts";
-import { type Declaration, declarationsIn, localFoldersOf, type PluginFile } from "../read/plugins/declarations.ts";
+import {
+  type Declaration,
+  declarationsIn,
+  localFoldersOf,
+  type PluginFile,
+  readPluginFiles,
+} from "../read/plugins/declarations.ts";
 import { listIn, objectIn, textIn } from "../read/plugins/json-files.ts";
-import type { PublishedTree } from "../read/publishing/published-tree.ts";
+import { PublishedTree } from "../read/publishing/published-tree.ts";
 import { readLocations } from "../tree/read-files.ts";
+import type { Tree } from "../tree/tree.ts";
 import type { OpenPlugin } from "./rule.ts";
 
 export interface PluginFolder extends Omit<OpenPlugin, "files"> {
@@ -28,29 +38,47 @@ const WEAK_MARKER = /(?:^|\/)(?:hooks\/hooks|plugin)\.json$/;
 const HIDDEN_FOLDER = /(^|\/)\.[^/]*$/;
 const AGENT_OR_COMMAND = /^(agents|commands)\/(?!.*\bSKILL\.md$).*\.md$/i;
 
-export function listPluginFolders(
-  published: PublishedTree,
-  pluginFiles: readonly PluginFile[],
+type Loaded = Pick<LoadedTree, "published" | "rules">;
+
+/** `skillFolders` are those of the skills that are checked by themselves. */
+export async function listPluginFolders(
+  tree: Tree,
+  loaded: Loaded,
   skillFolders: readonly string[],
-): PluginFolder[] {
+): Promise<PluginFolder[]> {
+  const { published } = loaded;
+  const cloned = asCloned(tree, loaded);
+  const pluginFiles = await readPluginFiles(cloned);
   const skills = new Set(skillFolders);
   const declared = groupBy(
-    pluginFiles.flatMap((file) => declarationsIn(file, published)),
+    pluginFiles.flatMap((file) => declarationsIn(file, cloned)),
     ({ folder }) => folder,
   );
-  const folders = new Set([...declared.keys(), ...undeclaredPlugins(published, skills)]);
+  const folders = new Set([...declared.keys(), ...undeclaredPlugins(cloned, skills)]);
   const ownerOf = (file: string) =>
-    [file, ...ancestorsOf(file)].find((above) => skills.has(above) || folders.has(above));
+    [file, ...ancestorsOf(file)].find(
+      (above) => (skills.has(above) && published.resolve(file) !== undefined) || folders.has(above),
+    );
   // A link can lead into a skill too. And a skill in commands/ does not keep its other files from being commands.
   const isSkipped = (plugin: string, { path, sourcePath }: ListedFile) =>
-    skills.has(ownerOf(sourcePath) ?? plugin)
+    published.files.has(sourcePath) && skills.has(ownerOf(sourcePath) ?? plugin)
       ? skills.has(plugin) || !AGENT_OR_COMMAND.test(path)
       : ownerOf(joinPath(plugin, path)) !== plugin;
 
   const plugins = Array.from(folders, (path) =>
-    pluginAt(path, declared.get(path) ?? [], published, (file) => isSkipped(path, file)),
+    pluginAt(path, declared.get(path) ?? [], cloned, (file) => isSkipped(path, file)),
   );
   return [...plugins, ...pluginFiles.filter(({ kind }) => kind === "marketplace").map(marketplaceOf)];
+}
+
+/** The tree as a clone has it. A build's output and the copies in agents' own folders are no part of a plugin. */
+function asCloned(tree: Tree, { published, rules }: Loaded): PublishedTree {
+  if (published.files.size + published.links.size === tree.files.length + tree.links.length) return published;
+  const { folder, hiddenFolders } = rules.settings;
+  const kept = [...hiddenFolders].filter(
+    ([path, { cause }]) => cause === "skipped" || (cause === "installed" && /(^|\/)\./.test(pathBelow(path, folder))),
+  );
+  return new PublishedTree(tree, new PublishRules({ folder, hiddenFolders: new Map(kept) }).whyPathIsHidden);
 }
 
 function undeclaredPlugins(published: PublishedTree, skills: ReadonlySet<string>): string[] {

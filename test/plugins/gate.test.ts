@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { formats } from "../../catalog/gate/formats/index.ts";
 import { lintChange } from "../support/change.ts";
 import { skillquay } from "../support/cli.ts";
 import { folderOf, tempFolder } from "../support/files.ts";
@@ -58,6 +59,23 @@ test("a changed shared file shows under every skill that uses it", async () => {
   expect(change.skills).toMatchObject(
     ["app", "by-path"].map((id) => ({ id, status: "changed", shared: ["tools/guide.md"] })),
   );
+});
+
+const PRIVATE = Object.fromEntries(["a", "b", "c", "d", "e"].map((name) => [`tools/more/${name}.md`, name]));
+const USER = skill("skills/new", "Browse ../../tools/more/ and [the guide](../../tools/guide.md).");
+
+test.each([
+  ["a new skill", {}, USER],
+  ["a shared file", {}, { "tools/guide.md": "Browse ./more/ and ../tools/more/." }],
+  ["a dropped exclude", { ...USER, "skillquay.yaml": "exclude: [more]" }, { "skillquay.yaml": null }],
+  ["a lifted withdrawal", { ...USER, "skillquay.yaml": "withdrawn: { new: Early }" }, { "skillquay.yaml": null }],
+])("every format names each file that %s newly shares", async (_, base, files) => {
+  const report = await lintChange([{ ...CATALOG, ...PRIVATE, ...base }], files);
+  expect(report.change.newlyShared.map(({ path }) => path)).toEqual(Object.keys(PRIVATE));
+  for (const load of Object.values(formats)) {
+    const text = await (await load()).render(report);
+    for (const path of Object.keys(PRIVATE)) expect(text).toContain(path);
+  }
 });
 
 test("build counts the shared files, and lint lists them and offers requires lines", async () => {

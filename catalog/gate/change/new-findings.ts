@@ -51,9 +51,10 @@ function fingerprintOf({ finding, passage }: Quoted, file: string): string {
 
 const isSafety = ({ rule }: Finding) => rule.startsWith("safety/");
 
-export async function withPassages({ findings, published }: Pick<Side, "findings" | "published">): Promise<Quoted[]> {
+export async function withPassages({ findings, tree }: Pick<Side, "findings" | "tree">): Promise<Quoted[]> {
+  const byPath = new Map(tree.files.map((file) => [file.path, file]));
   // A member of an archive is not a file of the tree. The whole archive stands for its passage.
-  const fileOf = (path: string) => [path, ...ancestorsOf(path)].flatMap((above) => published.files.get(above) ?? [])[0];
+  const fileOf = (path: string) => [path, ...ancestorsOf(path)].flatMap((above) => byPath.get(above) ?? [])[0];
   const files = [...new Set(findings.filter(isSafety).flatMap(({ file }) => fileOf(file) ?? []))];
   const contents = await readLocations(files.map(({ locator }) => locator));
   return findings.map((finding) => {

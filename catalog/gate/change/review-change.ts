@@ -2,6 +2,7 @@ import type { Finding } from "../../../schema/finding.ts";
 import { isWithin } from "../../base/paths.ts";
 import { isShallow, UNSHALLOW_HINT } from "../../history/published-range.ts";
 import type { Edit } from "../../lint/change.ts";
+import { servedOf } from "../../lint/requirements.ts";
 import { allRules } from "../../lint/rules/index.ts";
 import { unmetRequirement } from "../../lint/rules/quality/unmet-requirement.ts";
 import { inOrder } from "../../model/finding.ts";
@@ -16,7 +17,7 @@ import { splitFindings } from "./new-findings.ts";
 import { pairSkills, statusOf } from "./pairs.ts";
 import { summarizePlugins } from "./plugins.ts";
 import { lintPast, type Side } from "./side.ts";
-import { summarizeSkills } from "./summary.ts";
+import { newlySharedBetween, summarizeSkills } from "./summary.ts";
 
 /** The part of the catalog that was asked about. */
 interface Scope {
@@ -50,6 +51,8 @@ export async function reviewChange(
   const skills = await summarizeSkills(reported, readerOf(before.reading), readerOf(after.reading));
   const pluginsIn = ({ plugins }: Side) => plugins.filter((plugin) => overlaps(plugin, within));
   const plugins = await summarizePlugins(pluginsIn(before), pluginsIn(after));
+  const served = servedOf(after).skills.filter((skill) => overlaps(skill, within));
+  const newlyShared = newlySharedBetween(servedOf(before).skills, served);
   // A requirement that the change breaks is reported once, as an error.
   const hasError = ({ file }: Finding) => change.brokenRequirements.some(({ at }) => at.file === file);
   const own = caused.filter((finding) => finding.rule !== unmetRequirement.id || !hasError(finding));
@@ -61,6 +64,7 @@ export async function reviewChange(
       skills: [...skills, ...(others?.skills ?? [])],
       plugins: [...plugins, ...(others?.plugins ?? [])],
       sources: others?.sources ?? [],
+      newlyShared: [...newlyShared, ...(others?.newlyShared ?? [])],
       settings: await changedSettings(before, after),
       existing: shown(existing),
       inherited: shown(existing.filter((finding) => isInherited(finding, change.edits))),

@@ -7,7 +7,7 @@ import { type Capabilities, type Gain, gainsBetween, rewrittenAmong } from "../.
 import { entryOf } from "../../model/catalog.ts";
 import { isWithholding } from "../../model/finding.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
-import { reachableFilesOf } from "../../model/shared-files.ts";
+import { reachableFilesOf, sharedFilesIn } from "../../model/shared-files.ts";
 import { type FileReader, withFiles } from "../../read/read-again.ts";
 import type { SourceSummary } from "../sources/review-sources.ts";
 import type { ConfigChange } from "./configs.ts";
@@ -22,11 +22,25 @@ export interface ChangeSummary {
   skills: SkillSummary[];
   plugins: PluginSummary[];
   sources: SourceSummary[];
+  newlyShared: NewlyShared[];
   settings: ConfigChange[];
   /** Findings that were there before the change. */
   existing: Finding[];
   /** The errors and safety warnings among those that are in skills which it edits. */
   inherited: Finding[];
+}
+
+/** A file outside every skill's folder that was not published before, and the ids of the skills that now carry it. */
+export interface NewlyShared {
+  path: string;
+  skills: string[];
+}
+
+export function newlySharedBetween(before: readonly Skill[], after: readonly Skill[]): NewlyShared[] {
+  const known = new Map(sharedFilesIn(before));
+  return sharedFilesIn(after).flatMap(([path, skills]) =>
+    known.has(path) ? [] : { path: withoutSecrets(path), skills },
+  );
 }
 
 /** How a change affects what a skill or a plugin can do. */

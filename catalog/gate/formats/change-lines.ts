@@ -1,6 +1,8 @@
 // Lines that every format words alike. A format passes the functions that make users' text safe in it.
 import { CONFIG_FILE } from "../../../schema/names.ts";
+import { someOf } from "../../base/text.ts";
 import type { ConfigChange } from "../change/configs.ts";
+import type { NewlyShared } from "../change/summary.ts";
 import type { SourceSummary } from "../sources/review-sources.ts";
 import type { PathFormatter } from "./display-paths.ts";
 
@@ -12,6 +14,10 @@ export function describeSetting(
   code = asItIs,
 ): string {
   return `${what}: ${code(detail)}${file === CONFIG_FILE ? "" : ` in ${code(displayPath(file))}`}`;
+}
+
+export function describeNewlyShared({ path, skills }: NewlyShared, code = asItIs): string {
+  return `${code(path)}, published with ${someOf(skills.map((id) => code(id)))}`;
 }
 
 export function describeSource(

@@ -7,7 +7,7 @@ import { isAutomatic } from "../../lint/capabilities/kinds.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import type { ChangeSummary } from "../change/summary.ts";
 import { byPriority, conclusionOf, type Report } from "../report.ts";
-import { describeSource } from "./change-lines.ts";
+import { describeNewlyShared, describeSource } from "./change-lines.ts";
 import { fromRepository, type PathFormatter } from "./display-paths.ts";
 
 /** Workflow commands, which GitHub shows beside the diff. */
@@ -19,15 +19,20 @@ export function render(report: Report): string {
 }
 
 /** A check that passes is seldom opened, so what a reviewer must not miss is shown on the pull request too. */
-function noticesOf({ skills, plugins, sources, settings }: ChangeSummary, displayPath: PathFormatter): string[] {
+function noticesOf(
+  { skills, plugins, sources, newlyShared, settings }: ChangeSummary,
+  displayPath: PathFormatter,
+): string[] {
   const subjects = [...plugins, ...skills.map((skill) => ({ ...skill, name: skill.id }))];
   const automatic = subjects.flatMap(({ name, gains }) => {
     const lines = describeGains(gains.filter(isAutomatic));
     return lines.length > 0 ? command("notice", { title: `${name} will run something unasked` }, lines) : [];
   });
   const file = displayPath(CONFIG_FILE);
+  const shared = newlyShared.map((each) => describeNewlyShared(each));
   return [
     ...automatic,
+    ...(shared.length > 0 ? [command("notice", { title: "Newly shared files" }, shared)] : []),
     ...settings.map(({ what, detail, file }) =>
       command("notice", { title: "Review this setting", file: displayPath(file) }, [`${what}: ${detail}`]),
     ),

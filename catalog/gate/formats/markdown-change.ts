@@ -3,7 +3,7 @@ import { someOf } from "../../base/text.ts";
 import { hasLineEach } from "../../lint/capabilities/describe.ts";
 import { type Gain, isAutomatic } from "../../lint/capabilities/kinds.ts";
 import type { ChangeSummary, SkillSummary, Tokens } from "../change/summary.ts";
-import { describeSetting, describeSource } from "./change-lines.ts";
+import { describeNewlyShared, describeSetting, describeSource } from "./change-lines.ts";
 import type { PathFormatter } from "./display-paths.ts";
 import { code, commandCode, prose } from "./markdown-text.ts";
 
@@ -24,7 +24,7 @@ export function comparisonOf({ base, skills, plugins }: ChangeSummary): string {
 }
 
 export function changeSections(
-  { skills, plugins, sources, settings }: ChangeSummary,
+  { skills, plugins, sources, newlyShared, settings }: ChangeSummary,
   displayPath: PathFormatter,
 ): Section[] {
   const subjects = [
@@ -39,6 +39,7 @@ export function changeSections(
   const head = ["| Skill | Change | Version | Tokens to list | Tokens to load |", "| --- | --- | --- | ---: | ---: |"];
   return [
     { title: "What will run unasked", lines: itemsOf(isAutomatic) },
+    { title: "Newly shared files", lines: newlyShared.map((file) => `- ${describeNewlyShared(file, code)}`) },
     {
       title: "Settings to review",
       lines: settings.map((setting) => `- ${describeSetting(setting, displayPath, code)}`),

@@ -3,7 +3,9 @@ import { excerpt, oneLine } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Rule } from "../../lint/rule.ts";
 import { allRules } from "../../lint/rules/index.ts";
+import type { NewlyShared } from "../change/summary.ts";
 import { byPriority, type Report } from "../report.ts";
+import { describeNewlyShared } from "./change-lines.ts";
 import { fromRepository } from "./display-paths.ts";
 import { toJson } from "./json.ts";
 
@@ -13,14 +15,15 @@ const MAX_DESCRIPTION = 1024;
 /** Code scanning calls these scores critical and medium, and by default only the first blocks a merge. */
 const SECURITY_SEVERITY = { error: "9.0", warning: "5.0" };
 
-export function render({ root, findings }: Report): string {
+export function render({ root, findings, change }: Report): string {
   const displayPath = fromRepository(root);
   const run = {
     tool: { driver: { name: "Skillquay", version: VERSION, rules: allRules.map(describeRule) } },
     columnKind: "utf16CodeUnits",
-    results: byPriority(findings)
-      .slice(0, MAX_RESULTS)
-      .map((finding) => resultOf(finding, displayPath(finding.file))),
+    results: [
+      ...byPriority(findings).map((finding) => resultOf(finding, displayPath(finding.file))),
+      ...(change?.newlyShared ?? []).map((file) => noteOf(file, displayPath(file.path))),
+    ].slice(0, MAX_RESULTS),
   };
   return toJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] });
 }
@@ -40,18 +43,25 @@ function describeRule({ id, summary, explanation, severity }: Rule) {
 }
 
 function resultOf({ rule, severity, line, column, message, hint }: Finding, file: string) {
-  const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
-  const physicalLocation = {
-    artifactLocation: { uri },
-    region: { startLine: line, startColumn: column, endLine: line },
-  };
   return {
     ruleId: rule,
     ruleIndex: allRules.findIndex(({ id }) => id === rule),
     level: severity,
     message: { text: literal(`${message} ${hint}`) },
-    locations: [{ physicalLocation }],
+    locations: locationsOf(file, line, column),
   };
+}
+
+/** A note blocks no merge. */
+function noteOf(shared: NewlyShared, file: string) {
+  const message = { text: literal(`Newly shared: ${describeNewlyShared(shared)}.`) };
+  return { ruleId: "newly-shared", level: "note", message, locations: locationsOf(file, 1, 1) };
+}
+
+function locationsOf(file: string, line: number, column: number) {
+  const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
+  const region = { startLine: line, startColumn: column, endLine: line };
+  return [{ physicalLocation: { artifactLocation: { uri }, region } }];
 }
 
 /** In a SARIF message, brackets make a link and braces a placeholder. */

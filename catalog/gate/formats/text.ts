@@ -4,7 +4,7 @@ import { describeGains } from "../../lint/capabilities/describe.ts";
 import type { Abilities, ChangeSummary, SkillSummary } from "../change/summary.ts";
 import { conclusionOf, type Report } from "../report.ts";
 import { summaryByRule } from "./by-rule.ts";
-import { describeSetting, describeSource } from "./change-lines.ts";
+import { describeNewlyShared, describeSetting, describeSource } from "./change-lines.ts";
 import { fromWorkingDirectory, type PathFormatter } from "./display-paths.ts";
 
 export function render(report: Report): string {
@@ -19,13 +19,17 @@ function describeFinding({ line, column, severity, message, rule, hint }: Findin
   return `${oneLine(`${file}:${line}:${column}: ${severity}: ${message} [${rule}]`)}\n    ${oneLine(hint)}`;
 }
 
-function describeChange({ skills, plugins, sources, settings }: ChangeSummary, displayPath: PathFormatter): string[] {
+function describeChange(
+  { skills, plugins, sources, newlyShared, settings }: ChangeSummary,
+  displayPath: PathFormatter,
+): string[] {
   return [
     ...skills.flatMap((skill) => [headingOf(skill), ...describeShared(skill), ...describeAbilities(skill)]),
     ...plugins.flatMap((plugin) => [
       oneLine(`${plugin.kind} ${plugin.name}: ${plugin.status}`),
       ...describeAbilities(plugin),
     ]),
+    ...newlyShared.map((file) => oneLine(`Newly shared: ${describeNewlyShared(file)}`)),
     ...sources.map((source) => oneLine(`source ${describeSource(source)}`)),
     ...settings.map((setting) => oneLine(`Config: ${describeSetting(setting, displayPath)}`)),
   ];

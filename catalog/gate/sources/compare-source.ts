@@ -12,17 +12,17 @@ import { inOrder } from "../../model/finding.ts";
 import { checkFiles } from "../../read/lint-rules/run-rules.ts";
 import { loadTree } from "../../read/load-tree.ts";
 import { OpenFile } from "../../read/open-file.ts";
-import { readPluginFiles } from "../../read/plugins/declarations.ts";
 import { openIndex } from "../../sources/open-index.ts";
 import type { OpenSource } from "../../sources/source.ts";
 import { existingAmong, passageAt, type Quoted, withPassages } from "../change/new-findings.ts";
 import { type Pair, statusOf } from "../change/pairs.ts";
 import { type PluginSummary, summarizePlugins } from "../change/plugins.ts";
-import { type SkillSummary, summarizeSkills } from "../change/summary.ts";
+import { type NewlyShared, newlySharedBetween, type SkillSummary, summarizeSkills } from "../change/summary.ts";
 
 export interface SourceComparison {
   skills: SkillSummary[];
   plugins: PluginSummary[];
+  newlyShared: NewlyShared[];
   /** New `safety/` findings, at the default severities and with paths in the source. Its style is not ours to fix. */
   findings: Finding[];
   /** Skills that are newly withheld. */
@@ -68,6 +68,10 @@ export async function compareSource(
       (files) => after.readFiles(files),
     ),
     plugins: plugins.map((plugin) => ({ ...plugin, name: joinPath(scope, plugin.name) })),
+    newlyShared: newlySharedBetween(past ? before.skills : [], after.skills).map(({ path, skills }) => ({
+      path: joinPath(scope, path),
+      skills: skills.map((id) => joinPath(scope, id)),
+    })),
     findings: inOrder(fresh.map(({ finding }) => finding).filter((finding) => !existing.has(finding))),
     withheld: withheldIn(present).filter(({ id }) => !wasWithheld.has(id)),
   };
@@ -109,8 +113,18 @@ async function safetyFindings(catalog: Catalog, skills: Skill[]): Promise<Quoted
 async function pluginsOf(source: OpenSource | undefined): Promise<{ folders: PluginFolder[]; findings: Quoted[] }> {
   const listed = new Set(source?.manifest.plugins?.map(({ path }) => path));
   if (!source?.tree || listed.size === 0) return { folders: [], findings: [] };
-  const { published, skillPaths } = await loadTree(source.tree);
-  const all = listPluginFolders(published, await readPluginFiles(published), skillPaths);
+  const { tree, manifest } = source;
+  const loaded = await loadTree(tree);
+  // No other check sees a withdrawn skill, though whoever installs its plugin gets it.
+  const withdrawn = new Set(
+    manifest.unavailable.flatMap(({ cause, path }) => (cause === "withdrawn" ? (path ?? []) : [])),
+  );
+  for (const { path } of manifest.skills) withdrawn.delete(path);
+  const all = await listPluginFolders(
+    tree,
+    loaded,
+    loaded.skillPaths.filter((path) => !withdrawn.has(path)),
+  );
   const folders = all.filter(({ path }) => listed.has(path));
-  return { folders, findings: await withPassages({ published, findings: await lintPlugins(folders, safetyRules) }) };
+  return { folders, findings: await withPassages({ tree, findings: await lintPlugins(folders, safetyRules) }) };
 }

@@ -26,14 +26,14 @@ export interface SourceSummary {
   unreviewed?: string;
 }
 
-export interface SourceReview extends Pick<ChangeSummary, "sources" | "skills" | "plugins"> {
+export interface SourceReview extends Pick<ChangeSummary, "sources" | "skills" | "plugins" | "newlyShared"> {
   edits: SourceEdit[];
   findings: Finding[];
 }
 
 /** Fetches both sides of each additional source that a change adds or moves, and compares them. */
 export async function reviewSources(root: string, base: Base, past: Side, present: Side): Promise<SourceReview> {
-  const review: SourceReview = { sources: [], skills: [], plugins: [], edits: [], findings: [] };
+  const review: SourceReview = { sources: [], skills: [], plugins: [], newlyShared: [], edits: [], findings: [] };
   for (const [index, pair] of (await pairSources(root, base, past, present)).entries()) {
     const { before, after, isChanged, isInRepository } = pair;
     if (!after) {
@@ -55,6 +55,7 @@ export async function reviewSources(root: string, base: Base, past: Side, presen
     if (hasNews) review.edits.push({ scope, at, unreviewed, commit: to, withheld: compared?.withheld ?? [] });
     review.skills.push(...(compared?.skills ?? []));
     review.plugins.push(...(compared?.plugins ?? []));
+    review.newlyShared.push(...(compared?.newlyShared ?? []));
     // A waiver names the path after the scope. The finding is then shown where the change is: in the config.
     const scoped = (compared?.findings ?? []).map((finding) => ({ ...finding, file: joinPath(scope, finding.file) }));
     for (const { rule, severity, file, line, message, hint } of new RulePolicy(present.config).apply(scoped)) {
