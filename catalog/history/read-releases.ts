@@ -4,7 +4,7 @@ import type { PublishRules } from "../model/publishing/published.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
 import { type Candidate, ownersOf } from "../read/discover/in-folders.ts";
 import { discoverAll } from "../read/discover/index.ts";
-import type { SkillRule } from "../read/lint-rules/skill-rule.ts";
+import type { Rule } from "../read/lint-rules/rule.ts";
 import { inclusionsOf, type Owner } from "../read/publishing/inclusions.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { type RecordOptions, readRecords } from "../read/read-records.ts";
@@ -33,7 +33,7 @@ export interface PastRelease extends ReleaseRequest {
 
 export interface Checks {
   policy: RulePolicy;
-  rules: readonly SkillRule[];
+  rules: readonly Rule[];
 }
 
 interface Found {

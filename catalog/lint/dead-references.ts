@@ -1,7 +1,7 @@
 import type { Finding } from "../../schema/finding.ts";
 import { joinPath, parentOf } from "../base/paths.ts";
 import type { Layout } from "../model/disk-layout.ts";
-import type { SkillRule } from "../read/lint-rules/skill-rule.ts";
+import type { Rule } from "../read/lint-rules/rule.ts";
 import type { OpenSkill } from "../read/open-skill.ts";
 import { PublishedTree } from "../read/publishing/published-tree.ts";
 import { checkReferences } from "../read/shared/check-references.ts";
@@ -12,7 +12,7 @@ import { emptyTree } from "../tree/tree.ts";
 export type LayoutPaths = Pick<Layout, "folder" | "pluginRoot"> & { files: readonly { path: string }[] };
 
 /** Checks the paths that a skill names when its source is not at hand, against the files that come with it. */
-export function deadReferencesOf(skill: OpenSkill, layout: LayoutPaths, rules: readonly SkillRule[]): Finding[] {
+export function deadReferencesOf(skill: OpenSkill, layout: LayoutPaths, rules: readonly Rule[]): Finding[] {
   const { folder, pluginRoot } = layout;
   const record = { ...recordOf(skill, [], "checked"), path: folder };
   const files = layout.files.map(({ path }) => ({ path, size: 0, executable: false, locator: { text: "" } }));

@@ -5,14 +5,15 @@ import { baseName } from "../base/paths.ts";
 import { unixTextOf } from "../base/text.ts";
 import { inOrder } from "../model/finding.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
+import { rulesOn } from "../read/lint-rules/rule.ts";
 import { findingsOf } from "../read/lint-rules/run-rules.ts";
-import { rulesOn } from "../read/lint-rules/skill-rule.ts";
 import { type LoadedTree, loadTree } from "../read/load-tree.ts";
 import type { RuleOptions } from "../read/publishing/read-rules.ts";
 import { type ReadOptions, type ReadResult, readTree } from "../read/read-tree.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
+import { runsOf } from "./capabilities/index.ts";
 import { lintPlugins } from "./lint-plugins.ts";
 import { type AddPast, matchWithdrawals } from "./match-withdrawals.ts";
 import { listPluginFolders, type PluginFolder } from "./plugin-folders.ts";
@@ -41,6 +42,7 @@ export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: L
     paths: config.paths,
     policy,
     rules: allRules,
+    runsOf,
     onProgress,
   });
 

@@ -1,6 +1,6 @@
 import type { Config } from "../../schema/config.ts";
 import type { TextLocation } from "../model/finding.ts";
-import type { Rule } from "../read/lint-rules/skill-rule.ts";
+import type { Rule } from "../read/lint-rules/rule.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { OpenFile } from "../read/open-file.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
@@ -9,7 +9,7 @@ import type { KeyPath } from "../read/yaml/block.ts";
 import type { Change } from "./change.ts";
 import type { MatchedWithdrawal } from "./match-withdrawals.ts";
 
-export { defineRule, type Rule } from "../read/lint-rules/skill-rule.ts";
+export { defineRule, type Rule } from "../read/lint-rules/rule.ts";
 
 /** A whole source, once every skill has been read. */
 export interface LintedSource extends Pick<LoadedTree, "scopes"> {
@@ -32,7 +32,7 @@ export interface OpenPlugin {
   skips(path: string): boolean;
 }
 
-declare module "../read/lint-rules/skill-rule.ts" {
+declare module "../read/lint-rules/rule.ts" {
   interface Subjects {
     plugin: OpenPlugin;
     source: LintedSource;

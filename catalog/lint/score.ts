@@ -7,9 +7,9 @@ export interface SafetyScore {
   level: "clean" | "review" | "risky" | "blocked";
 }
 
-export const POINTS_FOR_A_RULE = 20;
-export const POINTS_FOR_RUNNING = { automatically: 20, "on request": 10, never: 0 };
-export const LOWEST_FOR_REVIEW = 60;
+const POINTS_FOR_A_RULE = 20;
+const POINTS_FOR_RUNNING = { automatically: 20, "on request": 10, never: 0 };
+const LOWEST_FOR_REVIEW = 60;
 
 /** A safety error scores 0. Otherwise each safety rule that warns costs points, and so does running anything. */
 export function safetyScore(

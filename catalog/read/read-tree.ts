@@ -10,7 +10,7 @@ import { assignIds } from "./assign-ids.ts";
 import { type Candidate, ownersOf } from "./discover/in-folders.ts";
 import { discoverAll } from "./discover/index.ts";
 import { nameFor } from "./frontmatter/fields.ts";
-import type { SkillRule } from "./lint-rules/skill-rule.ts";
+import type { Rule } from "./lint-rules/rule.ts";
 import type { PluginFile } from "./plugins/declarations.ts";
 import { inPlugin, Plugins } from "./plugins/plugins.ts";
 import { inclusionsOf } from "./publishing/inclusions.ts";
@@ -30,7 +30,7 @@ export interface ReadOptions extends Pick<RecordOptions, "runsOf"> {
   /** Picks the skills to read, when not all are needed. */
   select?(candidates: Candidate[], plugins: Plugins): Promise<Candidate[]>;
   policy: RulePolicy;
-  rules: readonly SkillRule[];
+  rules: readonly Rule[];
   onProgress?(done: number, total: number): void;
 }
 

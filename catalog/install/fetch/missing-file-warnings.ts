@@ -12,7 +12,7 @@ import type { Catalog, WithBytes } from "../../model/catalog.ts";
 import { layoutOf } from "../../model/disk-layout.ts";
 import { pluginCommandsOf } from "../../model/plugins/install-commands.ts";
 import { pathFromSkill } from "../../model/shared-files.ts";
-import { defineRule } from "../../read/lint-rules/skill-rule.ts";
+import { defineRule } from "../../read/lint-rules/rule.ts";
 import { OpenFile } from "../../read/open-file.ts";
 import { openSkill } from "../../read/open-skill.ts";
 import type { Lock } from "../lock/lock-file.ts";

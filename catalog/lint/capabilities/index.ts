@@ -3,9 +3,17 @@ import { groupBy } from "../../base/collections.ts";
 import { isWithin, pathBelow } from "../../base/paths.ts";
 import { compareText, isText, unixTextOf } from "../../base/text.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
+import type { LazySkill } from "../../read/read-records.ts";
 import { couldBeText } from "../scan/decodings.ts";
 import { MARKDOWN_NAME, scriptsAmong, tasksIn } from "./code.ts";
-import { CAPABILITY_KINDS, type Capabilities, type Capability, type Subject, type TextFile } from "./kinds.ts";
+import {
+  CAPABILITY_KINDS,
+  type Capabilities,
+  type Capability,
+  type Subject,
+  type TextFile,
+  whenItRuns,
+} from "./kinds.ts";
 import { packagesIn, packagesInScript } from "./packages.ts";
 import { promptCapabilities } from "./prompts.ts";
 import { readSettings } from "./settings.ts";
@@ -16,12 +24,12 @@ const URL_HOST = /\b(?:https?|wss?|s?ftp|ssh):\/\/(?:[^\s/@"'`]{1,256}@)?([a-z0-
 const NAMESPACE_HOST = /^(www\.w3\.org|schemas\.[\w.]+|purl\.org|json-schema\.org)$/;
 const READING_LINK = /(?<!!)\[[^[\]\n]{0,200}\]\([^()\s]{1,2000}\)/g;
 
-/** `onlyWhatRuns` may leave out the rest, which saves a pass over every text and most parsing. */
+/** `onlyWhatRuns` may leave out all that `whenItRuns` does not need, which saves most of the work. */
 export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false } = {}): Capabilities {
   const { files, entry, marketplaceEntries, skips } = subject;
   const all = files
     .filter((file) => isText(file.bytes) || couldBeText(file))
-    .map(({ path, executable, bytes }) => ({ path, executable, text: unixTextOf(bytes) }));
+    .map(({ path, executable, bytes, text = unixTextOf(bytes) }) => ({ path, executable, text }));
   const isOwn = ({ path }: { path: string }) => !skips?.(path);
   const texts = all.filter(isOwn);
   const settings = readSettings({ files: all, marketplaceEntries, skips });
@@ -37,7 +45,8 @@ export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false } = {}):
   const binaries = files.filter((file) => isOwn(file) && !isText(file.bytes));
   return collect([
     ...declared,
-    ...listOf("packages", [...commands.flatMap(packagesIn), ...scripts.flatMap(({ text }) => packagesInScript(text))]),
+    ...listOf("packages", commands.flatMap(packagesIn)),
+    ...listOf("packages", onlyWhatRuns ? [] : scripts.flatMap(({ text }) => packagesInScript(text))),
     ...listOf(
       "scripts",
       scripts.map(({ path }) => path),
@@ -52,6 +61,12 @@ export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false } = {}):
       binaries.map(({ path }) => path),
     ),
   ]);
+}
+
+/** When a skill's own files run something. The reader asks while it has their text. */
+export async function runsOf(lazy: LazySkill) {
+  const { skill } = await lazy.open();
+  return skill && whenItRuns(capabilitiesOf({ entry: skill.entry.path, files: skill.files }, { onlyWhatRuns: true }));
 }
 
 function listOf(kind: Capability["kind"], texts: string[]): Capability[] {

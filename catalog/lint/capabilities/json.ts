@@ -1,7 +1,8 @@
 // Settings are read as syntax trees, not as values: a tree survives a syntax error, keeps both of two equal keys,
 // and knows where each part is written.
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { getNodeValue, type Node } from "jsonc-parser";
 import { limits } from "../../../schema/limits.ts";
+import { parseJsonTree } from "../../base/json.ts";
 
 const TOO_DEEP = `it is nested past the limit of ${limits.nesting} levels`;
 
@@ -12,19 +13,13 @@ export interface JsonProblem {
 
 /** As much of the text as can be read. Agents refuse comments and trailing commas, so those are problems too. */
 export function parseJson(text: string): { root?: Node; problem?: JsonProblem } {
-  const errors: ParseError[] = [];
-  try {
-    const root = parseTree(text, errors, { disallowComments: true });
-    const [first] = errors;
-    const tooDeep = root && cutBelow(root, limits.nesting);
-    if (tooDeep) return { root, problem: { offset: tooDeep.offset, reason: TOO_DEEP } };
-    return {
-      root,
-      problem: first && { offset: first.offset, reason: `it is not valid JSON (${wordsFor(first, text)})` },
-    };
-  } catch {
-    return { problem: { offset: 0, reason: TOO_DEEP } };
-  }
+  const { root, error } = parseJsonTree(text);
+  const tooDeep = root ? cutBelow(root, limits.nesting) : !error && { offset: 0 };
+  if (tooDeep) return { root, problem: { offset: tooDeep.offset, reason: TOO_DEEP } };
+  return {
+    root,
+    problem: error && { offset: error.offset, reason: `it is not valid JSON (${wordsFor(error, text)})` },
+  };
 }
 
 /** Empties the lists and objects at this depth, so that no walk of the tree can overflow the stack. Gives the first. */
@@ -34,11 +29,10 @@ function cutBelow(node: Node, depth: number): Node | undefined {
   return (node.children ?? []).map((child) => cutBelow(child, inner)).find(Boolean);
 }
 
-function wordsFor({ error, offset }: ParseError, text: string): string {
+function wordsFor({ cause, offset }: { cause: string; offset: number }, text: string): string {
   if (/[\]}]/.test(text.charAt(offset)) && text.slice(0, offset).trimEnd().endsWith(","))
     return "it has a trailing comma";
-  const name = printParseErrorCode(error);
-  return name === "InvalidCommentToken" ? "it has a comment" : name.replace(/\B[A-Z]/g, " $&").toLowerCase();
+  return cause === "invalid comment token" ? "it has a comment" : cause;
 }
 
 export function entriesOf(node: Node | undefined): [key: string, value: Node][] {

@@ -40,7 +40,7 @@ export interface Capability {
 
 /** A skill or a plugin, with its files in memory. */
 export interface Subject {
-  files: readonly { path: string; bytes: Uint8Array; executable?: boolean }[];
+  files: readonly { path: string; bytes: Uint8Array; executable?: boolean; text?: string }[];
   /** A skill's instructions. */
   entry?: string;
   /** What marketplaces say of a plugin, as JSON. */

@@ -85,28 +85,28 @@ class SettingsReader {
   }
 
   readManifest(manifest: Node | undefined, root: string, path?: string): void {
-    const locate = (written: string) => cleanPath(posix.join(root, cleanPath(written.replace(/^\$\{\w+\}/, ""))));
+    const pathOf = (written: string) => cleanPath(posix.join(root, cleanPath(written.replace(/^\$\{\w+\}/, ""))));
     for (const [key, value] of entriesOf(manifest)) {
       const read = MANIFEST_KEYS.get(key);
       if (key === "experimental") this.readManifest(value, root, path);
       if (key === "extensions") for (const [, own] of entriesOf(value)) this.readManifest(own, root, path);
-      if (key === "agents" || key === "commands" || key === "workflows") this.#readNamed(key, value, locate);
+      if (key === "agents" || key === "commands" || key === "workflows") this.#readNamed(key, value, pathOf);
       if (key === "dependencies")
         this.#keep(itemsOf(value).map((it) => ({ kind: "packages", text: `plugin: ${textOf(it)}` })));
       if (!read) continue;
       for (const item of itemsOf(value)) {
-        if (item.type === "string") this.#readReference(key, item.value, locate(item.value), read);
+        if (item.type === "string") this.#readReference(key, item.value, pathOf(item.value), read);
         else this.#keep(read(item), path);
       }
     }
   }
 
-  #readNamed(key: string, value: Node, locate: (written: string) => string): void {
+  #readNamed(key: string, value: Node, pathOf: (written: string) => string): void {
     const kind = key === "agents" ? key : "commands";
     const inline = entriesOf(value);
     const paths = inline.length > 0 ? inline.flatMap(([, it]) => wordsAt(it, "source")) : itemsOf(value).map(textOf);
     // A pattern stands for the folder that it starts in.
-    for (const path of paths) this.settings.named.push({ kind, path: locate(path.replace(/[^/]*\*.*/, "")) });
+    for (const path of paths) this.settings.named.push({ kind, path: pathOf(path.replace(/[^/]*\*.*/, "")) });
     for (const [name, command] of inline) {
       const tools = wordsAt(command, "allowedTools").map((tool) => `${tool} (in /${name})`);
       this.#keep(tools.map((text) => ({ kind: "allowedTools", text })));

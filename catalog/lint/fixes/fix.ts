@@ -4,7 +4,7 @@ import type { OpenFile } from "../../read/open-file.ts";
 import type { OpenSkill } from "../../read/open-skill.ts";
 import type { PublishedTree } from "../../read/publishing/published-tree.ts";
 import type { YamlBlock } from "../../read/yaml/block.ts";
-import { frontmatterOf } from "../frontmatter/locate.ts";
+import { frontmatterOf } from "../frontmatter/keys.ts";
 import type { Rule } from "../rule.ts";
 
 /** One change to one file. */

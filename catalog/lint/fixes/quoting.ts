@@ -4,7 +4,7 @@ import { yaml } from "../../read/lint-rules/reader-rules.ts";
 import type { OpenFile } from "../../read/open-file.ts";
 import { YamlBlock } from "../../read/yaml/block.ts";
 import { parseLeniently, quoteOffendingValues } from "../../read/yaml/lenient.ts";
-import { frontmatterOf } from "../frontmatter/locate.ts";
+import { frontmatterOf } from "../frontmatter/keys.ts";
 import { type Edit, edited, type FileFix, type Fix } from "./fix.ts";
 
 /** A broken list or mapping, or a value with what may be a comment: quotes would be only one guess of several. */

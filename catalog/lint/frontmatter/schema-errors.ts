@@ -4,7 +4,7 @@ import { counted } from "../../base/text.ts";
 import type { TextLocation } from "../../model/finding.ts";
 import type { OpenSkill } from "../../read/open-skill.ts";
 import { quote } from "../quote.ts";
-import { frontmatterOf, locateKey } from "./locate.ts";
+import { frontmatterOf, positionOfKey } from "./keys.ts";
 import { validateFrontmatter, validateSidecar } from "./validators.ts";
 
 /** A value that the published JSON Schema refuses. */
@@ -44,7 +44,7 @@ function errorsOf(validate: ValidateFunction, data: unknown, { file, yaml }: Non
     return {
       path,
       keyword: errors[0].keyword,
-      position: locateKey(file, yaml, path, part),
+      position: positionOfKey(file, yaml, path, part),
       problem: `${subject} ${word(errors)}`,
     };
   });

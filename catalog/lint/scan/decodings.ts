@@ -89,7 +89,7 @@ function escapedValues(file: OpenFile): View[] {
 }
 
 /** Each position is counted on from the one before, since hits come in order. */
-export function viewOf(text: string): View {
+function viewOf(text: string): View {
   return { text, positionOf: positionsIn(text) };
 }
 

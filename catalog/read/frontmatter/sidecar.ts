@@ -1,7 +1,8 @@
-import { type ParseError, parse, printParseErrorCode, stripComments } from "jsonc-parser";
+import { stripComments } from "jsonc-parser";
 import type { Finding } from "../../../schema/finding.ts";
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import { SIDECAR_NAMES } from "../../../schema/names.ts";
+import { parseJsonTree } from "../../base/json.ts";
 import { findingOf } from "../../model/finding.ts";
 import { unreadable } from "../lint-rules/reader-rules.ts";
 import type { OpenFile } from "../open-file.ts";
@@ -33,13 +34,6 @@ export function sidecarYaml(file: OpenFile): string {
 
 /** What YAML forgives and other readers of JSON do not. */
 function jsonProblem(file: OpenFile): YamlProblem | undefined {
-  const errors: ParseError[] = [];
-  parse(file.text, errors, { disallowComments: true });
-  const [first] = errors;
-  return (
-    first && {
-      ...file.at(first.offset),
-      message: printParseErrorCode(first.error).replace(/\B[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`),
-    }
-  );
+  const { error } = parseJsonTree(file.text);
+  return error && { ...file.at(error.offset), message: error.cause.replace(/^./, (first) => first.toUpperCase()) };
 }

@@ -1,7 +1,17 @@
 import { hash } from "node:crypto";
-import type { Example } from "./skill-rule.ts";
+import type { RuleInfo } from "../../model/finding.ts";
 
 // What rules build their examples from.
+
+type ExampleFile = string | Uint8Array | { symlink: string } | { submodule: true };
+
+/** The files of a source, or text to end the SKILL.md of a sound skill. */
+export type Example = string | Partial<Record<string, ExampleFile>>;
+
+export interface DocumentedRule extends RuleInfo {
+  /** Run by the tests: each of `fires` gets a finding, and none of the look-alikes in `passes` does. */
+  examples?(): { fires: Example[]; passes: Example[] };
+}
 
 type Files = Exclude<Example, string>;
 

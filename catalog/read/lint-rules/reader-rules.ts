@@ -1,9 +1,8 @@
-import { skillText, withConfig, withFiles, withKeys } from "./examples.ts";
-import type { Rule } from "./skill-rule.ts";
+import { type DocumentedRule, skillText, withConfig, withFiles, withKeys } from "./examples.ts";
 
 // What the reader itself reports: whatever it had to guess at, leave out or refuse.
 
-export const unreadable: Rule = {
+export const unreadable: DocumentedRule = {
   id: "spec/unreadable",
   severity: "error",
   summary: "A skill, side-car, archive or folder cannot be read, or is past a limit.",
@@ -16,7 +15,7 @@ export const unreadable: Rule = {
   }),
 };
 
-export const frontmatter: Rule = {
+export const frontmatter: DocumentedRule = {
   id: "spec/frontmatter",
   severity: "error",
   summary: "SKILL.md does not open with YAML frontmatter between two `---` lines.",
@@ -27,7 +26,7 @@ export const frontmatter: Rule = {
   }),
 };
 
-export const yaml: Rule = {
+export const yaml: DocumentedRule = {
   id: "spec/yaml",
   severity: "error",
   summary: "The frontmatter or a side-car is not valid YAML.",
@@ -40,7 +39,7 @@ export const yaml: Rule = {
   }),
 };
 
-export const sharedName: Rule = {
+export const sharedName: DocumentedRule = {
   id: "spec/shared-name",
   severity: "error",
   summary: "Different skills have the same name.",
@@ -53,7 +52,7 @@ export const sharedName: Rule = {
   }),
 };
 
-export const linkLeftOut: Rule = {
+export const linkLeftOut: DocumentedRule = {
   id: "portability/symlink",
   severity: "warning",
   summary: "A symbolic link is not followed.",
@@ -66,7 +65,7 @@ export const linkLeftOut: Rule = {
   }),
 };
 
-export const submodule: Rule = {
+export const submodule: DocumentedRule = {
   id: "portability/submodule",
   severity: "warning",
   summary: "A submodule's content is missing from git sources.",
@@ -78,7 +77,7 @@ export const submodule: Rule = {
   }),
 };
 
-export const leftOut: Rule = {
+export const leftOut: DocumentedRule = {
   id: "quality/left-out",
   severity: "warning",
   summary: "Something that may have been meant for the catalog is not published.",

@@ -4,7 +4,7 @@ import { findingOf, type Problem } from "../../model/finding.ts";
 import type { RulePolicy } from "../../model/rule-policy.ts";
 import type { OpenFile } from "../open-file.ts";
 import type { OpenSkill } from "../open-skill.ts";
-import { type Rule, rulesOn, type Subjects } from "./skill-rule.ts";
+import { type Rule, rulesOn, type Subjects } from "./rule.ts";
 
 /** A file can have millions of one fault. No rule looks further than this. */
 export const MAX_HITS = 2000;

@@ -1,5 +1,4 @@
 import { limits } from "../../../schema/limits.ts";
-import { digestOf } from "../../base/digest.ts";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
 import { isMarker } from "../../model/markers.ts";
@@ -51,10 +50,10 @@ export class PublishedTree {
     this.unreadable = unreadable.filter(({ path }) => path === "" || !(whyHidden(path) ?? whyHidden(`${path}/`)));
   }
 
-  /** Differs whenever a path or a link's target does, whatever the files hold. */
-  listingDigest(): string {
+  /** For keys in the cache: its paths and the targets of its links, whatever the files hold. */
+  toJSON(): string[][] {
     const lists = [this.files.keys(), this.heldBack.keys(), [...this.links].map((link) => link.join("\0"))];
-    return digestOf(JSON.stringify(lists.map((list) => [...list].sort())));
+    return [...lists, this.submodules, this.repositoryRoots].map((list) => [...list].sort());
   }
 
   /** The nearest folder above a file that is a skill's. */

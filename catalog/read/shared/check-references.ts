@@ -1,8 +1,8 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { baseName, cleanPath, isWithin, joinPath, pathBelow } from "../../base/paths.ts";
 import { requiredNameOf } from "../../model/requirements.ts";
+import type { Rule } from "../lint-rules/rule.ts";
 import { runRules } from "../lint-rules/run-rules.ts";
-import type { SkillRule } from "../lint-rules/skill-rule.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import type { SkillRecord } from "../skill-record.ts";
 import type { Destination } from "./locate.ts";
@@ -25,6 +25,12 @@ export interface DeadReference {
   isInApplication: boolean;
 }
 
+declare module "../lint-rules/rule.ts" {
+  interface Subjects {
+    deadReference: DeadReference;
+  }
+}
+
 /** Paths in templates and samples are meant for where they will be copied to, and a README's are for people. */
 const NOT_FOR_AGENTS = /(^|\/)(assets|readme|changelog|contributing)\b|template|example|sample/i;
 
@@ -34,7 +40,7 @@ export function checkReferences(
   located: readonly Located[],
   { skill, pluginRoot, isRootPlugin = false }: { skill: SkillRecord; pluginRoot?: string; isRootPlugin?: boolean },
   published: PublishedTree,
-  rules: readonly SkillRule[],
+  rules: readonly Rule[],
 ): Finding[] {
   const inSkill = isWithin(path, skill.path) ? pathBelow(path, skill.path) : baseName(path);
   const isForAgents = inSkill === skill.release.entry || !NOT_FOR_AGENTS.test(inSkill);

@@ -6,14 +6,14 @@ import type { SharedFile } from "../../../schema/manifest.ts";
 import { totalSize } from "../../base/collections.ts";
 import { isWithin, joinPath } from "../../base/paths.ts";
 import { counted } from "../../base/text.ts";
-import { Memo } from "../../cache/memo.ts";
+import { hashed, LoopCache } from "../../cache/cached.ts";
 import { findingOf, isWithholding } from "../../model/finding.ts";
 import type { RulePolicy } from "../../model/rule-policy.ts";
 import type { TreeFile } from "../../tree/tree.ts";
 import { isInFixtures } from "../discover/in-folders.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
+import type { Rule } from "../lint-rules/rule.ts";
 import { checkFiles } from "../lint-rules/run-rules.ts";
-import type { SkillRule } from "../lint-rules/skill-rule.ts";
 import type { Plugins } from "../plugins/plugins.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import type { SkillRecord } from "../skill-record.ts";
@@ -27,7 +27,7 @@ export interface SharingContext {
   plugins: Plugins;
   sharedFolders: readonly string[];
   policy: RulePolicy;
-  rules: readonly SkillRule[];
+  rules: readonly Rule[];
   /** Names the step in the cache. Without it, nothing is cached. */
   cacheAs?: string;
   /** A further condition on each file. `owner` is the folder of the other skill that has it. */
@@ -58,10 +58,15 @@ interface Followed {
   findings: Finding[];
 }
 
-interface Walk extends Gathered {
+/** All that decides where a skill's references lead. */
+interface Start {
   skill: SkillRecord;
   pluginRoot?: string;
   isRootPlugin: boolean;
+  source: Pick<SharingContext, "published" | "sharedFolders" | "rules">;
+}
+
+interface Walk extends Gathered, Start {
   pending: Step[];
   seen: Set<string>;
   bytes: number;
@@ -97,36 +102,22 @@ export class Gatherer {
   /** Where a skill's own references lead changes only with that skill, or when a file comes or goes. */
   async #start(skills: readonly SkillRecord[]): Promise<Walk[]> {
     const { published, plugins, sharedFolders, rules, cacheAs } = this.#context;
-    if (skills.length === 0) return [];
-    const ruleIds = rules.map(({ id }) => id);
-    const settings = cacheAs && [published.listingDigest(), plugins.all.length > 0, sharedFolders, ruleIds];
-    const memo = new Memo(`${cacheAs} ${JSON.stringify(settings)}`);
+    const source = hashed({ published, sharedFolders, rules });
+    const cache = new LoopCache(cacheAs, rules.length);
     const walks: Walk[] = [];
     for (const skill of skills) {
-      const { path, archive, release, naming = [] } = skill;
-      const pluginRoot = plugins.holding(release.path)[0]?.path;
-      const bytes = totalSize(release.files);
+      const pluginRoot = plugins.holding(skill.release.path)[0]?.path;
       const isRootPlugin = pluginRoot !== undefined && published.repositoryRoots.includes(pluginRoot);
-      const walk: Walk = {
-        skill,
-        pluginRoot,
-        isRootPlugin,
-        bytes,
-        files: [],
-        findings: [],
-        pending: [],
-        seen: new Set(),
-      };
-      const follow = () => naming.map((file) => this.#follow(walk, { ...file, path: joinPath(path, file.path) }, path));
-      if (cacheAs) memo.startItem(path);
+      const start = { skill, pluginRoot, isRootPlugin, source };
+      const bytes = totalSize(skill.release.files);
+      const walk: Walk = { ...start, bytes, files: [], findings: [], pending: [], seen: new Set() };
+      if (cacheAs) cache.startItem(skill.path);
       // A path that it names may be the secret for which it is withheld.
-      const followed = skill.findings.some(isWithholding)
-        ? follow()
-        : await memo.get([path, archive, release.digest, pluginRoot, isRootPlugin], follow);
-      for (const each of followed) this.#queue(walk, each, false);
+      const isStorable = () => !skill.findings.some(isWithholding);
+      for (const followed of await cache.get(followOwn, start, { isStorable })) this.#queue(walk, followed, false);
       walks.push(walk);
     }
-    memo.save();
+    cache.save();
     return walks;
   }
 
@@ -151,19 +142,11 @@ export class Gatherer {
     this.#count++;
     walk.bytes += size;
     walk.files.push({ path, digest, size, executable: source.executable, namedBy: by.path, source, owner });
-    this.#queue(walk, this.#follow(walk, { path, sourcePath: source.path, references }, owner, isIndirect), isIndirect);
-  }
-
-  #follow(walk: Walk, by: NamingFile, skillFolder: string | undefined, isIndirect = false): Followed {
-    const { published, rules } = this.#context;
-    const located = this.#locate(by, skillFolder, walk);
-    return {
-      by: { path: by.path, sourcePath: by.sourcePath },
-      found: located.flatMap(({ reference, destination }) =>
-        destination.status === "found" ? { reference, files: destination.files } : [],
-      ),
-      findings: isIndirect ? [] : checkReferences(by, located, walk, published, rules),
-    };
+    const file = { path, sourcePath: source.path, references };
+    const key = JSON.stringify([path, walk.pluginRoot]);
+    const located = this.#located.get(key) ?? locateAll(file, owner, walk);
+    this.#located.set(key, located);
+    this.#queue(walk, follow(file, located, walk, isIndirect), isIndirect);
   }
 
   #queue(walk: Walk, { by, found, findings }: Followed, isIndirect: boolean): void {
@@ -181,25 +164,6 @@ export class Gatherer {
     }
   }
 
-  #locate(
-    { path, references }: NamingFile,
-    skillFolder: string | undefined,
-    { skill, pluginRoot, isRootPlugin }: Walk,
-  ): Located[] {
-    const { published } = this.#context;
-    const sharedFolders = skill.archive ? [] : this.#context.sharedFolders;
-    const around = { published, file: path, skillFolder, pluginRoot, isRootPlugin, sharedFolders };
-    const isAlone = pluginRoot === undefined && sharedFolders.length === 0;
-    const relevant = isAlone ? references.filter((reference) => !isProjectPath(reference)) : references;
-    const locateAll = () =>
-      relevant.flatMap((reference) => locate(reference, around).map((destination) => ({ reference, destination })));
-    if (skillFolder === skill.path) return locateAll();
-    const key = JSON.stringify([path, pluginRoot]);
-    const located = this.#located.get(key) ?? locateAll();
-    this.#located.set(key, located);
-    return located;
-  }
-
   async #load(files: TreeFile[]): Promise<void> {
     const { published, policy, rules } = this.#context;
     const fileRules = rules.filter(({ id }) => id.startsWith("safety/") || id === "portability/lfs");
@@ -215,6 +179,31 @@ export class Gatherer {
     const folder = this.#context.published.skillFolderOf(path);
     return folder !== undefined && isInFixtures(folder) ? this.#ownerOf(folder) : folder;
   }
+}
+
+function followOwn(start: Start): Followed[] {
+  const { path, naming = [] } = start.skill;
+  const files = naming.map((file) => ({ ...file, path: joinPath(path, file.path) }));
+  return files.map((file) => follow(file, locateAll(file, path, start), start));
+}
+
+function follow(by: NamingFile, located: Located[], start: Start, isIndirect = false): Followed {
+  return {
+    by: { path: by.path, sourcePath: by.sourcePath },
+    found: located.flatMap(({ reference, destination }) =>
+      destination.status === "found" ? { reference, files: destination.files } : [],
+    ),
+    findings: isIndirect ? [] : checkReferences(by, located, start, start.source.published, start.source.rules),
+  };
+}
+
+function locateAll({ path, references }: NamingFile, skillFolder: string | undefined, start: Start): Located[] {
+  const { skill, pluginRoot, isRootPlugin, source } = start;
+  const sharedFolders = skill.archive ? [] : source.sharedFolders;
+  const around = { published: source.published, file: path, skillFolder, pluginRoot, isRootPlugin, sharedFolders };
+  const isAlone = pluginRoot === undefined && sharedFolders.length === 0;
+  const relevant = isAlone ? references.filter((reference) => !isProjectPath(reference)) : references;
+  return relevant.flatMap((reference) => locate(reference, around).map((destination) => ({ reference, destination })));
 }
 
 /** With no plugin or shared folder for it to lead into, a bare path in code is one in the user's project. */

@@ -5,8 +5,8 @@ import { limits } from "../../../schema/limits.ts";
 import { isMarkdown } from "../../../schema/names.ts";
 import { ancestorsOf, isWithin, parentOf } from "../../base/paths.ts";
 import { isText, type Position, positionsIn } from "../../base/text.ts";
+import type { Rule } from "../lint-rules/rule.ts";
 import { MAX_HITS } from "../lint-rules/run-rules.ts";
-import type { SkillRule } from "../lint-rules/skill-rule.ts";
 import type { OpenFile } from "../open-file.ts";
 import { contextsIn } from "./markdown-spans.ts";
 import { joinedPathsIn, linksIn, pythonImportsIn, slashedPathsIn, type WrittenPath } from "./path-syntax.ts";
@@ -30,7 +30,7 @@ export interface NamingFile {
 /** Where no file can be shared, only the paths that lint checks are of use, and most paths are not among them. */
 export type ReferenceSearch = "none" | "checked" | "all";
 
-export function referenceSearchFor(canShare: boolean, rules: readonly SkillRule[]): ReferenceSearch {
+export function referenceSearchFor(canShare: boolean, rules: readonly Rule[]): ReferenceSearch {
   if (canShare) return "all";
   return rules.some((rule) => rule.on?.includes("deadReference")) ? "checked" : "none";
 }

@@ -1,6 +1,5 @@
 import { withKeys } from "../../../read/lint-rules/examples.ts";
-import { HOST_KEYS } from "../../frontmatter/host-keys.ts";
-import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
+import { frontmatterOf, HOST_KEYS, positionOfKey } from "../../frontmatter/keys.ts";
 import { kindOf } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
@@ -47,7 +46,7 @@ export const hostKey = defineRule("skill", {
       if (fits(value)) continue;
       const found = typeof value === "string" ? quote(value) : kindOf(value);
       const message = `For ${known.hosts}, "${key}" must be ${wanted}, but it is ${found}.`;
-      yield { ...locateKey(skill.entry, yaml, [key]), message, hint };
+      yield { ...positionOfKey(skill.entry, yaml, [key]), message, hint };
     }
   },
 });

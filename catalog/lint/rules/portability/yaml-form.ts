@@ -6,7 +6,7 @@ import {
   withFrontmatter,
   withKeys,
 } from "../../../read/lint-rules/examples.ts";
-import { frontmatterOf } from "../../frontmatter/locate.ts";
+import { frontmatterOf } from "../../frontmatter/keys.ts";
 import { defineRule } from "../../rule.ts";
 
 interface Form {

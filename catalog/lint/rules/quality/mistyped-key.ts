@@ -3,8 +3,7 @@ import type { Problem } from "../../../model/finding.ts";
 import { withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
 import type { YamlBlock } from "../../../read/yaml/block.ts";
-import { HOST_KEYS } from "../../frontmatter/host-keys.ts";
-import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
+import { frontmatterOf, HOST_KEYS, positionOfKey } from "../../frontmatter/keys.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
 
@@ -55,7 +54,7 @@ function* slipsIn(file: OpenFile, yaml: YamlBlock, known: string[], parent?: str
     const meant = known.find((candidate) => !Object.hasOwn(mapping, candidate) && isSlipFor(key, candidate));
     if (!meant) continue;
     yield {
-      ...locateKey(file, yaml, parent ? [parent, key] : [key], "key"),
+      ...positionOfKey(file, yaml, parent ? [parent, key] : [key], "key"),
       message: `The key ${quote(key)} is ignored, and looks like a slip for "${meant}".`,
       hint: /[^\S ]/.test(key) ? "Replace the no-break spaces around it with plain ones." : `Write ${meant}.`,
     };
@@ -67,7 +66,7 @@ function* misplacedInternal(file: OpenFile, yaml: YamlBlock): Generator<Problem>
   const path = [["metadata", "internal"], ["internal"]].find((at) => /^(true|yes|on|1)$/i.test(yaml.textAt(at) ?? ""));
   if (!path) return;
   yield {
-    ...locateKey(file, yaml, path, "key"),
+    ...positionOfKey(file, yaml, path, "key"),
     message: 'Written like this, "internal" does not hide the skill.',
     hint: "Write internal: true below metadata, with no quotes.",
   };

@@ -1,7 +1,7 @@
 import { matcherOf } from "../../../base/ignore-patterns.ts";
 import { ancestorsOf, cleanPath } from "../../../base/paths.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
-import { locateKey } from "../../frontmatter/locate.ts";
+import { positionOfKey } from "../../frontmatter/keys.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
 
@@ -26,7 +26,7 @@ export const sidecarFiles = defineRule("skill", {
       const isPresent = path.includes("*") ? [...present].some(matcherOf([path])) : present.has(cleanPath(path));
       if (isPresent && !isOutside) continue;
       yield {
-        ...locateKey(sidecar.file, sidecar.yaml, ["files", index]),
+        ...positionOfKey(sidecar.file, sidecar.yaml, ["files", index]),
         message: `${quote(path)} is not served: it is ${isOutside ? "outside" : "missing from"} the skill's folder.`,
         hint: 'Put the file in the folder, or take it out of "files".',
       };

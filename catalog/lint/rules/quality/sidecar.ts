@@ -1,7 +1,7 @@
 import { isSidecar } from "../../../model/markers.ts";
 import { fieldsOf } from "../../../read/frontmatter/fields.ts";
 import { withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
-import { locateKey } from "../../frontmatter/locate.ts";
+import { positionOfKey } from "../../frontmatter/keys.ts";
 import { sidecarErrors } from "../../frontmatter/schema-errors.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
@@ -35,7 +35,7 @@ export const sidecar = defineRule("skill", {
     const { version } = fieldsOf("", undefined, yaml);
     if (version === undefined || version === skill.fields.version) return;
     yield {
-      ...locateKey(file, yaml, ["version"]),
+      ...positionOfKey(file, yaml, ["version"]),
       message: `The version ${quote(version)} is ignored: the frontmatter says ${quote(skill.fields.version ?? "")}.`,
       hint: "Keep the version in one place.",
     };

@@ -1,8 +1,8 @@
+import { positionsIn } from "../../../base/text.ts";
 import { NAME_LINE, withFrontmatter } from "../../../read/lint-rules/examples.ts";
-import { locateKey } from "../../frontmatter/locate.ts";
-import { proseMatches } from "../../markdown/prose.ts";
+import { contextsIn } from "../../../read/shared/markdown-spans.ts";
+import { positionOfKey } from "../../frontmatter/keys.ts";
 import { defineRule } from "../../rule.ts";
-import { viewOf } from "../../scan/decodings.ts";
 
 const MARKED = /^\W{0,2}(TODO|TBD|FIXME)(\W*$|[:\]]| -)/;
 const STOCK_DESCRIPTION =
@@ -32,11 +32,12 @@ export const templateText = defineRule("skill", {
     const description = frontmatter?.textAt(["description"]) ?? "";
     if (frontmatter && (MARKED.test(description) || STOCK_DESCRIPTION.test(description))) {
       const message = "The description is still the template's.";
-      yield { ...locateKey(entry, frontmatter, ["description"]), message, hint: HINT };
+      yield { ...positionOfKey(entry, frontmatter, ["description"]), message, hint: HINT };
     }
     if (!TELLTALES.some((word) => entry.text.includes(word))) return;
-    const { positionOf } = viewOf(entry.text);
-    for (const { index } of proseMatches(entry, STOCK_BODY)) {
+    const [positionOf, contextAt] = [positionsIn(entry.text), contextsIn(entry.text)];
+    for (const { index } of entry.text.matchAll(STOCK_BODY)) {
+      if (contextAt(index) !== "prose") continue;
       yield { file: entry.sourcePath, ...positionOf(index), message: "This is template text.", hint: HINT };
     }
   },

@@ -1,6 +1,6 @@
 import { isValidName } from "../../../../schema/names.ts";
 import { DESCRIPTION_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
-import { frontmatterOf, locateKey } from "../../frontmatter/locate.ts";
+import { frontmatterOf, positionOfKey } from "../../frontmatter/keys.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
 
@@ -25,7 +25,7 @@ export const nameFolder = defineRule("skill", {
     const written = yaml?.textAt(["name"]) ?? "";
     if (!yaml || isNested || folderName === undefined || written === folderName || !isValidName(written)) return;
     yield {
-      ...locateKey(entry, yaml, ["name"]),
+      ...positionOfKey(entry, yaml, ["name"]),
       message: `The name ${quote(written)} differs from its folder's, ${quote(folderName)}.`,
       hint: `Rename the folder to ${written}${isValidName(folderName) ? `, or write name: ${folderName}` : ""}.`,
     };

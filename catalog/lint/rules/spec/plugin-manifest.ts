@@ -1,7 +1,8 @@
-import { findNodeAtLocation, type JSONPath, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { findNodeAtLocation, type JSONPath } from "jsonc-parser";
 import type * as z from "zod";
 import { formatBytes, limits } from "../../../../schema/limits.ts";
 import { pluginSchemas } from "../../../../schema/plugins.ts";
+import { parseJsonTree } from "../../../base/json.ts";
 import { isWithin } from "../../../base/paths.ts";
 import { positionAt } from "../../../base/text.ts";
 import type { Problem } from "../../../model/finding.ts";
@@ -54,19 +55,16 @@ export const pluginManifest = defineRule("source", {
 
 function problemsIn(source: PluginFile, published: PublishedTree): Problem[] {
   const { path: file, text, data, agent = "standard", kind } = source;
-  const errors: ParseError[] = [];
-  const root = text === undefined ? undefined : parse(text, errors);
-  const [error] = errors;
+  const { root, error } = parseJsonTree(text ?? "");
   if (text === undefined || (!root && !error)) {
     const message = `This file cannot be read, is nested too deeply, or is past the limit of ${formatBytes(limits.configBytes)}.`;
     return [{ file, message, hint: "Keep only the plugin's settings in it." }];
   }
   if (error || !root) {
-    const cause = printParseErrorCode(error?.error ?? 1)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
     const hint = "Check its brackets, commas and quotes. Agents accept no comments.";
-    return [{ file, ...positionAt(text, error?.offset ?? 0), message: `This is not valid JSON: ${cause}.`, hint }];
+    return [
+      { file, ...positionAt(text, error?.offset ?? 0), message: `This is not valid JSON: ${error?.cause}.`, hint },
+    ];
   }
 
   const issues = pluginSchemas[agent][kind].safeParse(data, { error: inJsonTerms }).error?.issues ?? [];
@@ -78,14 +76,6 @@ function problemsIn(source: PluginFile, published: PublishedTree): Problem[] {
     const node = findNodeAtLocation(root, at) ?? findNodeAtLocation(root, at.slice(0, -1));
     return { file, ...positionAt(text, node?.offset ?? 0), message, hint };
   });
-}
-
-function parse(text: string, errors: ParseError[]) {
-  try {
-    return parseTree(text, errors, { disallowComments: true });
-  } catch {
-    return undefined;
-  }
 }
 
 interface Fault {

@@ -1,19 +1,13 @@
 import type { Finding } from "../../../schema/finding.ts";
-import type { Problem, RuleInfo } from "../../model/finding.ts";
+import type { Problem } from "../../model/finding.ts";
 import type { OpenFile } from "../open-file.ts";
 import type { OpenSkill } from "../open-skill.ts";
-import type { DeadReference } from "../shared/check-references.ts";
+import type { DocumentedRule } from "./examples.ts";
 
-type ExampleFile = string | Uint8Array | { symlink: string } | { submodule: true };
-
-/** The files of a source, or text to end the SKILL.md of a sound skill. See `examples.ts`. */
-export type Example = string | Partial<Record<string, ExampleFile>>;
-
-/** What a rule can look at. `lint/rule.ts` adds those that the reader does not have. */
+/** What a rule can look at. `shared/` adds dead references, and `lint/rule.ts` what the reader does not have. */
 export interface Subjects {
   file: OpenFile;
   skill: OpenSkill;
-  deadReference: DeadReference;
   /** A skill's other findings, after severities and waivers. */
   findings: { skill: OpenSkill; findings: readonly Finding[] };
 }
@@ -21,14 +15,10 @@ export interface Subjects {
 type Problems = Iterable<Problem & { replaces?: readonly Finding[] }>;
 
 /** The reader's own rules have no `on` and no `check`. */
-export interface Rule extends RuleInfo {
+export interface Rule extends DocumentedRule {
   on?: readonly (keyof Subjects)[];
-  /** Run by the tests: each of `fires` gets a finding, and none of the look-alikes in `passes` does. */
-  examples?(): { fires: Example[]; passes: Example[] };
   check?(subject: never): unknown;
 }
-
-export type SkillRule = Rule;
 
 /** A rule's findings may be cached by its subject, so it must look at nothing else. Only a source can be waited for. */
 interface Check<On extends keyof Subjects> {
