@@ -54,6 +54,13 @@ describe("a restricted folder that is not where the config says", () => {
     expect(idsOf((await serve(hubOf({ source: urlOf(renamed()), scope: "all" }))).current)).toEqual(["own"]);
   });
 
+  test("is not looked for in the past, where only configs are read", async () => {
+    const deploy = (version) => skill("public/deploy", { extra: `metadata: { version: "${version}" }` });
+    const first = { ...COMPANY, ...deploy("1.0.0"), ...config([fin("finance")], { history: "all" }) };
+    const { skills } = await build(repositoryOf(first, deploy("2.0.0")));
+    expect(skills).toMatchObject([{ id: "deploy", releases: [{ version: "1.0.0" }] }]);
+  });
+
   test("is no mistake if git ignores it", async () => {
     const checkout = repositoryOf({ ...skill("deploy"), ".gitignore": "/finance", ...config([fin("finance")]) });
     expect(idsOf(await build(urlOf(checkout)))).toEqual(["deploy"]);

@@ -77,7 +77,7 @@ export async function readRules(tree: Tree, options: RuleOptions = {}): Promise<
       if (linkTarget !== undefined) linkedTo.push(fromTop(linkTarget));
       // It may have been renamed, and any of the config's skills could be one of its own.
       const reason = `the source ${pathBelow(restricted.folder, tree.folder)} has "groups", and no skill is there. Correct its "source".`;
-      if (isMissing) brokenConfigs.push({ path, reason });
+      if (isMissing && skillPaths.length > 0) brokenConfigs.push({ path, reason });
     }
   }
 
