@@ -1,8 +1,11 @@
 // git records a move as one file that goes and another that comes. This finds where a past file went.
 import { posix } from "node:path";
+import type { Config } from "../../schema/config.ts";
+import { nameOf } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
-import { baseName } from "../base/paths.ts";
+import { baseName, parentOf } from "../base/paths.ts";
 import type { Hidden, PublishRules } from "../model/publishing/published.ts";
+import { laterIds } from "../model/renames.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 
 /** What git calls an empty file, with SHA-1 and with SHA-256. It is a copy of nothing. */
@@ -11,11 +14,13 @@ const EMPTY = /^(e69de29bb2d1d643|473a0f4c3be8a936)/;
 export class Moves {
   readonly #timeline: Timeline;
   readonly #present: PublishRules;
+  readonly #configs: readonly Config[];
   readonly #answers = new Map<string, Hidden | undefined>();
   readonly #added = new Map<CommitIndex, Map<string, { path: string }[]>>();
   #pathsByContent: Map<string | undefined, { path: string }[]> | undefined;
 
-  constructor(timeline: Timeline, present: PublishRules) {
+  constructor(timeline: Timeline, present: PublishRules, configs: readonly Config[]) {
+    this.#configs = configs;
     this.#timeline = timeline;
     this.#present = present;
   }
@@ -49,11 +54,16 @@ export class Moves {
     const timeline = this.#timeline;
     if (EMPTY.test(oid)) return [];
     const added = (key: string) => (this.#addedAt(time).get(key) ?? []).map((file) => file.path);
-    if (added(oid).length > 0 || timeline.oidAt(path, time)) return added(oid);
+    if (added(oid).length > 0) return added(oid);
+    // A renamed skill may have left its folder to a new one.
+    const [folder, name] = [baseName(parentOf(path)), baseName(path)];
+    const renames = this.#configs.flatMap((config) => laterIds(folder, config).slice(1));
+    const renamed = renames.flatMap((id) => added(`name ${nameOf(id)}/${name}`));
+    if (renamed.length > 0 || timeline.oidAt(path, time)) return renamed;
 
     // It was edited on the way, or copied in an earlier commit, or both edited and renamed.
-    const namesakes = added(`name ${baseName(path)}`);
-    if (namesakes.length > 0) return namesakes;
+    const namesakes = [added(`name ${folder}/${name}`), added(`name ${name}`)].find(({ length }) => length > 0);
+    if (namesakes) return namesakes;
     this.#pathsByContent ??= groupBy(
       timeline.commits.flatMap(({ changes }) => changes),
       (change) => change.oid,
@@ -65,13 +75,18 @@ export class Moves {
     return sameKind.length === 1 ? sameKind : [];
   }
 
-  /** The files that a commit added, by their content, their name and their extension. */
+  /** The files that a commit added, by their content, their name with its folder and without, and their extension. */
   #addedAt(time: CommitIndex) {
     let added = this.#added.get(time);
     if (!added) {
       const keyed = (this.#timeline.commits[time]?.changes ?? []).flatMap(({ path, oid }) =>
         oid && !this.#timeline.oidAt(path, time - 1)
-          ? [oid, `name ${baseName(path)}`, `kind ${posix.extname(path)}`].map((key) => ({ key, path }))
+          ? [
+              oid,
+              `name ${baseName(parentOf(path))}/${baseName(path)}`,
+              `name ${baseName(path)}`,
+              `kind ${posix.extname(path)}`,
+            ].map((key) => ({ key, path }))
           : [],
       );
       added = groupBy(keyed, ({ key }) => key);

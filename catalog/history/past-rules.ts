@@ -6,7 +6,7 @@ import { UserError } from "../base/errors.ts";
 import type { PatternList } from "../base/ignore-patterns.ts";
 import { ancestorsOf, baseName, isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
 import { isMarker } from "../model/markers.ts";
-import { IGNORED, type PathCheck, PublishRules } from "../model/publishing/published.ts";
+import { type Hidden, IGNORED, type PathCheck, PublishRules } from "../model/publishing/published.ts";
 import { internalSkillsIn } from "../read/publishing/internal-skills.ts";
 import { PublishedTree } from "../read/publishing/published-tree.ts";
 import { readRules, type SourceRules } from "../read/publishing/read-rules.ts";
@@ -69,7 +69,8 @@ export class PastRules {
     this.#timeline = timeline;
     this.#states = states;
     this.#present = present;
-    this.#moves = new Moves(timeline, present);
+    const { config, nested = [] } = states.at(-1) ?? {};
+    this.#moves = new Moves(timeline, present, [config ?? [], nested.map((found) => found.config)].flat());
     this.#markersByFolder = groupBy(
       timeline.paths().filter((path) => isMarker(baseName(path))),
       parentOf,
@@ -98,8 +99,15 @@ export class PastRules {
     );
     return requests.map(({ time, release }, at) => {
       const check = release ? this.#checkFor(release.folder, time, release.descendant) : this.#checkOutside(time);
-      if (!internal[at]?.length) return new PublishedTree(trees[at] as Tree, check);
-      const then = new PublishRules().hiding(internal[at]);
+      // Another skill goes as a whole. Without its SKILL.md, its other files would pass for nobody's.
+      const moved = (markers[at] as Tree).files.flatMap(({ path }) => {
+        const isOther = isMarker(baseName(path)) && !isWithin(release?.folder ?? "", parentOf(path));
+        const hidden = isOther && this.#moves.whyHidden(path, time);
+        return hidden ? [[parentOf(path), hidden] as const] : [];
+      });
+      const skills = [...(internal[at] ?? []), ...moved];
+      if (skills.length === 0) return new PublishedTree(trees[at] as Tree, check);
+      const then = new PublishRules().hiding(skills);
       return new PublishedTree(trees[at] as Tree, (path, member) => check(path, member) ?? then.whyPathIsHidden(path));
     });
   }
@@ -128,8 +136,7 @@ export class PastRules {
         if (byExclude?.cause === "excluded") return byExclude;
         if (!isStillPublished && inSkill !== "" && present.isIgnored(moved, home)) return IGNORED;
       }
-      // Where the skill itself went is a matter of its lineage.
-      return isStillPublished || isMarker(inSkill) ? undefined : this.#moves.whyHidden(path, time);
+      return isStillPublished ? undefined : this.#whyMovedFileIsHidden(path, time);
     };
   }
 
@@ -142,10 +149,14 @@ export class PastRules {
       const hidden =
         then?.rules.whyPathIsHidden(path, member) ??
         present.whyPathIsHidden(path, member) ??
-        this.#moves.whyHidden(path, time);
+        this.#whyMovedFileIsHidden(path, time);
       if (hidden || (member === undefined && this.#timeline.oidAt(path, this.#timeline.now))) return hidden;
       return later.whyPathIsHidden(path, member) ?? (present.isIgnored(path, "") ? IGNORED : undefined);
     };
+  }
+
+  #whyMovedFileIsHidden(path: string, time: CommitIndex): Hidden | undefined {
+    return isMarker(baseName(path)) ? undefined : this.#moves.whyHidden(path, time);
   }
 
   configAt(time: CommitIndex): Config | undefined {

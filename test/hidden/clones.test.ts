@@ -117,6 +117,20 @@ describe("an internal skill", () => {
   });
 });
 
+test("a skill that was renamed and made internal leaves the past releases of the skill around it", async () => {
+  const checkout = repositoryOf(
+    { ...release("outer", "1"), ...release("outer/a", "1"), "outer/a/notes.md": "Private." },
+    {
+      ...release("outer", "2"),
+      ...release("outer/a", "9"),
+      "outer/a/notes.md": "Of a new skill.",
+      "outer/b/SKILL.md": skillMd("b", { extra: "metadata: { internal: true }" }),
+      "skillquay.yaml": "history: all\nrenames: { a: b }",
+    },
+  );
+  expect(filesOf(await open(checkout), "outer@1")).toEqual(["SKILL.md"]);
+});
+
 describe("a file of a past release", () => {
   const first = {
     "skillquay.yaml": "shared: [tools]\nhistory: all\nexclude: [private/]",
