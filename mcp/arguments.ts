@@ -6,6 +6,7 @@ import { argumentMeantBy, checkUnknownArgument } from "./argument-names.ts";
 import { fromJson, isEmpty, isEmptyItem } from "./fillers.ts";
 
 const MAX_ISSUES = 5;
+const HOOK_ARGUMENTS = ["prompt", "server", "session"];
 
 /** The schema as agents see it, less what costs tokens and tells them nothing. */
 export function advertise(input: z.ZodObject): ToolListing["inputSchema"] {
@@ -58,11 +59,12 @@ function coerceObject({ shape }: z.ZodObject, value: unknown): unknown {
   }));
   // An object under another name is the host's own, such as an `input` that repeats the whole call.
   const known = sent.filter(({ key, item, name }) => name !== undefined && (name === key || !isObject(item)));
+  const isFromHook = known.every(({ name = "" }) => HOOK_ARGUMENTS.includes(name));
   const coerced: Record<string, unknown> = {};
   for (const { key, item, name = "" } of known) {
     const meant = coerce(shape[name], item);
-    // Some hosts fill each absent argument with an empty value. An empty prompt, sent alone, is no such filler.
-    const mayBeAbsent = shape[name] instanceof z.ZodOptional && !(name === "prompt" && known.length === 1);
+    // Some hosts fill each absent argument with an empty value. An empty prompt from a hook is no such filler.
+    const mayBeAbsent = shape[name] instanceof z.ZodOptional && !(name === "prompt" && isFromHook);
     const isFiller = isEmpty(item) || meant === 0;
     if (meant === null || (isFiller && (mayBeAbsent || name in coerced))) continue;
     if (key === name || isEmpty(coerced[name])) coerced[name] = meant;

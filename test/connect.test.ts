@@ -1,9 +1,9 @@
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parse as parseToml } from "@decimalturn/toml-patch";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { mcpAgents } from "../catalog/connect/agents.ts";
+import { tokenVariableFor } from "../catalog/connect/names.ts";
 import { BIN, skillquay } from "./support/cli.ts";
 import { FITTING_PROMPT, machineOf, SKILLS, snapshotOf, UNRELATED_PROMPT } from "./support/connect.ts";
 import { folderOf, tempFolder, writeFiles } from "./support/files.ts";
@@ -45,9 +45,9 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
     expect(stdout).toMatch(/^The server starts, and has 2 skills\.\n.*Review the hook with \/hooks/s);
     const started = { command: "skillquay", args: ["serve", "--project", "./skills"] };
-    expect(machine.json(".mcp.json").mcpServers.skills).toEqual({ type: "stdio", ...started, alwaysLoad: true });
-    expect(parseToml(machine.read(".codex/config.toml")).mcp_servers.skills).toMatchObject(started);
-    expect(machine.json(".cursor/mcp.json").mcpServers.skills.args).toEqual(["serve", "${workspaceFolder}/skills"]);
+    expect(machine.entry(".mcp.json")).toEqual({ type: "stdio", ...started, alwaysLoad: true });
+    expect(machine.entry(".codex/config.toml")).toMatchObject(started);
+    expect(machine.entry(".cursor/mcp.json").args).toEqual(["serve", "${workspaceFolder}/skills"]);
     expect(machine.json(".claude/settings.json").hooks.UserPromptSubmit.map(({ hooks }) => hooks[0].type)).toEqual([
       "command",
       "mcp_tool",
@@ -72,8 +72,8 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     const before = everythingIn(machine.home, moved);
     const { stdout } = await machine.connect(["--global"]);
     expect(stdout.match(/^\w.*/gm).slice(1)).toEqual(["Claude Code", "Codex", "Claude Desktop"]);
-    expect(machine.json("~/.claude.json").mcpServers.skills.args).toEqual(["serve", machine.project]);
-    expect(machine.json("~/.config/Claude/claude_desktop_config.json").mcpServers.skills).toEqual({
+    expect(machine.entry("~/.claude.json").args).toEqual(["serve", machine.project]);
+    expect(machine.entry("~/.config/Claude/claude_desktop_config.json")).toEqual({
       command: process.execPath,
       args: [BIN, "serve", machine.project],
     });
@@ -82,11 +82,11 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     expect(everythingIn(machine.home, moved)).toBe(before);
   });
 
-  test("an agent whose file is broken, foreign or linked away is left untouched, and the others are connected", async () => {
+  test("an agent whose file is broken or linked away is left untouched, and the others are connected", async () => {
     const outside = folderOf({ "mcp.json": "{}" });
     const files = {
       ".claude/settings.json": '{\n  "a": 1\n  "b": 2\n}',
-      ".cursor/mcp.json": '{"mcpServers":{"skills":{"url":"https://other.example/mcp"}}}',
+      ".cursor/mcp.json": '{"mcpServers":[]}',
       ".vscode": { symlink: outside },
     };
     const machine = machineOf({ project: { ...SKILLS, ...files } });
@@ -94,7 +94,7 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     const { code, stderr } = await machine.connect(IN_PROJECTS);
     expect(code).toBe(1);
     expect(stderr).toMatch(
-      /settings\.json:3 cannot be parsed.*\n.*another server called "skills".*\n.*out of the project/,
+      /settings\.json:3 cannot be parsed.*\n.*mcpServers is not an object.*\n.*out of the project/,
     );
     expect(snapshotOf(machine.project)).toMatchObject({ ...before, ".codex/hooks.json": expect.any(String) });
     expect(snapshotOf(machine.project)).not.toHaveProperty([".mcp.json"]);
@@ -106,11 +106,11 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     const skills = { command: "skillquay", args: ["serve", "--project", ".", "--refresh", "1m"], env: { KEY: "mine" } };
     const machine = machineOf({ project: { ...SKILLS, ".mcp.json": JSON.stringify({ mcpServers: { skills } }) } });
     await machine.connect(["--agent", "claude"]);
-    expect(machine.json(".mcp.json").mcpServers.skills).toEqual({ ...skills, type: "stdio", alwaysLoad: true });
-    const { stdout, stderr } = await machine.connect([folderOf(SKILLS), "--agent", "claude", "--no-hook"]);
-    expect(stdout).toMatch(/without the old entry's env\n.*Removed the hook/);
+    expect(machine.entry(".mcp.json")).toEqual({ ...skills, type: "stdio", alwaysLoad: true });
+    expect((await machine.connect(["--agent", "claude", "--no-hook"])).stdout).toContain("Removed the hook");
+    const { stderr } = await machine.connect([folderOf(SKILLS), "--agent", "claude"]);
     expect(stderr).toContain("is outside the project");
-    expect(machine.read(".mcp.json")).not.toContain("mine");
+    expect(Object.values(machine.servers(".mcp.json")).map(({ env }) => env)).toEqual([skills.env, undefined]);
   });
 
   test.each([
@@ -142,7 +142,7 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     );
     const onlyGit = folderOf({ git: { symlink: execSync("command -v git").toString().trim() } });
     await machine.connect(["--agent", "claude", "--global"], { env: { PATH: `${npmBin}:${onlyGit}` } });
-    expect(machine.json("~/.claude.json").mcpServers.skills).toMatchObject({
+    expect(machine.entry("~/.claude.json")).toMatchObject({
       command: process.execPath,
       args: [BIN, "serve", machine.project],
     });
@@ -163,10 +163,10 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     await host.close();
     expect(code).toBe(0);
     expect(everythingIn(machine.project, machine.home)).not.toContain(TOKEN);
-    expect(parseToml(machine.read(".codex/config.toml")).mcp_servers.skills.env_vars).toEqual(
+    expect(machine.entry(".codex/config.toml").env_vars).toEqual(
       expect.arrayContaining(["SKILLQUAY_SOURCE_TOKEN", "all_proxy", "GIT_CONFIG_COUNT", "GIT_CONFIG_VALUE_0"]),
     );
-    expect(machine.json(".vscode/mcp.json").servers.skills).toMatchObject({
+    expect(machine.entry(".vscode/mcp.json")).toMatchObject({
       args: ["serve", url],
       env: { SKILLQUAY_SOURCE_TOKEN: "${env:SKILLQUAY_SOURCE_TOKEN}" },
     });
@@ -190,37 +190,44 @@ describe.skipIf(process.platform === "win32")("connect", () => {
 
   test("--url names the token's variable, and prompts go to the server only with --hook", async () => {
     const server = await serveHttp([folderOf(SKILLS)], { env: { SKILLQUAY_AUTH_TOKEN: TOKEN.repeat(2) } });
-    const env = { SKILLS_TOKEN: TOKEN.repeat(2) };
+    const variable = `SKILLS_TOKEN_127_0_0_1_${new URL(server.url).port}`;
+    const env = { [variable]: TOKEN.repeat(2) };
     const machine = machineOf({ project: {}, env });
     const args = ["--url", server.url, ...IN_PROJECTS];
-    expect((await machine.connect(args, { env: { SKILLS_TOKEN: "wrong" } })).stderr).toContain("refuses the token");
+    expect((await machine.connect(args, { env: { [variable]: "wrong" } })).stderr).toContain("refuses the token");
 
     expect((await machine.connect([...args, "--hook"])).stdout).toContain(`${server.endpoint} answers.`);
     expect(runGeminiHook(machine, FITTING_PROMPT)).toContain("- rotate-keys: ");
     expect(everythingIn(machine.project, machine.home)).not.toContain(TOKEN);
 
-    await machine.connect(args, { env: { SKILLS_TOKEN: undefined } });
+    await machine.connect(args, { env: { [variable]: undefined } });
     expect(everythingIn(machine.project)).not.toMatch(/hook/i);
-    expect(machine.json(".mcp.json").mcpServers.skills).toMatchObject({
+    expect(machine.entry(".mcp.json")).toMatchObject({
       type: "http",
       url: server.endpoint,
-      headers: { Authorization: "Bearer ${SKILLS_TOKEN}" },
+      headers: { Authorization: `Bearer \${${variable}}` },
     });
-    expect(parseToml(machine.read(".codex/config.toml")).mcp_servers.skills.bearer_token_env_var).toBe("SKILLS_TOKEN");
+    expect(machine.entry(".codex/config.toml").bearer_token_env_var).toBe(variable);
     await machine.connect(["--remove"]);
     expect(snapshotOf(machine.project)).toEqual({});
   });
 
-  test("--url to a server with sign-in writes no token, and is refused while the user's own hook would call it", async () => {
-    const challenge = { "www-authenticate": 'Bearer resource_metadata="http://127.0.0.1/metadata"' };
-    const host = await listen((_, response) => response.writeHead(401, challenge).end());
+  test.each([
+    ["a sign-in", 'Bearer resource_metadata="http://127.0.0.1/metadata"', "Next: Sign in"],
+    ["a token", 'Bearer realm="skillquay"', "token in SKILLS_TOKEN_127_0_0_1_"],
+  ])("a server that asks for %s gets no other server's token, now or from an agent", async (kind, challenge, next) => {
+    const sent = [];
+    const host = await listen(({ headers }, response) => {
+      sent.push(headers.authorization);
+      response.writeHead(401, { "www-authenticate": challenge }).end();
+    });
     onTestFinished(host.close);
-    const machine = machineOf();
-    const args = ["--url", `${host.url}/mcp`, "--agent", "claude"];
-    expect((await machine.connect(args)).stdout).toContain("Next: Sign in");
-    expect(machine.read(".mcp.json")).not.toContain("Authorization");
-    await machine.connect(["--agent", "claude", "--global"]);
-    expect((await machine.connect(args)).stderr).toContain("would send each of your prompts");
+    const machine = machineOf({ env: { SKILLS_TOKEN: TOKEN, [tokenVariableFor(`${host.url}/other/mcp`)]: TOKEN } });
+    expect((await machine.connect(["--url", `${host.url}/mcp`, "--hook", ...IN_PROJECTS])).stdout).toContain(next);
+    if (kind === "a token") runGeminiHook(machine, FITTING_PROMPT);
+    else expect(everythingIn(machine.project)).not.toMatch(/Authorization|TOKEN/);
+    expect(new Set(sent)).toEqual(new Set([undefined]));
+    expect(everythingIn(machine.project)).not.toMatch(/SKILLS_TOKEN\b/);
   });
 });
 

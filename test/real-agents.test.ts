@@ -1,10 +1,21 @@
 // Run by .ci/agents/run, which installs the agents.
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { afterAll, describe, expect, test } from "vitest";
-import { FITTING_PROMPT, machineOf, SKILLS, snapshotOf, UNRELATED_PROMPT } from "./support/connect.ts";
+import { tokenVariableFor } from "../catalog/connect/names.ts";
+import {
+  FITTING_PROMPT,
+  machineOf,
+  OTHER_PROMPT,
+  OTHER_SKILLS,
+  SKILLS,
+  snapshotOf,
+  UNRELATED_PROMPT,
+} from "./support/connect.ts";
 import { folderOf, tempFolder, writeFiles } from "./support/files.ts";
 import { listen } from "./support/http.ts";
 import { TOKEN } from "./support/remotes.ts";
@@ -69,11 +80,11 @@ trust_level = "trusted"
         security: { auth: { selectedType: "gemini-api-key" } },
       }),
     }),
-    run: (prompt, url) => ({
+    run: (prompt, url, servers) => ({
       words: [
         ...[process.execPath, join(INSTALLED, ".bin/gemini"), "--model", "gemini-2.5-pro"],
         // With nobody to approve a call, it offers only the tools that are allowed beforehand.
-        ...["--allowed-mcp-server-names", "skills", "--prompt", prompt],
+        ...["--allowed-mcp-server-names", servers.join(","), "--prompt", prompt],
       ],
       env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "none", GEMINI_CLI_TRUST_WORKSPACE: "true" },
     }),
@@ -84,6 +95,7 @@ let runs = 0;
 
 describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
   const agent = AGENTS[name];
+  const servers = new Set(["skills"]);
 
   function userOf(options) {
     const machine = machineOf(options);
@@ -92,13 +104,17 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
   }
 
   async function connect(machine, ...args) {
-    expect(await machine.connect(["--agent", name, ...args])).toMatchObject({ code: 0, stderr: "" });
+    const result = await machine.connect(["--agent", name, ...args]);
+    expect(result).toMatchObject({ code: 0, stderr: "" });
+    const server = /the server (skills-\S+)/.exec(result.stdout)[1];
+    servers.add(server);
+    return server;
   }
 
   /** What the model gets first, when the user starts the agent with this prompt. */
-  async function firstRequest(machine, prompt, { folder = ".", env: more } = {}) {
+  async function firstBody(machine, prompt, { folder = ".", env: more } = {}) {
     const run = String(runs++);
-    const { words, env } = agent.run(prompt, `${model.url}/${run}`);
+    const { words, env } = agent.run(prompt, `${model.url}/${run}`, [...servers]);
     const { SKILLQUAY_CACHE_DIR } = process.env;
     const base = { SKILLQUAY_CACHE_DIR, TMPDIR: tempFolder(), DO_NOT_TRACK: "1" };
     const options = { cwd: join(machine.project, folder), env: { ...base, ...machine.env, ...env, ...more } };
@@ -108,8 +124,13 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
     });
     const body = firstRequests.get(run);
     expect(body, output).toContain(prompt);
+    return body;
+  }
+
+  async function firstRequest(...args) {
+    const body = await firstBody(...args);
     const tools = JSON.stringify(JSON.parse(body).tools).match(
-      /(?<="name":"\w*)(search_skills|load_skill|read_skill_file)"/g,
+      /(?<="name":"[\w-]*)(search_skills|load_skill|read_skill_file)"/g,
     );
     return { tools: tools?.length ?? 0, suggests: body.includes(SUGGESTION) };
   }
@@ -133,7 +154,7 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
   test("the same holds for a user's own settings and a shared server, and --remove restores them", async () => {
     const token = TOKEN.repeat(2);
     const server = await serveHttp([folderOf(SKILLS)], { env: { SKILLQUAY_AUTH_TOKEN: token } });
-    const user = userOf({ project: { "src/a.txt": "" }, env: { SKILLS_TOKEN: token } });
+    const user = userOf({ project: { "src/a.txt": "" }, env: { [tokenVariableFor(server.endpoint)]: token } });
     const before = snapshotOf(user.home);
     const args = ["--global", "--url", server.endpoint, "--hook"];
     await connect(user, ...args);
@@ -146,4 +167,55 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
     await server.exited;
     expect(await firstRequest(user, FITTING_PROMPT)).toEqual({ tools: 0, suggests: false });
   });
+
+  test("a project's catalog works beside the user's own, and each suggestion names its server", async () => {
+    const user = userOf({ project: OTHER_SKILLS });
+    const company = await connect(user, folderOf(SKILLS), "--global");
+    const project = await connect(user, ".");
+    const suggestion = (server, skill) => new RegExp(`on the server ${server} [^-]*- ${skill}:`);
+    const body = await firstBody(user, FITTING_PROMPT);
+    expect(body).toMatch(suggestion(company, "rotate-keys"));
+    expect(JSON.stringify(JSON.parse(body).tools).match(/(?<="name":"[\w-]*)load_skill"/g)).toHaveLength(2);
+    expect(await firstBody(user, OTHER_PROMPT)).toMatch(suggestion(project, "predict-tides"));
+  });
 });
+
+test.skipIf(!INSTALLED).each([
+  ["a group of its own", (groups, hook) => groups.push({ hooks: [hook] })],
+  ["our group", (groups, hook) => groups[0].hooks.push(hook)],
+])("Codex still trusts the user's hook in %s when ours has gone", async (_, add) => {
+  const user = machineOf();
+  writeFiles(user.home, AGENTS.codex.home(user.project));
+  await user.connect(["--global", "--agent", "codex"]);
+  const settings = user.json("~/.codex/hooks.json");
+  add(settings.hooks.UserPromptSubmit, { type: "command", command: "true" });
+  writeFiles(user.home, { ".codex/hooks.json": JSON.stringify(settings) });
+  const records = (await codexHooks(user)).hooks.map(
+    ({ key, currentHash }) => `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,
+  );
+  writeFiles(user.home, { ".codex/config.toml": user.read("~/.codex/config.toml") + records.join("") });
+
+  await user.connect(["--global", "--remove"]);
+  expect(await codexHooks(user)).toMatchObject({ hooks: [{ command: "true", trustStatus: "trusted" }], warnings: [] });
+});
+
+/** What Codex's /hooks screen shows. */
+async function codexHooks({ project, env }) {
+  const words = [
+    join(INSTALLED, ".bin/codex"),
+    "--config",
+    `model_providers.stand-in={name="Stand-in",base_url="${model.url}"}`,
+    "app-server",
+  ];
+  const codex = spawn(process.execPath, words, { cwd: project, env, stdio: ["pipe", "pipe", "ignore"] });
+  const send = (id, method, params) => codex.stdin.write(`${JSON.stringify({ id, method, params })}\n`);
+  send(1, "initialize", { clientInfo: { name: "test", version: "1" } });
+  for await (const line of createInterface(codex.stdout)) {
+    const { id, result } = JSON.parse(line);
+    if (id === 1) send(2, "hooks/list", { cwds: [project] });
+    if (id !== 2) continue;
+    codex.stdin.end();
+    await once(codex, "exit");
+    return result.data[0];
+  }
+}

@@ -82,7 +82,7 @@ export function replaceFile(file: string, content: string | Uint8Array, options:
  * Writes a file of the user's: follows a link to it, and keeps its mode and owner. write-file-atomic would do that
  * too, but on a full disk it renames a cut file into place.
  */
-export function saveFile(path: string, content: string | Uint8Array): void {
+export function saveFile(path: string, content: string | Uint8Array, beforeRename?: () => void): void {
   const file = realPath(path);
   const before = statSync(file, { throwIfNoEntry: false });
   function keepAccess(staged: string): void {
@@ -94,7 +94,14 @@ export function saveFile(path: string, content: string | Uint8Array): void {
     }
     chmodSync(staged, before.mode);
   }
-  replaceFile(file, content, { mode: before?.mode, flush: true, beforeRename: keepAccess });
+  replaceFile(file, content, {
+    mode: before?.mode,
+    flush: true,
+    beforeRename(staged) {
+      keepAccess(staged);
+      beforeRename?.();
+    },
+  });
 }
 
 export type Move = [from: string, to: string];

@@ -1,60 +1,106 @@
 import { UserError } from "../base/errors.ts";
-import type { Target } from "../install/target.ts";
+import { findTarget, type Target } from "../install/target.ts";
+import { parseSpec } from "../sources/parse-spec.ts";
 import type { McpAgent, SettingsLocation } from "./agents.ts";
-import type { Path } from "./files/format.ts";
 import { SettingsFile } from "./files/settings-file.ts";
-import { addressOf } from "./locations.ts";
-import { entryFor, hookFor, isOurHook, SERVER_NAME, type Server, type Settings } from "./settings.ts";
+import { HookList } from "./hook-list.ts";
+import { addressOf, agentsSharingWith, fileIdOf } from "./locations.ts";
+import { catalogIdOf, isSecretName, OLD_NAME, serverNameFor } from "./names.ts";
+import {
+  entryFor,
+  hookFor,
+  isOurEntry,
+  listIn,
+  renamedHook,
+  type Server,
+  type Settings,
+  serveArgumentsOf,
+  tokenVariableIn,
+} from "./settings.ts";
 
 /** What happened to one setting. */
 export interface Change {
   /** The file, as messages show it. */
   file: string;
   setting: string;
-  status: "added" | "updated" | "unchanged" | "removed";
+  status: "added" | "updated" | "unchanged" | "renamed" | "removed";
   /** The keys of an earlier entry that the new one does not have. */
   droppedKeys?: string[];
+}
+
+/** A catalog that is in an agent's settings. */
+interface Connected {
+  name: string;
+  id: string;
+  entry: Settings;
 }
 
 /** One agent's files for a project or the user. Nothing is written before `save`, so a refusal changes none of them. */
 export class AgentSettings {
   readonly changes: Change[] = [];
+  /** What the user must do because of these changes. */
+  readonly notes: string[] = [];
+  /** The agent for which entries are written: this one, or the first of those that share its file through a link. */
+  readonly owner: McpAgent;
   readonly #agent: McpAgent;
+  readonly #readers: McpAgent[];
   readonly #target: Target;
   readonly #files = new Map<string, SettingsFile>();
+  readonly #servers: SettingsFile;
+  readonly #hooks: HookList | undefined;
 
   constructor(agent: McpAgent, target: Target) {
     this.#agent = agent;
     this.#target = target;
+    addressOf(agent.servers, target);
+    this.#readers = agentsSharingWith(agent, target);
+    this.owner = { ...(this.#readers[0] ?? agent), needsFullPaths: this.#readers.some((each) => each.needsFullPaths) };
+    this.#servers = this.#open(this.owner.servers);
+    const openTrust = () => this.#open(agent.servers, findTarget({ global: true }));
+    this.#hooks = agent.hook && new HookList(this.#open(agent.hook), agent.hook, openTrust);
   }
 
-  connect(server: Server, { withHook }: { withHook: boolean }): void {
-    const { servers, defaults = {} } = this.#agent;
-    const [file, path] = [this.#open(servers), [servers.key, SERVER_NAME]];
-    const [before, entry] = [file.get(path) as Settings | undefined, entryFor(this.#agent, server)];
-    const hasSameUrl = entry.url !== undefined && entry.url === (before?.url ?? before?.httpUrl);
-    if (before !== undefined && !isOurEntry(before) && !hasSameUrl) {
-      throw new UserError(
-        `${file.address.shown} has another server called "${SERVER_NAME}".`,
-        "It was left as it is. Rename or remove that server, and run this again.",
-      );
-    }
-    const after = before && isSameServer(before, entry) ? withUsersAdditions(entry, before) : entry;
-    const droppedKeys = Object.keys(before ?? {}).filter((key) => !(key in after));
-    for (const [key, value] of Object.entries(defaults)) {
-      if (file.get([key]) === undefined) this.#set(file, [key], value, { setting: key });
-    }
-    this.#set(file, path, after, { setting: "the server", droppedKeys });
-    this.#setHook(withHook ? hookFor(this.#agent, server) : undefined);
+  /** Adds a catalog beside those that are there, or updates its entry. `hookServer` is the server as the hook names it. */
+  connect(server: Server, { hookServer, secret }: { hookServer?: Server; secret?: string }): void {
+    const id = this.#idOf(entryFor(this.owner, server));
+    this.#setDefaults();
+    this.#renameGuessable(id, secret);
+    const { name = this.#newName(id, secret), entry: before } = this.#connected().find((each) => each.id === id) ?? {};
+    const kept = before && mayKeepSecrets(before, entryFor(this.owner, server)) ? before : {};
+
+    // The variable that an entry names stays in use until the user sets the server's own.
+    const wanted = "url" in server ? server.tokenVariable : undefined;
+    const tokenVariable = wanted && process.env[wanted] ? wanted : (tokenVariableIn(kept) ?? wanted);
+    if (tokenVariable) this.notes.push(`Start it with the server's token in ${tokenVariable}.`);
+    const entry = withUsersAdditions(entryFor(this.owner, { ...server, tokenVariable }), kept);
+    this.#refuseIfUnreadable(entry);
+    const isChanged = this.#servers.set(this.#pathOf(name), entry);
+    const droppedKeys = Object.keys(before ?? {}).filter((key) => !(key in entry));
+    this.#report(
+      this.#servers,
+      !before ? "added" : isChanged ? "updated" : "unchanged",
+      `the server ${name}`,
+      droppedKeys,
+    );
+
+    this.#removeHooks((other) => (other === name ? !hookServer : other === OLD_NAME && !this.#has(OLD_NAME)));
+    if (hookServer) this.#setHook(name, hookFor(this.#agent, { ...hookServer, tokenVariable }, name));
   }
 
-  disconnect(): void {
-    const { servers, defaults = {} } = this.#agent;
-    const [file, path] = [this.#open(servers), [servers.key, SERVER_NAME]];
-    this.#setHook(undefined);
-    if (!isOurEntry(file.get(path))) return;
-    for (const [key, value] of Object.entries(defaults)) if (file.get([key]) === value) this.#remove(file, [key], key);
-    this.#remove(file, path, "the server");
+  /** Takes out the catalogs that have one of these ids or names, or else all. */
+  disconnect(only?: string[]): void {
+    const connected = this.#connected();
+    const leaving = connected.filter(({ id, name }) => !only || only.includes(id) || only.includes(name));
+    // A hook whose server is gone is of no use, and would call any server that took its name.
+    this.#removeHooks((name) => !this.#has(name) || leaving.some((each) => each.name === name));
+    for (const [key, value] of Object.entries(this.#agent.defaults ?? {})) {
+      const isUnused = leaving.length > 0 && leaving.length === connected.length && this.#servers.get([key]) === value;
+      if (isUnused && this.#servers.remove([key])) this.#report(this.#servers, "removed", key);
+    }
+    for (const { name } of leaving) {
+      this.#servers.remove(this.#pathOf(name));
+      this.#report(this.#servers, "removed", `the server ${name}`);
+    }
   }
 
   /** The files that `save` deletes, as messages show them. */
@@ -62,88 +108,123 @@ export class AgentSettings {
     return [...this.#files.values()].filter((file) => file.isObsolete).map(({ address }) => address.shown);
   }
 
-  hasHook(): boolean {
-    return this.#findHook()?.path !== undefined;
-  }
-
   save(): void {
-    // The hook's file goes first, so that a failure never leaves an old hook calling a new server.
-    for (const file of [...this.#files.values()].reverse()) file.save();
+    SettingsFile.saveAll([...this.#files.values()]);
   }
 
-  #setHook(hook: Settings | undefined): void {
-    const found = this.#findHook();
-    if (!found) return;
-    const { file, path, isAlone, end } = found;
-    const setting = "the hook";
-    if (hook && path) this.#set(file, path, { ...(file.get(path) as Settings), ...hook }, { setting });
-    else if (hook) this.#set(file, end, { hooks: [hook] }, { setting });
-    else if (path) this.#remove(file, isAlone ? path.slice(0, -2) : path, setting);
+  /** Our entries. One that was written by hand for the URL that is being connected, `id`, counts too. */
+  #connected(id?: string): Connected[] {
+    const entries = Object.entries(this.#servers.get([this.owner.servers.key]) ?? {}) as [string, Settings][];
+    return entries
+      .filter(
+        ([name, entry]) => isOurEntry(name, entry) || (name === OLD_NAME && urlIn(entry) && this.#idOf(entry) === id),
+      )
+      .map(([name, entry]) => ({ name, entry, id: this.#idOf(entry) }));
   }
 
-  /** An event has a list of groups, and each group a list of hooks. `end` is where a new group would go. */
-  #findHook(): { file: SettingsFile; end: Path; path?: Path; isAlone?: boolean } | undefined {
-    const { hook } = this.#agent;
-    if (!hook) return undefined;
-    const [file, event] = [this.#open(hook), ["hooks", hook.event]];
-    const groups = listIn(file.get(event));
-    const end = [...event, groups.length];
-    for (const [group, value] of groups.entries()) {
-      const hooks = listIn((value as Settings | null)?.hooks);
-      const index = hooks.findIndex(isOurHook);
-      if (index >= 0) return { file, end, path: [...event, group, "hooks", index], isAlone: hooks.length === 1 };
+  #idOf(entry: Settings): string {
+    const [url, [source = "."]] = [urlIn(entry), serveArgumentsOf(entry).sources];
+    const { root } = this.#target;
+    return catalogIdOf(url ? { url } : parseSpec(source.replace("${workspaceFolder}", () => root)), root);
+  }
+
+  #newName(id: string, secret: string | undefined): string {
+    // A project's own folder is named alike on each colleague's machine.
+    const name = serverNameFor(secret ? id : id.replace(this.#target.root, "/project"), secret);
+    return this.#has(name) ? this.#newName(`${id}/`, secret) : name;
+  }
+
+  /** Moves over the entries of Skillquay 0.1, and those that the user copied from a page into their own settings. */
+  #renameGuessable(connecting: string, secret: string | undefined): void {
+    for (const { name, id } of this.#connected(connecting)) {
+      if (secret ? isSecretName(name) : name !== OLD_NAME) continue;
+      const newName = this.#newName(id, secret);
+      this.#servers.rename(this.#pathOf(name), newName);
+      const entry = this.#servers.get(this.#pathOf(newName)) as Settings;
+      if (!isOurEntry(newName, entry))
+        this.#servers.set(
+          this.#pathOf(newName),
+          withUsersAdditions(entryFor(this.owner, { url: urlIn(entry) as string }), entry),
+        );
+      this.#report(this.#servers, "renamed", `the server ${name} to ${newName}`);
+      this.notes.push(`Where a permission or a script names the server ${name}, name ${newName} instead.`);
+      for (const { server, path, hook } of this.#hooks?.ours ?? []) {
+        if (server === name) this.#hooks?.file.set(path, renamedHook(hook, newName));
+      }
     }
-    return { file, end };
   }
 
-  #set(file: SettingsFile, path: Path, value: unknown, change: Pick<Change, "setting" | "droppedKeys">): void {
-    const isNew = file.get(path) === undefined;
-    const status = !file.set(path, value) ? "unchanged" : isNew ? "added" : "updated";
-    this.changes.push({ file: file.address.shown, status, ...change });
+  #setDefaults(): void {
+    for (const [key, value] of Object.entries(this.#agent.defaults ?? {})) {
+      if (this.#servers.get([key]) === undefined) {
+        this.#servers.set([key], value);
+        this.#report(this.#servers, "added", key);
+      } else if (this.#servers.get([key]) === value && this.#connected().length === 0) this.#servers.markAsFound([key]);
+    }
   }
 
-  #remove(file: SettingsFile, path: Path, setting: string): void {
-    file.remove(path);
-    this.changes.push({ file: file.address.shown, status: "removed", setting });
+  #setHook(name: string, hook: Settings): void {
+    if (!this.#hooks) return;
+    const found = this.#hooks.ours.find(({ server }) => server === name);
+    if (!found) this.#hooks.add(hook);
+    const isChanged = found && this.#hooks.file.set(found.path, { ...found.hook, ...hook });
+    this.#report(this.#hooks.file, !found ? "added" : isChanged ? "updated" : "unchanged", "the hook");
   }
 
-  #open(location: SettingsLocation): SettingsFile {
-    const address = addressOf(location, this.#target);
-    const file = this.#files.get(address.path) ?? new SettingsFile(address);
-    this.#files.set(address.path, file);
-    return file;
+  #removeHooks(isLeaving: (server: string) => boolean): void {
+    if (!this.#hooks) return;
+    for (const found of this.#hooks.ours.filter(({ server }) => isLeaving(server)).reverse()) {
+      this.#hooks.remove(found);
+      this.#report(this.#hooks.file, "removed", "the hook");
+    }
+  }
+
+  #refuseIfUnreadable(entry: Settings): void {
+    const namesVariable = this.owner.variables !== this.#agent.variables && JSON.stringify(entry).includes("${");
+    if (!namesVariable && !(entry.url && this.#readers.some(({ urlAdvice }) => urlAdvice))) return;
+    const titles = this.#readers.map(({ title }) => title).join(" and ");
+    throw new UserError(
+      `${titles} share ${this.#servers.address.shown} through a link, and no one entry for this server suits them all.`,
+      "Give each a file of its own, and run this again.",
+    );
+  }
+
+  #report({ address }: SettingsFile, status: Change["status"], setting: string, droppedKeys?: string[]): void {
+    this.changes.push({ file: address.shown, status, setting, droppedKeys });
+  }
+
+  #has(name: string): boolean {
+    return this.#servers.get(this.#pathOf(name)) !== undefined;
+  }
+
+  #pathOf(name: string): string[] {
+    return [this.owner.servers.key, name];
+  }
+
+  #open(location: SettingsLocation, target = this.#target): SettingsFile {
+    const address = addressOf(location, target);
+    const id = fileIdOf(address.path);
+    if (!this.#files.has(id)) this.#files.set(id, new SettingsFile(address));
+    return this.#files.get(id) as SettingsFile;
   }
 }
 
-const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const urlIn = (entry: Settings | null) => [entry?.url, entry?.httpUrl].find((url) => typeof url === "string");
 
-/** Also true of an entry that was written by hand. */
-function isOurEntry(entry: unknown): boolean {
-  const { command, args, headers, http_headers } = (entry ?? {}) as Settings;
-  const isOurProgram = [command, ...listIn(args)].some((word) => /(^|[/\\])skillquay(\.\w+)?$/.test(String(word)));
-  return isOurProgram || Object.values(headers ?? http_headers ?? {}).includes("skillquay");
+/** What the user added to an entry may be a token, which must not start to travel in the clear. */
+function mayKeepSecrets(before: Settings, entry: Settings): boolean {
+  const isPlainHttp = (each: Settings) => /^http:/i.test(urlIn(each) ?? serveArgumentsOf(each).sources[0] ?? "");
+  return isPlainHttp(before) || !isPlainHttp(entry);
 }
 
-function serveArguments({ args }: Settings): unknown[] {
-  return listIn(args).slice(listIn(args).indexOf("serve") + 1);
-}
-
-/** The user may have added options after ours, such as `--usage-log FILE`. */
-function isSameServer(before: Settings, entry: Settings): boolean {
-  if (entry.url) return before.url === entry.url;
-  const [theirs, ours] = [serveArguments(before), serveArguments(entry)];
-  const next = String(theirs[ours.length] ?? "--");
-  return ours.every((word, index) => word === theirs[index]) && /^--(?!ref|history)|^--refresh/.test(next);
-}
-
-/** Only for the same server: what the user added may be a token, which another server must not get. */
-function withUsersAdditions(entry: Settings, before: Settings): Settings {
+function withUsersAdditions(entry: Settings, { httpUrl: _, ...before }: Settings): Settings {
+  const hasNewToken = tokenVariableIn(before) !== undefined && tokenVariableIn(entry) !== undefined;
   const merged = Object.entries(entry).map(([key, ours]) => {
     const theirs = before[key];
-    if (key === "args") return [key, [...listIn(ours), ...serveArguments(before).slice(serveArguments(entry).length)]];
+    if (key === "args") return [key, [...listIn(ours), ...serveArgumentsOf(before).added]];
     if (Array.isArray(ours)) return [key, [...new Set([...listIn(theirs), ...ours])]];
-    if (typeof ours === "object") return [key, { ...ours, ...(theirs as object) }];
-    return [key, key === "command" ? ours : (theirs ?? ours)];
+    if (typeof ours === "object") return [key, { ...ours, ...(theirs as object), ...(hasNewToken && ours) }];
+    return [key, /^(command|url|bearer_token_env_var)$/.test(key) ? ours : (theirs ?? ours)];
   });
   return { ...before, ...Object.fromEntries(merged) };
 }

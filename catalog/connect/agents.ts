@@ -8,6 +8,8 @@ export interface SettingsLocation {
   user: string;
   /** A variable that names another folder for the user's file, and the file's path below that folder. */
   movedBy?: [variable: string, path: string];
+  /** The agent holds `FILE.lock` while it changes the user's file. */
+  hasLock?: boolean;
 }
 
 /** An agent that can use an MCP server. `connect`, the site's Connect page and docs/agents.md all follow this table. */
@@ -35,7 +37,12 @@ export interface McpAgent {
   /** Its file lists only servers that it starts itself. This says where a URL goes instead. */
   urlAdvice?: string;
   /** Only where its makers document that a hook can add text to a prompt. */
-  hook?: SettingsLocation & { event: string; type: "mcp_tool" | "command" };
+  hook?: SettingsLocation & {
+    event: string;
+    type: "mcp_tool" | "command";
+    /** The agent trusts a hook by its position in the file. This is the event's name in its records of that. */
+    trustKey?: string;
+  };
   /** What is left for the user to do. */
   nextSteps: { always?: string; inProject?: string; withHook?: string };
 }
@@ -56,6 +63,7 @@ export const mcpAgents: readonly McpAgent[] = [
       project: ".mcp.json",
       user: "~/.claude.json",
       movedBy: ["CLAUDE_CONFIG_DIR", ".claude.json"],
+      hasLock: true,
       key: "mcpServers",
     },
     // Without alwaysLoad, a turn can start before the server has connected.
@@ -70,7 +78,7 @@ export const mcpAgents: readonly McpAgent[] = [
       type: "mcp_tool",
     },
     nextSteps: {
-      inProject: 'Start it in the top folder of the project, and approve the "skills" server when it asks.',
+      inProject: "Start it in the top folder of the project, and approve the server when it asks.",
     },
   },
   {
@@ -92,6 +100,7 @@ export const mcpAgents: readonly McpAgent[] = [
       movedBy: ["CODEX_HOME", "hooks.json"],
       event: "UserPromptSubmit",
       type: "mcp_tool",
+      trustKey: "user_prompt_submit",
     },
     nextSteps: {
       inProject: "Trust the project when it asks, or it ignores these files.",
@@ -104,7 +113,7 @@ export const mcpAgents: readonly McpAgent[] = [
     options: { stdio: TYPED.stdio },
     variables: "${env:NAME}",
     projectVariable: "${workspaceFolder}",
-    nextSteps: { always: 'Check that the "skills" server is switched on in its MCP settings.' },
+    nextSteps: { always: "Check that the server is switched on in its MCP settings." },
   },
   {
     ...known("copilot", ".vscode"),
@@ -114,7 +123,7 @@ export const mcpAgents: readonly McpAgent[] = [
     options: TYPED,
     variables: "${env:NAME}",
     projectVariable: "${workspaceFolder}",
-    nextSteps: { always: 'Trust the "skills" server when it asks.' },
+    nextSteps: { always: "Trust the server when it asks." },
   },
   {
     ...known("gemini"),

@@ -10,15 +10,16 @@ import { shellLine } from "../base/shell.ts";
 import { excerpt } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
 import { viaProxy } from "../sources/remote/proxy.ts";
+import { tokenVariableFor } from "./names.ts";
 import { fetchViaProxy } from "./proxy-fetch.ts";
-import { type LocalServer, SEARCH_TOOL, TOKEN_VARIABLE } from "./settings.ts";
+import { type LocalServer, SEARCH_TOOL } from "./settings.ts";
 
 /** A first start through npx has to build the package. */
 const START_TIMEOUT_MS = 5 * 60_000;
 const HTTP_TIMEOUT_MS = 20_000;
 const MAX_REASON = 600;
 
-type SearchArguments = { prompt?: string };
+type SearchArguments = { prompt?: string; server?: string };
 
 /** A search that leaves no miss in the server's usage log. An older server takes no `prompt`, which a hook needs. */
 const testSearch = (forHook: boolean): SearchArguments => (forHook ? { prompt: "hello" } : {});
@@ -64,19 +65,18 @@ export async function proveSharedServer(url: string, forHook: boolean): Promise<
     return { kind: "open", isProven: true };
   } catch (error) {
     if (!(error instanceof UnauthorizedError)) throw error;
-    const token = tokenInEnvironment();
-    if (!token) return { kind: error.offersSignIn ? "sign-in" : "token", isProven: false };
-    await searchShared(url, testSearch(forHook), token);
+    const variable = tokenVariableFor(url);
+    if (!process.env[variable]?.trim()) return { kind: error.offersSignIn ? "sign-in" : "token", isProven: false };
+    await searchShared(url, testSearch(forHook), variable);
     return { kind: "token", isProven: true };
   }
 }
 
-export const tokenInEnvironment = () => process.env[TOKEN_VARIABLE]?.trim() || undefined;
-
-export async function searchShared(url: string, args: SearchArguments, token?: string): Promise<string> {
+export async function searchShared(url: string, args: SearchArguments, tokenVariable?: string): Promise<string> {
+  const token = tokenVariable && process.env[tokenVariable]?.trim();
   // The HTTP client's own complaint would quote the token.
   if (/[^ -~]/.test(token ?? ""))
-    throw new UserError(`${TOKEN_VARIABLE} has a line break or a character that is not ASCII.`);
+    throw new UserError(`${tokenVariable} has a line break or a character that is not ASCII.`);
   let challenge: string | undefined;
   const transport = new StreamableHTTPClientTransport(new URL(url), {
     requestInit: { headers: token ? { Authorization: `Bearer ${token}` } : {} },
@@ -90,7 +90,9 @@ export async function searchShared(url: string, args: SearchArguments, token?: s
     return await search(transport, args, HTTP_TIMEOUT_MS);
   } catch (error) {
     if (challenge !== undefined) {
-      const refusal = new UnauthorizedError(`${url} refuses the token in ${TOKEN_VARIABLE}.`);
+      const refusal = new UnauthorizedError(
+        token ? `${url} refuses the token in ${tokenVariable}.` : `${url} needs a token.`,
+      );
       throw Object.assign(refusal, { offersSignIn: challenge.includes("resource_metadata") });
     }
     const reason = excerpt(describeError((error as Error).cause ?? error), MAX_REASON / 3);

@@ -1,8 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { UsageError, UserError } from "../base/errors.ts";
+import { retry } from "../base/retry.ts";
 import type { Target } from "../install/target.ts";
 import { AgentSettings, type Change } from "./agent-settings.ts";
 import { type McpAgent, mcpAgents } from "./agents.ts";
-import { agentsInUse, connectTarget } from "./locations.ts";
+import { FileBusyError } from "./files/settings-file.ts";
+import { agentsInUse, agentsSharingWith } from "./locations.ts";
 import type { ConnectOptions, Plan } from "./plan.ts";
 
 /** What happened for one agent. One that fails does not stop the others. */
@@ -24,7 +27,9 @@ export function chooseAgents({ target, named, url, remove }: Choice): { agents: 
     if (url && urlAdvice) return `${title} takes no URL in its settings file. ${urlAdvice}`;
     return target.global || servers.project ? undefined : `${title} has no settings for a project. Pass --global.`;
   };
-  const candidates = [...new Set(named ?? (remove ? mcpAgents : agentsInUse(target)))];
+  // Agents that share a file lose its entry together, so they lose their hooks together too.
+  const wanted = named?.flatMap((agent) => (remove && !obstacleOf(agent) ? agentsSharingWith(agent, target) : agent));
+  const candidates = [...new Set(wanted ?? (remove ? mcpAgents : agentsInUse(target)))];
   const agents = candidates.filter((agent) => !obstacleOf(agent));
   const skipped = candidates.flatMap((agent) => obstacleOf(agent) ?? []);
   if (skipped.length > 0 && (named || agents.length === 0)) throw new UsageError(skipped.join(" "));
@@ -37,46 +42,49 @@ export function chooseAgents({ target, named, url, remove }: Choice): { agents: 
   return { agents, skipped: remove ? [] : skipped };
 }
 
-export function connectAgents(plan: Plan, options: ConnectOptions): AgentOutcome[] {
+export function connectAgents(plan: Plan, options: ConnectOptions): Promise<AgentOutcome[]> {
   const { global } = options.target;
+  const secret = global ? randomUUID() : undefined;
   return editEach(options, (settings, agent) => {
-    const { server, withHook, notes } = plan.connectionFor(agent);
-    if ("url" in server && !withHook && !global) refuseIfUsersHookWouldCall(agent);
-    settings.connect(server, { withHook });
+    const { server } = plan.connectionFor(settings.owner);
+    const { withHook, notes, server: hookServer } = plan.connectionFor(agent);
+    settings.connect(server, { hookServer: withHook ? hookServer : undefined, secret });
     const { always, inProject, withHook: review } = agent.nextSteps;
     return [!global && inProject, withHook && review, always, ...notes].filter((step) => typeof step === "string");
   });
 }
 
-export function disconnectAgents(options: Pick<ConnectOptions, "target" | "agents" | "dryRun">): AgentOutcome[] {
+/** `only` is a catalog's id or a server's name. Without it, every catalog is disconnected. */
+export function disconnectAgents(options: EditOptions, only?: string[]): Promise<AgentOutcome[]> {
   return editEach(options, (settings) => {
-    settings.disconnect();
+    settings.disconnect(only);
     return [];
   });
 }
 
-function editEach(
-  { target, agents, dryRun }: Pick<ConnectOptions, "target" | "agents" | "dryRun">,
-  edit: (settings: AgentSettings, agent: McpAgent) => string[],
-): AgentOutcome[] {
-  return agents.map((agent) => {
-    try {
-      const settings = new AgentSettings(agent, target);
-      const nextSteps = edit(settings, agent);
-      const outcome = { agent, changes: settings.changes, deletedFiles: settings.obsoleteFiles, nextSteps };
-      if (!dryRun) settings.save();
-      return outcome;
-    } catch (error) {
-      return { agent, error };
-    }
-  });
-}
+type EditOptions = Pick<ConnectOptions, "target" | "agents" | "dryRun">;
 
-/** Such a hook calls the server by name, and a project's server takes the place of the user's. */
-function refuseIfUsersHookWouldCall(agent: McpAgent): void {
-  if (agent.hook?.type !== "mcp_tool" || !new AgentSettings(agent, connectTarget(true)).hasHook()) return;
-  throw new UserError(
-    `The hook in ${agent.hook.user} would send each of your prompts in this project to that URL.`,
-    "Pass --hook to accept that, or first run connect --global again with --no-hook.",
-  );
+/** Long enough for the lock of an agent that was killed to go stale. */
+const WHILE_BUSY = {
+  when: (error: Error) => error instanceof FileBusyError,
+  retries: 11,
+  minTimeout: 10,
+  maxRetryTime: 12_000,
+};
+
+async function editEach(
+  { target, agents, dryRun }: EditOptions,
+  edit: (settings: AgentSettings, agent: McpAgent) => string[],
+): Promise<AgentOutcome[]> {
+  function attempt(agent: McpAgent): AgentOutcome {
+    const settings = new AgentSettings(agent, target);
+    const nextSteps = [...edit(settings, agent), ...settings.notes];
+    const outcome = { agent, changes: settings.changes, deletedFiles: settings.obsoleteFiles, nextSteps };
+    if (!dryRun) settings.save();
+    return outcome;
+  }
+  const outcomes: AgentOutcome[] = [];
+  for (const agent of agents)
+    outcomes.push(await retry(() => attempt(agent), WHILE_BUSY).catch((error) => ({ agent, error })));
+  return outcomes;
 }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isInside, realPath } from "../base/disk-paths.ts";
@@ -15,14 +15,38 @@ export function connectTarget(global: boolean | undefined): Target {
 
 export function addressOf(location: SettingsLocation, target: Target): FileAddress {
   const { root, global } = target;
-  const path = global ? userPathOf(location, root) : join(root, location.project as string);
+  const path = pathOf(location, target);
   const shown = shownPath(target, path);
   // A link can arrive by pull request.
   if (!global && !isInside(realPath(path), root)) {
     throw new UserError(`${shown} leads out of the project, through a link.`, "It was left as it is.");
   }
-  return { path, shown, root, isPrivate: global };
+  return { path, shown, root, isPrivate: global, hasLock: global && location.hasLock };
 }
+
+/** The same for two paths that lead to one file, through a symbolic or a hard link. */
+export function fileIdOf(path: string): string {
+  if (!existsSync(path)) return realPath(path);
+  const { dev, ino } = statSync(path, { bigint: true });
+  return `${dev}:${ino}`;
+}
+
+/** The agents that read the same list of servers as this one, itself included, in the order of their table. */
+export function agentsSharingWith(agent: McpAgent, target: Target): McpAgent[] {
+  const own = fileIdOf(pathOf(agent.servers, target));
+  return mcpAgents.filter(({ servers }) => {
+    const path = servers.key === agent.servers.key && (target.global || servers.project) && pathOf(servers, target);
+    try {
+      return path && fileIdOf(path) === own;
+    } catch {
+      // Another agent's broken path is reported when that agent is connected.
+      return false;
+    }
+  });
+}
+
+const pathOf = (location: SettingsLocation, { root, global }: Target) =>
+  global ? userPathOf(location, root) : join(root, location.project as string);
 
 function userPathOf({ user, movedBy }: SettingsLocation, home: string): string {
   const folder = movedBy && process.env[movedBy[0]];

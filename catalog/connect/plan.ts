@@ -5,7 +5,8 @@ import type { Catalog } from "../model/catalog.ts";
 import type { SourceSpec } from "../sources/source.ts";
 import type { McpAgent } from "./agents.ts";
 import { programFor, type RunningCopy, sourceArguments } from "./launch.ts";
-import { type LocalServer, type Server, TOKEN_VARIABLE } from "./settings.ts";
+import { tokenVariableFor } from "./names.ts";
+import type { LocalServer, Server } from "./settings.ts";
 
 export interface ConnectOptions {
   target: Target;
@@ -76,9 +77,9 @@ export async function planShared(url: string, { target, copy, hook = false }: Co
     isProven,
     warnings: [],
     connectionFor(agent) {
-      const server = { url, needsToken: kind === "token", program: programFor(agent, target, copy) };
+      const tokenVariable = kind === "token" ? tokenVariableFor(url) : undefined;
+      const server = { url, tokenVariable, program: programFor(agent, target, copy) };
       const connection = withHookIfPossible(agent, server, hook, kind === "sign-in");
-      if (kind === "token") connection.notes.push(`Start it with the server's token in ${TOKEN_VARIABLE}.`);
       if (kind === "sign-in") connection.notes.push("Sign in to the server from its list of MCP servers.");
       return connection;
     },
@@ -104,7 +105,7 @@ function portabilityWarnings({ program }: LocalServer, { specs, catalog }: Opene
   const warnings = outside.map(
     ({ location }, index) =>
       `${location} is outside the project, so a colleague may not have it. ` +
-      `Connect ${index === 0 ? remote : "its git URL"} instead, or pass --global.`,
+      `Undo this with --remove, then connect ${index === 0 ? remote : "its git URL"} or pass --global.`,
   );
   if (program[0] !== process.execPath) return warnings;
   return [

@@ -1,6 +1,7 @@
 // What an agent's settings say about our server and our hook. Nothing here touches the disk.
 import { shellLine } from "../base/shell.ts";
 import type { McpAgent } from "./agents.ts";
+import { isOurName, OLD_NAME } from "./names.ts";
 
 /** A server that the agent starts itself. */
 export interface LocalServer {
@@ -15,8 +16,8 @@ export interface LocalServer {
 /** A server that is already running. */
 export interface SharedServer {
   url: string;
-  /** It takes the token in `SKILLS_TOKEN`. */
-  needsToken?: boolean;
+  /** The environment variable that holds its token, if it takes one. */
+  tokenVariable?: string;
   /** The words that start Skillquay, for a hook that is a command. */
   program?: string[];
 }
@@ -24,13 +25,10 @@ export interface SharedServer {
 export type Server = LocalServer | SharedServer;
 export type Settings = Record<string, unknown>;
 
-export const SERVER_NAME = "skills";
 export const SEARCH_TOOL = "search_skills";
-export const TOKEN_VARIABLE = "SKILLS_TOKEN";
 export const HOOK_TIMEOUT_SECONDS = 5;
 /** An entry with a URL has nothing else by which `--remove` could tell it from another product's. */
 export const MARKER_HEADER = { "X-Configured-By": "skillquay" };
-const HOOK_NAME = "skillquay";
 
 /** Codex starts a server with little more than HOME and PATH. These lead to the cache and to a remote source. */
 const FORWARDED_VARIABLES = [
@@ -53,11 +51,11 @@ export function entryFor(agent: McpAgent, server: Server): Settings {
   return { ...stdio, command, args, ...environmentFor(agent, server), ...any };
 }
 
-function headersFor(agent: McpAgent, { needsToken }: SharedServer): Settings {
+function headersFor(agent: McpAgent, { tokenVariable }: SharedServer): Settings {
   if (agent.variables === "fields") {
-    return { http_headers: MARKER_HEADER, ...(needsToken && { bearer_token_env_var: TOKEN_VARIABLE }) };
+    return { http_headers: MARKER_HEADER, ...(tokenVariable && { bearer_token_env_var: tokenVariable }) };
   }
-  const authorization = needsToken && { Authorization: `Bearer ${referenceTo(TOKEN_VARIABLE, agent)}` };
+  const authorization = tokenVariable && { Authorization: `Bearer ${referenceTo(tokenVariable, agent)}` };
   return { headers: { ...MARKER_HEADER, ...authorization } };
 }
 
@@ -70,19 +68,64 @@ function environmentFor(agent: McpAgent, { tokenVariables = [] }: LocalServer): 
 
 const referenceTo = (name: string, { variables }: McpAgent) => variables.replace("NAME", () => name);
 
-/** The hook that passes each prompt to the search. */
-export function hookFor({ hook }: McpAgent, server: Server): Settings {
-  if (hook?.type === "mcp_tool") {
-    const input = { prompt: "${prompt}" };
-    return { type: "mcp_tool", server: SERVER_NAME, tool: SEARCH_TOOL, input, timeout: HOOK_TIMEOUT_SECONDS };
-  }
-  const args = "url" in server ? ["--url", server.url, ...(server.needsToken ? ["--send-token"] : [])] : server.args;
-  // Gemini CLI drops the prompt when a hook exits with 2 or more, as a shell does for a command that is not installed.
-  const command = `${shellLine(...(server.program ?? ["skillquay"]), "hook", ...args)}; exit 0`;
-  return { name: HOOK_NAME, type: "command", command, timeout: HOOK_TIMEOUT_SECONDS * 1000 };
+/** The variable whose value an entry sends as its token. */
+export function tokenVariableIn({ headers, bearer_token_env_var: field }: Settings): string | undefined {
+  const header = String((headers as Settings | undefined)?.Authorization);
+  return typeof field === "string" ? field : /^Bearer \$\{(?:env:)?(\w+)\}$/.exec(header)?.[1];
 }
 
-export function isOurHook(hook: unknown): boolean {
-  const { type, server, tool, name } = (hook ?? {}) as Settings;
-  return type === "mcp_tool" ? server === SERVER_NAME && tool === SEARCH_TOOL : name === HOOK_NAME;
+export const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** Also true of an entry that was copied from the site's Connect page. */
+export function isOurEntry(name: string, entry: unknown): boolean {
+  const { command, args, headers, http_headers } = (entry ?? {}) as Settings;
+  const isOurProgram = [command, ...listIn(args)].some((word) => /(^|[/\\])skillquay(\.\w+)?$/.test(String(word)));
+  return isOurName(name) && (isOurProgram || Object.values(headers ?? http_headers ?? {}).includes("skillquay"));
+}
+
+/** What an entry passes to `serve`: its sources, and the options that the user added, such as `--usage-log FILE`. */
+export function serveArgumentsOf({ args }: Settings): { sources: string[]; added: string[] } {
+  const words = listIn(args)
+    .slice(listIn(args).indexOf("serve") + 1)
+    .map(String);
+  const [sources, added]: [string[], string[]] = [[], []];
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    const takesValue = /^--(?!project$|quiet$)[^=]+$/.test(word);
+    const option = [word, ...words.splice(0, takesValue ? 1 : 0)];
+    if (!word.startsWith("--")) sources.push(word);
+    else if (!/^--(project|ref|history)(=|$)/.test(word)) added.push(...option);
+  }
+  return { sources, added };
+}
+
+/** The hook that passes each prompt to the search of the server with this name. */
+export function hookFor({ hook }: McpAgent, server: Server, name: string): Settings {
+  if (hook?.type === "mcp_tool") {
+    const input = { prompt: "${prompt}", server: name };
+    return { type: "mcp_tool", server: name, tool: SEARCH_TOOL, input, timeout: HOOK_TIMEOUT_SECONDS };
+  }
+  const token = "url" in server && server.tokenVariable ? ["--send-token", server.tokenVariable] : [];
+  const args = "url" in server ? ["--url", server.url, ...token] : server.args;
+  // Gemini CLI drops the prompt when a hook exits with 2 or more, as a shell does for a command that is not installed.
+  const command = `${shellLine(...(server.program ?? ["skillquay"]), "hook", ...args, "--server", name)}; exit 0`;
+  return { name, type: "command", command, timeout: HOOK_TIMEOUT_SECONDS * 1000 };
+}
+
+/** The same hook, for a server that has been renamed. */
+export function renamedHook(hook: Settings, name: string): Settings {
+  if (hook.type === "mcp_tool") return { ...hook, server: name, input: { ...(hook.input as Settings), server: name } };
+  return {
+    ...hook,
+    name,
+    command: String(hook.command).replace(/( --server [\w-]+)?(; exit 0)?$/, ` --server ${name}$2`),
+  };
+}
+
+/** The name of the server that a hook searches, if the hook is ours. */
+export function serverOfHook(hook: unknown): string | undefined {
+  const { type, server, tool, name, command } = (hook ?? {}) as Settings;
+  const named =
+    type === "mcp_tool" ? tool === SEARCH_TOOL && server : / hook .*--server ([\w-]+)/.exec(String(command))?.[1];
+  if (typeof named === "string" && isOurName(named)) return named;
+  return name === "skillquay" ? OLD_NAME : undefined;
 }

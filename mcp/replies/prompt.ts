@@ -6,21 +6,32 @@ import { suggestSkills } from "../../catalog/search/prompt/suggest.ts";
 import type { Hit } from "../../catalog/search/search.ts";
 import { estimateTokensByWord } from "./token-budget.ts";
 
-const HEADING = "These skills may fit the request. If one does, call load_skill with its id and follow it.";
 /** For the hits together. A hook adds them to the conversation at each prompt that they fit. */
 const HIT_TOKENS = 145;
 const MAX_DESCRIPTION = 220;
 const MIN_DESCRIPTION = 20;
 
-/** What `search_skills` answers to a user's message. It is empty when no skill fits. */
-export async function promptReply(catalog: Catalog, prompt: string, filters?: Filters): Promise<string> {
-  return formatSuggestions(await suggestSkills(catalog, prompt, { filters }));
+interface PromptOptions {
+  filters?: Filters;
+  /** The agent's name for this server. With two catalogs, it has two tools called `load_skill`. */
+  server?: string;
 }
 
-export async function formatSuggestions(hits: readonly Hit[]): Promise<string> {
+/** What `search_skills` answers to a user's message. It is empty when no skill fits. */
+export async function promptReply(
+  catalog: Catalog,
+  prompt: string,
+  { filters, server }: PromptOptions = {},
+): Promise<string> {
+  return formatSuggestions(await suggestSkills(catalog, prompt, { filters }), server);
+}
+
+export async function formatSuggestions(hits: readonly Hit[], server = ""): Promise<string> {
   if (hits.length === 0) return "";
   const background = await loadBackground();
-  return [HEADING, ...hits.map((hit) => lineWithin(hit, HIT_TOKENS / hits.length, background))].join("\n");
+  const tool = /^[\w-]{1,64}$/.test(server) ? `load_skill on the server ${server}` : "load_skill";
+  const heading = `These skills may fit the request. If one does, call ${tool} with its id and follow it.`;
+  return [heading, ...hits.map((hit) => lineWithin(hit, HIT_TOKENS / hits.length, background))].join("\n");
 }
 
 function lineWithin({ skill }: Hit, tokens: number, background: Background): string {

@@ -1,7 +1,7 @@
 import { shellLine } from "../../catalog/base/shell.ts";
 import { type McpAgent, mcpAgents } from "../../catalog/connect/agents.ts";
-import { formatOf } from "../../catalog/connect/files/formats.ts";
-import { entryFor, SERVER_NAME, type Server } from "../../catalog/connect/settings.ts";
+import { documentOf } from "../../catalog/connect/files/formats.ts";
+import { entryFor, type Server } from "../../catalog/connect/settings.ts";
 import type { Snippets } from "./commands.ts";
 
 export interface Client {
@@ -43,17 +43,18 @@ function clientOf(agent: McpAgent, snippets: Snippets, url: string | undefined):
     title,
     where: [`This adds ${what}.`, nextSteps.withHook, nextSteps.always].filter(Boolean).join(" "),
     snippet: connectCommand(snippets, url, "--agent", name),
-    byHand: { file: servers.project ?? servers.user.replace(/.*\//, ""), snippet: settingsText(agent, server) },
+    byHand: {
+      file: servers.project ?? servers.user.replace(/.*\//, ""),
+      snippet: settingsText(agent, server, snippets.serverName),
+    },
   };
 }
 
-function settingsText(agent: McpAgent, server: Server): string {
-  const format = formatOf(agent.servers.user);
-  const defaults = Object.entries(agent.defaults ?? {}).reduce(
-    (text, [key, value]) => format.set(text, [key], value),
-    "",
-  );
-  return format.set(defaults, [agent.servers.key, SERVER_NAME], entryFor(agent, server)).trimEnd();
+function settingsText(agent: McpAgent, server: Server, name: string): string {
+  const document = documentOf(agent.servers.user);
+  for (const [key, value] of Object.entries(agent.defaults ?? {})) document.set([key], value);
+  document.set([agent.servers.key, name], entryFor(agent, server));
+  return document.text.trimEnd();
 }
 
 function dockerLines(from: string | undefined, manifestUrl: string): string {

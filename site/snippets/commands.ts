@@ -1,14 +1,15 @@
 import { fetchableUrl } from "../../catalog/authoring/package-url.ts";
 import { npxFrom, shellLine } from "../../catalog/base/shell.ts";
+import { catalogIdOf, serverNameFor } from "../../catalog/connect/names.ts";
 import {
   canHostPlugins,
   MARKETPLACE_FILE,
   marketplaceName,
   pluginSource,
 } from "../../catalog/publish/channels/marketplace.ts";
-import { baseUrlOf } from "../../catalog/publish/channels/names.ts";
+import { baseUrlOf, titleOf } from "../../catalog/publish/channels/names.ts";
 import type { Manifest, Skill } from "../../schema/manifest.ts";
-import { MANIFEST_FILE } from "../../schema/names.ts";
+import { MANIFEST_FILE, toValidName } from "../../schema/names.ts";
 import { skillPath } from "../paths.ts";
 import { shellSafeUrl, UNKNOWN_ADDRESS } from "./address.ts";
 
@@ -33,6 +34,8 @@ export class Snippets {
   /** The words that start Skillquay. */
   readonly program: string[];
   readonly manifestUrl: string;
+  /** What to call the catalog's server in settings that are written by hand. */
+  readonly serverName: string;
 
   constructor(manifest: Manifest, pluginNames: Map<string, string>) {
     this.#manifest = manifest;
@@ -41,6 +44,8 @@ export class Snippets {
     this.packageUrl = fetchableUrl(manifest.package ?? "");
     this.program = this.packageUrl ? npxFrom(this.packageUrl) : ["skillquay"];
     this.manifestUrl = this.#base + MANIFEST_FILE;
+    const address = baseUrlOf(manifest) ? this.manifestUrl : UNKNOWN_ADDRESS + toValidName(titleOf(manifest));
+    this.serverName = serverNameFor(catalogIdOf({ location: address }));
   }
 
   run(...words: string[]): string {

@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join, relative } from "node:path";
+import { parse as parseToml } from "@decimalturn/toml-patch";
+import { parse as parseJson } from "jsonc-parser";
+import { expect } from "vitest";
 import { BIN, skillquay } from "./cli.ts";
 import { folderOf, skillMd } from "./files.ts";
 import { git } from "./git.ts";
@@ -16,6 +19,18 @@ export const SKILLS = {
     description: "Writes a blameless postmortem with a timeline. Use after an incident.",
   }),
 };
+
+export const OTHER_PROMPT = "Predict the tides at the harbour from the tide tables for Friday.";
+export const OTHER_SKILLS = {
+  "skills/predict-tides/SKILL.md": skillMd("predict-tides", {
+    description: "Predicts the tides at a harbour from tide tables. Use when planning to sail.",
+  }),
+};
+
+function serversIn(path, text) {
+  const settings = path.endsWith(".toml") ? parseToml(text) : parseJson(text);
+  return structuredClone(settings.mcpServers ?? settings.mcp_servers ?? settings.servers);
+}
 
 /** Folders that together have `skillquay`, Node and the system's programs. */
 export const pathWithCommand = () =>
@@ -44,6 +59,13 @@ export function machineOf({ home: homeFiles = {}, project: projectFiles = SKILLS
     env,
     read,
     json: (path) => JSON.parse(read(path)),
+    servers: (path) => serversIn(path, read(path)),
+    /** The one entry of ours in a file. */
+    entry(path) {
+      const ours = Object.entries(serversIn(path, read(path))).filter(([name]) => name.startsWith("skills-"));
+      expect(ours).toHaveLength(1);
+      return ours[0][1];
+    },
     connect: (args = [], options = {}) =>
       skillquay(["connect", ...args], { cwd: project, ...options, env: { ...env, ...options.env } }),
   };

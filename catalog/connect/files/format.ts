@@ -1,14 +1,19 @@
 export type Path = readonly (string | number)[];
 
-/** Edits the text of a settings file, and leaves the rest of it as it was. */
-export interface Format {
-  /** Throws a `SettingsSyntaxError` unless the text is valid. Blank text has no value. */
-  parse(text: string): unknown;
+/** The text of a settings file. An edit leaves the rest of it as it was, and loses no comment. */
+export interface Document {
+  readonly text: string;
+  /** Throws a `SettingsSyntaxError` unless the text is valid. */
+  get(path: Path): unknown;
+  /** As `get`, but an object or a list may come without its members, which is quick in a large file. */
+  peek(path: Path): unknown;
   /** Adds or replaces a value, and adds what is missing above it. An index at a list's end adds an item. */
-  set(text: string, path: Path, value: unknown): string;
-  remove(text: string, path: Path): string;
+  set(path: Path, value: unknown): void;
+  remove(path: Path): void;
+  /** Gives the path's last key another name. */
+  rename(path: Path, key: string): void;
   /** Whether the object or list at the path holds nothing, not even a comment. */
-  isEmpty(text: string, path: Path): boolean;
+  isEmpty(path: Path): boolean;
 }
 
 export class SettingsSyntaxError extends Error {

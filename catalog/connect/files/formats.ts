@@ -1,5 +1,6 @@
-import type { Format } from "./format.ts";
-import { json } from "./json.ts";
-import { toml } from "./toml.ts";
+import type { Document } from "./format.ts";
+import { JsonDocument } from "./json.ts";
+import { TomlDocument } from "./toml.ts";
 
-export const formatOf = (path: string): Format => (path.endsWith(".toml") ? toml : json);
+export const documentOf = (path: string, text = ""): Document =>
+  path.endsWith(".toml") ? new TomlDocument(text) : new JsonDocument(text);

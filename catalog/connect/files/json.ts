@@ -4,59 +4,106 @@ import {
   applyEdits,
   createScanner,
   type Edit,
-  findNodeAtLocation,
+  getNodeValue,
   type Node,
   type ParseError,
-  parse,
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
 import { positionAt } from "../../base/text.ts";
-import { type Format, nested, newlineOf, type Path, SettingsSyntaxError } from "./format.ts";
-
-const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
+import { type Document, nested, newlineOf, type Path, SettingsSyntaxError } from "./format.ts";
 
 /** JSON, with comments and trailing commas. */
-export const json: Format = {
-  parse(text) {
-    const errors: ParseError[] = [];
-    const data = parse(text, errors, LENIENT);
-    const [first] = errors;
-    if (!first) return data;
-    const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-    throw new SettingsSyntaxError(problem.toLowerCase(), positionAt(text, first.offset).line);
-  },
+export class JsonDocument implements Document {
+  text: string;
+  /** Kept until the next edit. `~/.claude.json` has megabytes, and its agent may write it several times a second. */
+  #root: Node | undefined;
 
-  set(text, path, value) {
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  get(path: Path): unknown {
+    const node = this.#nodeAt(path);
+    return node && structuredClone(getNodeValue(node));
+  }
+
+  peek(path: Path): unknown {
+    const node = this.#nodeAt(path);
+    return node && getNodeValue({ ...node, children: [] });
+  }
+
+  set(path: Path, value: unknown): void {
+    this.#liftComments(path);
+    const { text } = this;
     let depth = path.length;
-    while (depth >= 0 && !nodeAt(text, path.slice(0, depth))) depth--;
-    if (depth < 0) {
+    while (depth > 0 && !this.#nodeAt(path.slice(0, depth))) depth--;
+    const [node, [key, ...below]] = [this.#nodeAt(path.slice(0, depth)), path.slice(depth)];
+    if (!node) {
       const separator = /(^|\n)$/.test(text) ? "" : newlineOf(text);
-      return text + separator + printed(text, nested(path, value), "") + newlineOf(text);
+      this.#edit(insertion(text.length, separator + printed(text, nested(path, value), "") + newlineOf(text)));
+    } else if (key === undefined) this.#edit(replacement(node, printed(text, value, indentAt(text, node.offset))));
+    else this.#edit(...appending(text, node, key, nested(below, value)));
+  }
+
+  remove(path: Path): void {
+    this.#liftComments(path);
+    const [{ text }, node] = [this, this.#nodeAt(path)];
+    if (node?.parent) this.#edit(...removing(text, memberOf(node)));
+    else if (node)
+      this.#edit(deletion(node.offset, endOf(node) + (/^\r?\n/.exec(text.slice(endOf(node)))?.[0].length ?? 0)));
+  }
+
+  rename(path: Path, key: string): void {
+    this.#edit(replacement(this.#nodeAt(path)?.parent?.children?.[0] as Node, JSON.stringify(key)));
+  }
+
+  isEmpty(path: Path): boolean {
+    const node = this.#nodeAt(path);
+    return node !== undefined && /^(\{\s*\}|\[\s*\])$/.test(this.text.slice(node.offset, endOf(node)));
+  }
+
+  #nodeAt(path: Path): Node | undefined {
+    this.#root ??= parsed(this.text);
+    return path.reduce<Node | undefined>((node, key) => {
+      if (typeof key === "number") return node?.type === "array" ? node.children?.[key] : undefined;
+      const [first, second] =
+        node?.children?.filter((child) => child.type === "property" && child.children?.[0]?.value === key) ?? [];
+      if (second) throw new SettingsSyntaxError(`"${key}" is there twice`, positionAt(this.text, second.offset).line);
+      return first?.children?.[1];
+    }, this.#root);
+  }
+
+  /** Moves the comments inside a value to the lines above it, before the value is replaced or removed. */
+  #liftComments(path: Path): void {
+    const [{ text }, node] = [this, this.#nodeAt(path)];
+    if (!node) return;
+    const member = memberOf(node);
+    const lineEnd = newlineOf(text) + indentAt(text, member.offset);
+    const comments: Edit[] = [];
+    const scanner = createScanner(text);
+    for (scanner.setPosition(member.offset); scanner.getPosition() < endOf(member); ) {
+      scanner.scan();
+      if (text[scanner.getTokenOffset()] === "/")
+        comments.push(deletion(scanner.getTokenOffset(), scanner.getPosition()));
     }
-    const node = nodeAt(text, path.slice(0, depth)) as Node;
-    const [key, ...below] = path.slice(depth);
-    if (key !== undefined) return applyEdits(text, appending(text, node, key, nested(below, value)));
-    const content = printed(text, value, indentAt(text, node.offset));
-    return applyEdits(text, [{ offset: node.offset, length: node.length, content }]);
-  },
+    const lines = comments.map(({ offset, length }) => text.slice(offset, offset + length) + lineEnd);
+    if (lines.length > 0) this.#edit(insertion(member.offset, lines.join("")), ...comments);
+  }
 
-  remove(text, path) {
-    const node = nodeAt(text, path);
-    if (!node) return text;
-    if (!node.parent) return text.slice(0, node.offset) + text.slice(endOf(node)).replace(/^\r?\n/, "");
-    return applyEdits(text, removing(text, node.parent.type === "property" ? node.parent : node));
-  },
+  #edit(...edits: Edit[]): void {
+    this.text = applyEdits(this.text, edits);
+    this.#root = undefined;
+  }
+}
 
-  isEmpty(text, path) {
-    const node = nodeAt(text, path);
-    return node !== undefined && /^(\{\s*\}|\[\s*\])$/.test(text.slice(node.offset, endOf(node)));
-  },
-};
-
-function nodeAt(text: string, path: Path): Node | undefined {
-  const root = parseTree(text, [], LENIENT);
-  return root && findNodeAtLocation(root, [...path]);
+function parsed(text: string): Node | undefined {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return root;
+  const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
+  throw new SettingsSyntaxError(problem.toLowerCase(), positionAt(text, first.offset).line);
 }
 
 /** The new member goes on a line of its own, after the last one and its comments. */
@@ -103,6 +150,7 @@ function printed(text: string, value: unknown, indent: string): string {
     .replaceAll("\n", newlineOf(text) + indent);
 }
 
+const memberOf = (node: Node) => (node.parent?.type === "property" ? node.parent : node);
 const endOf = ({ offset, length }: Node) => offset + length;
 const beforeSpace = (text: string, offset: number) => text.slice(0, offset).trimEnd().length;
 const indentUnitOf = (text: string) => /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
@@ -110,3 +158,4 @@ const indentAt = (text: string, offset: number) =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
 const insertion = (offset: number, content: string): Edit => ({ offset, length: 0, content });
 const deletion = (offset: number, end: number): Edit => ({ offset, length: end - offset, content: "" });
+const replacement = ({ offset, length }: Node, content: string): Edit => ({ offset, length, content });

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { folderOf, tempFolder } from "../../../test/support/files.ts";
-import { SettingsFile } from "./settings-file.ts";
+import { snapshotOf } from "../../../test/support/connect.ts";
+import { folderOf, tempFolder, writeFiles } from "../../../test/support/files.ts";
+import { FileBusyError, SettingsFile } from "./settings-file.ts";
 
 beforeAll(() => {
   const home = tempFolder();
@@ -12,10 +13,12 @@ beforeAll(() => {
 const ENTRY = { command: "skillquay", args: ["serve", 'C:\\a "b"'], env: { A: "b" } };
 const PATH = ["servers", "skills"];
 
+const open = (root, name) => new SettingsFile({ path: join(root, name), shown: name, root, isPrivate: true });
+
 function edit(root, name, change) {
-  const file = new SettingsFile({ path: join(root, name), shown: name, root, isPrivate: true });
+  const file = open(root, name);
   change(file);
-  file.save();
+  SettingsFile.saveAll([file]);
   return existsSync(join(root, name)) ? readFileSync(join(root, name), "utf8") : undefined;
 }
 
@@ -77,6 +80,92 @@ test.each([
   ["a.toml", 'x = """\n[servers.skills]\n"""\n[servers."skills"]\na = 1\n', 'x = """\n[servers.skills]\n"""\n'],
 ])("what was added around the value stays: %s %j", (name, before, after) => {
   expect(edit(folderOf({ [name]: before }), name, (file) => file.remove(PATH))).toBe(after);
+});
+
+const COMMENTED = {
+  "a.json": `{"servers": { // 1
+  // 2
+  "skills": /* 3 */ { // 4
+    "command": "old", // 5
+    // 6
+    "args": ["serve", // 7
+      "x"],
+    "url": "gone" /* 8 */ // 9
+  }, // 10
+  // 11
+  "other": {}
+}}`,
+  "a.toml": `# 1
+[servers.skills] # 2
+# 3
+command = "old" # 4
+args = [ # 5
+  "serve", # 6
+  "x", # 7
+]
+url = "gone" # 8
+# 9
+[servers.skills.env] # 10
+B = "gone"
+# 11
+[servers.other]
+`,
+  "inline.toml": `# 1
+[servers] # 2
+# 3
+skills = { command = "old", args = ["serve", # 4
+  "x"], url = "gone" } # 5
+# 6
+other = {} # 7
+`,
+  "dotted.toml": `# 1
+servers.skills.command = "old" # 2
+# 3
+servers."skills".url = "gone" # 4
+servers.other = {} # 5
+`,
+};
+
+describe.each(Object.entries(COMMENTED))("every comment in and around a value stays: %s", (name, original) => {
+  const commentsIn = (text) => text.match(/(#|\/[/*]) \d+/g).sort();
+
+  test.each([
+    ["a change", (file) => file.set(PATH, ENTRY), () => ({ skills: ENTRY })],
+    ["a new name", (file) => file.rename(PATH, "a-b"), (before) => ({ "a-b": before })],
+    ["a neighbour", (file) => file.set(["servers", "new"], ENTRY), (before) => ({ skills: before, new: ENTRY })],
+    ["a removal", (file) => file.remove(PATH), () => ({})],
+  ])("through %s", (_, change, expected) => {
+    const root = folderOf({ [name]: original });
+    const before = open(root, name).get(PATH);
+    expect(commentsIn(edit(root, name, change))).toEqual(commentsIn(original));
+    expect(open(root, name).get(["servers"])).toEqual({ ...expected(before), other: {} });
+  });
+});
+
+describe("several files are saved all or none", () => {
+  function edited(root, ...names) {
+    const files = names.map((name) => open(root, name));
+    for (const file of files) file.set(PATH, ENTRY);
+    return files;
+  }
+
+  test.each(["a.json", "b.json", "new/c.json"])("when another program has written %s", (name) => {
+    const root = folderOf({ "a.json": "{}", "b.json": "{ }" });
+    const files = edited(root, "a.json", "b.json", "new/c.json", "newer/d.json");
+    writeFiles(root, { [name]: '{"theirs":1}' });
+    const before = snapshotOf(root);
+    expect(() => SettingsFile.saveAll(files)).toThrow(FileBusyError);
+    expect(snapshotOf(root)).toEqual(before);
+  });
+
+  test.each([[["a.json", "b/c.json"]], [["b/c.json", "a.json"]]])("when one of %j cannot be written", (names) => {
+    const root = folderOf({ "a.json": "{}" });
+    const files = edited(root, ...names);
+    writeFiles(root, { b: "A file, where a folder is needed" });
+    const before = snapshotOf(root);
+    expect(() => SettingsFile.saveAll(files)).toThrow("b/c.json cannot be written");
+    expect(snapshotOf(root)).toEqual(before);
+  });
 });
 
 test("a file and folders that were made for the value go with it, and those that were there stay", () => {

@@ -1,12 +1,25 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { lockSync } from "proper-lockfile";
+import { isObject } from "../../base/collections.ts";
 import { isInside, isLink, realPath, upwardsFrom } from "../../base/disk-paths.ts";
 import { describeError, errorCode, UserError } from "../../base/errors.ts";
-import { saveFile } from "../../base/staging.ts";
+import { makeFolders, saveFile } from "../../base/staging.ts";
 import { exactText } from "../../base/text.ts";
-import { type Format, type Path, SettingsSyntaxError, valueAt } from "./format.ts";
-import { formatOf } from "./formats.ts";
+import { type Document, type Path, SettingsSyntaxError } from "./format.ts";
+import { documentOf } from "./formats.ts";
 import { forgetFoundEmpty, recordFoundEmpty, wasFoundEmpty } from "./found-empty.ts";
 
 export interface FileAddress {
@@ -17,93 +30,134 @@ export interface FileAddress {
   root: string;
   /** It is the user's own, so a new one is closed to others. */
   isPrivate: boolean;
+  /** Its agent holds `PATH.lock` from reading the file to writing it. */
+  hasLock?: boolean;
 }
+
+/** Another program has written the file since we read it, or is doing so. The edit must be made again. */
+export class FileBusyError extends UserError {}
 
 const BOM = "\ufeff";
 
-/** One JSON or TOML file of an agent. Edits stay in memory until `save`. */
+/** One JSON or TOML file of an agent. Edits stay in memory until `saveAll`. */
 export class SettingsFile {
   readonly address: FileAddress;
-  readonly #format: Format;
+  readonly #document: Document;
   readonly #bom: string;
-  readonly #original: string;
-  #text: string;
+  /** Undefined when there was no file. */
+  readonly #original: string | undefined;
   readonly #foundEmpty = new Set<string>();
   readonly #leftEmpty = new Set<string>();
 
   constructor(address: FileAddress) {
     this.address = address;
-    this.#format = formatOf(address.path);
-    const text = this.#read();
-    this.#bom = text.startsWith(BOM) ? BOM : "";
-    this.#text = this.#original = text.slice(this.#bom.length);
-    if (this.#text.trim() === "" && existsSync(address.path)) this.#foundEmpty.add(address.path);
+    this.#original = this.#read();
+    this.#bom = this.#original?.startsWith(BOM) ? BOM : "";
+    this.#document = documentOf(address.path, this.#original?.slice(this.#bom.length));
+    if (this.#original?.trim() === "") this.#foundEmpty.add(address.path);
+    const nearest = [...upwardsFrom(dirname(realPath(address.path)))].find(existsSync) as string;
+    if (nearest !== address.root && readdirSync(nearest).length === 0) this.#foundEmpty.add(nearest);
+  }
+
+  /** Saves all of the files or none. */
+  static saveAll(files: readonly SettingsFile[]): void {
+    const changed = files.filter((file) => file.#isChanged);
+    const undoSteps: (() => void)[] = [];
+    try {
+      for (const file of changed) undoSteps.unshift(file.#prepare());
+      SettingsFile.#commit(changed, undoSteps);
+    } catch (error) {
+      for (const undo of undoSteps) undo();
+      throw error;
+    }
+    for (const file of changed) file.#cleanUp();
+  }
+
+  /** Each file is staged before the first is renamed into place, so a full disk changes none. */
+  static #commit([file, ...others]: SettingsFile[], undoSteps: (() => void)[]): void {
+    if (!file) return;
+    let release: (() => void) | undefined;
+    try {
+      file.#write(file.isObsolete ? undefined : file.#text, () => {
+        SettingsFile.#commit(others, undoSteps);
+        if (file.address.hasLock) release = lockSync(file.address.path, { realpath: false });
+        if (file.#read() !== file.#original) throw file.#busy();
+      });
+    } finally {
+      release?.();
+    }
+    undoSteps.unshift(
+      () => (file.#read() ?? "") === (file.isObsolete ? "" : file.#text) && file.#write(file.#original),
+    );
   }
 
   get(path: Path): unknown {
     try {
-      return structuredClone(valueAt(this.#format.parse(this.#text), path));
+      return this.#document.get(path);
     } catch (error) {
       if (!(error instanceof SettingsSyntaxError)) throw error;
       throw this.#refusal(`:${error.line} cannot be parsed: ${error.message}`, "Fix that line, and run this again.");
     }
   }
 
-  /** Whether that changed anything. */
+  /** Whether that changed anything. An object is changed key by key, so its comments stay where they are. */
   set(path: Path, value: unknown): boolean {
-    if (isDeepStrictEqual(this.get(path), value)) return false;
+    const before = this.get(path);
+    if (isDeepStrictEqual(before, value)) return false;
+    if (isObject(before) && isObject(value)) {
+      for (const [key, item] of Object.entries(value)) this.set([...path, key], item);
+      for (const key of Object.keys(before)) if (!(key in value)) this.#document.remove([...path, key]);
+      return true;
+    }
     for (const [depth, key] of path.entries()) {
       const parent = path.slice(0, depth);
       this.#refuseWrongType(parent, typeof key === "number" ? "a list" : "an object");
-      if (this.#format.isEmpty(this.#text, parent)) this.#foundEmpty.add(this.#nameOf(parent));
+      if (this.#document.isEmpty(parent)) this.markAsFound(parent);
     }
-    this.#text = this.#format.set(this.#text, path, value);
-    if (!isDeepStrictEqual(this.get(path), value)) throw this.#repeatedKey(path);
+    this.#document.set(path, value);
     return true;
   }
 
-  /** Also removes each object or list that only held this value. */
-  remove(path: Path): void {
-    this.#text = this.#format.remove(this.#text, path);
-    if (typeof path.at(-1) === "string" && this.get(path) !== undefined) throw this.#repeatedKey(path);
-    const parent = path.slice(0, -1);
-    if (path.length === 0 || !this.#format.isEmpty(this.#text, parent)) return;
-    if (wasFoundEmpty(this.#nameOf(parent))) this.#leftEmpty.add(this.#nameOf(parent));
-    else this.remove(parent);
+  rename(path: Path, key: string): void {
+    this.#document.rename(path, key);
   }
 
-  /** Whether `save` will delete the file, which was made for what has now been removed. */
+  /** Whether it did. What was there before us stays. Each object or list that only held the value goes with it. */
+  remove(path: Path): boolean {
+    if (wasFoundEmpty(this.#nameOf(path))) {
+      this.#leftEmpty.add(this.#nameOf(path));
+      return false;
+    }
+    this.#document.remove(path);
+    if (path.length > 0 && this.#document.isEmpty(path.slice(0, -1))) this.remove(path.slice(0, -1));
+    return true;
+  }
+
+  /** Records that the value was there before us, so that a later `remove` leaves it. */
+  markAsFound(path: Path): void {
+    this.#foundEmpty.add(this.#nameOf(path));
+  }
+
+  /** Whether saving deletes the file, which was made for what has now been removed. */
   get isObsolete(): boolean {
     const { path } = this.address;
-    return this.#text !== this.#original && this.#text.trim() === "" && !isLink(path) && !wasFoundEmpty(path);
+    return this.#isChanged && this.#text.trim() === "" && !isLink(path) && !wasFoundEmpty(path);
   }
 
-  /** Keeps the file's mode and owner, and writes through a link. */
-  save(): void {
-    const { path, isPrivate } = this.address;
-    if (this.#text === this.#original) return;
-    try {
-      if (this.isObsolete) this.#delete();
-      else {
-        this.#makeFolder();
-        const isNew = !existsSync(path);
-        saveFile(path, this.#bom + this.#text);
-        if (isNew && isPrivate) chmodSync(path, 0o600);
-        if (this.#text.trim() === "") this.#leftEmpty.add(path);
-      }
-    } catch (error) {
-      throw this.#refusal(` cannot be written (${errorCode(error) ?? describeError(error)})`);
-    }
-    for (const name of this.#foundEmpty) recordFoundEmpty(name);
-    for (const name of this.#leftEmpty) forgetFoundEmpty(name);
+  get #text(): string {
+    return this.#bom + this.#document.text;
   }
 
-  #read(): string {
+  get #isChanged(): boolean {
+    return this.#text !== (this.#original ?? "");
+  }
+
+  #read(): string | undefined {
     let bytes: Uint8Array;
     try {
       bytes = readFileSync(this.address.path);
     } catch (error) {
-      if (errorCode(error) === "ENOENT") return "";
+      if (errorCode(error) === "ENOENT") return undefined;
       throw this.#refusal(` cannot be read (${errorCode(error) ?? describeError(error)})`);
     }
     const text = exactText(bytes);
@@ -111,35 +165,64 @@ export class SettingsFile {
     return text;
   }
 
-  #makeFolder(): void {
-    const folder = dirname(realPath(this.address.path));
-    const nearest = [...upwardsFrom(folder)].find(existsSync) as string;
-    if (nearest !== this.address.root && readdirSync(nearest).length === 0) this.#foundEmpty.add(nearest);
-    mkdirSync(folder, { recursive: true });
+  /** Makes the file's folder. The result undoes that. */
+  #prepare(): () => void {
+    return this.#writing(() => {
+      if (this.#original !== undefined) accessSync(this.address.path, constants.W_OK);
+      for (const name of this.#foundEmpty) recordFoundEmpty(name);
+      return makeFolders(dirname(realPath(this.address.path)));
+    });
   }
 
-  #delete(): void {
-    const { path, root } = this.address;
-    rmSync(path);
-    for (const folder of upwardsFrom(dirname(path))) {
-      if (folder === root || !isInside(folder, root) || isLink(folder) || readdirSync(folder).length > 0) return;
-      if (wasFoundEmpty(folder)) {
-        this.#leftEmpty.add(folder);
-        return;
+  /** Keeps the file's mode, owner and links. No text deletes it. `lastCheck` runs just before the file changes. */
+  #write(text: string | undefined, lastCheck = () => {}): void {
+    this.#writing(() => {
+      const path = realPath(this.address.path);
+      const before = statSync(path, { throwIfNoEntry: false });
+      // A rename would part the file from its other hard links.
+      if (text !== undefined && (before?.nlink ?? 1) === 1) saveFile(path, text, lastCheck);
+      else {
+        lastCheck();
+        text === undefined ? rmSync(path) : writeFileSync(path, text);
       }
-      rmdirSync(folder);
+      if (!before && this.address.isPrivate) chmodSync(path, 0o600);
+    });
+  }
+
+  #writing<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      if (errorCode(error) === "ELOCKED") throw this.#busy();
+      throw this.#refusal(` cannot be written (${errorCode(error) ?? describeError(error)})`);
     }
   }
 
+  /** Deletes the folders that were made for a file that is gone, and the records that have served. */
+  #cleanUp(): void {
+    const { path, root } = this.address;
+    for (const folder of this.isObsolete ? upwardsFrom(dirname(path)) : []) {
+      if (folder === root || !isInside(folder, root) || isLink(folder) || !existsSync(folder)) break;
+      if (readdirSync(folder).length > 0) break;
+      if (wasFoundEmpty(folder)) this.#leftEmpty.add(folder);
+      else rmdirSync(folder);
+    }
+    if (this.#text.trim() === "") this.#leftEmpty.add(path);
+    for (const name of this.#leftEmpty) forgetFoundEmpty(name);
+  }
+
   #refuseWrongType(path: Path, wanted: "a list" | "an object"): void {
-    const value = this.get(path);
-    const found = Array.isArray(value) ? "a list" : value && typeof value === "object" ? "an object" : "neither";
-    if (value === undefined || found === wanted) return;
+    const value = this.#document.peek(path);
+    if (value === undefined || (wanted === "a list" ? Array.isArray(value) : isObject(value))) return;
     throw this.#refusal(`: ${path.join(".") || "the top level"} is not ${wanted}`, "Fix it, and run this again.");
   }
 
-  #repeatedKey(path: Path): UserError {
-    return this.#refusal(` has a key of ${path.join(".")} twice`, "Keep one, and run this again.");
+  #busy(): FileBusyError {
+    return new FileBusyError(
+      `Another program keeps writing ${this.address.shown}.`,
+      "Quit the agent, and run this again.",
+    );
   }
 
   #refusal(problem: string, hint = ""): UserError {

@@ -9,6 +9,7 @@ import type { Change } from "../../../catalog/connect/agent-settings.ts";
 import { type McpAgent, mcpAgentNamed, mcpAgents } from "../../../catalog/connect/agents.ts";
 import { type AgentOutcome, chooseAgents, connectAgents, disconnectAgents } from "../../../catalog/connect/connect.ts";
 import { connectTarget } from "../../../catalog/connect/locations.ts";
+import { catalogIdOf, tokenVariableFor } from "../../../catalog/connect/names.ts";
 import {
   type ConnectOptions,
   type OpenedSources,
@@ -16,10 +17,9 @@ import {
   planLocal,
   planShared,
 } from "../../../catalog/connect/plan.ts";
-import { TOKEN_VARIABLE } from "../../../catalog/connect/settings.ts";
 import { parseConfig } from "../../../catalog/read/config.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
-import { resolvePage } from "../../../catalog/sources/parse-spec.ts";
+import { parseSpec, resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import { CONFIG_FILE } from "../../../schema/names.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
@@ -47,22 +47,23 @@ export const command = new Command("connect")
   .option("--hook", "search for skills on each prompt (default: yes, unless that would send prompts to a --url)")
   .option("--no-hook", "write no hook, and remove one that is there")
   .option("--dry-run", "show what would change, and change nothing")
-  .option("--remove", "take out what connect wrote")
+  .option("--remove", "take out what connect wrote: for the catalog or server that you name, or else for all")
   .addOption(refOption())
   .addOption(historyOption())
   .action(async (sources: string[], flags: Flags) => {
     const { agent: named, remove, hook, dryRun } = flags;
     if (flags.url !== undefined && sources.length > 0) throw new UsageError("Name a source or a --url, not both.");
-    const url = flags.url === undefined || remove ? undefined : serverUrl(flags.url);
+    const url = flags.url === undefined ? undefined : serverUrl(flags.url);
     const target = connectTarget(flags.global);
-    const { agents, skipped } = chooseAgents({ target, named, url, remove });
-    if (remove) return report(disconnectAgents({ target, agents, dryRun }), flags);
+    const { agents, skipped } = chooseAgents({ target, named, url: remove ? undefined : url, remove });
+    if (remove)
+      return report(await disconnectAgents({ target, agents, dryRun }, await namedToRemove(sources, url)), flags);
 
     const script = realpathSync(process.argv[1] as string);
     const copy = { script, packageUrl: await originOfCopy(resolve(script, "../..")) };
     const options = { target, agents, copy, hook, dryRun };
     const plan = await (url ? trySharedServer(url, options) : trySources(sources, flags, options));
-    report(connectAgents(plan, options), flags);
+    report(await connectAgents(plan, options), flags);
     for (const text of skipped) note(`Skipped: ${text}`);
     for (const text of plan.warnings) warn(oneLine(text));
   });
@@ -80,11 +81,21 @@ function serverUrl(typed: string): string {
     throw new UsageError("--url takes a full URL, such as https://skills.example.com/mcp.");
   }
   if (withoutCredentials(url.href) !== url.href) {
-    throw new UsageError("--url holds what may be a secret.", `Leave it out, and put the token in ${TOKEN_VARIABLE}.`);
+    throw new UsageError(
+      "--url holds what may be a secret.",
+      `Leave it out, and put the token in ${tokenVariableFor(url.href)}.`,
+    );
   }
   if (url.pathname.endsWith(".json")) throw new UsageError("A manifest is a source.", "Name it without --url.");
   if (url.pathname === "/") url.pathname = "/mcp";
   return url.href;
+}
+
+/** What was typed may be a source or a server's name. */
+async function namedToRemove(locations: string[], url: string | undefined): Promise<string[] | undefined> {
+  if (url) return [catalogIdOf({ url })];
+  const [typed] = locations;
+  return typed === undefined ? undefined : [typed, catalogIdOf(await resolvePage(parseSpec(typed), {}))];
 }
 
 async function trySharedServer(url: string, options: ConnectOptions): Promise<Plan> {
@@ -147,6 +158,7 @@ const WORDING = {
   added: ["Added", "Would add", "to"],
   updated: ["Updated", "Would update", "in"],
   unchanged: ["Kept", "Would keep", "in"],
+  renamed: ["Renamed", "Would rename", "in"],
   removed: ["Removed", "Would remove", "from"],
 };
 

@@ -1,8 +1,8 @@
 import { buffer } from "node:stream/consumers";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { describeError } from "../../../catalog/base/errors.ts";
 import { decodeText, oneLine } from "../../../catalog/base/text.ts";
-import { HOOK_TIMEOUT_SECONDS, TOKEN_VARIABLE } from "../../../catalog/connect/settings.ts";
+import { HOOK_TIMEOUT_SECONDS } from "../../../catalog/connect/settings.ts";
 import { promptReply } from "../../../mcp/replies/prompt.ts";
 import { historyOption, projectOption, sourcesArgument } from "../options.ts";
 import { enterProject, openNamed, type SourceFlags } from "../sources.ts";
@@ -11,7 +11,8 @@ import { printJson, warn } from "../terminal.ts";
 interface Flags extends SourceFlags {
   project?: boolean;
   url?: string;
-  sendToken?: boolean;
+  sendToken?: string;
+  server?: string;
 }
 
 /** An agent that gives up on a hook may still wait for its process, so this ends first. */
@@ -21,7 +22,8 @@ export const command = new Command("hook")
   .description("answer an agent's prompt hook with the skills that fit; connect sets this up")
   .addArgument(sourcesArgument())
   .option("--url <url>", "ask a shared server's /mcp, in place of a source")
-  .option("--send-token", `send it the token in ${TOKEN_VARIABLE}`)
+  .addOption(new Option("--send-token [variable]", "send it the token in this variable").preset("SKILLS_TOKEN"))
+  .option("--server <name>", "the agent's name for the catalog's server, for the reply to point to")
   .addOption(historyOption())
   .addOption(projectOption())
   .action(async (sources: string[], flags: Flags) => {
@@ -38,11 +40,12 @@ export const command = new Command("hook")
   });
 
 async function skillsFor(prompt: string, sources: string[], flags: Flags): Promise<string> {
+  const { server } = flags;
   if (flags.url) {
-    const { searchShared, tokenInEnvironment } = await import("../../../catalog/connect/client.ts");
-    return searchShared(flags.url, { prompt }, flags.sendToken ? tokenInEnvironment() : undefined);
+    const { searchShared } = await import("../../../catalog/connect/client.ts");
+    return searchShared(flags.url, { prompt, server }, flags.sendToken);
   }
   await enterProject(flags);
   // The agent's server keeps the cache up to date, so no prompt waits for the network.
-  return promptReply(await openNamed(sources, flags, { offline: true }), prompt);
+  return promptReply(await openNamed(sources, flags, { offline: true }), prompt, { server });
 }

@@ -47,9 +47,9 @@ inBrowser("installing", () => {
     const page = await visit(`${bare.url}connect/`);
     expect(await copied(page, "Copy the connect command")).toBe(`skillquay connect ${bare.url}manifest.json --global`);
     await page.getByText(".cursor/mcp.json").click();
-    expect(JSON.parse(await copied(page, "Copy the Cursor settings"))).toEqual({
-      mcpServers: { skills: { type: "stdio", command: "skillquay", args: ["serve", `${bare.url}manifest.json`] } },
-    });
+    const { mcpServers, ...others } = JSON.parse(await copied(page, "Copy the Cursor settings"));
+    const entry = { type: "stdio", command: "skillquay", args: ["serve", `${bare.url}manifest.json`] };
+    expect([Object.entries(mcpServers), others]).toEqual([[[expect.stringMatching(/^skills-/), entry]], {}]);
     await page.getByRole("searchbox").fill("chore");
     await page.getByRole("link", { name: "tides" }).click();
     await page.waitForURL(`${bare.url}skills/tides/`);
