@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections.ts";
 import { ContentError, describeError, UserError } from "../base/errors.ts";
 import { retry } from "../base/retry.ts";
 import type { Catalog } from "../model/catalog.ts";
@@ -5,7 +6,6 @@ import { SourceListError } from "../model/publishing/restricted-sources.ts";
 import { openViews } from "../sources/open-catalog.ts";
 import { isEmpty, type OpenOptions, type SourceSpec } from "../sources/source.ts";
 import type { CatalogViews, Groups } from "../sources/views.ts";
-import { type ChangeListener, ChangeListeners } from "./listeners.ts";
 import { RefreshSchedule } from "./schedule.ts";
 
 export interface LiveOptions extends OpenOptions {
@@ -18,7 +18,7 @@ export const DEFAULT_REFRESH_MS = 5 * 60 * 1000;
 /** When a request still fails after a refresh, no request triggers another refresh for this long. */
 const RECOVERY_PAUSE_MS = 5000;
 
-type Open = (options: Pick<OpenOptions, "onWarning"> & { foldersOnly: boolean }) => Promise<CatalogViews>;
+type ChangeListener = (after: Catalog, before: Catalog) => void;
 
 /** What one caller sees of a live catalog. */
 export type LiveView = Pick<LiveCatalog, "current" | "stale" | "use" | "onChange">;
@@ -27,7 +27,8 @@ type Work<Result> = (catalog: Catalog) => Result | Promise<Result>;
 
 /** The newest good catalog of some sources, for a process that keeps running. See `viewFor` for groups. */
 export class LiveCatalog {
-  #views: CatalogViews;
+  /** Set by `start`. */
+  #views!: CatalogViews;
   /** Why the last refresh failed, for the operator and for callers. */
   #failure: { reason: string; forCallers: string } | undefined;
   #warned = new Set<string>();
@@ -37,33 +38,25 @@ export class LiveCatalog {
   #recovery: Promise<void> | undefined;
   #noRecoveryUntil = 0;
   #schedule: RefreshSchedule | undefined;
-  readonly #open: Open;
-  readonly #onWarning: OpenOptions["onWarning"];
-  readonly #closing: AbortController;
-  readonly #listeners = new ChangeListeners();
-  readonly #refreshListeners = new Set<() => void>();
+  readonly #sources: readonly SourceSpec[];
+  readonly #options: LiveOptions;
+  readonly #opened = new Map<string, unknown>();
+  readonly #closing = new AbortController();
+  /** One with no groups hears of every refresh. The others hear only of changes to the catalog that they see. */
+  readonly #listeners = new Set<{ listener: ChangeListener; groups?: Groups }>();
 
-  private constructor(first: CatalogViews, open: Open, closing: AbortController, onWarning: OpenOptions["onWarning"]) {
-    this.#views = first;
-    this.#open = open;
-    this.#closing = closing;
-    this.#onWarning = onWarning;
+  private constructor(sources: readonly SourceSpec[], options: LiveOptions) {
+    this.#sources = sources;
+    this.#options = options;
   }
 
   static async start(sources: readonly SourceSpec[], options: LiveOptions = {}): Promise<LiveCatalog> {
     const { refreshMs = DEFAULT_REFRESH_MS } = options;
-    const closing = new AbortController();
-    const following = { signal: closing.signal, opened: new Map() };
-    const open: Open = ({ onWarning, foldersOnly }) =>
-      openViews(sources, { ...options, onWarning, following: { ...following, foldersOnly } });
-
-    const warned = new Set<string>();
-    const onWarning = (message: string) => {
-      warned.add(message);
+    const live = new LiveCatalog(sources, options);
+    live.#views = await live.#open(false, (message) => {
+      live.#warned.add(message);
       options.onWarning?.(message);
-    };
-    const live = new LiveCatalog(await open({ onWarning, foldersOnly: false }), open, closing, options.onWarning);
-    live.#warned = warned;
+    });
     if (refreshMs > 0) live.#follow(refreshMs);
     return live;
   }
@@ -94,7 +87,7 @@ export class LiveCatalog {
         return live.#failure?.forCallers ?? this.current.stale;
       },
       use: (work) => live.#use(work, groups),
-      onChange: (listener) => live.#listeners.add(listener, groups),
+      onChange: (listener) => live.#listen({ listener, groups }),
     };
   }
 
@@ -105,19 +98,42 @@ export class LiveCatalog {
 
   /** Calls the listener whenever `current` gets another revision. Returns a function that unsubscribes. */
   onChange(listener: ChangeListener): () => void {
-    return this.#listeners.add(listener, []);
+    return this.#listen({ listener, groups: [] });
   }
 
   /** Calls the listener after every refresh, also one that failed or changed nothing. */
   onRefresh(listener: () => void): () => void {
-    this.#refreshListeners.add(listener);
-    return () => this.#refreshListeners.delete(listener);
+    return this.#listen({ listener });
   }
 
   /** Stops following the sources. `current` can still be read. */
   close(): void {
     this.#closing.abort();
     this.#schedule?.close();
+  }
+
+  #open(foldersOnly: boolean, onWarning: OpenOptions["onWarning"]): Promise<CatalogViews> {
+    const following = { signal: this.#closing.signal, opened: this.#opened, foldersOnly };
+    return openViews(this.#sources, { ...this.#options, onWarning, following });
+  }
+
+  #listen(entry: { listener: ChangeListener; groups?: Groups }): () => void {
+    this.#listeners.add(entry);
+    return () => this.#listeners.delete(entry);
+  }
+
+  #notify(next: CatalogViews, previous: CatalogViews): void {
+    const entries = [...this.#listeners].filter(({ groups }) => !groups || next.revision !== previous.revision);
+    // Listeners with the same catalogs go one after another, so that each catalog is built only once.
+    const batches = groupBy(entries, ({ groups = [] }) => `${previous.scopesFor(groups)} ${next.scopesFor(groups)}`);
+    for (const { listener, groups } of [...batches.values()].flat()) {
+      const [after, before] = [next.forGroups(groups ?? []), previous.forGroups(groups ?? [])];
+      try {
+        if (!groups || after.revision !== before.revision) listener(after, before);
+      } catch (error) {
+        this.#options.onWarning?.(describeError(error));
+      }
+    }
   }
 
   /** Waits for the search index first, so that a refresh does not delay the first search. */
@@ -166,7 +182,7 @@ export class LiveCatalog {
     const warnings = new Set<string>();
     const previous = this.#views;
     try {
-      const next = await this.#open({ onWarning: (message) => warnings.add(message), foldersOnly });
+      const next = await this.#open(foldersOnly, (message) => warnings.add(message));
       const { unrestricted } = next;
       if (isEmpty(unrestricted)) throw new UserError("The newest version has no skill that can be read.");
       await unrestricted.searchIndex(unrestricted.revision === this.current.revision ? this.current : undefined);
@@ -176,12 +192,11 @@ export class LiveCatalog {
       warnings.add(this.#fail(error));
     }
     if (this.#closing.signal.aborted) return;
-    for (const message of warnings) if (!this.#warned.has(message)) this.#onWarning?.(message);
+    for (const message of warnings) if (!this.#warned.has(message)) this.#options.onWarning?.(message);
     // A stale remote that was skipped this time did not repeat its warning, so the old warnings still count.
     this.#warned = foldersOnly && this.#views.isStale ? new Set([...this.#warned, ...warnings]) : warnings;
     this.#planNext(foldersOnly, performance.now() - startedAt);
-    this.#listeners.notify(this.#views, previous, (error) => this.#onWarning?.(describeError(error)));
-    for (const listener of this.#refreshListeners) listener();
+    this.#notify(this.#views, previous);
   }
 
   /** Records a failed refresh, and returns the operator's warning. */

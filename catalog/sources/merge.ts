@@ -1,20 +1,21 @@
-import type { Content, Manifest, Skill } from "../../schema/manifest.ts";
+import type { Content, Manifest } from "../../schema/manifest.ts";
 import { groupBy } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
 import { joinPath } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 import type { Snapshot } from "../model/catalog.ts";
 import { allFilesOf } from "../model/disk-layout.ts";
+import { mapIds } from "../model/map-ids.ts";
+import type { Additional } from "./open-additional.ts";
 
 /** The first source, with each additional one added under its scope. The catalog's identity is the first's. */
-export function merge(first: Snapshot, additional: readonly { scope: string; snapshot: Snapshot }[]): Snapshot {
+export function merge(first: Snapshot, additional: readonly Additional[]): Snapshot {
   if (additional.length === 0) return first;
   const snapshots = [first, ...additional.map(({ snapshot }) => snapshot)];
-  const manifests = [first.manifest, ...additional.map(({ scope, snapshot }) => inScope(snapshot.manifest, scope))];
+  const scopes = additional.map(({ spec }) => spec.scope);
+  const manifests = [first.manifest, ...additional.map(({ spec, snapshot }) => inScope(snapshot.manifest, spec.scope))];
   const skills = manifests.flatMap((manifest) => manifest.skills).sort((a, b) => compareText(a.id, b.id));
-  const staleSources = [{ scope: "", snapshot: first }, ...additional].flatMap(({ scope, snapshot: { stale } }) =>
-    stale ? [[scope, stale] as const] : [],
-  );
+  const staleSources = snapshots.flatMap(({ stale }, at) => (stale ? [[scopes[at - 1] ?? "", stale] as const] : []));
   const plugins = manifests.flatMap((manifest) => manifest.plugins ?? []);
 
   return {
@@ -27,41 +28,30 @@ export function merge(first: Snapshot, additional: readonly { scope: string; sna
       unavailable: manifests.flatMap((manifest) => manifest.unavailable),
       skills,
     },
-    revision: digestOf(
-      JSON.stringify([snapshots.map(({ revision }) => revision), additional.map(({ scope }) => scope)]),
-    ),
+    revision: digestOf(JSON.stringify([snapshots.map(({ revision }) => revision), scopes])),
     hidesAll: snapshots.some(({ hidesAll }) => hidesAll),
     stale: staleSources.map(([, reason]) => reason).join(" ") || undefined,
     staleByScope: new Map(staleSources),
+    groupsByScope: new Map(additional.map(({ spec }) => [spec.scope, spec.groups])),
     read: routedByDigest(first, snapshots.slice(1)),
   };
 }
 
 function inScope(manifest: Manifest, scope: string): Manifest {
   const scoped = (id = "") => joinPath(scope, id);
-  const scopedSkill = ({ deprecated, ...skill }: Skill): Skill => ({
-    ...skill,
-    id: scoped(skill.id),
-    scope: scoped(skill.scope),
-    formerIds: skill.formerIds?.map(scoped),
-    deprecated: deprecated && { ...deprecated, successor: deprecated.successor && scoped(deprecated.successor) },
-  });
+  const { sources, packs, plugins, unavailable, skills, ...rest } = mapIds(manifest, scoped);
   return {
-    ...manifest,
-    sources: manifest.sources.map((source) => ({ ...source, scope: scoped(source.scope) })),
-    packs: manifest.packs.map((pack) => ({ ...pack, name: scoped(pack.name), skills: pack.skills.map(scoped) })),
-    plugins: manifest.plugins?.map((plugin) => ({
-      ...plugin,
-      id: scoped(plugin.id),
-      scope: scoped(plugin.scope),
-      skills: plugin.skills.map(scoped),
+    ...rest,
+    sources: sources.map((source) => ({ ...source, scope: scoped(source.scope) })),
+    packs: packs.map((pack) => ({ ...pack, name: scoped(pack.name) })),
+    plugins: plugins?.map((plugin) => ({ ...plugin, id: scoped(plugin.id), scope: scoped(plugin.scope) })),
+    unavailable: unavailable.map((entry) => ({ ...entry, formerIds: entry.formerIds?.map(scoped) })),
+    skills: skills.map(({ deprecated, ...skill }) => ({
+      ...skill,
+      scope: scoped(skill.scope),
+      formerIds: skill.formerIds?.map(scoped),
+      deprecated: deprecated && { ...deprecated, successor: deprecated.successor && scoped(deprecated.successor) },
     })),
-    unavailable: manifest.unavailable.map((entry) => ({
-      ...entry,
-      id: scoped(entry.id),
-      formerIds: entry.formerIds?.map(scoped),
-    })),
-    skills: manifest.skills.map(scopedSkill),
   };
 }
 

@@ -35,7 +35,7 @@ export interface Additional {
 }
 
 /** What a running server remembers of the source between refreshes. */
-interface Memory {
+interface LastOpened {
   lastGood?: OpenSource;
   failure?: unknown;
 }
@@ -44,7 +44,7 @@ export async function openAdditional(spec: ScopedSpec, first: OpenSource, option
   const { scope, location } = spec;
   const onWarning = (message: string) => options.onWarning?.(`${scope}: ${message}`);
   try {
-    const source = await openOrKeep(spec, { ...options, onWarning });
+    const source = await openOrLastGood(spec, { ...options, onWarning });
     if (source.stale) await checkInstructions(source);
     const narrowed = narrowSource(source.manifest, spec, onWarning);
     const manifest = hideReleases(narrowed, withdrawalsInScope(first.withdrawals ?? [], scope), onWarning);
@@ -66,14 +66,14 @@ export async function openAdditional(spec: ScopedSpec, first: OpenSource, option
 }
 
 /** The source as it is now or, in a running server, as it last was. */
-async function openOrKeep(spec: ScopedSpec, options: OpenOptions): Promise<OpenSource> {
+async function openOrLastGood(spec: ScopedSpec, options: OpenOptions): Promise<OpenSource> {
   const { following, onWarning } = options;
   // A change of groups, or of which skills are taken, must not lose the last good version.
   const key = JSON.stringify([
     "additional",
     { ...spec, groups: undefined, include: undefined, exclude: undefined, removed: undefined },
   ]);
-  const { lastGood, failure } = (following?.opened.get(key) ?? {}) as Memory;
+  const { lastGood, failure } = (following?.opened.get(key) ?? {}) as LastOpened;
   try {
     // An edit in a folder must not wait for a host that is known to be down.
     if (failure && following?.foldersOnly && isUrl(spec.location)) throw failure;

@@ -1,5 +1,4 @@
 import QuickLRU from "quick-lru";
-import { groupBy } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
 import { Catalog } from "../model/catalog.ts";
 import { withoutMentionsOf } from "../model/publishing/restricted-sources.ts";
@@ -26,18 +25,15 @@ export class CatalogViews {
   readonly #first: OpenSource;
   readonly #additional: readonly Additional[];
   readonly #restrictedScopes: readonly string[];
-  readonly #grants: Map<string, { group: string; scope: string }[]>;
   readonly #views = new QuickLRU<string, Catalog>({ maxSize: MAX_VIEWS });
 
   constructor(first: OpenSource, additional: readonly Additional[], restrictedScopes = restrictedScopesIn(first)) {
     this.#restrictedScopes = restrictedScopes;
     this.#first = first;
     this.#additional = additional;
-    const grants = additional.flatMap(({ spec: { scope, groups = [] } }) => groups.map((group) => ({ group, scope })));
-    this.#grants = groupBy(grants, ({ group }) => group);
     this.unrestricted = this.#combine([]);
-    const revisions = [first, ...additional.map(({ snapshot }) => snapshot)].map(({ revision }) => revision);
-    this.revision = digestOf(JSON.stringify([this.unrestricted.revision, revisions, grants]));
+    const states = additional.map(({ spec, snapshot }) => [spec.scope, spec.groups, snapshot.revision]);
+    this.revision = digestOf(JSON.stringify([this.unrestricted.revision, first.revision, states]));
   }
 
   /** Whether a config lists a restricted source, even one that was not opened. */
@@ -56,11 +52,8 @@ export class CatalogViews {
 
   /** The scopes of the restricted sources that these groups open. */
   scopesFor(groups: Groups): string[] {
-    if (this.#grants.size === 0) return [];
-    const grants = (groups === "all" ? [...this.#grants.keys()] : groups).flatMap(
-      (group) => this.#grants.get(group) ?? [],
-    );
-    return [...new Set(grants.map(({ scope }) => scope))].sort();
+    const isMember = (group: string) => groups === "all" || groups.includes(group);
+    return this.#additional.flatMap(({ spec }) => (spec.groups?.some(isMember) ? spec.scope : []));
   }
 
   /** Callers who see the same sources share a catalog, whatever other groups they are in. */
@@ -85,15 +78,10 @@ export class CatalogViews {
     const first = this.#first;
     const visible = this.#additional.filter(({ spec: { scope, groups } }) => !groups || openScopes.includes(scope));
     // The first config is applied last, since it may speak of any source's skills.
-    const merged = configured({
-      ...merge(
-        first,
-        visible.map(({ spec: { scope }, snapshot }) => ({ scope, snapshot })),
-      ),
-      config: first.config,
-    });
-    const groupsByScope = new Map(visible.map(({ spec: { scope, groups } }) => [scope, groups]));
-    const snapshot = { ...merged, groupsByScope, folders: foldersOf(first, visible) };
+    const snapshot = {
+      ...configured({ ...merge(first, visible), config: first.config }),
+      folders: foldersOf(first, visible),
+    };
     const hidden = this.#restrictedScopes.filter((scope) => !visible.some(({ spec }) => spec.scope === scope));
     if (hidden.length === 0) return new Catalog(snapshot, openIndex);
 

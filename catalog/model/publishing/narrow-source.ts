@@ -3,7 +3,7 @@ import type { Manifest, Skill } from "../../../schema/manifest.ts";
 import { matcherOf } from "../../base/ignore-patterns.ts";
 import { joinPath } from "../../base/paths.ts";
 import { oneLine } from "../../base/text.ts";
-import { keepInPlugins } from "../plugins/plugins.ts";
+import { mapIds } from "../map-ids.ts";
 import { hideReleases } from "./hide-releases.ts";
 import type { Withdrawal } from "./withdrawals.ts";
 
@@ -33,19 +33,9 @@ export function narrowSource(manifest: Manifest, narrowing: Narrowing, warn?: (t
   const isWanted = (skill: Listed) => isIncluded(skill) && !isBanned(skill);
   // An included skill stays whole, unless it holds the files of one that is banned by name.
   const hidden = hideReleases(manifest, manifest.skills.filter(isBanned).map(asWithdrawal));
-  const skills = hidden.skills.filter(isWanted);
   const unwanted = new Set(all.filter((skill) => !isWanted(skill)).map(({ id }) => id));
-  const isKept = (id: string) => !unwanted.has(id);
-  const packs = hidden.packs
-    .map((pack) => ({ ...pack, skills: pack.skills.filter(isKept) }))
-    .filter((pack) => pack.skills.length > 0);
-  return {
-    ...hidden,
-    packs,
-    ...keepInPlugins({ ...hidden, packs }, (id) => (isKept(id) ? id : undefined)),
-    skills,
-    unavailable: manifest.unavailable.filter(({ id }) => isKept(id)),
-  };
+  const rest = mapIds({ ...hidden, unavailable: manifest.unavailable }, (id) => (unwanted.has(id) ? undefined : id));
+  return { ...rest, skills: hidden.skills.filter(isWanted) };
 }
 
 const idsOf = ({ id, formerIds = [] }: Listed) => [id, ...formerIds];

@@ -73,19 +73,11 @@ function withinLimits(manifest: Manifest): Manifest {
     .filter((skill) => fits(skill, skill.id))
     .map((skill) => ({ ...skill, releases: skill.releases?.filter((past) => fits(past, skill.id, past.version)) }));
   const ids = new Set(skills.map(({ id }) => id));
-  const isKept = (id: string) => ids.has(id);
-
+  const featured = manifest.featured.filter((id) => ids.has(id));
   const logo = manifest.logo && manifest.logo.size <= limits.fileBytes ? manifest.logo : undefined;
-  if (skills.length === manifest.skills.length) return { ...manifest, logo, unavailable, skills };
   // The published index numbers skills by their position, so it fits no other list.
-  return {
-    ...manifest,
-    logo,
-    unavailable,
-    skills,
-    featured: manifest.featured.filter(isKept),
-    search: undefined,
-  };
+  const changes = skills.length < manifest.skills.length && { featured, search: undefined };
+  return { ...manifest, logo, unavailable, skills, ...changes };
 }
 
 function limitPassedBy({ files, entry, shared = [] }: AnyRelease): string | undefined {

@@ -25,17 +25,17 @@ export interface Validators {
   etag?: string;
 }
 
-export interface Answer extends Validators {
+export interface FileResponse extends Validators {
   status: number;
   /** Absent when the status is not a success, or the body is past its limit. */
   bytes?: Buffer;
 }
 
-export interface Question {
+export interface FileRequest {
   maxBytes: number;
-  unless?: Validators;
+  validators?: Validators;
   /** Statuses that mean a refusal. Object stores also answer 403 for a file that is not there. */
-  refusals: number[];
+  deniedStatuses: number[];
   /** Tells the file from a sign-in page that came in its place. */
   isExpected(bytes: Buffer): boolean;
   headers?: Record<string, string>;
@@ -71,67 +71,74 @@ export class ManifestHost {
     this.#authorizations = authorizationsFor(credentialsOf(url, spec));
   }
 
-  get(address: string, question: Question, retryPolicy: RetryPolicy): Promise<Answer> {
+  get(address: string, request: FileRequest, retryPolicy: RetryPolicy): Promise<FileResponse> {
     const url = new URL(address);
     // A signature or token in the query opens the files beside the manifest too.
     if (url.origin === this.#named.origin) url.search = this.#named.search;
-    const ask = (authorization: string | undefined) =>
-      unlessStalled(shown(url) + viaProxy(url), retryPolicy, (signal, onProgress) =>
-        this.#ask(url, question, { authorization, signal, onProgress }),
+    const send = (authorization: string | undefined) =>
+      unlessStalled(withoutQuery(url) + viaProxy(url), retryPolicy, (signal, onProgress) =>
+        this.#send(url, request, { authorization, signal, onProgress }),
       );
-    return retryUnreachable(() => firstAccepted(this.#authorizations, ask), retryPolicy);
+    return retryUnreachable(() => firstAccepted(this.#authorizations, send), retryPolicy);
   }
 
-  async #ask(first: URL, question: Question, attempt: Attempt): Promise<Answer> {
+  async #send(first: URL, request: FileRequest, attempt: Attempt): Promise<FileResponse> {
     const visited: URL[] = [];
     const signInUrl = () => visited.find((url, index) => index > 0 && isSignInRedirect(first, url));
     try {
-      const response = await this.#follow(first, question, attempt, visited);
+      const response = await this.#follow(first, request, attempt, visited);
       const url = visited.at(-1) ?? first;
       const { statusCode: status = 0, headers } = response;
       throwIfBusy(response, url);
-      if (question.refusals.includes(status)) throw this.#refusal(first, url, status);
-      const bytes = status < 300 ? await readUpTo(response, question.maxBytes, attempt.onProgress) : undefined;
+      if (request.deniedStatuses.includes(status)) throw this.#refusal(first, url, status);
+      const bytes = status < 300 ? await readUpTo(response, request.maxBytes, attempt.onProgress) : undefined;
       const isPage = status < 300 && /html/i.test(headers["content-type"] ?? "");
       const isSuspect = signInUrl() || (isPage && (url.origin !== first.origin || isSignInPage(startOf(bytes))));
-      if (isSuspect && status !== 304 && !(bytes && question.isExpected(bytes))) {
-        throw signInError(shown(first), url, this.#advice);
+      if (isSuspect && status !== 304 && !(bytes && request.isExpected(bytes))) {
+        throw signInError(withoutQuery(first), url, this.#advice);
       }
-      return { status, bytes, url: shown(url), etag: headers.etag };
+      return { status, bytes, url: withoutQuery(url), etag: headers.etag };
     } catch (error) {
       // Whatever goes wrong at a sign-in page, it was the host that sent us there.
       const signIn = signInUrl();
-      throw signIn ? signInError(shown(first), signIn, this.#advice) : explain(error, visited.at(-1) ?? first);
+      throw signIn ? signInError(withoutQuery(first), signIn, this.#advice) : explain(error, visited.at(-1) ?? first);
     }
   }
 
   /** Follows redirects, and adds each address to `visited`. */
-  async #follow(url: URL, question: Question, attempt: Attempt, visited: URL[]): Promise<IncomingMessage> {
+  async #follow(url: URL, request: FileRequest, attempt: Attempt, visited: URL[]): Promise<IncomingMessage> {
     const [first = url] = visited;
     const previous = visited.at(-1) ?? url;
     if (visited.push(url) > MAX_REDIRECTS + 1) {
-      throw new UserError(`${shown(first)} redirects more than ${MAX_REDIRECTS} times; check the host's settings.`);
+      throw new UserError(
+        `${withoutQuery(first)} redirects more than ${MAX_REDIRECTS} times; check the host's settings.`,
+      );
     }
     if (![previous.protocol, "https:"].includes(url.protocol)) {
-      throw new UserError(`${shown(previous)} redirects to an address that is not https, which is not followed.`);
+      throw new UserError(
+        `${withoutQuery(previous)} redirects to an address that is not https, which is not followed.`,
+      );
     }
     const busy = backingOff.get(url.origin);
     if (busy && busy.retryAt > Date.now()) throw busy;
 
-    const headers = { ...question.headers };
-    if (question.unless?.etag && question.unless.url === shown(url)) headers["if-none-match"] = question.unless.etag;
+    const headers = { ...request.headers };
+    if (request.validators?.etag && request.validators.url === withoutQuery(url))
+      headers["if-none-match"] = request.validators.etag;
     if (attempt.authorization && url.origin === this.#named.origin) headers.authorization = attempt.authorization;
     const response = await httpRequest(url, { headers, signal: attempt.signal });
     const location = REDIRECTS.includes(response.statusCode ?? 0) && response.headers.location;
-    return location ? this.#follow(new URL(location, url), question, attempt, visited) : response;
+    return location ? this.#follow(new URL(location, url), request, attempt, visited) : response;
   }
 
   #refusal(first: URL, url: URL, status: number): AccessDeniedError {
     const isElsewhere = url.origin !== this.#named.origin;
-    const advice = isElsewhere ? `no token follows ${shown(first)} to another origin, so name that one` : this.#advice;
+    const advice = isElsewhere
+      ? `no token follows ${withoutQuery(first)} to another origin, so name that one`
+      : this.#advice;
     // Without a tunnel, a proxy's own refusal looks the same.
     const via = url.protocol === "http:" ? viaProxy(url) : "";
-    return new AccessDeniedError(`${shown(url)}${via} refused access (${status}); ${advice}.`);
+    return new AccessDeniedError(`${withoutQuery(url)}${via} refused access (${status}); ${advice}.`);
   }
 }
 
@@ -142,14 +149,17 @@ function authorizationsFor({ user, password, token }: Credentials): (string | un
   return [token && `Bearer ${token}`];
 }
 
-const shown = (url: URL) => url.origin + url.pathname;
+const withoutQuery = (url: URL) => url.origin + url.pathname;
 
 const startOf = (bytes?: Buffer) => (bytes ? decodeText(bytes.subarray(0, 256 * 1024)) : "");
 
 function throwIfBusy({ statusCode: status = 0, headers }: IncomingMessage, url: URL): void {
   const retryAt = status >= 400 ? retryTimeOf(headers["retry-after"]) : 0;
   if (retryAt === 0 && status !== 408 && status !== 429 && status < 500) return;
-  const failure = new UnreachableError(`${shown(url)}${viaProxy(url)} answered ${status}; try again later.`, retryAt);
+  const failure = new UnreachableError(
+    `${withoutQuery(url)}${viaProxy(url)} answered ${status}; try again later.`,
+    retryAt,
+  );
   if (retryAt > 0) backingOff.set(url.origin, failure);
   throw failure;
 }
@@ -168,6 +178,6 @@ function explain(error: unknown, url: URL): UserError {
     return new UserError(`${url.origin} is not trusted (${reason}); for a private CA, set NODE_EXTRA_CA_CERTS.`);
   }
   return new UnreachableError(
-    `${shown(url)}${viaProxy(url)} cannot be reached (${reason}); check the URL and the network.`,
+    `${withoutQuery(url)}${viaProxy(url)} cannot be reached (${reason}); check the URL and the network.`,
   );
 }

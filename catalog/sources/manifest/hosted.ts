@@ -14,7 +14,7 @@ import { urlDigestOf } from "../remote/credentials.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
 import type { OpenKind, OpenSource, SourceSpec } from "../source.ts";
-import { ManifestHost, type Question, type Validators } from "./host.ts";
+import { type FileRequest, ManifestHost, type Validators } from "./host.ts";
 import { loadManifest, type ManifestFile, mismatchError, refuseRef } from "./load.ts";
 
 /** `url` is where the manifest was found, after any redirects. */
@@ -29,9 +29,9 @@ interface Poll {
   indexFailure?: unknown;
 }
 
-const MANIFEST: Question = {
+const MANIFEST: FileRequest = {
   maxBytes: limits.manifestBytes,
-  refusals: [401, 403],
+  deniedStatuses: [401, 403],
   isExpected: (bytes) => decodeText(bytes).includes('"schemaVersion"'),
   // A proxy's copy may be older than one that we have already seen.
   headers: { "cache-control": "no-cache" },
@@ -82,7 +82,7 @@ class ManifestSource implements Remote<ManifestState> {
     }
     const { status, bytes, ...validators } = await this.#host.get(
       this.location,
-      { ...MANIFEST, unless: last },
+      { ...MANIFEST, validators: last },
       retryPolicy,
     );
     if (last && status === 304) return { state: last };
@@ -120,8 +120,8 @@ class ManifestSource implements Remote<ManifestState> {
     const download = async () => {
       const address = new URL(contentUrl(manifest, file), base).href;
       const isExpected = (bytes: Buffer) => bytes.length === file.size && digestOf(bytes) === file.digest;
-      const question = { maxBytes: file.size, refusals: [401], isExpected };
-      const { status, bytes } = await this.#host.get(address, question, retryPolicy);
+      const request = { maxBytes: file.size, deniedStatuses: [401], isExpected };
+      const { status, bytes } = await this.#host.get(address, request, retryPolicy);
       if (status >= 300) throw mismatchError(file, address, `is missing (${status})`);
       if (!bytes || !isExpected(bytes)) throw mismatchError(file, address, "does not match its digest");
       writeEntry("downloads", entry, bytes);

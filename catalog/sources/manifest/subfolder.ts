@@ -3,7 +3,7 @@ import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { isWithin } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
-import { keepInPlugins } from "../../model/plugins/plugins.ts";
+import { mapIds } from "../../model/map-ids.ts";
 import { idsOfNamesakes } from "../../read/assign-ids.ts";
 
 /** The skills below one folder, under the ids that reading that folder of the repository gives them. */
@@ -27,19 +27,11 @@ export function subfolderOf(manifest: Manifest, folder: string): Manifest {
     current(entry.id) === entry.id
       ? entry
       : { ...entry, id: current(entry.id), formerIds: [...(entry.formerIds ?? []), entry.id] };
-  const ownPacks = manifest.packs
-    .filter((pack) => !pack.plugin && pack.skills.every((id) => served.has(id)))
-    .map((pack) => ({ ...pack, skills: pack.skills.map(current) }));
-  const packs = [...ownPacks, ...manifest.packs.filter((pack) => pack.plugin)];
+  const packs = manifest.packs.filter((pack) => pack.plugin || pack.skills.every((id) => served.has(id)));
   return {
-    ...manifest,
+    ...mapIds({ ...manifest, packs }, (id) => (served.has(id) ? current(id) : undefined)),
     skills: inside.map(renamed).sort((a, b) => compareText(a.id, b.id)),
     unavailable: unavailable.map(renamed),
-    packs,
-    ...keepInPlugins({ ...manifest, packs }, (id) => (served.has(id) ? current(id) : undefined)),
-    featured: manifest.featured.filter((id) => served.has(id)).map(current),
-    usage: manifest.usage?.filter(({ id }) => served.has(id)).map((counts) => ({ ...counts, id: current(counts.id) })),
-    search: undefined,
   };
 }
 

@@ -44,13 +44,16 @@ export function basicAuthorization(user = "", password = ""): string {
   return `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;
 }
 
-/** Asks in each way until one is not denied. The one that works moves to the front, for next time. */
-export async function firstAccepted<Way, Result>(ways: Way[], ask: (way: Way) => Promise<Result>): Promise<Result> {
+/** Tries each credential until one is not denied. The one that works moves to the front, for next time. */
+export async function firstAccepted<Item, Result>(
+  items: Item[],
+  send: (item: Item) => Promise<Result>,
+): Promise<Result> {
   let refusal: unknown;
-  for (const way of [...ways]) {
+  for (const item of [...items]) {
     try {
-      const result = await ask(way);
-      ways.unshift(...ways.splice(ways.indexOf(way), 1));
+      const result = await send(item);
+      items.unshift(...items.splice(items.indexOf(item), 1));
       return result;
     } catch (error) {
       if (!(error instanceof AccessDeniedError)) throw error;

@@ -2,7 +2,7 @@ import type { Release, Skill } from "../../../schema/manifest.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ancestorsOf, baseName, joinPath, pathBelow } from "../../base/paths.ts";
 import { entryOf } from "../../model/catalog.ts";
-import { keepInPlugins } from "../../model/plugins/plugins.ts";
+import { mapIds } from "../../model/map-ids.ts";
 import { withoutSharedFiles } from "../../model/shared-files.ts";
 import { PublishedTree } from "../../read/publishing/published-tree.ts";
 import type { OpenSource } from "../source.ts";
@@ -42,21 +42,7 @@ export function takeOut(source: OpenSource, isAtPath: IsRestricted, secrets: rea
   );
   if (hidden.size === 0 && before === after) return source;
 
-  const isShown = (id: string) => !hidden.has(id);
-  const packs = manifest.packs
-    .map((pack) => ({ ...pack, skills: pack.skills.filter(isShown) }))
-    .filter((pack) => pack.skills.length > 0);
-  const rest = {
-    ...manifest,
-    sources,
-    search: undefined,
-    featured: manifest.featured.filter(isShown),
-    packs,
-    ...keepInPlugins({ plugins, packs }, (id) => (isShown(id) ? id : undefined)),
-    usage: manifest.usage?.filter(({ id }) => isShown(id)),
-    unavailable: manifest.unavailable.filter(({ id }) => isShown(id)),
-    skills,
-  };
+  const rest = mapIds({ ...manifest, sources, plugins, skills }, (id) => (hidden.has(id) ? undefined : id));
   const revision = digestOf(source.revision + JSON.stringify(rest));
   return { ...source, manifest: rest, revision, hidesAll: skills.length === 0 };
 }
