@@ -8,12 +8,16 @@ import { lintTree } from "../lint/lint-source.ts";
 import type { AddPast } from "../lint/match-withdrawals.ts";
 import { withoutSecrets } from "../model/secret-patterns.ts";
 import { readerOf } from "../read/read-again.ts";
-import { configuredCatalog, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
+import { type CatalogPart, catalogPartAt, configuredAbove, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
 import { listFolder } from "../tree/disk.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Base } from "./change/base.ts";
 import { overlaps, type Report } from "./report.ts";
-import { locate, type Target } from "./target.ts";
+
+interface Target extends CatalogPart {
+  /** The user named the root itself, so its config's `tokenEnv` may be sent. */
+  isNamed?: boolean;
+}
 
 export interface GateOptions {
   /** A branch, tag or commit. Only what differs from it can fail. */
@@ -21,7 +25,7 @@ export interface GateOptions {
   /** The path is the current folder, and nobody named it. */
   isDefault?: boolean;
   /** Runs on each target before it is read. */
-  prepare?(target: Target): Promise<void>;
+  prepare?(target: CatalogPart): Promise<void>;
 }
 
 const NO_OWN_SKILLS =
@@ -29,7 +33,7 @@ const NO_OWN_SKILLS =
 
 /** Lints a catalog on disk, or a part of one. */
 export async function lintPath(path: string, options: GateOptions = {}): Promise<Report> {
-  const target = locate(path);
+  const target = catalogPartAt(path);
   const named = join(target.root, target.within);
   const isFolder = statSync(named).isDirectory();
   const above = warningsOfConfigsAbove(isFolder ? named : dirname(named));
@@ -42,7 +46,7 @@ export async function lintPath(path: string, options: GateOptions = {}): Promise
   if (!isEmpty(report)) return withNotes(report);
 
   // A draft that the catalog excludes or git ignores is still worth checking when it is named.
-  const catalog = isFolder ? configuredCatalog(dirname(named)) : undefined;
+  const catalog = isFolder ? configuredAbove(named) : undefined;
   if (isFolder && (target.within !== "" || catalog)) {
     const alone = await lintTarget({ root: named, within: "", isPreview: true }, options);
     const note = `The catalog in ${catalog ?? target.root} serves nothing from ${pathFrom(catalog ?? target.root, named)}, so it is checked on its own.`;
@@ -81,7 +85,7 @@ export async function runGate({ root, within, isPreview, isNamed }: Target, tree
   if (!base) return { root, skills, scores, findings: shown(linted.findings), notes };
 
   const { reviewChange } = await import("./change/review-change.ts");
-  const review = await reviewChange(base, { tree, isNamed, ...linted }, { root, within, shown, isPreview });
+  const review = await reviewChange(base, { isNamed, ...linted }, { root, within, shown, isPreview });
   return { root, skills, scores, ...review, notes: [...notes, ...review.notes] };
 }
 

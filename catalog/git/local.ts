@@ -1,7 +1,6 @@
 import QuickLRU from "quick-lru";
 import type { SimpleGit } from "simple-git";
 import { type GitSettings, gitEnvironment, gitProgram } from "./environment.ts";
-import { stopAtMissing } from "./missing-objects.ts";
 import { LIST_PROGRAM_KEYS, NO_HOOKS, overridesFor } from "./repository-programs.ts";
 
 /** What a git command prints. `lines` are its input. */
@@ -86,14 +85,14 @@ export async function readObjects(repository: string, oids: readonly string[]): 
   while (contents.length < oids.length) {
     const start = output.indexOf("\n", offset) + 1;
     const size = Number(output.toString("latin1", offset, start).split(" ")[2]);
-    if (Number.isNaN(size)) return stopAtMissing(repository, await missingAmong(repository, oids));
+    if (Number.isNaN(size)) throw new Error(`git has no object ${oids[contents.length]}`);
     contents.push(output.subarray(start, start + size));
     offset = start + size + 1;
   }
   return contents;
 }
 
-/** An object that a partial clone lacks has the size 0, so that it is fetched only if it is read. */
+/** An object that a partial clone lacks has the size 0. */
 export async function sizesOfObjects(repository: string, oids: readonly string[]): Promise<number[]> {
   return (await sizesOrNaN(repository, oids)).map((size) => size || 0);
 }

@@ -19,8 +19,6 @@ export interface Past {
   /** The same skills, with their dates and past releases. Hidden releases are still among them. */
   skills: Skill[];
   locators: [digest: string, FileLocation][];
-  /** Each folder that a skill has left, and the name that it last had there. */
-  formerFolders: { path: string; name: string }[];
 }
 
 export interface HistoryContext {
@@ -30,8 +28,6 @@ export interface HistoryContext {
   checks: Checks;
   /** The present tree. Without it, past releases get no plugin and no shared files. */
   published?: PublishedTree;
-  /** The other skills are only dated. */
-  needsPast?(skill: Skill): boolean;
 }
 
 interface Traced {
@@ -47,11 +43,10 @@ export async function findReleases(
   context: HistoryContext,
   range?: PublishedRange,
 ): Promise<Past> {
-  const { timeline, published, needsPast = () => true } = context;
+  const { timeline, published } = context;
   const reader = await readerFor(context);
   const { traced, ended } = await traceLineages(skills, context.config, timeline, reader);
-  const wanted = traced.filter(({ skill }) => needsPast(skill));
-  const labelled = range ? await lastOfEachVersion(wanted, range, timeline, reader) : new Map<Skill, PastRelease[]>();
+  const labelled = range ? await lastOfEachVersion(traced, range, timeline, reader) : new Map<Skill, PastRelease[]>();
   const skillOf = new Map([...labelled].flatMap(([skill, releases]) => releases.map((past) => [past, skill] as const)));
   const whole = published && (await withPastSharedFiles(skillOf, { ...context, published, pastRules: reader.rules }));
   const completed = (past: PastRelease) => whole?.get(past) ?? past;
@@ -70,7 +65,6 @@ export async function findReleases(
   return {
     skills: dated,
     locators: [...skillOf.keys()].flatMap((past) => completed(past).locators),
-    formerFolders: ended.map(({ history, name }) => ({ path: history.path, name })),
   };
 }
 

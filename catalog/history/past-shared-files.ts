@@ -3,7 +3,6 @@ import type { Config } from "../../schema/config.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { groupBy } from "../base/collections.ts";
 import { isWithin, joinPath, pathBelow } from "../base/paths.ts";
-import { readEach } from "../git/missing-objects.ts";
 import { isMarker } from "../model/markers.ts";
 import { pluginFormatOf } from "../model/plugins/file-names.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
@@ -39,8 +38,7 @@ export async function withPastSharedFiles(
   // Where nothing has ever been shared, only dead links are looked for, and that needs no tree.
   const hasShared = couldShare(present.config, timeline);
   const incomplete = [...releases.keys()].filter(({ record }) => hasShared || record.naming?.length);
-  const byTime = groupBy(incomplete, (past) => past.time);
-  await readEach(timeline.repository, byTime, async ([time, group]) => {
+  for (const [time, group] of groupBy(incomplete, (past) => past.time)) {
     const paths = hasShared ? everyPath : [];
     const [published] = (await pastRules.treesAt([{ time, paths }])) as [PublishedTree];
     published.repositoryRoots = present.published.repositoryRoots;
@@ -66,7 +64,7 @@ export async function withPastSharedFiles(
       const release = withShare(inPlugin(past.release, plugins.holding(past.release.path)[0]), share);
       completed.set(past, { ...past, release, locators: [...past.locators, ...(share?.locators ?? [])] });
     }
-  });
+  }
   return completed;
 }
 

@@ -39,10 +39,9 @@ export async function readHistory({ git, publishing, history }: HistoryRequest, 
 export async function readPast(
   skills: Skill[],
   history: History,
-  context: Pick<HistoryContext, "config" | "rules" | "checks" | "published" | "needsPast">,
+  context: Pick<HistoryContext, "config" | "rules" | "checks" | "published">,
 ): Promise<Past & { hasHistory: boolean; warnings: string[] }> {
-  if (!history.timeline)
-    return { skills, locators: [], formerFolders: [], hasHistory: false, warnings: history.warnings };
+  if (!history.timeline) return { skills, locators: [], hasHistory: false, warnings: history.warnings };
   const past = await findReleases(skills, { ...history, ...context }, history.range);
   return { ...past, hasHistory: history.range !== undefined, warnings: [] };
 }

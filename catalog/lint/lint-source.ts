@@ -4,12 +4,11 @@ import { CONFIG_FILE, isConfigFile } from "../../schema/names.ts";
 import { baseName } from "../base/paths.ts";
 import { unixTextOf } from "../base/text.ts";
 import { inOrder } from "../model/finding.ts";
-import { RulePolicy } from "../model/rule-policy.ts";
 import { rulesOn } from "../read/lint-rules/rule.ts";
 import { findingsOf } from "../read/lint-rules/run-rules.ts";
 import { type LoadedTree, loadTree } from "../read/load-tree.ts";
 import type { RuleOptions } from "../read/publishing/read-rules.ts";
-import { type ReadOptions, type ReadResult, readTree } from "../read/read-tree.ts";
+import { type ReadResult, readTree } from "../read/read-tree.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -21,7 +20,7 @@ import { servedOf } from "./requirements.ts";
 import type { LintedSource } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
-interface LintOptions extends Pick<ReadOptions, "onProgress">, Pick<RuleOptions, "isPreview"> {
+interface LintOptions extends Pick<RuleOptions, "isPreview"> {
   addPast?: AddPast;
 }
 
@@ -33,18 +32,10 @@ export interface LintResult extends LoadedTree, Pick<LintedSource, "inConfig"> {
 }
 
 /** Runs every rule that needs no base to compare with. */
-export async function lintTree(tree: Tree, { onProgress, isPreview, addPast }: LintOptions = {}): Promise<LintResult> {
+export async function lintTree(tree: Tree, { isPreview, addPast }: LintOptions = {}): Promise<LintResult> {
   const loaded = await loadTree(tree, { isPreview });
-  const { config, published } = loaded;
-  const policy = new RulePolicy(config);
-  const reading = await readTree(published, {
-    config,
-    paths: config.paths,
-    policy,
-    rules: allRules,
-    runsOf,
-    onProgress,
-  });
+  const { config, published, policy } = loaded;
+  const reading = await readTree(loaded, { rules: allRules, runsOf });
 
   const withdrawals = await matchWithdrawals(loaded, reading, addPast);
   const source = {

@@ -1,23 +1,32 @@
 import type { Finding } from "../../schema/finding.ts";
 import { isConfigFile } from "../../schema/names.ts";
-import { baseName } from "../base/paths.ts";
+import { baseName, cleanPath, isWithin } from "../base/paths.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
+import { RulePolicy } from "../model/rule-policy.ts";
 import type { Tree } from "../tree/tree.ts";
+import { withLinkTargets } from "./discover/in-folders.ts";
 import { possibleCopies } from "./publishing/installed-copies.ts";
 import { internalSkillsIn } from "./publishing/internal-skills.ts";
 import { PublishedTree } from "./publishing/published-tree.ts";
 import { type RuleOptions, readRules, type SourceRules } from "./publishing/read-rules.ts";
 
 export interface LoadedTree extends SourceRules {
+  tree: Tree;
   published: PublishedTree;
+  policy: RulePolicy;
   /** Configs that hold though the user may not expect it, and those that cannot be read. */
   warnings: string[];
   /** Of the skills that may be installed copies. */
   possibleCopies: Finding[];
 }
 
+export interface LoadOptions extends RuleOptions {
+  /** Whether the config may waive safety errors. It may by default. */
+  trusted?: boolean;
+}
+
 /** A tree with its config, and the part of it that may be published. Whatever reads a folder or a commit starts here. */
-export async function loadTree(tree: Tree, options?: RuleOptions): Promise<LoadedTree> {
+export async function loadTree(tree: Tree, options: LoadOptions = {}): Promise<LoadedTree> {
   const sourceRules = await readRules(tree, options);
   const { nested, brokenConfigs, brokenLocks } = sourceRules;
   const under = (rules: PublishRules) => new PublishedTree(tree, rules.whyPathIsHidden);
@@ -42,5 +51,14 @@ export async function loadTree(tree: Tree, options?: RuleOptions): Promise<Loade
     ...copies.warnings,
     ...broken.map(({ path, reason }) => `All that ${path} may hide is left out: ${reason}`),
   ];
-  return { ...sourceRules, rules, published, warnings, possibleCopies: copies.findings };
+  const policy = new RulePolicy(sourceRules.config, options);
+  return { ...sourceRules, tree, rules, published, policy, warnings, possibleCopies: copies.findings };
+}
+
+/** The folders that are searched for skills: those of `paths`, or as much of them as is in the subfolder, even by a link. */
+export function searchPathsOf({ config, published }: LoadedTree, subfolder?: string): string[] | undefined {
+  if (!subfolder) return config.paths;
+  return withLinkTargets(published, config.paths?.map(cleanPath) ?? [""])
+    .map((path) => (isWithin(subfolder, path) ? subfolder : path))
+    .filter((path) => isWithin(path, subfolder));
 }

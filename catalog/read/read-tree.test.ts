@@ -4,19 +4,13 @@ import { describe, expect, test } from "vitest";
 import { folderOf, skillMd, writeFiles } from "../../test/support/files.ts";
 import { git, repositoryOf } from "../../test/support/git.ts";
 import { decodeText } from "../base/text.ts";
-import { RulePolicy } from "../model/rule-policy.ts";
 import { listFolder } from "../tree/disk.ts";
 import { bodyOf } from "./frontmatter/parse.ts";
 import { loadTree } from "./load-tree.ts";
 import { readTree } from "./read-tree.ts";
 
 async function readListed(tree) {
-  const { config, published } = await loadTree(tree);
-  const reading = await readTree(published, {
-    ...config,
-    policy: new RulePolicy(config),
-    rules: [],
-  });
+  const reading = await readTree(await loadTree(tree), { rules: [] });
   return {
     ...reading,
     ids: reading.skills.map(({ id }) => id),

@@ -1,20 +1,18 @@
-import type { Config } from "../../schema/config.ts";
 import type { Finding } from "../../schema/finding.ts";
 import type { Plugin, Skill, Unavailable } from "../../schema/manifest.ts";
 import { groupBy } from "../base/collections.ts";
 import { compareText } from "../base/text.ts";
 import { inOrder, isWithholding } from "../model/finding.ts";
-import type { RulePolicy } from "../model/rule-policy.ts";
 import type { FileLocation } from "../tree/tree.ts";
 import { assignIds } from "./assign-ids.ts";
 import { type Candidate, ownersOf } from "./discover/in-folders.ts";
 import { discoverAll } from "./discover/index.ts";
 import { nameFor } from "./frontmatter/fields.ts";
 import type { Rule } from "./lint-rules/rule.ts";
+import { type LoadedTree, searchPathsOf } from "./load-tree.ts";
 import type { PluginFile } from "./plugins/declarations.ts";
 import { inPlugin, Plugins } from "./plugins/plugins.ts";
 import { inclusionsOf } from "./publishing/inclusions.ts";
-import type { PublishedTree } from "./publishing/published-tree.ts";
 import { type RecordOptions, readRecords } from "./read-records.ts";
 import { referenceSearchFor } from "./shared/references.ts";
 import { isSearched, sharedFoldersOf } from "./shared/settings.ts";
@@ -22,14 +20,8 @@ import { shareFiles, withShare } from "./shared/share.ts";
 import { locatorsOf, ownerOf, type SkillRecord } from "./skill-record.ts";
 
 export interface ReadOptions extends Pick<RecordOptions, "runsOf"> {
-  config?: Pick<Config, "paths" | "shared">;
-  /** The folders that are searched for skills. */
-  paths?: Config["paths"];
   /** The folder that the user asked for, when it is only a part of the tree. */
   subfolder?: string;
-  /** Picks the skills to read, when not all are needed. */
-  select?(candidates: Candidate[], plugins: Plugins): Promise<Candidate[]>;
-  policy: RulePolicy;
   rules: readonly Rule[];
   onProgress?(done: number, total: number): void;
 }
@@ -55,11 +47,12 @@ export interface ReadResult {
 }
 
 /** The one reader: any tree of files becomes skills and findings, a batch of bytes at a time. */
-export async function readTree(published: PublishedTree, options: ReadOptions): Promise<ReadResult> {
-  const { policy, select, onProgress, runsOf, config = { shared: [] } } = options;
+export async function readTree(loaded: LoadedTree, options: ReadOptions): Promise<ReadResult> {
+  const { config, policy, published } = loaded;
+  const { onProgress, runsOf } = options;
   const rules = options.rules.filter((rule) => policy.severityOf(rule) !== "off");
   const plugins = await Plugins.read(published);
-  const found = await discoverAll(published, options.paths, select && ((all) => select(all, plugins)));
+  const found = await discoverAll(published, searchPathsOf(loaded, options.subfolder));
   const sharedFolders = sharedFoldersOf(config);
   const references = referenceSearchFor(plugins.all.length > 0 || sharedFolders.length > 0, rules);
   const onlyOwners = new Set(ownersOf(published, found.candidates));

@@ -1,22 +1,20 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isConfigFile } from "../../schema/names.ts";
-import { holds, pathFrom } from "../base/disk-paths.ts";
+import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { cleanPath, joinPath } from "../base/paths.ts";
 import { publicRemote } from "../base/repository-url.ts";
 import { mainBranchOf } from "../git/branches.ts";
 import { gitSetting, records, resolveCommit, runGit } from "../git/local.ts";
 import type { GitLocation } from "../git/location.ts";
-import { findCheckout, upwardsInCheckout } from "../tree/checkout.ts";
+import { findCheckout } from "../tree/checkout.ts";
 import { listCommit } from "../tree/commit.ts";
 import { listFolder } from "../tree/disk.ts";
 import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "./source.ts";
 import { withCommittedBytes } from "./tree/committed-bytes.ts";
 import { withdrawalsAt, withdrawalsIn, withLaterWithdrawals } from "./tree/default-branch.ts";
-import { configuredCatalog, warningsOfConfigsAbove } from "./tree/find-root.ts";
+import { configuredAbove, rootOnDisk, warningsOfConfigsAbove } from "./tree/find-root.ts";
 import { openCommit, openTree, reported, type TreeRequest } from "./tree/open-tree.ts";
-import { pluginRootAbove } from "./tree/plugin-root.ts";
 
 export const open: OpenKind = async (spec, options) => {
   const named = existingFolder(spec.location);
@@ -59,23 +57,14 @@ async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, opt
 
 async function openFolder(folder: string, spec: SourceSpec, options: OpenOptions): Promise<OpenSource> {
   for (const warning of warningsOfConfigsAbove(folder)) options.onWarning?.(warning);
-  const configured = configuredCatalog(folder);
-  const pluginRoot = configured ? undefined : pluginRootAbove(folder);
-  const inPlugin = pluginRoot
-    ? await openOnDisk(pluginRoot, { subfolder: pathFrom(pluginRoot, folder) }, spec, options)
-    : undefined;
-  // A folder that the plugin's repository ignores is read by itself.
-  if (inPlugin?.hasSkills) return reported(inPlugin, options);
-
-  const catalog = configured ?? folder;
-  const source = await openOnDisk(catalog, { subfolder: pathFrom(catalog, folder) || undefined }, spec, options);
-  const around = source.hasSkills
-    ? undefined
-    : upwardsInCheckout(folder)
-        .slice(1)
-        .find((above) => holds(above, isConfigFile));
-  const preview = around === undefined ? undefined : await openOnDisk(folder, { isPreview: true }, spec, options);
-  if (!around || !preview?.hasSkills) return reported(source, options);
+  const root = rootOnDisk(folder) ?? folder;
+  const source = await openOnDisk(root, { subfolder: pathFrom(root, folder) || undefined }, spec, options);
+  const around = configuredAbove(folder);
+  if (source.hasSkills || (!around && root === folder)) return reported(source, options);
+  // A folder that a plugin's repository ignores is read by itself.
+  if (!around) return reported(await openOnDisk(folder, {}, spec, options), options);
+  const preview = await openOnDisk(folder, { isPreview: true }, spec, options);
+  if (!preview.hasSkills) return reported(source, options);
 
   // What a package manager installed was never the catalog's to hide.
   if (spec.isListed || pathFrom(around, folder).split("/").includes("node_modules")) return reported(preview, options);

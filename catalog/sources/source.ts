@@ -34,14 +34,6 @@ export interface SourceSpec {
   groups?: readonly string[];
 }
 
-/** The part of a catalog that a command will ask for. */
-export interface Needed {
-  /** Skills and packs, as a user may name them. */
-  ids: readonly string[];
-  /** Each as `id@version`, with a label, a range or a digest. Past releases are left out where none of these can mean one. */
-  releases: readonly string[];
-}
-
 export interface OpenOptions {
   /** Overrides the first source's `history`. */
   history?: string;
@@ -53,10 +45,8 @@ export interface OpenOptions {
   opensRestricted?: boolean;
   /** Open remote sources from the cache alone. */
   offline?: boolean;
-  /** Fetch a git source's files as they are needed, where the host allows it. They are then not all there in an outage. */
+  /** Of a git repository, fetch only the catalog's files, where the host allows it. */
   partial?: boolean;
-  /** A git source may leave the rest out of the catalog. */
-  only?: Needed;
   /** Of the additional sources that the operator named. */
   scopes?: string[];
   /** Set by a process that keeps its catalog up to date. */

@@ -14,7 +14,6 @@ import type { Tree } from "../../tree/tree.ts";
 
 /** A catalog before or after a change, linted. */
 export interface Side extends LintResult {
-  tree: Tree;
   /** Whether the user named its folder. */
   isNamed?: boolean;
 }
@@ -34,7 +33,7 @@ export async function lintPast(past: Tree, isPreview?: boolean): Promise<Side> {
       };
     },
   );
-  return { tree, ...(await lintTree(tree, { isPreview })) };
+  return lintTree(tree, { isPreview });
 }
 
 export function skillsOf({ reading }: Side): Skill[] {

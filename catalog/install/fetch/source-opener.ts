@@ -11,24 +11,20 @@ import { openCatalog } from "../../sources/open-catalog.ts";
 import type { OpenOptions, SourceSpec } from "../../sources/source.ts";
 import { withoutTokenEnv } from "../../sources/source-token.ts";
 import { findCheckout } from "../../tree/checkout.ts";
-import { readLock } from "../lock/lock-file.ts";
 import { type LockedSource, sourceIn } from "../lock/locked-source.ts";
 import type { Target } from "../target.ts";
-import { neededForLock, neededToInstall } from "./needed.ts";
 
 /** Opens the sources that a lock names, each once. Only a source that the operator also named gets a token. */
 export class SourceOpener {
   /** From `--from` or the environment. Empty when the operator named none. */
   readonly named: readonly SourceSpec[];
   readonly #root: string;
-  readonly #lockFile: string;
   readonly #options: OpenOptions;
   readonly #opened = new Map<string, Promise<Catalog>>();
   #hasReopened = false;
 
-  constructor({ root, lockFile }: Target, named: readonly SourceSpec[], options: OpenOptions = {}) {
+  constructor({ root }: Target, named: readonly SourceSpec[], options: OpenOptions = {}) {
     this.#root = root;
-    this.#lockFile = lockFile;
     // The current folder is a default and not a choice, so it vouches for nothing in a lock or in its own config.
     this.named = named.filter(({ isDefault }) => !isDefault);
     this.#options = { ...options, partial: true };
@@ -49,11 +45,10 @@ export class SourceOpener {
     return retry(work, { prepare: reopen });
   }
 
-  /** The sources that were named, or else the current folder. With `references`, other skills may be left out. */
-  openOwn(specs: readonly SourceSpec[], references?: readonly string[]): Promise<Catalog> {
+  /** The sources that were named, or else the current folder. */
+  openOwn(specs: readonly SourceSpec[]): Promise<Catalog> {
     const checkSpec = specs[0]?.isDefault ? (spec: SourceSpec) => this.#restricted(spec) : undefined;
-    const only = references && neededToInstall(references, readLock(this.#lockFile));
-    return this.#once([specs, references], () => openCatalog(specs, { ...this.#options, checkSpec, only }));
+    return this.#once(specs, () => openCatalog(specs, { ...this.#options, checkSpec }));
   }
 
   /** The source as it is today. If it is a folder that this machine lacks, its repository is opened instead. */
@@ -88,11 +83,7 @@ export class SourceOpener {
     };
     return this.#once([sourceIn(locked), scopeCommit], async () => {
       const additional = scopeSource ? [specOf(scopeSource, { scope, ref: scopeRef, path: scopeSubfolder })] : [];
-      return openCatalog([specOf(source, { ref, path: subfolder }), ...additional], {
-        ...this.#options,
-        checkSpec,
-        only: neededForLock(readLock(this.#lockFile), source),
-      });
+      return openCatalog([specOf(source, { ref, path: subfolder }), ...additional], { ...this.#options, checkSpec });
     });
   }
 

@@ -5,7 +5,7 @@ import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { isWithin, joinPath } from "../../base/paths.ts";
 import { saveFile } from "../../base/staging.ts";
 import { findingOf } from "../../model/finding.ts";
-import { RulePolicy } from "../../model/rule-policy.ts";
+import type { RulePolicy } from "../../model/rule-policy.ts";
 import { type Candidate, discover } from "../../read/discover/in-folders.ts";
 import { loadTree } from "../../read/load-tree.ts";
 import { OpenFile } from "../../read/open-file.ts";
@@ -31,8 +31,8 @@ interface FixContext {
 
 /** Fixes what has one right answer in the skills at or below `within`. Archives and waived findings are left alone. */
 export async function fixFolder(root: string, within = "", isPreview = false): Promise<Fixed[]> {
-  const { config, published } = await loadTree(await listFolder(root), { isPreview });
-  const context = { root, within, published, policy: new RulePolicy(config) };
+  const { config, published, policy } = await loadTree(await listFolder(root), { isPreview });
+  const context = { root, within, published, policy };
   const candidates = discover(context.published, config.paths)
     .candidates.filter(({ path }) => isWithin(path, within) || isWithin(within, path))
     .sort((a, b) => a.path.length - b.path.length);

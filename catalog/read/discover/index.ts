@@ -15,17 +15,13 @@ interface Discovered {
 }
 
 /** The skills below `paths`, in folders and in archives. */
-export async function discoverAll(
-  published: PublishedTree,
-  paths?: readonly string[],
-  select = async (all: Candidate[]) => all,
-): Promise<Discovered> {
+export async function discoverAll(published: PublishedTree, paths?: readonly string[]): Promise<Discovered> {
   const { archives, ...inFolders } = discover(published, paths);
   const parts: Discovered[] = [inFolders];
   for (const archive of archives.sort((a, b) => compareText(a.path, b.path))) {
     parts.push(await discoverArchive(archive, published.whyHidden));
   }
-  const candidates = await select(parts.flatMap((part) => part.candidates));
+  const candidates = parts.flatMap((part) => part.candidates);
   for (const candidate of candidates.filter(({ refusal }) => !refusal))
     await dropExcludedArchives(candidate, published);
   return { candidates, findings: parts.flatMap((part) => part.findings) };

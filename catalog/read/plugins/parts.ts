@@ -36,11 +36,15 @@ interface Declared {
   declarations: Declaration[];
 }
 
+/** The JSON files that may list parts of these plugins. */
+export function jsonPartsOf(plugins: readonly Declared[]): Set<string> {
+  const inJson = PART_FORMATS.filter(({ files }) => !files);
+  return new Set(plugins.flatMap((plugin) => inJson.flatMap((format) => pathsOf(plugin, format))));
+}
+
 /** The parts of each plugin, in the same order. */
 export async function readParts(plugins: readonly Declared[], published: PublishedTree): Promise<PluginPart[][]> {
-  const inJson = PART_FORMATS.filter(({ files }) => !files);
-  const paths = plugins.flatMap((plugin) => inJson.flatMap((format) => pathsOf(plugin, format)));
-  const json = new Map((await readJsonFiles(published, new Set(paths))).map((file) => [file.path, file.data]));
+  const json = new Map((await readJsonFiles(published, jsonPartsOf(plugins))).map((file) => [file.path, file.data]));
 
   function namedIn(plugin: Declared, format: PartFormat): [name: string, file: string][] {
     const { key, files } = format;

@@ -48,7 +48,7 @@ export class Plugins {
   }
 
   /** The ids of the plugins that list the skill in this folder: those that hold it, and those that link to it. */
-  idsListing(skillFolder: string): string[] {
+  #idsListing(skillFolder: string): string[] {
     this.#linked ??= this.#linkedFolders();
     const linking = this.#linked.flatMap(({ target, plugin }) => (isWithin(skillFolder, target) ? plugin : []));
     return [...this.holding(skillFolder), ...linking].map(({ id }) => id);
@@ -57,7 +57,7 @@ export class Plugins {
   /** The plugins as a manifest lists them, with their skills and their other parts. */
   async describe(skills: readonly Pick<Skill, "id" | "path" | "otherPaths">[]): Promise<Plugin[]> {
     const memberships = skills.flatMap(({ id, path, otherPaths = [] }) =>
-      [...new Set([path, ...otherPaths].flatMap((folder) => this.idsListing(folder)))].map((plugin) => ({
+      [...new Set([path, ...otherPaths].flatMap((folder) => this.#idsListing(folder)))].map((plugin) => ({
         plugin,
         id,
       })),

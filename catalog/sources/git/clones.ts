@@ -2,6 +2,7 @@
 // nothing in it ever changes. So there is no lock to go stale, and no force-push can disturb a server that reads it.
 import { accessSync, constants, existsSync, linkSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { shortHash } from "../../base/digest.ts";
 import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { retry } from "../../base/retry.ts";
 import { discard, withStaging } from "../../base/staging.ts";
@@ -20,7 +21,7 @@ export interface Clone {
   repository: string;
   commit: string;
   depth: Depth;
-  /** It has the trees, and gains files as they are needed. */
+  /** It has all the trees, but only the files of one folder's catalog. */
   isPartial: boolean;
 }
 
@@ -45,17 +46,22 @@ const HASHES_PER_FETCH = process.platform === "win32" ? 400 : 4000;
 export class GitClones {
   readonly #host: GitHost;
   readonly #prefix: string;
+  readonly #folder: string;
+  /** Ends the name of a partial clone that has this folder's files. */
+  readonly #partialSuffix: string;
   readonly #wantsPartial: boolean;
 
-  constructor(host: GitHost, wantsPartial = false) {
-    this.#wantsPartial = wantsPartial;
+  constructor(host: GitHost, folder: string, wantsPartial = false) {
     this.#host = host;
+    this.#folder = folder;
+    this.#partialSuffix = `.${shortHash(folder)}.partial`;
+    this.#wantsPartial = wantsPartial;
     this.#prefix = entryName(host.url);
   }
 
   /** Asks nothing of the remote. */
   find({ commit, depth }: CloneRequest, acceptsPartial = this.#wantsPartial): Clone | undefined {
-    const clones = this.#all(acceptsPartial).filter((clone) => clone.commit.startsWith(commit));
+    const clones = this.#usable(acceptsPartial).filter((clone) => clone.commit.startsWith(commit));
     const clone = clones.find((each) => each.depth === "whole") ?? (depth === "tip" ? clones[0] : undefined);
     if (clone) markUsed(clone.repository);
     return clone;
@@ -63,7 +69,7 @@ export class GitClones {
 
   /** The full hash of a commit that is in the history of the newest whole clone, with that clone. */
   async findAncestor(hash: string): Promise<{ commit: string; clone: Clone } | undefined> {
-    const clone = this.#all(this.#wantsPartial).find(({ depth }) => depth === "whole");
+    const clone = this.#usable(this.#wantsPartial).find(({ depth }) => depth === "whole");
     const commit = clone && (await resolveCommit(clone.repository, hash).catch(() => undefined));
     return clone && commit?.startsWith(hash) ? { commit, clone } : undefined;
   }
@@ -74,10 +80,12 @@ export class GitClones {
     // A full clone is cheap to update, and is what every other command falls back on when the host is down.
     const isPartial = this.#wantsPartial && this.#all(false).length === 0;
     const seed = this.#all(isPartial).find((clone) => clone.depth === wanted.depth && isFitToSeed(clone));
-    return retry((attempt) => this.#fetch({ ...wanted, isPartial }, retryPolicy, attempt === 1 ? { seed } : {}), {
-      // The seed may be damaged or just pruned, or on a file system without hard links.
-      when: (error) => seed !== undefined && !isHostFailure(error),
-    });
+    const fetch = (attempt: number) =>
+      attempt === 1
+        ? this.#fetch({ ...wanted, isPartial }, retryPolicy, { seed })
+        : this.#fetch({ ...wanted, isPartial: false }, retryPolicy);
+    // The seed may be damaged or just pruned, or on a file system without hard links. Some hosts give no file by its hash.
+    return retry(fetch, { when: (error) => (isPartial || seed !== undefined) && !isHostFailure(error) });
   }
 
   /** Fetches a damaged or pruned clone again. What is left of it stays until its replacement is ready. */
@@ -85,16 +93,16 @@ export class GitClones {
     return this.#fetch(clone, retryPolicy, { replace: clone.repository });
   }
 
-  async fetchObjects({ repository }: Clone, oids: string[], retryPolicy: RetryPolicy): Promise<void> {
-    const [gitDirectory, before] = [join(repository, ".git"), bytesAt(repository)];
-    for (let start = 0; start < oids.length; start += HASHES_PER_FETCH) {
-      const refspecs = oids.slice(start, start + HASHES_PER_FETCH);
-      await this.#host.fetch(
-        { gitDirectory, flags: ["--no-tags"], refspecs, partial: "files" },
-        forTransfer(retryPolicy),
-      );
-    }
-    noteGrowth(bytesAt(repository) - before);
+  /** For a read that failed. A partial clone may only lack a file, and others may be reading it, so it is left alone. */
+  replacementFor(clone: Clone, retryPolicy: RetryPolicy): Promise<Clone> {
+    return clone.isPartial
+      ? this.#fetch({ ...clone, isPartial: false }, retryPolicy)
+      : this.restore(clone, retryPolicy);
+  }
+
+  /** The partial clones of other folders serve only as seeds. */
+  #usable(withPartial: boolean): Clone[] {
+    return this.#all(withPartial).filter((clone) => !clone.isPartial || clone.repository.endsWith(this.#partialSuffix));
   }
 
   /** Full clones first, and then the most recently used. */
@@ -108,7 +116,7 @@ export class GitClones {
     return clones.sort((a, b) => Number(a.isPartial) - Number(b.isPartial) || b.usedAt - a.usedAt);
   }
 
-  #fetch(wanted: FetchRequest, retryPolicy: RetryPolicy, { seed, replace }: { seed?: Clone; replace?: string }) {
+  #fetch(wanted: FetchRequest, retryPolicy: RetryPolicy, { seed, replace }: { seed?: Clone; replace?: string } = {}) {
     return withStaging(clonesFolder(), async (staging): Promise<Clone> => {
       const format = wanted.commit.length === 64 ? "sha256" : "sha1";
       if (seed) linkFiles(seed.repository, staging);
@@ -116,13 +124,25 @@ export class GitClones {
       const commit = await this.#fetchInto(staging, wanted, forTransfer(retryPolicy));
       // A host that makes no partial clones sends everything.
       const isPartial = wanted.isPartial && (await lacksObjects(staging));
-      const name = `${this.#prefix}.${commit}.${wanted.depth}${isPartial ? ".partial" : ""}`;
+      if (isPartial)
+        await this.#fetchFiles({ repository: staging, commit, depth: wanted.depth }, forTransfer(retryPolicy));
+      const name = `${this.#prefix}.${commit}.${wanted.depth}${isPartial ? this.#partialSuffix : ""}`;
       const repository = replace ?? join(clonesFolder(), name);
       const bytes = bytesAt(staging);
       if (replace) discard(replace);
       moveUnlessThere(staging, repository);
       noteGrowth(bytes);
       return { repository, commit, depth: wanted.depth, isPartial };
+    });
+  }
+
+  async #fetchFiles({ repository, commit, depth }: Omit<Clone, "isPartial">, retryPolicy: RetryPolicy): Promise<void> {
+    const { fetchCatalog } = await import("./partial-clone.ts");
+    const call = { gitDirectory: join(repository, ".git"), flags: ["--no-tags"], partial: "files" as const };
+    await fetchCatalog({ repository, commit, folder: this.#folder }, depth === "whole", async (oids) => {
+      for (let start = 0; start < oids.length; start += HASHES_PER_FETCH) {
+        await this.#host.fetch({ ...call, refspecs: oids.slice(start, start + HASHES_PER_FETCH) }, retryPolicy);
+      }
     });
   }
 

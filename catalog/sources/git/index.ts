@@ -9,21 +9,13 @@ import type { Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { AccessDeniedError, urlDigestOf } from "../remote/credentials.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
-import {
-  mustBeFresh,
-  type Needed,
-  type OpenKind,
-  type OpenOptions,
-  type OpenSource,
-  type SourceSpec,
-} from "../source.ts";
+import { mustBeFresh, type OpenKind, type OpenOptions, type OpenSource, type SourceSpec } from "../source.ts";
 import { withdrawalsAt, withLaterWithdrawals } from "../tree/default-branch.ts";
+import { skillFolderAround } from "../tree/find-root.ts";
 import { isMovable, listCatalog, openCommit, type TreeSource } from "../tree/open-tree.ts";
 import { type Clone, type Depth, GitClones, isShallow } from "./clones.ts";
 import { GitHost } from "./host.ts";
-import { readPartial } from "./partial-clone.ts";
 import { lookUpRef } from "./ref.ts";
-import { skillFolderAround } from "./skill-around.ts";
 
 interface GitState {
   commit: string;
@@ -54,7 +46,7 @@ class GitSource implements Remote<GitState> {
     this.#options = options;
     this.#folder = cleanPath(spec.path ?? "");
     this.#host = new GitHost(spec);
-    this.#clones = new GitClones(this.#host, options.partial);
+    this.#clones = new GitClones(this.#host, this.#folder, options.partial);
     this.location = this.#host.url;
   }
 
@@ -82,16 +74,14 @@ class GitSource implements Remote<GitState> {
     }
     const branch = this.#options.publishing ? state.branch : undefined;
     const location = { commit: state.commit, folder: this.#folder, branch, remote: publicRemote(this.location) };
-    const openWith = (only?: Needed) =>
-      this.#readOrRestore(clone, retryPolicy, ({ repository }) => this.#openFolder({ ...location, repository }, only));
-    const only = this.#spec.scope === undefined ? this.#options.only : undefined;
-    const atRef = await openWith(only);
+    const [atRef, readFrom] = await this.#read(clone, retryPolicy, (repository) =>
+      this.#openFolder({ ...location, repository }),
+    );
     const later = state.head ? await this.#withdrawalsAt(state.head, atRef.root, retryPolicy) : [];
-    // Withdrawing one skill also hides its copies under other names, so all must be read.
-    const source = withLaterWithdrawals(only && later.length > 0 ? await openWith() : atRef, later, this.#options);
+    const source = withLaterWithdrawals(atRef, later, this.#options);
     let restoring: Promise<unknown> | undefined;
     const restore = async (error: unknown) => {
-      restoring ??= this.#clones.restore(clone, defaultRetryPolicy()).finally(() => {
+      restoring ??= this.#clones.restore(readFrom, defaultRetryPolicy()).finally(() => {
         restoring = undefined;
       });
       await restoring.catch((failure: unknown) => {
@@ -100,20 +90,18 @@ class GitSource implements Remote<GitState> {
         });
       });
     };
-    const read: OpenSource["read"] = (files) =>
-      readPartial(this.#clones, clone, defaultRetryPolicy(), () => source.read(files));
-    return { ...source, read: (files) => retry(() => read(files), { prepare: restore }) };
+    return { ...source, read: (files) => retry(() => source.read(files), { prepare: restore }) };
   }
 
-  async #openFolder(git: GitLocation, only: Needed | undefined): Promise<TreeSource> {
-    const named = await openCommit(git, this.#spec, this.#options, only);
+  async #openFolder(git: GitLocation): Promise<TreeSource> {
+    const named = await openCommit(git, this.#spec, this.#options);
     const folder = named.hasSkills || named.hidesAll || !git.folder ? undefined : await skillFolderAround(git);
-    return folder === undefined ? named : openCommit({ ...git, folder }, this.#spec, this.#options, only);
+    return folder === undefined ? named : openCommit({ ...git, folder }, this.#spec, this.#options);
   }
 
   async #historyIn(clone: Clone, commit: string, retryPolicy: RetryPolicy): Promise<string | undefined> {
     const { readRules } = await import("../../read/publishing/read-rules.ts");
-    const { config } = await this.#readOrRestore(clone, retryPolicy, async ({ repository }) =>
+    const [{ config }] = await this.#read(clone, retryPolicy, async (repository) =>
       readRules(await listCatalog({ repository, commit, folder: this.#folder })),
     );
     return config.history;
@@ -140,7 +128,10 @@ class GitSource implements Remote<GitState> {
 
   async #withdrawalsAt(commit: string, folder: string, retryPolicy: RetryPolicy): Promise<Withdrawal[]> {
     const clone = await this.#clones.obtain({ commit, depth: "tip" }, retryPolicy);
-    return this.#readOrRestore(clone, retryPolicy, ({ repository }) => withdrawalsAt({ repository, commit, folder }));
+    const [withdrawals] = await this.#read(clone, retryPolicy, (repository) =>
+      withdrawalsAt({ repository, commit, folder }),
+    );
+    return withdrawals;
   }
 
   #depthFor(state: GitState | undefined): Depth {
@@ -162,12 +153,12 @@ class GitSource implements Remote<GitState> {
     return { commit: clone.commit, clone, ref: found.ref };
   }
 
-  /** A failure of git itself, rather than of what the commit holds, means that the clone is damaged. */
-  #readOrRestore<Result>(clone: Clone, retryPolicy: RetryPolicy, read: (clone: Clone) => Promise<Result>) {
-    const prepare = () => this.#clones.restore(clone, retryPolicy);
-    return retry(() => readPartial(this.#clones, clone, retryPolicy, () => read(clone)), {
-      when: (error) => !(error instanceof UserError),
-      prepare,
+  /** A failure of git itself, rather than of what the commit holds, means that the clone is damaged or lacks a file. */
+  async #read<Result>(clone: Clone, retryPolicy: RetryPolicy, read: (repository: string) => Promise<Result>) {
+    const from = async (used: Clone) => [await read(used.repository), used] as const;
+    return from(clone).catch(async (error: unknown) => {
+      if (error instanceof UserError) throw error;
+      return from(await this.#clones.replacementFor(clone, retryPolicy));
     });
   }
 }

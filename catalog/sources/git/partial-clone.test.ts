@@ -13,11 +13,7 @@ import { plantedToken } from "../../../test/support/secrets.ts";
 const LARGE = 400_000;
 const skill = (path, options) => ({ [`${path}/SKILL.md`]: skillMd(path.split("/").pop(), options) });
 const tiny = { ...skill("skills/tiny"), "skills/tiny/run.sh": { text: "true\n", executable: true } };
-const large = () => ({
-  "app/data.bin": randomBytes(LARGE),
-  ...skill("skills/big"),
-  "skills/big/font.bin": randomBytes(LARGE),
-});
+const large = () => ({ "app/data.bin": randomBytes(LARGE) });
 const fetchedBytes = () => cachedFiles().reduce((sum, file) => sum + statSync(file).size, 0);
 
 function monorepoOf(...commits) {
@@ -28,7 +24,7 @@ function monorepoOf(...commits) {
 
 isolateEachTest();
 
-test("install, restore and update fetch one skill and no other file, with the token", async () => {
+test("install, restore and update fetch the skills and no other file, with the token", async () => {
   const repository = monorepoOf({ ...tiny, ...large() });
   const how = { from: (await hostRepository(repository, { token: TOKEN })).url, token: TOKEN };
   const project = projectOf();
@@ -51,7 +47,7 @@ test("past releases are fetched without the rest of the repository", async () =>
   expect([project.lock().skills.tiny.version, fetchedBytes() < LARGE]).toEqual(["1.0", true]);
 });
 
-test("history, renames, withdrawals and requirements fetch no file of a skill that they do not concern", async () => {
+test("history, renames, withdrawals and requirements fetch nothing outside the skills", async () => {
   const requiring = (version) =>
     skill("skills/tiny", { extra: `metadata: { version: "${version}", requires: knots }` });
   const repository = monorepoOf(
@@ -74,9 +70,8 @@ describe("in a repository of plugins with history", () => {
   const earlier = (version) => ({
     ...skill("plugins/ops/skills/keys", { version }),
     "plugins/ops/skills/keys/key.md": "Turn it.",
-    "plugins/ops/skills/keys/font.bin": version === "1.0" ? randomBytes(LARGE) : "Small.",
+    "plugins/ops/skills/keys/font.bin": version,
   });
-  // More releases than there are rounds of fetching.
   const releases = Array.from({ length: 16 }, (_, index) => release(index + 1));
   const from = urlOf(
     monorepoOf(
@@ -94,20 +89,20 @@ describe("in a repository of plugins with history", () => {
     ["deploy@2.0", { deploy: "2.0" }],
     ["pack:ops", { deploy: "16.0", keys: "2.0" }],
     ["both", { keys: "2.0", tiny: undefined }],
-  ])("%s comes without other skills, and without a past that it does not need", async (reference, expected) => {
+  ])("%s comes without the rest of the repository", async (reference, expected) => {
     const project = projectOf();
     await project.install(reference, { from });
     const versions = Object.entries(project.lock().skills).map(([id, { version }]) => [id, version]);
     expect([versions, fetchedBytes() < LARGE]).toEqual([Object.entries(expected), true]);
   });
 
-  test("a pack is restored and updated without them too", async () => {
+  test("a pack is restored and updated without it too", async () => {
     const project = projectOf();
     await project.install("pack:ops", { from });
     const colleague = project.colleague();
     await colleague.restore({ from });
     await colleague.update([], { from });
-    expect([colleague.read(".claude/skills/keys/font.bin"), fetchedBytes() < LARGE]).toEqual(["Small.", true]);
+    expect([colleague.read(".claude/skills/keys/font.bin"), fetchedBytes() < LARGE]).toEqual(["2.0", true]);
   });
 
   test("a skill that has a pack's name says so", async () => {
@@ -211,6 +206,90 @@ describe("a partial clone gives what a full one gives", () => {
   test("for a skill that the default branch has withdrawn since a tag", async () => {
     git(repository, "switch", "later");
     expect((await outcomeOf("renamed", "v1")).printed).toMatch(/was withdrawn: Unsafe/);
+  });
+});
+
+describe("what is fetched follows from the trees and the config", () => {
+  const plugin = { ".claude-plugin/plugin.json": JSON.stringify({ name: "ops" }) };
+  const naming = (body) => skill("skills/tiny", { body });
+  const chain = Object.fromEntries([1, 2, 3, 4, 5].map((step) => [`tools/${step}.md`, `See [more](${step + 1}.md).`]));
+  const clones = () => readdirSync(cache("git"));
+  const fetches = () => cachedFiles().filter((file) => file.endsWith(".pack")).length;
+  const openPartly = (files, spec) => open(urlOf(monorepoOf({ ...files, ...large() })), spec, { partial: true });
+
+  test.each([
+    ["a chain of shared files", { ...plugin, ...naming("See [it](../../tools/1.md)."), ...chain }, Object.keys(chain)],
+    [
+      "a file that is named through the plugin's root",
+      { ...plugin, ...naming("Run `$CLAUDE_PLUGIN_ROOT/app/run.sh`."), "app/run.sh": "true\n", ".mcp.json": "{}" },
+      ["app/run.sh"],
+    ],
+    [
+      "a config that is a link",
+      {
+        "skillquay.yaml": { symlink: "app/a.yaml" },
+        "app/a.yaml": "shared: [tools]\n",
+        ...naming("[It](../../tools/5.md)"),
+        ...chain,
+      },
+      ["tools/5.md"],
+    ],
+    [
+      "a shared folder and a logo",
+      {
+        "skillquay.yaml": "shared: [docs]\nlogo: app/logo.svg\n",
+        ...naming("See [it](../../docs/a.md)."),
+        "docs/a.md": "Read me.",
+        "app/logo.svg": "<svg/>",
+      },
+      ["docs/a.md"],
+    ],
+  ])("%s", async (_, files, shared) => {
+    const catalog = await openPartly(files);
+    expect(catalog.get("tiny").shared.map(({ path }) => path)).toEqual(shared);
+    expect([clones().length, fetches() <= 4, fetchedBytes() < LARGE]).toEqual([1, true, true]);
+  });
+
+  test.each([
+    ["a sub-folder", { path: "skills" }, {}],
+    ["a sub-folder of a catalog", { path: "skills" }, { "skillquay.yaml": "title: Ours\n" }],
+    ["a file of a skill", { path: "skills/tiny/run.sh" }, {}],
+    ["paths", {}, { "skillquay.yaml": "paths: [skills]\n" }],
+    ["exclude", {}, { "skillquay.yaml": "exclude: [other/]\n" }],
+  ])("no skill outside %s", async (_, spec, config) => {
+    const other = { ...skill("other/big"), "other/big/font.bin": randomBytes(LARGE) };
+    const catalog = await openPartly({ ...tiny, ...other, ...config }, spec);
+    expect([catalog.skills.map(({ id }) => id), fetchedBytes() < LARGE]).toEqual([["tiny"], true]);
+  });
+
+  test("two folders of one commit each get their own files", async () => {
+    const url = urlOf(monorepoOf({ ...tiny, ...skill("other/big"), ...large() }));
+    const idsIn = async (path) => (await open(url, { path }, { partial: true })).skills.map(({ id }) => id);
+    expect([await idsIn("skills"), await idsIn("other"), fetchedBytes() < LARGE]).toEqual([["tiny"], ["big"], true]);
+  });
+
+  test("a file that was not foreseen brings the whole repository, and the same catalog", async () => {
+    const config = { "skillquay.yaml": { symlink: "app/catalog.yaml" }, "app/catalog.yaml": "exclude: ['*.sh']\n" };
+    const catalog = await openPartly(
+      { ...tiny, ...config, "skills/skillquay.yaml": "title: Ours\n" },
+      { path: "skills" },
+    );
+    expect(
+      clones()
+        .map((name) => name.endsWith(".partial"))
+        .sort(),
+    ).toEqual([false, true]);
+    expect(catalog.get("tiny").files.map(({ path }) => path)).toEqual(["SKILL.md"]);
+  });
+
+  test("ten at once, with one cold cache, all read their files from one clone", async () => {
+    const url = urlOf(monorepoOf({ ...tiny, ...large() }));
+    const read = async () => {
+      const catalog = await open(url, {}, { partial: true });
+      return (await catalog.readFiles(catalog.get("tiny").files)).length;
+    };
+    expect(await Promise.all(Array.from({ length: 10 }, read))).toEqual(Array(10).fill(2));
+    expect(clones()).toEqual([expect.stringMatching(/\.partial$/)]);
   });
 });
 

@@ -1,59 +1,126 @@
-import { isArchive } from "../../../schema/names.ts";
-import { baseName, parentOf } from "../../base/paths.ts";
-import { missingAmong, records, runGit } from "../../git/local.ts";
-import { untilMissing } from "../../git/missing-objects.ts";
+// Which files a partial clone gets: all that the catalog in one folder is read from, and no more of the repository.
+import { USAGE_FILE } from "../../../schema/usage-counts.ts";
+import { inBatches } from "../../base/collections.ts";
+import { ancestorsOf, baseName, cleanPath, isWithin, pathBelow } from "../../base/paths.ts";
+import { decodeText } from "../../base/text.ts";
+import { missingAmong, readObjects, records, runGit, sizesOfObjects } from "../../git/local.ts";
+import type { GitLocation } from "../../git/location.ts";
+import { readLog } from "../../history/log.ts";
+import { historiesIn } from "../../history/skill-history.ts";
+import { Timeline } from "../../history/timeline.ts";
 import { isMarker } from "../../model/markers.ts";
-import { pluginFormatOf } from "../../model/plugins/file-names.ts";
-import { GIT_MODE } from "../../tree/commit.ts";
+import { PLUGIN_ROOT_VARIABLE, pluginFormatOf } from "../../model/plugins/file-names.ts";
+import { discover, ownersOf } from "../../read/discover/in-folders.ts";
+import { type LoadedTree, loadTree, searchPathsOf } from "../../read/load-tree.ts";
+import { jsonPartsOf } from "../../read/plugins/parts.ts";
+import { Plugins } from "../../read/plugins/plugins.ts";
+import { PublishedTree } from "../../read/publishing/published-tree.ts";
+import { isSharedByPlugin } from "../../read/shared/locate.ts";
+import { GIT_MODE, listCommit } from "../../tree/commit.ts";
 import { isRuleFile } from "../../tree/rule-files.ts";
-import { isHostFailure, type RetryPolicy } from "../remote/retry-policy.ts";
-import type { Clone, GitClones } from "./clones.ts";
+import { rootInCommit, skillFolderAround } from "../tree/find-root.ts";
 
-/** Each round costs a fetch and a fresh start. Past this many, the whole clone is the quicker way. */
-const MAX_ROUNDS = 30;
-
-/** Runs `read` and, if the clone is partial, fetches the files that it turns out to need. */
-export async function readPartial<Result>(
-  clones: GitClones,
-  clone: Clone,
-  retryPolicy: RetryPolicy,
-  read: () => Promise<Result>,
-): Promise<Result> {
-  if (!clone.isPartial) return read();
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const outcome = await untilMissing(clone.repository, read);
-    if ("result" in outcome) return outcome.result;
-    try {
-      await clones.fetchObjects(clone, await withLikelyNext(clone, outcome.missing), retryPolicy);
-    } catch (error) {
-      if (retryPolicy.offline || isHostFailure(error)) throw error;
-      // Some hosts can leave files out, and yet give none by its hash.
-      break;
-    }
-  }
-  await clones.restore({ ...clone, isPartial: false }, retryPolicy);
-  return read();
+interface Blob {
+  path: string;
+  mode: string;
+  oid: string;
 }
 
 /**
- * Saves rounds: every reading needs the links, configs and plugin manifests. Whoever reads one SKILL.md reads them all,
- * and so with the archives in a folder.
+ * Gives a clone that has only trees the files of its catalog, in four fetches at most. A file that is not foreseen here
+ * makes the read fail, and the source is then cloned whole.
  */
-async function withLikelyNext({ repository, commit }: Clone, missing: string[]): Promise<string[]> {
-  const entries = records(await runGit(repository, ["ls-tree", "-r", "-z", commit])).map((record) => {
-    const [mode, , oid = ""] = record.split(/\s/, 3);
-    return { mode, oid, path: record.slice(record.indexOf("\t") + 1) };
-  });
-  const wanted = new Set(missing);
-  const kinds = new Set(entries.flatMap(({ oid, path }) => (wanted.has(oid) && kindOf(path)) || []));
-  const likely = entries.filter(
-    ({ mode, path }) =>
-      mode === GIT_MODE.link || isRuleFile(path) || pluginFormatOf(path) || kinds.has(kindOf(path) ?? ""),
+export async function fetchCatalog(git: GitLocation, withPast: boolean, fetch: (oids: string[]) => Promise<void>) {
+  const { repository, commit } = git;
+  const fetchMissing = async (blobs: Blob[]) => fetch(await missingAmong(repository, oidsOf(blobs)));
+  const present = await blobsIn(git);
+  const hasSkills = present.some(({ path }) => isWithin(path, git.folder) && isMarker(baseName(path)));
+  const folder = (hasSkills ? undefined : await skillFolderAround(git)) ?? git.folder;
+  const root = await rootInCommit({ ...git, folder });
+  const log = withPast ? await readLog({ ...git, folder: root }) : [];
+  const past = log.flatMap(({ changes }) => changes.filter(isBlob));
+  await fetchMissing(
+    [...present, ...past].filter(({ mode, path }) => mode === GIT_MODE.link || describesCatalog(path)),
   );
-  return missingAmong(repository, [...new Set([...missing, ...likely.map(({ oid }) => oid)])]);
+
+  const inRoot = present.filter(({ path }) => isWithin(path, root));
+  const blobs = [...inRoot.map((blob) => ({ ...blob, path: pathBelow(blob.path, root) })), ...past];
+  const tree = await listCommit(repository, commit, root);
+  const everything = new PublishedTree(tree);
+  const targets = new Set(tree.links.flatMap(({ path }) => (describesCatalog(path) && everything.resolve(path)) || []));
+  await fetchMissing(blobs.filter(({ path }) => targets.has(path)));
+
+  // What is wrong with a config is for the read to report.
+  const loaded = await loadTree(tree).catch(() => undefined);
+  // Such a config is all that is read here, before the history is cloned.
+  if (!loaded || (loaded.config.history !== undefined && !withPast)) return;
+  const { paths, rootPlugin } = await whatIsRead(loaded, pathBelow(folder, root));
+  if (withPast) {
+    const histories = historiesIn(await Timeline.read({ ...git, folder: root }));
+    for (const path of histories.flatMap(({ related }) => related)) paths.add(path);
+  }
+  const isRead = ({ path }: Blob) =>
+    [path, ...ancestorsOf(path)].some((above) => paths.has(above)) ||
+    (rootPlugin && isSharedByPlugin(path, rootPlugin));
+  const wanted = blobs.filter(isRead);
+  await fetchMissing(wanted);
+  if (!rootPlugin) return;
+
+  const words = await wordsAfterPluginRoot(repository, oidsOf(wanted));
+  await fetchMissing(blobs.filter(({ path }) => words.has(path)));
 }
 
-function kindOf(path: string): string | undefined {
-  if (isArchive(path)) return `archive in ${parentOf(path)}`;
-  return isMarker(baseName(path)) ? "marker" : undefined;
+function describesCatalog(path: string): boolean {
+  return isRuleFile(path) || isMarker(baseName(path)) || pluginFormatOf(path) !== undefined;
+}
+
+/** The files and folders that hold today's skills, or that those may share. */
+async function whatIsRead(loaded: LoadedTree, subfolder: string) {
+  const { config, published } = loaded;
+  const plugins = await Plugins.read(published);
+  const { candidates, archives } = discover(published, searchPathsOf(loaded, subfolder));
+  const skills = [...candidates, ...ownersOf(published, candidates)];
+  const pluginRoots = skills.flatMap(({ path }) => plugins.holding(path)[0]?.path ?? []);
+  const named = [...config.shared, ...(config.logo ? [config.logo] : []), USAGE_FILE, ...jsonPartsOf(plugins.all)];
+  // A plugin at the top of the repository may be a whole application, and shares only some of its files.
+  const pluginRoot = pluginRoots.find((path) => published.repositoryRoots.includes(path));
+  const paths = new Set([
+    ...skills.flatMap(({ files }) => files.map(({ sourcePath }) => sourcePath)),
+    ...archives.map(({ path }) => path),
+    ...pluginRoots.filter((path) => path !== pluginRoot),
+    ...named.flatMap((path) => published.resolve(cleanPath(path)) ?? []),
+  ]);
+  return { paths, rootPlugin: pluginRoot === undefined ? undefined : { published, pluginRoot, isRootPlugin: true } };
+}
+
+/** Any of them may be the path of a file that a skill names. */
+async function wordsAfterPluginRoot(repository: string, oids: string[]): Promise<Set<string>> {
+  const restOfLine = new RegExp(`(?<=${PLUGIN_ROOT_VARIABLE.source}).*`, "g");
+  const sizes = await sizesOfObjects(repository, oids);
+  const lines: string[] = [];
+  for (const batch of inBatches(oids.entries(), ([index]) => sizes[index] ?? 0)) {
+    const contents = await readObjects(
+      repository,
+      batch.map(([, oid]) => oid),
+    );
+    lines.push(...contents.flatMap((bytes) => decodeText(bytes).match(restOfLine) ?? []));
+  }
+  const words = lines.flatMap((line) => line.match(/[\p{L}\d_./@+-]*[\p{L}\d]/gu) ?? []);
+  return new Set(words.map(cleanPath));
+}
+
+async function blobsIn({ repository, commit }: GitLocation): Promise<Blob[]> {
+  const entries = records(await runGit(repository, ["ls-tree", "-r", "-z", commit])).map((record) => {
+    const [mode = "", , oid] = record.split(/\s/, 3);
+    return { mode, oid, path: record.slice(record.indexOf("\t") + 1) };
+  });
+  return entries.filter(isBlob);
+}
+
+function isBlob(entry: Omit<Blob, "oid"> & { oid: string | undefined }): entry is Blob {
+  return entry.oid !== undefined && entry.mode !== GIT_MODE.submodule;
+}
+
+function oidsOf(blobs: Blob[]): string[] {
+  return [...new Set(blobs.map(({ oid }) => oid))];
 }

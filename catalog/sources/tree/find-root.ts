@@ -1,23 +1,96 @@
-// A folder inside a catalog is read as that part of the catalog.
-import { statSync } from "node:fs";
-import { posix, resolve } from "node:path";
+// A folder inside a catalog is read as that part of the catalog. Every command finds the catalog here.
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { isConfigFile } from "../../../schema/names.ts";
-import { holds } from "../../base/disk-paths.ts";
+import { holds, pathFrom } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
-import { baseName, cleanPath, parentOf } from "../../base/paths.ts";
+import { ancestorsOf, baseName, joinPath, parentOf } from "../../base/paths.ts";
+import { pathsInCommit } from "../../git/local.ts";
+import type { GitLocation } from "../../git/location.ts";
+import { isMarker } from "../../model/markers.ts";
+import { PLUGIN_FORMATS, type PluginFormat } from "../../model/plugins/file-names.ts";
 import { findCheckout, upwardsInCheckout } from "../../tree/checkout.ts";
 import { outerRuleFilesOf } from "../../tree/rule-files.ts";
-import type { Tree } from "../../tree/tree.ts";
 
-/** The nearest folder with a config, at or above this one and inside its checkout. */
-export function configuredCatalog(folder: string): string | undefined {
-  return upwardsInCheckout(folder).find((above) => holds(above, isConfigFile));
+/** A part of a catalog on disk. The whole catalog is read, since names, links and the config reach across it. */
+export interface CatalogPart {
+  /** The catalog's folder, as a real path. */
+  root: string;
+  /** The part that was asked about, relative to the root. */
+  within: string;
+  /** The root is a folder that the catalog around it leaves out. */
+  isPreview?: boolean;
+}
+
+interface Marks {
+  hasConfig(folder: string): boolean;
+  hasManifest(folder: string, format: PluginFormat): boolean;
+}
+
+/** From a skill's folder to its plugin's. Outside a checkout, anything further up may be someone's home folder. */
+const MAX_STEPS_OUTSIDE_CHECKOUT = 2;
+
+/** The root is the nearest folder with a config, or else the outermost plugin or marketplace. */
+function rootAmong(nearestFirst: string[], { hasConfig, hasManifest }: Marks): string | undefined {
+  const isPlugin = (folder: string) => PLUGIN_FORMATS.some((format) => hasManifest(folder, format));
+  return nearestFirst.find(hasConfig) ?? nearestFirst.findLast(isPlugin);
+}
+
+/** The root of the catalog that a folder on disk is in, if anything marks one. */
+export function rootOnDisk(folder: string): string | undefined {
+  const folders = upwardsInCheckout(folder);
+  const isInCheckout = findCheckout(folder) !== undefined;
+  const counts = (above: string, { kind }: PluginFormat) =>
+    isInCheckout || (kind === "plugin" && folders.indexOf(above) <= MAX_STEPS_OUTSIDE_CHECKOUT);
+  return rootAmong(folders, {
+    hasConfig: (above) => holds(above, isConfigFile),
+    hasManifest: (above, format) => counts(above, format) && existsSync(join(above, format.file)),
+  });
+}
+
+/** The same in a commit, where a folder that nothing marks is its own root. It reads no file. */
+export async function rootInCommit({ repository, commit, folder }: GitLocation): Promise<string> {
+  if (folder === "") return folder;
+  const folders = [folder, ...ancestorsOf(folder)];
+  const manifests = folders.flatMap((above) => PLUGIN_FORMATS.map(({ file }) => joinPath(above, file)));
+  const paths = await pathsInCommit(repository, commit, [...folders.map(contentsOf), ...manifests]);
+  const root = rootAmong(folders, {
+    hasConfig: (above) => paths.some((path) => parentOf(path) === above && isConfigFile(baseName(path))),
+    hasManifest: (above, { file }) => paths.includes(joinPath(above, file)),
+  });
+  return root ?? folder;
+}
+
+/** For an author at work in a folder. Where nothing marks a catalog, it is the checkout, or else the `skills` folder. */
+export function workingRoot(folder: string): string {
+  const isSkillsFolder = (above: string) => basename(above) === "skills";
+  return rootOnDisk(folder) ?? findCheckout(folder) ?? upwardsInCheckout(folder).find(isSkillsFolder) ?? folder;
+}
+
+/** Finds the catalog around a folder or file. A SKILL.md stands for its skill, and a config for its catalog. */
+export function catalogPartAt(typed: string): CatalogPart {
+  const path = resolve(typed);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new UserError(`There is no folder or file ${path}; name a catalog, a skill or a SKILL.md.`);
+  const folder = realpathSync.native(stats.isDirectory() ? path : dirname(path));
+  const name = basename(path);
+  const isFolderMeant = stats.isDirectory() || isMarker(name) || isConfigFile(name);
+  const isPartOfMore = !stats.isDirectory() || holds(folder, isMarker);
+  const root = isPartOfMore ? workingRoot(folder) : (rootOnDisk(folder) ?? folder);
+  return { root, within: pathFrom(root, isFolderMeant ? folder : join(folder, name)) };
+}
+
+/** The nearest folder above this one whose config could leave it out. */
+export function configuredAbove(folder: string): string | undefined {
+  const [, ...above] = upwardsInCheckout(folder);
+  return above.find((each) => holds(each, isConfigFile));
 }
 
 /** Outside a checkout, nothing shows that a config further up belongs to the user's catalog, so each is named. */
 export function warningsOfConfigsAbove(folder: string): string[] {
   if (findCheckout(folder)) return [];
-  return configsAbove(outerRuleFilesOf(folder)).map((path) => {
+  const configs = outerRuleFilesOf(folder).filter(({ path }) => isConfigFile(baseName(path)));
+  return configs.map(({ path }) => {
     const file = resolve(folder, path);
     const owner = statSync(file, { throwIfNoEntry: false })?.uid;
     if (process.getuid && owner !== undefined && owner !== process.getuid()) {
@@ -29,17 +102,14 @@ export function warningsOfConfigsAbove(folder: string): string[] {
   });
 }
 
-/** Their paths from the tree, nearest first. */
-export function configsAbove(ruleFiles: Tree["ruleFiles"]): string[] {
-  const paths = ruleFiles
-    .map(({ path }) => path)
-    .filter((path) => path.startsWith("../") && isConfigFile(baseName(path)));
-  return paths.sort((a, b) => parentOf(a).length - parentOf(b).length);
+/** The nearest folder above an existing path that is a skill's. A link to one of a skill's files means that skill. */
+export async function skillFolderAround({ repository, commit, folder }: GitLocation): Promise<string | undefined> {
+  const above = [...ancestorsOf(folder)];
+  const paths = await pathsInCommit(repository, commit, above.map(contentsOf));
+  if (!paths.includes(folder)) return undefined;
+  return above.find((each) => paths.some((path) => parentOf(path) === each && isMarker(baseName(path))));
 }
 
-/** The folder of the nearest config at or above a tree, from the top of its repository. */
-export function catalogOfTree({ folder, files, links, ruleFiles }: Tree): string | undefined {
-  if ([...files, ...links].some(({ path }) => isConfigFile(path))) return folder;
-  const [nearest] = configsAbove(ruleFiles);
-  return nearest && cleanPath(posix.join(folder, parentOf(nearest)));
+function contentsOf(folder: string): string {
+  return `${folder || "."}/`;
 }

@@ -15,15 +15,12 @@ import { listCommit } from "../../tree/commit.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import { isSettled } from "../../tree/stamp.ts";
 import type { FileLocation, Tree } from "../../tree/tree.ts";
-import type { Needed, OpenOptions, OpenSource, SourceSpec } from "../source.ts";
-import { catalogOfTree } from "./find-root.ts";
-import { pluginRootInCommit } from "./plugin-root.ts";
+import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
+import { rootInCommit } from "./find-root.ts";
 
 export interface TreeRequest extends HistoryRequest, RuleOptions {
   /** The one folder of the catalog to serve. */
   subfolder?: string;
-  /** Where it cannot change what is needed, the rest is not read. */
-  only?: Needed;
   /** Whether the source's config may waive safety errors. */
   trusted: boolean;
 }
@@ -53,24 +50,14 @@ export interface TreeSource extends OpenSource {
 }
 
 /** A folder of a commit, as a part of the catalog around it. */
-export async function openCommit(
-  git: GitLocation,
-  spec: SourceSpec,
-  options: OpenOptions,
-  only?: Needed,
-): Promise<TreeSource> {
+export async function openCommit(git: GitLocation, spec: SourceSpec, options: OpenOptions): Promise<TreeSource> {
   const tree = await listCatalog(git);
   const subfolder = pathBelow(git.folder, tree.folder) || undefined;
-  return reported(
-    await openTree(tree, { git: { ...git, folder: tree.folder }, subfolder, only }, spec, options),
-    options,
-  );
+  return reported(await openTree(tree, { git: { ...git, folder: tree.folder }, subfolder }, spec, options), options);
 }
 
-export async function listCatalog({ repository, commit, folder }: GitLocation): Promise<Tree> {
-  const named = await listCommit(repository, commit, folder);
-  const catalog = catalogOfTree(named) ?? (await pluginRootInCommit({ repository, commit, folder })) ?? folder;
-  return catalog === folder ? named : listCommit(repository, commit, catalog);
+export async function listCatalog(git: GitLocation): Promise<Tree> {
+  return listCommit(git.repository, git.commit, await rootInCommit(git));
 }
 
 export function reported(source: TreeSource, { onWarning }: OpenOptions): TreeSource {
@@ -81,7 +68,7 @@ export function reported(source: TreeSource, { onWarning }: OpenOptions): TreeSo
 /** Its warnings are the caller's to report. */
 export async function openTree(
   tree: Tree,
-  where: Pick<TreeRequest, "git" | "subfolder" | "isPreview" | "only">,
+  where: Pick<TreeRequest, "git" | "subfolder" | "isPreview">,
   spec: SourceSpec,
   options: OpenOptions,
 ): Promise<TreeSource> {

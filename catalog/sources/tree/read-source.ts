@@ -12,7 +12,6 @@ import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { allFilesOf } from "../../model/disk-layout.ts";
 import { packOf } from "../../model/plugins/plugins.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
-import { RulePolicy } from "../../model/rule-policy.ts";
 import { loadTree } from "../../read/load-tree.ts";
 import { rulesForServing } from "../../read/read-records.ts";
 import { readTree } from "../../read/read-tree.ts";
@@ -22,8 +21,7 @@ import type { OpenOptions } from "../source.ts";
 import { readLogoAndUsage } from "./logo-and-usage.ts";
 import { assignOmissions } from "./omissions.ts";
 import type { ReadSource, TreeRequest } from "./open-tree.ts";
-import { readNeeded, type Selection } from "./read-needed.ts";
-import { configOfSubfolder, pathsInSubfolder } from "./subfolder.ts";
+import { configOfSubfolder } from "./subfolder.ts";
 
 /** Reads a tree into a manifest: its skills, their past, and what its config says of them. */
 export async function readSource(
@@ -31,34 +29,29 @@ export async function readSource(
   request: TreeRequest,
   onProgress: OpenOptions["onProgress"],
 ): Promise<ReadSource> {
-  const { git, subfolder, publishing, trusted } = request;
-  const { config, rules, published, skillPaths, scopes, vendored, warnings } = await loadTree(tree, request);
-  const policy = new RulePolicy(config, { trusted });
+  const { git, subfolder, publishing } = request;
+  const loaded = await loadTree(tree, request);
+  const { config, rules, policy, published, skillPaths, scopes, vendored, warnings } = loaded;
   const lintRules = publishing
     ? (await import("../../lint/rules/index.ts")).allRules
     : rulesForServing([...safetyRules, lfs], policy);
   const checks = { policy, rules: lintRules.filter((rule) => policy.severityOf(rule) !== "off") };
-  const paths = subfolder ? pathsInSubfolder(config, published, subfolder) : config.paths;
   const onRead = (done: number, total: number) => onProgress?.("Reading", done, total);
-  const pendingHistory = readHistory(request, config);
-  async function read({ select, needsPast }: Selection) {
-    const [history, reading] = await Promise.all([
-      pendingHistory,
-      readTree(published, { ...checks, subfolder, config, paths, select, onProgress: onRead }),
-    ]);
-    const { skills, omissions } = assignOmissions(reading, published);
-    const present = skills
-      .map((skill) => ({
-        ...skill,
-        uncommitted: isUncommitted(skill, git) || undefined,
-        upstream: upstreamOf(skill, vendored.get(skill.path)),
-      }))
-      .sort((a, b) => compareText(a.id, b.id));
-    const past = await readPast(present, history, { config, rules, published, checks, needsPast });
-    return { reading, omissions, plugins: reading.plugins, ...past };
-  }
+  const [history, reading] = await Promise.all([
+    readHistory(request, config),
+    readTree(loaded, { rules: checks.rules, subfolder, onProgress: onRead }),
+  ]);
+  const { skills, omissions } = assignOmissions(reading, published);
+  const present = skills
+    .map((skill) => ({
+      ...skill,
+      uncommitted: isUncommitted(skill, git) || undefined,
+      upstream: upstreamOf(skill, vendored.get(skill.path)),
+    }))
+    .sort((a, b) => compareText(a.id, b.id));
+  const past = await readPast(present, history, { config, rules, published, checks });
+  const { plugins } = reading;
   const { withdrawals } = rules.settings;
-  const { reading, omissions, plugins, ...past } = await readNeeded(request.only, { config, withdrawals }, read);
   const extras = await readLogoAndUsage(published, config);
   warnings.push(...past.warnings, ...extras.warnings);
 

@@ -2,19 +2,9 @@
 import type { Config } from "../../../schema/config.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
-import { cleanPath, isWithin } from "../../base/paths.ts";
 import { withoutRestrictedNotices } from "../../model/publishing/restricted-sources.ts";
 import { latestId } from "../../model/renames.ts";
 import { qualifiedIdsOf } from "../../read/assign-ids.ts";
-import { withLinkTargets } from "../../read/discover/in-folders.ts";
-import type { PublishedTree } from "../../read/publishing/published-tree.ts";
-
-/** The folders of the subfolder that the catalog searches for skills, if only by way of a link. */
-export function pathsInSubfolder({ paths = [""] }: Config, published: PublishedTree, subfolder: string): string[] {
-  return withLinkTargets(published, paths.map(cleanPath))
-    .map((path) => (isWithin(subfolder, path) ? subfolder : path))
-    .filter((path) => isWithin(path, subfolder));
-}
 
 /** The config for these skills alone: no additional sources, and no pack that reaches outside them. */
 export function configOfSubfolder(whole: Config, skills: readonly Skill[]): Config {

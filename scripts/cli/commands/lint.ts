@@ -8,8 +8,8 @@ import { fromWorkingDirectory } from "../../../catalog/gate/formats/display-path
 import { type Format, formats } from "../../../catalog/gate/formats/index.ts";
 import { lintPath } from "../../../catalog/gate/gate.ts";
 import { fails, type Report } from "../../../catalog/gate/report.ts";
-import type { Target } from "../../../catalog/gate/target.ts";
 import { withoutSecrets } from "../../../catalog/model/secret-patterns.ts";
+import type { CatalogPart } from "../../../catalog/sources/tree/find-root.ts";
 import { MANIFEST_FILE } from "../../../schema/names.ts";
 import { formatOption } from "../options.ts";
 import { escapeWorkflowCommands, note, print, warn } from "../terminal.ts";
@@ -70,7 +70,7 @@ async function lint(path: string, flags: Flags & { isDefault: boolean }): Promis
   return reportOnCatalog(await openReporting(sources, { publishing: true }), own);
 }
 
-async function fix({ root, within, isPreview }: Target): Promise<void> {
+async function fix({ root, within, isPreview }: CatalogPart): Promise<void> {
   const { fixFolder } = await import("../../../catalog/lint/fixes/apply-fixes.ts");
   const displayPath = fromWorkingDirectory(root);
   for (const { file, message } of await fixFolder(root, within, isPreview)) {
