@@ -1,13 +1,16 @@
-import { statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { Finding } from "../../schema/finding.ts";
+import { MANIFEST_FILE } from "../../schema/names.ts";
 import { pathFrom } from "../base/disk-paths.ts";
-import { UserError } from "../base/errors.ts";
+import { UsageError, UserError } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
+import { isUrl } from "../base/repository-url.ts";
 import { lintTree } from "../lint/lint-source.ts";
 import type { AddPast } from "../lint/match-withdrawals.ts";
 import { withoutSecrets } from "../model/secret-patterns.ts";
 import { readerOf } from "../read/read-again.ts";
+import type { OpenOptions } from "../sources/source.ts";
 import { type CatalogPart, catalogPartAt, configuredAbove, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
 import { listFolder } from "../tree/disk.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -19,9 +22,11 @@ interface Target extends CatalogPart {
   isNamed?: boolean;
 }
 
-export interface GateOptions {
+export interface GateOptions extends Pick<OpenOptions, "onWarning" | "onProgress"> {
   /** A branch, tag or commit. Only what differs from it can fail. */
   base?: string;
+  /** Also fetch the additional sources, and list their findings. */
+  sources?: boolean;
   /** The path is the current folder, and nobody named it. */
   isDefault?: boolean;
   /** Runs on each target before it is read. */
@@ -30,6 +35,19 @@ export interface GateOptions {
 
 const NO_OWN_SKILLS =
   "This catalog has no skills of its own, and additional sources are checked only with --sources or --base.";
+
+/** Lints files on disk, or a source that is opened as any command opens one: a URL, a manifest or FOLDER#REF. */
+export async function lint(path: string, options: GateOptions = {}): Promise<Report> {
+  const { base, prepare, sources, onWarning, onProgress } = options;
+  const isRemote = existsSync(path) ? basename(path) === MANIFEST_FILE : isUrl(path) || path.includes("#");
+  if (isRemote && (base !== undefined || prepare)) {
+    throw new UsageError("--base and --fix need a folder.", "Clone the source first.");
+  }
+  const own = isRemote ? undefined : await lintPath(path, options);
+  if (own && !sources) return own;
+  const { lintSource } = await import("./sources/published-findings.ts");
+  return lintSource(own ?? path, { onWarning, onProgress });
+}
 
 /** Lints a catalog on disk, or a part of one. */
 export async function lintPath(path: string, options: GateOptions = {}): Promise<Report> {

@@ -7,9 +7,9 @@ import { isUrl } from "../base/repository-url.ts";
 import type { Narrowing } from "../model/publishing/narrow-source.ts";
 import { SourceListError } from "../model/publishing/restricted-sources.ts";
 import { defaultScope } from "../model/scope.ts";
+import { withoutTokenEnv } from "./named-sources.ts";
 import { withHome } from "./parse-spec.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "./source.ts";
-import { withoutTokenEnv } from "./source-token.ts";
 
 export type ScopedSpec = SourceSpec & Narrowing;
 type ListedSource = Config["sources"][number];

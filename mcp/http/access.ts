@@ -13,6 +13,7 @@ import { isRefusal, type Refusal, tooManyRequests } from "./replies.ts";
 export class Access {
   /** Undefined when any Host will do. */
   readonly #hosts: ReadonlySet<string> | undefined;
+  readonly #isLocalOnly: boolean;
   readonly #origins: ReadonlySet<string>;
   readonly #isProxy: ReturnType<typeof proxyAddress.compile>;
   readonly #requests: RateLimit;
@@ -20,9 +21,10 @@ export class Access {
 
   constructor(options: AccessOptions, authentication: Authentication) {
     const { allowedHosts = [], rateLimit = DEFAULT_RATE_LIMIT } = options;
+    this.#isLocalOnly = !authentication.isRequired && !options.public;
     // The Host check stops a web page that points its own name at this machine. That page has no token,
     // and on a public server nothing to gain, so there the check is made only when names are given.
-    const checksHost = allowedHosts.length > 0 || (!authentication.isRequired && !options.public);
+    const checksHost = allowedHosts.length > 0 || this.#isLocalOnly;
     this.#hosts = checksHost ? new Set(allowedHosts) : undefined;
     this.#origins = new Set(options.allowedOrigins);
     this.#isProxy = compileProxies(options.trustedProxies ?? []);
@@ -60,7 +62,11 @@ export class Access {
     return tooManyRequests(`${who} is past the limit of ${limit} a minute (--rate-limit).`, wait);
   }
 
-  checkHost({ headers }: IncomingMessage): Refusal | undefined {
+  checkHost({ headers, socket }: IncomingMessage): Refusal | undefined {
+    // An app that we are mounted in may listen on any address, and a caller can send any Host.
+    if (this.#isLocalOnly && !isLoopback(socket.remoteAddress ?? "localhost")) {
+      return { status: 403, message: "This server answers other machines only if it has a token or is public." };
+    }
     const name = URL.parse(`http://${headers.host ?? ""}`)?.hostname;
     if (!name) return { status: 400, message: "The Host header is missing or malformed." };
     if (!this.#hosts || this.#hosts.has(name) || isLoopback(name)) return undefined;

@@ -13,6 +13,11 @@ export type Body = { json: unknown } | Refusal;
 
 /** Undefined when the client leaves, or is cut off for being slow, before its body is whole. */
 export async function readJson(request: IncomingMessage, response: ServerResponse): Promise<Body | undefined> {
+  // An app that we are mounted in may have a body parser of its own.
+  if (request.readableEnded && "body" in request) {
+    const { body } = request;
+    return typeof body === "string" || Buffer.isBuffer(body) ? parse(Buffer.from(body)) : { json: body };
+  }
   // The client may have left while its token was being checked.
   if (request.closed) return undefined;
   if (Number(request.headers["content-length"]) > limits.httpBodyBytes) return TOO_LARGE;

@@ -1,4 +1,4 @@
-import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { describeError, errorCode } from "../../catalog/base/errors.ts";
 import type { Log } from "./options.ts";
 import { type Refusal, refuse } from "./replies.ts";
@@ -6,13 +6,17 @@ import { type Exchange, otherPath, routesOf, type ServerParts } from "./routes.t
 
 const FAILED: Refusal = { status: 500, code: -32603, message: "The server failed; its log says why." };
 
+/** With `next`, a path that is not the server's own is passed on untouched. */
+export type Handler = (request: IncomingMessage, response: ServerResponse, next?: () => void) => void;
+
 /** What every request goes through: CORS, its route, a refusal if there is one, and the log. */
-export function requestHandler(parts: ServerParts, log: Log): RequestListener {
+export function requestHandler(parts: ServerParts, log: Log): Handler {
   const routes = routesOf(parts);
-  return async (request, response) => {
-    parts.drain.track(response);
+  return async (request, response, next) => {
+    parts.drain?.track(response);
     const path = pathOf(request);
     const route = routes.get(path);
+    if (!route && next) return next();
     const exchange: Exchange = { request, response, client: "" };
     try {
       exchange.client = parts.access.clientOf(request);

@@ -19,7 +19,8 @@ export interface ServerParts {
   access: Access;
   endpoint: McpEndpoint;
   archives: Archives;
-  drain: Drain;
+  /** Absent when the server is mounted in an app, which has its own shutdown and health check. */
+  drain?: Drain;
   needsToken: boolean;
   signIn?: SignIn;
   fallback?: Fallback;
@@ -41,7 +42,7 @@ type Route = (exchange: Exchange, parts: ServerParts) => Promise<Refusal | undef
 const RESOURCE_METADATA = "/.well-known/oauth-protected-resource";
 
 /** The server's own paths. */
-export function routesOf({ signIn }: ServerParts): Map<string, Route> {
+export function routesOf({ signIn, drain }: ServerParts): Map<string, Route> {
   // A client that ignores the address in our 401 tries the other two.
   const metadataPaths = signIn
     ? [new URL(signIn.metadataUrl).pathname, `${RESOURCE_METADATA}/mcp`, RESOURCE_METADATA]
@@ -49,7 +50,7 @@ export function routesOf({ signIn }: ServerParts): Map<string, Route> {
   return new Map<string, Route>([
     ["/mcp", mcp],
     ["/mcp/archive", archive],
-    ["/health", health],
+    ...(drain ? [["/health", health] as const] : []),
     ["/.well-known/mcp.json", serverCard],
     // Where Smithery looks.
     ["/.well-known/mcp/server-card.json", serverCard],
@@ -114,8 +115,8 @@ async function health({ request, response, client }: Exchange, parts: ServerPart
   const result = needsToken && !request.headers.authorization ? undefined : await access.identify(request, client);
   const identity = result && !isRefusal(result) ? result : undefined;
   const { current, stale } = live.viewFor(identity?.groups ?? []);
-  sendJson(response, drain.isDraining ? 503 : 200, {
-    status: drain.isDraining ? "draining" : "ok",
+  sendJson(response, drain?.isDraining ? 503 : 200, {
+    status: drain?.isDraining ? "draining" : "ok",
     stale: stale !== undefined,
     ...(identity && {
       staleReason: stale,

@@ -7,6 +7,11 @@ const SDK_ACCEPT = "application/json, text/event-stream";
 /** Answers one message that has already been read. */
 export type FetchHandler = (request: Request, options: { parsedBody: unknown }) => Promise<Response>;
 
+/** Replaces the global Request and Response with the adapter's faster ones. That is only for a process of our own. */
+export function useFastWebClasses(): void {
+  getRequestListener(() => new Response());
+}
+
 /** The SDK's own Node adapter is not used: its web streams add half of a search's time to each request. */
 export function passToSdk(
   handler: FetchHandler,
@@ -27,7 +32,12 @@ export function passToSdk(
   };
   // By default the adapter answers a failure with an empty 500, and nothing would be logged.
   return new Promise<void>((resolve, reject) => {
-    const options = { hostname: "localhost", autoCleanupIncoming: false, errorHandler: reject };
+    const options = {
+      hostname: "localhost",
+      autoCleanupIncoming: false,
+      overrideGlobalObjects: false,
+      errorHandler: reject,
+    };
     getRequestListener(answer, options)(request, response).then(resolve, reject);
   });
 }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer as createHttpServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { errorCode, UserError } from "../../catalog/base/errors.ts";
 import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
@@ -11,7 +11,7 @@ import { Authentication } from "./auth/authentication.ts";
 import type { SignIn } from "./auth/sign-in.ts";
 import { Drain } from "./drain.ts";
 import { McpEndpoint } from "./endpoint.ts";
-import { requestHandler } from "./handler.ts";
+import { type Handler, requestHandler } from "./handler.ts";
 import {
   type AccessOptions,
   checkExposure,
@@ -22,6 +22,7 @@ import {
   type Log,
 } from "./options.ts";
 import type { Fallback } from "./routes.ts";
+import { useFastWebClasses } from "./sdk-adapter.ts";
 
 /** Longer than any common proxy keeps an idle connection (600 s at most), so that the proxy is the one to close it. */
 const KEEP_ALIVE_MS = 620_000;
@@ -50,17 +51,34 @@ export interface HttpServer {
   close(): Promise<void>;
 }
 
-/** Serves MCP over Streamable HTTP. It keeps no state for a client, so any replica can answer any request. */
-export async function startHttp(options: HttpOptions): Promise<HttpServer> {
-  const { live, host = DEFAULT_HOST, port = DEFAULT_PORT, fallback, log = () => {} } = options;
-  const { requestTimeoutMs = DEFAULT_REQUEST_TIMEOUT_MS, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
-  checkExposure(options);
+/** MCP over Streamable HTTP, as a handler. It keeps no state for a client, so any replica can answer any request. */
+export async function createServer(
+  options: HttpOptions,
+  drain?: Drain,
+): Promise<{ handle: Handler; close(): Promise<void> }> {
+  const { live, fallback, log = () => {} } = options;
   const signIn = await startSignIn(options, log);
   const authentication = new Authentication(options.tokens ?? [], signIn);
   const access = new Access(options, authentication);
-  const factory = await serverFactory(live, { ...options.mcp, transport: "http" });
+  const endpoint = new McpEndpoint(await serverFactory(live, { ...options.mcp, transport: "http" }), log);
+  const archives = new Archives(options);
+  const needsToken = authentication.isRequired;
+  return {
+    handle: requestHandler({ live, access, endpoint, archives, drain, needsToken, signIn, fallback }, log),
+    async close() {
+      await endpoint.subscriptions.close();
+      signIn?.provider.close();
+    },
+  };
+}
 
-  const server = createServer({
+/** The same on a port of its own. */
+export async function startHttp(options: HttpOptions): Promise<HttpServer> {
+  const { host = DEFAULT_HOST, port = DEFAULT_PORT, log = () => {} } = options;
+  const { requestTimeoutMs = DEFAULT_REQUEST_TIMEOUT_MS, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
+  checkExposure(options);
+  useFastWebClasses();
+  const server = createHttpServer({
     requestTimeout: requestTimeoutMs,
     headersTimeout: requestTimeoutMs,
     connectionsCheckingInterval: 1000,
@@ -68,22 +86,17 @@ export async function startHttp(options: HttpOptions): Promise<HttpServer> {
     requireHostHeader: false,
     maxHeaderSize: MAX_HEADER_BYTES,
   }).setTimeout(STALLED_MS);
-  await listen(server, host, port);
-
   const drain = new Drain(server);
-  const endpoint = new McpEndpoint(factory, log);
-  const archives = new Archives(options);
-  const needsToken = authentication.isRequired;
-  const handler = requestHandler({ live, access, endpoint, archives, drain, needsToken, signIn, fallback }, log);
+  const { handle, close } = await createServer(options, drain);
   // A client that asks before sending its body is told to go on only once it is admitted.
-  server.on("request", handler).on("checkContinue", handler);
+  server.on("request", handle).on("checkContinue", handle);
+  await listen(server, host, port);
   server.on("error", ({ message }) => log("error", "failure", { message }));
 
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
-      const [cutOff] = await Promise.all([drain.run(drainTimeoutMs), endpoint.subscriptions.close()]);
-      signIn?.provider.close();
+      const [cutOff] = await Promise.all([drain.run(drainTimeoutMs), close()]);
       log(cutOff > 0 ? "warn" : "info", "stopped", { cutOff });
     },
   };

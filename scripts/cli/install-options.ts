@@ -5,9 +5,10 @@ import type { ChangeOptions } from "../../catalog/install/lock/install-state.ts"
 import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts";
 import { findTarget, type Target } from "../../catalog/install/target.ts";
 import { agentNamed, agents } from "../../catalog/model/agents.ts";
+import { namedSources } from "../../catalog/sources/named-sources.ts";
 import { resolvePage } from "../../catalog/sources/parse-spec.ts";
 import type { SourceSpec } from "../../catalog/sources/source.ts";
-import { namedSources, type SourceFlags } from "./sources.ts";
+import type { SourceFlags } from "./sources.ts";
 import { escapeWorkflowCommands, fail, print, showProgress, warn } from "./terminal.ts";
 
 // What install, update and remove share.

@@ -1,4 +1,5 @@
-// Builds dist/: the command line as a few lazily loaded bundles, which start far sooner than their many modules.
+// Builds dist/: the command line and the library as a few lazily loaded bundles, which start far sooner than their many modules.
+import { execFileSync } from "node:child_process";
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -24,7 +25,7 @@ function sourceHash(): string {
 rmSync("dist", { recursive: true, force: true });
 const site = await compileSite();
 const { metafile } = await build({
-  entryPoints: { skillquay: "scripts/cli/main.ts" },
+  entryPoints: { skillquay: "scripts/cli/main.ts", index: "index.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -44,6 +45,19 @@ const { metafile } = await build({
   define: { SKILLQUAY_BUILD: JSON.stringify(sourceHash()) },
   plugins: [site.plugin, precompiledValidators, withoutUnusedCode],
   metafile: true,
+});
+// The library's types name no other file, so that one is all that is read.
+const declare = [
+  "--ignoreConfig",
+  "--noCheck",
+  "--noResolve",
+  "--declaration",
+  "--emitDeclarationOnly",
+  "--outDir",
+  "dist",
+];
+execFileSync(process.execPath, ["node_modules/@typescript/native/bin/tsc", ...declare, "index.ts"], {
+  stdio: "inherit",
 });
 chmodSync("dist/skillquay.js", 0o755);
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licenceNotices([...Object.keys(metafile.inputs), ...site.inputs]));

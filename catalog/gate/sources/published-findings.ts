@@ -3,15 +3,21 @@ import type { Finding } from "../../../schema/finding.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { joinPath } from "../../base/paths.ts";
 import { withheldProblem, withheldSkill } from "../../lint/rules/release/withheld-skill.ts";
-import type { Catalog } from "../../model/catalog.ts";
 import { findingOf, inOrder } from "../../model/finding.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
+import { namedSources } from "../../sources/named-sources.ts";
+import { openCatalog } from "../../sources/open-catalog.ts";
+import type { OpenOptions } from "../../sources/source.ts";
 import type { Report } from "../report.ts";
 import { scoresOf } from "../scores.ts";
 import { withheldIn } from "./compare-source.ts";
 
-/** `catalog` was opened for publishing. A path starts with its source's scope. `own` is a report on its first source. */
-export function reportOnCatalog(catalog: Catalog, own?: Report): Report {
+/** Lints a source as typed, or adds its additional sources to a folder's report. A path starts with its source's scope. */
+export async function lintSource(source: string | Report, options: OpenOptions): Promise<Report> {
+  const own = typeof source === "string" ? undefined : source;
+  const specs =
+    typeof source === "string" ? namedSources([source]) : [{ location: source.root, isDefault: !source.isNamed }];
+  const catalog = await openCatalog(specs, { ...options, publishing: true });
   const skills = catalog.skills.filter(({ scope }) => !own || scope !== undefined);
   const ownIds = new Set(own?.skills.map(({ id }) => id));
   const withheld = withheldIn(catalog).filter(({ id }) => !ownIds.has(id));

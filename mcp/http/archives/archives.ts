@@ -94,8 +94,12 @@ async function verifiedZip({ skill, catalog }: { skill: Skill; catalog: Unkeyed<
 }
 
 /** Behind a proxy, the scheme and the path that clients use are unknown, and a guess could send a link in the clear. */
-function directEndpointOf({ headers }: IncomingMessage): string | undefined {
+function directEndpointOf({
+  headers,
+  originalUrl = "/mcp",
+}: IncomingMessage & { originalUrl?: string }): string | undefined {
   const url = URL.parse(`http://${headers.host}`);
   const isDirect = url && isLoopback(url.hostname) && !PROXY_HEADERS.some((name) => name in headers);
-  return isDirect ? `${url.origin}/mcp` : undefined;
+  // Express takes the path that we are mounted at out of `url`, and keeps it in `originalUrl`.
+  return isDirect ? url.origin + new URL(originalUrl, url).pathname.replace(/\/$/, "") : undefined;
 }

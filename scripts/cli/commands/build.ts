@@ -10,10 +10,11 @@ import { sharedFilesIn } from "../../../catalog/model/shared-files.ts";
 import { publishChannels } from "../../../catalog/publish/channels/index.ts";
 import { publishContent } from "../../../catalog/publish/content.ts";
 import { checkReplaceable, replaceOutput } from "../../../catalog/publish/replace-output.ts";
+import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import type { SourceSpec } from "../../../catalog/sources/source.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
-import { namedSources, openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { fail, note, print, showProgress } from "../terminal.ts";
 
 interface Flags extends SourceFlags {

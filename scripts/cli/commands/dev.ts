@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import { counted } from "../../../catalog/base/text.ts";
 import { LiveCatalog } from "../../../catalog/live/live-catalog.ts";
+import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { DEFAULT_HOST, DEFAULT_PORT, type Log } from "../../../mcp/http/options.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, portNumber } from "../serve-options.ts";
-import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { fail, note, print, showProgress, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags {

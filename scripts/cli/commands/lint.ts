@@ -1,18 +1,14 @@
-import { appendFileSync, existsSync } from "node:fs";
-import { basename } from "node:path";
+import { appendFileSync } from "node:fs";
 import { Command, Option } from "commander";
-import { UsageError } from "../../../catalog/base/errors.ts";
-import { isUrl } from "../../../catalog/base/repository-url.ts";
 import { oneLine } from "../../../catalog/base/text.ts";
 import { fromWorkingDirectory } from "../../../catalog/gate/formats/display-paths.ts";
 import { type Format, formats } from "../../../catalog/gate/formats/index.ts";
-import { lintPath } from "../../../catalog/gate/gate.ts";
+import { lint } from "../../../catalog/gate/gate.ts";
 import { fails, type Report } from "../../../catalog/gate/report.ts";
 import { withoutSecrets } from "../../../catalog/model/secret-patterns.ts";
 import type { CatalogPart } from "../../../catalog/sources/tree/find-root.ts";
-import { MANIFEST_FILE } from "../../../schema/names.ts";
 import { formatOption } from "../options.ts";
-import { escapeWorkflowCommands, note, print, warn } from "../terminal.ts";
+import { escapeWorkflowCommands, note, print, showProgress, warn } from "../terminal.ts";
 
 interface Flags {
   base?: string;
@@ -44,10 +40,13 @@ export const command = new Command("lint")
     const path = typed ?? ".";
     if (flags.listShared) return (await import("../list-needs.ts")).listShared(path);
     if (flags.suggestRequires) return (await import("../list-needs.ts")).listRequires(path);
-    const report = await lint(path, { ...flags, isDefault: typed === undefined }).catch(async (error: unknown) => {
-      if (flags.format === "github") print((await formats.github()).renderFailure(error));
-      throw error;
-    });
+    const options = { ...flags, isDefault: typed === undefined, prepare: flags.fix ? fix : undefined };
+    const report = await lint(path, { ...options, onWarning: warn, onProgress: showProgress }).catch(
+      async (error: unknown) => {
+        if (flags.format === "github") print((await formats.github()).renderFailure(error));
+        throw error;
+      },
+    );
     for (const text of report.notes) warn(oneLine(text));
     const output = await (await formats[flags.format]()).render(report);
     // The other formats have escapes of their own, which this would spoil.
@@ -55,20 +54,6 @@ export const command = new Command("lint")
     if (flags.format === "github") await writeJobSummary(report);
     if (fails(report, flags)) process.exitCode = 1;
   });
-
-async function lint(path: string, flags: Flags & { isDefault: boolean }): Promise<Report> {
-  // A URL, a manifest or FOLDER#REF is not files on disk, and is opened as any command opens a source.
-  const isRemote = existsSync(path) ? basename(path) === MANIFEST_FILE : isUrl(path) || path.includes("#");
-  if (isRemote && (flags.base !== undefined || flags.fix)) {
-    throw new UsageError("--base and --fix need a folder.", "Clone the source first.");
-  }
-  const own = isRemote ? undefined : await lintPath(path, { ...flags, prepare: flags.fix ? fix : undefined });
-  if (own && !flags.sources) return own;
-  const { namedSources, openReporting } = await import("../sources.ts");
-  const { reportOnCatalog } = await import("../../../catalog/gate/sources/published-findings.ts");
-  const sources = own ? [{ location: own.root, isDefault: !own.isNamed }] : namedSources([path]);
-  return reportOnCatalog(await openReporting(sources, { publishing: true }), own);
-}
 
 async function fix({ root, within, isPreview }: CatalogPart): Promise<void> {
   const { fixFolder } = await import("../../../catalog/lint/fixes/apply-fixes.ts");

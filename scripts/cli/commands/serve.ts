@@ -3,11 +3,12 @@ import { describeError, UsageError } from "../../../catalog/base/errors.ts";
 import { counted, oneLine } from "../../../catalog/base/text.ts";
 import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
+import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { checkExposure, type Log, linkSecretsIn, tokensIn } from "../../../mcp/http/options.ts";
 import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
 import { historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
-import { enterProject, namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { enterProject, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { note, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags, HttpFlags {

@@ -1,10 +1,19 @@
-// Which sources get a token. One goes only to the origin that it was given for.
+// The sources that the user named, and which of them get a token. One goes only to the origin that it was given for.
+import { UsageError } from "../base/errors.ts";
 import { isUrl, webOriginOf } from "../base/repository-url.ts";
 import { parseSpec } from "./parse-spec.ts";
 import type { SourceSpec } from "./source.ts";
 
+/** The sources that the operator named, with the token. `--ref` is the first one's. */
+export function namedSources(locations: readonly string[] = [], { ref }: { ref?: string } = {}): SourceSpec[] {
+  const usual = process.env.SKILLQUAY_SOURCE;
+  const [first = usual ? parseSpec(usual) : { location: ".", isDefault: true }, ...others] = locations.map(parseSpec);
+  if (first.scope) throw new UsageError(`The first source has no scope: drop "${first.scope}=", or name it later.`);
+  return withSourceToken([{ ...first, ref: ref ?? first.ref }, ...others]);
+}
+
 /** Gives SKILLQUAY_SOURCE_TOKEN to the sources at its origin: that of a remote SKILLQUAY_SOURCE, else the first's. */
-export function withSourceToken(sources: readonly SourceSpec[]): SourceSpec[] {
+function withSourceToken(sources: readonly SourceSpec[]): SourceSpec[] {
   const token = process.env.SKILLQUAY_SOURCE_TOKEN?.trim();
   if (!token) return [...sources];
   const usual = process.env.SKILLQUAY_SOURCE?.trim() && parseSpec(process.env.SKILLQUAY_SOURCE).location;
