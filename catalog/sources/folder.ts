@@ -10,17 +10,20 @@ import type { GitLocation } from "../git/location.ts";
 import { findCheckout } from "../tree/checkout.ts";
 import { listCommit } from "../tree/commit.ts";
 import { listFolder } from "../tree/disk.ts";
-import type { OpenKind, OpenOptions, OpenSource, SourceSpec } from "./source.ts";
+import type { OpenKind, OpenOptions, SourceSpec } from "./source.ts";
 import { withCommittedBytes } from "./tree/committed-bytes.ts";
 import { withdrawalsAt, withdrawalsIn, withLaterWithdrawals } from "./tree/default-branch.ts";
 import { configuredAbove, rootOnDisk, warningsOfConfigsAbove } from "./tree/find-root.ts";
-import { openCommit, openTree, reported, type TreeRequest } from "./tree/open-tree.ts";
+import { openCommit, openTree, type TreeSource, withWarningsReported } from "./tree/open-tree.ts";
+import type { TreeRequest } from "./tree/read-source.ts";
 
 export const open: OpenKind = async (spec, options) => {
   const named = existingFolder(spec.location);
   const subfolder = cleanPath(spec.path ?? "");
   if (isBareRepository(named)) return openRef({ repository: named, folder: subfolder }, spec, options);
-  if (spec.ref === undefined) return openFolder(existingFolder(join(named, spec.path ?? "")), spec, options);
+  if (spec.ref === undefined) {
+    return withWarningsReported(await openFolder(existingFolder(join(named, spec.path ?? "")), spec, options), options);
+  }
 
   const repository = findCheckout(named);
   if (!repository) throw new UserError(`${named} is not in a git checkout, so it has no ref "${spec.ref}".`);
@@ -40,7 +43,7 @@ async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, opt
   // As on disk, a config may exclude a folder of its checkout only to list it as a source.
   const source =
     spec.isListed && !inCatalog.hasSkills && !isBareRepository(repository)
-      ? reported(
+      ? withWarningsReported(
           await openTree(await listCommit(repository, commit, git.folder), { git, isPreview: true }, spec, options),
           options,
         )
@@ -55,19 +58,19 @@ async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, opt
   return withLaterWithdrawals(source, later.flat(), options);
 }
 
-async function openFolder(folder: string, spec: SourceSpec, options: OpenOptions): Promise<OpenSource> {
+async function openFolder(folder: string, spec: SourceSpec, options: OpenOptions): Promise<TreeSource> {
   for (const warning of warningsOfConfigsAbove(folder)) options.onWarning?.(warning);
   const root = rootOnDisk(folder) ?? folder;
   const source = await openOnDisk(root, { subfolder: pathFrom(root, folder) || undefined }, spec, options);
   const around = configuredAbove(folder);
-  if (source.hasSkills || (!around && root === folder)) return reported(source, options);
+  if (source.hasSkills || (!around && root === folder)) return source;
   // A folder that a plugin's repository ignores is read by itself.
-  if (!around) return reported(await openOnDisk(folder, {}, spec, options), options);
+  if (!around) return openOnDisk(folder, {}, spec, options);
   const preview = await openOnDisk(folder, { isPreview: true }, spec, options);
-  if (!preview.hasSkills) return reported(source, options);
+  if (!preview.hasSkills) return source;
 
   // What a package manager installed was never the catalog's to hide.
-  if (spec.isListed || pathFrom(around, folder).split("/").includes("node_modules")) return reported(preview, options);
+  if (spec.isListed || pathFrom(around, folder).split("/").includes("node_modules")) return preview;
   const problem = `The catalog in ${around} leaves ${pathFrom(around, folder)} out`;
   if (options.publishing && !options.following) {
     throw new UserError(
@@ -76,7 +79,7 @@ async function openFolder(folder: string, spec: SourceSpec, options: OpenOptions
     );
   }
   options.onWarning?.(`${problem}. This is a preview.`);
-  return reported(preview, options);
+  return preview;
 }
 
 async function openOnDisk(

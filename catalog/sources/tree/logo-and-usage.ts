@@ -7,11 +7,11 @@ import { baseName, cleanPath } from "../../base/paths.ts";
 import { decodeText } from "../../base/text.ts";
 import type { PublishedTree } from "../../read/publishing/published-tree.ts";
 import { readOne } from "../../tree/read-files.ts";
-import type { ReadSource } from "./open-tree.ts";
+import type { FileLocation } from "../../tree/tree.ts";
 
 const IMAGE_NAME = /\.(svg|png|jpe?g|gif|webp|avif|ico)$/i;
 
-type Extras = Pick<Manifest, "logo" | "usage"> & Pick<ReadSource, "locators" | "warnings">;
+type Extras = Pick<Manifest, "logo" | "usage"> & { locators: [digest: string, FileLocation][]; warnings: string[] };
 
 /** The files outside any skill that a catalog shows: its logo and its usage counts. */
 export async function readLogoAndUsage(published: PublishedTree, config: Config): Promise<Extras> {

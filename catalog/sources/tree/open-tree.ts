@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Config } from "../../../schema/config.ts";
 import type { Content } from "../../../schema/manifest.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ContentError, describeError } from "../../base/errors.ts";
@@ -9,58 +8,34 @@ import { detached } from "../../base/text.ts";
 import { cached, type Unkeyed, unkeyed } from "../../cache/cached.ts";
 import { resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
-import type { HistoryRequest } from "../../history/read-history.ts";
-import type { RuleOptions } from "../../read/publishing/read-rules.ts";
 import { listCommit } from "../../tree/commit.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import { isSettled } from "../../tree/stamp.ts";
 import type { FileLocation, Tree } from "../../tree/tree.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
 import { rootInCommit } from "./find-root.ts";
+import type { ReadSource, TreeRequest } from "./read-source.ts";
 
-export interface TreeRequest extends HistoryRequest, RuleOptions {
-  /** The one folder of the catalog to serve. */
-  subfolder?: string;
-  /** Whether the source's config may waive safety errors. */
-  trusted: boolean;
-}
-
-/** Everything derived from a tree, as plain data that can be cached. */
-export interface ReadSource
-  extends Pick<
-    TreeSource,
-    "manifest" | "hidesAll" | "withdrawals" | "skillPaths" | "scopes" | "hasSkills" | "warnings"
-  > {
-  /** Without its additional sources and its addresses, which may hold credentials. */
-  config: Config;
-  hasSources: boolean;
-  locators: [digest: string, FileLocation][];
-}
-
-export interface TreeSource extends OpenSource {
-  /** Whether any skill was found, even one that is withheld, withdrawn or unreadable. */
-  hasSkills: boolean;
-  warnings: string[];
+export interface TreeSource extends OpenSource, Pick<ReadSource, "hasSkills" | "warnings" | "skillPaths" | "scopes"> {
   /** The tree's folder in its repository. The paths of skills start here. */
   root: string;
-  /** The folders and archives that look like skills, hidden or not. */
-  skillPaths: string[];
-  /** Of its additional sources. */
-  scopes: string[];
 }
 
 /** A folder of a commit, as a part of the catalog around it. */
 export async function openCommit(git: GitLocation, spec: SourceSpec, options: OpenOptions): Promise<TreeSource> {
   const tree = await listCatalog(git);
   const subfolder = pathBelow(git.folder, tree.folder) || undefined;
-  return reported(await openTree(tree, { git: { ...git, folder: tree.folder }, subfolder }, spec, options), options);
+  return withWarningsReported(
+    await openTree(tree, { git: { ...git, folder: tree.folder }, subfolder }, spec, options),
+    options,
+  );
 }
 
 export async function listCatalog(git: GitLocation): Promise<Tree> {
   return listCommit(git.repository, git.commit, await rootInCommit(git));
 }
 
-export function reported(source: TreeSource, { onWarning }: OpenOptions): TreeSource {
+export function withWarningsReported(source: TreeSource, { onWarning }: OpenOptions): TreeSource {
   for (const warning of source.warnings) onWarning?.(warning);
   return source;
 }

@@ -6,22 +6,38 @@ import { compareText } from "../../base/text.ts";
 import { runGit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { isoDate } from "../../history/log.ts";
-import { readHistory, readPast } from "../../history/read-history.ts";
+import { type HistoryRequest, readHistory, readPast } from "../../history/read-history.ts";
 import { lfs } from "../../lint/rules/portability/lfs.ts";
 import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { allFilesOf } from "../../model/disk-layout.ts";
 import { packOf } from "../../model/plugins/plugins.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
-import { loadTree } from "../../read/load-tree.ts";
+import { type LoadedTree, type LoadOptions, loadTree } from "../../read/load-tree.ts";
 import { rulesForServing } from "../../read/read-records.ts";
 import { readTree } from "../../read/read-tree.ts";
 import { upstreamOf } from "../../read/upstream.ts";
-import type { Tree } from "../../tree/tree.ts";
-import type { OpenOptions } from "../source.ts";
+import type { FileLocation, Tree } from "../../tree/tree.ts";
+import type { OpenOptions, OpenSource } from "../source.ts";
 import { readLogoAndUsage } from "./logo-and-usage.ts";
 import { assignOmissions } from "./omissions.ts";
-import type { ReadSource, TreeRequest } from "./open-tree.ts";
 import { configOfSubfolder } from "./subfolder.ts";
+
+export interface TreeRequest extends HistoryRequest, LoadOptions {
+  /** The one folder of the catalog to serve. */
+  subfolder?: string;
+}
+
+/** Everything derived from a tree, as plain data that can be cached. */
+export interface ReadSource
+  extends Pick<OpenSource, "manifest" | "hidesAll" | "withdrawals">,
+    Pick<LoadedTree, "skillPaths" | "scopes" | "warnings"> {
+  /** Without its additional sources and its addresses, which may hold credentials. */
+  config: Config;
+  hasSources: boolean;
+  /** Whether any skill was found, even one that is withheld, withdrawn or unreadable. */
+  hasSkills: boolean;
+  locators: [digest: string, FileLocation][];
+}
 
 /** Reads a tree into a manifest: its skills, their past, and what its config says of them. */
 export async function readSource(
