@@ -21,7 +21,7 @@ export async function installFrom(opener: SourceOpener, references: readonly str
   const outcomes: Outcome[] = [];
   for (const group of groups.values()) {
     const lockedSource = lockedSourceFor(group[0]);
-    const installing = openAndInstall(opener, { ...options, lockedSource }, (catalog, how) =>
+    const installing = openAndInstall(opener, { ...options, lockedSource, references: group }, (catalog, how) =>
       installSkills(catalog, group, how),
     );
     const isDefault = !lockedSource && opener.named.length === 0;
@@ -61,14 +61,14 @@ function fromCurrentFolder(error: unknown): unknown {
 /** If a deploy changes the source meanwhile, every reference is resolved again, since its meaning may have changed. */
 function openAndInstall(
   opener: SourceOpener,
-  options: InstallOptions,
+  { references, ...options }: InstallOptions & { references?: string[] },
   installFromCatalog: (catalog: Catalog, options: InstallOptions) => Promise<Outcome[]>,
 ): Promise<Outcome[]> {
   const { sources, lockedSource } = options;
   let first: Outcome[] | undefined;
   const firstSuccess = (id: string) => first?.find((outcome) => outcome.id === id && outcome.status !== "failed");
   async function install(): Promise<Outcome[]> {
-    const catalog = await (lockedSource ? opener.openLocked(lockedSource) : opener.openOwn(sources));
+    const catalog = await (lockedSource ? opener.openLocked(lockedSource) : opener.openOwn(sources, references));
     const outcomes = await installFromCatalog(catalog, options);
     if (first) return outcomes.map((again) => (again.status === "unchanged" && firstSuccess(again.id)) || again);
     first = outcomes;

@@ -31,8 +31,7 @@ export type Destination =
  * A bare `src/index.ts` means a file of the user's project, even if the plugin has one too. Only in folders like these
  * is a bare path taken for the plugin's. They are also all that a plugin at the top of a repository shares.
  */
-const PLUGIN_FOLDER =
-  /^(scripts|references?|assets|resources|templates|tools|_?shared|skills|agents|commands|hooks)\//;
+const PLUGIN_FOLDER = /^(scripts|references?|assets|resources|templates|tools|_?shared|skills|agents|commands|hooks)\//;
 const MODULE_ENDINGS = [".js", ".mjs", ".cjs", ".ts", ".json"];
 
 /** More than one only for a folder, when a link in it leads to a file that is not shared. */

@@ -18,12 +18,11 @@ import {
   planShared,
 } from "../../../catalog/connect/plan.ts";
 import { parseConfig } from "../../../catalog/read/config.ts";
-import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
 import { parseSpec, resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import { CONFIG_FILE } from "../../../schema/names.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
-import { type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { escapeWorkflowCommands, fail, note, print, showProgress, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags {

@@ -1,0 +1,1 @@
+export { catalogPartAt as locate } from "../sources/tree/find-root.ts";
