@@ -100,3 +100,28 @@ test("a score follows a skill's files, whatever digest a manifest claims for it"
   }
   expect(await scoreOf({ "tides/run.sh": "true\n" })).not.toEqual(await scoreOf({}));
 });
+
+test("a search after a lint parses no skill again, and gets none of lint's findings", async () => {
+  const folder = folderOf({ "tides/SKILL.md": skillMd("tides", { body: "See [the ports](gone.md). [TODO: more]" }) });
+  const tree = await listFolder(folder);
+  const served = async () => (await openTree(tree, {}, {}, {})).manifest.skills;
+  waitAMinute();
+  vi.stubEnv("SKILLQUAY_CACHE_DIR", tempFolder());
+  const cold = await served();
+  vi.stubEnv("SKILLQUAY_CACHE_DIR", tempFolder());
+  expect((await lintTree(tree)).findings).toHaveLength(2);
+  rmSync(join(folder, "tides"), { recursive: true });
+  expect(await served()).toEqual(cold);
+  expect(cold).toMatchObject([{ id: "tides" }]);
+});
+
+test("a skill that becomes internal leaves a warm catalog, and comes back", async () => {
+  const folder = folderOf({ "knots/SKILL.md": skillMd("knots") });
+  waitAMinute();
+  for (const internal of [false, true, false]) {
+    const text = `---\nname: tides\ndescription: Reads tides.\nmetadata: { internal: ${internal} }\n---\nGo.\n`;
+    writeFiles(folder, { "tides/SKILL.md": text });
+    const { reading } = await lintTree(await listFolder(folder));
+    expect(reading.skills.map(({ id }) => id)).toEqual(internal ? ["knots"] : ["knots", "tides"]);
+  }
+});

@@ -6,7 +6,7 @@ import type { Catalog } from "../model/catalog.ts";
 import { layoutOf } from "../model/disk-layout.ts";
 import { inOrder } from "../model/finding.ts";
 import { checkSkill } from "../read/lint-rules/run-rules.ts";
-import { OpenFile } from "../read/open-file.ts";
+import { OpenFile, openFiles } from "../read/open-file.ts";
 import { openSkill } from "../read/open-skill.ts";
 import { deadReferencesOf, type LayoutPaths } from "./dead-references.ts";
 import type { Rule } from "./rule.ts";
@@ -21,10 +21,7 @@ export function lintDraft(text: string): Finding[] {
 
 /** Lints a catalog's skill by itself, at the default severities: a manifest carries no config. */
 export async function lintServed(catalog: Catalog, skill: Skill): Promise<Finding[]> {
-  const files = await catalog.readFiles(skill.files);
-  const opened = files.map(
-    (file) => new OpenFile({ ...file, sourcePath: joinPath(skill.path, file.path) }, file.bytes),
-  );
+  const opened = openFiles(await catalog.readFiles(skill.files), skill.path);
   return lintAlone(skill.path, opened, allRules, layoutOf(catalog, skill));
 }
 

@@ -1,6 +1,8 @@
 import type { SkillFile } from "../../schema/manifest.ts";
 import { digestOf } from "../base/digest.ts";
+import { joinPath } from "../base/paths.ts";
 import { type Position, positionAt, unixTextOf } from "../base/text.ts";
+import type { WithBytes } from "../model/catalog.ts";
 import type { ListedFile } from "./discover/skill-files.ts";
 
 /** What rules look at. It keeps the work that they share. */
@@ -55,4 +57,12 @@ export class OpenFile extends Subject {
   get record(): SkillFile {
     return { path: this.path, digest: this.digest, size: this.bytes.length, executable: this.executable };
   }
+}
+
+/** Files from a catalog. Findings name them from `folder`. */
+export function openFiles(
+  files: readonly WithBytes<Pick<SkillFile, "path" | "executable">>[],
+  folder = "",
+): OpenFile[] {
+  return files.map((file) => new OpenFile({ ...file, sourcePath: joinPath(folder, file.path) }, file.bytes));
 }

@@ -1,8 +1,6 @@
-import type { Skill, SkillFile } from "../../schema/manifest.ts";
-import { inBatches, totalSize } from "../base/collections.ts";
+import type { SkillFile } from "../../schema/manifest.ts";
 import { UserError } from "../base/errors.ts";
 import type { WithBytes } from "../model/catalog.ts";
-import { reachableFilesOf } from "../model/shared-files.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { FileLocation } from "../tree/tree.ts";
 import type { ReadResult } from "./read-tree.ts";
@@ -19,12 +17,4 @@ export function readerOf({ locators }: ReadResult): FileReader {
       throw new UserError(`${file.path} can no longer be read.`, "It changed while it was being checked: try again.");
     });
   };
-}
-
-/** Each skill with its own and shared files, a batch at a time. */
-export async function* withFiles(skills: Skill[], read: FileReader): AsyncGenerator<[Skill, WithBytes<SkillFile>[]]> {
-  for (const batch of inBatches(skills, (skill) => totalSize(reachableFilesOf(skill)))) {
-    const unclaimed = await read(batch.flatMap(reachableFilesOf));
-    for (const skill of batch) yield [skill, unclaimed.splice(0, reachableFilesOf(skill).length)];
-  }
 }

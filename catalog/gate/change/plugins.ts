@@ -3,12 +3,7 @@ import { capabilitiesOf } from "../../lint/capabilities/index.ts";
 import { openPlugin, type PluginFolder } from "../../lint/plugin-folders.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import { changedFiles } from "./pairs.ts";
-import { type Abilities, abilitiesOf } from "./summary.ts";
-
-/** A change to what a plugin holds besides its skills. */
-export interface PluginSummary extends Abilities, Pick<PluginFolder, "kind" | "name" | "path"> {
-  status: "added" | "removed" | "changed";
-}
+import { capabilityChangeOf, type PluginSummary } from "./summary.ts";
 
 export async function summarizePlugins(past: readonly PluginFolder[], present: readonly PluginFolder[]) {
   const gone = new Set(past.filter(({ path }) => !present.some((plugin) => plugin.path === path)));
@@ -19,9 +14,9 @@ export async function summarizePlugins(past: readonly PluginFolder[], present: r
     if (before && listingOf(before) === listingOf(after)) continue;
     const [old, fresh] = [before && (await openPlugin(before)), await openPlugin(after)];
     const changed = changedFiles(old?.files, fresh.files).filter((path) => !fresh.skips(path));
-    const abilities = abilitiesOf(old && capabilitiesOf(old), capabilitiesOf(fresh), changed);
-    const isWorthALine = abilities.gains.length + changed.length > 0;
-    if (isWorthALine) summaries.push({ ...identityOf(after), status: before ? "changed" : "added", ...abilities });
+    const change = capabilityChangeOf(old && capabilitiesOf(old), capabilitiesOf(fresh), changed);
+    const isWorthALine = change.gains.length + changed.length > 0;
+    if (isWorthALine) summaries.push({ ...identityOf(after), status: before ? "changed" : "added", ...change });
   }
   for (const before of gone) summaries.push({ ...identityOf(before), status: "removed", gains: [], rewritten: [] });
   return summaries.sort((a, b) => compareText(a.name, b.name));

@@ -11,11 +11,11 @@ import { runRules } from "../../read/lint-rules/run-rules.ts";
 import { readerOf } from "../../read/read-again.ts";
 import { overlaps, type Report } from "../report.ts";
 import type { Base } from "./base.ts";
-import { changedSettings } from "./configs.ts";
 import { describeChange } from "./describe-change.ts";
 import { splitFindings } from "./new-findings.ts";
 import { pairSkills, statusOf } from "./pairs.ts";
 import { summarizePlugins } from "./plugins.ts";
+import { changedSettings } from "./settings.ts";
 import { lintPast, type Side } from "./side.ts";
 import { newlySharedBetween, summarizeSkills } from "./summary.ts";
 

@@ -1,13 +1,20 @@
 import type { Config } from "../../../schema/config.ts";
-import { cleanPath, isWithin } from "../../base/paths.ts";
+import { configSchema } from "../../../schema/config.ts";
+import { CONFIG_FILE, isConfigFile } from "../../../schema/names.ts";
+import { baseName, cleanPath, isWithin, parentOf } from "../../base/paths.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
 import { allRules } from "../../lint/rules/index.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
+import { parseConfig } from "../../read/config.ts";
+import { loadRuleFiles } from "../../read/publishing/rule-files.ts";
+import type { Side } from "./side.ts";
 
 /** A change to the config that lets more through the gate, or publishes or runs something new. */
 export interface SettingChange {
   what: string;
   detail: string;
+  /** The config, from the catalog's folder. */
+  file: string;
 }
 
 type Detector = (before: Config, after: Config) => string[];
@@ -62,7 +69,7 @@ const detectors: Record<string, Detector> = {
     after.package && after.package !== before.package ? [withoutCredentials(after.package)] : [],
 };
 
-export function settingsToReview(before: Config, after: Config): SettingChange[] {
+export function settingsToReview(before: Config, after: Config): Omit<SettingChange, "file">[] {
   return Object.entries(detectors).flatMap(([what, detect]) =>
     detect(before, after).map((detail) => ({ what, detail: withoutSecrets(detail) })),
   );
@@ -106,4 +113,30 @@ function describeFolders(folders: string[]): string {
 function describeSource({ source, ref, path, tokenEnv }: Config["sources"][number]): string {
   const parts = [withoutCredentials(source), ref && `at ${ref}`, path && `in ${path}`, tokenEnv && `with $${tokenEnv}`];
   return parts.filter(Boolean).join(" ");
+}
+
+/** In every config that governs the catalog: its own, those in its folders and those above it. */
+export async function changedSettings(before: Side, after: Side): Promise<SettingChange[]> {
+  const [old, fresh] = await Promise.all([configsOf(before), configsOf(after)]);
+  const none = configSchema.parse({});
+  return [...new Set([...old.keys(), ...fresh.keys()])].flatMap((folder) => {
+    const file = (fresh.get(folder) ?? old.get(folder))?.path as string;
+    return settingsToReview(old.get(folder)?.config ?? none, fresh.get(folder)?.config ?? none).map((change) => ({
+      ...change,
+      file,
+    }));
+  });
+}
+
+/** By folder. */
+async function configsOf({ tree, config, nested }: Side): Promise<Map<string, { path: string; config: Config }>> {
+  const above = (await loadRuleFiles(tree)).flatMap(({ path, content }) =>
+    path.startsWith("../") && isConfigFile(baseName(path)) && content instanceof Uint8Array
+      ? { path, config: parseConfig(content, path) }
+      : [],
+  );
+  return new Map([
+    ["", { path: CONFIG_FILE, config }],
+    ...[...nested, ...above].map((found) => [parentOf(found.path), found] as const),
+  ]);
 }

@@ -1,18 +1,18 @@
 import type { Finding } from "../../../schema/finding.ts";
 import type { Skill } from "../../../schema/manifest.ts";
+import { inBatches, totalSize } from "../../base/collections.ts";
 import { estimateTokens } from "../../base/estimate-tokens.ts";
 import { unixTextOf } from "../../base/text.ts";
 import { capabilitiesOf } from "../../lint/capabilities/index.ts";
 import { type Capabilities, type Gain, gainsBetween, rewrittenAmong } from "../../lint/capabilities/kinds.ts";
+import type { PluginFolder } from "../../lint/plugin-folders.ts";
 import { entryOf } from "../../model/catalog.ts";
 import { isWithholding } from "../../model/finding.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import { reachableFilesOf, sharedFilesIn } from "../../model/shared-files.ts";
-import { type FileReader, withFiles } from "../../read/read-again.ts";
-import type { SourceSummary } from "../sources/review-sources.ts";
-import type { ConfigChange } from "./configs.ts";
+import type { FileReader } from "../../read/read-again.ts";
 import { changedFiles, latestOf, type Pair, type Status, statusOf } from "./pairs.ts";
-import type { PluginSummary } from "./plugins.ts";
+import type { SettingChange } from "./settings.ts";
 
 /** What a reviewer should know about a change. */
 export interface ChangeSummary {
@@ -23,7 +23,7 @@ export interface ChangeSummary {
   plugins: PluginSummary[];
   sources: SourceSummary[];
   newlyShared: NewlyShared[];
-  settings: ConfigChange[];
+  settings: SettingChange[];
   /** Findings that were there before the change. */
   existing: Finding[];
   /** The errors and safety warnings among those that are in skills which it edits. */
@@ -44,20 +44,35 @@ export function newlySharedBetween(before: readonly Skill[], after: readonly Ski
 }
 
 /** How a change affects what a skill or a plugin can do. */
-export interface Abilities {
+export interface CapabilityChange {
   /** What it can do now and could not before. */
   gains: Gain[];
   /** Scripts, binaries, agents and commands that it had, and that now have other content. */
   rewritten: string[];
 }
 
-export interface SkillSummary extends Abilities {
+export interface SkillSummary extends CapabilityChange {
   id: string;
   status: Status;
   before?: ReleaseSummary;
   after?: ReleaseSummary;
   /** The shared files that it had or has, and that differ. Their paths start at the source. */
   shared: string[];
+}
+
+/** A change to what a plugin holds besides its skills. */
+export interface PluginSummary extends CapabilityChange, Pick<PluginFolder, "kind" | "name" | "path"> {
+  status: "added" | "removed" | "changed";
+}
+
+export interface SourceSummary {
+  scope: string;
+  status: "added" | "removed" | "changed" | "unchanged";
+  /** The commits that were compared. */
+  before?: string;
+  after?: string;
+  /** Why some or all of what it will publish passes no review. */
+  unreviewed?: string;
 }
 
 export interface ReleaseSummary extends Pick<Skill, "id" | "path" | "version"> {
@@ -78,14 +93,7 @@ export async function summarizeSkills(
   readPast: FileReader,
   readPresent: FileReader,
 ): Promise<SkillSummary[]> {
-  const past = await measure(
-    pairs.flatMap(({ before }) => before ?? []),
-    readPast,
-  );
-  const present = await measure(
-    pairs.flatMap(({ after }) => after ?? []),
-    readPresent,
-  );
+  const [past, present] = [await measure(pairs, "before", readPast), await measure(pairs, "after", readPresent)];
   return pairs.map((pair) => {
     const [before, after] = [pair.before && past.get(pair.before), pair.after && present.get(pair.after)];
     const changed = changedFiles(
@@ -97,26 +105,30 @@ export async function summarizeSkills(
       status: statusOf(pair),
       before: before?.release,
       after: after?.release,
-      ...abilitiesOf(before?.capabilities, after?.capabilities, changed),
+      ...capabilityChangeOf(before?.capabilities, after?.capabilities, changed),
       shared: pair.before && pair.after ? changedFiles(pair.before.shared, pair.after.shared).map(withoutSecrets) : [],
     };
   });
 }
 
-export function abilitiesOf(
+export function capabilityChangeOf(
   before: Capabilities | undefined,
   after: Capabilities | undefined,
   changed: string[],
-): Abilities {
+): CapabilityChange {
   return { gains: gainsBetween(before, after), rewritten: rewrittenAmong(changed.map(withoutSecrets), before, after) };
 }
 
-async function measure(skills: Skill[], read: FileReader): Promise<Map<Skill, Measured>> {
+async function measure(pairs: readonly Pair[], when: keyof Pair, read: FileReader): Promise<Map<Skill, Measured>> {
   const measured = new Map<Skill, Measured>();
-  for await (const [skill, files] of withFiles(skills, read)) {
-    const opened = { entry: skill.entry, files };
-    const release = releaseSummaryOf(skill, unixTextOf(entryOf(opened).bytes));
-    measured.set(skill, { release, capabilities: capabilitiesOf(opened) });
+  const skills = pairs.flatMap((pair) => pair[when] ?? []);
+  for (const batch of inBatches(skills, (skill) => totalSize(reachableFilesOf(skill)))) {
+    const files = await read(batch.flatMap(reachableFilesOf));
+    for (const skill of batch) {
+      const opened = { entry: skill.entry, files: files.splice(0, reachableFilesOf(skill).length) };
+      const release = releaseSummaryOf(skill, unixTextOf(entryOf(opened).bytes));
+      measured.set(skill, { release, capabilities: capabilitiesOf(opened) });
+    }
   }
   return measured;
 }

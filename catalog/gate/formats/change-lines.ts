@@ -1,15 +1,14 @@
 // Lines that every format words alike. A format passes the functions that make users' text safe in it.
 import { CONFIG_FILE } from "../../../schema/names.ts";
 import { someOf } from "../../base/text.ts";
-import type { ConfigChange } from "../change/configs.ts";
-import type { NewlyShared } from "../change/summary.ts";
-import type { SourceSummary } from "../sources/review-sources.ts";
+import type { SettingChange } from "../change/settings.ts";
+import type { NewlyShared, SourceSummary } from "../change/summary.ts";
 import type { PathFormatter } from "./display-paths.ts";
 
 const asItIs = (text: string) => text;
 
 export function describeSetting(
-  { what, detail, file }: ConfigChange,
+  { what, detail, file }: SettingChange,
   displayPath: PathFormatter,
   code = asItIs,
 ): string {

@@ -1,9 +1,10 @@
 import type { Finding } from "../../../schema/finding.ts";
+import { groupBy } from "../../base/collections.ts";
 import { oneLine } from "../../base/text.ts";
 import { describeGains } from "../../lint/capabilities/describe.ts";
-import type { Abilities, ChangeSummary, SkillSummary } from "../change/summary.ts";
-import { conclusionOf, type Report } from "../report.ts";
-import { summaryByRule } from "./by-rule.ts";
+import { allFixes } from "../../lint/fixes/index.ts";
+import type { CapabilityChange, ChangeSummary, SkillSummary } from "../change/summary.ts";
+import { byPriority, conclusionOf, type Report, tally } from "../report.ts";
 import { describeNewlyShared, describeSetting, describeSource } from "./change-lines.ts";
 import { fromWorkingDirectory, type PathFormatter } from "./display-paths.ts";
 
@@ -24,10 +25,10 @@ function describeChange(
   displayPath: PathFormatter,
 ): string[] {
   return [
-    ...skills.flatMap((skill) => [headingOf(skill), ...describeShared(skill), ...describeAbilities(skill)]),
+    ...skills.flatMap((skill) => [headingOf(skill), ...describeShared(skill), ...describeCapabilities(skill)]),
     ...plugins.flatMap((plugin) => [
       oneLine(`${plugin.kind} ${plugin.name}: ${plugin.status}`),
-      ...describeAbilities(plugin),
+      ...describeCapabilities(plugin),
     ]),
     ...newlyShared.map((file) => oneLine(`Newly shared: ${describeNewlyShared(file)}`)),
     ...sources.map((source) => oneLine(`source ${describeSource(source)}`)),
@@ -45,8 +46,29 @@ function describeShared({ shared }: SkillSummary): string[] {
   return shared.length > 0 ? [`    shared files: ${oneLine(shared.join(", "))}`] : [];
 }
 
-function describeAbilities({ gains, rewritten }: Abilities): string[] {
+function describeCapabilities({ gains, rewritten }: CapabilityChange): string[] {
   const lines = describeGains(gains).map((line) => `new ${line}`);
   if (rewritten.length > 0) lines.push(`rewritten: ${oneLine(rewritten.join(", "))}`);
   return lines.map((line) => `    ${line}`);
+}
+
+/** Fewer are taken in at a glance. */
+const MIN_FINDINGS = 5;
+
+/** For a repository with many findings: how many each rule has, and what to do next. */
+function summaryByRule(findings: Finding[]): string[] {
+  if (findings.length < MIN_FINDINGS) return [];
+  const isFixable = ({ rule }: Finding) => allFixes.some((fix) => fix.rule.id === rule);
+  const width = String(findings.length).length;
+  const rows = [...groupBy(byPriority(findings), ({ rule }) => rule).values()].map((found) => {
+    const [first] = found;
+    return `  ${String(found.length).padStart(width)}  ${first.severity.padEnd(7)}  ${first.rule}${isFixable(first) ? " (--fix)" : ""}`;
+  });
+  const steps = [
+    findings.some(isFixable) && "Run skillquay lint --fix for the rules marked so.",
+    tally({ findings }).errors > 0 &&
+      "Gate pull requests now with lint --base origin/main: it fails only on new errors.",
+    'To switch a rule off, write "rules: {RULE: off}" in skillquay.yaml.',
+  ];
+  return ["By rule:", ...rows, `Next: ${steps.filter(Boolean).join("\n      ")}`];
 }

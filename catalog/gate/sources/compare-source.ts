@@ -11,13 +11,19 @@ import { Catalog } from "../../model/catalog.ts";
 import { inOrder } from "../../model/finding.ts";
 import { checkFiles } from "../../read/lint-rules/run-rules.ts";
 import { loadTree } from "../../read/load-tree.ts";
-import { OpenFile } from "../../read/open-file.ts";
+import { openFiles } from "../../read/open-file.ts";
 import { openIndex } from "../../sources/open-index.ts";
 import type { OpenSource } from "../../sources/source.ts";
 import { existingAmong, passageAt, type Quoted, withPassages } from "../change/new-findings.ts";
 import { type Pair, statusOf } from "../change/pairs.ts";
-import { type PluginSummary, summarizePlugins } from "../change/plugins.ts";
-import { type NewlyShared, newlySharedBetween, type SkillSummary, summarizeSkills } from "../change/summary.ts";
+import { summarizePlugins } from "../change/plugins.ts";
+import {
+  type NewlyShared,
+  newlySharedBetween,
+  type PluginSummary,
+  type SkillSummary,
+  summarizeSkills,
+} from "../change/summary.ts";
 
 export interface SourceComparison {
   skills: SkillSummary[];
@@ -39,20 +45,8 @@ export async function compareSource(
   const before = past ? new Catalog(past, openIndex) : after;
   const pairs = pairById(past ? before.skills : [], after.skills).filter((pair) => statusOf(pair) !== "unchanged");
   const [oldPlugins, newPlugins] = [await pluginsOf(past), await pluginsOf(present)];
-  const old = [
-    ...(await safetyFindings(
-      before,
-      pairs.flatMap((pair) => pair.before ?? []),
-    )),
-    ...oldPlugins.findings,
-  ];
-  const fresh = [
-    ...(await safetyFindings(
-      after,
-      pairs.flatMap((pair) => pair.after ?? []),
-    )),
-    ...newPlugins.findings,
-  ];
+  const old = [...(await safetyFindings(before, pairs, "before")), ...oldPlugins.findings];
+  const fresh = [...(await safetyFindings(after, pairs, "after")), ...newPlugins.findings];
   const existing = existingAmong(old, fresh);
 
   const inScope = (skill: Skill) => ({ ...skill, id: joinPath(scope, skill.id) });
@@ -94,13 +88,12 @@ function pairById(past: readonly Skill[], present: readonly Skill[]): Pair[] {
 }
 
 /** Found afresh, since the source's own config or manifest could have silenced them. */
-async function safetyFindings(catalog: Catalog, skills: Skill[]): Promise<Quoted[]> {
+async function safetyFindings(catalog: Catalog, pairs: Pair[], when: keyof Pair): Promise<Quoted[]> {
   const quoted: Quoted[] = [];
-  for (const skill of skills) {
+  for (const skill of pairs.flatMap((pair) => pair[when] ?? [])) {
     const own = skill.files.map((file) => ({ ...file, path: joinPath(skill.path, file.path) }));
     const shared = await catalog.readFiles(skill.shared ?? []);
-    const opened = shared.map((file) => new OpenFile({ ...file, sourcePath: file.path }, file.bytes));
-    const findings = [...(await lintServed(catalog, skill)), ...checkFiles(opened, safetyRules)];
+    const findings = [...(await lintServed(catalog, skill)), ...checkFiles(openFiles(shared), safetyRules)];
     for (const finding of findings.filter(({ rule }) => rule.startsWith("safety/"))) {
       const file = [...own, ...shared].find(({ path }) => path === finding.file);
       quoted.push({ finding, passage: file && passageAt(await catalog.readFile(file), finding.line) });

@@ -16,16 +16,6 @@ import { compareSource } from "./compare-source.ts";
 import { whatItFollows } from "./follows.ts";
 import { pairSources, type SourcePair } from "./pair-sources.ts";
 
-export interface SourceSummary {
-  scope: string;
-  status: "added" | "removed" | "changed" | "unchanged";
-  /** The commits that were compared. */
-  before?: string;
-  after?: string;
-  /** Why some or all of what it will publish passes no review. */
-  unreviewed?: string;
-}
-
 export interface SourceReview extends Pick<ChangeSummary, "sources" | "skills" | "plugins" | "newlyShared"> {
   edits: SourceEdit[];
   findings: Finding[];

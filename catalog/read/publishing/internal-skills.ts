@@ -3,9 +3,11 @@ import { limits } from "../../../schema/limits.ts";
 import { inBatches, isObject } from "../../base/collections.ts";
 import { baseName, parentOf } from "../../base/paths.ts";
 import { unixTextOf } from "../../base/text.ts";
+import { LoopCache } from "../../cache/cached.ts";
 import { isMarker, isSkillFile } from "../../model/markers.ts";
 import type { Hidden } from "../../model/publishing/published.ts";
 import { readLocations } from "../../tree/read-files.ts";
+import { isSettled } from "../../tree/stamp.ts";
 import type { TreeFile } from "../../tree/tree.ts";
 import { splitDocument } from "../frontmatter/delimiters.ts";
 import { parseDocument } from "../frontmatter/parse.ts";
@@ -22,7 +24,18 @@ export async function internalSkillsIn(
   const keyOf = ({ locator }: TreeFile) => JSON.stringify(locator);
   const distinct = new Map(skillFiles.flat().map(({ file }) => [keyOf(file), file]));
   const unread = [...distinct].flatMap(([key, file]) => (known.has(key) ? [] : file));
-  for (const batch of inBatches(unread, ({ size }) => size)) {
+  // Every run asks about every skill, and on disk a file's stamp can spare reading it.
+  const isStamped = ({ stamp }: TreeFile) => stamp !== undefined && isSettled(stamp);
+  const cache = new LoopCache("internal");
+  for (const file of unread.filter(isStamped)) {
+    cache.startItem(file.path);
+    known.set(keyOf(file), (await cache.get(isInternalFile, file)) ?? false);
+  }
+  cache.save();
+  for (const batch of inBatches(
+    unread.filter((file) => !isStamped(file)),
+    ({ size }) => size,
+  )) {
     for (const [at, content] of (await readLocations(batch.map(({ locator }) => locator))).entries()) {
       known.set(keyOf(batch[at] as TreeFile), content instanceof Uint8Array && isInternal(unixTextOf(content)));
     }
@@ -41,6 +54,12 @@ function skillFilesIn(tree: PublishedTree): { folder: string; file: TreeFile }[]
     const file = isSkillFile(baseName(path)) && tree.fileAt(path);
     return file && file.size <= limits.fileBytes ? { folder: parentOf(path), file } : [];
   });
+}
+
+/** Undefined if it cannot be read. */
+async function isInternalFile({ locator }: TreeFile): Promise<boolean | undefined> {
+  const [content] = await readLocations([locator]);
+  return content instanceof Uint8Array ? isInternal(unixTextOf(content)) : undefined;
 }
 
 function isInternal(text: string): boolean {
