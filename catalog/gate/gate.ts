@@ -99,7 +99,8 @@ export async function runGate({ root, within, isPreview, isNamed }: Target, tree
     findings.filter(isShown).map((finding) => ({ ...finding, file: withoutSecrets(finding.file) }));
   const hasOnlySources = within === "" && skills.length === 0 && linted.config.sources.length > 0;
   const notes = [...linted.warnings, ...(hasOnlySources ? [NO_OWN_SKILLS] : [])];
-  const scores = async () => (await import("./scores.ts")).scoresOf(skills, readerOf(linted.reading));
+  const scores = async () =>
+    (await import("./scores.ts")).scoresOf(skills, readerOf(linted.reading), linted.reading.records);
   if (!base) return { root, skills, scores, findings: shown(linted.findings), notes };
 
   const { reviewChange } = await import("./change/review-change.ts");
