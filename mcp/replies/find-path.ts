@@ -3,74 +3,87 @@ import { unescape as decodePercents } from "node:querystring";
 import { groupBy } from "../../catalog/base/collections.ts";
 import { nearest } from "../../catalog/base/did-you-mean.ts";
 import { UserError } from "../../catalog/base/errors.ts";
-import { ancestorsOf, baseName, cleanPath, isWithin } from "../../catalog/base/paths.ts";
-import { shortenForMessage } from "../../catalog/base/text.ts";
+import { ancestorsOf, baseName, cleanPath, isWithin, joinPath } from "../../catalog/base/paths.ts";
+import { shortenForMessage, someOf } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { type Layout, layoutOf } from "../../catalog/model/disk-layout.ts";
+import { layoutOf } from "../../catalog/model/disk-layout.ts";
 import { omissionsOfSkill } from "../../catalog/model/omissions.ts";
+import { pathFromSkill } from "../../catalog/model/shared-files.ts";
+import { climbs, LEADING_VARIABLE, pathsMeantIn, variableIn } from "../../catalog/model/written-paths.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { formatCall, referenceTo } from "./calls.ts";
 import { showPath } from "./folder.ts";
-import { findOutsidePath, fromPluginRoot, outsideFilesOf } from "./outside-path.ts";
 
 const MAX_PATH = 4096;
-
-/** `{baseDir}`, `${CLAUDE_SKILL_DIR}`, `$SKILL_ROOT`, `<skill-dir>`: how instructions write their own folder. */
-const FOLDER_VARIABLE = /^[${<]+\w*-?(dir|root|path)\w*[}>]*$/i;
+const MAX_SPELLINGS = 5;
 
 /**
  * The file or folder that a typed path means, from the skill's folder, and the files at or below it. "" is its root.
  * Only the lists of the skill and of what it needs are consulted, never the disk, so no path can lead anywhere else.
  */
 export function findFiles(catalog: Catalog, skill: Skill, typed: string): { path: string; files: SkillFile[] } {
-  const layout = layoutOf(catalog, skill);
-  const outside = outsideFilesOf(layout);
-  const path = findPath(catalog, skill, typed, layout, outside);
-  return { path, files: (isWithin(path, "..") ? outside : skill.files).filter((file) => isWithin(file.path, path)) };
-}
-
-function findPath(catalog: Catalog, skill: Skill, typed: string, layout: Layout, outside: SkillFile[]): string {
   if (typed.length > MAX_PATH) throw new UserError(`The path is over the limit of ${MAX_PATH} characters.`);
-  const paths = new Set([...skill.files, ...outside].flatMap(({ path }) => [path, ...ancestorsOf(path)]));
-  if (paths.has(typed)) return typed;
-
-  const spellings = groupBy(paths, fold);
+  const layout = layoutOf(catalog, skill);
+  const files = layout.files.map((file) => ({ ...file, path: pathFromSkill({ path: layout.folder }, file.path) }));
+  const paths = new Set(files.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
   const asLink = decodePercents(typed.trim().replace(/#.*/s, ""));
-  const inPlugin = fromPluginRoot(layout, asLink);
-  const readings = inPlugin === undefined ? [typed, asLink].flatMap((each) => candidatePaths(each, skill)) : [inPlugin];
-  for (const reading of readings) {
-    if (paths.has(reading)) return reading;
-    const [alike, another] = spellings.get(fold(reading)) ?? [];
-    if (alike !== undefined && another === undefined) return alike;
+  const copied = layout.files.findIndex(({ path }) => typed.startsWith("/") && typed.endsWith(`/${path}`));
+  const path = paths.has(typed) ? typed : (findPath(skill, [typed, asLink], paths) ?? files[copied]?.path);
+  if (path === undefined) throw notFound(catalog, skill, asLink, paths);
+  return { path, files: files.filter((file) => isWithin(file.path, path) && climbs(file.path) === climbs(path)) };
+}
+
+/** An agent does not say which file it copied a path from, so the instructions are tried first, and then the others. */
+function findPath(skill: Skill, typed: string[], known: Set<string>): string | undefined {
+  const inSource = (path: string) => cleanPath(posix.join(skill.path, path));
+  const exact = new Map([...known].map((path) => [inSource(path), path]));
+  const alike = groupBy(known, (path) => fold(inSource(path)));
+  const lookUp = (path: string) => {
+    const [only, another] = alike.get(fold(path)) ?? [];
+    return exact.get(path) ?? (another === undefined ? only : undefined) ?? [];
+  };
+  const spellings = [...new Set(typed.flatMap((each) => spellingsOf(each, skill)))];
+  const namers = [...new Set(skill.shared?.map(({ namedBy }) => namedBy))];
+  const others = [...known].filter((path) => climbs(path) || spellings.some(climbs)).map(inSource);
+  for (const files of [[inSource(skill.entry)], namers, others]) {
+    for (const written of spellings) {
+      const found = [
+        ...new Set(files.flatMap((file) => pathsMeantIn(skill, file, written).flatMap(lookUp).slice(0, 1))),
+      ];
+      if (found.length > 1) {
+        throw new UserError(`"${shortenForMessage(written)}" could mean ${someOf(found)}.`, "Name one of them.");
+      }
+      if (found.length === 1) return found[0];
+    }
   }
-  const found =
-    inPlugin === undefined && outside.length > 0 ? findOutsidePath(skill, layout, asLink, paths) : undefined;
-  if (found === undefined) throw notFound(catalog, skill, inPlugin ?? tidy(asLink), paths);
-  return found;
+  return undefined;
 }
 
-/** The path as it stands, then what follows each mention of the skill's own folder. */
-function candidatePaths(typed: string, skill: Skill): string[] {
-  const path = tidy(typed);
-  const parts = path.split("/");
+/** The path as it stands, then what follows each mention of the skill's own folder or of a variable that may be it. */
+function spellingsOf(typed: string, skill: Skill): string[] {
+  const parts = cleanPath(typed).split("/");
   const isOwnFolder = (part: string) =>
-    part === nameOf(skill.id) || part === baseName(skill.path) || FOLDER_VARIABLE.test(part);
-  return [path, ...parts.flatMap((part, index) => (isOwnFolder(part) ? parts.slice(index + 1).join("/") : []))];
+    part === nameOf(skill.id) ||
+    part === baseName(skill.path) ||
+    (LEADING_VARIABLE.test(part) && !(skill.plugin && variableIn(part) === "plugin"));
+  const starts = [0, ...parts.flatMap((part, index) => (isOwnFolder(part) ? index + 1 : []))];
+  return starts.slice(0, MAX_SPELLINGS).map((start) => parts.slice(start).join("/"));
 }
 
-const tidy = (typed: string) => cleanPath(posix.normalize(cleanPath(typed)));
 const fold = (path: string) => path.normalize().toLowerCase();
 
-function notFound(catalog: Catalog, skill: Skill, path: string, paths: Set<string>): UserError {
+function notFound(catalog: Catalog, skill: Skill, typed: string, paths: Set<string>): UserError {
+  const [meant = typed] = pathsMeantIn(skill, joinPath(skill.path, skill.entry), cleanPath(typed));
+  const path = climbs(meant) ? typed : pathFromSkill(skill, meant);
   const shown = shortenForMessage(path);
   const omission =
     baseName(path).includes(".") && omissionsOfSkill(skill).find((line) => line.includes(baseName(path)));
   if (omission) return new UserError(`${skill.id} has no file "${shown}".`, omission);
   const listing = `List its files with ${formatCall("read_skill_file", { id: referenceTo(catalog, skill), path: "." })}.`;
   const namesakes = [...paths].filter((known) => fold(baseName(known)) === fold(baseName(path)));
-  if (isWithin(path, "..")) {
-    const shared = namesakes.find((known) => isWithin(known, ".."));
+  if (climbs(path)) {
+    const shared = namesakes.find(climbs);
     const hint = inOtherSkill(catalog, skill, path) ?? (shared ? `Did you mean ${showPath(shared)}?` : listing);
     return new UserError(`"${shown}" is outside ${skill.id}.`, hint);
   }

@@ -1,8 +1,11 @@
 import { resolve } from "node:path";
 import { counted, oneLine } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { layoutOf } from "../../catalog/model/disk-layout.ts";
+import { type Layout, layoutOf } from "../../catalog/model/disk-layout.ts";
 import { omissionsOfSkill } from "../../catalog/model/omissions.ts";
+import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugins/file-names.ts";
+import { explainUnmet } from "../../catalog/model/requirements.ts";
+import { pathFromSkill } from "../../catalog/model/shared-files.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { splitReference } from "../../schema/names.ts";
@@ -10,9 +13,7 @@ import type { ReplyContext } from "../tool.ts";
 import { formatCall, pinned, referenceTo } from "./calls.ts";
 import { childrenOf, lineOf } from "./folder.ts";
 import { forAgent } from "./for-agent.ts";
-import { pluginRootNote, pluginVariableIn, requirementsNote, sharedFilesNote, unmetNote } from "./needs.ts";
 import { hasScriptsOrAssets, whereOnDisk } from "./on-disk.ts";
-import { fromSkill } from "./outside-path.ts";
 import { checkPage, jsonBytes, pageFooter, splitPages } from "./pages.ts";
 
 /** For what stands around a page. Fixed, so that where pages break does not depend on the rest of the catalog. */
@@ -37,7 +38,7 @@ export async function loadReply({ id, page = 1 }: LoadRequest, context: ReplyCon
   const skill = catalog.resolve(id);
   const instructions = forAgent(await catalog.readInstructions(skill));
   const list = [fileList(skill), brief(omissionsOfSkill(skill).join(" "), NOTE_BYTES)].filter(Boolean).join("\n");
-  const variable = pluginVariableIn(instructions);
+  const [variable] = PLUGIN_ROOT_VARIABLE.exec(instructions) ?? [];
   const mayLink = context.options.transport === "http" && (skill.requires || hasScriptsOrAssets(skill));
   const frame =
     FRAME_BYTES + (skill.requires || skill.shared || variable ? NEEDS_BYTES : 0) + (mayLink ? LINK_BYTES : 0);
@@ -87,14 +88,22 @@ async function whereItsFilesAre(skill: Skill, variable: string | undefined, cont
   const wantsCopy =
     all.some(hasScriptsOrAssets) || (options.transport === "stdio" && (skill.shared || (variable && skill.plugin)));
   const copy = wantsCopy ? await whereOnDisk(skill, context) : undefined;
-  const pluginRoot = copy?.folder && resolve(copy.folder, fromSkill(layout, layout.pluginRoot ?? ""));
-  const aboutSkills = [requirementsNote(catalog, layout), unmetNote(layout)];
+  const required = layout.required.map((each) => referenceTo(catalog, each.skill)).join(", ");
   return [
-    ...aboutSkills.map((note) => note && brief(note, NOTE_BYTES)),
-    sharedFilesNote(skill),
+    required && brief(`It requires these skills; load each when it is called for: ${required}`, NOTE_BYTES),
+    brief(layout.unmet.map(explainUnmet).join(" "), NOTE_BYTES),
+    skill.shared &&
+      `It has ${counted(skill.shared.length, "file")} outside its folder: read_skill_file takes such a path as it is written.`,
     copy?.note,
-    variable && pluginRootNote(variable, layout, pluginRoot),
+    variable && `\${${variable}} stands for ${describePluginRoot(layout, copy?.folder)}.`,
   ];
+}
+
+/** `copy` is the skill's folder on disk, when there is one. */
+function describePluginRoot({ folder, pluginRoot }: Layout, copy: string | undefined): string {
+  if (pluginRoot === undefined) return "nothing here, since this skill is in no plugin";
+  const path = pathFromSkill({ path: folder }, pluginRoot) || ".";
+  return copy ? `${resolve(copy, path)} (set it to that when you run a script)` : `${path} from the skill's folder`;
 }
 
 function deprecation({ reason, successor }: NonNullable<Skill["deprecated"]>): string {

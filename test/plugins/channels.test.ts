@@ -40,6 +40,8 @@ describe("over MCP", async () => {
     ["${CLAUDE_SKILL_DIR}/../../tools/deep/one.md", "One."],
     ["${CLAUDE_PLUGIN_ROOT}/scripts/run.sh", "echo plugin"],
     ["scripts/run.sh", "greet.sh"],
+    ["../SKILL.md", "name: a"],
+    ["${CLAUDE_PLUGIN_ROOT}/skills/a/scripts/run.sh", "greet.sh"],
     ["../../tools", "../../tools/index.md"],
     ["../../../elsewhere/c/SKILL.md", "name: c"],
   ])("read_skill_file takes %s", async (path, text) => {

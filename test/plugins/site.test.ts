@@ -1,6 +1,8 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { slugOf } from "../../site/paths.ts";
 import { skillquay } from "../support/cli.ts";
 import { tempFolder } from "../support/files.ts";
 import { repositoryOf } from "../support/git.ts";
@@ -15,6 +17,12 @@ const checkout = repositoryOf(
     ...skill("ops/skills/undo", "Undo.", { requires: "deploy@^1" }),
     "ops/tools/runbook.md": "Read [the regions](regions.md).",
     "ops/tools/regions.md": "Brest.",
+    "ops/skills/undo/config.md": "Top config.",
+    "ops/skills/undo/references/config.md": "Near config.",
+    "ops/skills/undo/references/a.md": [
+      "[by variable](${CLAUDE_SKILL_DIR}/config.md), [by plugin](${CLAUDE_PLUGIN_ROOT}/skills/undo/config.md)",
+      "`config.md`, `{baseDir}/config.md`, `../config.md`, `references/config.md`, `$PROJECT_ROOT/config.md`",
+    ].join(" "),
     "ops/hooks/hooks.json": json({ hooks: { "<b>Stop": [] } }),
     "skillquay.yaml": "history: all\nrepository: https://git.example/acme/skills.git",
   },
@@ -23,6 +31,7 @@ const out = tempFolder();
 await skillquay(["build", checkout, "--out", out]);
 
 const html = (page) => readFileSync(join(out, page, "index.html"), "utf8");
+const REFERENCE = `skills/undo/-/files/${slugOf("references/a.md")}`;
 /** The page that the link with this text leads to. */
 const follow = (page, text) => join(page, html(page).split(`">${text}</a>`)[0].split('href="').at(-1));
 
@@ -30,6 +39,21 @@ test("links lead to a shared file, on from it, and from a past release to the fi
   const runbook = follow("skills/deploy", "the runbook");
   expect(html(follow(runbook, "the regions"))).toContain("Brest.");
   expect(html(follow("skills/deploy/-/versions/1.0.0", "the runbook"))).toContain("Old runbook.");
+});
+
+test.each([
+  ["by variable", "Top config."],
+  ["by plugin", "Top config."],
+  ["<code>config.md</code>", "Near config."],
+  ["<code>{baseDir}/config.md</code>", "Top config."],
+  ["<code>../config.md</code>", "Top config."],
+  ["<code>references/config.md</code>", "Near config."],
+])("%s leads to the file that lint takes it for", (text, content) => {
+  expect(html(follow(REFERENCE, text))).toContain(content);
+});
+
+test("a path in the user's project is no link", () => {
+  expect(html(REFERENCE)).toContain(", <code>$PROJECT_ROOT/config.md</code>");
 });
 
 test("requirements are shown both ways", () => {

@@ -1,0 +1,95 @@
+// Which file a written path means. The reader, lint, the server and the site all ask here.
+import { posix } from "node:path";
+import type { Skill } from "../../schema/manifest.ts";
+import { cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
+import type { Position } from "../base/text.ts";
+import { PLUGIN_ROOT_VARIABLE } from "./plugins/file-names.ts";
+
+export interface WrittenPath {
+  /** Without its variable, escapes or anchor. */
+  path: string;
+  /** The folder that it counts from, if a variable or an import says so. */
+  variable?: "plugin" | "skill" | "script";
+  /** Names written close by, since `references/rules.md` is often said to be in some other skill. */
+  namesNearby?: string[];
+}
+
+/** A path in a file. */
+export interface Reference extends WrittenPath, Position {
+  /** As its author wrote it. */
+  written: string;
+  /** `code` is a script or a fenced block, where a path is often one in the user's own project. */
+  form: "link" | "inline code" | "code" | "prose";
+}
+
+/** Where a path is written. All these count from one folder, and so do the answers. */
+export interface Place {
+  file: string;
+  /** The folder of the skill that has the file, if one does. */
+  skillFolder?: string;
+  pluginRoot?: string;
+  sharedFolders?: readonly string[];
+}
+
+/** A reference that an agent could not follow from a skill. */
+export interface DeadReference extends Reference {
+  /** The file that it is written in, as findings name it. */
+  file: string;
+  skill: { description: string; files: readonly { path: string }[] };
+  /** `in application` is for a plugin at the top of a repository, which has the file but does not share it. */
+  problem: "missing" | "outside folder" | "outside plugin" | "in application";
+  /** Where it would be if it is missing. Otherwise, what the source has there, if anything. */
+  target?: string;
+  /** The `shared` setting that would publish that. */
+  shared?: string[];
+}
+
+/**
+ * A bare `src/index.ts` means a file of the user's project, even if the plugin has one too. Only in folders like these
+ * is a bare path taken for the plugin's. They are also all that a plugin at the top of a repository shares.
+ */
+export const PLUGIN_FOLDER =
+  /^(scripts|references?|assets|resources|templates|tools|_?shared|skills|agents|commands|hooks)\//;
+const SKILL_VARIABLE = /SKILL[_-]?(DIR|ROOT|PATH)|baseDir/i;
+/** `$NAME/`, `${NAME}/`, `%NAME%/`, `{name}/` or `<name>/`. */
+export const LEADING_VARIABLE = /^"?[$%{<][^/]*(\/|$)/;
+
+export const climbs = (path: string) => isWithin(path, "..");
+
+export function variableIn(expression: string): WrittenPath["variable"] {
+  if (PLUGIN_ROOT_VARIABLE.test(expression)) return "plugin";
+  return SKILL_VARIABLE.test(expression) ? "skill" : undefined;
+}
+
+/** The paths that a written one could mean, the likeliest first. The first that exists is the answer. */
+export function pathsMeantBy({ path, variable, namesNearby = [] }: WrittenPath, place: Place): string[] {
+  const { file, skillFolder, pluginRoot, sharedFolders = [] } = place;
+  const from = (...folders: (string | undefined)[]) =>
+    [...new Set(folders)].flatMap((folder) => (folder === undefined ? [] : cleanPath(posix.join(folder, path))));
+  // A backslash is part of a name, except on Windows.
+  if (path.includes("\\") && !climbs(cleanPath(path))) return [posix.join(parentOf(file), path)];
+  if (variable === "plugin") return from(pluginRoot);
+  if (variable === "script") return from(parentOf(file));
+  if (variable === "skill") return from(skillFolder, parentOf(file));
+  // Authors often count a path from the skill's folder, wherever it is written.
+  const near = from(parentOf(file), skillFolder);
+  if (path.startsWith(".")) return near;
+  return [
+    ...near,
+    ...(PLUGIN_FOLDER.test(path) ? from(pluginRoot) : []),
+    ...(skillFolder ? from(...namesNearby.map((name) => joinPath(parentOf(skillFolder), name))) : []),
+    ...from(sharedFolders.length > 0 ? "" : undefined).filter((whole) =>
+      sharedFolders.some((folder) => isWithin(whole, folder)),
+    ),
+  ];
+}
+
+/** The same for a path as it stands in one of a release's files, own or shared. `file` and the answers start at the source. */
+export function pathsMeantIn(release: Pick<Skill, "path" | "plugin">, file: string, written: string): string[] {
+  const [prefix = ""] = LEADING_VARIABLE.exec(written) ?? [];
+  const variable = variableIn(prefix);
+  const path = variable ? written.slice(prefix.length) : written.replace(/^@(?=\.)/, "");
+  const skillFolder = isWithin(file, release.path) ? release.path : undefined;
+  // A release lists only what may be shared, so any folder of the source will do.
+  return pathsMeantBy({ path, variable }, { file, skillFolder, pluginRoot: release.plugin?.path, sharedFolders: [""] });
+}
