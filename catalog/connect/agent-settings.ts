@@ -5,7 +5,7 @@ import type { McpAgent, SettingsLocation } from "./agents.ts";
 import { SettingsFile } from "./files/settings-file.ts";
 import { HookList } from "./hook-list.ts";
 import { addressOf, agentsSharingWith, fileIdOf } from "./locations.ts";
-import { catalogIdOf, isSecretName, OLD_NAME, serverNameFor } from "./names.ts";
+import { catalogIdOf, isOurName, isSecretName, OLD_NAME, serverNameFor } from "./names.ts";
 import {
   entryFor,
   hookFor,
@@ -18,30 +18,20 @@ import {
   tokenVariableIn,
 } from "./settings.ts";
 
-/** What happened to one setting. */
+/** What happened to one setting, in a file as messages show it. A file that is left empty is deleted. */
 export interface Change {
-  /** The file, as messages show it. */
   file: string;
   setting: string;
-  status: "added" | "updated" | "unchanged" | "renamed" | "removed";
-  /** The keys of an earlier entry that the new one does not have. */
-  droppedKeys?: string[];
-}
-
-/** A catalog that is in an agent's settings. */
-interface Connected {
-  name: string;
-  id: string;
-  entry: Settings;
+  status: "added" | "updated" | "unchanged" | "renamed" | "removed" | "deleted";
 }
 
 /** One agent's files for a project or the user. Nothing is written before `save`, so a refusal changes none of them. */
 export class AgentSettings {
-  readonly changes: Change[] = [];
   /** What the user must do because of these changes. */
-  readonly notes: string[] = [];
+  readonly nextSteps: string[] = [];
   /** The agent for which entries are written: this one, or the first of those that share its file through a link. */
-  readonly owner: McpAgent;
+  readonly #owner: McpAgent;
+  readonly #changes: Change[] = [];
   readonly #agent: McpAgent;
   readonly #readers: McpAgent[];
   readonly #target: Target;
@@ -54,37 +44,32 @@ export class AgentSettings {
     this.#target = target;
     addressOf(agent.servers, target);
     this.#readers = agentsSharingWith(agent, target);
-    this.owner = { ...(this.#readers[0] ?? agent), needsFullPaths: this.#readers.some((each) => each.needsFullPaths) };
-    this.#servers = this.#open(this.owner.servers);
+    this.#owner = { ...(this.#readers[0] ?? agent), needsFullPaths: this.#readers.some((each) => each.needsFullPaths) };
+    this.#servers = this.#open(this.#owner.servers);
     const openTrust = () => this.#open(agent.servers, findTarget({ global: true }));
     this.#hooks = agent.hook && new HookList(this.#open(agent.hook), agent.hook, openTrust);
   }
 
-  /** Adds a catalog beside those that are there, or updates its entry. `hookServer` is the server as the hook names it. */
-  connect(server: Server, { hookServer, secret }: { hookServer?: Server; secret?: string }): void {
-    const id = this.#idOf(entryFor(this.owner, server));
+  /** Adds a catalog beside those that are there, or updates its entry. */
+  connect(given: Server, { withHook, secret }: { withHook: boolean; secret?: string }): void {
+    const id = this.#idOf(entryFor(this.#owner, given));
     this.#setDefaults();
     this.#renameGuessable(id, secret);
-    const { name = this.#newName(id, secret), entry: before } = this.#connected().find((each) => each.id === id) ?? {};
-    const kept = before && mayKeepSecrets(before, entryFor(this.owner, server)) ? before : {};
+    const { name = this.#newName(id, secret), entry: before } =
+      this.#connected(id).find((each) => each.id === id) ?? {};
 
     // The variable that an entry names stays in use until the user sets the server's own.
-    const wanted = "url" in server ? server.tokenVariable : undefined;
-    const tokenVariable = wanted && process.env[wanted] ? wanted : (tokenVariableIn(kept) ?? wanted);
-    if (tokenVariable) this.notes.push(`Start it with the server's token in ${tokenVariable}.`);
-    const entry = withUsersAdditions(entryFor(this.owner, { ...server, tokenVariable }), kept);
+    const wanted = "url" in given ? given.tokenVariable : undefined;
+    const tokenVariable = wanted && process.env[wanted] ? wanted : (tokenVariableIn(before ?? {}) ?? wanted);
+    if (tokenVariable) this.nextSteps.push(`Start it with the server's token in ${tokenVariable}.`);
+    const server = { ...given, tokenVariable };
+    const entry = withUsersAdditions(entryFor(this.#owner, server), before ?? {});
     this.#refuseIfUnreadable(entry);
     const isChanged = this.#servers.set(this.#pathOf(name), entry);
-    const droppedKeys = Object.keys(before ?? {}).filter((key) => !(key in entry));
-    this.#report(
-      this.#servers,
-      !before ? "added" : isChanged ? "updated" : "unchanged",
-      `the server ${name}`,
-      droppedKeys,
-    );
+    this.#report(this.#servers, !before ? "added" : isChanged ? "updated" : "unchanged", `the server ${name}`);
 
-    this.#removeHooks((other) => (other === name ? !hookServer : other === OLD_NAME && !this.#has(OLD_NAME)));
-    if (hookServer) this.#setHook(name, hookFor(this.#agent, { ...hookServer, tokenVariable }, name));
+    this.#removeHooks((other) => (other === name ? !withHook : other === OLD_NAME && !this.#has(OLD_NAME)));
+    if (withHook) this.#setHook(name, hookFor(this.#agent, server, name));
   }
 
   /** Takes out the catalogs that have one of these ids or names, or else all. */
@@ -103,22 +88,22 @@ export class AgentSettings {
     }
   }
 
-  /** The files that `save` deletes, as messages show them. */
-  get obsoleteFiles(): string[] {
-    return [...this.#files.values()].filter((file) => file.isObsolete).map(({ address }) => address.shown);
+  get changes(): Change[] {
+    const deleted = [...this.#files.values()].filter((file) => file.isObsolete).map(({ address }) => address.shown);
+    return [...this.#changes, ...deleted.map((file): Change => ({ file, setting: "", status: "deleted" }))];
   }
 
   save(): void {
     SettingsFile.saveAll([...this.#files.values()]);
   }
 
-  /** Our entries. One that was written by hand for the URL that is being connected, `id`, counts too. */
-  #connected(id?: string): Connected[] {
-    const entries = Object.entries(this.#servers.get([this.owner.servers.key]) ?? {}) as [string, Settings][];
+  /** Our entries. One that was written by hand for the URL that is being connected counts too. */
+  #connected(connecting?: string): { name: string; id: string; entry: Settings }[] {
+    const entries = Object.entries(this.#servers.get([this.#owner.servers.key]) ?? {}) as [string, Settings][];
+    const isAdopted = (name: string, entry: Settings) =>
+      isOurName(name) && urlIn(entry) && this.#idOf(entry) === connecting;
     return entries
-      .filter(
-        ([name, entry]) => isOurEntry(name, entry) || (name === OLD_NAME && urlIn(entry) && this.#idOf(entry) === id),
-      )
+      .filter(([name, entry]) => isOurEntry(name, entry) || isAdopted(name, entry))
       .map(([name, entry]) => ({ name, entry, id: this.#idOf(entry) }));
   }
 
@@ -140,14 +125,8 @@ export class AgentSettings {
       if (secret ? isSecretName(name) : name !== OLD_NAME) continue;
       const newName = this.#newName(id, secret);
       this.#servers.rename(this.#pathOf(name), newName);
-      const entry = this.#servers.get(this.#pathOf(newName)) as Settings;
-      if (!isOurEntry(newName, entry))
-        this.#servers.set(
-          this.#pathOf(newName),
-          withUsersAdditions(entryFor(this.owner, { url: urlIn(entry) as string }), entry),
-        );
       this.#report(this.#servers, "renamed", `the server ${name} to ${newName}`);
-      this.notes.push(`Where a permission or a script names the server ${name}, name ${newName} instead.`);
+      this.nextSteps.push(`Where a permission or a script names the server ${name}, name ${newName} instead.`);
       for (const { server, path, hook } of this.#hooks?.ours ?? []) {
         if (server === name) this.#hooks?.file.set(path, renamedHook(hook, newName));
       }
@@ -180,7 +159,7 @@ export class AgentSettings {
   }
 
   #refuseIfUnreadable(entry: Settings): void {
-    const namesVariable = this.owner.variables !== this.#agent.variables && JSON.stringify(entry).includes("${");
+    const namesVariable = this.#owner.variables !== this.#agent.variables && JSON.stringify(entry).includes("${");
     if (!namesVariable && !(entry.url && this.#readers.some(({ urlAdvice }) => urlAdvice))) return;
     const titles = this.#readers.map(({ title }) => title).join(" and ");
     throw new UserError(
@@ -189,8 +168,8 @@ export class AgentSettings {
     );
   }
 
-  #report({ address }: SettingsFile, status: Change["status"], setting: string, droppedKeys?: string[]): void {
-    this.changes.push({ file: address.shown, status, setting, droppedKeys });
+  #report({ address }: SettingsFile, status: Change["status"], setting: string): void {
+    this.#changes.push({ file: address.shown, status, setting });
   }
 
   #has(name: string): boolean {
@@ -198,7 +177,7 @@ export class AgentSettings {
   }
 
   #pathOf(name: string): string[] {
-    return [this.owner.servers.key, name];
+    return [this.#owner.servers.key, name];
   }
 
   #open(location: SettingsLocation, target = this.#target): SettingsFile {
@@ -210,12 +189,6 @@ export class AgentSettings {
 }
 
 const urlIn = (entry: Settings | null) => [entry?.url, entry?.httpUrl].find((url) => typeof url === "string");
-
-/** What the user added to an entry may be a token, which must not start to travel in the clear. */
-function mayKeepSecrets(before: Settings, entry: Settings): boolean {
-  const isPlainHttp = (each: Settings) => /^http:/i.test(urlIn(each) ?? serveArgumentsOf(each).sources[0] ?? "");
-  return isPlainHttp(before) || !isPlainHttp(entry);
-}
 
 function withUsersAdditions(entry: Settings, { httpUrl: _, ...before }: Settings): Settings {
   const hasNewToken = tokenVariableIn(before) !== undefined && tokenVariableIn(entry) !== undefined;

@@ -1,6 +1,6 @@
 // Calls a server as an agent would, to prove that it works or to search it for a hook.
 
-import type { Readable } from "node:stream";
+import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { Client, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -9,10 +9,10 @@ import { findProgram, withSafePath } from "../base/programs.ts";
 import { shellLine } from "../base/shell.ts";
 import { excerpt } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
-import { viaProxy } from "../sources/remote/proxy.ts";
+import { httpRequest } from "../sources/remote/http-request.ts";
+import { proxyFor, viaProxy } from "../sources/remote/proxy.ts";
 import { tokenVariableFor } from "./names.ts";
-import { fetchViaProxy } from "./proxy-fetch.ts";
-import { type LocalServer, SEARCH_TOOL } from "./settings.ts";
+import { SEARCH_TOOL } from "./settings.ts";
 
 /** A first start through npx has to build the package. */
 const START_TIMEOUT_MS = 5 * 60_000;
@@ -29,8 +29,7 @@ class UnauthorizedError extends UserError {
   offersSignIn = false;
 }
 
-export async function proveLocalServer({ program, args }: LocalServer, cwd: string): Promise<void> {
-  const words = [...program, "serve", ...args];
+export async function proveLocalServer(words: string[], cwd: string): Promise<void> {
   const command = findProgram(words[0] as string);
   if (!command) throw new UserError(`${words[0]} is not on your PATH, so an agent could not start the server.`);
   const transport = new StdioClientTransport({
@@ -48,7 +47,7 @@ export async function proveLocalServer({ program, args }: LocalServer, cwd: stri
     const reason = (hasExited && (await stderr).slice(-MAX_REASON).trim()) || describeError(error);
     throw new UserError(
       `The server does not work as "${shellLine(...words)}": ${excerpt(reason, MAX_REASON)}`,
-      program[0] === "skillquay" ? "Check that the skillquay on your PATH is up to date." : undefined,
+      words[0] === "skillquay" ? "Check that the skillquay on your PATH is up to date." : undefined,
     );
   }
 }
@@ -114,4 +113,18 @@ async function search(transport: Transport, args: SearchArguments, timeout: numb
   } finally {
     await client.close();
   }
+}
+
+/** `fetch`, through the proxy that the environment names. Node's own ignores it, and agents do not. */
+async function fetchViaProxy(address: string | URL, init: RequestInit = {}): Promise<Response> {
+  const url = new URL(address);
+  if (!proxyFor(url)) return fetch(url, init);
+  const reply = await httpRequest(url, {
+    method: init.method,
+    headers: { ...Object.fromEntries(new Headers(init.headers)), "accept-encoding": "identity" },
+    body: init.body?.toString(),
+    signal: init.signal ?? undefined,
+  });
+  const body = reply.statusCode === 204 ? null : (Readable.toWeb(reply) as ReadableStream);
+  return new Response(body, { status: reply.statusCode, headers: reply.headers as Record<string, string> });
 }

@@ -6,12 +6,23 @@ import { AgentSettings, type Change } from "./agent-settings.ts";
 import { type McpAgent, mcpAgents } from "./agents.ts";
 import { FileBusyError } from "./files/settings-file.ts";
 import { agentsInUse, agentsSharingWith } from "./locations.ts";
-import type { ConnectOptions, Plan } from "./plan.ts";
+import type { Server } from "./settings.ts";
 
 /** What happened for one agent. One that fails does not stop the others. */
-export type AgentOutcome =
-  | { agent: McpAgent; changes: Change[]; deletedFiles: string[]; nextSteps: string[] }
-  | { agent: McpAgent; error: unknown };
+export interface AgentOutcome {
+  agent: McpAgent;
+  changes: Change[];
+  nextSteps: string[];
+  error?: unknown;
+}
+
+export interface ConnectOptions {
+  target: Target;
+  agents: readonly McpAgent[];
+  /** `--hook` or `--no-hook`. */
+  hook?: boolean;
+  dryRun?: boolean;
+}
 
 interface Choice {
   target: Target;
@@ -42,49 +53,66 @@ export function chooseAgents({ target, named, url, remove }: Choice): { agents: 
   return { agents, skipped: remove ? [] : skipped };
 }
 
-export function connectAgents(plan: Plan, options: ConnectOptions): Promise<AgentOutcome[]> {
-  const { global } = options.target;
-  const secret = global ? randomUUID() : undefined;
+export function connectAgents(server: Server, options: ConnectOptions): Promise<AgentOutcome[]> {
+  const { target, hook: wantsHook = !("url" in server) } = options;
+  const secret = target.global ? randomUUID() : undefined;
   return editEach(options, (settings, agent) => {
-    const { server } = plan.connectionFor(settings.owner);
-    const { withHook, notes, server: hookServer } = plan.connectionFor(agent);
-    settings.connect(server, { hookServer: withHook ? hookServer : undefined, secret });
+    const obstacle = wantsHook && hookObstacle(agent, server);
+    const withHook = wantsHook && !obstacle;
     const { always, inProject, withHook: review } = agent.nextSteps;
-    return [!global && inProject, withHook && review, always, ...notes].filter((step) => typeof step === "string");
+    const reminder = 'Add "Before you start a task, call search_skills." to its instructions';
+    const steps = [
+      !target.global && inProject,
+      withHook && review,
+      always,
+      obstacle && `${reminder}. It gets no hook, since ${obstacle}.`,
+      accessStep(agent, server),
+    ];
+    settings.nextSteps.push(...steps.filter((step) => typeof step === "string"));
+    settings.connect(server, { withHook, secret });
   });
 }
 
 /** `only` is a catalog's id or a server's name. Without it, every catalog is disconnected. */
-export function disconnectAgents(options: EditOptions, only?: string[]): Promise<AgentOutcome[]> {
-  return editEach(options, (settings) => {
-    settings.disconnect(only);
-    return [];
-  });
+export function disconnectAgents(options: ConnectOptions, only?: string[]): Promise<AgentOutcome[]> {
+  return editEach(options, (settings) => settings.disconnect(only));
 }
 
-type EditOptions = Pick<ConnectOptions, "target" | "agents" | "dryRun">;
+function hookObstacle({ hook }: McpAgent, server: Server): string | undefined {
+  if (!hook) return "its hooks cannot add to a prompt";
+  if (hook.type !== "command") return undefined;
+  if ("url" in server && server.needsSignIn) return "its hooks cannot sign in";
+  return server.program[0] === "npx" ? "npx is too slow to run for each prompt" : undefined;
+}
 
-/** Long enough for the lock of an agent that was killed to go stale. */
-const WHILE_BUSY = {
-  when: (error: Error) => error instanceof FileBusyError,
-  retries: 11,
-  minTimeout: 10,
-  maxRetryTime: 12_000,
-};
+function accessStep({ variables }: McpAgent, server: Server): string | false | undefined {
+  if ("url" in server) return server.needsSignIn && "Sign in to the server from its list of MCP servers.";
+  const inUse = server.tokenVariables?.filter((name) => name !== "SKILLQUAY_SOURCE" && process.env[name]).join(" and ");
+  const byHand = `It passes no variables to a server, so add ${inUse} to the entry's "env" yourself.`;
+  return Boolean(inUse) && (variables === "none" ? byHand : `Start it with ${inUse} set.`);
+}
 
 async function editEach(
-  { target, agents, dryRun }: EditOptions,
-  edit: (settings: AgentSettings, agent: McpAgent) => string[],
+  { target, agents, dryRun }: ConnectOptions,
+  edit: (settings: AgentSettings, agent: McpAgent) => void,
 ): Promise<AgentOutcome[]> {
   function attempt(agent: McpAgent): AgentOutcome {
     const settings = new AgentSettings(agent, target);
-    const nextSteps = [...edit(settings, agent), ...settings.notes];
-    const outcome = { agent, changes: settings.changes, deletedFiles: settings.obsoleteFiles, nextSteps };
+    edit(settings, agent);
     if (!dryRun) settings.save();
-    return outcome;
+    return { agent, changes: settings.changes, nextSteps: settings.nextSteps };
   }
+  // Long enough for the lock of an agent that was killed to go stale.
+  const whileBusy = {
+    when: (error: Error) => error instanceof FileBusyError,
+    retries: 11,
+    minTimeout: 10,
+    maxRetryTime: 12_000,
+  };
   const outcomes: AgentOutcome[] = [];
-  for (const agent of agents)
-    outcomes.push(await retry(() => attempt(agent), WHILE_BUSY).catch((error) => ({ agent, error })));
+  for (const agent of agents) {
+    const failed = (error: unknown) => ({ agent, changes: [], nextSteps: [], error });
+    outcomes.push(await retry(() => attempt(agent), whileBusy).catch(failed));
+  }
   return outcomes;
 }

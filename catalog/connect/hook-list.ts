@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { realPath } from "../base/disk-paths.ts";
 import type { McpAgent } from "./agents.ts";
-import type { Path } from "./files/format.ts";
+import type { Path } from "./files/document.ts";
 import type { SettingsFile } from "./files/settings-file.ts";
 import { listIn, type Settings, serverOfHook } from "./settings.ts";
 

@@ -17,7 +17,7 @@ const COMMON_PART = /^(\.?(agent-?)?skills?|catalog|plugins|mcp|www|api|_?site|d
 
 /**
  * The same for each spelling of a shared server's URL, or of a catalog's first source. Another ref is the same catalog,
- * and another sub-folder is not.
+ * and another sub-folder is not. Nor is plain http, so that a token in the entry never starts to travel in the clear.
  */
 export function catalogIdOf(catalog: { url: string } | SourceSpec, folder = "."): string {
   const location = "url" in catalog ? catalog.url : catalog.location.replace(/^git\+/i, "");
@@ -26,7 +26,7 @@ export function catalogIdOf(catalog: { url: string } | SourceSpec, folder = ".")
     const path = resolve(folder, isUrl(location) ? fileURLToPath(location) : location, below);
     return realPath(path).replace(/[/\\]manifest\.json$/, "");
   }
-  const address = (webUrlOf(location) ?? location).replace(/^\w+:/, "").toLowerCase();
+  const address = (webUrlOf(location) ?? location).replace(/^https:/, "").toLowerCase();
   const query = URL.parse(withoutCredentials(location))?.search ?? "";
   return address + (below && `/${below}`) + query;
 }
@@ -36,7 +36,7 @@ export function catalogIdOf(catalog: { url: string } | SourceSpec, folder = ".")
  * the user's own settings is made with a `secret`, and no project can know it.
  */
 export function serverNameFor(id: string, secret?: string): string {
-  const [, host = "", path = id] = /^\/\/([^/:]*)(?::\d+)?([^?]*)/.exec(id) ?? [];
+  const [, host = "", path = id] = /^\w*:?\/\/([^/:]*)(?::\d+)?([^?]*)/.exec(id) ?? [];
   const parts = [...path.split(/[/\\]/).reverse(), ...host.split(".").slice(0, -1)];
   const telling = parts.find((part) => !COMMON_PART.test(part) && !part.endsWith(".json")) ?? "";
   const label = toValidName(

@@ -3,23 +3,27 @@ import { shellLine } from "../base/shell.ts";
 import type { McpAgent } from "./agents.ts";
 import { isOurName, OLD_NAME } from "./names.ts";
 
-/** A server that the agent starts itself. */
-export interface LocalServer {
+export interface Program {
   /** The words that start Skillquay. */
   program: string[];
+  /** The same, for an agent that lacks the user's PATH. */
+  fullPaths?: string[];
+}
+
+/** A server that the agent starts itself. */
+export interface LocalServer extends Program {
   /** What follows `serve`. */
   args: string[];
   /** The environment variables that hold, or go with, the tokens of its sources. */
   tokenVariables?: string[];
 }
 
-/** A server that is already running. */
-export interface SharedServer {
+/** A server that is already running. The program is for a hook that is a command. */
+export interface SharedServer extends Program {
   url: string;
   /** The environment variable that holds its token, if it takes one. */
   tokenVariable?: string;
-  /** The words that start Skillquay, for a hook that is a command. */
-  program?: string[];
+  needsSignIn?: boolean;
 }
 
 export type Server = LocalServer | SharedServer;
@@ -28,7 +32,7 @@ export type Settings = Record<string, unknown>;
 export const SEARCH_TOOL = "search_skills";
 export const HOOK_TIMEOUT_SECONDS = 5;
 /** An entry with a URL has nothing else by which `--remove` could tell it from another product's. */
-export const MARKER_HEADER = { "X-Configured-By": "skillquay" };
+const MARKER_HEADER = { "X-Configured-By": "skillquay" };
 
 /** Codex starts a server with little more than HOME and PATH. These lead to the cache and to a remote source. */
 const FORWARDED_VARIABLES = [
@@ -47,8 +51,16 @@ const gitConfigVariables = () =>
 export function entryFor(agent: McpAgent, server: Server): Settings {
   const { any, stdio, http } = agent.options ?? {};
   if ("url" in server) return { ...http, url: server.url, ...headersFor(agent, server), ...any };
-  const [command, ...args] = [...server.program, "serve", ...server.args];
+  const [command, ...args] = commandFor(agent, server);
   return { ...stdio, command, args, ...environmentFor(agent, server), ...any };
+}
+
+/** An agent that has a variable for the project's folder uses that in place of `--project`. */
+export function commandFor({ needsFullPaths, projectVariable }: Partial<McpAgent>, server: LocalServer): string[] {
+  const start = [...((needsFullPaths && server.fullPaths) || server.program), "serve"];
+  if (!projectVariable || server.args[0] !== "--project") return [...start, ...server.args];
+  const fromTop = (_: string, scope = "", dots = "") => scope + projectVariable + (dots === ".." ? "/.." : "");
+  return [...start, ...server.args.slice(1).map((word) => word.replace(/^([\w-]+=)?(\.\.?)(?=$|[/#])/, fromTop))];
 }
 
 function headersFor(agent: McpAgent, { tokenVariable }: SharedServer): Settings {
@@ -107,7 +119,7 @@ export function hookFor({ hook }: McpAgent, server: Server, name: string): Setti
   const token = "url" in server && server.tokenVariable ? ["--send-token", server.tokenVariable] : [];
   const args = "url" in server ? ["--url", server.url, ...token] : server.args;
   // Gemini CLI drops the prompt when a hook exits with 2 or more, as a shell does for a command that is not installed.
-  const command = `${shellLine(...(server.program ?? ["skillquay"]), "hook", ...args, "--server", name)}; exit 0`;
+  const command = `${shellLine(...server.program, "hook", ...args, "--server", name)}; exit 0`;
   return { name, type: "command", command, timeout: HOOK_TIMEOUT_SECONDS * 1000 };
 }
 

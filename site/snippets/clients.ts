@@ -1,6 +1,6 @@
 import { shellLine } from "../../catalog/base/shell.ts";
 import { type McpAgent, mcpAgents } from "../../catalog/connect/agents.ts";
-import { documentOf } from "../../catalog/connect/files/formats.ts";
+import { documentOf } from "../../catalog/connect/files/settings-file.ts";
 import { entryFor, type Server } from "../../catalog/connect/settings.ts";
 import type { Snippets } from "./commands.ts";
 
@@ -36,7 +36,7 @@ export function clientsOf(snippets: Snippets, serverUrl?: string): Client[] {
 
 function clientOf(agent: McpAgent, snippets: Snippets, url: string | undefined): Client {
   const { name, title, servers, hook, nextSteps } = agent;
-  const server = url ? { url } : { program: snippets.program, args: [snippets.manifestUrl] };
+  const server = { program: snippets.program, ...(url ? { url } : { args: [snippets.manifestUrl] }) };
   const what = hook ? "the server, and a hook that searches on each prompt" : "the server";
   return {
     anchor: title.toLowerCase().replaceAll(" ", "-"),

@@ -11,24 +11,19 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { positionAt } from "../../base/text.ts";
-import { type Document, nested, newlineOf, type Path, SettingsSyntaxError } from "./format.ts";
+import { Document, nested, newlineOf, type Path } from "./document.ts";
 
 /** JSON, with comments and trailing commas. */
-export class JsonDocument implements Document {
-  text: string;
+export class JsonDocument extends Document {
   /** Kept until the next edit. `~/.claude.json` has megabytes, and its agent may write it several times a second. */
   #root: Node | undefined;
-
-  constructor(text: string) {
-    this.text = text;
-  }
 
   get(path: Path): unknown {
     const node = this.#nodeAt(path);
     return node && structuredClone(getNodeValue(node));
   }
 
-  peek(path: Path): unknown {
+  override peek(path: Path): unknown {
     const node = this.#nodeAt(path);
     return node && getNodeValue({ ...node, children: [] });
   }
@@ -64,12 +59,17 @@ export class JsonDocument implements Document {
   }
 
   #nodeAt(path: Path): Node | undefined {
-    this.#root ??= parsed(this.text);
+    const errors: ParseError[] = [];
+    this.#root ??= parseTree(this.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    for (const { error, offset } of errors) {
+      const problem = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&");
+      throw this.syntaxError(positionAt(this.text, offset).line, problem.toLowerCase());
+    }
     return path.reduce<Node | undefined>((node, key) => {
       if (typeof key === "number") return node?.type === "array" ? node.children?.[key] : undefined;
       const [first, second] =
         node?.children?.filter((child) => child.type === "property" && child.children?.[0]?.value === key) ?? [];
-      if (second) throw new SettingsSyntaxError(`"${key}" is there twice`, positionAt(this.text, second.offset).line);
+      if (second) throw this.syntaxError(positionAt(this.text, second.offset).line, `"${key}" is there twice`);
       return first?.children?.[1];
     }, this.#root);
   }
@@ -95,15 +95,6 @@ export class JsonDocument implements Document {
     this.text = applyEdits(this.text, edits);
     this.#root = undefined;
   }
-}
-
-function parsed(text: string): Node | undefined {
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [first] = errors;
-  if (!first) return root;
-  const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-  throw new SettingsSyntaxError(problem.toLowerCase(), positionAt(text, first.offset).line);
 }
 
 /** The new member goes on a line of its own, after the last one and its comments. */

@@ -10,17 +10,19 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import envPaths from "env-paths";
 import { lockSync } from "proper-lockfile";
 import { isObject } from "../../base/collections.ts";
+import { digestOf, hexOf } from "../../base/digest.ts";
 import { isInside, isLink, realPath, upwardsFrom } from "../../base/disk-paths.ts";
 import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { makeFolders, saveFile } from "../../base/staging.ts";
 import { exactText } from "../../base/text.ts";
-import { type Document, type Path, SettingsSyntaxError } from "./format.ts";
-import { documentOf } from "./formats.ts";
-import { forgetFoundEmpty, recordFoundEmpty, wasFoundEmpty } from "./found-empty.ts";
+import type { Document, Path } from "./document.ts";
+import { JsonDocument } from "./json.ts";
+import { TomlDocument } from "./toml.ts";
 
 export interface FileAddress {
   path: string;
@@ -39,6 +41,14 @@ export class FileBusyError extends UserError {}
 
 const BOM = "\ufeff";
 
+export const documentOf = (name: string, text = ""): Document =>
+  new (name.endsWith(".toml") ? TomlDocument : JsonDocument)(name, text);
+
+/** `--remove` deletes the keys, files and folders that it leaves empty, unless such a file says that they were there before. */
+const recordOf = (name: string) =>
+  join(envPaths("skillquay", { suffix: "" }).data, "found-empty", hexOf(digestOf(name)));
+const wasThere = (name: string) => existsSync(recordOf(name));
+
 /** One JSON or TOML file of an agent. Edits stay in memory until `saveAll`. */
 export class SettingsFile {
   readonly address: FileAddress;
@@ -46,17 +56,17 @@ export class SettingsFile {
   readonly #bom: string;
   /** Undefined when there was no file. */
   readonly #original: string | undefined;
-  readonly #foundEmpty = new Set<string>();
-  readonly #leftEmpty = new Set<string>();
+  readonly #toRecord = new Set<string>();
+  readonly #toForget = new Set<string>();
 
   constructor(address: FileAddress) {
     this.address = address;
     this.#original = this.#read();
     this.#bom = this.#original?.startsWith(BOM) ? BOM : "";
-    this.#document = documentOf(address.path, this.#original?.slice(this.#bom.length));
-    if (this.#original?.trim() === "") this.#foundEmpty.add(address.path);
+    this.#document = documentOf(address.shown, this.#original?.slice(this.#bom.length));
+    if (this.#original?.trim() === "") this.#toRecord.add(address.path);
     const nearest = [...upwardsFrom(dirname(realPath(address.path)))].find(existsSync) as string;
-    if (nearest !== address.root && readdirSync(nearest).length === 0) this.#foundEmpty.add(nearest);
+    if (nearest !== address.root && readdirSync(nearest).length === 0) this.#toRecord.add(nearest);
   }
 
   /** Saves all of the files or none. */
@@ -92,12 +102,7 @@ export class SettingsFile {
   }
 
   get(path: Path): unknown {
-    try {
-      return this.#document.get(path);
-    } catch (error) {
-      if (!(error instanceof SettingsSyntaxError)) throw error;
-      throw this.#refusal(`:${error.line} cannot be parsed: ${error.message}`, "Fix that line, and run this again.");
-    }
+    return this.#document.get(path);
   }
 
   /** Whether that changed anything. An object is changed key by key, so its comments stay where they are. */
@@ -124,8 +129,8 @@ export class SettingsFile {
 
   /** Whether it did. What was there before us stays. Each object or list that only held the value goes with it. */
   remove(path: Path): boolean {
-    if (wasFoundEmpty(this.#nameOf(path))) {
-      this.#leftEmpty.add(this.#nameOf(path));
+    if (wasThere(this.#nameOf(path))) {
+      this.#toForget.add(this.#nameOf(path));
       return false;
     }
     this.#document.remove(path);
@@ -135,13 +140,13 @@ export class SettingsFile {
 
   /** Records that the value was there before us, so that a later `remove` leaves it. */
   markAsFound(path: Path): void {
-    this.#foundEmpty.add(this.#nameOf(path));
+    this.#toRecord.add(this.#nameOf(path));
   }
 
   /** Whether saving deletes the file, which was made for what has now been removed. */
   get isObsolete(): boolean {
     const { path } = this.address;
-    return this.#isChanged && this.#text.trim() === "" && !isLink(path) && !wasFoundEmpty(path);
+    return this.#isChanged && this.#text.trim() === "" && !isLink(path) && !wasThere(path);
   }
 
   get #text(): string {
@@ -169,7 +174,10 @@ export class SettingsFile {
   #prepare(): () => void {
     return this.#writing(() => {
       if (this.#original !== undefined) accessSync(this.address.path, constants.W_OK);
-      for (const name of this.#foundEmpty) recordFoundEmpty(name);
+      for (const record of [...this.#toRecord].map(recordOf)) {
+        makeFolders(dirname(record));
+        writeFileSync(record, "");
+      }
       return makeFolders(dirname(realPath(this.address.path)));
     });
   }
@@ -205,11 +213,11 @@ export class SettingsFile {
     for (const folder of this.isObsolete ? upwardsFrom(dirname(path)) : []) {
       if (folder === root || !isInside(folder, root) || isLink(folder) || !existsSync(folder)) break;
       if (readdirSync(folder).length > 0) break;
-      if (wasFoundEmpty(folder)) this.#leftEmpty.add(folder);
+      if (wasThere(folder)) this.#toForget.add(folder);
       else rmdirSync(folder);
     }
-    if (this.#text.trim() === "") this.#leftEmpty.add(path);
-    for (const name of this.#leftEmpty) forgetFoundEmpty(name);
+    if (this.#text.trim() === "") this.#toForget.add(path);
+    for (const name of this.#toForget) rmSync(recordOf(name), { force: true });
   }
 
   #refuseWrongType(path: Path, wanted: "a list" | "an object"): void {

@@ -3,7 +3,7 @@
 import { parse, parseDocument, patch, stringify } from "@decimalturn/toml-patch";
 import { isObject, type JsonObject } from "../../base/collections.ts";
 import { describeError } from "../../base/errors.ts";
-import { type Document, nested, newlineOf, type Path, SettingsSyntaxError, valueAt } from "./format.ts";
+import { Document, nested, newlineOf, type Path } from "./document.ts";
 
 type Block = ReturnType<typeof parseDocument>["cst"][number];
 
@@ -21,24 +21,14 @@ interface Statement extends Span {
   table: Path;
 }
 
-export class TomlDocument implements Document {
-  text: string;
-
-  constructor(text: string) {
-    this.text = text;
-  }
-
+export class TomlDocument extends Document {
   get(path: Path): unknown {
     try {
       return structuredClone(valueAt(parse(this.text), path));
     } catch (error) {
       const problem = describeError(error).split("\n").at(-1) as string;
-      throw new SettingsSyntaxError(problem, (error as { line?: number }).line ?? 1);
+      throw this.syntaxError((error as { line?: number }).line ?? 1, problem);
     }
-  }
-
-  peek(path: Path): unknown {
-    return this.get(path);
   }
 
   set(path: Path, value: unknown): void {
@@ -174,6 +164,10 @@ function statementsOf(text: string): Statement[] {
     }
     return { ...spanOf(block.key), path: table, table, key: { ...spanOf(block.key.item), parts } };
   });
+}
+
+export function valueAt(data: unknown, path: Path): unknown {
+  return path.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], data);
 }
 
 const startsWith = (path: Path, start: Path) => start.every((key, index) => key === path[index]);

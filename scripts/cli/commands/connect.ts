@@ -7,16 +7,17 @@ import { isUrl, withoutCredentials } from "../../../catalog/base/repository-url.
 import { counted, oneLine } from "../../../catalog/base/text.ts";
 import type { Change } from "../../../catalog/connect/agent-settings.ts";
 import { type McpAgent, mcpAgentNamed, mcpAgents } from "../../../catalog/connect/agents.ts";
-import { type AgentOutcome, chooseAgents, connectAgents, disconnectAgents } from "../../../catalog/connect/connect.ts";
+import {
+  type AgentOutcome,
+  type ConnectOptions,
+  chooseAgents,
+  connectAgents,
+  disconnectAgents,
+} from "../../../catalog/connect/connect.ts";
+import { portabilityWarnings, programFor, sourceArguments } from "../../../catalog/connect/launch.ts";
 import { connectTarget } from "../../../catalog/connect/locations.ts";
 import { catalogIdOf, tokenVariableFor } from "../../../catalog/connect/names.ts";
-import {
-  type ConnectOptions,
-  type OpenedSources,
-  type Plan,
-  planLocal,
-  planShared,
-} from "../../../catalog/connect/plan.ts";
+import { commandFor, type Program, type Server } from "../../../catalog/connect/settings.ts";
 import { parseConfig } from "../../../catalog/read/config.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
 import { parseSpec, resolvePage } from "../../../catalog/sources/parse-spec.ts";
@@ -56,16 +57,17 @@ export const command = new Command("connect")
     const url = flags.url === undefined ? undefined : serverUrl(flags.url);
     const target = connectTarget(flags.global);
     const { agents, skipped } = chooseAgents({ target, named, url: remove ? undefined : url, remove });
-    if (remove)
-      return report(await disconnectAgents({ target, agents, dryRun }, await namedToRemove(sources, url)), flags);
+    const options = { target, agents, hook, dryRun };
+    if (remove) return report(await disconnectAgents(options, await namedToRemove(sources, url)), flags);
 
     const script = realpathSync(process.argv[1] as string);
-    const copy = { script, packageUrl: await originOfCopy(resolve(script, "../..")) };
-    const options = { target, agents, copy, hook, dryRun };
-    const plan = await (url ? trySharedServer(url, options) : trySources(sources, flags, options));
-    report(await connectAgents(plan, options), flags);
+    const program = programFor(target, script, await originOfCopy(resolve(script, "../..")));
+    const { server, warnings = [] } = await (url
+      ? tryShared(url, program, options)
+      : tryLocal(sources, flags, program, options));
+    report(await connectAgents(server, options), flags);
     for (const text of skipped) note(`Skipped: ${text}`);
-    for (const text of plan.warnings) warn(oneLine(text));
+    for (const text of warnings) warn(oneLine(text));
   });
 
 function agentsNamed(value: string, earlier: McpAgent[] = []): McpAgent[] {
@@ -98,22 +100,40 @@ async function namedToRemove(locations: string[], url: string | undefined): Prom
   return typed === undefined ? undefined : [typed, catalogIdOf(await resolvePage(parseSpec(typed), {}))];
 }
 
-async function trySharedServer(url: string, options: ConnectOptions): Promise<Plan> {
-  const plan = await planShared(url, options);
-  print(plan.isProven ? `${url} answers.` : `${url} is up. It needs a token or a sign-in, so no search was tried.`);
-  return plan;
+type Tried = Promise<{ server: Server; warnings?: string[] }>;
+
+/** All agents call one running server. Its answer tells whether they need a token. */
+async function tryShared(url: string, program: Program, { hook = false }: ConnectOptions): Tried {
+  const { proveSharedServer } = await import("../../../catalog/connect/client.ts");
+  const { kind, isProven } = await proveSharedServer(url, hook);
+  print(isProven ? `${url} answers.` : `${url} is up. It needs a token or a sign-in, so no search was tried.`);
+  const tokenVariable = kind === "token" ? tokenVariableFor(url) : undefined;
+  return { server: { ...program, url, tokenVariable, needsSignIn: kind === "sign-in" } };
 }
 
-async function trySources(locations: string[], flags: Flags, options: ConnectOptions): Promise<Plan> {
-  const sources = await openAsWritten(locations, flags);
-  const plan = await planLocal(sources, options);
-  const skills = counted(sources.catalog.skills.length, "skill");
-  print(plan.isProven ? `The server starts, and has ${skills}.` : `The catalog has ${skills}.`);
-  return plan;
+/** Each agent starts a server of its own. Unless this is a dry run, that is tried first. */
+async function tryLocal(
+  locations: string[],
+  flags: Flags,
+  program: Program,
+  { target, agents }: ConnectOptions,
+): Tried {
+  const { specs, catalog, tokenVariables } = await openAsWritten(locations, flags);
+  const args = [...sourceArguments(specs, target), ...(flags.history ? ["--history", flags.history] : [])];
+  // SKILLQUAY_SOURCE limits where the token may go, so the two travel together.
+  if (/^https?:/.test(specs[0]?.location ?? "")) tokenVariables.unshift("SKILLQUAY_SOURCE_TOKEN", "SKILLQUAY_SOURCE");
+  const server = { ...program, args, tokenVariables };
+  const { proveLocalServer } = await import("../../../catalog/connect/client.ts");
+  for (const needsFullPaths of new Set(flags.dryRun ? [] : agents.map((agent) => agent.needsFullPaths))) {
+    await proveLocalServer(commandFor({ needsFullPaths }, server), target.root);
+  }
+  print(`${flags.dryRun ? "The catalog" : "The server starts, and"} has ${counted(catalog.skills.length, "skill")}.`);
+  const { repository } = catalog.manifest.sources[0] ?? {};
+  return { server, warnings: target.global ? [] : portabilityWarnings(program, specs, target, repository) };
 }
 
 /** Opens the sources as the agent's server will, without any secret in their URLs, and so fills the cache. */
-async function openAsWritten(locations: string[], flags: Flags): Promise<OpenedSources> {
+async function openAsWritten(locations: string[], flags: Flags) {
   const named = namedSources(locations, flags).map((spec) => {
     const location = isUrl(spec.location) ? withoutCredentials(spec.location) : spec.location;
     if (location !== spec.location)
@@ -121,8 +141,7 @@ async function openAsWritten(locations: string[], flags: Flags): Promise<OpenedS
     return { ...spec, location };
   });
   const specs = await Promise.all(named.map((spec) => resolvePage(spec, {})));
-  const { history } = flags;
-  const catalog = await openCatalog(specs, { history, onWarning: warn, onProgress: showProgress });
+  const catalog = await openCatalog(specs, { history: flags.history, onWarning: warn, onProgress: showProgress });
   await catalog.searchIndex();
   warnOfUnavailable(catalog);
   const config = join(catalog.folders[0] ?? "", CONFIG_FILE);
@@ -133,24 +152,23 @@ async function openAsWritten(locations: string[], flags: Flags): Promise<OpenedS
     const problem = `The config in this folder would have your agent send ${oneLine(tokenVariables.join(" and "))} to its sources.`;
     throw new UsageError(problem, "If you trust it, name the folder: skillquay connect .");
   }
-  return { specs, catalog, history, tokenVariables };
+  return { specs, catalog, tokenVariables };
 }
 
 function report(outcomes: AgentOutcome[], { dryRun, remove, global }: Flags): void {
-  const shown = outcomes.filter((outcome) => "error" in outcome || outcome.changes.length > 0);
+  const shown = outcomes.filter(({ error, changes }) => error || changes.length > 0);
   if (remove && shown.length === 0)
     print(`Nothing to remove.${global ? "" : " For your own settings, pass --global."}`);
-  for (const outcome of shown) {
-    const { title } = outcome.agent;
-    if ("error" in outcome) {
-      fail(oneLine(`${title}: ${describeError(outcome.error)}`));
+  for (const { agent, changes, nextSteps, error } of shown) {
+    const lines = [
+      ...changes.map((change) => describeChange(change, dryRun)),
+      ...nextSteps.map((step) => `Next: ${step}`),
+    ];
+    if (!error) print(escapeWorkflowCommands([agent.title, ...lines.map(oneLine)].join("\n  ")));
+    else {
+      fail(oneLine(`${agent.title}: ${describeError(error)}`));
       process.exitCode = 1;
-      continue;
     }
-    const changes = outcome.changes.map((change) => describeChange(change, dryRun));
-    const deletions = outcome.deletedFiles.map((file) => `${dryRun ? "Would delete" : "Deleted"} ${file}, now empty`);
-    const lines = [...changes, ...deletions, ...outcome.nextSteps.map((step) => `Next: ${step}`)];
-    print(escapeWorkflowCommands([title, ...lines.map(oneLine)].join("\n  ")));
   }
 }
 
@@ -160,10 +178,10 @@ const WORDING = {
   unchanged: ["Kept", "Would keep", "in"],
   renamed: ["Renamed", "Would rename", "in"],
   removed: ["Removed", "Would remove", "from"],
+  deleted: ["Deleted", "Would delete"],
 };
 
-function describeChange({ status, setting, file, droppedKeys = [] }: Change, dryRun?: boolean): string {
+function describeChange({ status, setting, file }: Change, dryRun?: boolean): string {
   const [done, planned, preposition] = WORDING[status];
-  const dropped = droppedKeys.length > 0 ? `, without the old entry's ${droppedKeys.join(", ")}` : "";
-  return `${dryRun ? planned : done} ${setting} ${preposition} ${file}${dropped}`;
+  return `${dryRun ? planned : done} ${preposition ? `${setting} ${preposition} ${file}` : `${file}, now empty`}`;
 }
