@@ -1,10 +1,10 @@
 import type { Catalog } from "../catalog/model/catalog.ts";
+import { releasesOf } from "../catalog/model/resolve.ts";
 import { publishChannels } from "../catalog/publish/channels/index.ts";
 import { publishContent } from "../catalog/publish/content.ts";
 import { zipOf } from "../catalog/publish/zip.ts";
 import { FILES_URL } from "../schema/manifest.ts";
 import { rawUrl } from "./content/images.ts";
-import { releasesOf } from "./content/releases.ts";
 import { NOT_FOUND, zipPath } from "./paths.ts";
 import { renderTemplate } from "./render/astro.ts";
 import type { Page } from "./render/page.ts";

@@ -1,3 +1,4 @@
+import { groupBy } from "../catalog/base/collections.ts";
 import { LoopCache } from "../catalog/cache/cached.ts";
 import type { Catalog } from "../catalog/model/catalog.ts";
 import { requiredBy } from "../catalog/model/requirements.ts";
@@ -26,8 +27,9 @@ export interface Site {
   assets: Assets;
   lists: List[];
   sharedPages: SharedPages;
-  /** For each id, the skills that require it. */
-  requiredBy: Map<string, Skill[]>;
+  requiredBy: ReturnType<typeof requiredBy>;
+  /** For each id, the packs that have it. */
+  packs: Map<string, { pack: List }[]>;
   directory: Directory;
   snippets: Snippets;
   /** Keeps the slow parts of pages from one build to the next. */
@@ -40,6 +42,7 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
   const { manifest, skills } = catalog;
   const byFolder = new Map(skills.map((skill) => [`${skill.scope}:${skill.path}`, skill]));
   const lists = await listsOf(catalog);
+  const members = lists.flatMap((pack) => (pack.kind === "pack" ? pack.skills.map(({ id }) => ({ id, pack })) : []));
   const site = {
     catalog,
     manifest,
@@ -51,6 +54,7 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     lists,
     sharedPages: new SharedPages(skills),
     requiredBy: requiredBy(catalog, skills),
+    packs: groupBy(members, ({ id }) => id),
     directory: directoryOf(catalog, lists),
     snippets: new Snippets(manifest, pluginNames(skills)),
     cache: new LoopCache("pages"),

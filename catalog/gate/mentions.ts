@@ -1,6 +1,6 @@
 import type { Skill } from "../../schema/manifest.ts";
 import { isMarkdown } from "../../schema/names.ts";
-import { inBatches, totalSize } from "../base/collections.ts";
+import { groupBy, inBatches, totalSize } from "../base/collections.ts";
 import { joinPath } from "../base/paths.ts";
 import { positionsIn, unixTextOf } from "../base/text.ts";
 import { type LintResult, lintTree } from "../lint/lint-source.ts";
@@ -53,12 +53,10 @@ export async function suggestRequires(
   const linted = await lintTree(await listFolder(root));
   const served = servedOf(linted);
   const skills = served.skills.filter((skill) => overlaps(skill, within));
-  const mentions = await findMentions(skills, linted, served);
+  const mentions = groupBy(await findMentions(skills, linted, served), ({ by }) => by);
   const suggestions = skills.flatMap((by) => {
     const required = new Set(served.requirementsOf(by).map(({ id }) => id));
-    const added = mentions.flatMap((mention) =>
-      mention.by === by && !required.has(mention.skill.id) ? mention.skill.id : [],
-    );
+    const added = (mentions.get(by) ?? []).map(({ skill }) => skill.id).filter((id) => !required.has(id));
     const line = `requires: ${JSON.stringify([...(by.requires ?? []), ...added].join(", "))}`;
     return added.length > 0 ? { file: joinPath(by.path, by.entry), line } : [];
   });

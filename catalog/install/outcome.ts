@@ -20,10 +20,8 @@ export interface Success {
   /** A line for each file in them that was deleted or overwritten, besides what the releases differ in. */
   losses?: string[];
   /** A line for each thing that it can do, and the copy that it replaces could not. */
-  abilities?: string[];
+  capabilities?: string[];
   warnings: string[];
-  /** What failed after this much was done. It is reported as an outcome of its own. */
-  unfinished?: Failure;
 }
 
 export interface Failure {
@@ -40,11 +38,11 @@ export function describeOutcome(outcome: Outcome, { dryRun = false } = {}): stri
     const problem = oneLine(describeError(outcome.error));
     return problem.startsWith(outcome.id) ? problem : `${oneLine(outcome.id)}: ${problem}`;
   }
-  const { status, before, after, reason, losses = [], abilities = [] } = outcome;
+  const { status, before, after, reason, losses = [], capabilities = [] } = outcome;
   const changes =
     status === "updated" && before && after ? [...fileLines(before, after), ...sharedChanges(before, after)] : [];
   const heading = headingOf(outcome, dryRun) + (reason ? `: ${reason}` : "");
-  return [heading, ...changes, ...abilities, ...losses].map(oneLine).join("\n  ");
+  return [heading, ...changes, ...capabilities, ...losses].map(oneLine).join("\n  ");
 }
 
 function headingOf(outcome: Success, dryRun: boolean): string {

@@ -7,12 +7,13 @@ import { formerIdsOf, latestId } from "./renames.ts";
 /** Applies what a config says of particular skills: renames, deprecations, removals, features and packs. */
 export function applyConfig(manifest: Manifest, config: Config): Manifest {
   const present = new Set(manifest.skills.map(({ id }) => id));
-  const current = (id: string) => (present.has(id) ? id : latestId(id, config));
+  const formerIds = formerIdsOf(config);
+  const latest = new Map([...formerIds].flatMap(([id, formers]) => formers.map((former) => [former, id] as const)));
+  const current = (id: string) => (present.has(id) ? id : (latest.get(id) ?? id));
   const removals = Object.entries(config.removed)
     .filter(([id]) => !present.has(id))
     .map(([id, reason]): Unavailable => ({ id, cause: "removed", reason }));
 
-  const formerIds = formerIdsOf(config);
   const deprecations = new Map(Object.entries(config.deprecated).map(([id, notice]) => [current(id), notice]));
   const skills = manifest.skills.map((skill) => {
     const former = [...(skill.formerIds ?? []), ...(formerIds.get(skill.id) ?? [])].filter((id) => !present.has(id));

@@ -31,7 +31,7 @@ export interface Snapshot {
 }
 
 /** One unchanging state of one or more sources. Every command and channel works on this. */
-export class Catalog {
+export class Catalog extends SkillResolver {
   readonly manifest: Manifest;
   /** In order of id. The search index numbers skills by their place here. */
   readonly skills: readonly Skill[];
@@ -40,11 +40,11 @@ export class Catalog {
   readonly hidesAll: boolean | undefined;
   readonly folders: readonly string[];
   readonly #snapshot: Snapshot;
-  readonly #resolver: SkillResolver;
   readonly #openIndex: (catalog: Catalog) => Promise<SearchIndex>;
   #index: Promise<SearchIndex> | undefined;
 
   constructor(snapshot: Snapshot, openIndex: (catalog: Catalog) => Promise<SearchIndex>) {
+    super(snapshot.manifest);
     this.manifest = snapshot.manifest;
     this.skills = snapshot.manifest.skills;
     this.revision = snapshot.revision;
@@ -52,7 +52,6 @@ export class Catalog {
     this.hidesAll = snapshot.hidesAll;
     this.folders = snapshot.folders ?? [];
     this.#snapshot = snapshot;
-    this.#resolver = new SkillResolver(snapshot.manifest);
     this.#openIndex = openIndex;
   }
 
@@ -61,23 +60,13 @@ export class Catalog {
     return new Catalog({ ...this.#snapshot, manifest }, () => this.searchIndex());
   }
 
-  /** The present skill with exactly this id. */
-  get(id: string): Skill | undefined {
-    return this.#resolver.get(id);
-  }
-
-  /** The present skill that an id, a former id or an unambiguous bare name means. */
-  find(name: string): Skill | undefined {
-    return this.#resolver.find(name);
-  }
-
   /** The skill that `id`, a former id, `id@version` or `id@sha256:…` means, as it then was. Or why there is none. */
-  resolve(reference: string): Skill {
+  override resolve(reference: string): Skill {
     const [scope = "", name] = reference.toLowerCase().split("/");
     const reason = name && scope && this.#snapshot.staleByScope?.get(scope);
     const isLeftOut = reason && !this.manifest.sources.some((source) => source.scope === scope);
     if (isLeftOut && !this.get(splitReference(reference).id)) throw new UserError(reason);
-    return this.#resolver.resolve(reference);
+    return super.resolve(reference);
   }
 
   /** Why what this catalog says of one skill may be out of date. The trouble of another additional source is no reason. */

@@ -20,7 +20,10 @@ export interface Layout {
 }
 
 export function layoutOf(catalog: SkillLookup, skill: Skill): Layout {
-  const { skills, unmet } = requirementsOf(catalog, skill);
+  return layoutWith(skill, requirementsOf(catalog, skill));
+}
+
+export function layoutWith(skill: Skill, { skills, unmet }: Requirements): Layout {
   const all = [skill, ...skills];
   if (skills.length === 0 && !skill.shared?.length) {
     const folder = nameOf(skill.id);

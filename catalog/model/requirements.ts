@@ -1,12 +1,14 @@
 // Resolves `metadata.requires` in one catalog.
 import type { Skill } from "../../schema/manifest.ts";
 import { nameOf, splitReference } from "../../schema/names.ts";
+import { groupBy } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
 import { joinPath } from "../base/paths.ts";
 import { shortenForMessage } from "../base/text.ts";
-import { atRelease, type SkillResolver } from "./resolve.ts";
+import { releasesOf, type SkillResolver } from "./resolve.ts";
 import { isInRange } from "./versions.ts";
 
+export { releasesOf };
 export type SkillLookup = Pick<SkillResolver, "find" | "resolve">;
 type Requirer = Pick<Skill, "id" | "scope" | "plugin" | "requires">;
 
@@ -57,68 +59,58 @@ function requiredSkill(catalog: SkillLookup, { scope = "", plugin }: Requirer, i
 }
 
 export interface Requirements {
-  /** One release of each skill that is required, directly or not. Nearest first, and never the skill itself. */
+  /** One release of each skill that is required, directly or not. Nearest first, and never a skill that was asked about. */
   skills: Skill[];
   unmet: (Requirement & { problem: string })[];
 }
 
-/** All that a skill requires. A cycle ends where it meets a skill that is already there. */
-export function requirementsOf(catalog: SkillLookup, root: Skill): Requirements {
-  const chosen = new Map([[root.id, root]]);
-  // Each choice is revised at most once, so this ends.
+/** All that some skills require. A cycle ends where it meets a skill that is already there. */
+export function requirementsOf(catalog: SkillLookup, asked: Skill | Skill[]) {
+  const roots = [asked].flat();
+  const [chosen, tried] = [new Map<string, Skill>(), new Set<string>()];
   for (;;) {
-    const { reached, requirements } = walk(catalog, root, chosen);
-    const isMet = ({ skill, range }: Requirement) => !skill || isInRange(reached.get(skill.id) as Skill, range);
-    const revised = requirements
-      .flatMap((each) => (each.skill && !isMet(each) && !chosen.has(each.skill.id) ? each.skill.id : []))
-      .map((id) => releaseForAll(catalog, id, requirements))
-      .find(Boolean);
-    if (revised) {
-      chosen.set(revised.id, revised);
-      continue;
+    const reached = new Map(roots.map((root) => [root.id, root]));
+    const [rootIds, requirements]: [Set<string>, Requirement[]] = [new Set(reached.keys()), []];
+    for (const requirer of reached.values()) {
+      for (const requirement of directRequirementsOf(catalog, requirer)) {
+        requirements.push(requirement);
+        const { skill } = requirement;
+        if (skill && !reached.has(skill.id)) reached.set(skill.id, chosen.get(skill.id) ?? skill);
+      }
     }
+    const isMet = ({ skill, range }: Requirement) => !skill || isInRange(reached.get(skill.id) as Skill, range);
+    // Where two ranges meet, a release in both is looked for. Each is tried once, so this ends.
+    const triedBefore = tried.size;
+    for (const [id, all] of groupBy(requirements, ({ skill }) => skill?.id)) {
+      if (id === undefined || rootIds.has(id) || all.every(isMet)) continue;
+      const release = releasesOf(catalog.resolve(id)).find((each) => all.every(({ range }) => isInRange(each, range)));
+      if (!release || tried.has(id + release.digest)) continue;
+      tried.add(id + release.digest);
+      chosen.set(id, release);
+    }
+    if (tried.size > triedBefore) continue;
+
     const unmet = requirements.flatMap((each) => {
       const taken = each.skill && !isMet(each) ? reached.get(each.skill.id) : undefined;
       const problem = taken ? `${taken.id}@${taken.version} is needed too, and only one can be used.` : each.problem;
       return problem ? { ...each, problem } : [];
     });
-    return { skills: [...reached.values()].slice(1), unmet };
+    return { skills: [...reached.values()].slice(rootIds.size), unmet, reached, requirements };
   }
 }
 
-function walk(catalog: SkillLookup, root: Skill, chosen: ReadonlyMap<string, Skill>) {
-  const reached = new Map([[root.id, root]]);
-  const requirements: Requirement[] = [];
-  for (const requirer of reached.values()) {
-    for (const requirement of directRequirementsOf(catalog, requirer)) {
-      requirements.push(requirement);
-      const { skill } = requirement;
-      if (skill && !reached.has(skill.id)) reached.set(skill.id, chosen.get(skill.id) ?? skill);
-    }
-  }
-  return { reached, requirements };
-}
-
-function releaseForAll(catalog: SkillLookup, id: string, requirements: readonly Requirement[]): Skill | undefined {
-  const ranges = requirements.filter(({ skill }) => skill?.id === id).map(({ range }) => range);
-  return releasesOf(catalog.resolve(id)).find((release) => ranges.every((range) => isInRange(release, range)));
-}
-
-/** A present skill, and then itself at each past release, newest first. */
-export function releasesOf(present: Skill): Skill[] {
-  return [present, ...(present.releases ?? []).map((release) => atRelease(present, release))];
+/** The range that a skill requires of each other, as a lock has it. `*` would leave out a release with no version. */
+export function requiredRangesOf(catalog: SkillLookup, skill: Skill): Record<string, string> | undefined {
+  const pairs = directRequirementsOf(catalog, skill).flatMap(({ id, range = "latest" }) => (id ? [[id, range]] : []));
+  return pairs.length > 0 ? Object.fromEntries(pairs.sort()) : undefined;
 }
 
 export function explainUnmet({ by, written, problem }: Requirement): string {
   return `${by} requires ${shortenForMessage(written)}, which is not available. ${problem}`;
 }
 
-/** For each id, the skills whose present release requires it directly. */
-export function requiredBy(catalog: SkillLookup, skills: readonly Skill[]): Map<string, Skill[]> {
-  const requirers = new Map<string, Skill[]>();
-  for (const requirer of skills) {
-    const ids = new Set(directRequirementsOf(catalog, requirer).flatMap(({ skill }) => skill?.id ?? []));
-    for (const id of ids) requirers.set(id, [...(requirers.get(id) ?? []), requirer]);
-  }
-  return requirers;
+/** For each id, the requirements that present skills have of it. */
+export function requiredBy(catalog: SkillLookup, skills: readonly Skill[]): Map<string | undefined, Requirement[]> {
+  const requirements = skills.flatMap((skill) => directRequirementsOf(catalog, skill));
+  return groupBy(requirements, ({ skill }) => skill?.id);
 }

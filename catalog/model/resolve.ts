@@ -15,6 +15,7 @@ type Listing = Pick<Manifest, "skills" | "unavailable" | "sources" | "plugins">;
 export class SkillResolver {
   readonly #manifest: Listing;
   readonly #byId: Map<string, Skill>;
+  #index: Index | undefined;
 
   constructor(manifest: Listing) {
     this.#manifest = manifest;
@@ -27,14 +28,24 @@ export class SkillResolver {
 
   /** The present skill that has this id or once had it, or else the only one whose id ends with this name. */
   find(id: string): Skill | undefined {
-    if (id.includes(":")) return this.#inPlugin(id);
-    const { skills, unavailable } = this.#manifest;
-    const skill = this.#byId.get(id) ?? skills.find(({ formerIds }) => formerIds?.includes(id));
-    if (skill) return skill;
+    const exact = this.#byId.get(id);
+    if (exact) return exact;
+    this.#index ??= indexOf(this.#manifest);
+    const inPlugin = splitPluginReference(id, this.#manifest.plugins);
+    const namesakes = this.#index.byName.get(nameOf(inPlugin?.name ?? id)) ?? [];
+    const only = (found: Named[]) =>
+      new Set(found.map((each) => each.id)).size === 1 ? this.get(found[0]?.id ?? "") : undefined;
+    const served = namesakes.filter((each) => this.#byId.get(each.id) === each);
+    if (inPlugin) {
+      const members = served.filter((each) =>
+        inPlugin.plugins.some((plugin) => this.#index?.members.get(plugin)?.has(each.id)),
+      );
+      const named = members.filter((each) => nameOf(each.id) === inPlugin.name);
+      return only(named.length > 0 ? named : members);
+    }
+    const renamed = served.find(({ formerIds }) => formerIds?.includes(id));
     // A skill that is not served still counts, so that its name never comes to mean another skill.
-    const ids = new Set([...skills, ...unavailable].filter((other) => hasName(other, id)).map((other) => other.id));
-    const [only = ""] = ids;
-    return ids.size === 1 ? this.#byId.get(only) : undefined;
+    return only(renamed ? [renamed] : namesakes.filter((other) => hasName(other, id)));
   }
 
   resolve(reference: string): Skill {
@@ -42,15 +53,6 @@ export class SkillResolver {
     // People call a skill as their agent does: `/tdd`, or `$tdd` in Codex.
     const skill = this.#present(id.toLowerCase().replace(/^[/$]/, ""));
     return version === undefined || version === "latest" ? skill : this.#atVersion(skill, version);
-  }
-
-  /** The one skill that `plugin:skill` means. */
-  #inPlugin(reference: string): Skill | undefined {
-    const { name = "", plugins = [] } = splitPluginReference(reference, this.#manifest.plugins) ?? {};
-    const members = [...new Set(plugins.flatMap(({ skills }) => skills))].flatMap((id) => this.#byId.get(id) ?? []);
-    const named = members.filter(({ id }) => nameOf(id) === name);
-    const found = named.length > 0 ? named : members.filter(({ formerIds }) => formerIds?.map(nameOf).includes(name));
-    return found.length === 1 ? found[0] : undefined;
   }
 
   #present(typed: string): Skill {
@@ -85,7 +87,7 @@ export class SkillResolver {
   }
 
   #atVersion(skill: Skill, wanted: string): Skill {
-    const releases = [skill, ...(skill.releases ?? []).map((release) => atRelease(skill, release))];
+    const releases = releasesOf(skill);
     const isDigest = wanted.startsWith("sha256:");
     const exact = isDigest
       ? releases.find((release) => matchesDigest(release, wanted))
@@ -118,8 +120,26 @@ export class SkillResolver {
   }
 }
 
-function hasName({ id, formerIds }: Pick<Skill, "id" | "formerIds">, name: string): boolean {
+type Named = Pick<Skill, "id" | "formerIds">;
+type Index = ReturnType<typeof indexOf>;
+
+/** The skills, served or not, that have or had each name, and the ids in each plugin. */
+function indexOf({ skills, unavailable, plugins = [] }: Listing) {
+  const byName = new Map<string, Named[]>();
+  for (const entry of [...skills, ...unavailable]) {
+    for (const name of new Set([entry.id, ...(entry.formerIds ?? [])].map(nameOf)))
+      byName.set(name, [...(byName.get(name) ?? []), entry]);
+  }
+  return { byName, members: new Map(plugins.map((plugin) => [plugin, new Set(plugin.skills)])) };
+}
+
+function hasName({ id, formerIds }: Named, name: string): boolean {
   return id === name || id.endsWith(`/${name}`) || Boolean(formerIds?.includes(name));
+}
+
+/** A present skill, and then itself at each past release, newest first. */
+export function releasesOf(present: Skill): Skill[] {
+  return [present, ...(present.releases ?? []).map((release) => atRelease(present, release))];
 }
 
 /** The skill as it was at a past release. Only what names it and dates it comes from the present one. */

@@ -1,7 +1,7 @@
 import { joinPath } from "../../catalog/base/paths.ts";
+import { releasesOf } from "../../catalog/model/resolve.ts";
 import type { SharedFile, Skill } from "../../schema/manifest.ts";
 import { filePath, sharedFilePath } from "../paths.ts";
-import { releasesOf } from "./releases.ts";
 
 /** A shared file, however many releases carry it. */
 export interface SharedPage {

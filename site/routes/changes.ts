@@ -1,7 +1,7 @@
 import { unkeyed } from "../../catalog/cache/cached.ts";
+import { releasesOf } from "../../catalog/model/resolve.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { changesBetween, type FileChange, TOO_LARGE } from "../content/diff.ts";
-import { releasesOf } from "../content/releases.ts";
 import { changesPath } from "../paths.ts";
 import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";

@@ -1,9 +1,9 @@
 import { baseName } from "../../catalog/base/paths.ts";
 import { isText, unixTextOf } from "../../catalog/base/text.ts";
+import { releasesOf } from "../../catalog/model/resolve.ts";
 import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { imageSource } from "../content/images.ts";
-import { releasesOf } from "../content/releases.ts";
 import { cachedMarkdown } from "../markdown/cached.ts";
 import { revealInvisible } from "../markdown/hidden-text.ts";
 import { highlight } from "../markdown/highlight.ts";

@@ -34,11 +34,13 @@ export function relationsOf(site: Site, present: Skill, release: Skill): Relatio
       problem,
       link: skill && { path: pathOf(skill), text: range ? `${skill.id}@${range}` : skill.id },
     })),
-    requiredBy: site.requiredBy.get(id)?.map((other) => other.id) ?? [],
+    requiredBy: [...new Set(site.requiredBy.get(id)?.map(({ by }) => by))],
     successor: catalog.get(present.deprecated?.successor ?? "")?.id,
-    packs: site.lists
-      .filter(({ kind, skills }) => kind === "pack" && skills.some((member) => member.id === id))
-      .map(({ path, title, plugin }) => ({ path, title, isPlugin: plugin !== undefined })),
+    packs: [...new Set(site.packs.get(id)?.map(({ pack }) => pack))].map(({ path, title, plugin }) => ({
+      path,
+      title,
+      isPlugin: plugin !== undefined,
+    })),
     sharedPages: Object.fromEntries(shared.map((file) => [file.path, site.sharedPages.pathOf(release, file)])),
     unavailableVersions: manifest.unavailable.filter((entry) => entry.id === id && entry.version !== undefined),
     loads: manifest.usage?.find((usage) => usage.id === id)?.loads,

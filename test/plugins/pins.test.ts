@@ -36,14 +36,14 @@ test("a pin can be computed as the manual says, and stays when its plugin moves"
 const long = (word) => `${word} step of the runbook\n`.repeat(6000);
 
 test.each([
-  ["a shared file", "../../docs/runbook.md", "docs/runbook.md"],
+  ["a shared file", "../../scripts/runbook.md", "scripts/runbook.md"],
   ["a file of a required skill", "../b/notes.md", "skills/b/notes.md"],
-  ["a shared file of a required skill", "../../docs/other.md", "docs/other.md"],
+  ["a shared file of a required skill", "../../scripts/other.md", "scripts/other.md"],
 ])("the pages of %s come from one version of it", async (_, path, inSource) => {
   const source = folderOf({
     ...plugin(""),
-    ...skill("skills/a", "Read ../../docs/runbook.md", { requires: "b" }),
-    ...skill("skills/b", "Read ../../docs/other.md"),
+    ...skill("skills/a", "Read ../../scripts/runbook.md", { requires: "b" }),
+    ...skill("skills/b", "Read ../../scripts/other.md"),
     [inSource]: long("OLD"),
   });
   const { live, url } = await serveInProcess(source);

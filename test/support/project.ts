@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
-import { installAllFrom, installFrom } from "../../catalog/install/operations/install-from.ts";
+import { installFrom } from "../../catalog/install/operations/install.ts";
 import { removeAll, removeSkills } from "../../catalog/install/operations/remove.ts";
 import { restoreSkills } from "../../catalog/install/operations/restore.ts";
 import { updateSkills } from "../../catalog/install/operations/update.ts";
@@ -36,7 +36,7 @@ export function projectOf(files = {}) {
     install: run(installFrom),
     update: run(updateSkills),
     remove: run((_, references, options) => removeSkills(references, options)),
-    installAll: (flags) => run((opener, _, options) => installAllFrom(opener, options))([], flags),
+    installAll: (flags) => run((opener, _, options) => installFrom(opener, "all", options))([], flags),
     removeAll: (flags) => run((_, __, options) => removeAll(options))([], flags),
     restore: (flags) => run((opener, _, options) => restoreSkills(opener, options))([], flags),
     has: (path) => existsSync(join(root, path)),

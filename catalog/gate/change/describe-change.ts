@@ -35,11 +35,12 @@ async function editsIn(pairs: Pair[], base: Base, past: Side, present: Side): Pr
   const withdrawals = [past, present]
     .flatMap(({ rules }) => rules.settings.withdrawals)
     .filter(({ selector }) => selector);
+  const renamed = formerIdsOf(present.config);
   const edits: Edit[] = [];
   for (const { before, after } of edited) {
     const { id, version, digest } = after;
     const sameVersion = releases.get(id)?.find((release) => isSameLabel(release.version, version));
-    const formerIds = formerIdsOf(present.config).get(id);
+    const formerIds = renamed.get(id);
     edits.push({
       before,
       after,

@@ -3,7 +3,7 @@ import type { Skill, SkillFile, Unavailable } from "../../../schema/manifest.ts"
 import { describeError, UserError } from "../../base/errors.ts";
 import { isUrl } from "../../base/repository-url.ts";
 import type { Catalog, WithBytes } from "../../model/catalog.ts";
-import { atRelease } from "../../model/resolve.ts";
+import { releasesOf } from "../../model/resolve.ts";
 import type { SourceOpener } from "./source-opener.ts";
 import { verifiedFiles } from "./verify.ts";
 import { checkAvailability, isWithdrawal, withdrawnError } from "./withdrawals.ts";
@@ -28,7 +28,7 @@ export async function findLocked(opener: SourceOpener, id: string, entry: Locked
   let withdrawn: Unavailable | undefined;
   for (const { name, open } of attemptsFor(opener, entry)) {
     try {
-      const release = await opener.retrying(async () => fetchRelease(await open(), id, entry.digest));
+      const release = await opener.retrying(async () => readRelease(await open(), id, entry.digest));
       if ("cause" in release) {
         withdrawn = release;
         break;
@@ -83,20 +83,12 @@ function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<Sourc
   }
 }
 
-async function fetchRelease(catalog: Catalog, id: string, digest: string) {
-  const skill = releaseWith(catalog, digest);
+async function readRelease(catalog: Catalog, id: string, digest: string) {
+  // By digest alone, so that a rename or a moved folder makes no difference.
+  const among = (skills: readonly Skill[]) => skills.flatMap(releasesOf).find((release) => release.digest === digest);
+  const skill = among([catalog.get(id) ?? []].flat()) ?? among(catalog.skills);
   if (skill) return { skill, files: await verifiedFiles(catalog, skill) };
   const withdrawn = catalog.manifest.unavailable.find((entry) => isWithdrawal(entry) && entry.digest === digest);
   if (withdrawn) return withdrawn;
   throw new UserError(catalog.whyStale(id) ?? NO_SUCH_RELEASE);
-}
-
-/** By digest alone, so that a rename or a moved folder makes no difference. */
-function releaseWith({ skills }: Catalog, digest: string): Skill | undefined {
-  for (const skill of skills) {
-    if (skill.digest === digest) return skill;
-    const release = skill.releases?.find((past) => past.digest === digest);
-    if (release) return atRelease(skill, release);
-  }
-  return undefined;
 }

@@ -9,8 +9,9 @@ import { deadReferencesOf } from "../../lint/dead-references.ts";
 import { isMeantAsFile } from "../../lint/rules/quality/broken-link.ts";
 import { escapingLink } from "../../lint/rules/quality/escaping-link.ts";
 import type { Catalog, WithBytes } from "../../model/catalog.ts";
-import { layoutOf } from "../../model/disk-layout.ts";
+import { layoutWith } from "../../model/disk-layout.ts";
 import { pluginCommandsOf } from "../../model/plugins/install-commands.ts";
+import { directRequirementsOf } from "../../model/requirements.ts";
 import { pathFromSkill } from "../../model/shared-files.ts";
 import { defineRule } from "../../read/lint-rules/rule.ts";
 import { OpenFile } from "../../read/open-file.ts";
@@ -23,7 +24,8 @@ export function unpublishedWarnings(catalog: Catalog, skill: Skill, files: WithB
   const opened = files.map((file) => new OpenFile({ ...file, sourcePath: file.path }, file.bytes));
   const open = openSkill({ path: skill.path, marker: skill.entry, files: [], findings: [] }, opened).skill;
   if (!open) return [];
-  const layout = layoutOf(catalog, skill);
+  const skills = directRequirementsOf(catalog, skill).flatMap((requirement) => requirement.skill ?? []);
+  const layout = layoutWith(skill, { skills, unmet: [] });
   const listing = defineRule("deadReference", {
     ...escapingLink,
     check({ reference, destination, file }) {

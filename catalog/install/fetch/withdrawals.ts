@@ -7,7 +7,7 @@ import type { Catalog } from "../../model/catalog.ts";
 import { pinOf } from "../../model/pins.ts";
 import { PublishRules } from "../../model/publishing/published.ts";
 import { withdrawalsInScope, withdrawalsListedIn } from "../../model/publishing/withdrawals.ts";
-import { explainUnavailable } from "../../model/resolve.ts";
+import { explainUnavailable, releasesOf } from "../../model/resolve.ts";
 import { selects } from "../../model/versions.ts";
 import type { SourceOpener } from "./source-opener.ts";
 
@@ -35,12 +35,11 @@ export function withdrawnError(withdrawal: Unavailable, id: string, { ref }: Loc
 export const hasLeft = (notices: readonly Unavailable[]) => notices.some(({ cause }) => cause === "removed");
 export const isWithdrawal = ({ cause }: Unavailable) => cause === "withdrawn";
 
+export const withdrawalToday = async (opener: SourceOpener, id: string, entry: LockedSkill) =>
+  (await noticesToday(opener, id, entry))?.find(isWithdrawal);
+
 /** A source that is down cannot tell, but its repository can. Undefined when neither answers. */
-export async function noticesToday(
-  opener: SourceOpener,
-  id: string,
-  entry: LockedSkill,
-): Promise<Unavailable[] | undefined> {
+async function noticesToday(opener: SourceOpener, id: string, entry: LockedSkill): Promise<Unavailable[] | undefined> {
   const { scope, repository, folder } = entry;
   const source = await opener.openLocked(entry).catch(() => undefined);
   const known = source && noticesAbout(source, id, entry);
@@ -84,11 +83,6 @@ function whyWithdrawn(
   ids: string[],
   { version, digest, scope = "", path, shared }: LockedRelease,
 ) {
-  const pin = pinOf({ digest, shared });
-  const isServed = skills.some((skill) =>
-    [skill, ...(skill.releases ?? [])].some((served) => served.digest === digest && pinOf(served) === pin),
-  );
-  if (isServed) return undefined;
   const listed = withdrawalsListedIn(manifest);
   const rules = new PublishRules({ withdrawals: scope ? withdrawalsInScope(listed, scope) : listed });
   const release = {
@@ -99,5 +93,7 @@ function whyWithdrawn(
     shared,
     isPast: true,
   };
-  return rules.whyReleaseIsHidden(release)?.reason;
+  const reason = rules.whyReleaseIsHidden(release)?.reason;
+  const isIt = (served: Skill) => served.digest === digest && pinOf(served) === pinOf({ digest, shared });
+  return reason === undefined || skills.flatMap(releasesOf).some(isIt) ? undefined : reason;
 }

@@ -20,6 +20,13 @@ export function sourceIn(entry: LockedSource): LockedSource {
   return { source, ref, subfolder, scope, scopeSource, scopeRef, scopeSubfolder };
 }
 
+/** The source of a skill in the same catalog as a locked one. */
+export function originBeside(entry: LockedSource, { scope }: Pick<Skill, "scope">): LockedSource {
+  const { source, ref, subfolder } = entry;
+  const isSameSource = scope?.split("/")[0] === entry.scope?.split("/")[0];
+  return sourceIn(isSameSource ? { ...entry, scope } : { source, ref, subfolder, scope });
+}
+
 /** Those of the operator's sources that a skill comes from, as a lock holds them. */
 export function lockedSourceOf(
   target: Target,

@@ -3,16 +3,13 @@ import { dirname, join } from "node:path";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { SkillFile } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
-import { isLink } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
-import { someOf } from "../../base/text.ts";
 import type { WithBytes } from "../../model/catalog.ts";
-import { newAbilities } from "../disk/abilities.ts";
-import { changesBetween, type InstalledCopy, isExact, readCopy } from "../disk/installed-copy.ts";
-import { lossesIn } from "../disk/losses.ts";
+import { isOurs, lossesIn, refusal, setAside } from "../disk/edits.ts";
+import { type InstalledCopy, isExact, readCopy } from "../disk/installed-copy.ts";
 import { foldersOf, placesOf, usedFolders } from "../disk/places.ts";
-import { setAside } from "../disk/set-aside.ts";
 import { clearStaging, swapFolders } from "../disk/swap.ts";
+import { newCapabilities } from "../fetch/fetch-release.ts";
 import type { InstallState } from "../lock/install-state.ts";
 import { type Success, sharedChanges } from "../outcome.ts";
 import { shownPath } from "../target.ts";
@@ -65,7 +62,7 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
     else losses.push(...(await lossesIn(state, folder, { before, after: files && entry, edited: copy })));
   }
 
-  const abilities = files && write.length > 0 ? await newAbilities(files, held) : [];
+  const capabilities = files && write.length > 0 ? await newCapabilities(files, held) : [];
 
   if (mutex) {
     mutex.assertHeld();
@@ -84,7 +81,7 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   const status = !entry ? "removed" : isUpdate ? "updated" : write.length > 0 || !before ? "installed" : "unchanged";
   const gone = remove.filter((folder) => found.has(folder));
   const shown = (entry && !request.isRemoval ? folders : gone).map((folder) => shownPath(target, folder));
-  return { id, status, before, after: entry, formerId, folders: shown, losses, abilities, warnings };
+  return { id, status, before, after: entry, formerId, folders: shown, losses, capabilities, warnings };
 }
 
 /** The folders that have the skill now. With `isThorough`, also those that the lock no longer leads to. */
@@ -97,8 +94,9 @@ export function heldFolders(state: InstallState, id: string, entry: LockedSkill 
 /** `billing/deploy` and `vendor/deploy` are both installed as `deploy`. */
 function refuseNamesakes(state: InstallState, { id, formerId }: InstallRequest, folders: string[]): void {
   const { target, skills } = state;
+  const name = nameOf(id);
   for (const [other, entry] of skills) {
-    if (other === id || other === formerId || nameOf(other) !== nameOf(id)) continue;
+    if (!other.endsWith(name) || nameOf(other) !== name || other === id || other === formerId) continue;
     const taken = heldFolders(state, other, entry).find((folder) => folders.includes(folder));
     if (!taken) continue;
     throw new UserError(
@@ -106,29 +104,6 @@ function refuseNamesakes(state: InstallState, { id, formerId }: InstallRequest, 
       `Agents know a skill by its name alone: remove ${other} first, or give this one another --dir.`,
     );
   }
-}
-
-function isOurs({ receipts }: InstallState, folder: string, copy: InstalledCopy, locked?: LockedSkill): boolean {
-  return (
-    (locked && changesBetween(locked.files, copy.textDigests).length === 0) || receipts.has(folder, copy.textDigests)
-  );
-}
-
-function refusal(
-  { target, receipts }: InstallState,
-  folder: string,
-  copy: InstalledCopy,
-  locked?: LockedSkill,
-): UserError {
-  const edits = locked && changesBetween(locked.files, copy.textDigests);
-  const shown = shownPath(target, folder);
-  const hint = "Move it away to keep it, or pass --force to discard it.";
-  if (isLink(folder)) return new UserError(`${shown} is a link that Skillquay did not make.`, hint);
-  if (!edits && receipts.hasAny(folder)) return new UserError(`${shown} was edited after it was installed.`, hint);
-  if (!edits) return new UserError(`${shown} was not installed by Skillquay.`, hint);
-  const named = edits.map(({ path, change }) => `${path} ${change}`);
-  const cause = receipts.hasAny(folder) ? "was edited" : "was edited, or not installed by Skillquay";
-  return new UserError(`${shown} ${cause} (against the lock: ${someOf(named)}).`, hint);
 }
 
 /** The entry as the lock has it now, unless another run has moved it elsewhere since `digests` were read. */

@@ -1,35 +1,22 @@
 import { homedir } from "node:os";
-import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { PACK_PREFIX, splitReference } from "../../../schema/names.ts";
-import { totalSize } from "../../base/collections.ts";
+import { groupBy } from "../../base/collections.ts";
 import { didYouMean } from "../../base/did-you-mean.ts";
-import { UserError } from "../../base/errors.ts";
+import { ContentError, describeError, UserError } from "../../base/errors.ts";
 import { detectAgents } from "../../model/agents.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { matchesDigest, pinOf } from "../../model/pins.ts";
-import { isSameLabel } from "../../model/versions.ts";
 import type { SourceSpec } from "../../sources/source.ts";
-import { contentsOf } from "../disk/installed-copy.ts";
-import { checkRelease } from "../fetch/check-release.ts";
-import { unpublishedWarnings } from "../fetch/missing-file-warnings.ts";
-import { verifiedFiles } from "../fetch/verify.ts";
-import type { ChangeOptions } from "../lock/install-state.ts";
-import { type Lock, readLock } from "../lock/lock-file.ts";
-import {
-  type LockedSource,
-  lockedSourceOf,
-  provenanceOf,
-  queryWarnings,
-  restoreWarnings,
-} from "../lock/locked-source.ts";
+import type { SourceOpener } from "../fetch/source-opener.ts";
+import { type ChangeOptions, withInstallState } from "../lock/install-state.ts";
+import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
+import { type LockedSource, lockedSourceOf, queryWarnings, sourceIn } from "../lock/locked-source.ts";
+import { lockedAs, requestIn } from "../lock/select.ts";
 import { type Failure, failure, type Outcome } from "../outcome.ts";
-import { type Destinations, type Target, withDestinations } from "../target.ts";
-import { applyRequest } from "./apply.ts";
-import { ANY_RELEASE, needsOf, RequiredRanges } from "./required-ranges.ts";
-import { installRequirements } from "./requirements.ts";
-import { type Job, runJobs } from "./run-jobs.ts";
-import { skippedFor, unavailableIn } from "./skipped.ts";
+import { type Destinations, withDestinations } from "../target.ts";
+import { type Choice, installJob, runJobs } from "./jobs.ts";
+import { offeredBy, skippedIn, withFreeNames } from "./new-skills.ts";
+import { type Held, installRequirements, withinRanges } from "./requirements.ts";
 
 export interface InstallOptions extends ChangeOptions {
   /** What the catalog was opened from, for the lock. */
@@ -40,71 +27,135 @@ export interface InstallOptions extends ChangeOptions {
   agents?: readonly string[];
 }
 
-interface Choice {
-  skill: Skill;
-  requested?: string;
-  /** The pack that brings it, and the members that this counts as offered. */
-  pack?: { name: string; skills: string[] };
-  warning?: string;
+/**
+ * Opens the sources, and installs the references or else all that they have. When the operator named no source, a locked
+ * skill keeps its own, and "all" means the catalogs that the lock follows.
+ */
+export async function installFrom(opener: SourceOpener, wanted: readonly string[] | "all", options: InstallOptions) {
+  const { skills, catalogs } = readLock(options.target.lockFile);
+  const isNamed = opener.named.length > 0;
+  const asLocked = (entry?: LockedSource) =>
+    entry && !isNamed ? sourceIn({ ...entry, ref: options.sources[0]?.ref ?? entry.ref }) : undefined;
+  const sourceOf = (reference: string) => asLocked([...lockedAs(skills, reference).values()][0]);
+  const followed = isNamed || catalogs.size === 0 ? [undefined] : [...catalogs.values()].map(asLocked);
+  const groups =
+    wanted === "all"
+      ? followed.map((lockedSource) => ({ lockedSource, references: undefined }))
+      : [...groupBy(wanted, (reference) => JSON.stringify(sourceOf(reference))).values()].map((references) => ({
+          lockedSource: sourceOf(references[0]),
+          references,
+        }));
+
+  const outcomes: Outcome[] = [];
+  for (const { lockedSource, references } of groups) {
+    const explained = (error: unknown) =>
+      lockedSource || isNamed || !(error instanceof UserError)
+        ? error
+        : new UserError(describeError(error), "The current folder was read; name another source with --from.");
+    const results = await openAndInstall(opener, references, { ...options, lockedSource }).catch((error: unknown) => {
+      if (references ? groups.length === 1 : !lockedSource) throw explained(error);
+      return (references ?? [lockedSource?.source ?? ""]).map((name) => failure(name, error));
+    });
+    outcomes.push(
+      ...results.map((each) => ("error" in each && references ? failure(each.id, explained(each.error)) : each)),
+    );
+  }
+  return outcomes;
 }
 
+/** If a deploy changes the source meanwhile, every reference is resolved again, since its meaning may have changed. */
+function openAndInstall(opener: SourceOpener, references: string[] | undefined, options: InstallOptions) {
+  const { sources, lockedSource } = options;
+  let first: Outcome[] | undefined;
+  const firstSuccess = (id: string) => first?.find((outcome) => outcome.id === id && outcome.status !== "failed");
+  async function install(): Promise<Outcome[]> {
+    const catalog = await (lockedSource ? opener.openLocked(lockedSource) : opener.openOwn(sources, references));
+    const outcomes = await (references ? installSkills(catalog, references, options) : installAll(catalog, options));
+    if (first) return outcomes.map((again) => (again.status === "unchanged" && firstSuccess(again.id)) || again);
+    first = outcomes;
+    for (const outcome of outcomes)
+      if ("error" in outcome && outcome.error instanceof ContentError) throw outcome.error;
+    return outcomes;
+  }
+  return opener.retrying(install).catch((error: unknown) => first ?? Promise.reject(error));
+}
+
+type Wanted = Omit<Choice, "origin" | "destinations">;
+
 /** Installs each `id`, `id@version` or pack, and pins it in the target's lock. */
-export async function installSkills(
-  catalog: Catalog,
-  references: readonly string[],
-  options: InstallOptions,
-): Promise<Outcome[]> {
-  const usual = usualAgents(options.target, readLock(options.target.lockFile));
-  const choices = new Map<string, Choice>();
+export async function installSkills(catalog: Catalog, references: readonly string[], options: InstallOptions) {
+  const defaults = defaultDestinations(readLock(options.target.lockFile), options);
+  const choices = new Map<string, Wanted>();
   const failures: Failure[] = [];
   for (const choice of references.flatMap((reference) => choose(catalog, reference))) {
     if ("error" in choice) failures.push(choice);
-    else choices.set(choice.skill.id, combined(choices.get(choice.skill.id), choice));
+    else choices.set(choice.skill.id, { ...combined(choices.get(choice.skill.id), choice), defaults });
   }
-  const destinationsOf = (before?: LockedSkill) => destinationsFor(before, usual, options);
-  const outcomes = await installChoices(catalog, [...choices.values()], options, (choice) =>
-    installJob(catalog, choice, destinationsOf, options),
+  const packs = new Set([...choices.values()].flatMap(({ pack }) => pack?.name ?? []));
+  const skipped = [...packs].flatMap((pack) => skippedIn(catalog, { pack }));
+  return [...(await installChoices(catalog, [...choices.values()], options)), ...skipped, ...failures];
+}
+
+/** Installs every skill, and has the lock follow the catalog. A skill that is held within a range stays within it. */
+async function installAll(catalog: Catalog, options: InstallOptions): Promise<Outcome[]> {
+  const { lockedSource } = options;
+  const lock = readLock(options.target.lockFile);
+  const usual = defaultDestinations(lock, options);
+  const offered = offeredBy(catalog, { ...lockedSource });
+  const { free, skipped } = withFreeNames(offered, lock, (skill) => originOf(skill, options));
+  const choices = free.map((skill) => {
+    const entry = lock.skills.get(skill.id);
+    const how = {
+      requested: entry?.requested,
+      defaults: lock.catalogs.get(catalogKey(originOf(skill, options))) ?? usual,
+    };
+    return entry?.requested ? chooseSkill(catalog, `${skill.id}@${requestIn(entry)}`, how) : { skill, ...how };
+  });
+  const outcomes = await installChoices(
+    catalog,
+    choices.filter((choice) => "skill" in choice),
+    options,
   );
-  const packs = new Set([...choices.values()].map(({ pack }) => pack?.name));
-  const { manifest } = catalog;
-  const absent = manifest.packs.filter(({ name }) => packs.has(name)).flatMap((pack) => unavailableIn(pack, manifest));
-  return [...outcomes, ...absent.map(skippedFor), ...failures];
+
+  await withInstallState(options, async ({ catalogs }) => {
+    for (const scope of new Set([lockedSource?.scope, ...offered.map((skill) => skill.scope)])) {
+      const origin = originOf({ scope }, options);
+      const { agents, dirs } = withDestinations(catalogs.get(catalogKey(origin)) ?? usual, namedIn(options));
+      catalogs.set(catalogKey(origin), { ...origin, scope: origin.scopeSource && scope?.split("/")[0], agents, dirs });
+    }
+  });
+  const failures = choices.filter((choice) => "error" in choice);
+  return [...outcomes, ...skipped, ...skippedIn(catalog, { ...lockedSource }), ...failures];
 }
 
 /** Installs skills within the ranges that others require of them, and then the skills that they require. */
-export async function installChoices(
-  catalog: Catalog,
-  choices: readonly Choice[],
-  asked: InstallOptions,
-  jobFor: (choice: Choice) => Job,
-): Promise<Outcome[]> {
+async function installChoices(catalog: Catalog, choices: Wanted[], asked: InstallOptions): Promise<Outcome[]> {
   const options = { ...asked, addsFolders: true };
-  const { target, sources, lockedSource } = options;
-  const { skills: locked } = readLock(target.lockFile);
-  const ranges = new RequiredRanges(
-    catalog,
-    locked,
-    choices.map(({ skill }) => skill),
-  );
+  const { skills: locked } = readLock(options.target.lockFile);
+  const held = withinRanges(catalog, locked, choices);
   const kept: Outcome[] = [];
   const jobs = choices.flatMap((choice) => {
-    const { skill, warnings } = ranges.hold(choice.skill, choice.requested ?? ANY_RELEASE);
-    if (skill) return jobFor({ ...choice, skill, warning: warnings[0] ?? choice.warning });
     const { id } = choice.skill;
-    kept.push({ id, status: "kept", before: locked.get(id), after: locked.get(id), folders: [], warnings });
-    return [];
+    const { skill, warnings } = held.get(id) as Held;
+    if (!skill) {
+      kept.push({ id, status: "kept", before: locked.get(id), after: locked.get(id), folders: [], warnings });
+      return [];
+    }
+    warnings.push(...queryWarnings(options.sources), ...(choice.warnings ?? []));
+    const where = { origin: originOf(skill, options), destinations: namedIn(options) };
+    return installJob(catalog, { ...choice, ...where, skill, warnings });
   });
   const outcomes = [...(await runJobs(jobs, options)), ...kept];
-  const originOf = lockedSource ? undefined : (skill: Skill) => lockedSourceOf(target, sources, skill);
-  return [...outcomes, ...(await installRequirements(catalog, outcomes, { ...options, originOf }))];
+  const named = options.lockedSource ? undefined : (skill: Skill) => originOf(skill, options);
+  return [...outcomes, ...(await installRequirements(catalog, outcomes, options, named))];
 }
 
 /** A skill that is named by itself keeps its version when a pack brings it too. */
-function combined(earlier: Choice | undefined, later: Choice): Choice {
+function combined(earlier: Wanted | undefined, later: Wanted): Wanted {
   return { ...(later.pack ? (earlier ?? later) : later), pack: later.pack ?? earlier?.pack };
 }
 
-function choose(catalog: Catalog, reference: string): (Choice | Failure)[] {
+function choose(catalog: Catalog, reference: string): (Wanted | Failure)[] {
   const { packs } = catalog.manifest;
   const { id: typed, version = "latest" } = splitReference(reference.toLowerCase());
   const name = typed.replace(PACK_PREFIX, "");
@@ -119,13 +170,11 @@ function choose(catalog: Catalog, reference: string): (Choice | Failure)[] {
     return [failure(reference, new UserError("The catalog has no such pack.", didYouMean(name, names)))];
   }
   // Many plugins are one skill, and have its name.
-  const warning = pack?.skills.some((id) => id !== name)
-    ? `${name} is also a pack. This is the skill; for the pack, install ${PACK_PREFIX}${name}.`
-    : undefined;
-  return [chooseSkill(catalog, reference, { warning })];
+  const warning = `${name} is also a pack. This is the skill; for the pack, install ${PACK_PREFIX}${name}.`;
+  return [chooseSkill(catalog, reference, { warnings: pack?.skills.some((id) => id !== name) ? [warning] : [] })];
 }
 
-export function chooseSkill(catalog: Catalog, reference: string, how: Omit<Choice, "skill">): Choice | Failure {
+function chooseSkill(catalog: Catalog, reference: string, how: Omit<Wanted, "skill">): Wanted | Failure {
   const { id, version } = splitReference(reference);
   try {
     return { skill: catalog.resolve(reference), requested: version === "latest" ? undefined : version, ...how };
@@ -134,75 +183,17 @@ export function chooseSkill(catalog: Catalog, reference: string, how: Omit<Choic
   }
 }
 
-export function installJob(
-  catalog: Catalog,
-  choice: Choice,
-  destinationsOf: (before?: LockedSkill) => Destinations,
-  options: InstallOptions,
-): Job {
-  const { skill, requested, pack } = choice;
-  const { id, version } = skill;
-  const origin = options.lockedSource ?? lockedSourceOf(options.target, options.sources, skill);
-  const fetch: Job["fetch"] = async () => {
-    const files = await verifiedFiles(catalog, skill);
-    const warnings = [
-      ...checkRelease(skill, files),
-      ...unpublishedWarnings(catalog, skill, files),
-      ...queryWarnings(options.sources),
-    ];
-    const pin = {
-      version,
-      requested,
-      ...origin,
-      ...provenanceOf(catalog, skill),
-      ...contentsOf(files),
-      ...needsOf(catalog, skill),
-    };
-    return async (state) => {
-      const isFormer = (former: string) => state.skills.get(former)?.source === origin.source;
-      const formerId = state.skills.has(id) ? undefined : skill.formerIds?.find(isFormer);
-      const before = state.skills.get(formerId ?? id);
-      const kept = before && catalog.whyStale(id) ? keptAgainstCache(before, pin) : {};
-      const entry = { ...before, ...pin, ...kept, pack: pack?.name ?? before?.pack, ...destinationsOf(before) };
-      if (choice.warning) warnings.push(choice.warning);
-      if (before && before.source !== pin.source)
-        warnings.push(`${id} now comes from ${pin.source}, not ${before.source}.`);
-      warnings.push(...restoreWarnings(options.target, entry));
-      const outcome = await applyRequest(state, { id, formerId, entry, files, warnings });
-      if (pack) state.packs.set(pack.name, [...new Set([...(state.packs.get(pack.name) ?? []), ...pack.skills])]);
-      return outcome;
-    };
-  };
-  return { id, bytes: totalSize(skill.files), fetch };
+function originOf({ scope }: Pick<Skill, "scope">, { target, sources, lockedSource }: InstallOptions): LockedSource {
+  return lockedSource ? { ...lockedSource, scope } : lockedSourceOf(target, sources, { scope });
 }
 
-/** A cached copy may be older than the lock, so it moves a locked skill only to a release that was asked for by name. */
-function keptAgainstCache(
-  locked: LockedSkill,
-  pin: Pick<LockedSkill, "digest" | "version" | "requested" | "source" | "shared">,
-): Partial<LockedSkill> {
-  const { version, requested, source } = pin;
-  const { commit, folder, path } = locked;
-  if (pinOf(pin) === pinOf(locked)) return source === locked.source ? { commit, folder, path } : {};
-  if (requested && (isSameLabel(requested, version) || matchesDigest(pin, requested))) return {};
-  throw new UserError(
-    "It stays as it is locked, since only a cached copy of its source is at hand, and that may be older.",
-    "To put the locked release in place, run skillquay install without a skill.",
-  );
+function namedIn({ target, agents = [] }: InstallOptions): Destinations {
+  return { agents: [...agents], dirs: target.dir === undefined ? [] : [target.dir] };
 }
 
-/** The agents that the lock already serves, else those that the project or the user has set up. */
-export function usualAgents({ root }: Target, { skills }: Lock): string[] {
-  const locked = new Set([...skills.values()].flatMap(({ agents }) => agents));
-  return locked.size > 0 ? [...locked] : detectAgents([root, homedir()]);
-}
-
-export function destinationsFor(
-  before: Destinations | undefined,
-  usual: string[],
-  { target, agents = [] }: InstallOptions,
-): Destinations {
-  const named = { agents: [...agents], dirs: target.dir === undefined ? [] : [target.dir] };
-  if (before) return withDestinations({ agents: before.agents, dirs: before.dirs }, named);
-  return named.agents.length + named.dirs.length > 0 ? named : { agents: usual };
+/** Where none is named: the agents that the lock already serves, else those that the project or the user has set up. */
+function defaultDestinations({ skills }: Lock, { target, agents = [] }: InstallOptions): Destinations {
+  if (agents.length > 0 || target.dir !== undefined) return { agents: [] };
+  const locked = new Set([...skills.values()].flatMap((entry) => entry.agents));
+  return { agents: locked.size > 0 ? [...locked] : detectAgents([target.root, homedir()]) };
 }

@@ -2,13 +2,12 @@ import { join } from "node:path";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { agents } from "../../model/agents.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
+import { lossesIn, setAside } from "../disk/edits.ts";
 import { readCopy } from "../disk/installed-copy.ts";
-import { lossesIn } from "../disk/losses.ts";
 import { foldersOf, namesIn, unlessRefused, usedFolders } from "../disk/places.ts";
-import { setAside } from "../disk/set-aside.ts";
 import { clearStaging, swapFolders } from "../disk/swap.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
-import { isWithdrawal, noticesToday } from "../fetch/withdrawals.ts";
+import { withdrawalToday } from "../fetch/withdrawals.ts";
 import type { InstallState } from "../lock/install-state.ts";
 import { failure, type Outcome, type Success } from "../outcome.ts";
 import { agentFolder, shownPath } from "../target.ts";
@@ -40,7 +39,8 @@ async function prune(state: InstallState, opener: SourceOpener, id: string, fold
   const copy = await readCopy(folder);
   const isEdited = copy !== undefined && !receipts.has(folder, copy.textDigests);
   const saved = receipts.savedEntry(folder);
-  const reason = isEdited && saved ? await whyWithdrawn(opener, saved.id, saved.entry) : undefined;
+  const withdrawal = isEdited && saved ? await withdrawalToday(opener, saved.id, saved.entry) : undefined;
+  const reason = withdrawal && explainUnavailable(withdrawal);
   const shown = shownPath(target, folder);
   const outcome: Success = { id, status: "removed", reason, folders: [shown], warnings: [] };
 
@@ -54,11 +54,6 @@ async function prune(state: InstallState, opener: SourceOpener, id: string, fold
   if (outcome.status === "removed") await swapFolders(target, mutex, { remove: [folder], write: [], files: [] });
   receipts.keepOnly(folder, undefined);
   return outcome;
-}
-
-async function whyWithdrawn(opener: SourceOpener, id: string, entry: LockedSkill): Promise<string | undefined> {
-  const withdrawal = (await noticesToday(opener, id, entry))?.find(isWithdrawal);
-  return withdrawal && explainUnavailable(withdrawal);
 }
 
 /** An entry for each destination, so that one which is refused does not hide the others. */

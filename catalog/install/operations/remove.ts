@@ -3,20 +3,22 @@ import { UserError } from "../../base/errors.ts";
 import { someOf } from "../../base/text.ts";
 import { foldersOf } from "../disk/places.ts";
 import { type ChangeOptions, type InstallState, withInstallState } from "../lock/install-state.ts";
-import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
+import { catalogKey, readLock } from "../lock/lock-file.ts";
 import { selectLocked } from "../lock/select.ts";
 import type { Outcome } from "../outcome.ts";
 import { type Destinations, shownPath } from "../target.ts";
 import { applyRequest, stillLocked } from "./apply.ts";
-import { runJobs } from "./run-jobs.ts";
+import { runJobs } from "./jobs.ts";
 
 /** With `agents`, or a target that names a folder, skills are removed only from there. */
 type RemoveOptions = ChangeOptions & { agents?: string[] };
 
 export async function removeSkills(references: readonly string[], options: RemoveOptions): Promise<Outcome[]> {
-  const { selected, failures } = selectLocked(readLock(options.target.lockFile).skills, references);
+  const { skills } = readLock(options.target.lockFile);
+  const { selected, failures } = selectLocked(skills, references);
+  const staying = [...skills].filter(([id, { requires }]) => requires && !selected.has(id));
   const jobs = [...selected].map(([id, { digest }]) => {
-    const finish = async (state: InstallState) => remove(state, id, stillLocked(state, id, digest), selected, options);
+    const finish = async (state: InstallState) => remove(state, id, stillLocked(state, id, digest), staying, options);
     return { id, bytes: 0, fetch: async () => finish };
   });
   return [...(await runJobs(jobs, options)), ...failures];
@@ -42,7 +44,7 @@ async function remove(
   state: InstallState,
   id: string,
   before: LockedSkill,
-  removing: Lock["skills"],
+  others: [string, LockedSkill][],
   options: RemoveOptions,
 ): Promise<Outcome> {
   const { target, catalogs } = state;
@@ -57,10 +59,7 @@ async function remove(
   const staying = foldersOf(state, id, entry).map((folder) => shownPath(target, folder));
   const warnings =
     hadFolders === staying.length && entry ? [`${staying.join(", ")} stays, since another agent uses it.`] : [];
-  const requirers = [...state.skills]
-    .filter(([, { requires }]) => requires && Object.hasOwn(requires, id))
-    .map(([by]) => by);
-  const left = requirers.filter((by) => !removing.has(by));
+  const left = others.flatMap(([by, { requires = {} }]) => (Object.hasOwn(requires, id) ? by : []));
   if (!entry && left.length > 0)
     warnings.push(`${id} is required by ${someOf(left)}, so the next update installs it again.`);
   return { ...outcome, status: "removed", warnings };

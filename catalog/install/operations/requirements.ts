@@ -1,29 +1,81 @@
+// What installed skills require of each other: to be there, and to stay within a range.
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { splitReference } from "../../../schema/names.ts";
+import { groupBy } from "../../base/collections.ts";
 import { joinPath } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { explainUnmet, releasesOf, requiredBy, requirementsOf } from "../../model/requirements.ts";
+import { explainUnmet, requiredRangesOf, requirementsOf } from "../../model/requirements.ts";
+import { releasesOf } from "../../model/resolve.ts";
 import { isInRange } from "../../model/versions.ts";
 import { foldersOf } from "../disk/places.ts";
 import { Receipts } from "../disk/receipts.ts";
 import { sharedFileWarnings } from "../fetch/missing-file-warnings.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
-import { readLock } from "../lock/lock-file.ts";
-import { type LockedSource, sourceIn } from "../lock/locked-source.ts";
-import type { Outcome, Success } from "../outcome.ts";
+import { type Lock, readLock } from "../lock/lock-file.ts";
+import { type LockedSource, originBeside, sourceIn } from "../lock/locked-source.ts";
+import type { Outcome } from "../outcome.ts";
 import { type Destinations, withDestinations } from "../target.ts";
-import { installJob } from "./install.ts";
-import { RequiredRanges } from "./required-ranges.ts";
-import { runJobs } from "./run-jobs.ts";
+import { type Choice, installJob, runJobs } from "./jobs.ts";
 
-interface RequiredSkill {
-  skill: Skill;
-  /** The skill that requires it directly, and the one that was asked for. */
-  by: string;
-  root: string;
-  origin: LockedSource;
-  destinations: Destinations;
+export interface Held {
+  /** Undefined when only the release that is installed fits, and the catalog no longer has it. */
+  skill?: Skill;
+  warnings: string[];
+}
+
+/** For each release that a run wants, the one that it gets, within the ranges that the others will require of it. */
+export function withinRanges(catalog: Catalog, locked: Lock["skills"], wanted: Pick<Choice, "skill" | "requested">[]) {
+  const currentId = (id: string) => catalog.find(id)?.id ?? id;
+  const installed = new Map([...locked].map(([id, entry]) => [locked.has(currentId(id)) ? id : currentId(id), entry]));
+  /** For each skill, the range that each of its requirers has for it. */
+  const demands = new Map<string, Map<string, string>>();
+  const requiredBy = new Map<string, string[]>();
+  /** Gives the skills whose ranges may have changed. */
+  function setDemands(by: string, requires: LockedSkill["requires"] = {}): string[] {
+    const [before = [], after] = [requiredBy.get(by), Object.keys(requires).map(currentId)];
+    for (const id of before) demands.get(id)?.delete(by);
+    for (const [id, range] of Object.entries(requires))
+      if (currentId(id) !== by) demands.set(currentId(id), (demands.get(currentId(id)) ?? new Map()).set(by, range));
+    requiredBy.set(by, after);
+    return [...before, ...after];
+  }
+  for (const [id, { requires }] of installed) setDemands(id, requires);
+  for (const { skill } of wanted) setDemands(skill.id, requiredRangesOf(catalog, skill));
+
+  const byId = new Map(wanted.map((choice) => [choice.skill.id, choice]));
+  const held = new Map(wanted.map(({ skill }): [string, Held] => [skill.id, { skill, warnings: [] }]));
+  const [pending, tried] = [new Set(wanted), new Set<string>()];
+  for (const choice of pending) {
+    pending.delete(choice);
+    const { id } = choice.skill;
+    const [earlier, now] = [held.get(id), hold(catalog, choice, installed.get(id), [...(demands.get(id) ?? [])])];
+    held.set(id, now);
+    // Each release is tried once, so that a cycle ends.
+    const attempt = `${id} ${now.skill?.digest}`;
+    if (now.skill?.digest === earlier?.skill?.digest || tried.has(attempt)) continue;
+    tried.add(attempt);
+    const requires = now.skill ? requiredRangesOf(catalog, now.skill) : installed.get(id)?.requires;
+    for (const affected of setDemands(id, requires).flatMap((each) => byId.get(each) ?? [])) pending.add(affected);
+  }
+  return held;
+}
+
+function hold(
+  catalog: Catalog,
+  { skill: wanted, requested }: Pick<Choice, "skill" | "requested">,
+  installed: LockedSkill | undefined,
+  demands: [by: string, range: string][],
+): Held {
+  const missed = demands.filter(([, range]) => !isInRange(wanted, range));
+  if (missed.length === 0) return { skill: wanted, warnings: [] };
+  const ranges = [requested, ...demands.map(([, range]) => range)];
+  const fits = (release: Skill | LockedSkill) => ranges.every((range) => isInRange(release, range));
+  const why = missed.map(([by, range]) => `${by} requires ${wanted.id}@${range}`).join(", and ");
+  const skill = releasesOf(catalog.resolve(wanted.id)).find(fits);
+  const kept = skill ?? (installed && fits(installed) ? installed : undefined);
+  if (kept) return { skill, warnings: [`${wanted.id} is held at ${kept.version}, since ${why}.`] };
+  return { skill: wanted, warnings: [`${why}, but gets ${wanted.version ?? "a release with no version"}.`] };
 }
 
 /**
@@ -33,65 +85,59 @@ interface RequiredSkill {
 export async function installRequirements(
   catalog: Catalog,
   outcomes: readonly Outcome[],
-  options: ChangeOptions & { originOf?(skill: Skill): LockedSource },
+  options: ChangeOptions,
+  originOf?: (skill: Skill) => LockedSource,
 ): Promise<Outcome[]> {
   const done = outcomes.flatMap((outcome) => installedBy(outcome, catalog) ?? []);
   if (!done.some(({ skill }) => skill.requires || skill.shared)) return [];
   // A dry run has not put what it would install into the lock.
   const { skills: locked } = readLock(options.target.lockFile);
   for (const { skill, entry } of done) locked.set(skill.id, entry);
+  const doneById = new Map(done.map((each) => [each.skill.id, each]));
+  const places = { ...options, receipts: new Receipts(options.target) };
+  // One of a user's agents can have several folders, so its name in the lock does not tell.
+  const isEverywhere = (id: string, entry: LockedSkill, { agents, dirs = [] }: Destinations) =>
+    agents.every((agent) => entry.agents.includes(agent)) &&
+    dirs.every((dir) => entry.dirs?.includes(dir)) &&
+    (!options.target.global ||
+      options.dryRun ||
+      foldersOf(places, id, entry).every((at) => places.receipts.hasAny(at)));
 
-  const needed = new Map<string, RequiredSkill>();
-  for (const { skill: requirer, entry, outcome } of done) {
-    const { skills, unmet } = requirementsOf(catalog, requirer);
-    // What this catalog lacks may be installed from a source that was named beside it.
-    const lacking = unmet.filter(({ id, written, range }) => {
-      return !isMetBy(locked.get(id ?? joinPath(requirer.scope ?? "", splitReference(written).id)), range);
-    });
-    outcome.warnings.push(...lacking.map(explainUnmet));
-    const requirers = requiredBy(catalog, [requirer, ...skills]);
-    for (const skill of skills) {
-      const earlier = needed.get(skill.id);
-      const destinations = withDestinations(earlier?.destinations ?? { agents: [] }, entry);
-      const origin = options.originOf?.(skill) ?? originBeside(entry, skill);
-      const by = requirers.get(skill.id)?.[0]?.id ?? requirer.id;
-      needed.set(skill.id, { skill, by, root: requirer.id, origin, ...earlier, destinations });
+  const needed = new Map<string, Choice & { by: string; notes: string[] }>();
+  // One walk serves all the skills that are in the same places.
+  const placeOf = ({ entry }: (typeof done)[number]) => JSON.stringify([sourceIn(entry), entry.agents, entry.dirs]);
+  for (const group of groupBy(done, placeOf).values()) {
+    const { entry } = group[0];
+    const { reached, requirements } = requirementsOf(
+      catalog,
+      group.map(({ skill }) => skill),
+    );
+    for (const requirement of requirements) {
+      const { by, written, range } = requirement;
+      const notes = (doneById.get(by) ?? group[0]).outcome.warnings;
+      const id = requirement.id ?? joinPath(entry.scope ?? "", splitReference(written).id);
+      const [skill, before] = [requirement.skill && reached.get(id), locked.get(id)];
+      const isMet = before !== undefined && isInRange(before, range);
+      // What this catalog lacks may be installed from a source that was named beside it.
+      if (!skill && !isMet) notes.push(explainUnmet(requirement));
+      if (!skill || (isMet && isEverywhere(id, before, entry))) continue;
+      const origin = originOf?.(skill) ?? originBeside(entry, skill);
+      if (before && before.source !== origin.source) {
+        notes.push(`${by} requires ${id}, which is installed from ${before.source} and is left as it is.`);
+        continue;
+      }
+      const wanted = { skill: (before && releaseOf(catalog, id, before)) ?? skill, requested: before?.requested };
+      const destinations = withDestinations(needed.get(id)?.destinations ?? { agents: [] }, entry);
+      needed.set(id, { ...wanted, origin, by, notes, ...needed.get(id), destinations });
     }
   }
 
-  const ranges = new RequiredRanges(
-    catalog,
-    locked,
-    [...needed.values()].flatMap(({ skill }) => (locked.has(skill.id) ? [] : skill)),
-  );
-  const places = { ...options, receipts: new Receipts(options.target) };
-  // An agent of the user's can have several folders, so its name in the lock does not tell.
-  const isEverywhere = (id: string, entry: LockedSkill, destinations: Destinations) =>
-    hasDestinations(entry, destinations) &&
-    (!options.target.global ||
-      foldersOf(places, id, entry).every((folder) => options.dryRun || places.receipts.hasAny(folder)));
-  const warningsOf = (id: string) => done.find(({ skill }) => skill.id === id)?.outcome.warnings ?? [];
-  const jobs = [...needed.values()].flatMap(({ skill: wanted, by, root, origin, destinations }) => {
-    const before = locked.get(wanted.id);
-    const installed = before && releaseOf(catalog, wanted.id, before);
-    if (before && suitsAll(before, locked, wanted.id) && isEverywhere(wanted.id, before, destinations)) return [];
-    if (before && before.source !== origin.source) {
-      warningsOf(root).push(
-        `${by} requires ${wanted.id}, which is installed from ${before.source} and is left as it is.`,
-      );
-      return [];
-    }
-    const { skill, warnings } = ranges.hold(installed ?? wanted);
-    const isSettled =
-      skill === undefined || (skill.digest === before?.digest && isEverywhere(skill.id, before, destinations));
-    if (isSettled) {
-      if (!done.some((each) => each.skill.id === wanted.id)) warningsOf(root).push(...warnings);
-      return [];
-    }
-    const choice = { skill, requested: before?.requested, warning: warnings[0] };
-    const destinationsOf = (entry?: LockedSkill) =>
-      withDestinations({ agents: entry?.agents ?? [], dirs: entry?.dirs }, destinations);
-    return installJob(catalog, choice, destinationsOf, { ...options, sources: [], lockedSource: origin });
+  const jobs = [...withinRanges(catalog, locked, [...needed.values()])].flatMap(([id, { skill, warnings }]) => {
+    const [choice, before] = [needed.get(id) as Choice & { notes: string[] }, locked.get(id)];
+    const isInPlace = before && skill?.digest === before.digest && isEverywhere(id, before, choice.destinations);
+    if (skill && !isInPlace) return installJob(catalog, { ...choice, skill, warnings });
+    if (!doneById.has(id)) choice.notes.push(...warnings);
+    return [];
   });
   const added = (await runJobs(jobs, options)).map((outcome) =>
     outcome.status === "failed" ? outcome : { ...outcome, reason: `${needed.get(outcome.id)?.by} requires it` },
@@ -99,16 +145,15 @@ export async function installRequirements(
 
   const all = [...done, ...added.flatMap((outcome) => installedBy(outcome, catalog) ?? [])];
   for (const { skill, entry } of all) locked.set(skill.id, entry);
-  for (const { skill, entry, outcome } of all.filter((each) => each.outcome.status !== "unchanged")) {
+  for (const { skill, entry, outcome } of all.filter(
+    (each) => each.skill.shared && each.outcome.status !== "unchanged",
+  )) {
     outcome.warnings.push(...sharedFileWarnings(catalog, skill, entry, locked));
   }
   return added;
 }
 
-function installedBy(
-  outcome: Outcome,
-  catalog: Catalog,
-): { outcome: Success; entry: LockedSkill; skill: Skill } | undefined {
+function installedBy(outcome: Outcome, catalog: Catalog) {
   if (outcome.status === "failed" || !outcome.after) return undefined;
   const skill = releaseOf(catalog, outcome.id, outcome.after);
   return skill && { outcome, entry: outcome.after, skill };
@@ -117,25 +162,4 @@ function installedBy(
 function releaseOf(catalog: Catalog, id: string, { digest }: LockedSkill): Skill | undefined {
   const present = catalog.get(id);
   return present && releasesOf(present).find((release) => release.digest === digest);
-}
-
-const isMetBy = (entry: LockedSkill | undefined, range: string | undefined) =>
-  entry !== undefined && isInRange(entry, range);
-
-/** Whether the installed release suits all that require it. */
-function suitsAll(entry: LockedSkill, locked: Map<string, LockedSkill>, id: string) {
-  const ranges = [...locked.values()].map(({ requires }) =>
-    requires && Object.hasOwn(requires, id) ? requires[id] : undefined,
-  );
-  return ranges.every((range) => isInRange(entry, range));
-}
-
-function hasDestinations(entry: Destinations, { agents, dirs = [] }: Destinations): boolean {
-  return agents.every((agent) => entry.agents.includes(agent)) && dirs.every((dir) => entry.dirs?.includes(dir));
-}
-
-/** The source of a skill in the same catalog as a locked one. */
-export function originBeside(entry: LockedSkill, { scope }: Skill): LockedSource {
-  const { source, ref, subfolder } = entry;
-  return sourceIn(scope === entry.scope ? entry : { source, ref, subfolder, scope });
 }

@@ -6,7 +6,7 @@ import { agentNamed } from "../../model/agents.ts";
 import { contentsOf, isExact, readCopy } from "../disk/installed-copy.ts";
 import { foldersOf, type Places } from "../disk/places.ts";
 import { Receipts } from "../disk/receipts.ts";
-import { checkRelease } from "../fetch/check-release.ts";
+import { checkRelease } from "../fetch/fetch-release.ts";
 import { findLocked } from "../fetch/find-locked.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { checkAvailability, HAS_LEFT, hasLeft } from "../fetch/withdrawals.ts";
@@ -15,8 +15,8 @@ import { readLock } from "../lock/lock-file.ts";
 import type { Outcome } from "../outcome.ts";
 import { type Destinations, withDestinations } from "../target.ts";
 import { applyRequest, stillLocked } from "./apply.ts";
+import { estimatedBytes, type Job, runJobs } from "./jobs.ts";
 import { pruneDropped } from "./prune.ts";
-import { type Job, runJobs } from "./run-jobs.ts";
 
 /** Makes the folders match the lock. Agents or a folder named here get every locked skill too. */
 export async function restoreSkills(opener: SourceOpener, options: ChangeOptions & { agents?: string[] }) {
@@ -71,9 +71,6 @@ function restoreJob(opener: SourceOpener, places: Places, id: string, entry: Loc
   };
   return { id, bytes: estimatedBytes(entry), fetch };
 }
-
-/** A lock holds no sizes. This is several times the usual file, to keep a batch small. */
-export const estimatedBytes = ({ files }: LockedSkill) => Object.keys(files).length * 128 * 1024;
 
 async function isInPlace(places: Places, id: string, entry: LockedSkill): Promise<boolean> {
   // Another run may be swapping the folder as we read it.

@@ -8,14 +8,13 @@ import { HAS_LEFT } from "../fetch/withdrawals.ts";
 import { type ChangeOptions, withInstallState } from "../lock/install-state.ts";
 import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
 import { selectLocked } from "../lock/select.ts";
-import type { Outcome } from "../outcome.ts";
+import type { Outcome, Success } from "../outcome.ts";
 import { stateFolderOf } from "../target.ts";
-import { installNewSkills } from "./followed-catalogs.ts";
-import { installNewMembers } from "./new-pack-members.ts";
+import { runJobs } from "./jobs.ts";
+import { installNewSkills } from "./new-skills.ts";
 import { pruneDropped } from "./prune.ts";
 import { installRequirements } from "./requirements.ts";
-import { runJobs } from "./run-jobs.ts";
-import { rangesAfterUpdate, updateJob } from "./update-skill.ts";
+import { updateJobs } from "./update-skill.ts";
 
 export interface UpdateOptions extends ChangeOptions {
   /** Follow this branch, tag or commit from now on. */
@@ -50,40 +49,19 @@ export async function updateSkills(opener: SourceOpener, references: readonly st
     for (const catalog of followed) state.catalogs.set(catalogKey(catalog), catalog);
     return isWhole ? pruneDropped(state, opener) : [];
   });
-  const ranges = rangesAfterUpdate(skills, chosen);
-  outcomes.push(
-    ...(await runJobs(
-      chosen.map(([id, entry]) => updateJob(opener, id, entry, withRef(entry).ref, ranges)),
-      options,
-    )),
+  outcomes.push(...(await runJobs(updateJobs(opener, skills, chosen, options.ref), options)));
+  for (const group of [...oneMemberOfEachPack(skills, chosen, references).map(withRef), ...followed]) {
+    outcomes.push(...(await installNewSkills(opener, group, outcomes, options)));
+  }
+  const installed = outcomes.filter(
+    (each): each is Success & { after: LockedSkill } => "after" in each && !!each.after,
   );
-  for (const member of oneMemberOfEachPack(skills, chosen, references)) {
-    outcomes.push(...(await installNewMembers(opener, withRef(member), options)));
-  }
-  for (const catalog of followed) outcomes.push(...(await installNewSkills(opener, catalog, outcomes, options)));
-  outcomes.push(...(await installNewRequirements(opener, outcomes, options)));
-  return [...outcomes, ...failures];
-}
-
-async function installNewRequirements(opener: SourceOpener, outcomes: readonly Outcome[], options: ChangeOptions) {
-  const installed = outcomes.flatMap((outcome) => {
-    const entry = outcome.status === "failed" ? undefined : outcome.after;
-    return entry ? { outcome, entry } : [];
-  });
-  const added: Outcome[] = [];
-  for (const group of groupBy(installed, ({ entry }) => catalogKey(entry)).values()) {
+  for (const group of groupBy(installed, ({ after }) => catalogKey(after)).values()) {
     // A source that fails is reported by the skills' own updates.
-    const catalog = await opener.openLocked(group[0].entry).catch(() => undefined);
-    if (catalog)
-      added.push(
-        ...(await installRequirements(
-          catalog,
-          group.map(({ outcome }) => outcome),
-          options,
-        )),
-      );
+    const catalog = await opener.openLocked(group[0].after).catch(() => undefined);
+    if (catalog) outcomes.push(...(await installRequirements(catalog, group, options)));
   }
-  return added;
+  return [...outcomes, ...failures];
 }
 
 function oneMemberOfEachPack(skills: Lock["skills"], chosen: [string, LockedSkill][], references: readonly string[]) {

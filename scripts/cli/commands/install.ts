@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { UsageError } from "../../../catalog/base/errors.ts";
-import { installAllFrom, installFrom } from "../../../catalog/install/operations/install-from.ts";
+import { installFrom } from "../../../catalog/install/operations/install.ts";
 import { restoreSkills } from "../../../catalog/install/operations/restore.ts";
 import type { Outcome } from "../../../catalog/install/outcome.ts";
 import {
@@ -47,7 +47,7 @@ async function install(references: string[], flags: InstallFlags): Promise<Outco
   const sources = await resolvedSources(flags);
   const options = { ...changeOptionsOf(flags), sources };
   const opener = sourceOpenerOf(options.target, sources, flags);
-  return flags.all ? installAllFrom(opener, options) : installFrom(opener, references, options);
+  return installFrom(opener, flags.all ? "all" : references, options);
 }
 
 async function restore(flags: InstallFlags): Promise<Outcome[]> {

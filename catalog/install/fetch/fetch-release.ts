@@ -1,12 +1,34 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { nameOf, SKILL_FILE } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { unixTextOf } from "../../base/text.ts";
+import { describeGains } from "../../lint/capabilities/describe.ts";
+import { capabilitiesOf } from "../../lint/capabilities/index.ts";
+import { gainsBetween } from "../../lint/capabilities/kinds.ts";
 import { safetyErrorsIn } from "../../lint/safety-errors.ts";
-import { entryOf, type WithBytes } from "../../model/catalog.ts";
+import { type Catalog, entryOf, type WithBytes } from "../../model/catalog.ts";
+import { isSkillFile } from "../../model/markers.ts";
 import { omissionsOfSkill } from "../../model/omissions.ts";
+import { sharedDigestsOf } from "../../model/pins.ts";
+import { requiredRangesOf } from "../../model/requirements.ts";
 import { parseDocument } from "../../read/frontmatter/parse.ts";
-import { unportableNames } from "./verify.ts";
+import { contentsOf, readCopy } from "../disk/installed-copy.ts";
+import { unpublishedWarnings } from "./missing-file-warnings.ts";
+import { unportableNames, verifiedFiles } from "./verify.ts";
+
+/** A release's checked files, the fields that the lock keeps of it, and its warnings. `isKnown` gives fewer of those. */
+export async function fetchRelease(catalog: Catalog, skill: Skill, isKnown = false) {
+  const files = await verifiedFiles(catalog, skill);
+  const warnings = [...checkRelease(skill, files), ...(isKnown ? [] : unpublishedWarnings(catalog, skill, files))];
+  const needs = {
+    plugin: skill.plugin?.name,
+    requires: requiredRangesOf(catalog, skill),
+    shared: skill.shared?.length ? Object.fromEntries(sharedDigestsOf(skill)) : undefined,
+  };
+  return { files, warnings, fields: { version: skill.version, ...contentsOf(files), ...needs } };
+}
 
 /** Refuses an unsafe release, whatever its catalog waived. For any other, returns the warnings that its user needs. */
 export function checkRelease(skill: Skill, files: WithBytes<SkillFile>[]): string[] {
@@ -42,4 +64,15 @@ function agentProblemOf({ id, entry }: Skill, files: WithBytes<SkillFile>[]): st
   if (name === nameOf(id)) return undefined;
   const own = typeof name === "string" ? `calls itself "${name}"` : "has no name";
   return `${own} in its SKILL.md, so your agent may skip it or not know it as ${nameOf(id)}.`;
+}
+
+/** Lines that say what a release can do, less what the copy in the first of `held` could do already. */
+export async function newCapabilities(files: readonly WithBytes<SkillFile>[], [held]: string[]): Promise<string[]> {
+  const old: WithBytes<SkillFile>[] = [];
+  for (const file of (held && (await readCopy(held))?.files) || [])
+    old.push({ ...file, bytes: await readFile(join(held as string, file.path)) });
+  const [before, after] = [old, files].map((state) =>
+    capabilitiesOf({ files: state, entry: state.find(({ path }) => isSkillFile(path))?.path }),
+  );
+  return describeGains(gainsBetween(before, after)).map((line) => (old.length > 0 ? `new ${line}` : line));
 }

@@ -1,0 +1,116 @@
+// A pack, and a catalog that was installed with `--all`, are followed: `update` installs the skills that they gain.
+import type { FollowedCatalog, LockedSkill } from "../../../schema/lock.ts";
+import type { Skill } from "../../../schema/manifest.ts";
+import { nameOf } from "../../../schema/names.ts";
+import { groupBy } from "../../base/collections.ts";
+import { UserError } from "../../base/errors.ts";
+import { isWithin } from "../../base/paths.ts";
+import type { Catalog } from "../../model/catalog.ts";
+import { explainUnavailable } from "../../model/resolve.ts";
+import type { SourceOpener } from "../fetch/source-opener.ts";
+import type { ChangeOptions } from "../lock/install-state.ts";
+import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
+import { type LockedSource, originBeside } from "../lock/locked-source.ts";
+import { failure, type Outcome, type Success } from "../outcome.ts";
+import { installJob, runJobs } from "./jobs.ts";
+
+/** A pack, or else a whole catalog. */
+type Group = Pick<LockedSkill, "pack" | "scope" | "scopeSource">;
+
+/** Installs what a catalog or, given one of its members, a pack has gained. A skill that the user removed is not new. */
+export async function installNewSkills(
+  opener: SourceOpener,
+  followed: FollowedCatalog & Group,
+  done: readonly Outcome[],
+  options: ChangeOptions,
+): Promise<Outcome[]> {
+  const { pack, scope, scopeSource } = followed;
+  const lock = readLock(options.target.lockFile);
+  let catalog: Catalog;
+  try {
+    catalog = await opener.openLocked(followed);
+    if (!pack && catalog.whyStale(scopeSource ? `${scope}/` : ""))
+      throw new UserError("Only a cached copy of it is at hand, so it may have new skills.");
+  } catch (error) {
+    const isReported = done.some(({ id, status }) => status === "failed" && isFrom(followed, lock.skills.get(id)));
+    return isReported || pack ? [] : [failure(scopeSource ?? followed.source, error)];
+  }
+
+  const locked = [...lock.skills].flatMap(([id, entry]) => (pack || isFrom(followed, entry) ? id : []));
+  // A dry run has not put what it would install into the lock.
+  const planned = done.flatMap(({ id, status }) => (["installed", "updated"].includes(status) ? id : []));
+  const known = new Set([...locked, ...planned, ...((pack ? lock.packs.get(pack) : followed.except) ?? [])]);
+  const fresh = offeredBy(catalog, followed).filter(
+    ({ id, formerIds = [] }) => !catalog.whyStale(id) && ![id, ...formerIds].some((name) => known.has(name)),
+  );
+  const { free, skipped } = pack ? { free: fresh, skipped: [] } : withFreeNames(fresh, lock, () => followed);
+  const jobs = free.map((skill) => {
+    const member = pack ? { name: pack, skills: [skill.id] } : undefined;
+    return installJob(catalog, { skill, origin: originBeside(followed, skill), destinations: followed, pack: member });
+  });
+  const absent = skippedIn(catalog, followed).filter(({ id }) => !known.has(id));
+  return [...(await runJobs(jobs, options)), ...skipped, ...absent];
+}
+
+const isFrom = (origin: LockedSource, entry?: LockedSource) =>
+  entry !== undefined && catalogKey(entry) === catalogKey(origin);
+
+/** A source that was named with a second `--from` is opened together with the first, whose skills are not its own. */
+const ownScopeOf = ({ scope, scopeSource }: Group) => (scopeSource && scope) || "";
+
+export function offeredBy(catalog: Catalog, group: Group): Skill[] {
+  if (!group.pack) return catalog.skills.filter(({ scope = "" }) => isWithin(scope, ownScopeOf(group)));
+  const ids = catalog.manifest.packs.find(({ name }) => name === group.pack)?.skills ?? [];
+  return ids.flatMap((id) => catalog.get(id) ?? []);
+}
+
+const skip = (id: string, reason: string): Success => ({ id, status: "skipped", reason, folders: [], warnings: [] });
+
+/** The skills that a catalog or a plugin has in its source, but does not serve. */
+export function skippedIn(catalog: Catalog, group: Group): Success[] {
+  const absent = group.pack
+    ? unavailableInPlugin(catalog, group.pack)
+    : catalog.manifest.unavailable.filter(
+        ({ id, version, cause }) =>
+          ["withheld", "unreadable"].includes(cause) && !version && isWithin(id, ownScopeOf(group)),
+      );
+  return absent.map((entry) => skip(entry.id, explainUnavailable(entry)));
+}
+
+function unavailableInPlugin(catalog: Catalog, pack: string) {
+  const { packs, plugins = [], sources, unavailable } = catalog.manifest;
+  const plugin = packs.find(({ name }) => name === pack)?.plugin && plugins.find(({ id }) => id === pack);
+  if (!plugin) return [];
+  const inner = plugins.filter(
+    ({ path, scope }) => scope === plugin.scope && path !== plugin.path && isWithin(path, plugin.path),
+  );
+  const scopeOf = (id: string) => sources.findLast(({ scope }) => scope && isWithin(id, scope))?.scope;
+  const members = unavailable.filter(({ id, path }) => {
+    if (path === undefined || catalog.get(id) || scopeOf(id) !== plugin.scope) return false;
+    return isWithin(path, plugin.path) && !inner.some((other) => isWithin(path, other.path));
+  });
+  return [...groupBy(members, ({ id }) => id).values()].map(([first]) => first);
+}
+
+/** Agents know a skill by its name alone. Of namesakes, the installed one wins, and else the one with the shortest id. */
+export function withFreeNames(skills: readonly Skill[], lock: Lock, originOf: (skill: Skill) => LockedSource) {
+  const holders = new Map([...lock.skills.keys()].map((id) => [nameOf(id), id]));
+  const free: Skill[] = [];
+  const skipped: Success[] = [];
+  for (const skill of skills.toSorted((a, b) => a.id.split("/").length - b.id.split("/").length)) {
+    const { id, formerIds = [] } = skill;
+    const holder = lock.skills.has(id) ? id : holders.get(nameOf(id));
+    const entry = holder === undefined ? undefined : lock.skills.get(holder);
+    if (holder === undefined || ([id, ...formerIds].includes(holder) && isFrom(originOf(skill), entry))) {
+      free.push(skill);
+      holders.set(nameOf(id), id);
+      continue;
+    }
+    const reason =
+      holder === id
+        ? `it is installed from ${entry?.source}.`
+        : `agents would take it for ${holder}, which has the same name.`;
+    skipped.push(skip(id, reason));
+  }
+  return { free, skipped };
+}
