@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { Config } from "../../schema/config.ts";
 import { CONFIG_FILE } from "../../schema/names.ts";
 import { keepFromChildren } from "../base/child-environment.ts";
@@ -53,10 +53,10 @@ export function warnOfIgnoredSources(config: Config | undefined, { onWarning }: 
   );
 }
 
-/** Those in a config whose sources are ignored. The reader itself hides the ones that are folders. */
-export function unopenedRestrictedSources({ config }: OpenSource): SourceSpec[] {
-  const entries = config?.sources.filter(({ groups, source }) => groups && isUrl(source));
-  return entries?.map((entry) => locationOf(entry, "")) ?? [];
+/** Those in a config whose sources are ignored. The reader itself hides the ones with a relative path. */
+export function unopenedRestrictedSources({ restricted = [] }: OpenSource): SourceSpec[] {
+  const entries = restricted.filter(({ source }) => isUrl(source) || isAbsolute(withHome(source)));
+  return entries.map((entry) => locationOf(entry, ""));
 }
 
 function specOf(entry: ListedSource, folder: string): SourceSpec {

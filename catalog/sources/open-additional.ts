@@ -12,7 +12,7 @@ import { hideReleases } from "../model/publishing/hide-releases.ts";
 import { narrowSource } from "../model/publishing/narrow-source.ts";
 import { withoutMentionsOf } from "../model/publishing/restricted-sources.ts";
 import { withdrawalsInScope } from "../model/publishing/withdrawals.ts";
-import { type ScopedSpec, unopenedRestrictedSources, warnOfIgnoredSources } from "./additional.ts";
+import { type ScopedSpec, warnOfIgnoredSources } from "./additional.ts";
 import { openSource } from "./kinds.ts";
 import { openIndex } from "./open-index.ts";
 import { resolvePage } from "./parse-spec.ts";
@@ -98,8 +98,7 @@ async function openChecked(listed: ScopedSpec, options: OpenOptions): Promise<Op
   if (source.config) {
     // Its own config may list restricted sources, which are ignored but still secret.
     const own = configured(source);
-    const restricted = unopenedRestrictedSources(source);
-    return { ...own, restricted, manifest: withoutMentionsOf(restrictedScopesIn(source), own.manifest) };
+    return { ...own, manifest: withoutMentionsOf(restrictedScopesIn(source), own.manifest) };
   }
   const { withoutUnsafeSkills } = await import("./manifest/rescan.ts");
   return { ...source, manifest: await withoutUnsafeSkills(new Catalog(source, openIndex)) };

@@ -89,9 +89,11 @@ async function openSeparated(
     throw new UserError(`The restricted source ${missing.spec.scope} cannot be read: ${reason}`, hint);
   }
 
-  async function separate(whole: OpenSource, spec: SourceSpec, inOwnConfig: readonly SourceSpec[] = []) {
+  async function separate(whole: OpenSource, spec: SourceSpec) {
+    const areOpened = spec === firstSpec && listed.some(({ isListed }) => isListed);
+    const unopened = areOpened ? [] : unopenedRestrictedSources(whole).map((spec) => ({ spec }));
     let source = whole;
-    for (const each of [...restricted, ...inOwnConfig.map((spec) => ({ spec }))].filter((each) => each.spec !== spec)) {
+    for (const each of [...restricted, ...unopened].filter((each) => each.spec !== spec)) {
       const overlap = await (await import("./restricted/overlap.ts")).withoutRestricted(source, spec, each);
       if (overlap.isUnclear && mustBeClear) {
         throw new UserError(
@@ -105,7 +107,6 @@ async function openSeparated(
     return source;
   }
   const all = [];
-  for (const each of opened)
-    all.push({ ...each, snapshot: await separate(each.snapshot, each.spec, each.snapshot.restricted) });
-  return { first: await separate(first, firstSpec, first.folder ? [] : unopenedRestrictedSources(first)), all };
+  for (const each of opened) all.push({ ...each, snapshot: await separate(each.snapshot, each.spec) });
+  return { first: await separate(first, firstSpec), all };
 }

@@ -68,8 +68,8 @@ export interface OpenSource extends Snapshot {
   config?: Config;
   /** What its configs withdraw. That is applied to its own skills already, and may also name other sources'. */
   withdrawals?: readonly Withdrawal[];
-  /** The restricted sources that its config lists, once that config has been applied. */
-  restricted?: SourceSpec[];
+  /** The restricted sources in its catalog's config. They stay secret even where that config's sources are ignored. */
+  restricted?: Config["sources"];
 
   /** All its files, published or not. A manifest has none. */
   tree?: Tree;

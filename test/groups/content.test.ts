@@ -119,6 +119,18 @@ describe("a public source that contains the restricted one is served without it"
     expect(idsOf(live.viewFor(["finance"]).current)).toEqual(["fin/bonus", "fin/payroll", "own"]);
   });
 
+  test.each([
+    ["whole path", (checkout) => fin(join(checkout, "skills/finance"))],
+    ["URL", (checkout) => fin(urlOf(checkout), { path: "skills/finance" })],
+  ])("and so is a catalog that names it by its %s, also where its sources are ignored", async (_, entryFor) => {
+    const checkout = repositoryOf({ ...skill("skills/deploy"), ...skill("skills/finance/payroll") });
+    commit(checkout, config([entryFor(checkout)]));
+    for (const location of [checkout, urlOf(checkout), join(checkout, "skills")]) {
+      expect(idsOf(await build(location))).toEqual(["deploy"]);
+    }
+    expect(idsOf(await build(hubOf({ source: checkout, scope: "all" })))).toEqual(["all/deploy", "own"]);
+  });
+
   test.each([String, urlOf])("and so is a catalog that names it through a link", async (locate) => {
     const checkout = repositoryOf({ ...COMPANY, money: { symlink: "finance" }, ...config([fin("money")]) });
     expect(idsOf(await build(locate(checkout)))).toEqual(["deploy"]);

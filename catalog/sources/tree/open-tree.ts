@@ -64,15 +64,17 @@ export async function openTree(
   const start = await startOfHistory(request, first.read);
   const latest = !canCache || start === first.start ? first : await cached(readAnew, { ...input, start });
   const { locators, config, hasSources, ...source } = latest.read;
-  const sources = hasSources
-    ? (await (await import("../../read/publishing/read-rules.ts")).readRules(tree)).config.sources
-    : [];
+  const sources =
+    source.scopes.length > (request.scopes?.length ?? 0)
+      ? (await (await import("../../read/publishing/read-rules.ts")).readRules(tree)).config.sources
+      : [];
   const located = new Map(locators);
   return {
     ...source,
     root: tree.folder,
     tree,
-    config: { ...config, sources },
+    config: { ...config, sources: hasSources ? sources : [] },
+    restricted: sources.filter(({ groups }) => groups),
     revision: digestOf(JSON.stringify([source.manifest, config, source.withdrawals])),
     read: (files) => read(located, files),
   };
