@@ -1,5 +1,5 @@
 // Paths on this machine. Those inside a source are in paths.ts.
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { UserError } from "./errors.ts";
 
@@ -51,14 +51,4 @@ export function isInside(path: string, folder: string): boolean {
 export function* upwardsFrom(folder: string): Generator<string> {
   yield folder;
   if (dirname(folder) !== folder) yield* upwardsFrom(dirname(folder));
-}
-
-/** Whether a folder has an entry with such a name. */
-export function holds(folder: string, isWanted: (name: string) => boolean): boolean {
-  try {
-    return readdirSync(folder).some(isWanted);
-  } catch {
-    // A folder above the user's own may be closed to listing.
-    return false;
-  }
 }

@@ -42,13 +42,7 @@ export interface Position {
 
 /** The line and column of an offset, both counted from 1. */
 export function positionAt(text: string, offset: number): Position {
-  let line = 1;
-  let lineStart = 0;
-  for (let end = text.indexOf("\n"); end !== -1 && end < offset; end = text.indexOf("\n", end + 1)) {
-    line++;
-    lineStart = end + 1;
-  }
-  return { line, column: offset - lineStart + 1 };
+  return positionsIn(text)(offset);
 }
 
 /** `positionAt` for many offsets of one text. It is quickest when they rise. */

@@ -72,6 +72,12 @@ export async function pathsInCommit(repository: string, commit: string, paths: r
   return records(await runGit(repository, ["ls-tree", "-z", "--name-only", "--full-tree", commit, "--", ...paths]));
 }
 
+export const UNSHALLOW_HINT = "Run git fetch --unshallow, or set fetch-depth: 0 on actions/checkout.";
+
+export async function isShallow(repository: string): Promise<boolean> {
+  return (await runGit(repository, ["rev-parse", "--is-shallow-repository"])).trim() === "true";
+}
+
 export async function gitSetting(folder: string, key: string): Promise<string | undefined> {
   return (await runGit(folder, ["config", "--default=", "--get", key])).trim() || undefined;
 }
@@ -92,17 +98,13 @@ export async function readObjects(repository: string, oids: readonly string[]): 
   return contents;
 }
 
-/** An object that a partial clone lacks has the size 0. */
-export async function sizesOfObjects(repository: string, oids: readonly string[]): Promise<number[]> {
-  return (await sizesOrNaN(repository, oids)).map((size) => size || 0);
-}
-
 export async function missingAmong(repository: string, oids: readonly string[]): Promise<string[]> {
-  const sizes = await sizesOrNaN(repository, oids);
+  const sizes = await sizesOfObjects(repository, oids);
   return oids.filter((_, index) => Number.isNaN(sizes[index]));
 }
 
-async function sizesOrNaN(repository: string, oids: readonly string[]): Promise<number[]> {
+/** NaN for an object that a partial clone lacks. */
+export async function sizesOfObjects(repository: string, oids: readonly string[]): Promise<number[]> {
   if (oids.length === 0) return [];
   const sizes = await runGit(repository, ["cat-file", "--batch-check=%(objectsize)", "--buffer"], oids);
   return sizes.trim().split("\n").map(Number);

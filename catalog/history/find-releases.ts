@@ -7,11 +7,16 @@ import { formerIdsOf } from "../model/renames.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { referenceSearchFor } from "../read/shared/references.ts";
 import type { FileLocation } from "../tree/tree.ts";
-import { FirstCommits } from "./first-commit.ts";
-import type { Descendant } from "./past-rules.ts";
-import { couldShare, withPastSharedFiles } from "./past-shared-files.ts";
-import type { PublishedRange } from "./published-range.ts";
-import { type Checks, type PastRelease, ReleaseReader, type ReleaseRequest } from "./read-releases.ts";
+import { firstCommitFinder } from "./first-commit.ts";
+import { type Descendant, PastRules } from "./past-rules.ts";
+import { addPastSharedFiles, couldShare } from "./past-shared-files.ts";
+import {
+  type Checks,
+  type PastRelease,
+  type ReleaseReader,
+  type ReleaseRequest,
+  releaseReader,
+} from "./read-releases.ts";
 import { historiesIn, lineageOf, type SkillHistory } from "./skill-history.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 
@@ -30,12 +35,17 @@ export interface HistoryContext {
   published?: PublishedTree;
 }
 
+/** Whether a state that lasted until some time may be published. */
+export type PublishedRange = (replacedAt: CommitIndex) => boolean;
+
 interface Traced {
   skill: Skill;
   names: string[];
   lineage: SkillHistory[];
   descendant: Descendant;
 }
+
+const NO_PATHS = { markers: [], paths: [], related: [], defining: [] };
 
 /** Dates each skill, and finds the last content of each version that it carried inside the published range. */
 export async function findReleases(
@@ -44,61 +54,50 @@ export async function findReleases(
   range?: PublishedRange,
 ): Promise<Past> {
   const { timeline, published } = context;
-  const reader = await readerFor(context);
-  const { traced, ended } = await traceLineages(skills, context.config, timeline, reader);
-  const labelled = range ? await lastOfEachVersion(traced, range, timeline, reader) : new Map<Skill, PastRelease[]>();
+  const { traced, ended, read, pastRules } = await traceLineages(skills, context);
+  const labelled = range ? await lastOfEachVersion(traced, range, timeline, read) : new Map<Skill, PastRelease[]>();
   const skillOf = new Map([...labelled].flatMap(([skill, releases]) => releases.map((past) => [past, skill] as const)));
-  const whole = published && (await withPastSharedFiles(skillOf, { ...context, published, pastRules: reader.rules }));
-  const completed = (past: PastRelease) => whole?.get(past) ?? past;
-  const firstCommits = new FirstCommits(timeline, ended);
+  if (published) await addPastSharedFiles(skillOf, { ...context, published, pastRules });
+  const firstCommitOf = firstCommitFinder(timeline, ended);
 
   const dated: Skill[] = [];
   for (const { skill, names, lineage } of traced) {
-    const releases = (labelled.get(skill) ?? []).map((past) => toRelease(completed(past), timeline));
+    const releases = (labelled.get(skill) ?? []).map((past) => toRelease(past, timeline));
     dated.push({
       ...skill,
       ...(lineage[0] && !skill.uncommitted && stamp(timeline, lineage[0], timeline.now)),
-      created: timeline.commits[await firstCommits.of(lineage, names)]?.date,
+      created: timeline.commits[await firstCommitOf(lineage, names)]?.date,
       releases: releases.length > 0 ? releases : undefined,
     });
   }
-  return {
-    skills: dated,
-    locators: [...skillOf.keys()].flatMap((past) => completed(past).locators),
-  };
+  return { skills: dated, locators: [...skillOf.keys()].flatMap((past) => past.locators) };
 }
 
-/** Every state that these skills have been in, with a version or without, published or not. */
-export async function findAllStates(skills: readonly Skill[], context: HistoryContext): Promise<Map<Skill, Release[]>> {
+/** The skills, with every state that they have been in as a release, with a version or without, published or not. */
+export async function findAllStates(skills: readonly Skill[], context: HistoryContext): Promise<Skill[]> {
   const { timeline } = context;
-  const reader = await readerFor(context);
-  const states = new Map<Skill, Release[]>();
-  const { traced } = await traceLineages(skills, context.config, timeline, reader);
-  for (const { skill, lineage, descendant } of traced) {
-    const requests = lineage.flatMap((history) =>
+  const { traced, read } = await traceLineages(skills, context);
+  const requests = traced.flatMap(({ lineage, descendant }) =>
+    lineage.flatMap((history) =>
       timeline
         .timesOf(history.paths)
         .filter((time) => time >= history.firstCommit && time < history.endCommit)
         .map((time) => ({ history, time, descendant, complete: true })),
-    );
-    const read = await reader.read(requests);
-    states.set(
-      skill,
-      read.map((past) => toRelease(past, timeline)),
-    );
-  }
-  return states;
+    ),
+  );
+  const states = groupBy(await read(requests), ({ descendant }) => descendant);
+  const releasesOf = ({ descendant }: Traced) => states.get(descendant)?.map((past) => toRelease(past, timeline));
+  return traced.map((each) => ({ ...each.skill, releases: releasesOf(each) }));
 }
 
 function toRelease({ release, history, time }: PastRelease, timeline: Timeline): Release {
   return { ...release, version: release.version ?? "", ...stamp(timeline, history, time) };
 }
 
-function readerFor({ timeline, config, rules, checks }: HistoryContext): Promise<ReleaseReader> {
-  return ReleaseReader.create(timeline, rules, checks, referenceSearchFor(couldShare(config, timeline), checks.rules));
-}
-
-async function traceLineages(skills: readonly Skill[], config: Config, timeline: Timeline, reader: ReleaseReader) {
+async function traceLineages(skills: readonly Skill[], { timeline, config, rules, checks }: HistoryContext) {
+  const pastRules = await PastRules.read(timeline, rules);
+  const references = referenceSearchFor(couldShare(config, timeline), checks.rules);
+  const read = releaseReader(pastRules, { ...checks, references });
   const { now } = timeline;
   const presentPaths = new Set(skills.map(({ path }) => path));
   const histories = historiesIn(timeline);
@@ -107,42 +106,34 @@ async function traceLineages(skills: readonly Skill[], config: Config, timeline:
   // A history that the last commit still has can only be continued by a move that is not yet committed.
   const hasNewPaths = current.size < presentPaths.size;
   const over = histories.filter((history) => !isCurrent(history) && (history.endCommit < now || hasNewPaths));
-  const lastReleases = await reader.read(over.map((history) => ({ history, time: history.endCommit - 1 })));
-  const byName = groupBy(lastReleases, ({ name }) => name);
+  const ended = await read(over.map((history) => ({ history, time: history.endCommit - 1 })));
+  const byName = groupBy(ended, ({ name }) => name);
   const formerIds = formerIdsOf(config);
 
   const traced = skills.map((skill): Traced => {
     const names = [skill.id, ...(formerIds.get(skill.id) ?? [])].map(nameOf);
     const namesakes = [...new Set(names)].flatMap((name) => byName.get(name) ?? []).map(({ history }) => history);
     const committed = current.get(skill.path);
-    const history = committed ?? {
-      path: skill.path,
-      firstCommit: now,
-      endCommit: now,
-      markers: [],
-      paths: [],
-      related: [],
-      defining: [],
-    };
+    const history = committed ?? { path: skill.path, firstCommit: now, endCommit: now, ...NO_PATHS };
     const predecessors = namesakes.filter(({ endCommit }) => endCommit < now || !committed);
     const lineage = lineageOf(timeline, history, predecessors);
     const descendant = { paths: lineage.map(({ path }) => path), files: new Set(skill.files.map(({ path }) => path)) };
     return { skill, names, lineage, descendant };
   });
-  return { traced, ended: lastReleases };
+  return { traced, ended, read, pastRules };
 }
 
 /** Newest first. A version can change only when a defining file does, so only the states just before that are read. */
-async function lastOfEachVersion(traced: Traced[], range: PublishedRange, timeline: Timeline, reader: ReleaseReader) {
+async function lastOfEachVersion(traced: Traced[], range: PublishedRange, timeline: Timeline, read: ReleaseReader) {
   const statesOf = (history: SkillHistory, { skill, descendant }: Traced): ReleaseRequest[] => {
     const changes = timeline
       .timesOf(history.defining)
       .filter((time) => time > history.firstCommit && time < history.endCommit);
     const ends = !skill.uncommitted && history.endCommit === timeline.now ? changes : [...changes, history.endCommit];
-    return ends.filter((end) => range(timeline, end)).map((end) => ({ history, time: end - 1, descendant }));
+    return ends.filter(range).map((end) => ({ history, time: end - 1, descendant }));
   };
   const requests = traced.flatMap((each) => each.lineage.toReversed().flatMap((history) => statesOf(history, each)));
-  const states = groupBy(await reader.read(requests), ({ descendant }) => descendant);
+  const states = groupBy(await read(requests), ({ descendant }) => descendant);
 
   const chosen = traced.flatMap(({ skill, names, descendant }) => {
     const past = (states.get(descendant)?.toReversed() ?? []).filter(
@@ -151,9 +142,7 @@ async function lastOfEachVersion(traced: Traced[], range: PublishedRange, timeli
     return [...groupBy(past, ({ release }) => release.version).values()].map(([last]) => last);
   });
 
-  const reread = await reader.read(
-    chosen.filter(({ complete }) => !complete).map((past) => ({ ...past, complete: true })),
-  );
+  const reread = await read(chosen.filter(({ complete }) => !complete).map((past) => ({ ...past, complete: true })));
   const complete = groupBy([...chosen.filter((past) => past.complete), ...reread], ({ descendant }) => descendant);
   return new Map(
     traced.map(({ skill, names, descendant }) => {

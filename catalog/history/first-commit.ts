@@ -12,53 +12,42 @@ const MIN_SIMILARITY = 0.5;
 const MAX_DELETED = 200;
 const MAX_BYTES = 16 * 1024;
 
-export class FirstCommits {
-  readonly #timeline: Timeline;
-  readonly #byName: Map<string, PastRelease[]>;
-  readonly #byEnd: Map<CommitIndex, PastRelease[]>;
-  readonly #wordPairs = new Map<string, Set<string>>();
+/** When a skill first appeared, under any name. `names` are its name and then the former ones that the config gives. */
+type FirstCommitOf = (lineage: readonly SkillHistory[], names: readonly string[]) => Promise<CommitIndex>;
 
-  /** `ended` has the last release of each history that is over. */
-  constructor(timeline: Timeline, ended: readonly PastRelease[]) {
-    this.#timeline = timeline;
-    this.#byName = groupBy(ended, ({ name }) => name);
-    this.#byEnd = groupBy(ended, ({ history }) => history.endCommit);
-  }
-
-  /** When a skill first appeared, under any name. `names` are its name and then the former ones that the config gives. */
-  async of(lineage: readonly SkillHistory[], [name = "", ...formerNames]: readonly string[]): Promise<CommitIndex> {
-    const oldest = lineage.at(-1) as SkillHistory;
-    const declared = formerNames.filter((former) => former !== name).flatMap((former) => this.#historiesNamed(former));
-    const renamed = await this.#renamedTo(oldest);
-    const earlier = renamed && lineageOf(this.#timeline, renamed.history, this.#historiesNamed(renamed.name));
-    const first = renamed && earlier ? await this.of(earlier, [renamed.name]) : oldest.firstCommit;
-    return Math.min(first, ...declared.map(({ firstCommit }) => firstCommit));
-  }
-
-  #historiesNamed(name: string): SkillHistory[] {
-    return (this.#byName.get(name) ?? []).map(({ history }) => history);
-  }
+/** `ended` has the last release of each history that is over. */
+export function firstCommitFinder(timeline: Timeline, ended: readonly PastRelease[]): FirstCommitOf {
+  const byName = groupBy(ended, ({ name }) => name);
+  const byEnd = groupBy(ended, ({ history }) => history.endCommit);
+  const historiesNamed = (name: string) => (byName.get(name) ?? []).map(({ history }) => history);
+  const wordPairs = new Map<string, Set<string>>();
 
   /** The most similar skill among those that were deleted by the commit that added this one. */
-  async #renamedTo(added: SkillHistory): Promise<PastRelease | undefined> {
+  async function renamedTo(added: SkillHistory): Promise<PastRelease | undefined> {
     const time = added.firstCommit;
-    const deleted = this.#byEnd.get(time) ?? [];
+    const deleted = byEnd.get(time) ?? [];
     if (deleted.length === 0 || deleted.length > MAX_DELETED) return undefined;
     const oidOf = ({ markers }: SkillHistory, asOf: CommitIndex) =>
-      markers.map((path) => this.#timeline.oidAt(path, asOf)).find(Boolean) ?? "";
+      markers.map((path) => timeline.oidAt(path, asOf)).find(Boolean) ?? "";
     const oids = [oidOf(added, time), ...deleted.map(({ history }) => oidOf(history, time - 1))];
-    const [text = new Set<string>(), ...formerTexts] = await this.#read(oids);
-    const scores = formerTexts.map((former) => similarity(text, former));
+    const unread = oids.filter((oid) => oid && !wordPairs.has(oid));
+    for (const [index, bytes] of (await readObjects(timeline.repository, unread)).entries()) {
+      wordPairs.set(unread[index] as string, wordPairsOf(bytes));
+    }
+    const [text, ...formerTexts] = oids.map((oid) => wordPairs.get(oid) ?? new Set<string>());
+    const scores = formerTexts.map((former) => similarity(text as Set<string>, former));
     const best = Math.max(...scores);
     return best >= MIN_SIMILARITY ? deleted[scores.indexOf(best)] : undefined;
   }
 
-  async #read(oids: string[]): Promise<Set<string>[]> {
-    const unread = oids.filter((oid) => oid && !this.#wordPairs.has(oid));
-    const contents = unread.length > 0 ? await readObjects(this.#timeline.repository, unread) : [];
-    for (const [index, bytes] of contents.entries()) this.#wordPairs.set(unread[index] as string, wordPairsOf(bytes));
-    return oids.map((oid) => this.#wordPairs.get(oid) ?? new Set());
-  }
+  return async function firstCommitOf(lineage, [name = "", ...formerNames]): Promise<CommitIndex> {
+    const oldest = lineage.at(-1) as SkillHistory;
+    const declared = formerNames.filter((former) => former !== name).flatMap(historiesNamed);
+    const renamed = await renamedTo(oldest);
+    const earlier = renamed && lineageOf(timeline, renamed.history, historiesNamed(renamed.name));
+    const first = renamed && earlier ? await firstCommitOf(earlier, [renamed.name]) : oldest.firstCommit;
+    return Math.min(first, ...declared.map(({ firstCommit }) => firstCommit));
+  };
 }
 
 /** The share of their pairs of neighbouring words that two texts have in common. */

@@ -3,21 +3,23 @@ import type { Config } from "../../schema/config.ts";
 import { isConfigFile } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
 import { UserError } from "../base/errors.ts";
-import type { PatternList } from "../base/ignore-patterns.ts";
 import { ancestorsOf, baseName, isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
-import { isMarker } from "../model/markers.ts";
-import { type Hidden, IGNORED, type PathCheck, PublishRules } from "../model/publishing/published.ts";
+import { isMarkerPath } from "../model/markers.ts";
+import { IGNORED, type PathCheck, PublishRules } from "../model/publishing/published.ts";
 import { internalSkillsIn } from "../read/publishing/internal-skills.ts";
 import { PublishedTree } from "../read/publishing/published-tree.ts";
-import { readRules, type SourceRules } from "../read/publishing/read-rules.ts";
+import { rulesFrom } from "../read/publishing/read-rules.ts";
+import { loadRuleFiles } from "../read/publishing/rule-files.ts";
 import { IGNORE_FILE, isRuleFile } from "../tree/rule-files.ts";
 import type { Tree } from "../tree/tree.ts";
 import { Moves } from "./moves.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 
-interface State extends SourceRules {
+interface State {
   time: CommitIndex;
-  hasConfig: boolean;
+  rules: PublishRules;
+  /** The one at the root, if there was one. */
+  config: Config | undefined;
 }
 
 /** The skill that a past release belongs to. */
@@ -41,7 +43,7 @@ export class PastRules {
   readonly #moves: Moves;
   readonly #markersByFolder: Map<string, string[]>;
   readonly #isInternal = new Map<string, boolean>();
-  readonly #excludesSince = new Map<State | undefined, PatternList[]>();
+  readonly #since = new Map<State | undefined, PublishRules>();
 
   static async read(timeline: Timeline, present: PublishRules): Promise<PastRules> {
     // A .gitignore never covered a file that git tracked, so only today's says anything about the past.
@@ -50,132 +52,105 @@ export class PastRules {
     );
     const times = timeline.timesOf(paths);
     const reached = paths.flatMap((path) => timeline.pathsReachedFrom(path));
-    const trees = await timeline.inMemory(await timeline.treesAt(times.map((time) => ({ time, paths: reached }))));
+    const trees = await timeline.treesAt(times.map((time) => ({ time, paths: reached })));
     const states: State[] = [];
-    for (const [at, time] of times.entries()) {
-      const tree = { ...(trees[at] as Tree), folder: present.settings.folder };
-      const hasConfig = [...tree.files, ...tree.links].some(({ path }) => isConfigFile(path));
+    let latest: Config[] = [];
+    for (const [at, files] of (await loadRuleFiles(trees)).entries()) {
       try {
-        states.push({ ...(await readRules(tree)), time, hasConfig });
+        const { rules, config, configs } = rulesFrom(files, {
+          ...(trees[at] as Tree),
+          folder: present.settings.folder,
+        });
+        const hasConfig = files.some(({ path }) => isConfigFile(path));
+        states.push({ time: times[at] as CommitIndex, rules, config: hasConfig ? config : undefined });
+        latest = configs.map((found) => found.config);
       } catch (error) {
         // Nothing was built from a broken config. The ones before it and after it both hold.
         if (!(error instanceof UserError)) throw error;
       }
     }
-    return new PastRules(states, present, timeline);
+    return new PastRules(states, present, timeline, new Moves(timeline, present, latest));
   }
 
-  private constructor(states: State[], present: PublishRules, timeline: Timeline) {
-    this.#timeline = timeline;
+  private constructor(states: State[], present: PublishRules, timeline: Timeline, moves: Moves) {
     this.#states = states;
     this.#present = present;
-    const { config, nested = [] } = states.at(-1) ?? {};
-    this.#moves = new Moves(timeline, present, [config ?? [], nested.map((found) => found.config)].flat());
-    this.#markersByFolder = groupBy(
-      timeline.paths().filter((path) => isMarker(baseName(path))),
-      parentOf,
-    );
+    this.#timeline = timeline;
+    this.#moves = moves;
+    this.#markersByFolder = groupBy(timeline.paths().filter(isMarkerPath), parentOf);
   }
 
-  /** The folders that were searched for skills. With no config then, the skill's own, as today's may have to name it. */
-  searchPathsAt(time: CommitIndex, folder: string): readonly string[] | undefined {
-    const state = this.#stateAt(time);
-    return state?.hasConfig ? state.config.paths : [folder];
+  configAt(time: CommitIndex): Config | undefined {
+    return this.#stateAt(time)?.config;
   }
 
   /** What may be published of some paths as they were at a time. With `release`, they are those of that release. */
   async treesAt(requests: readonly TreeRequest[]): Promise<PublishedTree[]> {
-    const markersAbove = (paths: readonly string[]) =>
-      [...new Set(paths.flatMap((path) => [...ancestorsOf(path)]))]
-        .flatMap((folder) => this.#markersByFolder.get(folder) ?? [])
-        .flatMap((marker) => this.#timeline.pathsReachedFrom(marker));
+    const markersAbove = ({ time, paths }: TreeRequest) => {
+      const folders = new Set(paths.flatMap((path) => [...ancestorsOf(path)]));
+      const markers = [...folders].flatMap((folder) => this.#markersByFolder.get(folder) ?? []);
+      return { time, paths: markers.flatMap((marker) => this.#timeline.pathsReachedFrom(marker)) };
+    };
     const trees = await this.#timeline.treesAt(requests);
-    const markers = await this.#timeline.treesAt(
-      requests.map(({ time, paths }) => ({ time, paths: markersAbove(paths) })),
-    );
-    const internal = await internalSkillsIn(
-      markers.map((tree) => new PublishedTree(tree)),
-      this.#isInternal,
-    );
-    return requests.map(({ time, release }, at) => {
-      const check = release ? this.#checkFor(release.folder, time, release.descendant) : this.#checkOutside(time);
+    const markers = (await this.#timeline.treesAt(requests.map(markersAbove))).map((tree) => new PublishedTree(tree));
+    const internal = await internalSkillsIn(markers, this.#isInternal);
+    return requests.map((request, at) => {
       // Another skill goes as a whole. Without its SKILL.md, its other files would pass for nobody's.
-      const moved = (markers[at] as Tree).files.flatMap(({ path }) => {
-        const isOther = isMarker(baseName(path)) && !isWithin(release?.folder ?? "", parentOf(path));
-        const hidden = isOther && this.#moves.whyHidden(path, time);
+      const moved = [...(markers[at] as PublishedTree).files.keys()].flatMap((path) => {
+        const isOther = isMarkerPath(path) && !isWithin(request.release?.folder ?? "", parentOf(path));
+        const hidden = isOther && this.#moves.whyHidden(path, request.time);
         return hidden ? [[parentOf(path), hidden] as const] : [];
       });
-      const skills = [...(internal[at] ?? []), ...moved];
-      if (skills.length === 0) return new PublishedTree(trees[at] as Tree, check);
-      const then = new PublishRules().hiding(skills);
-      return new PublishedTree(trees[at] as Tree, (path, member) => check(path, member) ?? then.whyPathIsHidden(path));
+      const present = this.#present.hiding([...(internal[at] ?? []), ...moved]);
+      return new PublishedTree(trees[at] as Tree, this.#checkFor(request, present));
     });
   }
 
-  /** For the release that was in `folder` at that time. */
-  #checkFor(folder: string, time: CommitIndex, { paths, files }: Descendant): PathCheck {
+  #checkFor({ time, release }: TreeRequest, present: PublishRules): PathCheck {
     const then = this.#stateAt(time);
-    const present = this.#present;
-    const later = new PublishRules({ folder: present.settings.folder, excludes: this.#excludesAfter(then) });
-    const homes = [...new Set([folder, ...paths])].map((home) => ({
+    const since = this.#rulesSince(then);
+    const whyMoved = (path: string) => (isMarkerPath(path) ? undefined : this.#moves.whyHidden(path, time));
+    const homes = [...new Set(release && [release.folder, ...release.descendant.paths])].map((home) => ({
       home,
-      now: present.sparing(home),
-      since: later.sparing(home),
+      now: this.#present.sparing(home),
+      later: since.sparing(home),
     }));
-    const checkOutside = this.#checkOutside(time);
+
+    const checkOutside: PathCheck = (path, member) => {
+      if (member === undefined && this.#timeline.oidAt(path, this.#timeline.now)) return undefined;
+      return since.whyPathIsHidden(path, member) ?? (present.isIgnored(path, "") ? IGNORED : undefined);
+    };
     return (path, member) => {
-      if (!isWithin(path, folder)) return checkOutside(path, member);
       const hidden = then?.rules.whyPathIsHidden(path, member) ?? present.whyPathIsHidden(path, member);
       if (hidden) return hidden;
-      const inSkill = pathBelow(path, folder);
-      const isStillPublished = member === undefined && files.has(inSkill);
-      for (const { home, now, since } of homes) {
+      if (!release || !isWithin(path, release.folder)) return whyMoved(path) ?? checkOutside(path, member);
+      const inSkill = pathBelow(path, release.folder);
+      const isStillPublished = member === undefined && release.descendant.files.has(inSkill);
+      for (const { home, now, later } of homes) {
         const moved = joinPath(home, inSkill);
         const byExclude =
-          now.whyPathIsHidden(moved, member) ?? (isStillPublished ? undefined : since.whyPathIsHidden(moved, member));
+          now.whyPathIsHidden(moved, member) ?? (isStillPublished ? undefined : later.whyPathIsHidden(moved, member));
         if (byExclude?.cause === "excluded") return byExclude;
         if (!isStillPublished && inSkill !== "" && present.isIgnored(moved, home)) return IGNORED;
       }
-      return isStillPublished ? undefined : this.#whyMovedFileIsHidden(path, time);
+      return isStillPublished ? undefined : whyMoved(path);
     };
-  }
-
-  /** For what lies outside a release's folder. */
-  #checkOutside(time: CommitIndex): PathCheck {
-    const then = this.#stateAt(time);
-    const present = this.#present;
-    const later = new PublishRules({ folder: present.settings.folder, excludes: this.#excludesAfter(then) });
-    return (path, member) => {
-      const hidden =
-        then?.rules.whyPathIsHidden(path, member) ??
-        present.whyPathIsHidden(path, member) ??
-        this.#whyMovedFileIsHidden(path, time);
-      if (hidden || (member === undefined && this.#timeline.oidAt(path, this.#timeline.now))) return hidden;
-      return later.whyPathIsHidden(path, member) ?? (present.isIgnored(path, "") ? IGNORED : undefined);
-    };
-  }
-
-  #whyMovedFileIsHidden(path: string, time: CommitIndex): Hidden | undefined {
-    return isMarker(baseName(path)) ? undefined : this.#moves.whyHidden(path, time);
-  }
-
-  configAt(time: CommitIndex): Config | undefined {
-    const state = this.#stateAt(time);
-    return state?.hasConfig ? state.config : undefined;
   }
 
   #stateAt(time: CommitIndex): State | undefined {
     return this.#states.findLast((state) => state.time <= time);
   }
 
-  #excludesAfter(state: State | undefined): PatternList[] {
-    let lists = this.#excludesSince.get(state);
-    if (!lists) {
+  /** Every exclude that has held after a state. */
+  #rulesSince(state: State | undefined): PublishRules {
+    let since = this.#since.get(state);
+    if (!since) {
       const later = this.#states.filter(({ time }) => time > (state?.time ?? -1)).map(({ rules }) => rules);
       const all = [...later, this.#present].flatMap(({ settings }) => [...settings.excludes, ...settings.pastExcludes]);
-      lists = [...new Map(all.map((list) => [JSON.stringify([list.folder, list.patterns]), list])).values()];
-      this.#excludesSince.set(state, lists);
+      const excludes = [...new Map(all.map((list) => [JSON.stringify([list.folder, list.patterns]), list])).values()];
+      since = new PublishRules({ folder: this.#present.settings.folder, excludes });
+      this.#since.set(state, since);
     }
-    return lists;
+    return since;
   }
 }

@@ -28,12 +28,11 @@ export function couldShare(config: Config, timeline: Timeline): boolean {
   return config.shared.length > 0 || timeline.paths().some(pluginFormatOf);
 }
 
-/** For each release that may gain something, itself completed. `releases` gives the skill that each one is a release of. */
-export async function withPastSharedFiles(
+/** Completes each release. `releases` gives the skill that each one is a release of. */
+export async function addPastSharedFiles(
   releases: Map<PastRelease, Skill>,
   { timeline, pastRules, checks, ...present }: Present & { timeline: Timeline; pastRules: PastRules; checks: Checks },
-): Promise<Map<PastRelease, PastRelease>> {
-  const completed = new Map<PastRelease, PastRelease>();
+): Promise<void> {
   const everyPath = timeline.paths();
   // Where nothing has ever been shared, only dead links are looked for, and that needs no tree.
   const hasShared = couldShare(present.config, timeline);
@@ -61,11 +60,10 @@ export async function withPastSharedFiles(
     });
     for (const past of group) {
       const share = shares.get(past.record);
-      const release = withShare(inPlugin(past.release, plugins.holding(past.release.path)[0]), share);
-      completed.set(past, { ...past, release, locators: [...past.locators, ...(share?.locators ?? [])] });
+      past.release = withShare(inPlugin(past.release, plugins.holding(past.release.path)[0]), share);
+      past.locators = [...past.locators, ...(share?.locators ?? [])];
     }
   }
-  return completed;
 }
 
 /** Whether the skill could carry a file at this path today. The path follows a plugin that has moved. */

@@ -1,7 +1,7 @@
 import { isArchive } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
 import { ancestorsOf, baseName, isWithin, parentOf } from "../base/paths.ts";
-import { isMarker, isSkillFile } from "../model/markers.ts";
+import { isMarkerPath, isSkillFile } from "../model/markers.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 
 /** An unbroken stretch of history in which one folder or archive held a skill. */
@@ -20,7 +20,7 @@ export interface SkillHistory {
 }
 
 export function historiesIn(timeline: Timeline): SkillHistory[] {
-  const markers = timeline.paths().filter((path) => isMarker(baseName(path)) || isArchive(path));
+  const markers = timeline.paths().filter((path) => isMarkerPath(path) || isArchive(path));
   const byPath = groupBy(markers, (path) => (isArchive(path) ? path : parentOf(path)));
   return [...byPath].flatMap(([path, markers]) => {
     const paths = timeline.pathsReachedFrom(path);
@@ -33,24 +33,13 @@ export function historiesIn(timeline: Timeline): SkillHistory[] {
         ? [...new Set([...paths, ...owners.flatMap((owner) => timeline.pathsReachedFrom(owner))])]
         : paths;
     const isPlain = markers.every((marker) => isSkillFile(baseName(marker)) && !timeline.wasEverLink(marker));
+    const shared = { path, markers, paths, related, defining: isPlain ? markers : paths };
     const histories: SkillHistory[] = [];
-    let current: SkillHistory | undefined;
     for (const time of timeline.timesOf(markers)) {
-      if (markers.some((marker) => timeline.oidAt(marker, time))) {
-        current ??= {
-          path,
-          firstCommit: time,
-          endCommit: timeline.now,
-          markers,
-          paths,
-          related,
-          defining: isPlain ? markers : paths,
-        };
-        if (histories.at(-1) !== current) histories.push(current);
-      } else if (current) {
-        current.endCommit = time;
-        current = undefined;
-      }
+      const exists = markers.some((marker) => timeline.oidAt(marker, time));
+      const current = histories.at(-1)?.endCommit === timeline.now ? histories.at(-1) : undefined;
+      if (exists && !current) histories.push({ ...shared, firstCommit: time, endCommit: timeline.now });
+      if (!exists && current) current.endCommit = time;
     }
     return histories;
   });

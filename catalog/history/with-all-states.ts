@@ -1,11 +1,9 @@
 import type { Skill } from "../../schema/manifest.ts";
 import { pathFrom } from "../base/disk-paths.ts";
-import { resolveCommit } from "../git/local.ts";
-import { RulePolicy } from "../model/rule-policy.ts";
+import { isShallow, resolveCommit } from "../git/local.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import { findCheckout } from "../tree/checkout.ts";
 import { findAllStates } from "./find-releases.ts";
-import { isShallow } from "./published-range.ts";
 import { Timeline } from "./timeline.ts";
 
 /**
@@ -15,17 +13,12 @@ import { Timeline } from "./timeline.ts";
 export async function withAllStates(
   root: string,
   skills: Skill[],
-  { config, rules }: LoadedTree,
+  { config, rules, policy }: LoadedTree,
 ): Promise<Skill[] | undefined> {
   const repository = findCheckout(root);
   const commit = repository && skills.length > 0 && (await resolveCommit(repository, "HEAD"));
   if (!commit) return skills;
   if (await isShallow(repository)) return undefined;
   const git = { repository, commit, folder: pathFrom(repository, root) };
-  const checks = { policy: new RulePolicy(config), rules: [] };
-  const states = await findAllStates(skills, { timeline: await Timeline.read(git), config, rules, checks });
-  return skills.map((skill) => ({
-    ...skill,
-    releases: states.get(skill),
-  }));
+  return findAllStates(skills, { timeline: await Timeline.read(git), config, rules, checks: { policy, rules: [] } });
 }

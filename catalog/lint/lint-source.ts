@@ -59,7 +59,7 @@ export async function lintTree(tree: Tree, { isPreview, addPast }: LintOptions =
   // A shared file was checked with each skill that carries it. inOrder drops the repeats.
   const others = policy.apply([
     ...aboutSource,
-    ...loaded.possibleCopies,
+    ...loaded.findings,
     ...lossesToHiddenSkills({ ...loaded, reading }),
     ...(await lintPlugins(plugins, rules)),
   ]);

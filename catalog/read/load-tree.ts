@@ -1,10 +1,12 @@
 import type { Finding } from "../../schema/finding.ts";
 import { isConfigFile } from "../../schema/names.ts";
 import { baseName, cleanPath, isWithin } from "../base/paths.ts";
+import { findingOf } from "../model/finding.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
 import type { Tree } from "../tree/tree.ts";
 import { withLinkTargets } from "./discover/in-folders.ts";
+import { unreadable } from "./lint-rules/reader-rules.ts";
 import { possibleCopies } from "./publishing/installed-copies.ts";
 import { internalSkillsIn } from "./publishing/internal-skills.ts";
 import { PublishedTree } from "./publishing/published-tree.ts";
@@ -16,8 +18,8 @@ export interface LoadedTree extends SourceRules {
   policy: RulePolicy;
   /** Configs that hold though the user may not expect it, and those that cannot be read. */
   warnings: string[];
-  /** Of the skills that may be installed copies. */
-  possibleCopies: Finding[];
+  /** Of rule files that cannot be read, and of possible copies. They may quote private text, so no manifest has them. */
+  findings: Finding[];
 }
 
 export interface LoadOptions extends RuleOptions {
@@ -38,7 +40,10 @@ export async function loadTree(tree: Tree, options: LoadOptions = {}): Promise<L
   const rules = withoutInternal.hiding(copies.hidden);
   const published = copies.hidden.length > 0 ? under(rules) : remaining;
   const broken = [...brokenConfigs, ...brokenLocks];
-  published.brokenRuleFiles.push(...broken);
+  const unparsed = broken.map(({ path: file, reason }) => {
+    const message = `All that this file may hide is left out: ${reason}`;
+    return findingOf(unreadable, { file, message, hint: "Correct the file, or delete it." });
+  });
   const ignored = tree.ruleFiles.filter(
     ({ path, locator }) => isConfigFile(baseName(path)) && !path.startsWith("../") && "file" in locator,
   );
@@ -52,7 +57,7 @@ export async function loadTree(tree: Tree, options: LoadOptions = {}): Promise<L
     ...broken.map(({ path, reason }) => `All that ${path} may hide is left out: ${reason}`),
   ];
   const policy = new RulePolicy(sourceRules.config, options);
-  return { ...sourceRules, tree, rules, published, policy, warnings, possibleCopies: copies.findings };
+  return { ...sourceRules, tree, rules, published, policy, warnings, findings: [...unparsed, ...copies.findings] };
 }
 
 /** The folders that are searched for skills: those of `paths`, or as much of them as is in the subfolder, even by a link. */

@@ -22,9 +22,12 @@ export class Archive {
     this.#zip = zip;
   }
 
-  static async open(bytes: Uint8Array): Promise<Archive> {
-    const zipBytes = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    const zip = await fromBufferPromise(zipBytes, { decodeStrings: false, validateEntrySizes: true });
+  /** Given the path of a file, this reads only the table of contents, and no member can be read. */
+  static async open(zipped: Uint8Array | string): Promise<Archive> {
+    const options = { decodeStrings: false, validateEntrySizes: true };
+    const zip = await (typeof zipped === "string"
+      ? openPromise(zipped, options)
+      : fromBufferPromise(Buffer.from(zipped.buffer, zipped.byteOffset, zipped.length), options));
     const archive = new Archive(zip);
     for await (const entry of zip.eachEntry()) {
       const name = nameOf(entry);
@@ -64,13 +67,6 @@ export class Archive {
     if (crc32(bytes) !== entry.crc32) throw new Error(`${path} fails its checksum`);
     return bytes;
   }
-}
-
-/** Reads only the archive's table of contents. */
-export async function namesInArchiveFile(file: string): Promise<string[]> {
-  const names: string[] = [];
-  for await (const entry of (await openPromise(file, { decodeStrings: false })).eachEntry()) names.push(nameOf(entry));
-  return names;
 }
 
 const UTF8_FLAG = 0x800;

@@ -50,10 +50,8 @@ export async function readCheckoutIndex(folder: string): Promise<CheckoutIndex |
   const isAbsentConfig = (path: string) =>
     isConfigFile(baseName(path)) && !/^\.\.\/.*[^.]\//.test(path) && !existsSync(join(folder, path));
   const absent = entries.filter(({ path, isSkipped }) => isSkipped && isAbsentConfig(path));
-  const sizes = await sizesOfObjects(
-    folder,
-    absent.map(({ oid }) => oid),
-  );
+  const oids = absent.map(({ oid }) => oid);
+  const sizes = await sizesOfObjects(folder, oids);
   const spelled = process.platform === "linux" ? [] : tracked.flatMap(({ path }) => [path, ...ancestorsOf(path)]);
   return {
     ignored: new Set(orRefuse(ignored, folder).map((path) => path.replace(/\/$/, "").normalize())),
@@ -62,7 +60,7 @@ export async function readCheckoutIndex(folder: string): Promise<CheckoutIndex |
     names: new Map(spelled.map((path) => [path.normalize().toLowerCase(), baseName(path)])),
     absentConfigs: absent.map(({ path, oid }, at) => ({
       path,
-      size: sizes[at] ?? 0,
+      size: sizes[at] || 0,
       executable: false,
       locator: { repository: folder, oid },
     })),

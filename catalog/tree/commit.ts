@@ -12,7 +12,7 @@ export const GIT_MODE = { executable: "100755", link: "120000", submodule: "1600
 /** No file system stores a longer target, so a larger "link" is not read. */
 export const MAX_LINK = 4096;
 
-interface GitEntry {
+export interface GitEntry {
   path: string;
   mode: string;
   oid: string;
@@ -80,18 +80,23 @@ async function listEntries(repository: string, commit: string, flags: string[], 
 }
 
 async function treeOfEntries(repository: string, entries: readonly GitEntry[]): Promise<Tree> {
+  return toTree(repository, entries, await readLinkTargets(repository, entries));
+}
+
+/** The target of each link among these entries, by its object. */
+export async function readLinkTargets(repository: string, entries: readonly GitEntry[]): Promise<Map<string, string>> {
+  const links = entries.filter(({ mode, size }) => mode === GIT_MODE.link && size <= MAX_LINK);
+  const oids = [...new Set(links.map(({ oid }) => oid))];
+  return new Map((await readObjects(repository, oids)).map((bytes, at) => [oids[at] as string, decodeText(bytes)]));
+}
+
+export function toTree(repository: string, entries: readonly GitEntry[], linkTargets: Map<string, string>): Tree {
   const tree = emptyTree();
-  const links: GitEntry[] = [];
-  for (const entry of entries) {
-    const { path, mode, oid, size } = entry;
+  for (const { path, mode, oid, size } of entries) {
+    const target = mode === GIT_MODE.link ? linkTargets.get(oid) : undefined;
     if (mode === GIT_MODE.submodule) tree.submodules.push(path);
-    else if (mode === GIT_MODE.link && size <= MAX_LINK) links.push(entry);
+    else if (target !== undefined) tree.links.push({ path, target });
     else tree.files.push({ path, size, executable: mode === GIT_MODE.executable, locator: { repository, oid } });
   }
-  const targets = await readObjects(
-    repository,
-    links.map(({ oid }) => oid),
-  );
-  tree.links = links.map(({ path }, index) => ({ path, target: decodeText(targets[index] as Uint8Array) }));
   return tree;
 }

@@ -42,8 +42,8 @@ export async function openArchive(locator: FileLocation): Promise<Archive> {
 }
 
 export async function namesInArchive(locator: FileLocation): Promise<string[]> {
-  if (!("file" in locator)) return (await openArchive(locator)).names;
-  return (await import("./archive.ts")).namesInArchiveFile(locator.file);
+  const { Archive } = await import("./archive.ts");
+  return (await Archive.open("file" in locator ? locator.file : await readOne(locator))).names;
 }
 
 /** Starting git takes longer than reading a small file, and past releases ask for the same ones again and again. */

@@ -52,7 +52,7 @@ function unread(path: string): TreeFile {
   return { path, size: 0, executable: false, locator: { text: "" } };
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {

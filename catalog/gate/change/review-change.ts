@@ -1,6 +1,6 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { isWithin } from "../../base/paths.ts";
-import { isShallow, UNSHALLOW_HINT } from "../../history/published-range.ts";
+import { isShallow, UNSHALLOW_HINT } from "../../git/local.ts";
 import type { Edit } from "../../lint/change.ts";
 import { servedOf } from "../../lint/requirements.ts";
 import { allRules } from "../../lint/rules/index.ts";
@@ -65,7 +65,7 @@ export async function reviewChange(
       plugins: [...plugins, ...(others?.plugins ?? [])],
       sources: others?.sources ?? [],
       newlyShared: [...newlyShared, ...(others?.newlyShared ?? [])],
-      settings: await changedSettings(before, after),
+      settings: changedSettings(before, after),
       existing: shown(existing),
       inherited: shown(existing.filter((finding) => isInherited(finding, change.edits))),
     },

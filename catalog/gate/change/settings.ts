@@ -1,12 +1,10 @@
 import type { Config } from "../../../schema/config.ts";
 import { configSchema } from "../../../schema/config.ts";
-import { CONFIG_FILE, isConfigFile } from "../../../schema/names.ts";
-import { baseName, cleanPath, isWithin, parentOf } from "../../base/paths.ts";
+import { CONFIG_FILE } from "../../../schema/names.ts";
+import { cleanPath, isWithin } from "../../base/paths.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
 import { allRules } from "../../lint/rules/index.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
-import { parseConfig } from "../../read/config.ts";
-import { loadRuleFiles } from "../../read/publishing/rule-files.ts";
 import type { Side } from "./side.ts";
 
 /** A change to the config that lets more through the gate, or publishes or runs something new. */
@@ -116,8 +114,8 @@ function describeSource({ source, ref, path, tokenEnv }: Config["sources"][numbe
 }
 
 /** In every config that governs the catalog: its own, those in its folders and those above it. */
-export async function changedSettings(before: Side, after: Side): Promise<SettingChange[]> {
-  const [old, fresh] = await Promise.all([configsOf(before), configsOf(after)]);
+export function changedSettings(before: Side, after: Side): SettingChange[] {
+  const [old, fresh] = [configsOf(before), configsOf(after)];
   const none = configSchema.parse({});
   return [...new Set([...old.keys(), ...fresh.keys()])].flatMap((folder) => {
     const file = (fresh.get(folder) ?? old.get(folder))?.path as string;
@@ -129,14 +127,8 @@ export async function changedSettings(before: Side, after: Side): Promise<Settin
 }
 
 /** By folder. */
-async function configsOf({ tree, config, nested }: Side): Promise<Map<string, { path: string; config: Config }>> {
-  const above = (await loadRuleFiles(tree)).flatMap(({ path, content }) =>
-    path.startsWith("../") && isConfigFile(baseName(path)) && content instanceof Uint8Array
-      ? { path, config: parseConfig(content, path) }
-      : [],
-  );
-  return new Map([
-    ["", { path: CONFIG_FILE, config }],
-    ...[...nested, ...above].map((found) => [parentOf(found.path), found] as const),
-  ]);
+function configsOf({ config, configs, nested }: Side): Map<string, { path: string; config: Config }> {
+  const above = configs.filter(({ path }) => path.startsWith("../"));
+  const all = [{ path: CONFIG_FILE, folder: "", config }, ...nested, ...above];
+  return new Map(all.map((found) => [found.folder, found]));
 }

@@ -6,7 +6,7 @@ import { isIgnoredBy, type PatternList } from "../../base/ignore-patterns.ts";
 import { ancestorsOf, baseName, isWithin, joinPath, parentOf } from "../../base/paths.ts";
 import { isSkippedName } from "../../base/skipped-names.ts";
 import { isWithholding } from "../finding.ts";
-import { isMarker } from "../markers.ts";
+import { isMarkerPath } from "../markers.ts";
 import { covers, type ReleaseRef, type Withdrawal } from "./withdrawals.ts";
 
 /** Why something is not published. */
@@ -108,7 +108,7 @@ export class PublishRules {
     const { folder, searchPaths } = this.settings;
     const isUnsearched = ({ folder, paths }: RuleSettings["searchPaths"][number]) =>
       isWithin(path, folder) && !paths.some((searched) => isWithin(path, searched));
-    if (searchPaths.some(isUnsearched) && (isMarker(baseName(path)) || isArchive(path))) return UNSEARCHED;
+    if (searchPaths.some(isUnsearched) && (isMarkerPath(path) || isArchive(path))) return UNSEARCHED;
     // With a slash at its end, a path is its own first ancestor.
     for (const above of this.#hiddenFolders.size > 0 ? ancestorsOf(`${joinPath(folder, path).normalize()}/`) : []) {
       if (this.#hiddenFolders.has(above)) return this.#hiddenFolders.get(above);

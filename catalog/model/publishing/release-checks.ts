@@ -68,16 +68,8 @@ export class ReleaseChecks {
     };
   }
 
-  #ask(skill: Skill, release: AnyRelease, { version, digest, path, shared, findings }: AnyRelease): Hidden | undefined {
-    return this.#rules.whyReleaseIsHidden({
-      ...skillRefOf(skill),
-      version,
-      digest,
-      path,
-      shared,
-      findings,
-      isPast: release !== skill,
-    });
+  #ask(skill: Skill, release: AnyRelease, content: AnyRelease): Hidden | undefined {
+    return this.#rules.whyReleaseIsHidden({ ...content, ...skillRefOf(skill), isPast: release !== skill });
   }
 
   #whyIncludedIsHidden(

@@ -1,10 +1,10 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { limits } from "../../../schema/limits.ts";
 import { describeError } from "../../base/errors.ts";
-import { baseName, joinPath } from "../../base/paths.ts";
+import { joinPath } from "../../base/paths.ts";
 import { isLfsPointer, MAX_POINTER_BYTES } from "../../git/lfs.ts";
 import { findingOf } from "../../model/finding.ts";
-import { isMarker } from "../../model/markers.ts";
+import { isMarkerPath } from "../../model/markers.ts";
 import { IGNORED, type PathCheck } from "../../model/publishing/published.ts";
 import { namesInArchive, openArchive, readOne } from "../../tree/read-files.ts";
 import type { Tree, TreeFile } from "../../tree/tree.ts";
@@ -32,7 +32,7 @@ export async function discoverArchive(
     if (file.size < MAX_POINTER_BYTES && isLfsPointer(await readOne(file.locator)))
       return passOver("it is a Git LFS pointer, and git sources do not fetch LFS content");
     const names = await namesInArchive(file.locator);
-    if (!names.some((name) => isMarker(baseName(name)) && whyHidden(file.path, name)?.cause !== "excluded")) {
+    if (!names.some((name) => isMarkerPath(name) && whyHidden(file.path, name)?.cause !== "excluded")) {
       const inner = names.some((name) => /\.skill$/i.test(name));
       return { candidates: [], findings: inner ? [innerArchiveFinding(file)] : [] };
     }
@@ -71,13 +71,9 @@ function unopenedFinding({ path }: TreeFile, reason: string): Finding {
 }
 
 function innerArchiveFinding({ path }: TreeFile): Finding {
-  const message = "This archive holds a .skill archive, and an archive inside another is not opened.";
-  return findingOf(leftOut, {
-    file: path,
-    message,
-    hint: "Unpack the outer one.",
-    omission: "an archive inside another is not opened",
-  });
+  const omission = "an archive inside another is not opened";
+  const message = `This archive holds a .skill archive, and ${omission}.`;
+  return findingOf(leftOut, { file: path, message, hint: "Unpack the outer one.", omission });
 }
 
 function inArchive(candidate: Candidate, archive: string): Candidate {

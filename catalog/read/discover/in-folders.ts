@@ -62,7 +62,6 @@ export function discover(published: PublishedTree, paths: readonly string[] = ["
       .filter((path) => inScope(path) || scopes.some((scope) => isWithin(scope, path)))
       .map((path) => submoduleFinding(published, path)),
     ...published.unreadable.filter(({ path }) => inScope(path)).map(unreadableFinding),
-    ...published.brokenRuleFiles.filter(({ path }) => inScope(path)).map(brokenRuleFileFinding),
   ];
   return { candidates, archives, findings };
 }
@@ -156,14 +155,5 @@ function unreadableFinding({ path, reason }: PublishedTree["unreadable"][number]
     message: `This cannot be read (${reason}), so any skill or file in it is missing.`,
     hint: 'Check its permissions, its depth and that its name is UTF-8, or add it to "exclude" in skillquay.yaml.',
     omission: `it cannot be read (${reason})`,
-  });
-}
-
-/** Not an omission: the reason can quote the file, so it stays out of the manifest. */
-function brokenRuleFileFinding({ path, reason }: PublishedTree["brokenRuleFiles"][number]): Finding {
-  return findingOf(unreadable, {
-    file: path,
-    message: `All that this file may hide is left out: ${reason}`,
-    hint: "Correct the file, or delete it.",
   });
 }

@@ -10,15 +10,10 @@ export type Owner = Omit<Inclusion, "files"> & { findings: Finding[] };
 
 /** `owners` are by their folder. A withheld one keeps its errors, so that `hideReleases` takes its files out. */
 export function inclusionsOf({ files }: Candidate, owners: ReadonlyMap<string, Owner>): Inclusion[] | undefined {
-  const borrowed = files.filter(({ owner }) => owner !== undefined);
-  const inclusions = [...groupBy(borrowed, ({ owner }) => owner as string)].flatMap(([folder, held]) => {
-    const owner = owners.get(folder);
-    return owner
-      ? inclusionOf(
-          owner,
-          held.map((file) => file.path),
-        )
-      : [];
+  const inclusions = [...groupBy(files, ({ owner }) => owner)].flatMap(([folder, borrowed]) => {
+    const owner = folder !== undefined && owners.get(folder);
+    const paths = borrowed.map(({ path }) => path);
+    return owner ? inclusionOf(owner, paths) : [];
   });
   return inclusions.length > 0 ? inclusions : undefined;
 }

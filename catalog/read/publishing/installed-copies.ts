@@ -1,5 +1,6 @@
 // What `install` put in an agent's folder belongs to another catalog, which may be a private one.
 import { posix } from "node:path";
+import type { Config } from "../../../schema/config.ts";
 import type { Finding } from "../../../schema/finding.ts";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { isConfigFile, LOCK_FILE, nameOf, STATE_FOLDER } from "../../../schema/names.ts";
@@ -8,14 +9,13 @@ import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "..
 import { decodeText, someOf } from "../../base/text.ts";
 import { agentNamed, agents } from "../../model/agents.ts";
 import { findingOf } from "../../model/finding.ts";
-import { isMarker } from "../../model/markers.ts";
-import type { Hidden } from "../../model/publishing/published.ts";
+import { isMarkerPath } from "../../model/markers.ts";
+import type { Hidden, PublishRules } from "../../model/publishing/published.ts";
 import { GLOBAL_LOCK_FOLDER } from "../../tree/rule-files.ts";
 import type { Tree } from "../../tree/tree.ts";
 import { isInFixtures } from "../discover/in-folders.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
 import { PublishedTree } from "./published-tree.ts";
-import type { SourceRules } from "./read-rules.ts";
 import type { LoadedRuleFile } from "./rule-files.ts";
 
 const INSTALLED: Hidden = { cause: "installed", reason: "it is an installed copy" };
@@ -66,7 +66,7 @@ export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fr
     const project = projectOf(parentOf(stateFolder));
     const keys = new Set(receipts.map(({ path }) => baseName(path).split("-")[0]));
     const homes = agentFolders(project);
-    const skills = tree.files.filter(({ path }) => isMarker(baseName(path))).map(({ path }) => fromTop(parentOf(path)));
+    const skills = tree.files.filter(({ path }) => isMarkerPath(path)).map(({ path }) => fromTop(parentOf(path)));
     for (const skill of skills.filter((path) => homes.includes(parentOf(path)) && !vendored.has(path))) {
       const top = fromTop(project);
       if (isWithin(skill, top) && keys.has(shortHash(pathBelow(skill, top)))) folders.push(skill);
@@ -79,8 +79,12 @@ export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fr
  * A clone may lack the lock, and nothing in a copy shows that it is one. So a skill in an agent's folder is in doubt when
  * the catalog keeps its own skills elsewhere and does not name this one, or when git ignores the lock.
  */
-export function possibleCopies(tree: Tree, visible: PublishedTree, { config, rules, vendored }: SourceRules) {
-  const markers = [...visible.files.keys()].filter((path) => isMarker(baseName(path)) && !isInFixtures(path));
+export function possibleCopies(
+  tree: Tree,
+  visible: PublishedTree,
+  { config, rules, vendored }: { config: Config; rules: PublishRules; vendored: Map<string, LockedSkill> },
+) {
+  const markers = [...visible.files.keys()].filter((path) => isMarkerPath(path) && !isInFixtures(path));
   const isLockIgnored = rules.isIgnored(LOCK_FILE, "") && !tree.files.some(({ path }) => path === LOCK_FILE);
   // Without either sign, this is any repository, and its agents' folders are likely to hold its own work.
   const usesSkillquay = isLockIgnored || [...tree.files, ...tree.links].some(({ path }) => isConfigFile(path));

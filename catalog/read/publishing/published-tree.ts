@@ -1,7 +1,7 @@
 import { limits } from "../../../schema/limits.ts";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
-import { isMarker } from "../../model/markers.ts";
+import { isMarkerPath } from "../../model/markers.ts";
 import { type PathCheck, PublishRules } from "../../model/publishing/published.ts";
 import type { Tree, TreeFile } from "../../tree/tree.ts";
 
@@ -21,8 +21,6 @@ export class PublishedTree {
   /** The folders that are the top of a repository. */
   repositoryRoots: string[];
   readonly unreadable: Tree["unreadable"];
-  /** Configs and locks that cannot be parsed, so that all that they may hide is hidden. */
-  readonly brokenRuleFiles: Tree["unreadable"] = [];
   readonly #children = new Map<string, string[]>([["", []]]);
 
   readonly whyHidden: PathCheck;
@@ -122,7 +120,7 @@ export class PublishedTree {
   #admit(path: string): boolean {
     const hidden = this.whyHidden(path);
     if (hidden && hidden.cause !== "unsafe") return false;
-    if (isMarker(baseName(path))) this.#skillFolders.add(parentOf(path));
+    if (isMarkerPath(path)) this.#skillFolders.add(parentOf(path));
     let child = path;
     for (const folder of ancestorsOf(path)) {
       const siblings = this.#children.get(folder);

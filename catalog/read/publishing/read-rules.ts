@@ -8,7 +8,7 @@ import { describeError, UserError } from "../../base/errors.ts";
 import { parseIgnoreFile } from "../../base/ignore-patterns.ts";
 import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
 import { compareText, unixTextOf } from "../../base/text.ts";
-import { isMarker } from "../../model/markers.ts";
+import { isMarkerPath } from "../../model/markers.ts";
 import { type Hidden, PublishRules } from "../../model/publishing/published.ts";
 import { followingMoves, withdrawalsOf } from "../../model/publishing/withdrawals.ts";
 import { defaultScope } from "../../model/scope.ts";
@@ -33,6 +33,8 @@ export interface SourceRules {
   /** The config at the root of the tree, or the defaults. */
   config: Config;
   rules: PublishRules;
+  /** All that can be read, in the tree and above it. */
+  configs: FoundConfig[];
   /** The configs in folders of the tree that hold skills. */
   nested: FoundConfig[];
   /** Those in the tree that cannot be read. All that they could have hidden is hidden. */
@@ -57,9 +59,13 @@ const BUILT_CONTENT = /(^|\/)files\/[0-9a-f]{64}\.bin$/;
 const BUILT: Hidden = { cause: "skipped", reason: "it is a built catalog" };
 const RESTRICTED: Hidden = { cause: "excluded", reason: 'it is a source with "groups"' };
 
-export async function readRules(tree: Tree, options: RuleOptions = {}): Promise<SourceRules> {
+export async function readRules(tree: Tree, options?: RuleOptions): Promise<SourceRules> {
+  const [files = []] = await loadRuleFiles([tree]);
+  return rulesFrom(files, tree, options);
+}
+
+export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options: RuleOptions = {}): SourceRules {
   const fromTop = (path: string) => cleanPath(posix.join(tree.folder, path));
-  const files = await loadRuleFiles(tree);
   const { configs, brokenConfigs } = parseConfigs(files);
   const installed = installedCopies(tree, files, fromTop);
   const skillPaths = skillPathsIn(tree);
@@ -114,6 +120,7 @@ export async function readRules(tree: Tree, options: RuleOptions = {}): Promise<
     searched.some((skill) => isWithin(skill, parentOf(path)) || isWithin(path, skill));
   return {
     config,
+    configs,
     rules: options.isPreview ? rules.sparing("") : rules,
     nested: nested.filter(concernsSkills),
     brokenConfigs: brokenConfigs.filter(concernsSkills),
@@ -159,7 +166,7 @@ function parseConfigs(
 function skillPathsIn({ files, links }: Tree): string[] {
   const paths = [...files, ...links].flatMap(({ path }) => {
     if (isArchive(path)) return path.replace(/\.\w+$/, "");
-    return isMarker(baseName(path)) ? parentOf(path) : [];
+    return isMarkerPath(path) ? parentOf(path) : [];
   });
   return [...new Set(paths)];
 }

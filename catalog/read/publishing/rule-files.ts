@@ -13,35 +13,32 @@ export interface LoadedRuleFile {
   content: Uint8Array | Error;
 }
 
-/** Every rule file in a tree and around it, outermost first. */
-export async function loadRuleFiles(tree: Tree): Promise<LoadedRuleFile[]> {
-  const linked = tree.links.filter(({ path }) => isRuleFile(path));
-  const index = linked.length > 0 ? new PublishedTree(tree) : undefined;
-  const files = new Map<string, TreeFile | undefined>([
-    ...[...tree.ruleFiles, ...tree.files.filter(({ path }) => isRuleFile(path))].map(
-      (file) => [file.path, file] as const,
-    ),
-    ...linked.map(({ path }) => [path, index?.files.get(index.resolve(path) ?? "")] as const),
-  ]);
+/** For each tree, every rule file in it and around it, outermost first. All are read at once. */
+export async function loadRuleFiles(trees: readonly Tree[]): Promise<LoadedRuleFile[][]> {
+  const listings = trees.map((tree) => [...ruleFilesOf(tree)].sort(([a], [b]) => depthOf(a) - depthOf(b)));
+  const maxBytesOf = (path: string) => (isConfigFile(baseName(path)) ? limits.configBytes : limits.fileBytes);
+  const wanted = listings.flat().flatMap(([path, file]) => (file && file.size <= maxBytesOf(path) ? file.locator : []));
+  const contents = (await readLocations(wanted)).values();
 
-  const loaded: LoadedRuleFile[] = [];
-  const wanted: TreeFile[] = [];
-  for (const [path, file] of files) {
-    const maxBytes = isConfigFile(baseName(path)) ? limits.configBytes : limits.fileBytes;
-    const refuse = (problem: string, hint?: string) =>
-      loaded.push({ path, content: new UserError(`${path} ${problem}.`, hint) });
-    if (!file) refuse("is a link that leaves the source", "Replace it with the file itself.");
-    else if (file.size > maxBytes) refuse(`is past the limit of ${formatBytes(maxBytes)}`);
-    else wanted.push({ ...file, path });
+  function contentOf(path: string, file: TreeFile | undefined): LoadedRuleFile["content"] {
+    if (!file) return new UserError(`${path} is a link that leaves the source.`, "Replace it with the file itself.");
+    const maxBytes = maxBytesOf(path);
+    if (file.size > maxBytes) return new UserError(`${path} is past the limit of ${formatBytes(maxBytes)}.`);
+    const content = contents.next().value as LoadedRuleFile["content"];
+    return content instanceof Error ? new UserError(`${path} cannot be read (${content.message}).`) : content;
   }
-  for (const [at, content] of (await readLocations(wanted.map(({ locator }) => locator))).entries()) {
-    const { path } = wanted[at] as TreeFile;
-    loaded.push({
-      path,
-      content: content instanceof Error ? new UserError(`${path} cannot be read (${content.message}).`) : content,
-    });
-  }
-  return loaded.sort((a, b) => depthOf(a.path) - depthOf(b.path));
+  return listings.map((listing) => listing.map(([path, file]) => ({ path, content: contentOf(path, file) })));
+}
+
+/** Undefined for a link that leads to no file of the tree. */
+function ruleFilesOf(tree: Tree): Map<string, TreeFile | undefined> {
+  const files = [...tree.ruleFiles, ...tree.files.filter(({ path }) => isRuleFile(path))];
+  const links = tree.links.filter(({ path }) => isRuleFile(path));
+  const index = links.length > 0 ? new PublishedTree(tree) : undefined;
+  return new Map([
+    ...files.map((file) => [file.path, file] as const),
+    ...links.map(({ path }) => [path, index?.fileAt(path)] as const),
+  ]);
 }
 
 function depthOf(path: string): number {

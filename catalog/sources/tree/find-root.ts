@@ -2,7 +2,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { isConfigFile } from "../../../schema/names.ts";
-import { holds, pathFrom } from "../../base/disk-paths.ts";
+import { pathFrom } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../../base/paths.ts";
 import { pathsInCommit } from "../../git/local.ts";
@@ -10,7 +10,7 @@ import type { GitLocation } from "../../git/location.ts";
 import { isMarker } from "../../model/markers.ts";
 import { PLUGIN_FORMATS, type PluginFormat } from "../../model/plugins/file-names.ts";
 import { findCheckout, upwardsInCheckout } from "../../tree/checkout.ts";
-import { outerRuleFilesOf } from "../../tree/rule-files.ts";
+import { namesIn, outerRuleFilesOf } from "../../tree/rule-files.ts";
 
 /** A part of a catalog on disk. The whole catalog is read, since names, links and the config reach across it. */
 export interface CatalogPart {
@@ -43,7 +43,7 @@ export function rootOnDisk(folder: string): string | undefined {
   const counts = (above: string, { kind }: PluginFormat) =>
     isInCheckout || (kind === "plugin" && folders.indexOf(above) <= MAX_STEPS_OUTSIDE_CHECKOUT);
   return rootAmong(folders, {
-    hasConfig: (above) => holds(above, isConfigFile),
+    hasConfig: (above) => namesIn(above).some(isConfigFile),
     hasManifest: (above, format) => counts(above, format) && existsSync(join(above, format.file)),
   });
 }
@@ -75,7 +75,7 @@ export function catalogPartAt(typed: string): CatalogPart {
   const folder = realpathSync.native(stats.isDirectory() ? path : dirname(path));
   const name = basename(path);
   const isFolderMeant = stats.isDirectory() || isMarker(name) || isConfigFile(name);
-  const isPartOfMore = !stats.isDirectory() || holds(folder, isMarker);
+  const isPartOfMore = !stats.isDirectory() || namesIn(folder).some(isMarker);
   const root = isPartOfMore ? workingRoot(folder) : (rootOnDisk(folder) ?? folder);
   return { root, within: pathFrom(root, isFolderMeant ? folder : join(folder, name)) };
 }
@@ -83,7 +83,7 @@ export function catalogPartAt(typed: string): CatalogPart {
 /** The nearest folder above this one whose config could leave it out. */
 export function configuredAbove(folder: string): string | undefined {
   const [, ...above] = upwardsInCheckout(folder);
-  return above.find((each) => holds(each, isConfigFile));
+  return above.find((each) => namesIn(each).some(isConfigFile));
 }
 
 /** Outside a checkout, nothing shows that a config further up belongs to the user's catalog, so each is named. */

@@ -6,7 +6,7 @@ import { compareText } from "../../base/text.ts";
 import { runGit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { isoDate } from "../../history/log.ts";
-import { type HistoryRequest, readHistory, readPast } from "../../history/read-history.ts";
+import { type HistoryRequest, readHistory } from "../../history/read-history.ts";
 import { lfs } from "../../lint/rules/portability/lfs.ts";
 import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { allFilesOf } from "../../model/disk-layout.ts";
@@ -65,11 +65,11 @@ export async function readSource(
       upstream: upstreamOf(skill, vendored.get(skill.path)),
     }))
     .sort((a, b) => compareText(a.id, b.id));
-  const past = await readPast(present, history, { config, rules, published, checks });
+  const past = await history.addPast(present, { config, rules, published, checks });
   const { plugins } = reading;
   const { withdrawals } = rules.settings;
   const extras = await readLogoAndUsage(published, config);
-  warnings.push(...past.warnings, ...extras.warnings);
+  warnings.push(...history.warnings, ...extras.warnings);
 
   const identity = identityOf(config, git);
   const whole: Manifest = {
@@ -81,7 +81,7 @@ export async function readSource(
         repository: identity.repository,
         branch: config.branch ?? git?.branch,
         ...(git && (await provenanceOf(git))),
-        history: past.hasHistory,
+        history: history.hasReleases,
         omissions,
       },
     ],
