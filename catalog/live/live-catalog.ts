@@ -2,6 +2,7 @@ import { groupBy } from "../base/collections.ts";
 import { ContentError, describeError, UserError } from "../base/errors.ts";
 import { retry } from "../base/retry.ts";
 import type { Catalog } from "../model/catalog.ts";
+import { omissionsOfSkills } from "../model/omissions.ts";
 import { SourceListError } from "../model/publishing/restricted-sources.ts";
 import { openViews } from "../sources/open-catalog.ts";
 import { isEmpty, type OpenOptions, type SourceSpec } from "../sources/source.ts";
@@ -112,9 +113,11 @@ export class LiveCatalog {
     this.#schedule?.close();
   }
 
-  #open(foldersOnly: boolean, onWarning: OpenOptions["onWarning"]): Promise<CatalogViews> {
+  async #open(foldersOnly: boolean, onWarning: (message: string) => void): Promise<CatalogViews> {
     const following = { signal: this.#closing.signal, opened: this.#opened, foldersOnly };
-    return openViews(this.#sources, { ...this.#options, onWarning, following });
+    const views = await openViews(this.#sources, { ...this.#options, onWarning, following });
+    for (const omission of omissionsOfSkills(views.forGroups("all").manifest)) onWarning(omission);
+    return views;
   }
 
   #listen(entry: { listener: ChangeListener; groups?: Groups }): () => void {

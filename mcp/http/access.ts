@@ -4,24 +4,32 @@ import ipaddr from "ipaddr.js";
 import proxyAddress from "proxy-addr";
 import { describeError, UsageError } from "../../catalog/base/errors.ts";
 import { counted } from "../../catalog/base/text.ts";
-import type { Authentication, Identity } from "./auth/authentication.ts";
-import { type AccessOptions, DEFAULT_RATE_LIMIT, isLoopback } from "./options.ts";
+import type { SignIn } from "./auth/sign-in.ts";
+import { StaticTokens } from "./auth/static-tokens.ts";
+import { type AccessOptions, DEFAULT_RATE_LIMIT, type Identity, isLoopback } from "./options.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { isRefusal, type Refusal, tooManyRequests } from "./replies.ts";
 
+/** A caller with a static token, or on a server that asks for none. */
+const ANONYMOUS: Identity = { groups: [] };
+const JWT_START = /^eyJ[\w-]+\./;
+
 /** Decides who is served. */
 export class Access {
+  readonly needsToken: boolean;
+  readonly signIn: SignIn | undefined;
   /** Undefined when any Host will do. */
   readonly #hosts: ReadonlySet<string> | undefined;
   readonly #isLocalOnly: boolean;
   readonly #origins: ReadonlySet<string>;
   readonly #isProxy: ReturnType<typeof proxyAddress.compile>;
   readonly #requests: RateLimit;
-  readonly #authentication: Authentication;
+  readonly #staticTokens: StaticTokens | undefined;
 
-  constructor(options: AccessOptions, authentication: Authentication) {
-    const { allowedHosts = [], rateLimit = DEFAULT_RATE_LIMIT } = options;
-    this.#isLocalOnly = !authentication.isRequired && !options.public;
+  constructor(options: AccessOptions, signIn?: SignIn) {
+    const { allowedHosts = [], tokens = [], rateLimit = DEFAULT_RATE_LIMIT } = options;
+    this.needsToken = tokens.length > 0 || signIn !== undefined;
+    this.#isLocalOnly = !this.needsToken && !options.public;
     // The Host check stops a web page that points its own name at this machine. That page has no token,
     // and on a public server nothing to gain, so there the check is made only when names are given.
     const checksHost = allowedHosts.length > 0 || this.#isLocalOnly;
@@ -29,7 +37,8 @@ export class Access {
     this.#origins = new Set(options.allowedOrigins);
     this.#isProxy = compileProxies(options.trustedProxies ?? []);
     this.#requests = new RateLimit(rateLimit);
-    this.#authentication = authentication;
+    this.signIn = signIn;
+    this.#staticTokens = tokens.length > 0 ? new StaticTokens(tokens) : undefined;
   }
 
   /** The address that limits are kept for. One IPv6 client has a whole /64 to choose from. */
@@ -44,17 +53,31 @@ export class Access {
   /** Makes every check. A caller who has signed in has a rate of their own, and all others share their address's. */
   async admit(request: IncomingMessage, client: string): Promise<{ identity?: Identity; refusal?: Refusal }> {
     const result = await this.identify(request, client);
-    if (isRefusal(result)) return { refusal: this.checkRate(client) ?? result };
-    return { identity: result, refusal: this.checkRate(client, result.subject) };
+    if (isRefusal(result)) return { refusal: this.#checkRate(client) ?? result };
+    return { identity: result, refusal: this.#checkRate(client, result.subject) };
   }
 
   /** Makes every check but the rate. */
   async identify(request: IncomingMessage, client: string): Promise<Identity | Refusal> {
-    const refusal = this.checkHost(request) ?? this.checkOrigin(request);
-    return refusal ?? this.#authentication.identify(request.headers.authorization, client);
+    const refusal = this.#checkHost(request) ?? this.checkOrigin(request);
+    if (refusal) return refusal;
+    const token = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? "")?.[1];
+    if (!this.signIn) return this.#staticTokens?.check(token, client) ?? ANONYMOUS;
+    // Every sign-in starts with a 401, and nobody can guess a signature, so these do not count as wrong guesses.
+    if (!token || !this.#staticTokens || JWT_START.test(token)) {
+      const result = await this.signIn.identify(token);
+      return isRefusal(result) && token && this.#staticTokens?.includes(token) ? ANONYMOUS : result;
+    }
+    const wrongToken = this.#staticTokens.check(token, client);
+    return wrongToken?.status === 401 ? this.signIn.identify(token) : (wrongToken ?? ANONYMOUS);
   }
 
-  checkRate(client: string, subject?: string): Refusal | undefined {
+  /** The checks for a path that needs no token. */
+  checkOpenPath(request: IncomingMessage, client: string, subject?: string): Refusal | undefined {
+    return this.#checkRate(client, subject) ?? this.#checkHost(request);
+  }
+
+  #checkRate(client: string, subject?: string): Refusal | undefined {
     const wait = this.#requests.take(subject === undefined ? client : `subject ${subject}`);
     if (wait === 0) return undefined;
     const who = subject === undefined ? "This address" : "This user";
@@ -62,7 +85,7 @@ export class Access {
     return tooManyRequests(`${who} is past the limit of ${limit} a minute (--rate-limit).`, wait);
   }
 
-  checkHost({ headers, socket }: IncomingMessage): Refusal | undefined {
+  #checkHost({ headers, socket }: IncomingMessage): Refusal | undefined {
     // An app that we are mounted in may listen on any address, and a caller can send any Host.
     if (this.#isLocalOnly && !isLoopback(socket.remoteAddress ?? "localhost")) {
       return { status: 403, message: "This server answers other machines only if it has a token or is public." };

@@ -6,8 +6,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import type { Caller, ServerFactory } from "../server.ts";
-import type { Identity } from "./auth/authentication.ts";
-import type { Log } from "./options.ts";
+import type { Identity, Log } from "./options.ts";
 import type { Refusal } from "./replies.ts";
 import { type FetchHandler, passToSdk } from "./sdk-adapter.ts";
 import { MODERN_VERSION, Subscriptions } from "./subscriptions.ts";

@@ -48,6 +48,15 @@ export interface AccessOptions {
   rateLimit?: number;
 }
 
+/** What a request's token says about its caller. */
+export interface Identity {
+  /** Set when the caller has signed in. */
+  subject?: string;
+  groups: readonly string[];
+  /** In seconds since 1970. */
+  expiresAt?: number;
+}
+
 export type Log = (level: "info" | "warn" | "error", event: string, fields?: Record<string, unknown>) => void;
 
 const loopback = new BlockList();

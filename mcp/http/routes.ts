@@ -5,11 +5,10 @@ import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import { withoutFillers } from "../fillers.ts";
 import type { Access } from "./access.ts";
 import { type Archives, archiveIn } from "./archives/archives.ts";
-import type { Identity } from "./auth/authentication.ts";
-import type { SignIn } from "./auth/sign-in.ts";
 import { readJson } from "./body.ts";
 import type { Drain } from "./drain.ts";
 import type { McpEndpoint } from "./endpoint.ts";
+import type { Identity } from "./options.ts";
 import { isRefusal, type Refusal, sendJson, sendZip } from "./replies.ts";
 
 export type Fallback = (request: IncomingMessage, response: ServerResponse) => unknown;
@@ -21,8 +20,6 @@ export interface ServerParts {
   archives: Archives;
   /** Absent when the server is mounted in an app, which has its own shutdown and health check. */
   drain?: Drain;
-  needsToken: boolean;
-  signIn?: SignIn;
   fallback?: Fallback;
 }
 
@@ -42,7 +39,7 @@ type Route = (exchange: Exchange, parts: ServerParts) => Promise<Refusal | undef
 const RESOURCE_METADATA = "/.well-known/oauth-protected-resource";
 
 /** The server's own paths. */
-export function routesOf({ signIn, drain }: ServerParts): Map<string, Route> {
+export function routesOf({ access: { signIn }, drain }: ServerParts): Map<string, Route> {
   // A client that ignores the address in our 401 tries the other two.
   const metadataPaths = signIn
     ? [new URL(signIn.metadataUrl).pathname, `${RESOURCE_METADATA}/mcp`, RESOURCE_METADATA]
@@ -84,8 +81,7 @@ async function archive(exchange: Exchange, { access, archives, live }: ServerPar
   const claims = await archives.claimsIn(
     new URL(request.url ?? "", "http://localhost").searchParams.get("token") ?? "",
   );
-  const refusal =
-    access.checkRate(client, claims?.sub) ?? access.checkHost(request) ?? checkMethod(request, "GET", "HEAD");
+  const refusal = access.checkOpenPath(request, client, claims?.sub) ?? checkMethod(request, "GET", "HEAD");
   if (refusal) return refusal;
   if (!claims)
     return { status: 403, message: "This link has expired or is not valid. Load the skill again for a new one." };
@@ -102,17 +98,18 @@ async function archive(exchange: Exchange, { access, archives, live }: ServerPar
 
 /** A browser's preflight carries no token. */
 function preflight({ request, response, client }: Exchange, access: Access, allow: string): Refusal | undefined {
-  const refusal = access.checkRate(client) ?? access.checkHost(request) ?? access.checkOrigin(request);
+  const refusal = access.checkOpenPath(request, client) ?? access.checkOrigin(request);
   if (!refusal) response.writeHead(204, { allow }).end();
   return refusal;
 }
 
 /** A probe is answered whatever its Host, token or rate. Only whoever may read the catalog learns more. */
 async function health({ request, response, client }: Exchange, parts: ServerParts): Promise<Refusal | undefined> {
-  const { access, live, drain, needsToken } = parts;
+  const { access, live, drain } = parts;
   const refusal = checkMethod(request, "GET", "HEAD");
   if (refusal) return refusal;
-  const result = needsToken && !request.headers.authorization ? undefined : await access.identify(request, client);
+  const result =
+    access.needsToken && !request.headers.authorization ? undefined : await access.identify(request, client);
   const identity = result && !isRefusal(result) ? result : undefined;
   const { current, stale } = live.viewFor(identity?.groups ?? []);
   sendJson(response, drain?.isDraining ? 503 : 200, {
@@ -127,34 +124,35 @@ async function health({ request, response, client }: Exchange, parts: ServerPart
   });
 }
 
-/** How to connect, and nothing of the catalog. */
-async function serverCard({ request, response, client }: Exchange, parts: ServerParts): Promise<Refusal | undefined> {
-  const { access, endpoint, needsToken, signIn } = parts;
-  const refusal = access.checkRate(client) ?? access.checkHost(request) ?? checkMethod(request, "GET", "HEAD");
-  if (refusal) return refusal;
-  sendJson(response, 200, {
-    serverInfo: { name: "skillquay", title: "Skillquay", version: VERSION },
-    description: "Searches and loads a catalog of Agent Skills.",
-    transport: { type: "streamable-http", endpoint: "/mcp" },
-    authentication: { required: needsToken, schemes: needsToken ? [signIn ? "oauth2" : "bearer"] : [] },
-    tools: await endpoint.tools(),
-  });
+/** A JSON document that anyone may read. */
+function document(contentOf: (parts: ServerParts) => unknown): Route {
+  return async ({ request, response, client }, parts) => {
+    const refusal = parts.access.checkOpenPath(request, client) ?? checkMethod(request, "GET", "HEAD");
+    if (!refusal) sendJson(response, 200, await contentOf(parts));
+    return refusal;
+  };
 }
 
+/** How to connect, and nothing of the catalog. */
+const serverCard = document(async ({ access: { needsToken, signIn }, endpoint }) => ({
+  serverInfo: { name: "skillquay", title: "Skillquay", version: VERSION },
+  description: "Searches and loads a catalog of Agent Skills.",
+  transport: { type: "streamable-http", endpoint: "/mcp" },
+  authentication: { required: needsToken, schemes: needsToken ? [signIn ? "oauth2" : "bearer"] : [] },
+  tools: await endpoint.tools(),
+}));
+
 /** Tells a client which identity provider to sign in with. */
-async function resourceMetadata(exchange: Exchange, { access, signIn }: ServerParts): Promise<Refusal | undefined> {
-  const { request, response, client } = exchange;
-  if (request.method === "OPTIONS") return preflight(exchange, access, "GET");
-  const refusal = access.checkRate(client) ?? access.checkHost(request) ?? checkMethod(request, "GET", "HEAD");
-  if (refusal) return refusal;
-  sendJson(response, 200, signIn?.metadata);
-}
+const resourceMetadata: Route = async (exchange, parts) =>
+  exchange.request.method === "OPTIONS"
+    ? preflight(exchange, parts.access, "GET")
+    : document(({ access }) => access.signIn?.metadata)(exchange, parts);
 
 /** Any other path. What the fallback serves is guarded as the catalog is. */
 export async function otherPath(exchange: Exchange, { access, fallback }: ServerParts): Promise<Refusal | undefined> {
   const { request, response, client } = exchange;
   const notFound = { status: 404, message: "There is nothing at this path. The MCP endpoint is /mcp." };
-  if (!fallback) return access.checkRate(client) ?? access.checkHost(request) ?? notFound;
+  if (!fallback) return access.checkOpenPath(request, client) ?? notFound;
   const { refusal } = await access.admit(request, client);
   if (refusal) return refusal;
   await fallback(request, response);

@@ -7,7 +7,6 @@ import type { ServerOptions } from "../options.ts";
 import { serverFactory } from "../server.ts";
 import { Access } from "./access.ts";
 import { Archives } from "./archives/archives.ts";
-import { Authentication } from "./auth/authentication.ts";
 import type { SignIn } from "./auth/sign-in.ts";
 import { Drain } from "./drain.ts";
 import { McpEndpoint } from "./endpoint.ts";
@@ -58,13 +57,11 @@ export async function createServer(
 ): Promise<{ handle: Handler; close(): Promise<void> }> {
   const { live, fallback, log = () => {} } = options;
   const signIn = await startSignIn(options, log);
-  const authentication = new Authentication(options.tokens ?? [], signIn);
-  const access = new Access(options, authentication);
+  const access = new Access(options, signIn);
   const endpoint = new McpEndpoint(await serverFactory(live, { ...options.mcp, transport: "http" }), log);
   const archives = new Archives(options);
-  const needsToken = authentication.isRequired;
   return {
-    handle: requestHandler({ live, access, endpoint, archives, drain, needsToken, signIn, fallback }, log),
+    handle: requestHandler({ live, access, endpoint, archives, drain, fallback }, log),
     async close() {
       await endpoint.subscriptions.close();
       signIn?.provider.close();

@@ -30,8 +30,8 @@ function parse(...args) {
 test("hosts and origins are taken as people paste them", () => {
   const hosts = ["--allowed-host", "A.example.com:443, b.example.com", "--allowed-host", "https://c.example.com/mcp"];
   expect(parse(...hosts, "--allowed-origin", "https://App.example.com:443/", "--host", "[::1]")).toEqual({
-    allowedHost: ["a.example.com", "b.example.com", "c.example.com"],
-    allowedOrigin: ["https://app.example.com"],
+    allowedHosts: ["a.example.com", "b.example.com", "c.example.com"],
+    allowedOrigins: ["https://app.example.com"],
     host: "::1",
   });
 });

@@ -12,74 +12,88 @@ import {
   isSecureUrl,
   type SignInOptions,
 } from "../../mcp/http/options.ts";
+import type { HttpOptions } from "../../mcp/http/server.ts";
 
 /** Timers fire at once when given more than 24.8 days. */
 const MAX_DURATION_MS = 24 * 24 * 3600 * 1000;
 
-export interface HttpFlags {
-  port?: number;
-  host?: string;
-  public?: boolean;
-  url?: string;
-  oidcIssuer?: string;
-  oidcTokenIssuer?: string;
-  oidcAudience?: string[];
-  oidcScope?: string[];
-  oidcRole?: string[];
-  oidcGroupsClaim?: string;
-  oidcSubjectClaim?: string;
-  allowedHost?: string[];
-  allowedOrigin?: string[];
-  trustedProxy?: string[];
-  rateLimit?: number;
-  requestTimeout?: number;
-  drainTimeout?: number;
-  quiet?: boolean;
-}
+/** Each flag is stored under the name of the server's option that it sets. */
+export type HttpFlags = Omit<HttpOptions, "live"> & Partial<SignInOptions> & { quiet?: boolean };
 
-const option = <Value>(flags: string, description: string, parse: (value: string, earlier: Value) => Value) =>
-  new Option(flags, description).argParser(parse);
+function option<Key extends keyof HttpFlags>(
+  key: Key,
+  flags: string,
+  description: string,
+  parse: (value: string, earlier?: string[]) => HttpFlags[Key],
+): Option {
+  return Object.assign(new Option(flags, description), { attributeName: () => key, parseArg: parse });
+}
 
 /** Those that mean something only with --oidc-issuer. */
 const signInOptions = [
   option(
+    "audience",
     "--oidc-audience <audiences>",
     'the "aud" of access tokens (default: $SKILLQUAY_OIDC_AUDIENCE, else --url)',
     nonEmptyList,
   ),
-  option("--oidc-scope <scopes>", "the scopes that clients ask for; a token needs one, or a role", nonEmptyList),
-  option("--oidc-role <roles>", "the roles that let a token in without a scope", nonEmptyList),
   option(
+    "scopes",
+    "--oidc-scope <scopes>",
+    "the scopes that clients ask for; a token needs one, or a role",
+    nonEmptyList,
+  ),
+  option("roles", "--oidc-role <roles>", "the roles that let a token in without a scope", nonEmptyList),
+  option(
+    "groupsClaim",
     "--oidc-groups-claim <claim>",
     `the claim that lists a user's groups (default: ${DEFAULT_GROUPS_CLAIM})`,
     nonEmpty,
   ),
-  option("--oidc-subject-claim <claim>", `the claim that names a user (default: ${DEFAULT_SUBJECT_CLAIM})`, nonEmpty),
-  option("--oidc-token-issuer <url>", 'the "iss" of access tokens (default: --oidc-issuer)', nonEmpty),
+  option(
+    "subjectClaim",
+    "--oidc-subject-claim <claim>",
+    `the claim that names a user (default: ${DEFAULT_SUBJECT_CLAIM})`,
+    nonEmpty,
+  ),
+  option("tokenIssuer", "--oidc-token-issuer <url>", 'the "iss" of access tokens (default: --oidc-issuer)', nonEmpty),
 ];
 
 /** Those that mean something only with --http. */
 export const httpOptions = [
-  option("--port <port>", `0 takes a free one (default: $PORT, else ${DEFAULT_PORT})`, portNumber),
-  option("--host <address>", `the address to bind (default: $SKILLQUAY_HOST, else ${DEFAULT_HOST})`, bindAddress),
-  new Option("--public", "serve anyone who can reach the port, with no SKILLQUAY_AUTH_TOKEN"),
-  option("--url <url>", "the public address of /mcp, such as https://skills.example.com/mcp", endpointUrl),
-  option("--oidc-issuer <url>", "have users sign in with this identity provider; needs --url", issuerUrl),
-  ...signInOptions,
-  option("--allowed-host <names>", "answer to these host names, and this machine's own, alone", listOf(hostName)),
-  option("--allowed-origin <origins>", 'let web pages of these origins call, or "*"', listOf(origin)),
-  option("--trusted-proxy <ranges>", "believe X-Forwarded-For from these addresses", listOf(String)),
+  option("port", "--port <port>", `0 takes a free one (default: $PORT, else ${DEFAULT_PORT})`, portNumber),
   option(
+    "host",
+    "--host <address>",
+    `the address to bind (default: $SKILLQUAY_HOST, else ${DEFAULT_HOST})`,
+    bindAddress,
+  ),
+  new Option("--public", "serve anyone who can reach the port, with no SKILLQUAY_AUTH_TOKEN"),
+  option("url", "--url <url>", "the public address of /mcp, such as https://skills.example.com/mcp", endpointUrl),
+  option("issuer", "--oidc-issuer <url>", "have users sign in with this identity provider; needs --url", issuerUrl),
+  ...signInOptions,
+  option(
+    "allowedHosts",
+    "--allowed-host <names>",
+    "answer to these host names, and this machine's own, alone",
+    listOf(hostName),
+  ),
+  option("allowedOrigins", "--allowed-origin <origins>", 'let web pages of these origins call, or "*"', listOf(origin)),
+  option("trustedProxies", "--trusted-proxy <ranges>", "believe X-Forwarded-For from these addresses", listOf(String)),
+  option(
+    "rateLimit",
     "--rate-limit <count>",
     `requests a minute from one signed-in user, or else one address; 0 for no limit (default: ${DEFAULT_RATE_LIMIT})`,
     count,
   ),
   option(
+    "requestTimeoutMs",
     "--request-timeout <duration>",
     `how long a client may take to send a request (default: ${DEFAULT_REQUEST_TIMEOUT_MS / 1000}s)`,
     duration,
   ),
   option(
+    "drainTimeoutMs",
     "--drain-timeout <duration>",
     `how long requests may take to finish after SIGTERM (default: ${DEFAULT_DRAIN_TIMEOUT_MS / 1000}s)`,
     duration,
@@ -95,21 +109,11 @@ export function addressOf(flags: Pick<HttpFlags, "host" | "port">): { host: stri
   };
 }
 
-export function signInOf(flags: HttpFlags): SignInOptions | undefined {
-  if (flags.oidcIssuer === undefined) {
-    const stray = signInOptions.find((option) => option.attributeName() in flags);
-    if (stray) throw new UsageError(`${stray.long} has no meaning without --oidc-issuer.`);
-    return undefined;
-  }
-  return {
-    issuer: flags.oidcIssuer,
-    tokenIssuer: flags.oidcTokenIssuer,
-    audience: flags.oidcAudience ?? fromEnvironment("SKILLQUAY_OIDC_AUDIENCE", nonEmptyList),
-    scopes: flags.oidcScope,
-    roles: flags.oidcRole,
-    groupsClaim: flags.oidcGroupsClaim,
-    subjectClaim: flags.oidcSubjectClaim,
-  };
+export function signInOf({ issuer, ...flags }: HttpFlags): SignInOptions | undefined {
+  if (issuer)
+    return { ...flags, issuer, audience: flags.audience ?? fromEnvironment("SKILLQUAY_OIDC_AUDIENCE", nonEmptyList) };
+  const stray = signInOptions.find((option) => option.attributeName() in flags);
+  if (stray) throw new UsageError(`${stray.long} has no meaning without --oidc-issuer.`);
 }
 
 function fromEnvironment<Value>(name: string, parse: (value: string) => Value): Value | undefined {

@@ -10,8 +10,7 @@ import { limits } from "../../../schema/limits.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { pinned } from "../../replies/calls.ts";
 import type { ArchiveLink, ArchiveLinker } from "../../tool.ts";
-import type { Identity } from "../auth/authentication.ts";
-import { type AccessOptions, isLoopback } from "../options.ts";
+import { type AccessOptions, type Identity, isLoopback } from "../options.ts";
 import { LINK_MINUTES, type LinkClaims, LinkTokens, linkSecretsOf } from "./link-tokens.ts";
 
 const MAX_DIGESTS = 1000;

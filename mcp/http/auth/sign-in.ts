@@ -7,9 +7,8 @@ import {
   type OAuthMetadata,
 } from "@modelcontextprotocol/server";
 import { errors } from "jose";
-import { DEFAULT_GROUPS_CLAIM, DEFAULT_SUBJECT_CLAIM, type SignInOptions } from "../options.ts";
+import { DEFAULT_GROUPS_CLAIM, DEFAULT_SUBJECT_CLAIM, type Identity, type SignInOptions } from "../options.ts";
 import type { Refusal } from "../replies.ts";
-import type { Identity } from "./authentication.ts";
 import { type Claims, KEY_COOLDOWN_MS, NoKeysError, Provider } from "./provider.ts";
 
 const NO_KEYS: Refusal = {

@@ -5,7 +5,7 @@ import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { DEFAULT_HOST, DEFAULT_PORT, type Log } from "../../../mcp/http/options.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, portNumber } from "../serve-options.ts";
-import { type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import type { SourceFlags } from "../sources.ts";
 import { fail, note, print, showProgress, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags {
@@ -31,14 +31,10 @@ export const command = new Command("dev")
     ]);
     const { url } = await startHttp({ live, port, fallback: previewHandler(live), log: logFailures });
 
-    warnOfUnavailable(live.current);
     print(
       `Serving ${counted(live.current.skills.length, "skill")}. Ctrl+C stops.\n  Site  ${url}/\n  MCP   ${url}/mcp`,
     );
-    live.onChange((catalog) => {
-      note(`Reloaded ${counted(catalog.skills.length, "skill")}.`);
-      warnOfUnavailable(catalog);
-    });
+    live.onChange(({ skills }) => note(`Reloaded ${counted(skills.length, "skill")}.`));
   });
 
 const logFailures: Log = (_level, event, fields) => {

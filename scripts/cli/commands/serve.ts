@@ -8,7 +8,7 @@ import { checkExposure, type Log, linkSecretsIn, tokensIn } from "../../../mcp/h
 import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
 import { historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
-import { enterProject, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { enterProject, type SourceFlags } from "../sources.ts";
 import { note, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags, HttpFlags {
@@ -67,14 +67,7 @@ async function overStdio(sources: string[], flags: Flags): Promise<void> {
 async function overHttp(sources: string[], flags: Flags): Promise<void> {
   const tokens = tokensIn(process.env.SKILLQUAY_AUTH_TOKEN);
   const linkSecrets = linkSecretsIn(process.env.SKILLQUAY_LINK_SECRET);
-  const access = {
-    ...addressOf(flags),
-    public: flags.public,
-    url: flags.url,
-    tokens,
-    linkSecrets,
-    signIn: signInOf(flags),
-  };
+  const access = { ...flags, ...addressOf(flags), tokens, linkSecrets, signIn: signInOf(flags) };
   checkExposure(access);
   const log = jsonLog(flags);
   const onWarning = (message: string) => log("warn", "warning", { message });
@@ -91,18 +84,7 @@ async function overHttp(sources: string[], flags: Flags): Promise<void> {
   try {
     // Ready means ready to search.
     await live.current.searchIndex();
-    const server = await startHttp({
-      ...access,
-      live,
-      log,
-      mcp: mcpOptions(flags, onWarning),
-      allowedHosts: flags.allowedHost,
-      allowedOrigins: flags.allowedOrigin,
-      trustedProxies: flags.trustedProxy,
-      rateLimit: flags.rateLimit,
-      requestTimeoutMs: flags.requestTimeout,
-      drainTimeoutMs: flags.drainTimeout,
-    });
+    const server = await startHttp({ ...access, live, log, mcp: mcpOptions(flags, onWarning) });
     const stopping = stopSignal();
     const whole = live.viewFor("all");
     whole.onChange((catalog) => log("info", "catalog_changed", summaryOf(catalog)));
@@ -114,26 +96,14 @@ async function overHttp(sources: string[], flags: Flags): Promise<void> {
   }
 }
 
-/** Opens the sources, and warns once of each skill that is unavailable, now or later. */
-async function follow(sources: string[], flags: Flags, onWarning: Warn): Promise<LiveCatalog> {
-  const options = {
-    history: flags.history,
-    refreshMs: flags.refresh,
-    opensRestricted: Boolean(flags.oidcIssuer),
+function follow(sources: string[], flags: Flags, onWarning: Warn): Promise<LiveCatalog> {
+  const { history, refresh: refreshMs, issuer } = flags;
+  return LiveCatalog.start(namedSources(sources, flags), {
+    history,
+    refreshMs,
+    opensRestricted: Boolean(issuer),
     onWarning,
-  };
-  const live = await LiveCatalog.start(namedSources(sources, flags), options);
-  let warned = new Set<string>();
-  const report = (catalog: Catalog) => {
-    const warnings = new Set<string>();
-    warnOfUnavailable(catalog, (message) => warnings.add(message));
-    for (const message of warnings) if (!warned.has(message)) onWarning(message);
-    warned = warnings;
-  };
-  const whole = live.viewFor("all");
-  report(whole.current);
-  whole.onChange(report);
-  return live;
+  });
 }
 
 /** A refresh or an index that is still under way does not hold the process for long. */
