@@ -112,6 +112,12 @@ describe("a public source that contains the restricted one is served without it"
     expect(JSON.stringify(manifest)).not.toMatch(/payroll|bonus/);
   });
 
+  test("in the gate's report too", async () => {
+    const sources = [{ source: urlOf(company), scope: "all" }, fin(urlOf(company), { path: "finance" })];
+    const { change } = await lintPath(writeFiles(repositoryOf(skill("own")), config(sources)), { base: "main" });
+    expect(change.skills.map(({ id }) => id)).toEqual(["all/deploy"]);
+  });
+
   test("and so is one for another group", async () => {
     const staff = { source: company, scope: "all", groups: ["staff"] };
     const live = await serve(hubOf(staff, fin(finance)));

@@ -7,6 +7,7 @@ import { RulePolicy } from "../../model/rule-policy.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import type { ScopedSpec } from "../../sources/additional.ts";
 import { openAdditional } from "../../sources/open-additional.ts";
+import { withoutRestricted } from "../../sources/restricted/overlap.ts";
 import type { OpenSource } from "../../sources/source.ts";
 import { openTree } from "../../sources/tree/open-tree.ts";
 import type { Base } from "../change/base.ts";
@@ -24,14 +25,16 @@ export interface SourceReview extends Pick<ChangeSummary, "sources" | "skills" |
 /** Fetches both sides of each additional source that a change adds or moves, and compares them. */
 export async function reviewSources(root: string, base: Base, past: Side, present: Side): Promise<SourceReview> {
   const review: SourceReview = { sources: [], skills: [], plugins: [], newlyShared: [], edits: [], findings: [] };
-  for (const [index, pair] of (await pairSources(root, base, past, present)).entries()) {
+  const pairs = await pairSources(root, base, past, present);
+  const restricted = pairs.flatMap(({ after }) => (after?.groups ? after : []));
+  for (const [index, pair] of pairs.entries()) {
     const { before, after, isChanged, isInRepository } = pair;
     if (!after) {
       review.sources.push({ scope: (before as ScopedSpec).scope, status: "removed" });
       continue;
     }
     const { scope } = after;
-    const opened = isChanged || isInRepository ? await openBoth(pair, after, past, present) : {};
+    const opened = isChanged || isInRepository ? await openBoth(pair, after, past, present, restricted) : {};
     const compared = opened.present && (await compareSource(scope, opened.past, opened.present));
     const follows = isInRepository ? undefined : await whatItFollows(after, { ask: compared !== undefined });
     const unreviewed = opened.failure ?? (follows && `it follows ${follows}, so it can change without a pull request`);
@@ -68,21 +71,25 @@ async function openBoth(
   after: ScopedSpec,
   past: Side,
   present: Side,
+  restricted: readonly ScopedSpec[],
 ): Promise<{ past?: OpenSource; present?: OpenSource; failure?: string }> {
   if (after.groups && isUrl(after.location))
     return { failure: 'it has "groups", and this report is not limited to them' };
-  const fresh = await open(after, present);
+  const fresh = await open(after, present, restricted);
   if (typeof fresh === "string") {
     const token = unsentToken ? ` The gate does not send ${unsentToken}, which this change names.` : "";
     return { failure: withoutSecrets(`it could not be fetched (${fresh}${token})`) };
   }
   // If the old side is gone, all of the new one is reviewed.
-  const old = before && !(before.groups && isUrl(before.location)) ? await open(before, past) : undefined;
+  const old = before && !(before.groups && isUrl(before.location)) ? await open(before, past, restricted) : undefined;
   return { past: typeof old === "string" ? undefined : old, present: fresh };
 }
 
 /** The source as `build` would take it, or the reason why that failed. */
-async function open(spec: ScopedSpec, { tree }: Side): Promise<OpenSource | string> {
+async function open(spec: ScopedSpec, { tree }: Side, restricted: readonly ScopedSpec[]): Promise<OpenSource | string> {
   const { snapshot, failure } = await openAdditional(spec, await openTree(tree, {}, { location: "." }, {}), {});
-  return failure ? describeError(failure) : (snapshot.stale ?? snapshot);
+  if (failure || snapshot.stale) return failure ? describeError(failure) : (snapshot.stale as string);
+  let source = snapshot;
+  for (const each of restricted) source = (await withoutRestricted(source, spec, { spec: each })).source;
+  return source;
 }
