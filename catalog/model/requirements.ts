@@ -8,7 +8,6 @@ import { shortenForMessage } from "../base/text.ts";
 import { releasesOf, type SkillResolver } from "./resolve.ts";
 import { isInRange } from "./versions.ts";
 
-export { releasesOf };
 export type SkillLookup = Pick<SkillResolver, "find" | "resolve">;
 type Requirer = Pick<Skill, "id" | "scope" | "plugin" | "requires">;
 

@@ -1,4 +1,3 @@
-import satisfies from "semver/functions/satisfies.js";
 import type { Manifest, Release, Skill, Unavailable } from "../../schema/manifest.ts";
 import { nameOf, splitReference } from "../../schema/names.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
@@ -7,7 +6,7 @@ import { isWithin } from "../base/paths.ts";
 import { oneLine, shortenForMessage } from "../base/text.ts";
 import { matchesDigest } from "./pins.ts";
 import { splitPluginReference } from "./plugins/plugins.ts";
-import { isSameLabel, selects, toSemver } from "./versions.ts";
+import { isInRange, isSameLabel, selects, toSemver } from "./versions.ts";
 
 type Listing = Pick<Manifest, "skills" | "unavailable" | "sources" | "plugins">;
 
@@ -60,30 +59,21 @@ export class SkillResolver {
     if (skill) return skill;
     const inPlugin = splitPluginReference(typed, this.#manifest.plugins);
     const id = inPlugin?.name ?? typed;
-    const absentMember = this.#manifest.unavailable.find(
-      (entry) => hasName(entry, id) && inPlugin?.plugins.some(({ path }) => isWithin(entry.path ?? "", path)),
-    );
-    if (absentMember) throw new UserError(explainUnavailable(absentMember));
-
     const { skills, unavailable } = this.#manifest;
+    const namesakes = skills.filter((other) => nameOf(other.id) === nameOf(id)).map((other) => other.id);
+    const named = unavailable.filter((entry) => hasName(entry, id));
     const absent =
-      unavailable.find((entry) => entry.id === id) ?? unavailable.find(({ formerIds }) => formerIds?.includes(id));
+      named.find((entry) => inPlugin?.plugins.some(({ path }) => isWithin(entry.path ?? "", path))) ??
+      named.find((entry) => entry.id === id) ??
+      named.find(({ formerIds }) => formerIds?.includes(id)) ??
+      (namesakes.length === 0 && named[0]);
     if (absent) throw new UserError(explainUnavailable(absent));
-    const namesakes = skills.filter((other) => nameOf(other.id) === nameOf(id));
-    if (namesakes.length > 0) {
-      const ids = namesakes.map((namesake) => namesake.id).join(", ");
-      throw new UserError(`No skill has the id "${shortenForMessage(typed)}".`, `Use a full id: ${ids}.`);
-    }
-    const absentNamesake = unavailable.find((entry) => hasName(entry, id));
-    if (absentNamesake) throw new UserError(explainUnavailable(absentNamesake));
     // A plugin is not listed when none of its skills is served.
     const inFolder = unavailable.find(({ path = "", version }) => !version && `/${path}`.includes(`/${id}/skills/`));
-    throw new UserError(
-      `No skill has the id "${shortenForMessage(typed)}".`,
-      (inFolder && explainUnavailable(inFolder)) ??
-        didYouMean(id, this.#byId.keys()) ??
-        "Search the catalog to find its id.",
-    );
+    const hint =
+      namesakes.length > 0 ? `Use a full id: ${namesakes.join(", ")}.` : inFolder && explainUnavailable(inFolder);
+    const problem = `No skill has the id "${shortenForMessage(typed)}".`;
+    throw new UserError(problem, hint ?? didYouMean(id, this.#byId.keys()) ?? "Search the catalog to find its id.");
   }
 
   #atVersion(skill: Skill, wanted: string): Skill {
@@ -100,10 +90,14 @@ export class SkillResolver {
     const labels = releases.flatMap(({ version }) => (version === undefined ? [] : [oneLine(version)]));
     const available = labels.length > 0 ? `Its versions: ${labels.join(", ")}.` : "It has no version label.";
     if (absent) throw new UserError(explainUnavailable(absent), available);
-    if (isDigest) throw contentGone(skill.id, wanted);
+    // A ContentError, since a server that is behind its source may find the content once it has refreshed.
+    const gone = `${skill.id} has changed: its content ${shortenForMessage(wanted)} is gone.`;
+    if (isDigest) throw new ContentError(gone, `Load ${skill.id} again from the start.`);
 
-    const inRange = highestInRange(releases, wanted);
-    if (inRange) return inRange;
+    const [highest] = releases
+      .filter((release) => isInRange(release, wanted))
+      .sort((a, b) => toSemver(b.version ?? "")?.compare(toSemver(a.version ?? "") ?? "") ?? 0);
+    if (highest) return highest;
     const withdrawn = this.#manifest.unavailable.find(
       ({ id, version }) =>
         id === skill.id && version && (selects(version, { version: wanted }) || selects(wanted, { version })),
@@ -167,22 +161,6 @@ export function atRelease(skill: Skill, release: Release): Skill {
 function isAbout({ version, digest }: Unavailable, wanted: string): boolean {
   if (!wanted.startsWith("sha256:")) return isSameLabel(version, wanted);
   return selects(wanted, { digest }) || (version !== undefined && selects(version, { digest: wanted }));
-}
-
-/** A ContentError, since a server that is behind its source may find the content once it has refreshed. */
-function contentGone(id: string, digest: string): ContentError {
-  return new ContentError(
-    `${id} has changed: its content ${shortenForMessage(digest)} is gone.`,
-    `Load ${id} again from the start.`,
-  );
-}
-
-function highestInRange(releases: Skill[], range: string): Skill | undefined {
-  const matching = releases.flatMap((release) => {
-    const version = toSemver(release.version ?? "");
-    return version && satisfies(version, range) ? [{ release, version }] : [];
-  });
-  return matching.sort((a, b) => b.version.compare(a.version))[0]?.release;
 }
 
 const CAUSES: Record<Unavailable["cause"], string> = {

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import type { SharedFile, Skill, SkillFile } from "../../schema/manifest.ts";
 import { groupBy } from "../base/collections.ts";
-import { digestOfFiles } from "../base/digest.ts";
 import { joinPath } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 
@@ -37,11 +36,6 @@ export function sharedFilesIn(skills: readonly Skill[]): [path: string, ids: str
     .filter(([path]) => !own.has(path))
     .sort(([a], [b]) => compareText(a, b))
     .map(([path, group]) => [path, [...new Set(group.map(({ id }) => id))]]);
-}
-
-/** Differs whenever a shared file does. Undefined for a release that has none. */
-export function sharedDigestOf(release: Pick<Skill, "path" | "shared">): string | undefined {
-  return release.shared?.length ? digestOfFiles(sharedFilesOf(release)) : undefined;
 }
 
 /** Its own files and its shared ones, all by their paths from its own folder. */

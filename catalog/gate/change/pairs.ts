@@ -1,9 +1,10 @@
 import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
+import { digestOfFiles } from "../../base/digest.ts";
 import { compareText } from "../../base/text.ts";
 import { latestId } from "../../model/renames.ts";
-import { sharedDigestOf } from "../../model/shared-files.ts";
+import { reachableFilesOf } from "../../model/shared-files.ts";
 import { type Side, skillsOf } from "./side.ts";
 import { findSimilarSkills } from "./similar-skills.ts";
 
@@ -55,7 +56,7 @@ export function statusOf({ before, after }: Pair): Status {
   if (!before) return "added";
   if (!after) return "removed";
   if (nameOf(before.id) !== nameOf(after.id)) return "renamed";
-  if (before.digest !== after.digest || sharedDigestOf(before) !== sharedDigestOf(after)) return "changed";
+  if (digestOfFiles(reachableFilesOf(before)) !== digestOfFiles(reachableFilesOf(after))) return "changed";
   return before.path === after.path ? "unchanged" : "moved";
 }
 

@@ -1,57 +1,34 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
-import type { Skill, SkillFile, Unavailable } from "../../../schema/manifest.ts";
+import type { Skill } from "../../../schema/manifest.ts";
 import { describeError, UserError } from "../../base/errors.ts";
 import { isUrl } from "../../base/repository-url.ts";
-import type { Catalog, WithBytes } from "../../model/catalog.ts";
+import type { Catalog } from "../../model/catalog.ts";
 import { releasesOf } from "../../model/resolve.ts";
 import type { SourceOpener } from "./source-opener.ts";
 import { verifiedFiles } from "./verify.ts";
 import { checkAvailability, isWithdrawal, withdrawnError } from "./withdrawals.ts";
 
-interface Found {
-  skill: Skill;
-  files: WithBytes<SkillFile>[];
-  warnings: string[];
-}
-
-interface SourceAttempt {
-  name: string;
-  open(): Promise<Catalog>;
-}
-
 const NO_SUCH_RELEASE = "It has no release with the locked digest.";
 
 /** The release with exactly the locked digest: from its source if that still has it, else from git. */
-export async function findLocked(opener: SourceOpener, id: string, entry: LockedSkill): Promise<Found> {
+export async function findLocked(opener: SourceOpener, id: string, entry: LockedSkill) {
   const failures = new Map<string, string>();
-  let found: Found | undefined;
-  let withdrawn: Unavailable | undefined;
   for (const { name, open } of attemptsFor(opener, entry)) {
-    try {
-      const release = await opener.retrying(async () => readRelease(await open(), id, entry.digest));
-      if ("cause" in release) {
-        withdrawn = release;
-        break;
-      }
-      // It is normal that a source no longer has the release, so only a source that failed gets a warning.
-      const reason = failures.get(entry.source) ?? NO_SUCH_RELEASE;
-      const warnings =
-        reason === NO_SUCH_RELEASE ? [] : [`${id} comes from ${name}, since its source failed: ${reason}`];
-      found = { ...release, warnings };
-      break;
-    } catch (error) {
-      if (!failures.has(name)) failures.set(name, describeError(error));
-    }
+    const reading = opener.retrying(async () => readRelease(await open(), id, entry.digest));
+    const release = await reading.catch(
+      (error: unknown) => void failures.set(name, failures.get(name) ?? describeError(error)),
+    );
+    if (!release) continue;
+    if ("cause" in release) throw withdrawnError(release, id, entry);
+    // It is normal that a source no longer has the release, so only a source that failed gets a warning.
+    const reason = failures.get(entry.source) ?? NO_SUCH_RELEASE;
+    return {
+      ...release,
+      warnings: reason === NO_SUCH_RELEASE ? [] : [`${id} comes from ${name}, since its source failed: ${reason}`],
+    };
   }
 
-  if (withdrawn) throw withdrawnError(withdrawn, id, entry);
-  // The version in the files counts, since a lock can be edited to hide it.
-  const { warnings } = await checkAvailability(opener, id, {
-    ...entry,
-    version: found?.skill.version ?? entry.version,
-  });
-  if (found) return { ...found, warnings: [...warnings, ...found.warnings] };
-
+  await checkAvailability(opener, id, entry);
   const reasons = [...failures].map(([name, why]) => `From ${name}: ${why}`);
   if (!entry.commit) reasons.push("The lock names no commit, so git cannot give it.");
   const isPrivate =
@@ -64,7 +41,7 @@ export async function findLocked(opener: SourceOpener, id: string, entry: Locked
   );
 }
 
-function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<SourceAttempt> {
+function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<{ name: string; open(): Promise<Catalog> }> {
   const { source, scope, commit } = entry;
   yield { name: source, open: () => opener.openLocked(entry) };
   if (opener.named.length > 0 && !opener.isNamed(source)) {

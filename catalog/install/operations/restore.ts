@@ -55,16 +55,19 @@ function restoreJob(opener: SourceOpener, places: Places, id: string, entry: Loc
       );
     }
     const found = (await isInPlace(places, id, entry)) ? undefined : await findLocked(opener, id, entry);
+    // The version in the files counts, since a lock can be edited to hide it.
+    const { notices, ...today } = await checkAvailability(opener, id, {
+      ...entry,
+      version: found?.skill.version ?? entry.version,
+    });
+    warnings.push(...today.warnings);
     if (found) warnings.push(...found.warnings, ...checkRelease({ ...found.skill, id }, found.files));
-    const availability = found ? undefined : await checkAvailability(opener, id, entry);
-    const notices = availability?.notices ?? [];
-    warnings.push(...(availability?.warnings ?? []));
     return async (state) => {
       const locked = { ...stillLocked(state, id, entry.digest), ...(found && contentsOf(found.files)) };
       const request = { id, entry: withDestinations(locked, more), files: found?.files, warnings };
       const outcome = await applyRequest(state, request);
       // It is in place, but its catalog no longer gives it, so it is not up to date.
-      return notices.length > 0
+      return !found && notices.length > 0
         ? { ...outcome, status: "kept", reason: hasLeft(notices) ? HAS_LEFT : undefined }
         : outcome;
     };

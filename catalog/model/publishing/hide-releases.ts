@@ -1,5 +1,4 @@
 import type { Manifest, Release, Skill, Unavailable } from "../../../schema/manifest.ts";
-import { keepInPlugins } from "../plugins/plugins.ts";
 import { atRelease } from "../resolve.ts";
 import { isSameLabel } from "../versions.ts";
 import { type Hidden, PublishRules } from "./published.ts";
@@ -46,7 +45,12 @@ export function hideReleases<Whole extends Listing>(
     return newest ? { ...atRelease(skill, newest), releases: older } : [];
   });
   const served = new Set(skills.map(({ id }) => id));
-  const plugins = keepInPlugins(manifest, (id) => (served.has(id) ? id : undefined));
+  // A plugin with no skill left is not listed, since its name and description would tell of hidden ones.
+  const keep = <Group extends { skills: string[] }>(group: Group): Group[] =>
+    [{ ...group, skills: group.skills.filter((id) => served.has(id)) }].filter((kept) => kept.skills.length > 0);
+  const kept = manifest.plugins?.flatMap(keep);
+  const packs = manifest.packs?.flatMap((pack) => (pack.plugin ? keep(pack) : pack));
+  const plugins = kept && { plugins: kept.length > 0 ? kept : undefined, packs };
   return { ...manifest, ...plugins, skills, unavailable: withoutRepeats([...entries, ...manifest.unavailable]) };
 }
 
