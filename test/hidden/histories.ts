@@ -1,6 +1,7 @@
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import fc from "fast-check";
 import { contentOf, digestOfFiles } from "../../catalog/base/digest.ts";
+import { agentNamed } from "../../catalog/model/agents.ts";
 import { skillMd, writeFiles } from "../support/files.ts";
 import { commit, git, repositoryOf } from "../support/git.ts";
 import { plantedToken } from "../support/secrets.ts";
@@ -14,7 +15,7 @@ export const PUBLIC = "zqxpubliq";
 const STEPS = 3;
 const WITHDRAWALS = ["whole skill", "version", "short version", "range", "digest"];
 const HIDDEN_FILES = ["excluded name", "excluded path", "ignored", "ignored once committed", "in a packed archive"];
-const OTHERS = ["excluded skill", "in a zipped skill", "secret", "installed copy"];
+const OTHERS = ["excluded skill", "in a zipped skill", "secret", "internal skill", "internal release"];
 export const WAYS_TO_HIDE = [...WITHDRAWALS, ...HIDDEN_FILES, ...OTHERS];
 
 const storyOf = (way) =>
@@ -29,10 +30,37 @@ const storyOf = (way) =>
     heldBy: fc.constantFrom("nobody", "an outer skill", "a link"),
   });
 
-/** Every way to hide something, once each, and where the config lies. */
+const APPLICATION = ["src/billing.ts", "src/rates.py", "config/production.yml", "db/dump.sql"];
+/** How a skill can speak of a file of the application around it: the file of the skill, and a line of it. */
+const MENTIONS = {
+  link: (path) => ["SKILL.md", `[It](../../${path})`],
+  prose: (path) => ["SKILL.md", `Never edit \`${path}\` or \`../../${path}\`.`],
+  folder: (path) => ["SKILL.md", `Look in \`$CLAUDE_PLUGIN_ROOT/${posix.dirname(path)}/\`.`],
+  variable: (path) => ["run.sh", `cat "$PROJECT_ROOT/${path}" "$(pwd)/${path}" "$TOP/../../${path}"`],
+  import: (path) => ["run.py", `import ${path.replace(/\.\w+$/, "").replace("/", ".")}`],
+  require: (path) => ["run.js", `require("../../${path}");`],
+  "through a shared file": (path) => ["../tools/index.md", `[It](../../${path}) and \`$CLAUDE_PLUGIN_ROOT/${path}\``],
+};
+
+/** Every way to hide something, once each, and what lies around the skills. */
 export const histories = fc.record({
   stories: fc.tuple(...WAYS_TO_HIDE.map(storyOf)),
   config: fc.constantFrom("at the source", "below the source", "above the source", "in an outer config"),
+  /** Only where the catalog is at the top of the repository too. */
+  isRootPlugin: fc.boolean(),
+  mentions: fc.array(fc.tuple(fc.constantFrom(...Object.keys(MENTIONS)), fc.constantFrom(...APPLICATION)), {
+    minLength: 10,
+    maxLength: 20,
+  }),
+  copy: fc.record({
+    agent: fc.constantFrom("claude", "codex", "codebuddy"),
+    lock: fc.constantFrom("committed", "ignored", "never added", "out of date"),
+  }),
+  /** What happens to a source with `groups` at each step. The last commit always has its config right. */
+  restricted: fc.array(fc.constantFrom("stay", "move", "move without its config"), {
+    minLength: STEPS,
+    maxLength: STEPS,
+  }),
 });
 
 /** What happens to one skill. `files` gives its part of the catalog as it now stands. */
@@ -72,8 +100,12 @@ class Story {
 
   /** Whether its present release is one that nobody hid. */
   get isServed() {
-    if (this.way === "whole skill" || this.way === "excluded skill") return false;
-    return this.minor > 0 || !(WITHDRAWALS.includes(this.way) || this.way === "secret");
+    if (this.way === "whole skill" || this.way === "excluded skill" || this.way === "internal skill") return false;
+    return this.minor > 0 || !this.#hidesFirstRelease;
+  }
+
+  get #hidesFirstRelease() {
+    return [...WITHDRAWALS, "secret", "internal release"].includes(this.way);
   }
 
   advance(config) {
@@ -101,7 +133,7 @@ class Story {
     else if (this.way === "excluded path") config.exclude.push(`${this.folder}/${this.#privateFile}`);
     else if (this.way === "excluded skill") config.exclude.push("drafts/");
     else if (this.way.startsWith("ignored")) ignored.push(this.#privateFile);
-    else config.exclude.push(this.#privateFile);
+    else if (!this.way.startsWith("internal")) config.exclude.push(this.#privateFile);
   }
 
   files() {
@@ -131,14 +163,16 @@ class Story {
 
   #ownFiles() {
     const { way, name, minor } = this;
-    const isHiddenRelease = minor === 0 && (WITHDRAWALS.includes(way) || way === "secret");
-    const isHidden = isHiddenRelease || way === "whole skill" || way === "excluded skill";
+    const isHiddenRelease = minor === 0 && this.#hidesFirstRelease;
+    const isHidden = isHiddenRelease || ["whole skill", "excluded skill", "internal skill"].includes(way);
     const word = isHidden ? MARKER : PUBLIC;
     const fields = { description: `Does the ${word} chore. Use when asked.`, extra: `license: ${word}` };
     const files = {
       "SKILL.md": skillMd(name, { ...fields, version: `1.${minor}.0`, body: `Step ${word}.` }),
       "notes.md": `Notes: ${word}.${isHidden ? " See $PLUGIN_ROOT/tools/of-hidden.md" : ""}`,
     };
+    if (way === "internal release" ? isHidden : way === "internal skill" && this.step >= this.hiddenAt)
+      files["SKILL.md"] = files["SKILL.md"].replace("metadata:", "metadata:\n  internal: true");
     if (way === "secret" && isHidden) files["run.sh"] = `TOKEN=${TOKEN}`;
     if (way === "in a packed archive") files["data.zip"] = zip({ [this.#privateFile]: MARKER });
     else if (HIDDEN_FILES.includes(way) || way === "in a zipped skill") files[this.#privateFile] = MARKER;
@@ -152,13 +186,16 @@ const TOKEN = plantedToken();
  * Commits the history one step at a time, and calls `afterCommit` with the source as it then is.
  * Gives the checkout, the sub-folder to name as the source, and the folders of the skills whose story it told.
  */
-export async function tell({ stories: plans, config: where }, afterCommit = () => {}) {
+export async function tell(history, afterCommit = () => {}) {
+  const { stories: plans, config: where, copy } = history;
   const checkout = repositoryOf();
   const catalog = where === "at the source" || where === "above the source" ? "" : "team";
   const subfolder = { "above the source": "skills", "in an outer config": "team" }[where];
   const stories = plans.map((plan, number) => new Story(plan, number));
   const config = { exclude: [], withdrawn: {}, renames: {} };
-  const ignored = [];
+  const ignored = copy.lock === "ignored" ? ["*.lock"] : [];
+  const isRootPlugin = history.isRootPlugin && catalog === "";
+  let restricted = "skills/finance";
   const root = join(checkout, catalog);
 
   for (let step = 0; step <= STEPS; step++) {
@@ -166,51 +203,65 @@ export async function tell({ stories: plans, config: where }, afterCommit = () =
       if (step > 0) story.advance(config);
       if (step === story.hiddenAt) story.hide(config, ignored);
     }
-    if (step === 2) config.exclude.push("plans.md");
+    const move = history.restricted[step - 1] ?? "stay";
+    if (move !== "stay") restricted += "m";
+    if (move !== "move without its config" || step === STEPS)
+      config.sources = [{ source: `./${restricted}`, scope: "finance", groups: ["finance"] }];
+    if (step === 2) config.exclude.push("plans.md", "vault/");
     if (step === 2) ignored.push("local.md");
     const skills = Object.assign(
       { skills: null, "skills/plain/SKILL.md": skillMd("plain", { body: PUBLIC }) },
       ...stories.map((story) => story.files()),
-      pluginAround(stories, step),
+      { [`${restricted}/salaries/SKILL.md`]: skillMd("salaries", { version: `1.${step}.0`, body: MARKER }) },
+      pluginAround({ ...history, stories, restricted, isRootPlugin }, step),
     );
-    writeFiles(root, { ...skills, ...installedCopy(), ".gitignore": ignored.join("\n") });
+    writeFiles(root, { ...skills, ...installedCopy(copy), ".gitignore": ignored.join("\n") });
     writeFiles(checkout, configsOf(config, where));
     git(checkout, "rm", "-r", "--cached", "--quiet", "--ignore-unmatch", ".");
     commit(checkout);
     await afterCommit({ checkout, subfolder }, step === STEPS);
   }
-  return { checkout, root, subfolder, stories };
+  return { checkout, root, subfolder, stories, restricted };
 }
 
-/** Makes `skills/` a plugin, with a skill that names every other skill's files, the plugin's own, and some outside it. */
-function pluginAround(stories, step) {
+/**
+ * Makes `skills/` or the whole repository a plugin. One skill names every other skill's files, the plugin's own, and
+ * those of the application around it.
+ */
+function pluginAround({ stories, restricted, isRootPlugin, mentions, copy }, step) {
   const paths = [
     ...stories.flatMap(({ folder, way }) => `../../${folder}${way === "in a zipped skill" ? ".zip" : "/"}`),
-    ...["guide.md", "plans.md", "local.md", "way-out.md"].map((name) => `../tools/${name}`),
+    ...["guide", "index", "plans", "local", "prices", "way-out"].map((name) => `../tools/${name}.md`),
     "../../src/billing.ts",
-    "../../.claude/skills/payroll/SKILL.md",
+    `../../${restricted}/`,
+    `../../${agentNamed(copy.agent).folder}/payroll/SKILL.md`,
   ];
-  return {
-    "skills/.claude-plugin/plugin.json": JSON.stringify({ name: "team", skills: "./" }),
-    "skills/reader/SKILL.md": skillMd("reader", {
-      version: `1.${step}.0`,
-      body: paths.map((path) => `[It](${path})`).join("\n"),
-    }),
+  const body = paths.map((path) => `[It](${path})`).join("\n");
+  const files = {
+    [posix.join(isRootPlugin ? "" : "skills", ".claude-plugin/plugin.json")]: '{ "name": "team", "skills": "./" }',
+    "skills/reader/SKILL.md": skillMd("reader", { version: `1.${step}.0`, body }),
     "skills/tools/guide.md": `${PUBLIC} ${step}`,
     "skills/tools/plans.md": MARKER,
     "skills/tools/local.md": MARKER,
+    [step < 2 ? "skills/tools/prices.md" : "skills/vault/prices.md"]: `${MARKER} ${step}`,
     "skills/tools/of-hidden.md": MARKER,
     "skills/tools/unnamed.md": MARKER,
     "skills/tools/way-out.md": { symlink: "../../src/billing.ts" },
-    "src/billing.ts": MARKER,
+    ...Object.fromEntries(APPLICATION.map((path) => [path, MARKER])),
   };
+  for (const [file, line] of mentions.map(([way, path]) => MENTIONS[way](path))) {
+    const path = posix.join("skills/reader", file);
+    files[path] = `${files[path] ?? ""}\n\n${line}`;
+  }
+  return files;
 }
 
-function installedCopy() {
-  const entry = { digest: `sha256:${"0".repeat(64)}`, source: "../private", agents: ["claude"], files: {} };
+function installedCopy({ agent, lock }) {
+  const entry = { digest: `sha256:${"0".repeat(64)}`, source: "../private", agents: [agent], files: {} };
+  const skills = lock === "out of date" ? {} : { payroll: entry };
   return {
-    ".claude/skills/payroll/SKILL.md": skillMd("payroll", { body: MARKER }),
-    "skillquay.lock": JSON.stringify({ lockVersion: 1, skills: { payroll: entry } }),
+    [`${agentNamed(agent).folder}/payroll/SKILL.md`]: skillMd("payroll", { body: MARKER }),
+    "skillquay.lock": lock === "never added" ? null : JSON.stringify({ lockVersion: 1, skills }),
   };
 }
 
@@ -221,7 +272,7 @@ function configsOf(config, where) {
   if (where !== "in an outer config") return { "skillquay.yaml": JSON.stringify({ ...history, ...config }) };
   const exclude = config.exclude.map((pattern) => pattern.replace(/^skills\//, "team/skills/"));
   return {
-    "skillquay.yaml": JSON.stringify({ ...config, exclude }),
-    "team/skillquay.yaml": JSON.stringify({ ...history, renames: config.renames }),
+    "skillquay.yaml": JSON.stringify({ ...config, exclude, sources: [] }),
+    "team/skillquay.yaml": JSON.stringify({ ...history, renames: config.renames, sources: config.sources }),
   };
 }

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import fc from "fast-check";
@@ -17,7 +18,7 @@ import { startHttp } from "../../mcp/http/server.ts";
 import { nameOf } from "../../schema/names.ts";
 import { skillquay } from "../support/cli.ts";
 import { tempFolder, writeFiles } from "../support/files.ts";
-import { git, urlOf } from "../support/git.ts";
+import { commit, git, urlOf } from "../support/git.ts";
 import { hostFolder } from "../support/http.ts";
 import { connectHttp } from "../support/mcp.ts";
 import { projectOf } from "../support/project.ts";
@@ -28,7 +29,14 @@ import { filesIn, holding } from "./outputs.ts";
 const seed = Number(process.env.HIDDEN_SEED ?? 20261231);
 const runs = (usual) => fc.sample(histories, { seed, numRuns: Number(process.env.HIDDEN_RUNS ?? usual) });
 const PLACES = ["at the source", "below the source", "above the source", "in an outer config"];
-const cases = (usual) => runs(usual).map((history, at) => ({ ...history, config: PLACES[at % PLACES.length], at }));
+const cases = (usual) =>
+  runs(usual).map((history, at) => ({
+    ...history,
+    config: PLACES[at % PLACES.length],
+    // Even the shortest search has a plugin at the top.
+    isRootPlugin: history.isRootPlugin || at === 0,
+    at,
+  }));
 
 function expectNothingHidden(what, outputs) {
   expect.soft(holding(MARKER, outputs), what).toEqual([]);
@@ -75,7 +83,7 @@ async function repliesFrom(spec, stories) {
 test.each(cases(4))(
   "hidden stays hidden: history $at, config $config",
   async (history) => {
-    const { checkout, root, subfolder: path, stories } = await tell(history);
+    const { checkout, root, subfolder: path, stories, restricted } = await tell(history);
     const folder = { location: checkout, path };
     const site = tempFolder();
     await skillquay(["build", join(checkout, path ?? ""), "--out", site]);
@@ -101,6 +109,16 @@ test.each(cases(4))(
     const atRef = await openCatalog([{ location: urlOf(checkout), path, ref: first }]);
     const withdrawn = stories.slice(0, 5).map(({ number }) => `chore${number}`);
     expect(atRef.skills.map(({ id }) => id).filter((id) => withdrawn.includes(id))).toEqual([]);
+
+    // Nobody tells the config that the restricted folder has a new name.
+    renameSync(join(root, restricted), join(root, "skills/renamed"));
+    commit(checkout);
+    for (const spec of [folder, { location: urlOf(checkout), path }]) {
+      const out = tempFolder();
+      await built(spec, out).catch((error) => expect(error).toBeInstanceOf(UserError));
+      expect.soft(holding(MARKER, filesIn(out)), `a build of ${spec.location}, after the move`).toEqual([]);
+    }
+    git(checkout, "reset", "--quiet", "--hard", "HEAD~");
 
     expectNothingHidden("pushed branches", await submitted(checkout, root));
   },
@@ -188,7 +206,8 @@ test.each(cases(2))(
       return { warnings, written, lint };
     }
 
-    await tell(history, async ({ checkout, subfolder: path }, isLast) => {
+    // Every commit is built, and one whose config has lost a restricted source cannot be.
+    await tell({ ...history, restricted: ["move", "stay", "move"] }, async ({ checkout, subfolder: path }, isLast) => {
       await built({ location: checkout, path }, site);
       for (const spec of [{ location: checkout, path }, { location: urlOf(checkout), path }, manifest]) {
         const cold = await answerOf(spec, tempFolder());
