@@ -34,6 +34,11 @@ export class Moves {
     return this.#answers.get(key);
   }
 
+  /** What the configs say that the skill in a folder was renamed to. */
+  laterNamesOf(folder: string): string[] {
+    return this.#configs.flatMap((config) => laterIds(baseName(folder), config).slice(1)).map(nameOf);
+  }
+
   #follow(path: string, changes: CommitIndex[]): Hidden | undefined {
     for (const change of changes) {
       const oid = this.#timeline.oidAt(path, change - 1);
@@ -57,8 +62,7 @@ export class Moves {
     if (added(oid).length > 0) return added(oid);
     // A renamed skill may have left its folder to a new one.
     const [folder, name] = [baseName(parentOf(path)), baseName(path)];
-    const renames = this.#configs.flatMap((config) => laterIds(folder, config).slice(1));
-    const renamed = renames.flatMap((id) => added(`name ${nameOf(id)}/${name}`));
+    const renamed = this.laterNamesOf(parentOf(path)).flatMap((later) => added(`name ${later}/${name}`));
     if (renamed.length > 0 || timeline.oidAt(path, time)) return renamed;
 
     // It was edited on the way, or copied in an earlier commit, or both edited and renamed.

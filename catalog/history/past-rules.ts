@@ -95,11 +95,13 @@ export class PastRules {
     const markers = (await this.#timeline.treesAt(requests.map(markersAbove))).map((tree) => new PublishedTree(tree));
     const internal = await internalSkillsIn(markers, this.#isInternal);
     return requests.map((request, at) => {
-      // Another skill goes as a whole. Without its SKILL.md, its other files would pass for nobody's.
+      // A skill goes as a whole. Without its SKILL.md, its other files would pass for nobody's.
       const moved = [...(markers[at] as PublishedTree).files.keys()].flatMap((path) => {
-        const isOther = isMarkerPath(path) && !isWithin(request.release?.folder ?? "", parentOf(path));
-        const hidden = isOther && this.#moves.whyHidden(path, request.time);
-        return hidden ? [[parentOf(path), hidden] as const] : [];
+        const folder = parentOf(path);
+        // The release's own folder has stayed public, unless a renamed skill left it to a new one.
+        const isOwn = isWithin(request.release?.folder ?? "", folder) && this.#moves.laterNamesOf(folder).length === 0;
+        const hidden = isMarkerPath(path) && !isOwn && this.#moves.whyHidden(path, request.time);
+        return hidden ? [[folder, hidden] as const] : [];
       });
       const present = this.#present.hiding([...(internal[at] ?? []), ...moved]);
       return new PublishedTree(trees[at] as Tree, this.#checkFor(request, present));

@@ -117,7 +117,7 @@ describe("an internal skill", () => {
   });
 });
 
-test("a skill that was renamed and made internal leaves the past releases of the skill around it", async () => {
+test("a skill that was renamed and made internal leaves the past releases of its successor and of the skill around it", async () => {
   const checkout = repositoryOf(
     { ...release("outer", "1"), ...release("outer/a", "1"), "outer/a/notes.md": "Private." },
     {
@@ -128,7 +128,9 @@ test("a skill that was renamed and made internal leaves the past releases of the
       "skillquay.yaml": "history: all\nrenames: { a: b }",
     },
   );
-  expect(filesOf(await open(checkout), "outer@1")).toEqual(["SKILL.md"]);
+  const catalog = await open(checkout);
+  expect(releasesOf(catalog)).toEqual(["a@9", "outer@2", "outer@1"]);
+  expect(filesOf(catalog, "outer@1")).toEqual(["SKILL.md"]);
 });
 
 describe("a file of a past release", () => {
