@@ -33,7 +33,7 @@ export class PatternList {
   }
 
   /** Without the patterns that cover the whole of a folder below this list's own. */
-  sparing(folder: string): PatternList {
+  withoutPatternsFor(folder: string): PatternList {
     const anything = joinPath(folder, ANY_NAME);
     if (folder.normalize() === this.folder || !this.test(anything)) return this;
     const kept = this.patterns.filter((pattern) => !new PatternList(this.folder, [pattern]).test(anything));

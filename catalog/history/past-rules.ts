@@ -103,7 +103,7 @@ export class PastRules {
         const hidden = isMarkerPath(path) && !isOwn && this.#moves.whyHidden(path, request.time);
         return hidden ? [[folder, hidden] as const] : [];
       });
-      const present = this.#present.hiding([...(internal[at] ?? []), ...moved]);
+      const present = this.#present.withHidden([...(internal[at] ?? []), ...moved]);
       return new PublishedTree(trees[at] as Tree, this.#checkFor(request, present));
     });
   }
@@ -114,8 +114,8 @@ export class PastRules {
     const whyMoved = (path: string) => (isMarkerPath(path) ? undefined : this.#moves.whyHidden(path, time));
     const homes = [...new Set(release && [release.folder, ...release.descendant.paths])].map((home) => ({
       home,
-      now: this.#present.sparing(home),
-      later: since.sparing(home),
+      now: this.#present.withoutExcludesOf(home),
+      later: since.withoutExcludesOf(home),
     }));
 
     const checkOutside: PathCheck = (path, member) => {

@@ -34,10 +34,10 @@ export async function loadTree(tree: Tree, options: LoadOptions = {}): Promise<L
   const under = (rules: PublishRules) => new PublishedTree(tree, rules.whyPathIsHidden);
   const visible = under(sourceRules.rules);
   const [internal = []] = await internalSkillsIn([visible]);
-  const withoutInternal = sourceRules.rules.hiding(internal);
+  const withoutInternal = sourceRules.rules.withHidden(internal);
   const remaining = internal.length > 0 ? under(withoutInternal) : visible;
   const copies = possibleCopies(tree, remaining, sourceRules);
-  const rules = withoutInternal.hiding(copies.hidden);
+  const rules = withoutInternal.withHidden(copies.hidden);
   const published = copies.hidden.length > 0 ? under(rules) : remaining;
   const broken = [...brokenConfigs, ...brokenLocks];
   const unparsed = broken.map(({ path: file, reason }) => {

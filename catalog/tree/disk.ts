@@ -30,7 +30,7 @@ export async function listFolder(root: string): Promise<Tree> {
   // Whoever names an ignored folder wants it read. The other patterns above it still hold.
   const ignoreFiles = index
     ? []
-    : ignoreFilesAmong(tree.ruleFiles.toReversed(), tree).map((list) => list.sparing(tree.folder));
+    : ignoreFilesAmong(tree.ruleFiles.toReversed(), tree).map((list) => list.withoutPatternsFor(tree.folder));
   tree.ruleFiles.push(...(index?.absentConfigs ?? []));
   const checkouts = index ? [] : [""];
   const pending: Folder[] = [{ absolute: root, path: "", index, indexPath: "", ignoreFiles }];

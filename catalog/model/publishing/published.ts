@@ -84,18 +84,21 @@ export class PublishRules {
   /** Whether git would ignore a path, were it not tracked. Patterns for the whole of `within` do not count. */
   isIgnored(path: string, within: string): boolean {
     const { folder, ignores } = this.settings;
-    const lists = ignores.map((list) => list.sparing(joinPath(folder, within)));
+    const lists = ignores.map((list) => list.withoutPatternsFor(joinPath(folder, within)));
     return isIgnoredBy(lists, joinPath(folder, path));
   }
 
   /** The same rules, less the excludes that cover the whole of one folder. */
-  sparing(path: string): PublishRules {
+  withoutExcludesOf(path: string): PublishRules {
     const folder = joinPath(this.settings.folder, path);
-    return new PublishRules({ ...this.settings, excludes: this.settings.excludes.map((list) => list.sparing(folder)) });
+    return new PublishRules({
+      ...this.settings,
+      excludes: this.settings.excludes.map((list) => list.withoutPatternsFor(folder)),
+    });
   }
 
   /** The same rules, with more folders or files of the source hidden. */
-  hiding(paths: readonly (readonly [string, Hidden])[]): PublishRules {
+  withHidden(paths: readonly (readonly [string, Hidden])[]): PublishRules {
     if (paths.length === 0) return this;
     const { folder, hiddenFolders } = this.settings;
     const more = paths.map(([path, why]) => [joinPath(folder, path), why] as const);

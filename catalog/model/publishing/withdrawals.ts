@@ -101,7 +101,7 @@ function liesIn(path: string, id: string): boolean {
 }
 
 /** When the folder in `billing/deploy` is gone, the skill may have moved, so the key stands for its bare name. */
-export function followingMoves(withdrawal: Withdrawal, skillPaths: readonly string[], scopes: readonly string[]) {
+export function followMoves(withdrawal: Withdrawal, skillPaths: readonly string[], scopes: readonly string[]) {
   const { ids, isRemoved } = withdrawal;
   const hasFolder = (id: string) =>
     skillPaths.some((path) => liesIn(path, id) && names({ ids: [nameOf(id)], folder: "" }, { ids: [], paths: [path] }));

@@ -36,8 +36,8 @@ export function listSkillFiles(published: PublishedTree, root: string) {
       const path = joinPath(next.path, name);
       const real = published.links.has(written) ? published.resolve(written) : written;
       const file = real === undefined ? undefined : published.files.get(real);
-      const heldBack = published.heldBack.get(written);
-      if (heldBack) findings.push(heldBackFinding(written, heldBack));
+      const whyUnsafe = published.unsafeFiles.get(written);
+      if (whyUnsafe) findings.push(unsafeFileFinding(written, whyUnsafe));
       else if (file) files.push({ ...file, path, sourcePath: file.path, owner: otherOwnerOf(file.path) });
       else if (real === undefined) findings.push(unfollowedLink(published, written));
       else if (real !== written && next.trail.some((folder) => `${folder}/`.startsWith(real && `${real}/`))) {
@@ -80,7 +80,7 @@ function loopingLink(file: string): Finding {
   });
 }
 
-function heldBackFinding(file: string, reason: string): Finding {
+function unsafeFileFinding(file: string, reason: string): Finding {
   return findingOf(leftOut, {
     file,
     message: `This file is not published: ${reason}.`,

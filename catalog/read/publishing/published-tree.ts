@@ -16,7 +16,7 @@ export class PublishedTree {
   /** Each link's target, as written. */
   readonly links = new Map<string, string>();
   /** The files that are unsafe to publish, and why. Unlike other hidden files, each gets a finding. */
-  readonly heldBack = new Map<string, string>();
+  readonly unsafeFiles = new Map<string, string>();
   readonly submodules: string[];
   /** The folders that are the top of a repository. */
   repositoryRoots: string[];
@@ -50,7 +50,7 @@ export class PublishedTree {
 
   /** For keys in the cache: its paths and the targets of its links, whatever the files hold. */
   toJSON(): string[][] {
-    const lists = [this.files.keys(), this.heldBack.keys(), [...this.links].map((link) => link.join("\0"))];
+    const lists = [this.files.keys(), this.unsafeFiles.keys(), [...this.links].map((link) => link.join("\0"))];
     return [...lists, this.submodules, this.repositoryRoots].map((list) => [...list].sort());
   }
 
@@ -60,7 +60,7 @@ export class PublishedTree {
     return undefined;
   }
 
-  /** The names in a folder, held-back files included. Undefined for anything but a folder. */
+  /** The names in a folder, unsafe files included. Undefined for anything but a folder. */
   namesIn(folder: string): readonly string[] | undefined {
     return this.#children.get(folder);
   }
@@ -131,7 +131,7 @@ export class PublishedTree {
       this.#children.set(folder, [baseName(child)]);
       child = folder;
     }
-    if (hidden) this.heldBack.set(path, hidden.reason);
+    if (hidden) this.unsafeFiles.set(path, hidden.reason);
     return !hidden;
   }
 }

@@ -10,7 +10,7 @@ import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "..
 import { compareText, unixTextOf } from "../../base/text.ts";
 import { isMarkerPath } from "../../model/markers.ts";
 import { type Hidden, PublishRules } from "../../model/publishing/published.ts";
-import { followingMoves, withdrawalsOf } from "../../model/publishing/withdrawals.ts";
+import { followMoves, withdrawalsOf } from "../../model/publishing/withdrawals.ts";
 import { defaultScope } from "../../model/scope.ts";
 import { IGNORE_FILE } from "../../tree/rule-files.ts";
 import type { Tree } from "../../tree/tree.ts";
@@ -106,7 +106,7 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
     }),
     withdrawals: configs
       .flatMap(({ path, config }) => withdrawalsOf(config, path))
-      .map((withdrawal) => followingMoves(withdrawal, skillPaths, scopes)),
+      .map((withdrawal) => followMoves(withdrawal, skillPaths, scopes)),
   });
 
   // A config in a fixture, an excluded folder or some other corner of the repository is worth no word.
@@ -121,7 +121,7 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
   return {
     config,
     configs,
-    rules: options.isPreview ? rules.sparing("") : rules,
+    rules: options.isPreview ? rules.withoutExcludesOf("") : rules,
     nested: nested.filter(concernsSkills),
     brokenConfigs: brokenConfigs.filter(concernsSkills),
     brokenLocks: installed.broken.filter(concernsSkills),

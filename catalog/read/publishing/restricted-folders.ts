@@ -40,7 +40,7 @@ export function findRestrictedFolder(
       (link.target.startsWith("/") || posix.join(parentOf(link.path), link.target).startsWith(".."))) ||
     written.split("/").some(isSkippedName) ||
     isIgnoredBy(
-      ignores.map((list) => list.sparing(tree.folder)),
+      ignores.map((list) => list.withoutPatternsFor(tree.folder)),
       `${folder}/`,
     );
   return { linkTarget, isMissing: !hasSkills && !isKeptElsewhere };

@@ -5,7 +5,7 @@ import { isWithin } from "../../base/paths.ts";
 import { cached } from "../../cache/cached.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
-import { followingMoves, type Withdrawal } from "../../model/publishing/withdrawals.ts";
+import { followMoves, type Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { listCommit } from "../../tree/commit.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { OpenOptions } from "../source.ts";
@@ -27,7 +27,7 @@ export function withLaterWithdrawals(
     const ids = [...withdrawal.formerIds, ...withdrawal.ids];
     const folder = skillPaths.some((path) => isWithin(path, withdrawal.folder)) ? withdrawal.folder : "";
     const reason = `${withdrawal.reason.replace(/\.?$/, ".")} Try a later ref.`;
-    return followingMoves({ ...withdrawal, ids, folder, reason }, skillPaths, source.scopes);
+    return followMoves({ ...withdrawal, ids, folder, reason }, skillPaths, source.scopes);
   });
   const manifest = hideReleases(source.manifest, withdrawals, options.onWarning);
   return {

@@ -35,7 +35,7 @@ export const unmatchedPath = defineRule("source", {
     const files = [
       ...published.files.keys(),
       ...published.links.keys(),
-      ...published.heldBack.keys(),
+      ...published.unsafeFiles.keys(),
       ...published.submodules,
     ];
     const archives = reading.skills.map(({ path }) => path).filter((path) => published.files.has(path));
