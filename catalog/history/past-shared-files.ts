@@ -8,10 +8,8 @@ import { pluginFormatOf } from "../model/plugins/file-names.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
 import { inPlugin, Plugins } from "../read/plugins/plugins.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
-import { isNamedByVariable } from "../read/shared/check-references.ts";
-import { isSharedByPlugin } from "../read/shared/locate.ts";
-import { isSearched, sharedFoldersOf } from "../read/shared/settings.ts";
-import { shareFiles, withShare } from "../read/shared/share.ts";
+import { isNamedByVariable, mayShare } from "../read/shared/destinations.ts";
+import { isSearched, sharedFoldersOf, shareFiles, withShare } from "../read/shared/share.ts";
 import type { SkillRecord } from "../read/skill-record.ts";
 import type { PastRules } from "./past-rules.ts";
 import type { Checks, PastRelease } from "./read-releases.ts";
@@ -36,7 +34,7 @@ export async function addPastSharedFiles(
   const everyPath = timeline.paths();
   // Where nothing has ever been shared, only dead links are looked for, and that needs no tree.
   const hasShared = couldShare(present.config, timeline);
-  const incomplete = [...releases.keys()].filter(({ record }) => hasShared || record.naming?.length);
+  const incomplete = [...releases.keys()].filter(({ record }) => hasShared || record.references?.length);
   for (const [time, group] of groupBy(incomplete, (past) => past.time)) {
     const paths = hasShared ? everyPath : [];
     const [published] = (await pastRules.treesAt([{ time, paths }])) as [PublishedTree];
@@ -81,8 +79,8 @@ function isSharedToday(
   const rootToday = skill?.plugin?.path;
   if (pluginRoot === undefined || rootToday === undefined || !isWithin(path, pluginRoot)) return false;
   const moved = joinPath(rootToday, pathBelow(path, pluginRoot));
-  const plugin = { published, pluginRoot: rootToday, isRootPlugin: published.repositoryRoots.includes(rootToday) };
-  if (!isSharedByPlugin(moved, plugin) && !isNamedByVariable(path, past, pluginRoot)) return false;
+  if (!mayShare(moved, { published, pluginRoot: rootToday }) && !isNamedByVariable(path, past, pluginRoot))
+    return false;
   if (isWithin(path, rootToday)) return Boolean(isPublishable(moved));
   // A plugin that was the whole repository has either moved or shrunk. Only a file that went with it shows which.
   return published.namesIn(pluginRoot) ? Boolean(published.fileAt(moved)) : Boolean(isPublishable(moved));

@@ -3,12 +3,12 @@ import type { Skill } from "../../schema/manifest.ts";
 import { isArchive, SKILL_FILE } from "../../schema/names.ts";
 import { baseName, joinPath } from "../base/paths.ts";
 import type { Catalog } from "../model/catalog.ts";
-import { layoutOf } from "../model/disk-layout.ts";
+import { type Layout, layoutOf } from "../model/disk-layout.ts";
 import { inOrder } from "../model/finding.ts";
-import { checkSkill } from "../read/lint-rules/run-rules.ts";
+import { checkSkill, runRules } from "../read/lint-rules/run-rules.ts";
 import { OpenFile, openFiles } from "../read/open-file.ts";
 import { openSkill } from "../read/open-skill.ts";
-import { deadReferencesOf, type LayoutPaths } from "./dead-references.ts";
+import { deadReferencesOf } from "./dead-references.ts";
 import type { Rule } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
@@ -25,11 +25,12 @@ export async function lintServed(catalog: Catalog, skill: Skill): Promise<Findin
   return lintAlone(skill.path, opened, allRules, layoutOf(catalog, skill));
 }
 
-function lintAlone(path: string, files: OpenFile[], rules: readonly Rule[], layout?: LayoutPaths): Finding[] {
+function lintAlone(path: string, files: OpenFile[], rules: readonly Rule[], layout?: Layout): Finding[] {
   const location = isArchive(path) ? { archive: path } : { folderName: baseName(path) || undefined };
   const candidate = { path, ...location, marker: joinPath(path, SKILL_FILE), files: [], findings: [] };
   const { skill, findings } = openSkill(candidate, files);
-  const found = skill ? checkSkill(skill, rules) : [];
-  const dead = skill ? deadReferencesOf(skill, layout ?? { folder: skill.name, files: [] }, rules) : [];
-  return inOrder([...findings, ...found, ...dead]);
+  if (!skill) return inOrder(findings);
+  const named = { description: skill.fields.description, entry: skill.entry.path, files: skill.files };
+  const dead = deadReferencesOf(named, layout ?? { folder: skill.name, files: [] });
+  return inOrder([...findings, ...checkSkill(skill, rules), ...runRules(rules, "deadReference", dead)]);
 }

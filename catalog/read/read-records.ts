@@ -80,14 +80,14 @@ export async function* readRecords(
     }
     if (cacheAs) lintingCache.startItem(candidate.path);
     const ifStorable = { isStorable: () => isStorable(outcome) };
-    const { findings, naming = record.naming } = await lintingCache.get(
+    const { findings, references = record.references } = await lintingCache.get(
       lintRest,
       { skill, checks: linting },
       ifStorable,
     );
     if (cacheAs && runsOf) runsCache.startItem(candidate.path);
     const runs = runsOf && (await runsCache.get(runsOf, skill, ifStorable));
-    yield { record: { ...record, findings: [...record.findings, ...findings], naming, runs }, candidate };
+    yield { record: { ...record, findings: [...record.findings, ...findings], references, runs }, candidate };
   }
   for (const cache of [servingCache, lintingCache, runsCache]) cache.save();
 }
@@ -138,10 +138,10 @@ async function readForServing(input: { skill: LazySkill; when: When; checks: Che
 async function lintRest(input: {
   skill: LazySkill;
   checks: Checks;
-}): Promise<Pick<SkillRecord, "findings" | "naming">> {
-  const { policy, rules, references } = input.checks;
+}): Promise<Pick<SkillRecord, "findings" | "references">> {
+  const { policy, rules, references: search } = input.checks;
   const { skill } = await input.skill.open();
   if (!skill) return { findings: [] };
-  const naming = references === "none" ? undefined : outsideReferencesOf(skill, references);
-  return detached({ findings: checkSkill(skill, rules, policy), naming });
+  const references = outsideReferencesOf(skill.files, skill.entry.path, search);
+  return detached({ findings: checkSkill(skill, rules, policy), references });
 }

@@ -15,8 +15,7 @@ import { inPlugin, Plugins } from "./plugins/plugins.ts";
 import { inclusionsOf } from "./publishing/inclusions.ts";
 import { type RecordOptions, readRecords } from "./read-records.ts";
 import { referenceSearchFor } from "./shared/references.ts";
-import { isSearched, sharedFoldersOf } from "./shared/settings.ts";
-import { shareFiles, withShare } from "./shared/share.ts";
+import { isSearched, sharedFoldersOf, shareFiles, withShare } from "./shared/share.ts";
 import { locatorsOf, ownerOf, type SkillRecord } from "./skill-record.ts";
 
 export interface ReadOptions extends Pick<RecordOptions, "runsOf"> {

@@ -7,7 +7,7 @@ import type { Candidate } from "./discover/in-folders.ts";
 import type { SkillFields } from "./frontmatter/fields.ts";
 import type { OpenSkill } from "./open-skill.ts";
 import type { Owner } from "./publishing/inclusions.ts";
-import { type NamingFile, outsideReferencesOf, type ReferenceSearch } from "./shared/references.ts";
+import { type FileReferences, outsideReferencesOf, type ReferenceSearch } from "./shared/references.ts";
 
 /** What is kept of a skill once its bytes are let go. */
 export interface SkillRecord {
@@ -22,15 +22,15 @@ export interface SkillRecord {
   release: SkillFields & Pick<Skill, "digest" | "entry" | "files" | "path">;
   findings: Finding[];
   /** Its files that name paths which are not its own. Undefined if they were not looked for. */
-  naming?: NamingFile[];
+  references?: FileReferences[];
   /** When its own files run something, if that was asked. */
   runs?: "automatically" | "on request" | "never";
 }
 
 export function recordOf(skill: OpenSkill, findings: Finding[], search: ReferenceSearch): SkillRecord {
   const { path, archive, digest, entry } = skill;
-  const naming = search === "none" ? undefined : outsideReferencesOf(skill, search);
-  const kept = detached({ name: skill.name, fields: skill.fields, findings, naming });
+  const references = outsideReferencesOf(skill.files, entry.path, search);
+  const kept = detached({ name: skill.name, fields: skill.fields, findings, references });
   const files = skill.files.map(({ record }) => record);
   const at = (...keys: string[]) => ({ file: entry.sourcePath, ...skill.document.frontmatter?.positionOf(keys) });
   return {
@@ -41,7 +41,7 @@ export function recordOf(skill: OpenSkill, findings: Finding[], search: Referenc
     requiresAt: skill.fields.requires && at("metadata", "requires"),
     release: { ...kept.fields, digest, entry: entry.path, files, path: archive ?? path },
     findings: kept.findings,
-    naming: kept.naming,
+    references: kept.references,
   };
 }
 

@@ -20,7 +20,7 @@ import type { Service } from "../tool.ts";
 import { pageAfter } from "./cursors.ts";
 import { entriesOf, intactEntriesOf } from "./entries.ts";
 import { resourcesOf } from "./files.ts";
-import { locate, uriOf } from "./uris.ts";
+import { parseUri, uriOf } from "./uris.ts";
 
 /** The SDK's stdio clients hang up on a message of 10 MiB. */
 const MESSAGE_BYTES = 9 * 1024 * 1024;
@@ -49,7 +49,7 @@ async function listPage(
 
 /** `skills/get`. */
 export async function getSkill(catalog: Catalog, uri: string): Promise<{ skill: Entry }> {
-  const location = locate(catalog, uri);
+  const location = parseUri(catalog, uri);
   if (location?.path !== SKILL_FILE) throw invalid(`No skill is served at ${shortenForMessage(uri)}.`);
   const [skill] = await entriesOf(catalog, [location.skill]);
   if (skill) return { skill };
@@ -64,7 +64,7 @@ export async function readResource(
   uri: string,
   { options, record }: Service,
 ): Promise<ReadResourceResult> {
-  const location = locate(catalog, uri);
+  const location = parseUri(catalog, uri);
   const file = location && resourcesOf(location.skill).find(({ path }) => path === location.path);
   if (!location || !file) throw new ResourceNotFoundError(uri);
 
@@ -87,7 +87,7 @@ export async function readResource(
 
 /** `resources/directory/read`. */
 export function readDirectory(catalog: Catalog, uri: string, cursor: string | undefined) {
-  const location = locate(catalog, uri);
+  const location = parseUri(catalog, uri);
   const children = location ? childrenOf(resourcesOf(location.skill), location.path) : [];
   if (!location || children.length === 0) throw invalid(`${shortenForMessage(uri)} is not a directory.`);
 

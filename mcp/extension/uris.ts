@@ -27,7 +27,7 @@ export function withoutClimb(path: string): string {
 }
 
 /** The skill that a URI lies in, and the path that it names there, which may not exist. */
-export function locate(catalog: Catalog, uri: string): { skill: Skill; path: string } | undefined {
+export function parseUri(catalog: Catalog, uri: string): { skill: Skill; path: string } | undefined {
   if (!uri.startsWith(SCHEME)) return undefined;
   const parts = uri
     .slice(SCHEME.length)

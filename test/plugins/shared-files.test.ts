@@ -2,6 +2,8 @@
 import { describe, expect, test } from "vitest";
 import { zipOf } from "../../catalog/publish/zip.ts";
 import { noise } from "../../catalog/read/lint-rules/examples.ts";
+import { skillquay } from "../support/cli.ts";
+import { folderOf } from "../support/files.ts";
 import { repositoryOf } from "../support/git.ts";
 import { asSource, catalogOf, open, SOURCE_KINDS } from "../support/sources.ts";
 import { plugin, sharedPaths, skill } from "./support.ts";
@@ -176,4 +178,21 @@ test("a folder that is shared no longer leaves past releases too", async () => {
   const first = { ...a("1.0.0"), "common/style.md": "Style.", "skillquay.yaml": "shared: [common]" };
   const catalog = await open(repositoryOf(first, { ...a("2.0.0"), "skillquay.yaml": "history: all" }));
   expect(catalog.resolve("a@1.0.0").shared).toBeUndefined();
+});
+
+const numbered = (count, fileOf) => Object.assign({}, ...Array.from({ length: count }, (_, index) => fileOf(index)));
+const EVERY_PAGE = Array.from({ length: 200 }, (_, index) => `[${index}](${index}.md)`).join(" ");
+
+test.each([
+  ["two folders that name each other", (n) => ({ [`kit/docs/${n}.md`]: "../more/", [`kit/more/${n}.md`]: "../docs/" })],
+  ["files that all name one another", (n) => ({ [`kit/docs/${n}.md`]: EVERY_PAGE })],
+])("%s are read in little memory", async (_, fileOf) => {
+  const skills = numbered(60, (n) => skill(`kit/skills/s${n}`, "Read ../../docs/ first."));
+  const files = numbered(200, fileOf);
+  const cwd = folderOf({ ...plugin("kit"), ...skills, ...files });
+  const { stdout } = await skillquay(["lint", "--list-shared"], {
+    cwd,
+    env: { NODE_OPTIONS: "--max-old-space-size=128" },
+  });
+  expect(stdout.trim().split("\n")).toHaveLength(Object.keys(files).length);
 });

@@ -7,33 +7,23 @@ import { shellLine } from "../../base/shell.ts";
 import { someOf } from "../../base/text.ts";
 import { deadReferencesOf } from "../../lint/dead-references.ts";
 import { isMeantAsFile } from "../../lint/rules/quality/broken-link.ts";
-import { escapingLink } from "../../lint/rules/quality/escaping-link.ts";
 import type { Catalog, WithBytes } from "../../model/catalog.ts";
 import { layoutWith } from "../../model/disk-layout.ts";
 import { pluginCommandsOf } from "../../model/plugins/install-commands.ts";
 import { directRequirementsOf } from "../../model/requirements.ts";
 import { pathFromSkill } from "../../model/shared-files.ts";
-import { defineRule } from "../../read/lint-rules/rule.ts";
 import { OpenFile } from "../../read/open-file.ts";
-import { openSkill } from "../../read/open-skill.ts";
 import type { Lock } from "../lock/lock-file.ts";
 import type { LockedSource } from "../lock/locked-source.ts";
 
 /** The paths outside its folder that a skill names and its catalog does not publish. */
 export function unpublishedWarnings(catalog: Catalog, skill: Skill, files: WithBytes<SkillFile>[]): string[] {
   const opened = files.map((file) => new OpenFile({ ...file, sourcePath: file.path }, file.bytes));
-  const open = openSkill({ path: skill.path, marker: skill.entry, files: [], findings: [] }, opened).skill;
-  if (!open) return [];
   const skills = directRequirementsOf(catalog, skill).flatMap((requirement) => requirement.skill ?? []);
   const layout = layoutWith(skill, { skills, unmet: [] });
-  const listing = defineRule("deadReference", {
-    ...escapingLink,
-    check({ reference, destination, file }) {
-      const isOutside = !isWithin(destination.path ?? "..", layout.folder);
-      return isOutside && isMeantAsFile(reference) ? [{ file, message: reference.written, hint: "" }] : [];
-    },
-  });
-  const paths = [...new Set(deadReferencesOf(open, layout, [listing]).map(({ message }) => message))];
+  const dead = deadReferencesOf({ ...skill, files: opened }, layout);
+  const outside = dead.filter((each) => isMeantAsFile(each) && !isWithin(each.target ?? "..", layout.folder));
+  const paths = [...new Set(outside.map(({ written }) => written))];
   if (paths.length === 0) return [];
   return [`${skill.id} names files outside its folder that its catalog does not publish: ${someOf(paths)}.`];
 }

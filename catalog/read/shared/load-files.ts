@@ -6,14 +6,15 @@ import { inBatches } from "../../base/collections.ts";
 import { baseName } from "../../base/paths.ts";
 import { detached } from "../../base/text.ts";
 import { isMarker } from "../../model/markers.ts";
+import type { Reference } from "../../model/written-paths.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import type { TreeFile } from "../../tree/tree.ts";
 import { holdsExcludedFile, membersOf } from "../discover/index.ts";
 import { OpenFile } from "../open-file.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
-import { type Reference, referencesIn } from "./references.ts";
+import { referencesIn } from "./references.ts";
 
-/** What is kept of a shared file once its bytes are let go, or why it cannot travel. */
+/** What is kept of a shared file once its bytes are let go, or why it cannot be shared. */
 export type LoadedFile =
   (Content & { references: Reference[]; findings: Finding[]; refusal?: undefined }) | { refusal: string };
 

@@ -1,15 +1,8 @@
 // The ways in which a text names a file.
+import type { WrittenPath } from "../../model/written-paths.ts";
 import { type Prefix, prefixesIn } from "./prefixes.ts";
 
-export interface WrittenPath {
-  offset: number;
-  /** As its author wrote it. */
-  written: string;
-  /** Without its variable, escapes or anchor. */
-  path: string;
-  /** The folder that it counts from, if a variable or an import says so. */
-  variable?: Prefix["variable"];
-}
+export type PathInText = WrittenPath & { offset: number; written: string };
 
 const NOT_LOCAL = String.raw`(?![a-zA-Z][\w+.-]{1,20}:|[#/~])`;
 const TARGET = String.raw`(?:<${NOT_LOCAL}([^<>\n]{1,500})>|${NOT_LOCAL}((?:[^\s()<>]|\([^\s()]{0,50}\)){1,500}))`;
@@ -21,7 +14,7 @@ const PLACEHOLDER = /[{}$*…|[\]]|\.{3}|^(path\/to|your[-_])/i;
 const FILE_LIKE = /\/|\.[a-z]\w{0,9}$/i;
 
 /** The targets of Markdown links. */
-export function* linksIn(text: string): Generator<WrittenPath> {
+export function* linksIn(text: string): Generator<PathInText> {
   for (const pattern of [INLINE_LINK, LINK_DEFINITION]) {
     for (const match of text.matchAll(pattern)) {
       const written = match[1] ?? match[2] ?? "";
@@ -48,7 +41,7 @@ const BEFORE_SLASH = new RegExp(`(?<=(${VARIABLE})|(${NAME}{1,200}))`, "y");
 const STARTS_PLACEHOLDER = /[{<*$[]/;
 
 /** Whatever has a slash in it and is neither absolute nor a URL. Slashes are few, so the search starts from them. */
-export function* slashedPathsIn(text: string): Generator<WrittenPath> {
+export function* slashedPathsIn(text: string): Generator<PathInText> {
   const prefixOf = prefixesIn(text);
   for (const { 0: rest, index } of text.matchAll(FROM_FIRST_SLASH)) {
     BEFORE_SLASH.lastIndex = index;
@@ -67,7 +60,7 @@ export function* slashedPathsIn(text: string): Generator<WrittenPath> {
   }
 }
 
-function after(prefix: Prefix | undefined, found: WrittenPath): WrittenPath[] {
+function after(prefix: Prefix | undefined, found: PathInText): PathInText[] {
   if (!prefix || prefix.up < 0) return [];
   return [{ ...found, path: "../".repeat(prefix.up) + found.path, variable: prefix.variable }];
 }
@@ -92,7 +85,7 @@ const JOINED = new RegExp(
 );
 
 /** The paths in Python or JavaScript, with `join(__dirname, "..", "lib")` and `Path(__file__).parent / "lib"`. */
-export function* joinedPathsIn(text: string): Generator<WrittenPath> {
+export function* joinedPathsIn(text: string): Generator<PathInText> {
   const prefixOf = prefixesIn(text);
   // The parts of a joined path are no paths of their own.
   yield* slashedPathsIn(text.replace(JOINED, (_, start: string, parts: string) => start + parts.replace(/\//g, " ")));
@@ -110,7 +103,7 @@ const PYTHON_IMPORT =
   /^[ \t]{0,40}(?:import ([\w.]{1,200})|from (\.{0,9})([\w.]{0,200}) import \(?\s{0,40}(\w{0,100}))/gm;
 
 /** The files that a Python import could load. */
-export function* pythonImportsIn(text: string): Generator<WrittenPath> {
+export function* pythonImportsIn(text: string): Generator<PathInText> {
   for (const { 0: written, 1: whole, 2: dots = "", 3: from, 4: name, index } of text.matchAll(PYTHON_IMPORT)) {
     const parts = [...(whole ?? from ?? "").split("."), name].filter(Boolean);
     for (let length = 1; length <= parts.length; length++) {

@@ -1,13 +1,12 @@
 // Which folder the variable or expression before a path stands for.
-import { PLUGIN_ROOT_VARIABLE } from "../../model/plugins/file-names.ts";
+import { variableIn, type WrittenPath } from "../../model/written-paths.ts";
 
 /** `up` folders above the plugin's folder, the skill's, or that of the script itself. */
 export interface Prefix {
-  variable: "plugin" | "skill" | "script";
+  variable: WrittenPath["variable"];
   up: number;
 }
 
-const SKILL_VARIABLE = /SKILL_?(DIR|ROOT|PATH)|baseDir/i;
 const SCRIPT_FOLDER = /\b(__dirname|import\.meta\.dirname|PSScriptRoot|SCRIPT_?DIR)\b/i;
 const SCRIPT_FILE = /\$\{?0\b|\b(BASH_SOURCE|__file__|__filename|import\.meta\.url)\b/;
 const STEP_UP = /(?<!meta\.)\bdirname\b|\.parent\b|\.parents\[(\d)\]|\.\.|%\/\*|Split-Path/g;
@@ -23,9 +22,8 @@ export function prefixesIn(text: string): (expression: string) => Prefix | undef
   let assigned: Map<string, Prefix | undefined> | undefined;
 
   function startOf(expression: string): Prefix | undefined {
-    if (PLUGIN_ROOT_VARIABLE.test(expression)) return { variable: "plugin", up: 0 };
-    if (SKILL_VARIABLE.test(expression)) return { variable: "skill", up: 0 };
-    if (SCRIPT_FOLDER.test(expression)) return { variable: "script", up: 0 };
+    const variable = variableIn(expression) ?? (SCRIPT_FOLDER.test(expression) ? "script" : undefined);
+    if (variable) return { variable, up: 0 };
     if (SCRIPT_FILE.test(expression)) return { variable: "script", up: -1 };
     if (!assigned) {
       assigned = new Map();

@@ -1,26 +1,18 @@
 // The paths that a file names. This depends on the file's own bytes alone, and on nothing else in the source.
 
-import { posix } from "node:path";
 import { limits } from "../../../schema/limits.ts";
 import { isMarkdown } from "../../../schema/names.ts";
-import { ancestorsOf, isWithin, parentOf } from "../../base/paths.ts";
-import { isText, type Position, positionsIn } from "../../base/text.ts";
+import { ancestorsOf, baseName, isWithin, pathBelow } from "../../base/paths.ts";
+import { isText, positionsIn } from "../../base/text.ts";
+import { climbs, pathsMeantBy, type Reference } from "../../model/written-paths.ts";
 import type { Rule } from "../lint-rules/rule.ts";
 import { MAX_HITS } from "../lint-rules/run-rules.ts";
 import type { OpenFile } from "../open-file.ts";
 import { contextsIn } from "./markdown-spans.ts";
-import { joinedPathsIn, linksIn, pythonImportsIn, slashedPathsIn, type WrittenPath } from "./path-syntax.ts";
+import { joinedPathsIn, linksIn, type PathInText, pythonImportsIn, slashedPathsIn } from "./path-syntax.ts";
 
-export interface Reference extends Position, Omit<WrittenPath, "offset"> {
-  /** `code` is a script or a fenced block, where a path is often one in the user's own project. */
-  form: "link" | "inline code" | "code" | "prose";
-  /** Names written close by, since `references/rules.md` is often said to be in some other skill. */
-  namesNearby?: string[];
-}
-
-/** One of a skill's files, with the paths in it that are not the skill's own. */
-export interface NamingFile {
-  /** Relative to the skill. */
+/** A file, with the paths in it that lead out of its skill. */
+export interface FileReferences {
   path: string;
   /** What findings name. */
   sourcePath: string;
@@ -43,13 +35,19 @@ const INERT = /\.(xsd|xml|svg|csv|tsv|lock|map|jsonl|min\.js|log)$|-lock\.\w+$|(
 const SCRIPT_WITH_JOINS = /\.(py|[cm]?[jt]s)$/i;
 export const HAS_EXTENSION = /[^./]\.[a-z]\w{0,9}$/i;
 
-export const climbs = (path: string) => isWithin(path, "..");
+/** Paths in templates and samples are meant for where they will be copied to, and a README's are for people. */
+const NOT_FOR_AGENTS = /(^|\/)(assets|readme|changelog|contributing)\b|template|example|sample/i;
+
+export function isForAgents(file: string, skillFolder: string, entry: string): boolean {
+  const name = isWithin(file, skillFolder) ? pathBelow(file, skillFolder) : baseName(file);
+  return name === entry || !NOT_FOR_AGENTS.test(name);
+}
 
 export function referencesIn(file: OpenFile, { isInstructions = false, isThorough = true } = {}): Reference[] {
   if (file.bytes.length > limits.instructionsBytes || INERT.test(file.path) || !isText(file.bytes)) return [];
   const positionOf = positionsIn(file.text);
   const references = new Map<string, Reference>();
-  const found = isInstructions || isMarkdown(file.path) ? inMarkdown(file.text, isThorough) : inCode(file);
+  const found = isInstructions || isMarkdown(file.path) ? inMarkdown(file.text, isThorough) : inCode(file, isThorough);
   for (const [{ offset, written, path, variable, namesNearby }, form] of found) {
     const key = form === "link" ? String(offset) : `${form} ${variable} ${path}`;
     if (references.has(key)) continue;
@@ -60,24 +58,26 @@ export function referencesIn(file: OpenFile, { isInstructions = false, isThoroug
   return [...references.values()];
 }
 
-type Found = Generator<[WrittenPath & Pick<Reference, "namesNearby">, Reference["form"]]>;
+type Found = Generator<[PathInText, Reference["form"]]>;
+
+/** Any other path may well be one in the user's project. */
+const isExplicit = ({ path, variable }: PathInText) => climbs(path) || variable === "plugin" || variable === "skill";
 
 function* inMarkdown(text: string, isThorough: boolean): Found {
   const contextAt = contextsIn(text);
   for (const link of linksIn(text)) if (contextAt(link.offset) === "prose") yield [link, "link"];
   for (const found of slashedPathsIn(text)) {
     const { offset, path, variable } = found;
-    const isExplicit = climbs(path) || variable === "plugin" || variable === "skill";
     const isBare = !variable && (isThorough || SKILL_FOLDER.test(path)) && HAS_EXTENSION.test(path);
-    if (!isExplicit && !isBare) continue;
+    if (!isExplicit(found) && !isBare) continue;
     const context = contextAt(offset);
     // A link was found above, and one in code is an example of a link. So is the text of a link.
     const isInLink = !variable && /(\]\(<?|\]: <?|\[`?)$/.test(text.slice(Math.max(0, offset - 4), offset));
     if (context === "comment" || isInLink) continue;
     if (context === "inline code")
-      yield [isExplicit ? found : { ...found, namesNearby: namesAround(text, offset) }, context];
-    else if (context !== "prose" && (isExplicit || isThorough)) yield [found, "code"];
-    else if (isExplicit) yield [found, "prose"];
+      yield [isExplicit(found) ? found : { ...found, namesNearby: namesAround(text, offset) }, context];
+    else if (context !== "prose" && (isExplicit(found) || isThorough)) yield [found, "code"];
+    else if (isExplicit(found)) yield [found, "prose"];
   }
 }
 
@@ -88,35 +88,33 @@ function namesAround(text: string, offset: number): string[] {
   return [...new Set(text.slice(Math.max(0, offset - NEARBY), offset + NEARBY).match(NAME_IN_PROSE))];
 }
 
-function* inCode({ path, text }: OpenFile): Found {
+function* inCode({ path, text }: OpenFile, isThorough: boolean): Found {
   const all = [
     SCRIPT_WITH_JOINS.test(path) ? joinedPathsIn(text) : slashedPathsIn(text),
     path.endsWith(".py") ? pythonImportsIn(text) : [],
   ];
   for (const paths of all) {
     for (const found of paths) {
-      if (found.variable || found.path.startsWith(".") || HAS_EXTENSION.test(found.path)) yield [found, "code"];
+      const isPath = found.variable || found.path.startsWith(".") || HAS_EXTENSION.test(found.path);
+      if (isThorough ? isPath : isExplicit(found)) yield [found, "code"];
     }
   }
 }
 
 /** The paths that a skill's files name, less those that lead to another of its own files. */
 export function outsideReferencesOf(
-  { files, entry }: { files: readonly OpenFile[]; entry: OpenFile },
+  files: readonly OpenFile[],
+  entry: string,
   search: ReferenceSearch,
-): NamingFile[] {
+): FileReferences[] | undefined {
+  if (search === "none") return undefined;
   let own: Set<string> | undefined;
-  function isOwn(from: string, { path, variable }: Reference): boolean {
-    own ??= new Set([
-      ".",
-      ...files.flatMap((file) => [file.path, ...ancestorsOf(file.path)]).map((at) => at.normalize()),
-    ]);
-    // Agents often count a path from the skill's folder, wherever it is written.
-    const folders = variable === "plugin" ? [] : [parentOf(from), ""];
-    return folders.some((folder) => own?.has(posix.join(folder, path).replace(/\/$/, "").normalize()));
+  function isOwn(file: string, reference: Reference): boolean {
+    own ??= new Set(files.flatMap(({ path }) => [path, ...ancestorsOf(path)]).map((path) => path.normalize()));
+    return pathsMeantBy(reference, { file, skillFolder: "" }).some((path) => own?.has(path.normalize()));
   }
   return files.flatMap((file) => {
-    const all = referencesIn(file, { isInstructions: file === entry, isThorough: search === "all" });
+    const all = referencesIn(file, { isInstructions: file.path === entry, isThorough: search === "all" });
     const references = all.filter((reference) => !isOwn(file.path, reference));
     return references.length > 0 ? { path: file.path, sourcePath: file.sourcePath, references } : [];
   });

@@ -1,15 +1,33 @@
+import type { Config } from "../../../schema/config.ts";
 import type { Finding } from "../../../schema/finding.ts";
 import type { Inclusion, SharedFile } from "../../../schema/manifest.ts";
 import { groupBy } from "../../base/collections.ts";
+import { cleanPath, isWithin } from "../../base/paths.ts";
 import { findingOf, inOrder } from "../../model/finding.ts";
 import { withoutSharedFiles } from "../../model/shared-files.ts";
 import type { FileLocation } from "../../tree/tree.ts";
-import { candidatesAt } from "../discover/in-folders.ts";
+import { candidatesAt, withLinkTargets } from "../discover/in-folders.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
 import { inclusionOf, type Owner } from "../publishing/inclusions.ts";
+import type { PublishedTree } from "../publishing/published-tree.ts";
 import { readRecords } from "../read-records.ts";
 import { ownerOf, type SkillRecord } from "../skill-record.ts";
-import { type Gathered, Gatherer, type SharingContext } from "./gather.ts";
+import { type Collected, Collector, type SharingContext } from "./collect.ts";
+
+export function sharedFoldersOf({ shared }: Pick<Config, "shared">): string[] {
+  // An accent can be typed in one way and stored in the other.
+  return [...new Set(shared.map(cleanPath).flatMap((path) => [path, path.normalize("NFC"), path.normalize("NFD")]))];
+}
+
+/** A skill that `paths` leaves out lends no files, unless it is in a shared folder. */
+export function isSearched(
+  skillFolder: string,
+  config: Pick<Config, "paths" | "shared">,
+  published: PublishedTree,
+): boolean {
+  const searched = withLinkTargets(published, config.paths?.map(cleanPath) ?? [""]);
+  return [...searched, ...sharedFoldersOf(config)].some((folder) => isWithin(skillFolder, folder));
+}
 
 /** What a skill gains from the tree around it. */
 export interface Share {
@@ -25,14 +43,17 @@ export async function shareFiles(
   skills: readonly SkillRecord[],
   context: SharingContext,
 ): Promise<Map<SkillRecord, Share>> {
-  const gatherer = new Gatherer(context);
-  const gathered = await gatherer.gather(skills);
-  const folders = new Set([...gathered.values()].flatMap(({ files }) => files.flatMap(({ owner }) => owner ?? [])));
+  const collector = new Collector(context);
+  const collected = await collector.collect(skills);
+  const folders = new Set([...collected.values()].flatMap(({ files }) => files.flatMap(({ owner }) => owner ?? [])));
   const records = await readOwners(folders, skills, context);
   // An owner may be withheld for one of its own shared files.
-  const ofOwners = new Map([...gathered, ...(await gatherer.gather(records.filter((each) => !gathered.has(each))))]);
+  const ofOwners = new Map([
+    ...collected,
+    ...(await collector.collect(records.filter((each) => !collected.has(each)))),
+  ]);
   const owners = new Map(records.map((record) => [record.path, ownerOf(record, ofOwners.get(record)?.findings)]));
-  return new Map([...gathered].map(([skill, found]) => [skill, shareOf(skill, found, owners)]));
+  return new Map([...collected].map(([skill, found]) => [skill, shareOf(skill, found, owners)]));
 }
 
 /** A skill that is not served, such as one outside a sub-folder, is read too: it may be withdrawn or withheld. */
@@ -51,7 +72,7 @@ async function readOwners(folders: Set<string>, known: readonly SkillRecord[], c
   return records;
 }
 
-function shareOf(skill: SkillRecord, { files, findings }: Gathered, owners: ReadonlyMap<string, Owner>): Share {
+function shareOf(skill: SkillRecord, { files, findings }: Collected, owners: ReadonlyMap<string, Owner>): Share {
   // Of a skill that cannot be read, nobody can tell whether it is withdrawn.
   const unknown = files.filter(({ owner }) => owner !== undefined && !owners.has(owner));
   const kept = withoutSharedFiles(files, new Set(unknown.map(({ path }) => path)));

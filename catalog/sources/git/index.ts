@@ -51,10 +51,10 @@ class GitSource implements Remote<GitState> {
   }
 
   async update(last: GitState | undefined, retryPolicy: RetryPolicy): Promise<GitState> {
-    const { commit, clone, ref } = await this.#locate(this.#depthFor(last), retryPolicy);
+    const { commit, clone, ref } = await this.#findCommit(this.#depthFor(last), retryPolicy);
     // A build must not be refused for a shallow remote that has been given its history since.
     if (mustBeFresh(this.#options) && isShallow(clone)) await this.#clones.restore(clone, retryPolicy);
-    const head = this.#spec.ref === undefined ? undefined : await this.#locateHead(last, retryPolicy);
+    const head = this.#spec.ref === undefined ? undefined : await this.#findHead(last, retryPolicy);
     const followed = this.#spec.scope === undefined ? undefined : ref?.match(/^refs\/heads\/(.+)/)?.[1];
     const branch = followed ?? this.#host.defaultBranch ?? last?.branch;
     const history = commit === last?.commit ? last.history : await this.#historyIn(clone, commit, retryPolicy);
@@ -113,7 +113,7 @@ class GitSource implements Remote<GitState> {
   }
 
   /** A cached commit opens while its host is down, and then obeys the default branch as it was last seen. */
-  async #locateHead(last: GitState | undefined, retryPolicy: RetryPolicy): Promise<string | undefined> {
+  async #findHead(last: GitState | undefined, retryPolicy: RetryPolicy): Promise<string | undefined> {
     try {
       const commit = (await this.#host.refs("all", retryPolicy)).get("HEAD");
       return commit && (await this.#clones.obtain({ commit, ref: "HEAD", depth: "tip" }, retryPolicy)).commit;
@@ -140,7 +140,7 @@ class GitSource implements Remote<GitState> {
   }
 
   /** The commit that the ref means, and a clone that holds it. A hash that is in the cache is not fetched again. */
-  async #locate(depth: Depth, retryPolicy: RetryPolicy): Promise<{ commit: string; clone: Clone; ref?: string }> {
+  async #findCommit(depth: Depth, retryPolicy: RetryPolicy): Promise<{ commit: string; clone: Clone; ref?: string }> {
     const { ref } = this.#spec;
     // Anything shorter is as likely to be the name of a branch.
     const hash = ref?.match(/^[0-9a-f]{7,64}$/i)?.[0].toLowerCase();

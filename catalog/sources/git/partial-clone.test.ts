@@ -225,6 +225,11 @@ describe("what is fetched follows from the trees and the config", () => {
       ["app/run.sh"],
     ],
     [
+      "a file that is named through another name for that root",
+      { ...plugin, ...naming("```sh\nKIT=$CLAUDE_PLUGIN_ROOT\n$KIT/app/run.sh\n```"), "app/run.sh": "true\n" },
+      ["app/run.sh"],
+    ],
+    [
       "a config that is a link",
       {
         "skillquay.yaml": { symlink: "app/a.yaml" },

@@ -1,8 +1,7 @@
 // Which files a partial clone gets: all that the catalog in one folder is read from, and no more of the repository.
 import { USAGE_FILE } from "../../../schema/usage-counts.ts";
 import { inBatches } from "../../base/collections.ts";
-import { ancestorsOf, baseName, cleanPath, isWithin, pathBelow } from "../../base/paths.ts";
-import { decodeText } from "../../base/text.ts";
+import { ancestorsOf, baseName, cleanPath, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
 import { missingAmong, readObjects, records, runGit, sizesOfObjects } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { readLog } from "../../history/log.ts";
@@ -12,10 +11,12 @@ import { isMarker } from "../../model/markers.ts";
 import { PLUGIN_ROOT_VARIABLE, pluginFormatOf } from "../../model/plugins/file-names.ts";
 import { discover, ownersOf } from "../../read/discover/in-folders.ts";
 import { type LoadedTree, loadTree, searchPathsOf } from "../../read/load-tree.ts";
+import { OpenFile } from "../../read/open-file.ts";
 import { jsonPartsOf } from "../../read/plugins/parts.ts";
 import { Plugins } from "../../read/plugins/plugins.ts";
 import { PublishedTree } from "../../read/publishing/published-tree.ts";
-import { isSharedByPlugin } from "../../read/shared/locate.ts";
+import { destinationOf, mayShare, type PlaceInTree } from "../../read/shared/destinations.ts";
+import { referencesIn } from "../../read/shared/references.ts";
 import { GIT_MODE, listCommit } from "../../tree/commit.ts";
 import { isRuleFile } from "../../tree/rule-files.ts";
 import { rootInCommit, skillFolderAround } from "../tree/find-root.ts";
@@ -60,14 +61,13 @@ export async function fetchCatalog(git: GitLocation, withPast: boolean, fetch: (
     for (const path of histories.flatMap(({ related }) => related)) paths.add(path);
   }
   const isRead = ({ path }: Blob) =>
-    [path, ...ancestorsOf(path)].some((above) => paths.has(above)) ||
-    (rootPlugin && isSharedByPlugin(path, rootPlugin));
+    [path, ...ancestorsOf(path)].some((above) => paths.has(above)) || (rootPlugin && mayShare(path, rootPlugin));
   const wanted = blobs.filter(isRead);
   await fetchMissing(wanted);
   if (!rootPlugin) return;
 
-  const words = await wordsAfterPluginRoot(repository, oidsOf(wanted));
-  await fetchMissing(blobs.filter(({ path }) => words.has(path)));
+  const named = await namedAfterPluginRoot(repository, wanted, rootPlugin);
+  await fetchMissing(blobs.filter(({ path }) => named.has(path)));
 }
 
 function describesCatalog(path: string): boolean {
@@ -90,23 +90,29 @@ async function whatIsRead(loaded: LoadedTree, subfolder: string) {
     ...pluginRoots.filter((path) => path !== pluginRoot),
     ...named.flatMap((path) => published.resolve(cleanPath(path)) ?? []),
   ]);
-  return { paths, rootPlugin: pluginRoot === undefined ? undefined : { published, pluginRoot, isRootPlugin: true } };
+  return { paths, rootPlugin: pluginRoot === undefined ? undefined : { published, pluginRoot } };
 }
 
-/** Any of them may be the path of a file that a skill names. */
-async function wordsAfterPluginRoot(repository: string, oids: string[]): Promise<Set<string>> {
-  const restOfLine = new RegExp(`(?<=${PLUGIN_ROOT_VARIABLE.source}).*`, "g");
-  const sizes = await sizesOfObjects(repository, oids);
-  const lines: string[] = [];
-  for (const batch of inBatches(oids.entries(), ([index]) => sizes[index] ?? 0)) {
+async function namedAfterPluginRoot(repository: string, blobs: Blob[], plugin: Omit<PlaceInTree, "file">) {
+  const sizes = await sizesOfObjects(
+    repository,
+    blobs.map(({ oid }) => oid),
+  );
+  const named = new Set<string | undefined>();
+  for (const batch of inBatches(blobs.entries(), ([index]) => sizes[index] ?? 0)) {
     const contents = await readObjects(
       repository,
-      batch.map(([, oid]) => oid),
+      batch.map(([, { oid }]) => oid),
     );
-    lines.push(...contents.flatMap((bytes) => decodeText(bytes).match(restOfLine) ?? []));
+    for (const [index, [, { path }]] of batch.entries()) {
+      const file = new OpenFile({ path, sourcePath: path, executable: false }, contents[index] as Uint8Array);
+      const place = { ...plugin, file: path, skillFolder: parentOf(path) };
+      if (!PLUGIN_ROOT_VARIABLE.test(file.text)) continue;
+      for (const reference of referencesIn(file))
+        if (reference.variable === "plugin") named.add(destinationOf(reference, place).path);
+    }
   }
-  const words = lines.flatMap((line) => line.match(/[\p{L}\d_./@+-]*[\p{L}\d]/gu) ?? []);
-  return new Set(words.map(cleanPath));
+  return named;
 }
 
 async function blobsIn({ repository, commit }: GitLocation): Promise<Blob[]> {

@@ -1,7 +1,8 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
 import { baseName } from "../../../base/paths.ts";
+import { climbs, type Reference } from "../../../model/written-paths.ts";
 import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
-import { climbs, HAS_EXTENSION, type Reference, SKILL_FOLDER } from "../../../read/shared/references.ts";
+import { HAS_EXTENSION, SKILL_FOLDER } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
 
@@ -46,12 +47,12 @@ export const brokenLink = defineRule("deadReference", {
       inPlugin('```js\nimport { port } from "../ports.js";\n```'),
     ],
   }),
-  *check({ reference, destination, skill, file }) {
-    const { written, form, line, column } = reference;
-    if (destination.status !== "missing" || !isMeantAsFile(reference)) return;
-    if (form !== "link" && TEACHES_AUTHORING.test(skill.release.description)) return;
-    const name = baseName(destination.path.replaceAll("\\", "/")).toLowerCase();
-    const near = skill.release.files.find(({ path }) => baseName(path).toLowerCase() === name && path !== "SKILL.md");
+  *check(reference) {
+    const { written, form, file, line, column, problem, target = "", skill } = reference;
+    if (problem !== "missing" || !isMeantAsFile(reference)) return;
+    if (form !== "link" && TEACHES_AUTHORING.test(skill.description)) return;
+    const name = baseName(target.replaceAll("\\", "/")).toLowerCase();
+    const near = skill.files.find(({ path }) => baseName(path).toLowerCase() === name && path !== "SKILL.md");
     const noun = form === "link" ? "link" : "path";
     yield {
       file,

@@ -1,11 +1,16 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
 import { withoutSecrets } from "../../../model/secret-patterns.ts";
+import { climbs } from "../../../model/written-paths.ts";
 import { inPlugin, skillText, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
-import { climbs } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
 import { isMeantAsFile } from "./broken-link.ts";
 
+const PROBLEMS = {
+  "outside folder": "leaves the skill's folder",
+  "outside plugin": "leaves the skill's plugin",
+  "in application": "leads to a part of the repository that its plugin does not share",
+};
 const STYLE_LINK = "Follow [the house style](../common/style.md).";
 const KNOTS = { "knots/SKILL.md": skillText("name: knots\ndescription: Ties knots. Use when mooring.") };
 
@@ -35,23 +40,20 @@ export const escapingLink = defineRule("deadReference", {
       "```sh\ngit worktree add ../hotfix\n```",
     ],
   }),
-  *check({ reference, destination, isInPlugin, isInApplication, file }) {
-    const { written, form, path, variable, line, column } = reference;
-    if (destination.status !== "outside") return;
-    const namesRealFile = destination.path !== undefined && climbs(path) && /[^./]/.test(path);
+  *check(reference) {
+    const { written, form, path, variable, file, line, column, problem, target, shared } = reference;
+    if (problem === "missing") return;
+    const isInApplication = problem === "in application";
+    const namesRealFile = target !== undefined && climbs(path) && /[^./]/.test(path);
     if (!isInApplication && !namesRealFile && !isMeantAsFile(reference)) return;
-    if (variable === "plugin" && !isInPlugin) {
+    if (variable === "plugin" && problem === "outside folder") {
       const message = `${quote(written)} starts in a plugin's folder, but this skill is in no plugin.`;
       const hint = "Give the plugin a .claude-plugin/plugin.json, or use a relative path.";
       yield { file, line, column, message, hint };
       return;
     }
     const subject = form === "link" ? "The link to" : "The path";
-    const problem = isInApplication
-      ? "leads to a part of the repository that its plugin does not share"
-      : `leaves the skill's ${isInPlugin ? "plugin" : "folder"}`;
-    const setting = destination.shared ? `shared: [${destination.shared.map(asYaml).join(", ")}]` : undefined;
-    const toShare = setting ? `put "${setting}"` : 'add its folder to "shared"';
+    const toShare = shared ? `put "shared: [${shared.map(asYaml).join(", ")}]"` : 'add its folder to "shared"';
     const otherwise = isInApplication
       ? "If it is the user's own file that is meant, write its path from the top of their project."
       : "If it is another skill's, add that skill to metadata.requires.";
@@ -59,7 +61,7 @@ export const escapingLink = defineRule("deadReference", {
       file,
       line,
       column,
-      message: `${subject} ${quote(written)} ${problem}, so agents cannot follow it.`,
+      message: `${subject} ${quote(written)} ${PROBLEMS[problem]}, so agents cannot follow it.`,
       hint: `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`,
     };
   },
