@@ -30,7 +30,7 @@ describe("in a project that has only the packed package", () => {
   const [linting, reading, mounting] = Array.from(examples, ([, code]) => code);
   const scripts = { "lint.js": linting, "read.js": reading, "mount.js": mounting };
   const cwd = folderOf({ ...skills, ...scripts, "package.json": '{ "type": "module" }' });
-  execFileSync("tar", ["-xzf", "-"], { cwd, input: packCopy(".") });
+  execFileSync("tar", ["-xzf", "-"], { cwd, input: packCopy("."), stdio: "pipe" });
   mkdirSync(join(cwd, "node_modules"));
   renameSync(join(cwd, "package"), join(cwd, "node_modules/skillquay"));
 
