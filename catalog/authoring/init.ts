@@ -4,10 +4,9 @@ import { CONFIG_FILE, isConfigFile, PACKED_COPY, SKILL_FILE } from "../../schema
 import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { removeTree, saveFile } from "../base/staging.ts";
-import { mainBranchOf } from "../git/branches.ts";
-import { runGit } from "../git/local.ts";
+import { mainBranchOf, tipOfBranch } from "../git/branches.ts";
+import { resolveCommit, runGit } from "../git/local.ts";
 import { findCheckout } from "../tree/checkout.ts";
-import { startOfHistory } from "./branches.ts";
 import { homeOfSkills } from "./new-skill.ts";
 import { packCopy } from "./pack-tarball.ts";
 import { originOfCopy, toPackageUrl } from "./package-url.ts";
@@ -63,6 +62,18 @@ function ensureFolder(folder: string): string {
   }
   mkdirSync(folder, { recursive: true });
   return realpathSync.native(folder);
+}
+
+/**
+ * The present commit. On a side branch, the commit where it left the main one, since a squash merge would leave the
+ * side branch's own out of history. With no commit yet there is nothing to keep back, so: all.
+ */
+async function startOfHistory(repository: string, branch: string): Promise<string> {
+  const head = await resolveCommit(repository, "HEAD");
+  if (!head) return "all";
+  const current = (await runGit(repository, ["branch", "--show-current"])).trim();
+  const main = current === branch ? undefined : await tipOfBranch(repository, branch);
+  return (main && (await runGit(repository, ["merge-base", head, main])).trim()) || head;
 }
 
 async function initRepository(root: string): Promise<Step> {

@@ -7,9 +7,9 @@ import { type LintResult, lintTree } from "../lint/lint-source.ts";
 import { mentionsIn, type Served, servedOf } from "../lint/requirements.ts";
 import type { TextLocation } from "../model/finding.ts";
 import { readerOf } from "../read/read-again.ts";
+import { catalogPartAt } from "../sources/tree/find-root.ts";
 import { listFolder } from "../tree/disk.ts";
 import { overlaps } from "./report.ts";
-import { locate } from "./target.ts";
 
 export interface Mention {
   by: Skill;
@@ -49,7 +49,7 @@ export async function findMentions(
 export async function suggestRequires(
   path: string,
 ): Promise<{ root: string; suggestions: { file: string; line: string }[] }> {
-  const { root, within } = locate(path);
+  const { root, within } = catalogPartAt(path);
   const linted = await lintTree(await listFolder(root));
   const served = servedOf(linted);
   const skills = served.skills.filter((skill) => overlaps(skill, within));

@@ -37,7 +37,7 @@ export const tool = defineTool({
     const sources = await Promise.all((options.sources ?? []).map((spec) => resolvePage(spec, {})));
     const opener = new SourceOpener(target, sources, { history });
     // The server's catalog may be minutes old, and so older than a lock that has just been pulled.
-    const fresh = options.sources ? await opener.openOwn(sources, [id]) : catalog;
+    const fresh = options.sources ? await opener.openOwn(sources) : catalog;
     const outcomes = await installSkills(fresh, [id], { target, sources, agents: agent ? [agent] : [] });
     for (const outcome of outcomes) {
       if (outcome.status === "installed" && outcome.after) record(loadEvent(outcome.id, outcome.after, "install"));

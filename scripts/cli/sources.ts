@@ -6,8 +6,6 @@ import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import type { OpenOptions } from "../../catalog/sources/source.ts";
 import { clearProgress, showProgress, warn } from "./terminal.ts";
 
-export { namedSources };
-
 export interface SourceFlags {
   ref?: string;
   history?: string;

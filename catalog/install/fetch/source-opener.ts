@@ -46,7 +46,7 @@ export class SourceOpener {
   }
 
   /** The sources that were named, or else the current folder. */
-  openOwn(specs: readonly SourceSpec[], _references?: readonly string[]): Promise<Catalog> {
+  openOwn(specs: readonly SourceSpec[]): Promise<Catalog> {
     const checkSpec = specs[0]?.isDefault ? (spec: SourceSpec) => this.#restricted(spec) : undefined;
     return this.#once(specs, () => openCatalog(specs, { ...this.#options, checkSpec }));
   }

@@ -69,7 +69,7 @@ function openAndInstall(opener: SourceOpener, references: string[] | undefined, 
   let first: Outcome[] | undefined;
   const firstSuccess = (id: string) => first?.find((outcome) => outcome.id === id && outcome.status !== "failed");
   async function install(): Promise<Outcome[]> {
-    const catalog = await (lockedSource ? opener.openLocked(lockedSource) : opener.openOwn(sources, references));
+    const catalog = await (lockedSource ? opener.openLocked(lockedSource) : opener.openOwn(sources));
     const outcomes = await (references ? installSkills(catalog, references, options) : installAll(catalog, options));
     if (first) return outcomes.map((again) => (again.status === "unchanged" && firstSuccess(again.id)) || again);
     first = outcomes;

@@ -15,7 +15,7 @@ import { explainGitFailure } from "./failure.ts";
 import { RedirectError, redirectsIn, TRACE_HEADERS, withoutTrace } from "./redirects.ts";
 
 /** One way to sign in: a header of ours, or the user's own git credentials. */
-interface Access {
+interface Login {
   authorization?: string;
   user?: string;
 }
@@ -51,7 +51,7 @@ export class GitHost {
   /** Known once all refs have been listed. */
   defaultBranch: string | undefined;
   #movedTo: string | undefined;
-  readonly #ways: Access[];
+  readonly #logins: Login[];
   readonly #advice: string;
 
   constructor(spec: SourceSpec) {
@@ -63,7 +63,7 @@ export class GitHost {
           "user@host:path, with any password percent-encoded.",
       );
     }
-    this.#ways = /^https?:\/\//.test(typed) ? waysInto(new URL(typed), spec) : [{}];
+    this.#logins = /^https?:\/\//.test(typed) ? loginsFor(new URL(typed), spec) : [{}];
     this.#advice = (spec.token ? "" : "sign in with git, or ") + refusalAdvice(spec);
   }
 
@@ -88,17 +88,17 @@ export class GitHost {
   }
 
   #run(call: Call, retryPolicy: RetryPolicy): Promise<string> {
-    const runAs = (access: Access) =>
+    const runAs = (login: Login) =>
       unlessStalled(this.url, retryPolicy, (signal, onProgress) =>
-        retry(() => this.#runOnce(call, access, { signal, onProgress }), {
+        retry(() => this.#runOnce(call, login, { signal, onProgress }), {
           retries: MAX_REDIRECTS,
           when: (error) => error instanceof RedirectError && error.isFollowed,
         }),
       );
-    return retryUnreachable(() => firstAccepted(this.#ways, runAs), retryPolicy);
+    return retryUnreachable(() => firstAccepted(this.#logins, runAs), retryPolicy);
   }
 
-  async #runOnce(call: Call, access: Access, transfer: Pick<GitCall, "signal" | "onProgress">): Promise<string> {
+  async #runOnce(call: Call, login: Login, transfer: Pick<GitCall, "signal" | "onProgress">): Promise<string> {
     const address = this.#movedTo ?? this.url;
     const { stdout, stderr, failed } = await spawnGit([...call.command, "--", address, ...call.refspecs], {
       purpose: "caching",
@@ -106,7 +106,7 @@ export class GitHost {
       settings: [
         ...SETTINGS,
         ["core.hooksPath", nowhere()],
-        ...settingsFor(access, this.url),
+        ...settingsFor(login, this.url),
         ...partialSettings(call, address),
       ],
       ...transfer,
@@ -120,7 +120,7 @@ export class GitHost {
     const isEmptyListing = stdout === "" && call.refspecs.length === 0;
     if (signIn && (failed || isEmptyListing)) throw signInError(this.url, signIn, this.#advice);
     if (!failed) return stdout;
-    if (target && access.authorization) throw this.#redirectedTo(target);
+    if (target && login.authorization) throw this.#redirectedTo(target);
     throw explainGitFailure(this.#redacted(withoutTrace(stderr)), this.url, this.#advice);
   }
 
@@ -134,7 +134,7 @@ export class GitHost {
 
   /** A host may repeat what it was sent. */
   #redacted(text: string): string {
-    const secrets = this.#ways.flatMap(({ authorization }) => {
+    const secrets = this.#logins.flatMap(({ authorization }) => {
       const encoded = authorization?.slice("Basic ".length);
       return encoded ? [encoded, ...Buffer.from(encoded, "base64").toString().split(":")] : [];
     });
@@ -161,7 +161,7 @@ function isSafeAddress(url: string): boolean {
   return isAddress && !/^(\w+:\/\/)?([^/]*@)?\[?(-|%2d)|^\w+:\/\/\[?(-|%2d)/i.test(url);
 }
 
-function waysInto(url: URL, spec: SourceSpec): Access[] {
+function loginsFor(url: URL, spec: SourceSpec): Login[] {
   const { user, password, token } = credentialsOf(url, spec);
   const as = (name?: string, secret?: string) => ({ authorization: basicAuthorization(name, secret) });
   if (password) return [as(user, password)];
@@ -172,7 +172,7 @@ function waysInto(url: URL, spec: SourceSpec): Access[] {
   return user ? [as(user), as("x-access-token", user), { user }] : [{}];
 }
 
-function settingsFor({ authorization, user }: Access, url: string): GitSettings {
+function settingsFor({ authorization, user }: Login, url: string): GitSettings {
   if (user) return [[`credential.${new URL(url).origin}.username`, user]];
   if (!authorization) return [];
   const { origin } = new URL(url);

@@ -19,11 +19,12 @@ import { connectTarget } from "../../../catalog/connect/locations.ts";
 import { catalogIdOf, tokenVariableFor } from "../../../catalog/connect/names.ts";
 import { commandFor, type Program, type Server } from "../../../catalog/connect/settings.ts";
 import { parseConfig } from "../../../catalog/read/config.ts";
+import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
 import { parseSpec, resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import { CONFIG_FILE } from "../../../schema/names.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
-import { namedSources, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { escapeWorkflowCommands, fail, note, print, showProgress, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags {

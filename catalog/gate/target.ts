@@ -1,1 +1,0 @@
-export { catalogPartAt as locate } from "../sources/tree/find-root.ts";
