@@ -65,6 +65,7 @@ test.each([
   ["run.bat", "type %CD%/tools/guide.md"],
   ["run.js", 'join(process.cwd(), "tools/guide.md"); read(`${root}/lib/util.js`)'],
   ["run.py", 'PROJECT_ROOT / "tools/guide.md"; Path.cwd().parent.parent.parent / "lib"; f"{repo}/lib/util.js"'],
+  ["run.js", 'import a from "tools/guide.md"; require("tools/helper.py")'],
   ["run.py", "from tools import helper\nimport tools.index"],
   ["notes.md", "Read `$PROJECT_ROOT/../../tools/guide.md`."],
 ])("in %s, %j means the user's project", async (name, text) => {

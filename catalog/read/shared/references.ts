@@ -33,6 +33,7 @@ export const SKILL_FOLDER = /^(?:\.\/)?(references|scripts|assets)\//;
 /** Data, in which a path sends nobody to a file. */
 const INERT = /\.(xsd|xml|svg|csv|tsv|lock|map|jsonl|min\.js|log)$|-lock\.\w+$|(^|\/)evals\.json$/i;
 const SCRIPT_WITH_JOINS = /\.(py|[cm]?[jt]s)$/i;
+const IMPORT = /\b(from|import|require) ?\(?["']$/;
 export const HAS_EXTENSION = /[^./]\.[a-z]\w{0,9}$/i;
 
 /** Paths in templates and samples are meant for where they will be copied to, and a README's are for people. */
@@ -95,6 +96,9 @@ function* inCode({ path, text }: OpenFile, isThorough: boolean): Found {
   ];
   for (const paths of all) {
     for (const found of paths) {
+      // A bare import names a package, or a folder of the user's project.
+      const isImport = IMPORT.test(text.slice(Math.max(0, found.offset - 12), found.offset));
+      if (isImport && !found.variable && !found.path.startsWith(".")) continue;
       const isPath = found.variable || found.path.startsWith(".") || HAS_EXTENSION.test(found.path);
       if (isThorough ? isPath : isExplicit(found)) yield [found, "code"];
     }
