@@ -12,7 +12,7 @@ import type { DeadReference, Reference } from "../../model/written-paths.ts";
 import type { TreeFile } from "../../tree/tree.ts";
 import { isInFixtures } from "../discover/in-folders.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
-import type { Rule } from "../lint-rules/rule.ts";
+import { type Rule, rulesOn } from "../lint-rules/rule.ts";
 import { checkFiles, runRules } from "../lint-rules/run-rules.ts";
 import type { Plugins } from "../plugins/plugins.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
@@ -209,11 +209,12 @@ function follow(file: FileReferences, skillFolder: string | undefined, start: St
 
 function check({ path, sourcePath }: FileReferences, dead: (Reference & DeadEnd)[], start: Start): Finding[] {
   const { skill, source } = start;
+  if (dead.length === 0 || rulesOn("deadReference", source.rules).length === 0) return [];
   const reported = dead
     .filter(({ problem }) => problem === "in application" || isForAgents(path, skill.path, skill.release.entry))
     .filter((each) => !comesAnyway(each, skill, surroundingsOf(start)))
     .map((each) => ({ ...each, file: sourcePath, skill: skill.release }));
-  return reported.length > 0 ? runRules(source.rules, "deadReference", reported) : [];
+  return runRules(source.rules, "deadReference", reported);
 }
 
 function surroundingsOf({ skill, pluginRoot, source: { published, sharedFolders } }: Start) {
