@@ -1,5 +1,6 @@
 // A credential goes only to the origin that it was given for, and is in no cache entry.
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { skillquay } from "./support/cli.ts";
 import { folderOf, skillMd, writeFiles } from "./support/files.ts";
@@ -97,6 +98,7 @@ describe("a variable that a config names", () => {
   test("is sent over HTTP when SKILLQUAY_SOURCE names the folder, and connect asks for the folder", async () => {
     const { host, options } = await setUp();
     await serveHttp([], options);
+    renameSync(join(options.cwd, "skillquay.yaml"), join(options.cwd, "skillquay.yml"));
     const connected = await skillquay(["connect", "--agent", "claude", "--dry-run"], options);
     expect(connected).toMatchObject({ code: 2, stderr: expect.stringContaining("skillquay connect .") });
     expect(sentTo(host)).toEqual([undefined]);

@@ -69,7 +69,7 @@ function specOf(entry: ListedSource, folder: string): SourceSpec {
   // Now, since a source that only a lock file vouches for is opened without its token.
   if (token) keepFromChildren(token);
   const tokenAdvice = tokenEnv && `set ${tokenEnv}, which its tokenEnv names`;
-  return { ...locationOf(entry, folder), scope, token, tokenAdvice, groups, isListed: true };
+  return { ...locationOf(entry, folder), scope, token, tokenEnv, tokenAdvice, groups, isListed: true };
 }
 
 function locationOf({ source, ref, path }: ListedSource, folder: string): SourceSpec {

@@ -22,6 +22,8 @@ export interface SourceSpec {
   /** Set for every source but the first. */
   scope?: string;
   token?: string;
+  /** The variable that a config names for its token. */
+  tokenEnv?: string;
   /** Why it has no token although one is set, and what to do. Shown if the host refuses. */
   tokenAdvice?: string;
   /** It was found from the current folder, and nobody named it. */

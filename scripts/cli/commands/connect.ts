@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { originOfCopy } from "../../../catalog/authoring/package-url.ts";
 import { describeError, UsageError } from "../../../catalog/base/errors.ts";
@@ -18,11 +18,10 @@ import { portabilityWarnings, programFor, sourceArguments } from "../../../catal
 import { connectTarget } from "../../../catalog/connect/locations.ts";
 import { catalogIdOf, tokenVariableFor } from "../../../catalog/connect/names.ts";
 import { commandFor, type Program, type Server } from "../../../catalog/connect/settings.ts";
-import { parseConfig } from "../../../catalog/read/config.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
 import { parseSpec, resolvePage } from "../../../catalog/sources/parse-spec.ts";
-import { CONFIG_FILE } from "../../../schema/names.ts";
+import type { SourceSpec } from "../../../catalog/sources/source.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { escapeWorkflowCommands, fail, note, print, showProgress, warn } from "../terminal.ts";
@@ -142,12 +141,19 @@ async function openAsWritten(locations: string[], flags: Flags) {
     return { ...spec, location };
   });
   const specs = await Promise.all(named.map((spec) => resolvePage(spec, {})));
-  const catalog = await openCatalog(specs, { history: flags.history, onWarning: warn, onProgress: showProgress });
+  const tokenVariables: string[] = [];
+  const checkSpec = (spec: SourceSpec) => {
+    if (spec.tokenEnv) tokenVariables.push(spec.tokenEnv);
+    return spec;
+  };
+  const catalog = await openCatalog(specs, {
+    checkSpec,
+    history: flags.history,
+    onWarning: warn,
+    onProgress: showProgress,
+  });
   await catalog.searchIndex();
   warnOfUnavailable(catalog);
-  const config = join(catalog.folders[0] ?? "", CONFIG_FILE);
-  const additional = catalog.folders[0] && existsSync(config) ? parseConfig(readFileSync(config)).sources : [];
-  const tokenVariables = additional.flatMap(({ tokenEnv }) => tokenEnv ?? []);
   // The agent's settings will name the folder, and its server would then send them.
   if (named[0]?.isDefault && tokenVariables.length > 0) {
     const problem = `The config in this folder would have your agent send ${oneLine(tokenVariables.join(" and "))} to its sources.`;
