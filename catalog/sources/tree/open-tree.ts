@@ -63,7 +63,7 @@ export async function openTree(
   // Moving the tag that history starts at changes no file and no commit either.
   const start = await startOfHistory(request, first.read);
   const latest = !canCache || start === first.start ? first : await cached(readAnew, { ...input, start });
-  const { locators, config, hasSources, ...source } = latest.read;
+  const { locators, config, ...source } = latest.read;
   const sources =
     source.scopes.length > (request.scopes?.length ?? 0)
       ? (await (await import("../../read/publishing/read-rules.ts")).readRules(tree)).config.sources
@@ -73,7 +73,7 @@ export async function openTree(
     ...source,
     root: tree.folder,
     tree,
-    config: { ...config, sources: hasSources ? sources : [] },
+    config: { ...config, sources: where.subfolder ? [] : sources },
     restricted: sources.filter(({ groups }) => groups),
     revision: digestOf(JSON.stringify([source.manifest, config, source.withdrawals])),
     read: (files) => read(located, files),

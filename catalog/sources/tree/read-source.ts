@@ -33,7 +33,6 @@ export interface ReadSource
     Pick<LoadedTree, "skillPaths" | "scopes" | "warnings"> {
   /** Without its additional sources and its addresses, which may hold credentials. */
   config: Config;
-  hasSources: boolean;
   /** Whether any skill was found, even one that is withheld, withdrawn or unreadable. */
   hasSkills: boolean;
   locators: [digest: string, FileLocation][];
@@ -99,7 +98,6 @@ export async function readSource(
   return {
     manifest,
     config: { ...(subfolder ? configOfSubfolder(config, past.skills) : config), ...identity, sources: [] },
-    hasSources: !subfolder && config.sources.length > 0,
     hasSkills,
     hidesAll: !hasSkills && skillPaths.some((path) => isWithin(path, subfolder ?? "")),
     withdrawals,
