@@ -37,8 +37,8 @@ export function hashed<Part extends object>(part: Part & NoInfer<Keyable<Part>>)
   return keyedBy(part, () => (key ??= entryName(part)));
 }
 
-/** A copy that is made by spreading loses the key, since it may differ. */
-function keyedBy<Part extends object, Key>(part: Part, toJSON: () => Key) {
+/** Lets what a part was derived from stand for it. A copy that is made by spreading loses that, since it may differ. */
+export function keyedBy<Part extends object, Key>(part: Part, toJSON: () => Key) {
   return Object.defineProperty({ ...part }, "toJSON", { value: toJSON }) as Part & { toJSON(): Key };
 }
 

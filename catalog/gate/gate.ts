@@ -9,7 +9,6 @@ import { isUrl } from "../base/repository-url.ts";
 import { lintTree } from "../lint/lint-source.ts";
 import type { AddPast } from "../lint/match-withdrawals.ts";
 import { withoutSecrets } from "../model/secret-patterns.ts";
-import { readerOf } from "../read/read-again.ts";
 import type { OpenOptions } from "../sources/source.ts";
 import { type CatalogPart, catalogPartAt, configuredAbove, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
 import { listFolder } from "../tree/disk.ts";
@@ -89,7 +88,7 @@ export async function runGate({ root, within, isPreview, isNamed }: Target, tree
   if (within === "" && linted.config.sources.some(({ groups }) => groups)) {
     await (await import("../sources/open-catalog.ts")).checkRestrictedSources(root);
   }
-  const skills = [...linted.reading.skills, ...linted.reading.withheld].filter((skill) => overlaps(skill, within));
+  const skills = linted.skills.filter((skill) => overlaps(skill, within));
   // A link can bring a skill files from elsewhere.
   const own = skills.filter(({ path }) => isWithin(path, within)).flatMap(({ findings = [] }) => findings);
   const linkedFiles = new Set(own.map(({ file }) => file));
@@ -99,12 +98,11 @@ export async function runGate({ root, within, isPreview, isNamed }: Target, tree
     findings.filter(isShown).map((finding) => ({ ...finding, file: withoutSecrets(finding.file) }));
   const hasOnlySources = within === "" && skills.length === 0 && linted.config.sources.length > 0;
   const notes = [...linted.warnings, ...(hasOnlySources ? [NO_OWN_SKILLS] : [])];
-  const scores = async () =>
-    (await import("./scores.ts")).scoresOf(skills, readerOf(linted.reading), linted.reading.records);
+  const scores = async () => (await import("./scores.ts")).scoresOf(skills, linted.read, linted.reading.records);
   if (!base) return { root, skills, scores, findings: shown(linted.findings), notes };
 
   const { reviewChange } = await import("./change/review-change.ts");
-  const review = await reviewChange(base, { isNamed, ...linted }, { root, within, shown, isPreview });
+  const review = await reviewChange(base, linted, { root, within, shown, isPreview, isNamed });
   return { root, skills, scores, ...review, notes: [...notes, ...review.notes] };
 }
 

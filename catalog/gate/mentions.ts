@@ -4,9 +4,8 @@ import { groupBy, inBatches, totalSize } from "../base/collections.ts";
 import { joinPath } from "../base/paths.ts";
 import { positionsIn, unixTextOf } from "../base/text.ts";
 import { type LintResult, lintTree } from "../lint/lint-source.ts";
-import { mentionsIn, type Served, servedOf } from "../lint/requirements.ts";
+import { mentionsIn, type Served } from "../lint/requirements.ts";
 import type { TextLocation } from "../model/finding.ts";
-import { readerOf } from "../read/read-again.ts";
 import { catalogPartAt } from "../sources/tree/find-root.ts";
 import { listFolder } from "../tree/disk.ts";
 import { overlaps } from "./report.ts";
@@ -18,12 +17,7 @@ export interface Mention {
 }
 
 /** The first place where each of these skills mentions each one that `known` has. */
-export async function findMentions(
-  skills: readonly Skill[],
-  { reading }: LintResult,
-  known: Served,
-): Promise<Mention[]> {
-  const read = readerOf(reading);
+export async function findMentions(skills: readonly Skill[], { read }: LintResult, known: Served): Promise<Mention[]> {
   const texts = skills.flatMap((by) =>
     by.files
       .filter(({ path }) => path === by.entry || (isMarkdown(path) && !/(^|\/)(readme|changelog)\b/i.test(path)))
@@ -51,7 +45,7 @@ export async function suggestRequires(
 ): Promise<{ root: string; suggestions: { file: string; line: string }[] }> {
   const { root, within } = catalogPartAt(path);
   const linted = await lintTree(await listFolder(root));
-  const served = servedOf(linted);
+  const served = linted.served();
   const skills = served.skills.filter((skill) => overlaps(skill, within));
   const mentions = groupBy(await findMentions(skills, linted, served), ({ by }) => by);
   const suggestions = skills.flatMap((by) => {

@@ -6,9 +6,10 @@ import { unixTextOf } from "../base/text.ts";
 import { inOrder } from "../model/finding.ts";
 import { rulesOn } from "../read/lint-rules/rule.ts";
 import { findingsOf } from "../read/lint-rules/run-rules.ts";
-import { type LoadedTree, loadTree } from "../read/load-tree.ts";
+import { loadTree } from "../read/load-tree.ts";
 import type { RuleOptions } from "../read/publishing/read-rules.ts";
-import { type ReadResult, readTree } from "../read/read-tree.ts";
+import { readerOf } from "../read/read-again.ts";
+import { readTree } from "../read/read-tree.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
 import { readLocations } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -16,7 +17,7 @@ import { runsOf } from "./capabilities/index.ts";
 import { lintPlugins } from "./lint-plugins.ts";
 import { type AddPast, matchWithdrawals } from "./match-withdrawals.ts";
 import { listPluginFolders, type PluginFolder } from "./plugin-folders.ts";
-import { servedOf } from "./requirements.ts";
+import { type Served, servedOf } from "./requirements.ts";
 import type { LintedSource } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
 
@@ -24,8 +25,7 @@ interface LintOptions extends Pick<RuleOptions, "isPreview"> {
   addPast?: AddPast;
 }
 
-export interface LintResult extends LoadedTree, Pick<LintedSource, "inConfig"> {
-  reading: ReadResult;
+export interface LintResult extends LintedSource {
   plugins: PluginFolder[];
   /** The reading's, and those about the source as a whole. In order, after severities and waivers. */
   findings: Finding[];
@@ -34,53 +34,44 @@ export interface LintResult extends LoadedTree, Pick<LintedSource, "inConfig"> {
 /** Runs every rule that needs no base to compare with. */
 export async function lintTree(tree: Tree, { isPreview, addPast }: LintOptions = {}): Promise<LintResult> {
   const loaded = await loadTree(tree, { isPreview });
-  const { config, published, policy } = loaded;
+  const { policy } = loaded;
   const reading = await readTree(loaded, { rules: allRules, runsOf });
 
-  const withdrawals = await matchWithdrawals(loaded, reading, addPast);
-  const source = {
-    config,
-    inConfig: await configLocator(tree),
-    withdrawals,
-    publishRules: loaded.rules,
-    scopes: loaded.scopes,
-    published,
+  let served: Served | undefined;
+  const source: LintedSource = {
+    ...loaded,
     reading,
-    rules: allRules,
+    skills: [...reading.skills, ...reading.withheld],
+    read: readerOf(reading.locators),
+    served: () => (served ??= servedOf(source)),
+    inConfig: await positionsInConfigs(tree),
+    withdrawals: await matchWithdrawals(loaded, reading, addPast),
+    ruleIds: allRules.map(({ id }) => id),
   };
   const rules = allRules.filter((rule) => policy.severityOf(rule) !== "off");
   const aboutSource: Finding[] = [];
   for (const rule of rulesOn("source", rules)) aboutSource.push(...findingsOf(rule, [await rule.check(source)]));
-  const skillFolders = [...reading.skills, ...reading.withheld].flatMap(({ path, otherPaths = [] }) => [
-    path,
-    ...otherPaths,
-  ]);
+  const skillFolders = source.skills.flatMap(({ path, otherPaths = [] }) => [path, ...otherPaths]);
   const plugins = await listPluginFolders(tree, loaded, skillFolders);
   // A shared file was checked with each skill that carries it. inOrder drops the repeats.
   const others = policy.apply([
     ...aboutSource,
     ...loaded.findings,
-    ...lossesToHiddenSkills({ ...loaded, reading }),
+    ...lossesToHiddenSkills(source),
     ...(await lintPlugins(plugins, rules)),
   ]);
-  return {
-    ...loaded,
-    reading,
-    plugins,
-    inConfig: source.inConfig,
-    findings: inOrder([...reading.findings, ...others]),
-  };
+  return { ...source, plugins, findings: inOrder([...reading.findings, ...others]) };
 }
 
 /** A skill loses the files that it has from a withdrawn or withheld one only when it is served. */
-function lossesToHiddenSkills(source: LoadedTree & { reading: ReadResult }): Finding[] {
+function lossesToHiddenSkills(source: LintedSource): Finding[] {
   const { skills } = source.reading;
   if (!skills.some(({ includes }) => includes)) return [];
   const known = new Set(skills.flatMap(({ findings = [] }) => findings));
-  return servedOf(source).skills.flatMap(({ findings = [] }) => findings.filter((finding) => !known.has(finding)));
+  return source.served().skills.flatMap(({ findings = [] }) => findings.filter((finding) => !known.has(finding)));
 }
 
-async function configLocator({ files, ruleFiles }: Tree): Promise<LintedSource["inConfig"]> {
+async function positionsInConfigs({ files, ruleFiles }: Tree): Promise<LintedSource["inConfig"]> {
   const configs = [...files, ...ruleFiles].filter(
     ({ path, size }) => isConfigFile(baseName(path)) && size <= limits.configBytes,
   );

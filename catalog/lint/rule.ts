@@ -1,26 +1,28 @@
-import type { Config } from "../../schema/config.ts";
+import type { Skill } from "../../schema/manifest.ts";
 import type { TextLocation } from "../model/finding.ts";
-import type { Rule } from "../read/lint-rules/rule.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { OpenFile } from "../read/open-file.ts";
-import type { PublishedTree } from "../read/publishing/published-tree.ts";
+import type { FileReader } from "../read/read-again.ts";
 import type { ReadResult } from "../read/read-tree.ts";
 import type { KeyPath } from "../read/yaml/block.ts";
 import type { Change } from "./change.ts";
 import type { MatchedWithdrawal } from "./match-withdrawals.ts";
+import type { Served } from "./requirements.ts";
 
 export { defineRule, type Rule } from "../read/lint-rules/rule.ts";
 
 /** A whole source, once every skill has been read. */
-export interface LintedSource extends Pick<LoadedTree, "scopes"> {
-  publishRules: LoadedTree["rules"];
-  config: Config;
+export interface LintedSource extends LoadedTree {
+  reading: ReadResult;
+  /** The withheld ones too. */
+  skills: Skill[];
+  read: FileReader;
+  /** Worked out once, when it is first asked for. */
+  served(): Served;
   /** Where a key or value of the config is written. */
   inConfig(path: KeyPath, part?: "key" | "value", nestedConfig?: string): TextLocation;
   withdrawals: MatchedWithdrawal[];
-  published: PublishedTree;
-  reading: ReadResult;
-  rules: readonly Rule[];
+  ruleIds: string[];
 }
 
 /** A plugin with its files in memory. Paths start at its folder. */

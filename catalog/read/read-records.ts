@@ -1,6 +1,6 @@
 import type { Finding } from "../../schema/finding.ts";
 import { detached } from "../base/text.ts";
-import { hashed, LoopCache, type Unkeyed, unkeyed } from "../cache/cached.ts";
+import { hashed, keyedBy, LoopCache, type Unkeyed, unkeyed } from "../cache/cached.ts";
 import { isWithholding } from "../model/finding.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
 import { isSettled } from "../tree/stamp.ts";
@@ -31,7 +31,16 @@ export interface RecordOptions extends Checks {
 /** A candidate that is read and parsed at most once, and only if the cache lacks something of it. */
 export interface LazySkill {
   open(): Promise<OpenResult>;
+  /** False once it turns out that a file has changed since its stamp was taken. */
+  isCurrent: boolean;
   toJSON(): string;
+}
+
+interface Pending {
+  candidate: Candidate;
+  /** Whether the stamps of its files can be trusted. */
+  isSettled: boolean;
+  read(): Promise<CandidateFiles>;
 }
 
 /** A skill's record, or the reason why the candidate is no skill. */
@@ -52,44 +61,50 @@ export async function* readRecords(
   const servingCache = new LoopCache(cacheAs, serving);
   const lintingCache = new LoopCache(cacheAs, linting);
   const runsCache = new LoopCache(cacheAs, "runs");
+  const caches = [
+    cacheAs && servingCache,
+    cacheAs && others.length > 0 && lintingCache,
+    cacheAs && runsOf && runsCache,
+  ];
 
-  for (const { candidate, isSettled, read } of readLazily(candidates)) {
-    if (cacheAs) servingCache.startItem(candidate.path);
-    // Stamps lead to digests, and digests to the record. So a fresh checkout, whose stamps are new, is only hashed.
-    const stamped = { files: candidate.files, read: unkeyed(read) };
-    const contents = await (isSettled ? servingCache.get(contentsOf, stamped, IF_READ) : contentsOf(stamped));
-    const files = candidate.files.map(({ locator, stamp, ...file }) => file);
-    let opened: OpenResult | undefined;
-    let isAsStamped = true;
-    async function open(): Promise<OpenResult> {
-      // A file may have changed since its stamp was taken.
-      if (!opened) isAsStamped &&= (await contentsOf(stamped)).digests === contents.digests;
-      opened ??= openCandidate(await read());
-      return opened;
-    }
-    const skill = { open, toJSON: hashed({ ...candidate, files, contents }).toJSON };
-
+  for (const pending of readLazily(candidates)) {
+    const { candidate } = pending;
+    for (const cache of caches) if (cache) cache.startItem(candidate.path);
+    const skill = await lazySkillOf(pending, servingCache);
     const when = checks?.(candidate) ?? "always";
     // Its description, or a path that it names, may be the secret for which it is withheld.
-    const isStorable = ({ record }: Outcome) => isAsStamped && !record?.findings.some(isWithholding);
+    const isStorable = ({ record }: Outcome) => skill.isCurrent && !record?.findings.some(isWithholding);
     const outcome = await servingCache.get(readForServing, { skill, when, checks: serving }, { isStorable });
-    const { record } = outcome;
-    if (!record || others.length === 0 || !isChecked(when, record.release)) {
-      yield { ...outcome, candidate };
-      continue;
+    let { record } = outcome;
+    if (record && others.length > 0 && isChecked(when, record.release)) {
+      const alike = { isStorable: () => isStorable(outcome) };
+      const rest = await lintingCache.get(lintRest, { skill, checks: linting }, alike);
+      const runs = runsOf && (await runsCache.get(runsOf, skill, alike));
+      record = { ...record, ...rest, findings: [...record.findings, ...rest.findings], runs };
     }
-    if (cacheAs) lintingCache.startItem(candidate.path);
-    const ifStorable = { isStorable: () => isStorable(outcome) };
-    const { findings, references = record.references } = await lintingCache.get(
-      lintRest,
-      { skill, checks: linting },
-      ifStorable,
-    );
-    if (cacheAs && runsOf) runsCache.startItem(candidate.path);
-    const runs = runsOf && (await runsCache.get(runsOf, skill, ifStorable));
-    yield { record: { ...record, findings: [...record.findings, ...findings], references, runs }, candidate };
+    // Later steps are cached by the record, and its inputs are much quicker to hash.
+    if (record && skill.isCurrent) record = keyedBy(record, () => [skill, when, serving, linting, runsOf?.name]);
+    yield { ...(record ? { record } : outcome), candidate };
   }
-  for (const cache of [servingCache, lintingCache, runsCache]) cache.save();
+  for (const cache of caches) if (cache) cache.save();
+}
+
+/** Stamps lead to digests, and digests to the key. So a fresh checkout, whose stamps are new, is only hashed. */
+async function lazySkillOf({ candidate, isSettled, read }: Pending, cache: LoopCache): Promise<LazySkill> {
+  const stamped = { files: candidate.files, read: unkeyed(read) };
+  const contents = await (isSettled ? cache.get(contentsOf, stamped, IF_READ) : contentsOf(stamped));
+  const files = candidate.files.map(({ locator, stamp, ...file }) => file);
+  let opened: OpenResult | undefined;
+  const skill: LazySkill = {
+    isCurrent: true,
+    toJSON: hashed({ ...candidate, files, contents }).toJSON,
+    async open() {
+      if (!opened) skill.isCurrent = (await contentsOf(stamped)).digests === contents.digests;
+      opened ??= openCandidate(await read());
+      return opened;
+    },
+  };
+  return skill;
 }
 
 /** Those that can withhold a skill, and the one that tells when a file's content is missing. */
@@ -100,7 +115,7 @@ export function rulesForServing(rules: readonly Rule[], policy: RulePolicy): Rul
 }
 
 /** Files on disk are read when they are asked for. The rest are read ahead, since git is slow to ask for each. */
-function* readLazily(candidates: Iterable<Candidate>) {
+function* readLazily(candidates: Iterable<Candidate>): Generator<Pending> {
   const all = Array.from(candidates, (candidate) => ({
     candidate,
     isSettled: !candidate.refusal && candidate.files.every(({ stamp }) => stamp && isSettled(stamp)),

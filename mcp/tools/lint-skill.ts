@@ -1,9 +1,8 @@
 import * as z from "zod";
 import { UserError } from "../../catalog/base/errors.ts";
 import { counted, oneLine } from "../../catalog/base/text.ts";
-import { describeGains } from "../../catalog/lint/capabilities/describe.ts";
 import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
-import { type Capabilities, gainsBetween, whenItRuns } from "../../catalog/lint/capabilities/kinds.ts";
+import { type Capabilities, describeGains, gainsBetween, whenItRuns } from "../../catalog/lint/capabilities/kinds.ts";
 import { lintDraft, lintServed } from "../../catalog/lint/lint-skill.ts";
 import { safetyScore } from "../../catalog/lint/score.ts";
 import { reachableFilesOf } from "../../catalog/model/shared-files.ts";

@@ -2,22 +2,22 @@ import type { Config } from "../../../schema/config.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import type { Change, Edit, Removal } from "../../lint/change.ts";
-import { servedOf } from "../../lint/requirements.ts";
+import type { LintResult } from "../../lint/lint-source.ts";
 import { covers, skillRefOf } from "../../model/publishing/withdrawals.ts";
 import { formerIdsOf, latestId } from "../../model/renames.ts";
 import { isSameLabel } from "../../model/versions.ts";
 import { findMentions } from "../mentions.ts";
 import type { Base } from "./base.ts";
 import { changedFiles, editedAmong, type Pair, type Present, statusOf } from "./pairs.ts";
+import { entryPathOf, positionOfField } from "./positions.ts";
 import { runEvals } from "./run-evals.ts";
-import { entryPathOf, locateField, type Side } from "./side.ts";
 import { isHigher, pastReleases } from "./versions.ts";
 
 export async function describeChange(
   base: Base,
   pairs: Pair[],
-  before: Side,
-  after: Side,
+  before: LintResult,
+  after: LintResult,
 ): Promise<Omit<Change, "sources">> {
   return {
     config: after.config,
@@ -28,7 +28,7 @@ export async function describeChange(
   };
 }
 
-async function editsIn(pairs: Pair[], base: Base, past: Side, present: Side): Promise<Edit[]> {
+async function editsIn(pairs: Pair[], base: Base, past: LintResult, present: LintResult): Promise<Edit[]> {
   const edited = editedAmong(pairs).map((pair) => (keepsItsPast(pair, present.config) ? pair : { after: pair.after }));
   const releases = await pastReleases(edited, base.tip, present);
   // Lifting a withdrawal in the same change does not free its version.
@@ -45,7 +45,7 @@ async function editsIn(pairs: Pair[], base: Base, past: Side, present: Side): Pr
       before,
       after,
       changedFiles: changedFiles(before?.files, after.files),
-      versionAt: await locateField(present, after, "version"),
+      versionAt: await positionOfField(present, after, "version"),
       isBumped: version !== undefined && (before?.version === undefined || isHigher(version, before.version)),
       isUpstreamCopy: present.vendored.get(after.path)?.digest === digest,
       sameVersion: sameVersion?.digest === digest ? undefined : sameVersion,
@@ -61,10 +61,10 @@ function keepsItsPast({ before, after }: Present, config: Config): boolean {
   return !before || statusOf({ before, after }) !== "renamed" || latestId(before.id, config) === after.id;
 }
 
-async function removalsIn(pairs: Pair[], side: Side): Promise<Removal[]> {
+async function removalsIn(pairs: Pair[], linted: LintResult): Promise<Removal[]> {
   const present = new Set(pairs.flatMap(({ after }) => after?.id ?? []));
   // A skill that cannot be read already has a finding from the reader.
-  const unreadable = new Set(side.reading.unreadable.map(({ id }) => id));
+  const unreadable = new Set(linted.reading.unreadable.map(({ id }) => id));
   const removals: Removal[] = [];
   for (const pair of pairs) {
     const { before, after } = pair;
@@ -72,9 +72,9 @@ async function removalsIn(pairs: Pair[], side: Side): Promise<Removal[]> {
     if (present.has(before.id) || unreadable.has(nameOf(before.id))) continue;
     removals.push({
       id: before.id,
-      at: after ? await locateField(side, after, "name") : { file: entryPathOf(before) },
+      at: after ? await positionOfField(linted, after, "name") : { file: entryPathOf(before) },
       successor: after?.id,
-      isRedirected: present.has(latestId(before.id, side.config)),
+      isRedirected: present.has(latestId(before.id, linted.config)),
     });
   }
   return removals;
@@ -82,16 +82,21 @@ async function removalsIn(pairs: Pair[], side: Side): Promise<Removal[]> {
 
 /** What a change does to the skills that rely on others. */
 async function checkDependents(
-  past: Side,
-  present: Side,
+  past: LintResult,
+  present: LintResult,
 ): Promise<Pick<Change, "brokenRequirements" | "lostMentions">> {
-  const [before, after] = [servedOf(past), servedOf(present)];
+  const [before, after] = [past.served(), present.served()];
   const brokenRequirements: Change["brokenRequirements"] = [];
   for (const skill of after.skills) {
     const wasMet = new Set(before.requirementsOf(skill).flatMap(({ written, problem }) => (problem ? [] : written)));
     for (const { written, problem } of after.requirementsOf(skill)) {
       if (!problem || !wasMet.has(written)) continue;
-      brokenRequirements.push({ at: await locateField(present, skill, "requires"), by: skill.id, written, problem });
+      brokenRequirements.push({
+        at: await positionOfField(present, skill, "requires"),
+        by: skill.id,
+        written,
+        problem,
+      });
     }
   }
 

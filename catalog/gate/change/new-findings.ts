@@ -3,10 +3,10 @@ import { groupBy } from "../../base/collections.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ancestorsOf, joinPath } from "../../base/paths.ts";
 import { isText, unixTextOf } from "../../base/text.ts";
+import type { LintResult } from "../../lint/lint-source.ts";
 import { isWithholding } from "../../model/finding.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import type { Pair } from "./pairs.ts";
-import type { Side } from "./side.ts";
 
 /** A finding, and the text that it is about. */
 export interface Quoted {
@@ -18,7 +18,7 @@ export interface Quoted {
 const CONTINUES = /(\\|\||&&|-----)\s*$/;
 
 /** A change answers for what was not wrong before it. */
-export async function splitFindings(before: Side, after: Side, pairs: readonly Pair[]) {
+export async function splitFindings(before: LintResult, after: LintResult, pairs: readonly Pair[]) {
   const owners = new Map(pairs.flatMap((pair) => (pair.after ? [[pair.after.path, pair] as const] : [])));
   function formerPathOf(file: string): string {
     const folder = [file, ...ancestorsOf(file)].find((path) => owners.has(path));
@@ -51,7 +51,7 @@ function fingerprintOf({ finding, passage }: Quoted, file: string): string {
 
 const isSafety = ({ rule }: Finding) => rule.startsWith("safety/");
 
-export async function withPassages({ findings, tree }: Pick<Side, "findings" | "tree">): Promise<Quoted[]> {
+export async function withPassages({ findings, tree }: Pick<LintResult, "findings" | "tree">): Promise<Quoted[]> {
   const byPath = new Map(tree.files.map((file) => [file.path, file]));
   // A member of an archive is not a file of the tree. The whole archive stands for its passage.
   const fileOf = (path: string) => [path, ...ancestorsOf(path)].flatMap((above) => byPath.get(above) ?? [])[0];

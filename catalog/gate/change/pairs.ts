@@ -3,9 +3,9 @@ import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { digestOfFiles } from "../../base/digest.ts";
 import { compareText } from "../../base/text.ts";
+import type { LintResult } from "../../lint/lint-source.ts";
 import { latestId } from "../../model/renames.ts";
 import { reachableFilesOf } from "../../model/shared-files.ts";
-import { type Side, skillsOf } from "./side.ts";
 import { findSimilarSkills } from "./similar-skills.ts";
 
 /** One skill before and after a change. */
@@ -17,7 +17,7 @@ type Listed = Pick<SkillFile, "path" | "digest" | "executable">;
 export type Status = "added" | "removed" | "renamed" | "changed" | "moved" | "unchanged";
 
 /** Finds what became of each skill, trying the surest match first. In order of id. */
-export async function pairSkills(past: Side, present: Side): Promise<Pair[]> {
+export async function pairSkills(past: LintResult, present: LintResult): Promise<Pair[]> {
   const matchers: [ofOld: (skill: Skill) => string, ofNew?: (skill: Skill) => string][] = [
     [({ id }) => id],
     [({ id }) => latestId(id, present.config), ({ id }) => id],
@@ -26,8 +26,8 @@ export async function pairSkills(past: Side, present: Side): Promise<Pair[]> {
     [({ id }) => nameOf(id)],
     [({ description }) => description],
   ];
-  const gone = new Set(skillsOf(past));
-  const added = new Set(skillsOf(present));
+  const gone = new Set(past.skills);
+  const added = new Set(present.skills);
   const pairs: Pair[] = [];
   function pair(before: Skill, after: Skill): void {
     pairs.push({ before, after });

@@ -1,14 +1,18 @@
 import type { Finding } from "../../../schema/finding.ts";
+import { isConfigFile } from "../../../schema/names.ts";
+import { UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import { isShallow, UNSHALLOW_HINT } from "../../git/local.ts";
 import type { Edit } from "../../lint/change.ts";
-import { servedOf } from "../../lint/requirements.ts";
+import type { LintResult } from "../../lint/lint-source.ts";
+import { lintTree } from "../../lint/lint-source.ts";
 import { allRules } from "../../lint/rules/index.ts";
 import { unmetRequirement } from "../../lint/rules/quality/unmet-requirement.ts";
 import { inOrder } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { runRules } from "../../read/lint-rules/run-rules.ts";
-import { readerOf } from "../../read/read-again.ts";
+import { readRules } from "../../read/publishing/read-rules.ts";
+import type { Tree } from "../../tree/tree.ts";
 import { overlaps, type Report } from "../report.ts";
 import type { Base } from "./base.ts";
 import { describeChange } from "./describe-change.ts";
@@ -16,7 +20,6 @@ import { splitFindings } from "./new-findings.ts";
 import { pairSkills, statusOf } from "./pairs.ts";
 import { summarizePlugins } from "./plugins.ts";
 import { changedSettings } from "./settings.ts";
-import { lintPast, type Side } from "./side.ts";
 import { newlySharedBetween, summarizeSkills } from "./summary.ts";
 
 /** The part of the catalog that was asked about. */
@@ -24,14 +27,16 @@ interface Scope {
   root: string;
   within: string;
   isPreview?: boolean;
+  /** Whether the user named the catalog's folder. */
+  isNamed?: boolean;
   shown(findings: Finding[]): Finding[];
 }
 
 /** What a change must answer for, and what a reviewer should know of it. */
 export async function reviewChange(
   base: Base,
-  after: Side,
-  { root, within, shown, isPreview }: Scope,
+  after: LintResult,
+  { root, within, shown, isPreview, isNamed }: Scope,
 ): Promise<Pick<Report, "findings" | "change" | "notes">> {
   const before = await lintPast(base.tree, isPreview);
   const pairs = await pairSkills(before, after);
@@ -40,7 +45,7 @@ export async function reviewChange(
 
   const hasSources = within === "" && [before, after].some(({ config }) => config.sources.length > 0);
   const others = hasSources
-    ? await (await import("../sources/review-sources.ts")).reviewSources(root, base, before, after)
+    ? await (await import("../sources/review-sources.ts")).reviewSources({ root, isNamed }, base, before, after)
     : undefined;
   const change = { ...(await describeChange(base, pairs, before, after)), sources: others?.edits ?? [] };
   const found = runRules(allRules, "change", [change]);
@@ -48,11 +53,11 @@ export async function reviewChange(
   const reported = pairs
     .filter((pair) => statusOf(pair) !== "unchanged")
     .filter((pair) => [pair.before, pair.after].some((skill) => skill && overlaps(skill, within)));
-  const skills = await summarizeSkills(reported, readerOf(before.reading), readerOf(after.reading));
-  const pluginsIn = ({ plugins }: Side) => plugins.filter((plugin) => overlaps(plugin, within));
+  const skills = await summarizeSkills(reported, before.read, after.read);
+  const pluginsIn = ({ plugins }: LintResult) => plugins.filter((plugin) => overlaps(plugin, within));
   const plugins = await summarizePlugins(pluginsIn(before), pluginsIn(after));
-  const served = servedOf(after).skills.filter((skill) => overlaps(skill, within));
-  const newlyShared = newlySharedBetween(servedOf(before).skills, served);
+  const served = after.served().skills.filter((skill) => overlaps(skill, within));
+  const newlyShared = newlySharedBetween(before.served().skills, served);
   // A requirement that the change breaks is reported once, as an error.
   const hasError = ({ file }: Finding) => change.brokenRequirements.some(({ at }) => at.file === file);
   const own = caused.filter((finding) => finding.rule !== unmetRequirement.id || !hasError(finding));
@@ -75,4 +80,22 @@ export async function reviewChange(
 
 function isInherited({ rule, severity, file }: Finding, edits: Edit[]): boolean {
   return (severity === "error" || rule.startsWith("safety/")) && edits.some(({ after }) => isWithin(file, after.path));
+}
+
+/** A change may be the one that fixes the config, so a broken one in the past counts as none. */
+async function lintPast(past: Tree, isPreview?: boolean): Promise<LintResult> {
+  const tree = await readRules(past).then(
+    () => past,
+    (error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      const isKept = ({ path }: { path: string }) => !isConfigFile(path.replace(/^(\.\.\/)+/, ""));
+      return {
+        ...past,
+        files: past.files.filter(isKept),
+        links: past.links.filter(isKept),
+        ruleFiles: past.ruleFiles.filter(isKept),
+      };
+    },
+  );
+  return lintTree(tree, { isPreview });
 }

@@ -2,6 +2,7 @@ import type { Skill } from "../../../schema/manifest.ts";
 import { joinPath } from "../../base/paths.ts";
 import { excerpt, positionAt } from "../../base/text.ts";
 import type { EvalResult, EvalResults } from "../../lint/change.ts";
+import type { LintResult } from "../../lint/lint-source.ts";
 import { applyConfig } from "../../model/apply-config.ts";
 import { Catalog } from "../../model/catalog.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
@@ -11,11 +12,11 @@ import { openIndex } from "../../sources/open-index.ts";
 import { openTree } from "../../sources/tree/open-tree.ts";
 import { editedAmong, isEdited, type Pair, type Present } from "./pairs.ts";
 import { type Evals, evalsFileOf, parseEvals } from "./parse-evals.ts";
-import { locateField, readText, type Side } from "./side.ts";
+import { positionOfField, readText } from "./positions.ts";
 
 const MAX_QUOTE = 100;
 
-export async function runEvals(pairs: readonly Pair[], before: Side, after: Side): Promise<EvalResults> {
+export async function runEvals(pairs: readonly Pair[], before: LintResult, after: LintResult): Promise<EvalResults> {
   const outcome: EvalResults = { evalResults: [], evalProblems: [], pageSize: DEFAULT_LIMIT };
   if (!pairs.some(isEdited)) return outcome;
   let ranker: Ranker | undefined;
@@ -45,13 +46,13 @@ export async function runEvals(pairs: readonly Pair[], before: Side, after: Side
 
 class Ranker {
   readonly #catalogs: { before: Catalog; after: Catalog };
-  readonly #side: Side;
+  readonly #linted: LintResult;
   readonly #presentIds: Map<string, string>;
   readonly #edited: Map<string, Present>;
 
-  constructor(pairs: readonly Pair[], side: Side, before: Catalog, after: Catalog) {
+  constructor(pairs: readonly Pair[], linted: LintResult, before: Catalog, after: Catalog) {
     this.#catalogs = { before, after };
-    this.#side = side;
+    this.#linted = linted;
     this.#presentIds = new Map(pairs.flatMap(({ before, after }) => (before && after ? [[before.id, after.id]] : [])));
     this.#edited = new Map(editedAmong(pairs).map((pair) => [pair.after.id, pair]));
   }
@@ -69,7 +70,7 @@ class Ranker {
     // Any edit shifts every score a little. A swap between two skills that nobody edited is not held against it.
     const suspects = rankBefore === rankAfter ? [] : [...overtakers, id].flatMap((id) => this.#edited.get(id) ?? []);
     const cause = suspects.find(({ before, after }) => before?.description !== after.description) ?? suspects[0];
-    const causeAt = cause && (await locateField(this.#side, cause.after, "description"));
+    const causeAt = cause && (await positionOfField(this.#linted, cause.after, "description"));
     return { rankBefore, rankAfter, ahead, overtakers, causeAt };
   }
 
@@ -85,20 +86,23 @@ class Ranker {
     // A skill that has become manual-only or deprecated is meant to stop coming up.
     const { manualOnly, deprecated } = this.#catalogs.after.get(id) ?? {};
     if (was === is || manualOnly || deprecated) return undefined;
-    return { change: is ? "gained" : "lost", at: await locateField(this.#side, edited.after, "description") };
+    return { change: is ? "gained" : "lost", at: await positionOfField(this.#linted, edited.after, "description") };
   }
 }
 
 /** The catalog as a server would open it, less additional sources: the gate stays offline. */
-async function catalogOf({ tree, config }: Side): Promise<Catalog> {
+async function catalogOf({ tree, config }: LintResult): Promise<Catalog> {
   const source = await openTree(tree, {}, { location: "." }, {});
   return new Catalog({ ...source, manifest: applyConfig(source.manifest, config) }, openIndex);
 }
 
-async function evalsOf(side: Side, skill?: Skill): Promise<(Evals & { file: string; text: string }) | undefined> {
+async function evalsOf(
+  linted: LintResult,
+  skill?: Skill,
+): Promise<(Evals & { file: string; text: string }) | undefined> {
   const file = skill && evalsFileOf(skill);
   if (!file) return undefined;
-  const text = await readText(side, file);
+  const text = await readText(linted, file);
   return { file: joinPath(skill.path, file.path), text, ...parseEvals(text) };
 }
 

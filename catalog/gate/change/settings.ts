@@ -3,9 +3,9 @@ import { configSchema } from "../../../schema/config.ts";
 import { CONFIG_FILE } from "../../../schema/names.ts";
 import { cleanPath, isWithin } from "../../base/paths.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
+import type { LintResult } from "../../lint/lint-source.ts";
 import { allRules } from "../../lint/rules/index.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
-import type { Side } from "./side.ts";
 
 /** A change to the config that lets more through the gate, or publishes or runs something new. */
 export interface SettingChange {
@@ -114,7 +114,7 @@ function describeSource({ source, ref, path, tokenEnv }: Config["sources"][numbe
 }
 
 /** In every config that governs the catalog: its own, those in its folders and those above it. */
-export function changedSettings(before: Side, after: Side): SettingChange[] {
+export function changedSettings(before: LintResult, after: LintResult): SettingChange[] {
   const [old, fresh] = [configsOf(before), configsOf(after)];
   const none = configSchema.parse({});
   return [...new Set([...old.keys(), ...fresh.keys()])].flatMap((folder) => {
@@ -127,7 +127,7 @@ export function changedSettings(before: Side, after: Side): SettingChange[] {
 }
 
 /** By folder. */
-function configsOf({ config, configs, nested }: Side): Map<string, { path: string; config: Config }> {
+function configsOf({ config, configs, nested }: LintResult): Map<string, { path: string; config: Config }> {
   const above = configs.filter(({ path }) => path.startsWith("../"));
   const all = [{ path: CONFIG_FILE, folder: "", config }, ...nested, ...above];
   return new Map(all.map((found) => [found.folder, found]));

@@ -1,8 +1,8 @@
 import type { Skill } from "../../../schema/manifest.ts";
 import { groupBy } from "../../base/collections.ts";
 import { decodeText } from "../../base/text.ts";
+import type { LintResult } from "../../lint/lint-source.ts";
 import { entryOf } from "../../model/catalog.ts";
-import { readFiles, type Side } from "./side.ts";
 
 /** Short skills share most of their lines by chance. */
 const MIN_SHARED_CHARACTERS = 200;
@@ -13,7 +13,7 @@ interface Text {
 }
 
 /** Old and new skills whose SKILL.md is more than half the same, which is also how git tells a rename. */
-export async function findSimilarSkills(gone: Skill[], past: Side, added: Skill[], present: Side) {
+export async function findSimilarSkills(gone: Skill[], past: LintResult, added: Skill[], present: LintResult) {
   if (gone.length === 0 || added.length === 0) return [];
   const [oldTexts, newTexts] = await Promise.all([textsOf(gone, past), textsOf(added, present)]);
   const [oldOwners, newOwners] = [soleOwners(oldTexts), soleOwners(newTexts)];
@@ -25,8 +25,8 @@ export async function findSimilarSkills(gone: Skill[], past: Side, added: Skill[
   });
 }
 
-async function textsOf(skills: Skill[], side: Side): Promise<Text[]> {
-  return (await readFiles(side, skills.map(entryOf))).map(({ bytes }, index) => ({
+async function textsOf(skills: Skill[], linted: LintResult): Promise<Text[]> {
+  return (await linted.read(skills.map(entryOf))).map(({ bytes }, index) => ({
     skill: skills[index] as Skill,
     lines: [...new Set(decodeText(bytes).split(/[\r\n]+/))],
   }));

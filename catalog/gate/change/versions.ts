@@ -7,7 +7,7 @@ import { RulePolicy } from "../../model/rule-policy.ts";
 import { toSemver } from "../../model/versions.ts";
 import type { LoadedTree } from "../../read/load-tree.ts";
 import type { Present } from "./pairs.ts";
-import { entryPathOf } from "./side.ts";
+import { entryPathOf } from "./positions.ts";
 
 const byNumbers = new Intl.Collator("en", { numeric: true });
 

@@ -1,7 +1,6 @@
 import { groupBy } from "../../base/collections.ts";
 import { someOf } from "../../base/text.ts";
-import { hasLineEach } from "../../lint/capabilities/describe.ts";
-import { type Gain, isAutomatic } from "../../lint/capabilities/kinds.ts";
+import { type Gain, hasLineEach, isAutomatic } from "../../lint/capabilities/kinds.ts";
 import type { ChangeSummary, SkillSummary, Tokens } from "../change/summary.ts";
 import { describeNewlyShared, describeSetting, describeSource } from "./change-lines.ts";
 import type { PathFormatter } from "./display-paths.ts";

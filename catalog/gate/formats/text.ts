@@ -1,7 +1,7 @@
 import type { Finding } from "../../../schema/finding.ts";
 import { groupBy } from "../../base/collections.ts";
 import { oneLine } from "../../base/text.ts";
-import { describeGains } from "../../lint/capabilities/describe.ts";
+import { describeGains } from "../../lint/capabilities/kinds.ts";
 import { allFixes } from "../../lint/fixes/index.ts";
 import type { CapabilityChange, ChangeSummary, SkillSummary } from "../change/summary.ts";
 import { byPriority, conclusionOf, type Report, tally } from "../report.ts";

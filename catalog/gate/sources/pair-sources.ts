@@ -1,13 +1,14 @@
 // Which additional sources a change affects, and how each side of them may be opened.
+
 import { existsSync } from "node:fs";
 import { isInside, pathFrom, realPath } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { isUrl } from "../../base/repository-url.ts";
 import { runGit } from "../../git/local.ts";
+import type { LintResult } from "../../lint/lint-source.ts";
 import { additionalSources, type ScopedSpec } from "../../sources/additional.ts";
 import { findCheckout } from "../../tree/checkout.ts";
 import type { Base } from "../change/base.ts";
-import type { Side } from "../change/side.ts";
 
 export interface SourcePair {
   before?: ScopedSpec;
@@ -20,9 +21,19 @@ export interface SourcePair {
   unsentToken?: string;
 }
 
-export async function pairSources(root: string, base: Base, past: Side, present: Side): Promise<SourcePair[]> {
-  const { isNamed = false } = present;
-  const specsOf = ({ config }: Side) => additionalSources({ config, folder: root, isNamed }, [], {});
+export interface CatalogFolder {
+  root: string;
+  /** Whether the user named it. */
+  isNamed?: boolean;
+}
+
+export async function pairSources(
+  { root, isNamed = false }: CatalogFolder,
+  base: Base,
+  past: LintResult,
+  present: LintResult,
+): Promise<SourcePair[]> {
+  const specsOf = ({ config }: LintResult) => additionalSources({ config, folder: root, isNamed }, [], {});
   const [old, fresh] = [orNone(() => specsOf(past)), specsOf(present)];
   const pairs: SourcePair[] = [];
   for (const [index, after] of fresh.entries()) {

@@ -3,6 +3,7 @@ import { describeError } from "../../base/errors.ts";
 import { joinPath } from "../../base/paths.ts";
 import { isUrl } from "../../base/repository-url.ts";
 import type { SourceEdit } from "../../lint/change.ts";
+import type { LintResult } from "../../lint/lint-source.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import type { ScopedSpec } from "../../sources/additional.ts";
@@ -11,11 +12,10 @@ import { withoutRestricted } from "../../sources/restricted/overlap.ts";
 import type { OpenSource } from "../../sources/source.ts";
 import { openTree } from "../../sources/tree/open-tree.ts";
 import type { Base } from "../change/base.ts";
-import type { Side } from "../change/side.ts";
 import type { ChangeSummary } from "../change/summary.ts";
 import { compareSource } from "./compare-source.ts";
 import { whatItFollows } from "./follows.ts";
-import { pairSources, type SourcePair } from "./pair-sources.ts";
+import { type CatalogFolder, pairSources, type SourcePair } from "./pair-sources.ts";
 
 export interface SourceReview extends Pick<ChangeSummary, "sources" | "skills" | "plugins" | "newlyShared"> {
   edits: SourceEdit[];
@@ -23,9 +23,14 @@ export interface SourceReview extends Pick<ChangeSummary, "sources" | "skills" |
 }
 
 /** Fetches both sides of each additional source that a change adds or moves, and compares them. */
-export async function reviewSources(root: string, base: Base, past: Side, present: Side): Promise<SourceReview> {
+export async function reviewSources(
+  folder: CatalogFolder,
+  base: Base,
+  past: LintResult,
+  present: LintResult,
+): Promise<SourceReview> {
   const review: SourceReview = { sources: [], skills: [], plugins: [], newlyShared: [], edits: [], findings: [] };
-  const pairs = await pairSources(root, base, past, present);
+  const pairs = await pairSources(folder, base, past, present);
   const restricted = pairs.flatMap(({ after }) => (after?.groups ? after : []));
   for (const [index, pair] of pairs.entries()) {
     const { before, after, isChanged, isInRepository } = pair;
@@ -69,8 +74,8 @@ export async function reviewSources(root: string, base: Base, past: Side, presen
 async function openBoth(
   { before, unsentToken }: SourcePair,
   after: ScopedSpec,
-  past: Side,
-  present: Side,
+  past: LintResult,
+  present: LintResult,
   restricted: readonly ScopedSpec[],
 ): Promise<{ past?: OpenSource; present?: OpenSource; failure?: string }> {
   if (after.groups && isUrl(after.location))
@@ -86,7 +91,11 @@ async function openBoth(
 }
 
 /** The source as `build` would take it, or the reason why that failed. */
-async function open(spec: ScopedSpec, { tree }: Side, restricted: readonly ScopedSpec[]): Promise<OpenSource | string> {
+async function open(
+  spec: ScopedSpec,
+  { tree }: LintResult,
+  restricted: readonly ScopedSpec[],
+): Promise<OpenSource | string> {
   const { snapshot, failure } = await openAdditional(spec, await openTree(tree, {}, { location: "." }, {}), {});
   if (failure || snapshot.stale) return failure ? describeError(failure) : (snapshot.stale as string);
   let source = snapshot;

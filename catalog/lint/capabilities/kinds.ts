@@ -1,3 +1,4 @@
+import { oneLine } from "../../base/text.ts";
 /** What a skill or a plugin can do besides advise, in the order in which a reviewer should read it. */
 export const CAPABILITY_KINDS = [
   /** What an agent runs by itself, each after its trigger: `PreToolUse (Bash): ./check.sh`. */
@@ -88,4 +89,17 @@ export function whenItRuns(capabilities: Capabilities): CapabilityKind["runs"] {
 
 export function isAutomatic({ what }: Gain): boolean {
   return CAPABILITY_KINDS.some(({ label, runs }) => label === what && runs === "automatically");
+}
+
+/** Commands get a line each. Names and paths share one. */
+export function hasLineEach({ what }: Gain): boolean {
+  return ["hooks", "servers", "tasks", "agents", "invocation"].includes(what);
+}
+
+/** As lines of plain text, such as `scripts: a.sh, b.sh`. */
+export function describeGains(gains: readonly Gain[]): string[] {
+  return gains.flatMap((gain) => {
+    const lines = hasLineEach(gain) ? gain.items : [gain.items.join(", ")];
+    return lines.map((line) => oneLine(`${gain.what}: ${line}`));
+  });
 }

@@ -4,8 +4,7 @@ import { cached } from "../../../cache/cached.ts";
 import { entryOf } from "../../../model/catalog.ts";
 import { bodyOf } from "../../../read/frontmatter/parse.ts";
 import { DESCRIPTION_LINE, skillText } from "../../../read/lint-rules/examples.ts";
-import { readerOf } from "../../../read/read-again.ts";
-import type { ReadResult } from "../../../read/read-tree.ts";
+import type { FileReader } from "../../../read/read-again.ts";
 import type { SkillRecord } from "../../../read/skill-record.ts";
 import { nearDuplicates, repeatedDescriptions } from "../../../search/duplicates.ts";
 import { defineRule } from "../../rule.ts";
@@ -29,14 +28,14 @@ export const nearDuplicate = defineRule("source", {
       { "tides/SKILL.md": skillText(), ".claude/skills/tides/SKILL.md": skillText() },
     ],
   }),
-  async check({ reading }) {
+  async check({ reading, read }) {
     // Skills of one name are copies or a shared name, which the reader deals with.
     const byName = groupBy(reading.records, ({ name }) => name);
     const distinct = Array.from(byName.values(), (copies) => copies.at(-1) ?? copies[0]);
     const descriptions = distinct.map(({ release }) => release.description);
     const repeated = await cached(repeatedDescriptions, descriptions);
     const suspects = repeated.flatMap((index) => distinct[index] ?? []);
-    return nearDuplicates(await textsOf(suspects, reading)).flatMap((places) => {
+    return nearDuplicates(await textsOf(suspects, read)).flatMap((places) => {
       const group = places.flatMap((index) => suspects[index] ?? []);
       const more = group.length > 2 ? ` and ${counted(group.length - 2, "other")}` : "";
       return group.map((skill) => ({
@@ -49,8 +48,8 @@ export const nearDuplicate = defineRule("source", {
 });
 
 /** A body is decoded only when it is compared, so that thousands are never held as text. */
-async function textsOf(skills: SkillRecord[], reading: ReadResult) {
-  const entries = await readerOf(reading)(skills.map(({ release }) => entryOf(release)));
+async function textsOf(skills: SkillRecord[], read: FileReader) {
+  const entries = await read(skills.map(({ release }) => entryOf(release)));
   return entries.map(({ bytes }, index) => ({
     description: skills[index]?.release.description ?? "",
     get body() {

@@ -15,8 +15,7 @@ export const unknownRule = defineRule("source", {
     ],
     passes: [withConfig("rules:\n  quality/broken-link: error")],
   }),
-  *check({ config, inConfig, rules }) {
-    const known: string[] = rules.map(({ id }) => id);
+  *check({ config, inConfig, ruleIds: known }) {
     const named = [
       ...Object.keys(config.rules).map((id) => ({ id, position: inConfig(["rules", id], "key") })),
       ...config.waivers.map(({ rule }, index) => ({ id: rule, position: inConfig(["waivers", index, "rule"]) })),

@@ -26,8 +26,8 @@ export const unknownSkill = defineRule("source", {
       "featured: [vendor/knots]\nsources: [{ source: ../other, scope: vendor }]",
     ].map(withConfig),
   }),
-  *check({ config, inConfig, reading }) {
-    const ids = new Set([...reading.skills, ...reading.withheld, ...reading.unreadable].map(({ id }) => id));
+  *check({ config, inConfig, skills, reading }) {
+    const ids = new Set([...skills, ...reading.unreadable].map(({ id }) => id));
     const isAdditional = (id: string) =>
       id.includes("/") && config.sources.some(({ scope }) => scope === undefined || id.startsWith(`${scope}/`));
     for (const { id, path, part } of mentionsIn(config)) {

@@ -2,7 +2,6 @@ import { groupBy } from "../../../base/collections.ts";
 import { didYouMean } from "../../../base/did-you-mean.ts";
 import { skillText, withKeys } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
-import { servedOf } from "../../requirements.ts";
 import { defineRule } from "../../rule.ts";
 
 const requiring = (requires: string, config = "") => ({
@@ -30,7 +29,7 @@ export const unmetRequirement = defineRule("source", {
   }),
   *check(source) {
     if (!source.reading.skills.some(({ requires }) => requires)) return;
-    const { skills, requirementsOf } = servedOf({ ...source, rules: source.publishRules });
+    const { skills, requirementsOf } = source.served();
     const records = groupBy(source.reading.records, ({ release }) => release.path);
     for (const skill of skills) {
       for (const { written, id, problem } of requirementsOf(skill)) {
