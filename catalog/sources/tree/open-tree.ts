@@ -1,17 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Content } from "../../../schema/manifest.ts";
 import { digestOf } from "../../base/digest.ts";
-import { ContentError, describeError } from "../../base/errors.ts";
 import { pathBelow } from "../../base/paths.ts";
 import { detached } from "../../base/text.ts";
 import { cached, type Unkeyed, unkeyed } from "../../cache/cached.ts";
 import { resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
+import { readAgain } from "../../read/read-again.ts";
 import { listCommit } from "../../tree/commit.ts";
-import { readLocations } from "../../tree/read-files.ts";
 import { isSettled } from "../../tree/stamp.ts";
-import type { FileLocation, Tree } from "../../tree/tree.ts";
+import type { Tree } from "../../tree/tree.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
 import { rootInCommit } from "./find-root.ts";
 import type { ReadSource, TreeRequest } from "./read-source.ts";
@@ -76,7 +74,7 @@ export async function openTree(
     config: { ...config, sources: where.subfolder ? [] : sources },
     restricted: sources.filter(({ groups }) => groups),
     revision: digestOf(JSON.stringify([source.manifest, config, source.withdrawals])),
-    read: (files) => read(located, files),
+    read: (files) => readAgain(located, files),
   };
 }
 
@@ -95,21 +93,4 @@ async function startOfHistory({ git, history }: TreeRequest, { config }: ReadSou
 /** Whether a `history` setting is the name of a ref, which can come to mean another commit. */
 export function isMovable(history: string): boolean {
   return !/^(all|[0-9a-f]{7,64})$/i.test(history);
-}
-
-async function read(locators: Map<string, FileLocation>, files: readonly (Content & { path?: string })[]) {
-  const gone = (reason: unknown, path = "A file") =>
-    new ContentError(`${path} can no longer be read (${describeError(reason)}).`, "The source has changed: try again.");
-  const wanted = files.map(({ digest, path }) => {
-    const locator = locators.get(digest);
-    if (!locator) throw gone("it is not in this catalog", path);
-    return locator;
-  });
-  const contents = await readLocations(wanted).catch((error: unknown) => {
-    throw gone(error);
-  });
-  return contents.map((content, index) => {
-    if (content instanceof Error) throw gone(content, files[index]?.path);
-    return content;
-  });
 }
