@@ -2,14 +2,18 @@
 import type { Config } from "../../schema/config.ts";
 import { isConfigFile } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
+import { contentOf, digestOfFiles } from "../base/digest.ts";
 import { UserError } from "../base/errors.ts";
 import { ancestorsOf, baseName, isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
 import { isMarkerPath } from "../model/markers.ts";
-import { IGNORED, type PathCheck, PublishRules } from "../model/publishing/published.ts";
+import { type Hidden, IGNORED, type PathCheck, PublishRules } from "../model/publishing/published.ts";
+import { selects } from "../model/versions.ts";
+import { listSkillFiles } from "../read/discover/skill-files.ts";
 import { internalSkillsIn } from "../read/publishing/internal-skills.ts";
 import { PublishedTree } from "../read/publishing/published-tree.ts";
 import { rulesFrom } from "../read/publishing/read-rules.ts";
 import { loadRuleFiles } from "../read/publishing/rule-files.ts";
+import { readLocations } from "../tree/read-files.ts";
 import { IGNORE_FILE, isRuleFile } from "../tree/rule-files.ts";
 import type { Tree } from "../tree/tree.ts";
 import { Moves } from "./moves.ts";
@@ -94,7 +98,9 @@ export class PastRules {
     const trees = await this.#timeline.treesAt(requests);
     const markers = (await this.#timeline.treesAt(requests.map(markersAbove))).map((tree) => new PublishedTree(tree));
     const internal = await internalSkillsIn(markers, this.#isInternal);
-    return requests.map((request, at) => {
+    const published: PublishedTree[] = [];
+    for (const [at, request] of requests.entries()) {
+      const tree = trees[at] as Tree;
       // A skill goes as a whole. Without its SKILL.md, its other files would pass for nobody's.
       const moved = [...(markers[at] as PublishedTree).files.keys()].flatMap((path) => {
         const folder = parentOf(path);
@@ -104,8 +110,31 @@ export class PastRules {
         return hidden ? [[folder, hidden] as const] : [];
       });
       const present = this.#present.withHidden([...(internal[at] ?? []), ...moved]);
-      return new PublishedTree(trees[at] as Tree, this.#checkFor(request, present));
-    });
+      const check = this.#checkFor(request, present);
+      const withdrawn = await this.#withdrawnAsTheyWere(tree, request.time, check);
+      published.push(
+        new PublishedTree(tree, withdrawn.length > 0 ? this.#checkFor(request, present.withHidden(withdrawn)) : check),
+      );
+    }
+    return published;
+  }
+
+  /** A release that has lost a file since has another digest. A withdrawal of the one that it had must still hide it. */
+  async #withdrawnAsTheyWere(tree: Tree, time: CommitIndex, check: PathCheck): Promise<[string, Hidden][]> {
+    const byDigest = this.#present.settings.withdrawals.filter(({ selector }) => /^sha256:/i.test(selector ?? ""));
+    if (byDigest.length === 0) return [];
+    const then = new PublishedTree(tree, this.#stateAt(time)?.rules.whyPathIsHidden);
+    const withdrawn: [string, Hidden][] = [];
+    for (const marker of [...then.files.keys()].filter((path) => isMarkerPath(path) && !check(path))) {
+      const path = parentOf(marker);
+      const { files, refusal } = listSkillFiles(then, path);
+      if (refusal || !files.some(({ sourcePath }) => check(sourcePath))) continue;
+      const contents = (await readLocations(files.map(({ locator }) => locator))) as Uint8Array[];
+      const digest = digestOfFiles(files.map((file, at) => ({ ...file, ...contentOf(contents[at] as Uint8Array) })));
+      const withdrawal = byDigest.find(({ selector }) => selects(selector, { digest }));
+      if (withdrawal) withdrawn.push([path, { cause: "withdrawn", reason: withdrawal.reason }]);
+    }
+    return withdrawn;
   }
 
   #checkFor({ time, release }: TreeRequest, present: PublishRules): PathCheck {

@@ -156,3 +156,20 @@ test.each([
     expect(() => catalog.resolve("deploy")).toThrow("was withdrawn: Unsafe.");
   }
 });
+
+test("a release that was withdrawn by its digest stays out when one of its files is excluded later", async () => {
+  const checkout = repositoryOf({
+    ...release("outer", "1"),
+    ...release("outer/a", "1"),
+    "outer/a/customers.csv": "Ann",
+  });
+  const { digest } = (await open(checkout)).resolve("a");
+  commit(checkout, {
+    ...release("outer", "2"),
+    ...release("outer/a", "2"),
+    ...withdrawing(`a@${digest}`, "exclude: [customers.csv]"),
+  });
+  const catalog = await open(checkout);
+  expect(releasesOf(catalog)).toEqual(["a@2", "outer@2", "outer@1"]);
+  expect(filesOf(catalog, "outer@1")).toEqual(["SKILL.md"]);
+});
