@@ -1,9 +1,11 @@
 import type { Finding } from "../../schema/finding.ts";
+import type { Skill } from "../../schema/manifest.ts";
 import { toIdSegment } from "../../schema/names.ts";
 import { groupBy } from "../base/collections.ts";
 import { digestOfFiles, hexOf } from "../base/digest.ts";
 import { isWithin, pathBelow } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
+import { sharedFilesOf } from "../model/shared-files.ts";
 import { comparePaths } from "./discover/in-folders.ts";
 import { leftOut, sharedName } from "./lint-rules/reader-rules.ts";
 import type { SkillRecord } from "./skill-record.ts";
@@ -12,6 +14,8 @@ type Named = Pick<SkillRecord, "name" | "path" | "archive"> & { release: Pick<Sk
 
 /** The name of the plugin that has the skill in a folder. */
 type PluginOf = (folder: string) => string | undefined;
+
+type SharedBy = (skill: SkillRecord) => Skill["shared"];
 
 const MAX_NAMESAKES_LISTED = 5;
 
@@ -24,20 +28,21 @@ interface Assigned {
 /** Gives each distinct skill an id. Copies count once, a folder beats an archive, and namesakes are told apart. */
 export function assignIds(
   skills: SkillRecord[],
-  subfolder = "",
-  pluginOf: PluginOf = () => undefined,
+  subfolder: string | undefined,
+  pluginOf: PluginOf,
+  sharedBy: SharedBy,
 ): { ids: Map<SkillRecord, Assigned>; findings: Finding[] } {
   const ids = new Map<SkillRecord, Assigned>();
   const findings: Finding[] = [];
   for (const namesakes of groupBy(skills, (skill) => skill.name).values()) {
-    const copies = namesakes.length === 1 ? new Map([[namesakes[0], []]]) : copiesAmong(namesakes, pluginOf);
+    const copies = namesakes.length === 1 ? new Map([[namesakes[0], []]]) : copiesAmong(namesakes, pluginOf, sharedBy);
     const distinct = [...copies.keys()];
     const folders = distinct.filter(({ archive }) => archive === undefined);
     const [folder] = folders;
     const served = folder ? folders : distinct;
     if (folder) findings.push(...distinct.filter(({ archive }) => archive).map((zip) => beatenArchive(zip, folder)));
 
-    const servedIds = idsOfNamesakes(served, subfolder);
+    const servedIds = idsOfNamesakes(served, subfolder ?? "");
     // Agents tell the skills of different plugins apart, as plugin:skill.
     const rivals = groupBy(served, ({ release }) => (served.length > 1 ? pluginOf(release.path) : undefined));
     const rivalsOf = new Map([...rivals.values()].flatMap((group) => group.map((skill) => [skill, group])));
@@ -53,7 +58,7 @@ export function assignIds(
 }
 
 /** Each original with its copies. Run bits are not compared: copying between agents' folders, and zipping, loses them. */
-function copiesAmong(skills: SkillRecord[], pluginOf: PluginOf): Map<SkillRecord, SkillRecord[]> {
+function copiesAmong(skills: SkillRecord[], pluginOf: PluginOf, sharedBy: SharedBy) {
   const isZipped = (skill: SkillRecord) => Number(skill.archive !== undefined);
   // The copy in a plugin is the one that has shared files around it.
   const isLoose = (skill: SkillRecord) => Number(pluginOf(skill.release.path) === undefined);
@@ -63,7 +68,16 @@ function copiesAmong(skills: SkillRecord[], pluginOf: PluginOf): Map<SkillRecord
   const groups = groupBy(originalsFirst, ({ release }) =>
     digestOfFiles(release.files.map((file) => ({ ...file, executable: false }))),
   );
-  return new Map([...groups.values()].map(([original, ...copies]) => [original, copies]));
+  // The same text is another skill if it leads to other shared files. A copy that reaches none goes with the first.
+  const sharedDigestOf = (skill: SkillRecord) => {
+    const files = sharedFilesOf({ path: skill.release.path, shared: sharedBy(skill) });
+    return files.length > 0 ? digestOfFiles(files.map((file) => ({ ...file, executable: false }))) : undefined;
+  };
+  const distinct = [...groups.values()].flatMap((group) => {
+    const first = group.map(sharedDigestOf).find(Boolean);
+    return [...groupBy(group, (skill) => sharedDigestOf(skill) ?? first).values()];
+  });
+  return new Map(distinct.map(([original, ...copies]) => [original, copies]));
 }
 
 /** Only the folders below the sub-folder that was asked for count, so every kind of source gives the same ids. */

@@ -87,7 +87,12 @@ export async function readTree(loaded: LoadedTree, options: ReadOptions): Promis
   const owners = new Map(records.map((record) => [record.path, ownerOf(record, shares.get(record)?.findings)]));
   const readShares = [...read.keys()].flatMap((record) => shares.get(record) ?? []);
 
-  const assigned = assignIds([...read.keys()], options.subfolder, (path) => plugins.holding(path)[0]?.name);
+  const assigned = assignIds(
+    [...read.keys()],
+    options.subfolder,
+    (path) => plugins.holding(path)[0]?.name,
+    (record) => shares.get(record)?.shared,
+  );
   // A skill with an invalid name goes by its folder's. If that one is shared, fixing the name fixes both.
   const misnamed = new Set(
     findings.flatMap(({ rule, severity, file }) => (rule === "spec/name" && severity === "error" ? file : [])),

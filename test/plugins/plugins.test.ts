@@ -197,3 +197,19 @@ describe("requirements", () => {
     ]);
   });
 });
+
+test("copies of one text are different skills if their shared files differ", async () => {
+  const copyIn = (name, runbook) => ({
+    ...plugin(name),
+    ...skill(`${name}/skills/deploy`, "Follow [the runbook](../../tools/runbook.md)."),
+    [`${name}/tools/runbook.md`]: runbook,
+  });
+  const catalog = await catalogOf({
+    ...copyIn("ops", "Ours."),
+    ...copyIn("sre", "Ours."),
+    ...copyIn("web", "Theirs."),
+  });
+  expect(catalog.skills.map(({ id }) => id)).toEqual(["ops/deploy", "web/deploy"]);
+  const runbookOf = async (id) => String(await catalog.readFile(catalog.resolve(id).shared[0]));
+  expect([await runbookOf("sre:deploy"), await runbookOf("web:deploy")]).toEqual(["Ours.", "Theirs."]);
+});
