@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { isWithin, joinPath } from "../base/paths.ts";
 import { withAllStates } from "../history/with-all-states.ts";
 import { hideReleases } from "../model/publishing/hide-releases.ts";
-import { names, skillRefOf } from "../model/publishing/withdrawals.ts";
+import { refersTo, skillRefOf } from "../model/publishing/withdrawals.ts";
 import { discoverAll } from "../read/discover/index.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { Workspace } from "./workspace.ts";
@@ -48,7 +48,7 @@ export async function submitCheck(skill: Skill, workspace: Workspace, loaded: Lo
 
 async function afterWithdrawals(skill: Skill, { root, reading }: Workspace, loaded: LoadedTree) {
   const { withdrawals } = loaded.rules.settings;
-  const named = reading.skills.filter((other) => withdrawals.some((each) => names(each, skillRefOf(other))));
+  const named = reading.skills.filter((other) => withdrawals.some((each) => refersTo(each, skillRefOf(other))));
   const withPast = (await withAllStates(root, named, loaded)) ?? named;
   return hideReleases(
     { skills: named.includes(skill) ? withPast : [skill, ...withPast], unavailable: [] },

@@ -49,7 +49,7 @@ export async function addPastSharedFiles(
       plugins,
       sharedFolders: sharedFoldersOf(config),
       allows(record, { path, real, owner }) {
-        const pluginRoot = plugins.holding(record.release.path)[0]?.path;
+        const pluginRoot = plugins.containing(record.release.path)[0]?.path;
         const isStillShared = (at: string) => isSharedToday(at, record, pluginRoot, today.get(record), present);
         const isOwnerServed =
           owner === undefined || (isSearched(owner, config, published) && isSkillToday(owner, present));
@@ -58,7 +58,7 @@ export async function addPastSharedFiles(
     });
     for (const past of group) {
       const share = shares.get(past.record);
-      past.release = withShare(inPlugin(past.release, plugins.holding(past.release.path)[0]), share);
+      past.release = withShare(inPlugin(past.release, plugins.containing(past.release.path)[0]), share);
       past.locators = [...past.locators, ...(share?.locators ?? [])];
     }
   }

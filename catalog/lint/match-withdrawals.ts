@@ -1,6 +1,6 @@
 import type { Skill } from "../../schema/manifest.ts";
 import { isWithin } from "../base/paths.ts";
-import { names, skillRefOf, type Withdrawal } from "../model/publishing/withdrawals.ts";
+import { refersTo, skillRefOf, type Withdrawal } from "../model/publishing/withdrawals.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { ReadResult } from "../read/read-tree.ts";
 
@@ -23,7 +23,7 @@ export async function matchWithdrawals(
   addPast: AddPast = async (skills) => skills,
 ) {
   const withdrawals = loaded.rules.settings.withdrawals.filter(({ file }) => !file.startsWith("../"));
-  const isNamedBy = (withdrawal: Withdrawal) => (skill: Skill) => names(withdrawal, skillRefOf(skill));
+  const isNamedBy = (withdrawal: Withdrawal) => (skill: Skill) => refersTo(withdrawal, skillRefOf(skill));
   const named = [...reading.skills, ...reading.withheld].filter((skill) =>
     withdrawals.some((each) => isNamedBy(each)(skill)),
   );
@@ -32,7 +32,7 @@ export async function matchWithdrawals(
     const isElsewhere = withdrawal.ids.some(
       (id) => id.includes("/") && loaded.scopes.some((scope) => isWithin(id, scope)),
     );
-    const hasFolder = loaded.skillPaths.some((path) => names(withdrawal, { ids: [], paths: [path] }));
+    const hasFolder = loaded.skillPaths.some((path) => refersTo(withdrawal, { ids: [], paths: [path] }));
     const releases = withPast?.filter(isNamedBy(withdrawal)).flatMap((skill) => [skill, ...(skill.releases ?? [])]);
     const namesSkill = Boolean(withdrawal.isRemoved) || isElsewhere || hasFolder || named.some(isNamedBy(withdrawal));
     return { withdrawal, namesSkill, releases };

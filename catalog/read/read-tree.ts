@@ -90,7 +90,7 @@ export async function readTree(loaded: LoadedTree, options: ReadOptions): Promis
   const assigned = assignIds(
     [...read.keys()],
     options.subfolder,
-    (path) => plugins.holding(path)[0]?.name,
+    (path) => plugins.containing(path)[0]?.name,
     (record) => shares.get(record)?.shared,
   );
   // A skill with an invalid name goes by its folder's. If that one is shared, fixing the name fixes both.
@@ -103,7 +103,7 @@ export async function readTree(loaded: LoadedTree, options: ReadOptions): Promis
     .map(([record, { id, otherPaths }]): Skill => {
       const own = inOrder([...record.findings, ...(byFile.get(record.namedAt.file) ?? [])]);
       const includes = inclusionsOf(read.get(record) as Candidate, owners);
-      const release = inPlugin(record.release, plugins.holding(record.release.path)[0]);
+      const release = inPlugin(record.release, plugins.containing(record.release.path)[0]);
       const skill = { id, ...release, otherPaths, includes, findings: own.length > 0 ? own : undefined };
       return withShare(skill, shares.get(record));
     })

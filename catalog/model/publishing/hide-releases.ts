@@ -3,7 +3,7 @@ import { atRelease } from "../resolve.ts";
 import { isSameLabel } from "../versions.ts";
 import { type Hidden, PublishRules } from "./published.ts";
 import { ReleaseChecks } from "./release-checks.ts";
-import { inItsPlugin, names, skillRefOf, type Withdrawal, withRangeSpelledOut } from "./withdrawals.ts";
+import { refersTo, resolvedInPlugin, skillRefOf, type Withdrawal, withRangeSpelledOut } from "./withdrawals.ts";
 
 type Listing = Pick<Manifest, "skills" | "unavailable"> & Partial<Pick<Manifest, "plugins" | "packs">>;
 
@@ -14,7 +14,7 @@ export function hideReleases<Whole extends Listing>(
   warn?: (text: string) => void,
 ): Omit<Whole, "skills" | "unavailable"> & Listing {
   const withdrawals = written
-    .map((each) => inItsPlugin(each, manifest))
+    .map((each) => resolvedInPlugin(each, manifest))
     .map((each) => withRangeSpelledOut(each, versionsNamedBy(each, manifest)));
   const checks = new ReleaseChecks(manifest.skills, new PublishRules({ withdrawals }));
   const entries = withdrawals.flatMap((withdrawal) => entriesFor(withdrawal, manifest.skills));
@@ -63,16 +63,16 @@ function describeStandIn({ id, version }: Skill, standIn: Release | undefined): 
 function versionsNamedBy(withdrawal: Withdrawal, { skills, unavailable }: Listing): (string | undefined)[] {
   return [
     ...skills
-      .filter((skill) => names(withdrawal, skillRefOf(skill)))
+      .filter((skill) => refersTo(withdrawal, skillRefOf(skill)))
       .flatMap((skill) => [skill, ...(skill.releases ?? [])]),
-    ...unavailable.filter(({ id, path = "" }) => names(withdrawal, { ids: [id], paths: [path] })),
+    ...unavailable.filter(({ id, path = "" }) => refersTo(withdrawal, { ids: [id], paths: [path] })),
   ].map(({ version }) => version);
 }
 
 /** A key is listed whole, since someone may have installed a release that the catalog no longer knows. */
 function entriesFor(withdrawal: Withdrawal, skills: readonly Skill[]): Unavailable[] {
   const { ids, formerIds, selector, reason } = withdrawal;
-  const named = skills.filter((skill) => names(withdrawal, skillRefOf(skill)));
+  const named = skills.filter((skill) => refersTo(withdrawal, skillRefOf(skill)));
   const subjects = named.length > 0 ? named : [{ id: ids.at(-1) as string, path: undefined }];
   return subjects.map(({ id, path }) => {
     const otherIds = [...new Set([...ids, ...formerIds])].filter((other) => other !== id);

@@ -75,11 +75,11 @@ export function skillRefOf(skill: Pick<Skill, "id" | "path" | "formerIds" | "oth
 
 export function covers(withdrawal: Withdrawal, release: ReleaseRef): boolean {
   const ids = release.isPast ? [...withdrawal.ids, ...withdrawal.formerIds] : withdrawal.ids;
-  return names({ ...withdrawal, ids }, release) && selects(withdrawal.selector, release);
+  return refersTo({ ...withdrawal, ids }, release) && selects(withdrawal.selector, release);
 }
 
 /** A bare name means every namesake, and a qualified id means whichever skill lies in those folders. */
-export function names({ ids, folder }: Pick<Withdrawal, "ids" | "folder">, skill: SkillRef): boolean {
+export function refersTo({ ids, folder }: Pick<Withdrawal, "ids" | "folder">, skill: SkillRef): boolean {
   if (folder && !skill.paths.some((path) => isWithin(path, folder))) return false;
   const hasName = (name: string) =>
     skill.ids.some((id) => nameOf(id) === name) ||
@@ -104,7 +104,9 @@ function liesIn(path: string, id: string): boolean {
 export function followMoves(withdrawal: Withdrawal, skillPaths: readonly string[], scopes: readonly string[]) {
   const { ids, isRemoved } = withdrawal;
   const hasFolder = (id: string) =>
-    skillPaths.some((path) => liesIn(path, id) && names({ ids: [nameOf(id)], folder: "" }, { ids: [], paths: [path] }));
+    skillPaths.some(
+      (path) => liesIn(path, id) && refersTo({ ids: [nameOf(id)], folder: "" }, { ids: [], paths: [path] }),
+    );
   const isScoped = ids.some((id) => scopes.some((scope) => id.startsWith(`${scope}/`)));
   if (isScoped) return withdrawal;
   const hasMoved = !isRemoved && ids.every((id) => id.includes("/") && !hasFolder(id));
@@ -114,7 +116,7 @@ export function followMoves(withdrawal: Withdrawal, skillPaths: readonly string[
 }
 
 /** `ops:deploy` is exactly the skill that the plugin has, wherever its folder is. If there is none, it stays broad. */
-export function inItsPlugin(withdrawal: Withdrawal, { plugins }: Pick<Manifest, "plugins">): Withdrawal {
+export function resolvedInPlugin(withdrawal: Withdrawal, { plugins }: Pick<Manifest, "plugins">): Withdrawal {
   if (!splitReference(withdrawal.key).id.includes(":")) return withdrawal;
   const ids = withdrawal.ids.flatMap((id) => {
     const holders = splitPluginReference(`${parentOf(id)}:${nameOf(id)}`, plugins)?.plugins ?? [];

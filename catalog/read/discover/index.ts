@@ -30,7 +30,7 @@ export async function discoverAll(published: PublishedTree, paths?: readonly str
 /** Files are never rewritten, so an archive in a skill that holds an excluded file is left out whole. */
 async function dropExcludedArchives(candidate: Candidate, published: PublishedTree): Promise<void> {
   for (const file of candidate.files.filter(({ path }) => isArchive(path))) {
-    if (!holdsExcludedFile(file.sourcePath, await membersOf(file), published)) continue;
+    if (!containsExcludedFile(file.sourcePath, await membersOf(file), published)) continue;
     candidate.files = candidate.files.filter((other) => other !== file);
     const message = 'This archive is not published: "exclude" covers a file in it.';
     candidate.findings.push(findingOf(leftOut, { file: file.sourcePath, message, hint: "Pack it without that file." }));
@@ -42,6 +42,6 @@ export function membersOf({ locator }: Pick<ListedFile, "locator">): Promise<str
   return namesInArchive(locator).catch(() => []);
 }
 
-export function holdsExcludedFile(archive: string, members: readonly string[], published: PublishedTree): boolean {
+export function containsExcludedFile(archive: string, members: readonly string[], published: PublishedTree): boolean {
   return members.some((name) => published.whyHidden(archive, name)?.cause === "excluded");
 }

@@ -40,7 +40,7 @@ export class Plugins {
   }
 
   /** The plugins that have the skill in this folder, nearest first. */
-  holding(skillFolder: string): FoundPlugin[] {
+  containing(skillFolder: string): FoundPlugin[] {
     if (this.all.length === 0 || isArchive(skillFolder)) return [];
     return [skillFolder, ...ancestorsOf(skillFolder)]
       .flatMap((folder) => this.#byFolder.get(folder) ?? [])
@@ -51,7 +51,7 @@ export class Plugins {
   #idsListing(skillFolder: string): string[] {
     this.#linked ??= this.#linkedFolders();
     const linking = this.#linked.flatMap(({ target, plugin }) => (isWithin(skillFolder, target) ? plugin : []));
-    return [...this.holding(skillFolder), ...linking].map(({ id }) => id);
+    return [...this.containing(skillFolder), ...linking].map(({ id }) => id);
   }
 
   /** The plugins as a manifest lists them, with their skills and their other parts. */

@@ -107,7 +107,7 @@ export class Collector {
     for (const skill of skills) {
       const start = {
         skill,
-        pluginRoot: plugins.holding(skill.release.path)[0]?.path,
+        pluginRoot: plugins.containing(skill.release.path)[0]?.path,
         source,
         listings: this.#listings,
       };

@@ -9,7 +9,7 @@ import { isMarker } from "../../model/markers.ts";
 import type { Reference } from "../../model/written-paths.ts";
 import { readLocations } from "../../tree/read-files.ts";
 import type { TreeFile } from "../../tree/tree.ts";
-import { holdsExcludedFile, membersOf } from "../discover/index.ts";
+import { containsExcludedFile, membersOf } from "../discover/index.ts";
 import { OpenFile } from "../open-file.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import { referencesIn } from "./references.ts";
@@ -50,7 +50,7 @@ async function whyRefused(file: TreeFile, published: PublishedTree): Promise<str
   if (file.size > limits.fileBytes) return `it is past the limit of ${formatBytes(limits.fileBytes)} for a file`;
   if (!isArchive(file.path)) return undefined;
   const members = await membersOf(file);
-  if (holdsExcludedFile(file.path, members, published)) return '"exclude" covers a file in it';
+  if (containsExcludedFile(file.path, members, published)) return '"exclude" covers a file in it';
   // It would go on giving out a skill that had been withdrawn.
   return members.some((name) => isMarker(baseName(name)))
     ? "it is an archive of skills, which are served by their ids"

@@ -80,7 +80,7 @@ async function whatIsRead(loaded: LoadedTree, subfolder: string) {
   const plugins = await Plugins.read(published);
   const { candidates, archives } = discover(published, searchPathsOf(loaded, subfolder));
   const skills = [...candidates, ...ownersOf(published, candidates)];
-  const pluginRoots = skills.flatMap(({ path }) => plugins.holding(path)[0]?.path ?? []);
+  const pluginRoots = skills.flatMap(({ path }) => plugins.containing(path)[0]?.path ?? []);
   const named = [...config.shared, ...(config.logo ? [config.logo] : []), USAGE_FILE, ...jsonPartsOf(plugins.all)];
   // A plugin at the top of the repository may be a whole application, and shares only some of its files.
   const pluginRoot = pluginRoots.find((path) => published.repositoryRoots.includes(path));
