@@ -34,8 +34,6 @@ export class Snippets {
   /** The words that start Skillquay. */
   readonly program: string[];
   readonly manifestUrl: string;
-  /** What to call the catalog's server in settings that are written by hand. */
-  readonly serverName: string;
 
   constructor(manifest: Manifest, pluginNames: Map<string, string>) {
     this.#manifest = manifest;
@@ -44,8 +42,13 @@ export class Snippets {
     this.packageUrl = fetchableUrl(manifest.package ?? "");
     this.program = this.packageUrl ? npxFrom(this.packageUrl) : ["skillquay"];
     this.manifestUrl = this.#base + MANIFEST_FILE;
-    const address = baseUrlOf(manifest) ? this.manifestUrl : UNKNOWN_ADDRESS + toValidName(titleOf(manifest));
-    this.serverName = serverNameFor(catalogIdOf({ location: address }));
+  }
+
+  /** What to call the catalog's server in settings that are written by hand. */
+  get serverName(): string {
+    const manifest = this.#manifest;
+    const location = baseUrlOf(manifest) ? this.manifestUrl : UNKNOWN_ADDRESS + toValidName(titleOf(manifest));
+    return serverNameFor(catalogIdOf({ location }));
   }
 
   run(...words: string[]): string {
