@@ -5,12 +5,13 @@ import { inBatches, readingAhead, totalSize } from "../base/collections.ts";
 import { digestOfFiles } from "../base/digest.ts";
 import { cleanPath } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
-import { isSkillFile } from "../model/markers.ts";
+import { isCodexSettings, isSkillFile } from "../model/markers.ts";
 import { readLocations } from "../tree/read-files.ts";
 import { type Candidate, instructionsTooLong } from "./discover/in-folders.ts";
 import { fieldsOf, nameFor, type SkillFields } from "./frontmatter/fields.ts";
 import { documentFindings } from "./frontmatter/findings.ts";
 import { parseDocument, type SkillDocument } from "./frontmatter/parse.ts";
+import { restrictionsIn } from "./frontmatter/restrictions.ts";
 import { readSidecar, type Sidecar } from "./frontmatter/sidecar.ts";
 import { leftOut, unreadable } from "./lint-rules/reader-rules.ts";
 import { OpenFile, Subject } from "./open-file.ts";
@@ -91,7 +92,10 @@ export function openSkill(candidate: Candidate, files: OpenFile[]): OpenResult {
   }
   if (skillFile && entry.text.trim() !== "") findings.push(...documentFindings(entry, document));
 
-  const fields = fieldsOf(document.body, document.frontmatter, sidecar?.yaml);
+  const fields = {
+    ...fieldsOf(document.body, document.frontmatter, sidecar?.yaml),
+    ...restrictionsIn(document, files.find(isCodexSettings)?.text),
+  };
   if (fields.description === "") return refuse(candidate, "it has neither a description nor instructions", findings);
   const { path, folderName, isNested, archive } = candidate;
   const name = nameFor(candidate, document.frontmatter, sidecar?.yaml);

@@ -5,6 +5,7 @@ import { extensionLimit } from "./portability/extension-limit.ts";
 import { hostKey } from "./portability/host-key.ts";
 import { installerLimit } from "./portability/installer-limit.ts";
 import { lfs } from "./portability/lfs.ts";
+import { needsInstall } from "./portability/needs-install.ts";
 import { reservedName } from "./portability/reserved-name.ts";
 import { scriptLineEnds } from "./portability/script-line-ends.ts";
 import { sidecarOnly } from "./portability/sidecar-only.ts";
@@ -65,6 +66,7 @@ export const allRules: Rule[] = [
   yamlForm,
   extensionLimit,
   installerLimit,
+  needsInstall,
   hostKey,
   reservedName,
   caseCollision,

@@ -16,6 +16,7 @@ export type SkillFields = Pick<
   | "compatibility"
   | "repository"
   | "manualOnly"
+  | "guards"
   | "requires"
 >;
 
@@ -54,7 +55,6 @@ export function fieldsOf(body: string, frontmatter?: YamlBlock, sidecar?: YamlBl
     license: first("license", text),
     compatibility: first("compatibility", (yaml, path) => text(yaml, path) ?? yaml.wordsAt(path)),
     repository: first("repository", (yaml, path) => text(yaml, path) ?? text(yaml, [...path, "url"])),
-    manualOnly: /^(true|yes)$/i.test(frontmatter?.textAt(["disable-model-invocation"]) ?? "") || undefined,
     requires: [frontmatter, sidecar].map((yaml) => yaml && requires(yaml)).find(Boolean),
   };
 }
