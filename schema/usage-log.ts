@@ -25,8 +25,17 @@ export const usageLineSchema = z
       .object({ ...line, event: z.literal("search"), query: z.string(), ...filters, hits: z.array(z.string()) })
       .describe("A search, with the ids of its first hits."),
     z
-      .object({ ...line, event: z.literal("miss"), query: z.string(), ...filters })
-      .describe("A search that found nothing."),
+      .object({
+        ...line,
+        event: z.literal("miss"),
+        query: z.string(),
+        ...filters,
+        hits: z.array(z.string()).optional(),
+      })
+      .describe("A search that found nothing, or only these weak hits."),
+    z
+      .object({ ...line, event: z.literal("suggestion"), ids: z.array(z.string()) })
+      .describe("The skills that were suggested for a user's prompt. The prompt is never logged."),
     z
       .object({
         ...line,

@@ -7,9 +7,11 @@ import type { SkillTally, Tally } from "./tally.ts";
 
 const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 const MAX_REASONS = 3;
+/** A skill that was passed over once or twice tells its owner nothing. */
+const MIN_SUGGESTIONS = 3;
 
 export type SkillUsage = UsageCounts["skills"][number] &
-  Pick<SkillTally, "shown" | "outcomes"> & {
+  Pick<SkillTally, "shown" | "suggestions" | "outcomes"> & {
     /** How many signed-in users loaded it. */
     users: number;
     /** The mean of those given. */
@@ -27,6 +29,10 @@ export interface Insights {
   mostUsed: SkillUsage[];
   rising: SkillUsage[];
   mostRejected: SkillUsage[];
+  /** The hook brings these up for prompts that they do not fit. */
+  suggestedNeverLoaded: SkillUsage[];
+  /** The hook misses these. Null when the logs have no suggestion at all, as without a hook. */
+  loadedNeverSuggested: SkillUsage[] | null;
   /** Null without a catalog. Those that searches showed most often come first. */
   neverUsed: { id: string; shown: number }[] | null;
   unmetNeeds: NeedTopic[];
@@ -42,6 +48,15 @@ export function insightsOf(tally: Tally, catalog?: Catalog): Insights {
     mostUsed: highestFirst(usage, ({ loads }) => loads),
     rising: highestFirst(usage, growthOf),
     mostRejected: highestFirst(usage, ({ outcomes }) => outcomes.rejected + outcomes.failed),
+    suggestedNeverLoaded: highestFirst(usage, ({ id, suggestions }) =>
+      suggestions >= MIN_SUGGESTIONS && !wasUsed(tally.skills.get(id)) ? suggestions : 0,
+    ),
+    loadedNeverSuggested:
+      tally.events.suggestion === 0
+        ? null
+        : highestFirst(usage, ({ id, loads, suggestions }) =>
+            suggestions === 0 && !catalog?.get(id)?.manualOnly ? loads : 0,
+          ),
     neverUsed: catalog ? neverUsed(tally, catalog) : null,
     unmetNeeds: groupNeeds(tally.needs.values()),
   };
@@ -57,22 +72,25 @@ export function usageCountsOf(tally: Tally, catalog: Catalog): UsageCounts {
 
 /** In order of id. Weeks count back from the logs' last line, so the same logs always give the same result. */
 function usageOf({ skills, last }: Tally): SkillUsage[] {
-  const usage = [...skills].map(([id, { loads, subjects, shown, outcomes, ratings, rejectionReasons }]) => {
-    const inWeek = (weeksAgo: number) =>
-      loads.filter((time) => Math.floor((last - time) / WEEK_MS) === weeksAgo).length;
-    const reasons = [...rejectionReasons].sort(([a, many], [b, more]) => more - many || compareText(a, b));
-    return {
-      id,
-      loads: loads.length,
-      users: subjects.size,
-      recentLoads: inWeek(0),
-      earlierLoads: inWeek(1),
-      shown,
-      outcomes,
-      rating: ratings.length > 0 ? ratings.reduce((sum, rating) => sum + rating) / ratings.length : null,
-      reasons: reasons.slice(0, MAX_REASONS).map(([reason]) => reason),
-    };
-  });
+  const usage = [...skills].map(
+    ([id, { loads, subjects, shown, suggestions, outcomes, ratings, rejectionReasons }]) => {
+      const inWeek = (weeksAgo: number) =>
+        loads.filter((time) => Math.floor((last - time) / WEEK_MS) === weeksAgo).length;
+      const reasons = [...rejectionReasons].sort(([a, many], [b, more]) => more - many || compareText(a, b));
+      return {
+        id,
+        loads: loads.length,
+        users: subjects.size,
+        recentLoads: inWeek(0),
+        earlierLoads: inWeek(1),
+        shown,
+        suggestions,
+        outcomes,
+        rating: ratings.length > 0 ? ratings.reduce((sum, rating) => sum + rating) / ratings.length : null,
+        reasons: reasons.slice(0, MAX_REASONS).map(([reason]) => reason),
+      };
+    },
+  );
   return usage.sort((a, b) => compareText(a.id, b.id));
 }
 

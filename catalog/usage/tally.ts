@@ -9,6 +9,8 @@ export interface SkillTally {
   subjects: Set<string>;
   /** In how many searches it was a hit. */
   shown: number;
+  /** For how many prompts it was suggested. */
+  suggestions: number;
   outcomes: Record<Outcome, number>;
   ratings: number[];
   /** How often each reason was given for rejecting it, or for its failing. */
@@ -26,7 +28,14 @@ export class Tally {
   readonly skills = new Map<string, SkillTally>();
   /** By their text in lower case. */
   readonly needs = new Map<string, Need>();
-  readonly events: Record<UsageLine["event"], number> = { search: 0, miss: 0, load: 0, outcome: 0, need: 0 };
+  readonly events: Record<UsageLine["event"], number> = {
+    search: 0,
+    miss: 0,
+    suggestion: 0,
+    load: 0,
+    outcome: 0,
+    need: 0,
+  };
   /** Every signed-in user in the logs. */
   readonly subjects = new Set<string>();
   first = Number.POSITIVE_INFINITY;
@@ -48,6 +57,7 @@ export class Tally {
     this.events[line.event]++;
     if (line.subject !== undefined) this.subjects.add(line.subject);
     if (line.event === "search") for (const id of line.hits) this.#skill(id).shown++;
+    if (line.event === "suggestion") for (const id of line.ids) this.#skill(id).suggestions++;
     if (line.event === "load") this.#addLoad(line, time);
     if (line.event === "outcome") this.#addOutcome(line);
     if (line.event === "miss") this.#addNeed([line.query, line.category, line.tag, line.author].join(" "));
@@ -86,5 +96,13 @@ export class Tally {
 
 function emptyTally(): SkillTally {
   const outcomes = { installed: 0, read: 0, rejected: 0, worked: 0, failed: 0 };
-  return { loads: [], subjects: new Set(), shown: 0, outcomes, ratings: [], rejectionReasons: new Map() };
+  return {
+    loads: [],
+    subjects: new Set(),
+    shown: 0,
+    suggestions: 0,
+    outcomes,
+    ratings: [],
+    rejectionReasons: new Map(),
+  };
 }

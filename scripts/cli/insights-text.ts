@@ -6,9 +6,11 @@ import type { UserLoads, WhoLoaded } from "../../catalog/usage/who-loaded.ts";
 /** The report, with `top` rows in each part. */
 export function insightsText(insights: Insights, top: number): string {
   const { period, events, users, mostUsed, rising, mostRejected, neverUsed, unmetNeeds } = insights;
+  const { suggestedNeverLoaded, loadedNeverSuggested } = insights;
   if (!period) return "The logs hold no events.";
   const totals = [
     `${counted(events.search + events.miss, "search", "searches")} (${counted(events.miss, "miss", "misses")})`,
+    ...(events.suggestion > 0 ? [counted(events.suggestion, "suggestion")] : []),
     counted(events.load, "load"),
     counted(events.outcome + events.need, "report"),
     ...(users > 0 ? [counted(users, "user")] : []),
@@ -22,6 +24,9 @@ export function insightsText(insights: Insights, top: number): string {
     part("Most used", mostUsed, usedRow),
     part("Rising: loads in the last 7 days, against the 7 before", rising, risingRow),
     part("Most rejected", mostRejected, rejectedRow),
+    events.suggestion > 0 &&
+      part("Suggested, never loaded: narrow their descriptions and examples", suggestedNeverLoaded, suggestedRow),
+    loadedNeverSuggested && part("Loaded, never suggested: give them examples", loadedNeverSuggested, usedRow),
     neverUsed &&
       part("Never used", neverUsed, ({ id, shown }) => [id, `a hit in ${counted(shown, "search", "searches")}`]),
     part("Unmet needs", unmetNeeds, needRow),
@@ -59,6 +64,10 @@ function usedRow({ id, loads, users, outcomes, rating }: SkillUsage): Row {
   const by = users > 0 ? ` by ${counted(users, "user")}` : "";
   const worked = outcomes.worked > 0 ? `, ${outcomes.worked} worked` : "";
   return [id, `${counted(loads, "load")}${by}${worked}${rating ? `, rated ${rating.toFixed(1)}` : ""}`];
+}
+
+function suggestedRow({ id, suggestions }: SkillUsage): Row {
+  return [id, `suggested ${counted(suggestions, "time")}`];
 }
 
 function userRow({ subject, version, digest, loads, last }: UserLoads): Row {
