@@ -1,5 +1,7 @@
 import {
+  CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
+  type ClientCapabilities,
   type Implementation,
   type Server,
   type ServerContext,
@@ -12,6 +14,7 @@ export interface Host {
   name?: string;
   /** The request's `_meta`. */
   meta?: Record<string, unknown>;
+  capabilities?: ClientCapabilities;
 }
 
 /** The models that Codex 0.177 knows, and so gives 10,000 tokens for a result. Any other gets `REPLY_BYTES`. */
@@ -23,20 +26,33 @@ const CODEX_VERSION = "0.177";
 
 /** Each was measured with the real program; docs/tools.md has the limits. A page saved is a turn of the model saved. */
 const KNOWN_HOSTS: { bytes: number; matches(host: Host): boolean }[] = [
-  { bytes: 48_000, matches: ({ name, meta = {} }) => name === "claude-code" || "claudecode/toolUseId" in meta },
+  { bytes: 48_000, matches: isClaudeCode },
   { bytes: 39_000, matches: ({ name }) => name === "gemini-cli-mcp-client" },
   { bytes: 39_000, matches: isCodexWithKnownModel },
 ];
 
+interface Envelope {
+  [CLIENT_INFO_META_KEY]?: Implementation;
+  [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
+}
+
 /** A modern client names itself in each request, and an older one when it connects. */
 export function hostOf(server: Server, { mcpReq }: ServerContext): Host {
-  const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } | undefined = mcpReq.envelope;
-  return { name: (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name, meta: mcpReq._meta };
+  const envelope: Envelope | undefined = mcpReq.envelope;
+  return {
+    name: (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name,
+    meta: mcpReq._meta,
+    capabilities: envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities(),
+  };
 }
 
 /** The most text that this host passes to its model whole. */
 export function replyBytesFor(host: Host): number {
   return KNOWN_HOSTS.find(({ matches }) => matches(host))?.bytes ?? REPLY_BYTES;
+}
+
+export function isClaudeCode({ name, meta = {} }: Host): boolean {
+  return name === "claude-code" || "claudecode/toolUseId" in meta;
 }
 
 function isCodexWithKnownModel({ meta }: Host): boolean {

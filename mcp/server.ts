@@ -2,13 +2,14 @@ import { type CacheHint, type McpRequestContext, McpServer } from "@modelcontext
 import { describeError } from "../catalog/base/errors.ts";
 import { VERSION } from "../catalog/base/version.ts";
 import type { LiveView } from "../catalog/live/live-catalog.ts";
-import type { Catalog } from "../catalog/model/catalog.ts";
 import { recorderFor, withSubject } from "../catalog/usage/log.ts";
 import { announceOnConnection } from "./extension/changes.ts";
-import { SKILLS_CAPABILITY, serveSkills } from "./extension/index.ts";
-import { hostOf } from "./hosts.ts";
+import { idsShownByExtension, SKILLS_EXTENSION, serveSkills } from "./extension/index.ts";
+import { type Host, hostOf } from "./hosts.ts";
 import { serverInstructions } from "./instructions.ts";
-import type { ServerOptions } from "./options.ts";
+import { skillList } from "./list/index.ts";
+import { withList } from "./list/place.ts";
+import { DEFAULT_LIST_TOKENS, type ServerOptions } from "./options.ts";
 import { servePrompts } from "./prompts/index.ts";
 import type { ArchiveLinker } from "./tool.ts";
 import { Toolbox } from "./toolbox.ts";
@@ -35,7 +36,11 @@ export interface Caller {
   linkToArchive?: ArchiveLinker;
 }
 
-export type ServerFactory = (context: Pick<McpRequestContext, "era"> & { caller?: Caller }) => Promise<McpServer>;
+export interface ServerFactory {
+  (context: Pick<McpRequestContext, "era"> & { caller?: Caller }): Promise<McpServer>;
+  /** The tools' definitions, with nothing of the catalog in them. */
+  tools: Toolbox["listing"];
+}
 
 /** For `serveStdio` or `createMcpHandler`. HTTP calls the factory for each request, so all else is made once, here. */
 export async function serverFactory(defaultView: LiveView, options: ServerOptions): Promise<ServerFactory> {
@@ -44,45 +49,54 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
   const toolbox = new Toolbox(tools);
   const cacheHints = Object.fromEntries(CACHEABLE.map((method) => [method, CACHE_HINT]));
   const isPersistent = options.transport === "stdio";
+  const { listTokens = DEFAULT_LIST_TOKENS } = options;
 
-  return async ({ era, caller }) => {
+  /** A large catalog's subjects need the search index. Without it skills still load, and a search says what is wrong. */
+  function withoutIndex(error: unknown): undefined {
+    options.onWarning?.(`Search is unavailable: ${describeError(error)}`);
+  }
+
+  const factory: ServerFactory = async ({ era, caller }) => {
     const live = caller?.live ?? defaultView;
     const service = { options, record: withSubject(record, caller?.subject), linkToArchive: caller?.linkToArchive };
-    const mcp = new McpServer(INFO, { instructions: await instructionsOf(live, options), cacheHints });
+    const instructions = await live.use((catalog) => serverInstructions(catalog, listTokens > 0)).catch(withoutIndex);
+    const mcp = new McpServer(INFO, { instructions, cacheHints });
     const { server } = mcp;
     // An older client over HTTP has no session to keep its subscriptions in.
     const resources = { listChanged: true, subscribe: isPersistent || era === "modern" };
     server.registerCapabilities({
-      tools: {},
+      tools: { listChanged: true },
       prompts: { listChanged: true },
       completions: {},
       resources,
-      extensions: SKILLS_CAPABILITY,
+      extensions: { [SKILLS_EXTENSION]: { directoryRead: true } },
     });
-    server.setRequestHandler("tools/list", () => ({ tools: toolbox.listing }));
+
+    // A host need not declare that it reads the extension. On stdio, its first skills/list shows it.
+    let hasListedSkills = false;
+    function onList(): void {
+      if (isPersistent && !hasListedSkills) server.sendToolListChanged().catch(() => {});
+      hasListedSkills = true;
+    }
+    async function listFor(host: Host): Promise<string> {
+      if (listTokens === 0) return "";
+      const readsExtension = hasListedSkills || host.capabilities?.extensions?.[SKILLS_EXTENSION];
+      const known = new Set(readsExtension ? await idsShownByExtension(live, service) : []);
+      return live.use((catalog) => skillList(catalog, listTokens, known));
+    }
+
+    server.setRequestHandler("tools/list", async (_, context) => {
+      const host = hostOf(server, context);
+      return { tools: withList(toolbox.listing, await listFor(host).catch(withoutIndex), host) };
+    });
     server.setRequestHandler("tools/call", ({ params }, context) =>
       toolbox.call(params.name, params.arguments, { live, service, host: hostOf(server, context) }),
     );
     servePrompts(server, live, service);
-    serveSkills(server, live, service, era === "modern" ? CACHE_HINT : undefined);
+    serveSkills(server, live, service, { hint: era === "modern" ? CACHE_HINT : undefined, onList });
     if (isPersistent) announceOnConnection(server, live, era);
     return mcp;
   };
-}
-
-const instructions = new WeakMap<Catalog, string>();
-
-/** They need the search index. Without it skills can still be loaded, and a search says what is wrong. */
-async function instructionsOf(live: LiveView, { onWarning }: ServerOptions): Promise<string | undefined> {
-  // Over HTTP this is asked for every request.
-  if (instructions.has(live.current)) return instructions.get(live.current);
-  try {
-    return await live.use(async (catalog) => {
-      instructions.set(catalog, await serverInstructions(catalog));
-      return instructions.get(catalog);
-    });
-  } catch (error) {
-    onWarning?.(`Search is unavailable: ${describeError(error)}`);
-    return undefined;
-  }
+  factory.tools = toolbox.listing;
+  return factory;
 }

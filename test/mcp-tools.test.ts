@@ -62,17 +62,18 @@ test("every kind of source gives the same replies", async () => {
 });
 
 describe("a default server", async () => {
-  const { client, call } = await overHttp(checkout);
+  const { call } = await overHttp(checkout);
   const read = (path, page) => call("read_skill_file", { id: "pdf-forms", path, page });
 
-  test("offers three read-only tools, always loaded, in 280 tokens", async () => {
-    const { tools } = await client.listTools();
+  test("offers three read-only tools, always loaded, in 300 tokens besides the list", async () => {
+    const { url } = await serveInProcess(checkout, { mcp: { listTokens: 0 } });
+    const { tools } = await (await connectHttp(url)).client.listTools();
     expect(tools.map(({ name }) => name)).toEqual(["search_skills", "load_skill", "read_skill_file"]);
     for (const tool of tools) {
       expect(tool).toMatchObject({ annotations: { readOnlyHint: true }, _meta: { "anthropic/alwaysLoad": true } });
     }
     const seen = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-    expect(countTokens(JSON.stringify(seen))).toBeLessThanOrEqual(280);
+    expect(countTokens(JSON.stringify(seen))).toBeLessThanOrEqual(300);
     await expect(call("install_skill")).rejects.toThrow("The tools are search_skills, load_skill, read_skill_file.");
   });
 

@@ -162,7 +162,7 @@ describe.each(SOURCE_KINDS)("from a %s source", async (kind) => {
     expect(existsSync(EVIDENCE)).toBe(false);
   });
 
-  test("flat context", async () => {
+  test("bounded context", async () => {
     const tokens = (value) => encode(typeof value === "string" ? value : JSON.stringify(value)).length;
     async function listingsOf(checkout) {
       const { client, call } = await agentOf(await asSource(kind, checkout));
@@ -177,8 +177,8 @@ describe.each(SOURCE_KINDS)("from a %s source", async (kind) => {
       const [first] = hitsIn(search);
       const shownTools = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
       for (const [what, text, budget] of [
-        ["instructions", client.getInstructions(), 300],
-        ["tools", shownTools, 280],
+        ["instructions", client.getInstructions(), 100],
+        ["tools, with the list", shownTools, 3100],
         ["prompts", prompts, 700],
         ["a search", search, 450],
         ["a prompt", await reply("search_skills", { prompt: `Sweep the deck for ${first}` }), 160],
@@ -193,7 +193,13 @@ describe.each(SOURCE_KINDS)("from a %s source", async (kind) => {
       }
       const { resourceTemplates } = await client.listResourceTemplates();
       const { resources } = await client.listResources();
-      return { tools, resources, resourceTemplates, prompts: prompts.length, hits: hitsIn(search).length };
+      return {
+        tools: tools.length,
+        resources,
+        resourceTemplates,
+        prompts: prompts.length,
+        hits: hitsIn(search).length,
+      };
     }
     const small = await listingsOf(few);
     expect(small).toMatchObject({ resources: [], hits: 5 });

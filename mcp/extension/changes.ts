@@ -2,31 +2,35 @@ import { isDeepStrictEqual } from "node:util";
 import type { Server, ServerNotifier } from "@modelcontextprotocol/server";
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
+import { listEntries } from "../list/index.ts";
 import { listPrompts } from "../prompts/listing.ts";
 import { resourcesOf } from "./files.ts";
 import { uriOf } from "./uris.ts";
 
-export type Notifier = Pick<ServerNotifier, "resourcesChanged" | "resourceUpdated" | "promptsChanged">;
+export type Notifier = Pick<ServerNotifier, "resourcesChanged" | "resourceUpdated" | "promptsChanged" | "toolsChanged">;
 
 /** Tells `notifier` whenever a skill comes, goes or changes. Gives back the way to stop. */
 export function announceChanges(live: LiveView, notifier: Notifier): () => void {
   return live.onChange((after, before) => {
-    const changed = changedFiles(before, after);
+    const { changed, changesList } = compare(before, after);
     if (changed.size > 0) notifier.resourcesChanged();
     for (const uri of changed) notifier.resourceUpdated(uri);
     if (!isDeepStrictEqual(listPrompts(before), listPrompts(after))) notifier.promptsChanged();
+    if (changesList) notifier.toolsChanged();
   });
 }
 
 /** Every subscriber asks about the same two catalogs, so they are compared once. */
-const comparisons = new WeakMap<Catalog, { revision: string; changed: Set<string> }>();
+const comparisons = new WeakMap<Catalog, { revision: string; changed: Set<string>; changesList: boolean }>();
 
-function changedFiles(before: Catalog, after: Catalog): Set<string> {
+function compare(before: Catalog, after: Catalog) {
   const known = comparisons.get(after);
-  if (known?.revision === before.revision) return known.changed;
+  if (known?.revision === before.revision) return known;
   const changed = new Set([...filesOnlyIn(before, after), ...filesOnlyIn(after, before)]);
-  comparisons.set(after, { revision: before.revision, changed });
-  return changed;
+  const changesList = !isDeepStrictEqual(listEntries(before), listEntries(after));
+  const comparison = { revision: before.revision, changed, changesList };
+  comparisons.set(after, comparison);
+  return comparison;
 }
 
 /** The URIs of the files in `one` that `other` lacks or has differently. */
@@ -55,6 +59,7 @@ export function announceOnConnection(server: Server, live: LiveView, era: "legac
   server.onclose = announceChanges(live, {
     resourcesChanged: () => void server.sendResourceListChanged().catch(ignore),
     promptsChanged: () => void server.sendPromptListChanged().catch(ignore),
+    toolsChanged: () => void server.sendToolListChanged().catch(ignore),
     resourceUpdated(uri) {
       if (era === "modern" || subscribed.has(uri)) server.sendResourceUpdated({ uri }).catch(ignore);
     },

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Service } from "../tool.ts";
 
-export const SKILLS_CAPABILITY = { "io.modelcontextprotocol/skills": { directoryRead: true } };
+export const SKILLS_EXTENSION = "io.modelcontextprotocol/skills";
 
 const cursor = z.string().optional();
 const LIST = { params: z.looseObject({ cursor }) };
@@ -19,8 +19,24 @@ const TEMPLATE = {
 /** Most hosts never call the extension, so none of it is loaded until one does. */
 const methods = () => import("./methods.ts");
 
-/** Adds the Skills extension (SEP-2640). `hint` goes on its own methods' results; the SDK marks the standard ones. */
-export function serveSkills(server: Server, live: LiveView, service: Service, hint?: CacheHint): void {
+/** The ids that a host which reads the extension shows its model. */
+export async function idsShownByExtension(live: LiveView, service: Service): Promise<string[]> {
+  return (await methods()).firstIds(live, service);
+}
+
+interface ExtensionOptions {
+  /** Goes on the extension's own results. The SDK marks the standard ones. */
+  hint?: CacheHint;
+  onList(): void;
+}
+
+/** Adds the Skills extension (SEP-2640). */
+export function serveSkills(
+  server: Server,
+  live: LiveView,
+  service: Service,
+  { hint, onList }: ExtensionOptions,
+): void {
   // Hosts ask for this on connecting and may show it to the model, so it must not grow with the catalog.
   server.setRequestHandler("resources/list", () => ({ resources: [] }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [TEMPLATE] }));
@@ -29,6 +45,7 @@ export function serveSkills(server: Server, live: LiveView, service: Service, hi
     return live.use((catalog) => readResource(catalog, params.uri, service));
   });
   server.setRequestHandler("skills/list", LIST, async ({ cursor }) => {
+    onList();
     const { listSkills } = await methods();
     return { ...(await listSkills(live, cursor, service)), ...hint };
   });

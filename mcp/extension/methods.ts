@@ -12,7 +12,9 @@ import { compareText, exactText, shortenForMessage } from "../../catalog/base/te
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { formatBytes } from "../../schema/limits.ts";
+import type { Skill } from "../../schema/manifest.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
+import { prominentSkills } from "../list/order.ts";
 import { loadEvent } from "../load-event.ts";
 import { childrenOf } from "../replies/folder.ts";
 import { BINARY_TYPE, mediaTypeOf } from "../replies/media-type.ts";
@@ -24,6 +26,8 @@ import { parseUri, uriOf } from "./uris.ts";
 
 /** The SDK's stdio clients hang up on a message of 10 MiB. */
 const MESSAGE_BYTES = 9 * 1024 * 1024;
+/** Claude Code is said to show its model this many of a server's skills. */
+const SHOWN_BY_HOSTS = 100;
 
 /** `skills/list`. Only this page's SKILL.md files are read. */
 export async function listSkills(live: LiveView, cursor: string | undefined, { options }: Service) {
@@ -41,10 +45,27 @@ async function listPage(
   read: typeof entriesOf,
   length?: number,
 ): Promise<{ skills: Entry[]; nextCursor?: string }> {
-  const { items, nextCursor } = pageAfter(catalog.skills, ({ id }) => id, cursor, length);
-  const skills = await read(catalog, items);
+  const { items, nextCursor } = pageAfter(inListOrder(catalog), ({ key }) => key, cursor, length);
+  const skills = await read(
+    catalog,
+    items.map(({ skill }) => skill),
+  );
   if (items.length <= 1 || fitsMessage(skills)) return { skills, nextCursor };
   return listPage(catalog, cursor, read, Math.ceil(items.length / 2));
+}
+
+/** Prominent skills first, since a host may show only the first. No id starts with "!", which sorts before them all. */
+function inListOrder(catalog: Catalog): { key: string; skill: Skill }[] {
+  const first = new Set(prominentSkills(catalog).slice(0, SHOWN_BY_HOSTS));
+  return [
+    ...[...first].map((skill, rank) => ({ key: `!${String(rank).padStart(3, "0")}`, skill })),
+    ...catalog.skills.filter((skill) => !first.has(skill)).map((skill) => ({ key: skill.id, skill })),
+  ];
+}
+
+export async function firstIds(live: LiveView, service: Service): Promise<string[]> {
+  const { skills } = await listSkills(live, undefined, service);
+  return skills.slice(0, SHOWN_BY_HOSTS).flatMap(({ uri }) => parseUri(live.current, uri)?.skill.id ?? []);
 }
 
 /** `skills/get`. */

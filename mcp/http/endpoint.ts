@@ -43,18 +43,9 @@ export class McpEndpoint {
     await passToSdk(handler, message, request, response);
   }
 
-  /** The tools, as a client would be told them. */
-  async tools(): Promise<unknown> {
-    const [version, method] = [MODERN_VERSION, "tools/list"];
-    const _meta = {
-      "io.modelcontextprotocol/protocolVersion": version,
-      "io.modelcontextprotocol/clientCapabilities": {},
-    };
-    const headers = { "content-type": "application/json", "mcp-protocol-version": version, "mcp-method": method };
-    const parsedBody = { jsonrpc: "2.0", id: 1, method, params: { _meta } };
-    const request = new Request("http://localhost", { method: "POST", headers });
-    const reply = await createMcpHandler(this.#factory).fetch(request, { parsedBody });
-    return (await reply.json()).result.tools;
+  /** The tools without the list of skills, for callers who have shown no token. */
+  tools(): unknown {
+    return this.#factory.tools;
   }
 
   /** `createMcpHandler` always streams to older clients. Only the transport has an option for plain JSON. */

@@ -128,18 +128,18 @@ async function health({ request, response, client }: Exchange, parts: ServerPart
 function document(contentOf: (parts: ServerParts) => unknown): Route {
   return async ({ request, response, client }, parts) => {
     const refusal = parts.access.checkOpenPath(request, client) ?? checkMethod(request, "GET", "HEAD");
-    if (!refusal) sendJson(response, 200, await contentOf(parts));
+    if (!refusal) sendJson(response, 200, contentOf(parts));
     return refusal;
   };
 }
 
 /** How to connect, and nothing of the catalog. */
-const serverCard = document(async ({ access: { needsToken, signIn }, endpoint }) => ({
+const serverCard = document(({ access: { needsToken, signIn }, endpoint }) => ({
   serverInfo: { name: "skillquay", title: "Skillquay", version: VERSION },
   description: "Searches and loads a catalog of Agent Skills.",
   transport: { type: "streamable-http", endpoint: "/mcp" },
   authentication: { required: needsToken, schemes: needsToken ? [signIn ? "oauth2" : "bearer"] : [] },
-  tools: await endpoint.tools(),
+  tools: endpoint.tools(),
 }));
 
 /** Tells a client which identity provider to sign in with. */

@@ -59,6 +59,7 @@ export class Subscriptions {
     const unsubscribe = announceChanges(live, {
       resourcesChanged: () => notify("notifications/resources/list_changed"),
       promptsChanged: () => notify("notifications/prompts/list_changed"),
+      toolsChanged: () => notify("notifications/tools/list_changed"),
       // Without a session, an older client cannot subscribe to single files.
       resourceUpdated: () => {},
     });

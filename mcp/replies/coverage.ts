@@ -1,6 +1,7 @@
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { loadBackground } from "../../catalog/search/background/background.ts";
 import { subjectsOf } from "../../catalog/search/topics/subjects.ts";
+import { isOffered } from "../list/order.ts";
 import { countWithin } from "./token-budget.ts";
 
 /** With the orders before it, this keeps the server's instructions within 300 tokens. */
@@ -9,7 +10,7 @@ const MIN_SUBJECTS = 8;
 
 /** One line on what the catalog holds: its ids while they all fit, and else its subjects. */
 export async function coverageOf(catalog: Catalog): Promise<string> {
-  const offered = catalog.skills.filter(({ manualOnly, deprecated }) => !manualOnly && !deprecated);
+  const offered = catalog.skills.filter(isOffered);
   if (offered.length === 0) return "";
   const background = await loadBackground();
   const fitting = (items: string[]) => items.slice(0, countWithin(items, COVERAGE_TOKENS, background));

@@ -9,8 +9,8 @@ import { defineTool, READ_ONLY } from "../tool.ts";
 export const tool = defineTool({
   name: "search_skills",
   description:
-    "Find skills: tested instructions for a task. Call before starting any task, then load_skill the best hit. " +
-    "No query gives an overview.",
+    "Find skills: tested instructions for a task. Call before a task when unsure which skill fits, " +
+    "then load_skill the best hit. No query gives an overview.",
   input: z.object({
     query: z.string().optional().describe("The task, or keywords"),
     queries: z.array(z.string()).optional().describe("Several needs at once"),

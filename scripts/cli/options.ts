@@ -24,3 +24,8 @@ export function wholeNumber(value: string): number {
   if (!/^-?\d+$/.test(value)) throw new InvalidArgumentError("Expected a whole number.");
   return Number(value);
 }
+
+export function count(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Expected a whole number, 0 or more.");
+  return Number(value);
+}

@@ -13,6 +13,7 @@ import {
   type SignInOptions,
 } from "../../mcp/http/options.ts";
 import type { HttpOptions } from "../../mcp/http/server.ts";
+import { count } from "./options.ts";
 
 /** Timers fire at once when given more than 24.8 days. */
 const MAX_DURATION_MS = 24 * 24 * 3600 * 1000;
@@ -141,11 +142,6 @@ export function duration(value: string): number {
 
 export function portNumber(value: string): number {
   if (!/^\d+$/.test(value) || Number(value) > 65535) throw new InvalidArgumentError("Expected a port, 0 to 65535.");
-  return Number(value);
-}
-
-function count(value: string): number {
-  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Expected a whole number, 0 or more.");
   return Number(value);
 }
 

@@ -129,7 +129,7 @@ test.each(VERSIONS)("in protocol %s, a member finds the marker in every kind of 
   const names = withMarker(await repliesTo(url, await tokenFor("sales", "finance"), version)).map(({ name }) => name);
   expect([...new Set(names)].sort()).toEqual(
     [
-      version === VERSIONS[0] ? "server/discover" : "initialize",
+      "tools/list",
       ...["search_skills", "load_skill", "read_skill_file", "report_outcome"],
       ...["prompts/list", "prompts/get", "completion/complete", "skills/list", "skills/get", "resources/read"],
     ].sort(),

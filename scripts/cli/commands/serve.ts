@@ -5,8 +5,8 @@ import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/live-cata
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { checkExposure, type Log, linkSecretsIn, tokensIn } from "../../../mcp/http/options.ts";
-import { OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
-import { historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
+import { DEFAULT_LIST_TOKENS, OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
+import { count, historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
 import { enterProject, type SourceFlags } from "../sources.ts";
 import { note, warn } from "../terminal.ts";
@@ -15,6 +15,7 @@ interface Flags extends SourceFlags, HttpFlags {
   http?: boolean;
   refresh: number;
   tools?: string[];
+  listTokens: number;
   usageLog?: string;
   installDir?: string;
 }
@@ -35,6 +36,12 @@ export const command = new Command("serve")
       .default(DEFAULT_REFRESH_MS, `${DEFAULT_REFRESH_MS / 60_000}m`),
   )
   .option("--tools <names>", `add any of these tools: ${OPTIONAL_TOOLS.join(",")}`, listOf(String))
+  .option(
+    "--list-tokens <count>",
+    "the most that the list of skills may cost an agent; 0 gives only a short map",
+    count,
+    DEFAULT_LIST_TOKENS,
+  )
   .option("--usage-log <file>", "append searches, loads and outcomes to this file, for skillquay insights")
   .option("--install-dir <dir>", "where the install tool writes, in place of the agents' own folders")
   .optionsGroup("Over HTTP:")
@@ -113,8 +120,8 @@ function shutDown(live: LiveCatalog): void {
 }
 
 function mcpOptions(flags: Flags, onWarning: Warn): Omit<ServerOptions, "transport"> {
-  const { tools, usageLog, installDir } = flags;
-  return { tools, usageLog, installDir, onWarning };
+  const { tools, listTokens, usageLog, installDir } = flags;
+  return { tools, listTokens, usageLog, installDir, onWarning };
 }
 
 function summaryOf({ skills, revision }: Catalog) {
