@@ -44,7 +44,7 @@ describe("at format version 1", () => {
 
   test("a usage log counts every line", async () => {
     const { events } = JSON.parse(await run("insights", "usage.jsonl", "--format", "json"));
-    expect(events).toEqual({ search: 1, miss: 1, load: 1, outcome: 1, need: 1 });
+    expect(events).toEqual({ search: 1, miss: 1, suggestion: 0, load: 1, outcome: 1, need: 1 });
   });
 });
 
@@ -101,6 +101,6 @@ describe("at format version 1, with plugins, shared files and requirements", () 
 
   test("a usage log counts every line", async () => {
     const { events } = JSON.parse(await run("insights", "usage.jsonl", "--format", "json"));
-    expect(events).toEqual({ search: 1, miss: 1, load: 3, outcome: 5, need: 1 });
+    expect(events).toEqual({ search: 1, miss: 1, suggestion: 0, load: 3, outcome: 5, need: 1 });
   });
 });
