@@ -20,10 +20,6 @@ const SERVER_FILES = [
 const IN_PROJECTS = ["--agent", "claude,codex,cursor,vscode,gemini"];
 const [company, vendor] = [folderOf(SKILLS), folderOf(OTHER_SKILLS)];
 
-const hooksIn = (machine, path) =>
-  Object.values(machine.json(path).hooks)
-    .flat()
-    .flatMap(({ hooks }) => hooks);
 const namesIn = (machine, path) => Object.keys(machine.servers(path));
 
 const OLD_HOOK = {
@@ -62,14 +58,17 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     const names = namesIn(machine, ".mcp.json");
     expect(names).toHaveLength(2);
     for (const file of SERVER_FILES) expect(namesIn(machine, file)).toEqual(names);
-    for (const file of [".claude/settings.json", ".codex/hooks.json"]) {
-      expect(hooksIn(machine, file).map(({ server, input }) => [server, input.server])).toEqual(
-        names.map((name) => [name, name]),
-      );
+    expect(machine.hooks(".codex/hooks.json").map(({ server, input }) => [server, input.server])).toEqual(
+      names.map((name) => [name, name]),
+    );
+    for (const file of [
+      ".claude/settings.json",
+      ".gemini/settings.json",
+      ".cursor/hooks.json",
+      ".github/hooks/skillquay.json",
+    ]) {
+      expect(machine.hooks(file).map(({ command }) => /--server ([\w-]+)/.exec(command)[1])).toEqual(names);
     }
-    expect(
-      hooksIn(machine, ".gemini/settings.json").map(({ command }) => /--server ([\w-]+)/.exec(command)[1]),
-    ).toEqual(names);
 
     expect((await machine.connect([company, "--remove"])).stdout).toContain("Nothing to remove");
     await machine.connect([pathToFileURL(vendor).href, "--remove"]);
@@ -102,7 +101,7 @@ describe.skipIf(process.platform === "win32")("connect", () => {
       ...namesIn(user, ".mcp.json"),
     ];
     expect([names.length, new Set(names).size]).toEqual([3, 3]);
-    expect([user, other].map((each) => hooksIn(each, "~/.claude/settings.json")[0].server)).toEqual(names.slice(0, 2));
+    expect([user, other].map((each) => each.hooks("~/.claude/settings.json")[0].server)).toEqual(names.slice(0, 2));
   });
 
   test.each([
@@ -117,9 +116,9 @@ describe.skipIf(process.platform === "win32")("connect", () => {
       expect([namesIn(machine, file), machine.servers(file)[names[0]].args]).toEqual([names, ["serve", company]]);
     }
     for (const file of ["~/.claude/settings.json", "~/.codex/hooks.json"]) {
-      expect(hooksIn(machine, file).map(({ server }) => server)).toEqual(names);
+      expect(machine.hooks(file).map(({ server }) => server)).toEqual(names);
     }
-    const commands = hooksIn(machine, "~/.gemini/settings.json").map(({ command }) => command);
+    const commands = machine.hooks("~/.gemini/settings.json").map(({ command }) => command);
     expect([commands.length, commands[0]]).toEqual([count, `skillquay hook ${company} --server ${names[0]}; exit 0`]);
   });
 
@@ -158,7 +157,7 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     });
     const before = snapshotOf(machine.project);
     expect((await machine.connect(["--agent", "claude,codex"])).code).toBe(0);
-    expect(hooksIn(machine, ".claude/settings.json")).toHaveLength(3);
+    expect(machine.hooks(".claude/settings.json")).toHaveLength(3);
     await machine.connect(["--remove"]);
     expect(snapshotOf(machine.project)).toEqual(before);
   });
@@ -189,7 +188,8 @@ describe.skipIf(process.platform === "win32")("connect", () => {
         expect(machine.entry(link)).toMatchObject({ args: ["serve", "--project", "."], alwaysLoad: true });
       }
       expect(statSync(linkPath).ino).toBe(statSync(path).ino);
-      await machine.connect(["--agent", "cursor", "--remove"]);
+      expect((await machine.connect(["--agent", "cursor", "--remove"])).stdout).toContain("which Claude Code uses too");
+      await machine.connect(["--agent", "claude", "--remove"]);
       expect(snapshotOf(machine.project)).toEqual(before);
     },
   );

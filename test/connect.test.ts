@@ -48,9 +48,9 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     expect(machine.entry(".mcp.json")).toEqual({ type: "stdio", ...started, alwaysLoad: true });
     expect(machine.entry(".codex/config.toml")).toMatchObject(started);
     expect(machine.entry(".cursor/mcp.json").args).toEqual(["serve", "${workspaceFolder}/skills"]);
-    expect(machine.json(".claude/settings.json").hooks.UserPromptSubmit.map(({ hooks }) => hooks[0].type)).toEqual([
-      "command",
-      "mcp_tool",
+    expect(machine.json(".claude/settings.json").hooks.UserPromptSubmit.map(({ hooks }) => hooks[0].command)).toEqual([
+      "date",
+      expect.stringMatching(/^skillquay hook --project \.\/skills --server skills-/),
     ]);
     const connected = everythingIn(machine.project);
     for (const path of [machine.project, machine.home, BIN, process.execPath]) expect(connected).not.toContain(path);
@@ -58,7 +58,13 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     expect((await machine.connect(["skills", ...IN_PROJECTS])).stdout).not.toMatch(/Added|Updated/);
     expect(everythingIn(machine.project)).toBe(connected);
     const deleted = (await machine.connect(["--remove", "--dry-run"])).stdout.match(/(?<=Would delete )[^,]+/g);
-    expect(deleted).toEqual([".codex/hooks.json", ".cursor/mcp.json", ".gemini/settings.json"]);
+    expect(deleted).toEqual([
+      ".codex/hooks.json",
+      ".cursor/mcp.json",
+      ".cursor/hooks.json",
+      ".github/hooks/skillquay.json",
+      ".gemini/settings.json",
+    ]);
     await machine.connect(["--remove"]);
     expect(snapshotOf(machine.project)).toEqual(before);
   });
@@ -213,13 +219,13 @@ describe.skipIf(process.platform === "win32")("connect", () => {
   });
 
   test.each([
-    ["a sign-in", 'Bearer resource_metadata="http://127.0.0.1/metadata"', "Next: Sign in"],
+    ["a sign-in", 'Bearer resource_metadata="ORIGIN/metadata"', "Next: Sign in"],
     ["a token", 'Bearer realm="skillquay"', "token in SKILLS_TOKEN_127_0_0_1_"],
   ])("a server that asks for %s gets no other server's token, now or from an agent", async (kind, challenge, next) => {
     const sent = [];
     const host = await listen(({ headers }, response) => {
       sent.push(headers.authorization);
-      response.writeHead(401, { "www-authenticate": challenge }).end();
+      response.writeHead(401, { "www-authenticate": challenge.replace("ORIGIN", host.url) }).end();
     });
     onTestFinished(host.close);
     const machine = machineOf({ env: { SKILLS_TOKEN: TOKEN, [tokenVariableFor(`${host.url}/other/mcp`)]: TOKEN } });

@@ -34,6 +34,9 @@ const model = await listen(async (request, response) => {
 });
 afterAll(model.close);
 
+/** Copilot CLI unpacks itself here, once. */
+const copilotPackage = tempFolder();
+
 /** Each with its telemetry and update checks off, and the project trusted. */
 const AGENTS = {
   claude: {
@@ -69,6 +72,21 @@ trust_level = "trusted"
         ...[process.execPath, join(INSTALLED, ".bin/codex"), "exec", "--dangerously-bypass-hook-trust"],
         ...["--config", `model_providers.stand-in={name="Stand-in",base_url="${url}",wire_api="responses"}`, prompt],
       ],
+    }),
+  },
+  "copilot-cli": {
+    home: () => ({}),
+    run: (prompt, url) => ({
+      words: [process.execPath, join(INSTALLED, ".bin/copilot"), "--prompt", prompt],
+      env: {
+        COPILOT_OFFLINE: "true",
+        COPILOT_AUTO_UPDATE: "false",
+        COPILOT_ALLOW_ALL: "true",
+        COPILOT_MODEL: "gpt-4.1",
+        COPILOT_PROVIDER_BASE_URL: url,
+        // Each run has a cache of its own, or Copilot CLI would offer the tools that it saw last time.
+        XDG_CACHE_HOME: folderOf({ "copilot/pkg": { symlink: copilotPackage } }),
+      },
     }),
   },
   gemini: {
@@ -166,6 +184,26 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
     server.child.kill("SIGKILL");
     await server.exited;
     expect(await firstRequest(user, FITTING_PROMPT)).toEqual({ tools: 0, suggests: false });
+  });
+
+  test.runIf(["claude", "copilot-cli"].includes(name))(
+    "a team's own hook still runs, with every agent connected",
+    async () => {
+      const command = `echo '{"additionalContext":"TEAM","hookSpecificOutput":{"hookEventName":"UserPromptSubmit","additionalContext":"TEAM"}}'`;
+      const settings = JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [{ type: "command", command }] }] } });
+      const user = userOf({ project: { ...SKILLS, ".claude/settings.json": settings } });
+      await connect(user, "--agent", "claude,copilot");
+      expect(await firstBody(user, FITTING_PROMPT)).toContain("TEAM");
+    },
+  );
+
+  test.runIf(name === "codex")("a hook that is in config.toml beside the user's own is run", async () => {
+    const user = userOf();
+    const own = '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "true"\n';
+    writeFiles(user.home, { ".codex/config.toml": user.read("~/.codex/config.toml") + own });
+    await connect(user, "--global");
+    expect((await codexHooks(user)).warnings).toEqual([]);
+    expect(await firstRequest(user, FITTING_PROMPT)).toEqual({ tools: 3, suggests: true });
   });
 
   test("a project's catalog works beside the user's own, and each suggestion names its server", async () => {

@@ -1,21 +1,23 @@
 import { UserError } from "../base/errors.ts";
 import { findTarget, type Target } from "../install/target.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
-import type { McpAgent, SettingsLocation } from "./agents.ts";
+import { hookCallsTool, type McpAgent, type SettingsLocation } from "./agents.ts";
 import { SettingsFile } from "./files/settings-file.ts";
-import { HookList } from "./hook-list.ts";
-import { addressOf, agentsSharingWith, fileIdOf } from "./locations.ts";
+import { type FoundHook, HookList } from "./hook-list.ts";
+import { addressOf, agentsInUse, agentsSharingWith, fileIdOf } from "./locations.ts";
 import { catalogIdOf, isOurName, isSecretName, OLD_NAME, serverNameFor } from "./names.ts";
 import {
+  commandIn,
   entryFor,
-  hookFor,
+  hookObstacle,
   isOurEntry,
   listIn,
-  renamedHook,
+  promptHookFor,
   type Server,
   type Settings,
-  serveArgumentsOf,
+  serverIn,
   tokenVariableIn,
+  urlIn,
 } from "./settings.ts";
 
 /** What happened to one setting, in a file as messages show it. A file that is left empty is deleted. */
@@ -25,21 +27,33 @@ export interface Change {
   status: "added" | "updated" | "unchanged" | "renamed" | "removed" | "deleted";
 }
 
+/** A catalog in an agent's settings. */
+export interface Connection {
+  name: string;
+  id: string;
+  entry: Settings;
+  /** The file with the entry, as messages show it. */
+  file: string;
+  hasHook: boolean;
+}
+
 /** One agent's files for a project or the user. Nothing is written before `save`, so a refusal changes none of them. */
 export class AgentSettings {
   /** What the user must do because of these changes. */
   readonly nextSteps: string[] = [];
-  /** The agent for which entries are written: this one, or the first of those that share its file through a link. */
+  /** The agent for which entries are written: this one, or the first of those that share its file. */
   readonly #owner: McpAgent;
   readonly #changes: Change[] = [];
   readonly #agent: McpAgent;
   readonly #readers: McpAgent[];
   readonly #target: Target;
-  readonly #files = new Map<string, SettingsFile>();
+  readonly #files: Map<string, SettingsFile>;
   readonly #servers: SettingsFile;
-  readonly #hooks: HookList | undefined;
+  /** The lists in which the agent finds prompt hooks. Ours belong in the first. */
+  readonly #hookLists: HookList[];
 
-  constructor(agent: McpAgent, target: Target) {
+  constructor(agent: McpAgent, target: Target, files = new Map<string, SettingsFile>()) {
+    this.#files = files;
     this.#agent = agent;
     this.#target = target;
     addressOf(agent.servers, target);
@@ -47,14 +61,24 @@ export class AgentSettings {
     this.#owner = { ...(this.#readers[0] ?? agent), needsFullPaths: this.#readers.some((each) => each.needsFullPaths) };
     this.#servers = this.#open(this.#owner.servers);
     const openTrust = () => this.#open(agent.servers, findTarget({ global: true }));
-    this.#hooks = agent.hook && new HookList(this.#open(agent.hook), agent.hook, openTrust);
+    const { hook } = agent;
+    this.#hookLists = hook ? [new HookList(this.#open(hook), hook, openTrust)] : [];
+    const withServers = hook?.mayBeWithServers && new HookList(this.#servers, hook, openTrust);
+    if (withServers) this.#hookLists[withServers.hasOthers ? "unshift" : "push"](withServers);
   }
 
   /** Adds a catalog beside those that are there, or updates its entry. */
   connect(given: Server, { withHook, secret }: { withHook: boolean; secret?: string }): void {
     const id = this.#idOf(entryFor(this.#owner, given));
     this.#setDefaults();
-    this.#renameGuessable(id, secret);
+    // An entry that is renamed may have a hook in the files of the agent that it was written for.
+    if (this.#readers[0] !== this.#agent) {
+      const owner = new AgentSettings(this.#readers[0] as McpAgent, this.#target, this.#files);
+      owner.#moveOver(given, id, secret);
+      this.#changes.push(...owner.#changes);
+      this.nextSteps.push(...owner.nextSteps);
+    }
+    this.#moveOver(given, id, secret);
     const { name = this.#newName(id, secret), entry: before } =
       this.#connected(id).find((each) => each.id === id) ?? {};
 
@@ -65,19 +89,27 @@ export class AgentSettings {
     const server = { ...given, tokenVariable };
     const entry = withUsersAdditions(entryFor(this.#owner, server), before ?? {});
     this.#refuseIfUnreadable(entry);
-    const isChanged = this.#servers.set(this.#pathOf(name), entry);
+    const isChanged = [this.#servers.set(this.#pathOf(name), entry), this.#setClientId(name, server)].includes(true);
     this.#report(this.#servers, !before ? "added" : isChanged ? "updated" : "unchanged", `the server ${name}`);
 
     this.#removeHooks((other) => (other === name ? !withHook : other === OLD_NAME && !this.#has(OLD_NAME)));
-    if (withHook) this.#setHook(name, hookFor(this.#agent, server, name));
+    if (withHook) this.#setHook(name, server);
   }
 
-  /** Takes out the catalogs that have one of these ids or names, or else all. */
-  disconnect(only?: string[]): void {
+  /** Takes out the catalogs that have one of these ids or names, or else all. `agents` are all that this is done for. */
+  disconnect(agents: readonly McpAgent[], only?: string[]): void {
     const connected = this.#connected();
-    const leaving = connected.filter(({ id, name }) => !only || only.includes(id) || only.includes(name));
+    const named = connected.filter(({ id, name }) => !only || only.includes(id) || only.includes(name));
+    const shared = this.#ofHookSharers();
     // A hook whose server is gone is of no use, and would call any server that took its name.
-    this.#removeHooks((name) => !this.#has(name) || leaving.some((each) => each.name === name));
+    this.#removeHooks((name) => (includes(named, name) || !this.#has(name)) && !includes(shared, name));
+
+    const owner = this.#readers[0] as McpAgent;
+    const ofOwner = agents.includes(owner) ? [] : new AgentSettings(owner, this.#target).#hooks;
+    const leaving = named.filter(({ name }) => !ofOwner.some(({ server }) => server === name));
+    for (const { name } of named.filter((each) => !leaving.includes(each))) {
+      this.#report(this.#servers, "unchanged", `the server ${name}, which ${owner.title} uses too,`);
+    }
     for (const [key, value] of Object.entries(this.#agent.defaults ?? {})) {
       const isUnused = leaving.length > 0 && leaving.length === connected.length && this.#servers.get([key]) === value;
       if (isUnused && this.#servers.remove([key])) this.#report(this.#servers, "removed", key);
@@ -86,6 +118,15 @@ export class AgentSettings {
       this.#servers.remove(this.#pathOf(name));
       this.#report(this.#servers, "removed", `the server ${name}`);
     }
+  }
+
+  /** The catalogs that are connected. */
+  get connections(): Connection[] {
+    return this.#connected().map((each) => ({
+      ...each,
+      file: this.#servers.address.shown,
+      hasHook: this.#hooks.some(({ server }) => server === each.name),
+    }));
   }
 
   get changes(): Change[] {
@@ -98,7 +139,7 @@ export class AgentSettings {
   }
 
   /** Our entries. One that was written by hand for the URL that is being connected counts too. */
-  #connected(connecting?: string): { name: string; id: string; entry: Settings }[] {
+  #connected(connecting?: string): Pick<Connection, "name" | "id" | "entry">[] {
     const entries = Object.entries(this.#servers.get([this.#owner.servers.key]) ?? {}) as [string, Settings][];
     const isAdopted = (name: string, entry: Settings) =>
       isOurName(name) && urlIn(entry) && this.#idOf(entry) === connecting;
@@ -108,28 +149,52 @@ export class AgentSettings {
   }
 
   #idOf(entry: Settings): string {
-    const [url, [source = "."]] = [urlIn(entry), serveArgumentsOf(entry).sources];
+    const [url, [source = "."]] = [urlIn(entry), commandIn(entry).sources];
     const { root } = this.#target;
     return catalogIdOf(url ? { url } : parseSpec(source.replace("${workspaceFolder}", () => root)), root);
   }
 
   #newName(id: string, secret: string | undefined): string {
+    const shared = this.#ofHookSharers().find((each) => each.id === id && isSecretName(each.name));
+    if (shared && !this.#has(shared.name)) return shared.name;
     // A project's own folder is named alike on each colleague's machine.
     const name = serverNameFor(secret ? id : id.replace(this.#target.root, "/project"), secret);
     return this.#has(name) ? this.#newName(`${id}/`, secret) : name;
   }
 
-  /** Moves over the entries of Skillquay 0.1, and those that the user copied from a page into their own settings. */
-  #renameGuessable(connecting: string, secret: string | undefined): void {
-    for (const { name, id } of this.#connected(connecting)) {
-      if (secret ? isSecretName(name) : name !== OLD_NAME) continue;
-      const newName = this.#newName(id, secret);
-      this.#servers.rename(this.#pathOf(name), newName);
-      this.#report(this.#servers, "renamed", `the server ${name} to ${newName}`);
-      this.nextSteps.push(`Where a permission or a script names the server ${name}, name ${newName} instead.`);
-      for (const { server, path, hook } of this.#hooks?.ours ?? []) {
-        if (server === name) this.#hooks?.file.set(path, renamedHook(hook, newName));
+  /** The catalogs of the other agents that run this one's hooks. One hook serves them all, by one name. */
+  #ofHookSharers(): Pick<Connection, "name" | "id">[] {
+    const others = agentsSharingWith(this.#agent, this.#target, "hook").filter(
+      (other) => !this.#readers.includes(other) && agentsInUse(this.#target).includes(other),
+    );
+    return others.flatMap((other) => {
+      try {
+        return new AgentSettings(other, this.#target).#connected();
+      } catch {
+        // Its broken file is reported when it is connected itself.
+        return [];
       }
+    });
+  }
+
+  /**
+   * Renames the entries of Skillquay 0.1, and those that the user copied from a page into their own settings. Their
+   * hooks are written anew, as is any that is of the wrong kind or in the wrong file.
+   */
+  #moveOver(connecting: Server, connectingId: string, secret: string | undefined): void {
+    for (const { name, id, entry } of this.#connected(connectingId)) {
+      const newName = (secret ? isSecretName(name) : name !== OLD_NAME) ? name : this.#newName(id, secret);
+      if (newName !== name) {
+        this.#servers.rename(this.#pathOf(name), newName);
+        this.#report(this.#servers, "renamed", `the server ${name} to ${newName}`);
+        this.nextSteps.push(`Where a permission or a script names the server ${name}, name ${newName} instead.`);
+      }
+      const found = this.#hooks.find(({ server }) => server === name);
+      const isRightKind = (found?.hook.type === "mcp_tool") === hookCallsTool(this.#agent, this.#target.global);
+      if (!found || (newName === name && isRightKind && found.list === this.#hookLists[0])) continue;
+      const server = id === connectingId ? connecting : serverIn(entry, connecting);
+      if (hookObstacle(this.#agent, server, this.#target.global)) this.#removeHooks((other) => other === name);
+      else this.#setHook(newName, server, name);
     }
   }
 
@@ -142,19 +207,42 @@ export class AgentSettings {
     }
   }
 
-  #setHook(name: string, hook: Settings): void {
-    if (!this.#hooks) return;
-    const found = this.#hooks.ours.find(({ server }) => server === name);
-    if (!found) this.#hooks.add(hook);
-    const isChanged = found && this.#hooks.file.set(found.path, { ...found.hook, ...hook });
-    this.#report(this.#hooks.file, !found ? "added" : isChanged ? "updated" : "unchanged", "the hook");
+  /** Whether that changed the entry. */
+  #setClientId(name: string, server: Server): boolean {
+    if (!("url" in server && server.needsSignIn)) return false;
+    const path = [...this.#pathOf(name), ...(this.#agent.clientIdPath ?? [])];
+    const isChanged = server.clientId !== undefined && this.#servers.set(path, server.clientId);
+    const lacksId = server.needsClientId && this.#servers.get(path) === undefined;
+    this.nextSteps.push(
+      lacksId
+        ? "The server's identity provider lets no agent register itself. Get a client id from its owner, and run this again with --client-id ID."
+        : "Sign in to the server from its list of MCP servers.",
+    );
+    return isChanged;
+  }
+
+  get #hooks(): FoundHook[] {
+    return this.#hookLists.flatMap((list) => list.ours);
+  }
+
+  #setHook(name: string, server: Server, formerName = name): void {
+    const [list] = this.#hookLists as [HookList];
+    const hook = promptHookFor(this.#agent, server, name, this.#target.global);
+    const found = this.#hooks.find((each) => each.server === formerName);
+    if (found?.list === list) {
+      const isChanged = list.file.set(found.path, found.hook.type === hook.type ? { ...found.hook, ...hook } : hook);
+      this.#report(list.file, isChanged ? "updated" : "unchanged", "the hook");
+    } else {
+      this.#removeHooks((other) => other === formerName);
+      list.add(hook);
+      this.#report(list.file, "added", "the hook");
+    }
   }
 
   #removeHooks(isLeaving: (server: string) => boolean): void {
-    if (!this.#hooks) return;
-    for (const found of this.#hooks.ours.filter(({ server }) => isLeaving(server)).reverse()) {
-      this.#hooks.remove(found);
-      this.#report(this.#hooks.file, "removed", "the hook");
+    for (const found of this.#hooks.filter(({ server }) => isLeaving(server)).reverse()) {
+      found.list.remove(found);
+      this.#report(found.list.file, "removed", "the hook");
     }
   }
 
@@ -163,13 +251,14 @@ export class AgentSettings {
     if (!namesVariable && !(entry.url && this.#readers.some(({ urlAdvice }) => urlAdvice))) return;
     const titles = this.#readers.map(({ title }) => title).join(" and ");
     throw new UserError(
-      `${titles} share ${this.#servers.address.shown} through a link, and no one entry for this server suits them all.`,
+      `${titles} share ${this.#servers.address.shown}, and no one entry for this server suits them all.`,
       "Give each a file of its own, and run this again.",
     );
   }
 
   #report({ address }: SettingsFile, status: Change["status"], setting: string): void {
-    this.#changes.push({ file: address.shown, status, setting });
+    const isRepeat = this.#changes.some((change) => change.file === address.shown && change.setting === setting);
+    if (status !== "unchanged" || !isRepeat) this.#changes.push({ file: address.shown, status, setting });
   }
 
   #has(name: string): boolean {
@@ -188,13 +277,13 @@ export class AgentSettings {
   }
 }
 
-const urlIn = (entry: Settings | null) => [entry?.url, entry?.httpUrl].find((url) => typeof url === "string");
+const includes = (catalogs: { name: string }[], name: string) => catalogs.some((each) => each.name === name);
 
 function withUsersAdditions(entry: Settings, { httpUrl: _, ...before }: Settings): Settings {
   const hasNewToken = tokenVariableIn(before) !== undefined && tokenVariableIn(entry) !== undefined;
   const merged = Object.entries(entry).map(([key, ours]) => {
     const theirs = before[key];
-    if (key === "args") return [key, [...listIn(ours), ...serveArgumentsOf(before).added]];
+    if (key === "args") return [key, [...listIn(ours), ...commandIn(before).added]];
     if (Array.isArray(ours)) return [key, [...new Set([...listIn(theirs), ...ours])]];
     if (typeof ours === "object") return [key, { ...ours, ...(theirs as object), ...(hasNewToken && ours) }];
     return [key, /^(command|url|bearer_token_env_var)$/.test(key) ? ours : (theirs ?? ours)];

@@ -12,6 +12,26 @@ export interface SettingsLocation {
   hasLock?: boolean;
 }
 
+/** Where an agent keeps its hooks, and what they look like. */
+export interface HookSettings extends SettingsLocation {
+  /** The event for a prompt. */
+  event: string;
+  /** Where a hook can call a tool over the agent's own connection. Any other hook is a command. */
+  callsTools?: "always" | "for the user";
+  /** An event's list holds hooks, and not groups of them. */
+  isFlat?: boolean;
+  /** What the file needs at its top level. */
+  defaults?: Record<string, number>;
+  /** What `hook --format` must be for the agent to read the answer. */
+  format?: "copilot" | "cursor";
+  /** A hook has a name, and its timeout is in milliseconds. */
+  isNamed?: boolean;
+  /** The agent trusts a hook by its position in the file. This is the event's name in its records of that. */
+  trustKey?: string;
+  /** The file of servers can hold hooks too, and the agent warns when both files do. */
+  mayBeWithServers?: boolean;
+}
+
 /** An agent that can use an MCP server. `connect`, the site's Connect page and docs/agents.md all follow this table. */
 export interface McpAgent {
   /** What `--agent` takes. */
@@ -36,13 +56,9 @@ export interface McpAgent {
   needsFullPaths?: boolean;
   /** Its file lists only servers that it starts itself. This says where a URL goes instead. */
   urlAdvice?: string;
-  /** Only where its makers document that a hook can add text to a prompt. */
-  hook?: SettingsLocation & {
-    event: string;
-    type: "mcp_tool" | "command";
-    /** The agent trusts a hook by its position in the file. This is the event's name in its records of that. */
-    trustKey?: string;
-  };
+  /** Where an entry has the OAuth client id. */
+  clientIdPath?: string[];
+  hook?: HookSettings;
   /** What is left for the user to do. */
   nextSteps: { always?: string; inProject?: string; withHook?: string };
 }
@@ -54,6 +70,18 @@ function known(name: string, ...moreMarkers: string[]): Pick<McpAgent, "name" | 
 }
 
 const TYPED = { stdio: { type: "stdio" }, http: { type: "http" } };
+
+const OAUTH_CLIENT_ID = ["oauth", "clientId"];
+
+/** VS Code and Copilot CLI both run the hooks in these folders. */
+const COPILOT_HOOK: HookSettings = {
+  project: ".github/hooks/skillquay.json",
+  user: "~/.copilot/hooks/skillquay.json",
+  event: "UserPromptSubmit",
+  isFlat: true,
+  defaults: { version: 1 },
+  format: "copilot",
+};
 
 export const mcpAgents: readonly McpAgent[] = [
   {
@@ -70,12 +98,14 @@ export const mcpAgents: readonly McpAgent[] = [
     options: { ...TYPED, any: { alwaysLoad: true } },
     variables: "${NAME}",
     inheritsEnvironment: true,
+    clientIdPath: OAUTH_CLIENT_ID,
     hook: {
       project: ".claude/settings.json",
       user: "~/.claude/settings.json",
       movedBy: ["CLAUDE_CONFIG_DIR", "settings.json"],
       event: "UserPromptSubmit",
-      type: "mcp_tool",
+      // Copilot CLI reads the project's file too, and drops all of its hooks if one calls a tool.
+      callsTools: "for the user",
     },
     nextSteps: {
       inProject: "Start it in the top folder of the project, and approve the server when it asks.",
@@ -94,13 +124,15 @@ export const mcpAgents: readonly McpAgent[] = [
     // Codex waits one second for a server. `required = true` waits longer too, but stops Codex if the server fails.
     defaults: { mcp_optional_startup_grace_ms: 7500 },
     variables: "fields",
+    clientIdPath: ["oauth", "client_id"],
     hook: {
       project: ".codex/hooks.json",
       user: "~/.codex/hooks.json",
       movedBy: ["CODEX_HOME", "hooks.json"],
       event: "UserPromptSubmit",
-      type: "mcp_tool",
+      callsTools: "always",
       trustKey: "user_prompt_submit",
+      mayBeWithServers: true,
     },
     nextSteps: {
       inProject: "Trust the project when it asks, or it ignores these files.",
@@ -113,17 +145,47 @@ export const mcpAgents: readonly McpAgent[] = [
     options: { stdio: TYPED.stdio },
     variables: "${env:NAME}",
     projectVariable: "${workspaceFolder}",
+    clientIdPath: ["auth", "CLIENT_ID"],
+    hook: {
+      project: ".cursor/hooks.json",
+      user: "~/.cursor/hooks.json",
+      event: "beforeSubmitPrompt",
+      isFlat: true,
+      defaults: { version: 1 },
+      format: "cursor",
+    },
     nextSteps: { always: "Check that the server is switched on in its MCP settings." },
   },
   {
-    ...known("copilot", ".vscode"),
-    aliases: ["vscode", "vs-code"],
+    name: "vscode",
+    aliases: ["vs-code", "copilot"],
     title: "VS Code",
+    markers: [".vscode", ".github/copilot-instructions.md", ".github/skills"],
     servers: { project: ".vscode/mcp.json", user: "APP_DATA/Code/User/mcp.json", key: "servers" },
     options: TYPED,
     variables: "${env:NAME}",
     projectVariable: "${workspaceFolder}",
+    clientIdPath: OAUTH_CLIENT_ID,
+    hook: COPILOT_HOOK,
     nextSteps: { always: "Trust the server when it asks." },
+  },
+  {
+    name: "copilot-cli",
+    aliases: ["copilot"],
+    title: "Copilot CLI",
+    markers: [],
+    servers: {
+      project: ".mcp.json",
+      user: "~/.copilot/mcp-config.json",
+      movedBy: ["COPILOT_HOME", "mcp-config.json"],
+      key: "mcpServers",
+    },
+    options: TYPED,
+    variables: "${NAME}",
+    inheritsEnvironment: true,
+    clientIdPath: ["oauthClientId"],
+    hook: { ...COPILOT_HOOK, movedBy: ["COPILOT_HOME", "hooks/skillquay.json"] },
+    nextSteps: { inProject: "Trust the folder when it asks, or it ignores these files." },
   },
   {
     ...known("gemini"),
@@ -136,12 +198,13 @@ export const mcpAgents: readonly McpAgent[] = [
     },
     options: { http: TYPED.http },
     variables: "${NAME}",
+    clientIdPath: OAUTH_CLIENT_ID,
     hook: {
       project: ".gemini/settings.json",
       user: "~/.gemini/settings.json",
       movedBy: ["GEMINI_CLI_HOME", ".gemini/settings.json"],
       event: "BeforeAgent",
-      type: "command",
+      isNamed: true,
     },
     nextSteps: { always: "Trust the folder when it asks, or it starts no server there." },
   },
@@ -157,6 +220,10 @@ export const mcpAgents: readonly McpAgent[] = [
   },
 ];
 
-export function mcpAgentNamed(name: string): McpAgent | undefined {
-  return mcpAgents.find((agent) => agent.name === name || agent.aliases?.includes(name));
+/** `copilot` names two. */
+export function mcpAgentsNamed(name: string): McpAgent[] {
+  return mcpAgents.filter((agent) => agent.name === name || agent.aliases?.includes(name));
 }
+
+export const hookCallsTool = ({ hook }: McpAgent, global: boolean) =>
+  hook?.callsTools === "always" || (global && hook?.callsTools === "for the user");

@@ -2,7 +2,13 @@
 
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { Client, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import {
+  Client,
+  discoverOAuthServerInfo,
+  extractWWWAuthenticateParams,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describeError, UserError } from "../base/errors.ts";
 import { findProgram, withSafePath } from "../base/programs.ts";
@@ -19,24 +25,25 @@ const START_TIMEOUT_MS = 5 * 60_000;
 const HTTP_TIMEOUT_MS = 20_000;
 const MAX_REASON = 600;
 
-type SearchArguments = { prompt?: string; server?: string };
+type SearchArguments = { prompt?: string; session?: string; server?: string };
 
 /** A search that leaves no miss in the server's usage log. An older server takes no `prompt`, which a hook needs. */
 const testSearch = (forHook: boolean): SearchArguments => (forHook ? { prompt: "hello" } : {});
 
 /** The server answered 401. */
 class UnauthorizedError extends UserError {
-  offersSignIn = false;
+  /** Set when it offers a sign-in. */
+  resourceMetadataUrl?: URL;
 }
 
-export async function proveLocalServer(words: string[], cwd: string): Promise<void> {
+export async function proveLocalServer(words: string[], cwd: string, env = process.env): Promise<void> {
   const command = findProgram(words[0] as string);
   if (!command) throw new UserError(`${words[0]} is not on your PATH, so an agent could not start the server.`);
   const transport = new StdioClientTransport({
     command,
     args: words.slice(1),
     cwd,
-    env: withSafePath(process.env),
+    env: withSafePath(env),
     stderr: "pipe",
   });
   const stderr = text(transport.stderr as Readable);
@@ -56,19 +63,37 @@ export async function proveLocalServer(words: string[], cwd: string): Promise<vo
 export interface Access {
   kind: "open" | "token" | "sign-in";
   isProven: boolean;
+  /** The identity provider lets no agent register itself. */
+  needsClientId?: boolean;
 }
 
-export async function proveSharedServer(url: string, forHook: boolean): Promise<Access> {
+export async function proveSharedServer(
+  url: string,
+  forHook: boolean,
+  variable = tokenVariableFor(url),
+): Promise<Access> {
   try {
     await searchShared(url, testSearch(forHook));
     return { kind: "open", isProven: true };
   } catch (error) {
     if (!(error instanceof UnauthorizedError)) throw error;
-    const variable = tokenVariableFor(url);
-    if (!process.env[variable]?.trim()) return { kind: error.offersSignIn ? "sign-in" : "token", isProven: false };
-    await searchShared(url, testSearch(forHook), variable);
-    return { kind: "token", isProven: true };
+    if (process.env[variable]?.trim()) {
+      await searchShared(url, testSearch(forHook), variable);
+      return { kind: "token", isProven: true };
+    }
+    const { resourceMetadataUrl } = error;
+    if (!resourceMetadataUrl) return { kind: "token", isProven: false };
+    return { kind: "sign-in", isProven: false, needsClientId: await needsClientId(url, resourceMetadataUrl) };
   }
+}
+
+/** False when the provider cannot be asked, since it may well be reachable for the agent. */
+async function needsClientId(url: string, resourceMetadataUrl: URL): Promise<boolean> {
+  const signal = AbortSignal.timeout(HTTP_TIMEOUT_MS / 4);
+  const fetchFn: typeof fetchViaProxy = (address, init) => fetchViaProxy(address, { ...init, signal });
+  const found = await discoverOAuthServerInfo(url, { resourceMetadataUrl, fetchFn }).catch(() => undefined);
+  const provider = found?.authorizationServerMetadata;
+  return provider !== undefined && !provider.registration_endpoint && !provider.client_id_metadata_document_supported;
 }
 
 export async function searchShared(url: string, args: SearchArguments, tokenVariable?: string): Promise<string> {
@@ -76,23 +101,22 @@ export async function searchShared(url: string, args: SearchArguments, tokenVari
   // The HTTP client's own complaint would quote the token.
   if (/[^ -~]/.test(token ?? ""))
     throw new UserError(`${tokenVariable} has a line break or a character that is not ASCII.`);
-  let challenge: string | undefined;
+  let refusal: Response | undefined;
   const transport = new StreamableHTTPClientTransport(new URL(url), {
     requestInit: { headers: token ? { Authorization: `Bearer ${token}` } : {} },
     async fetch(address, init) {
       const response = await fetchViaProxy(address, init);
-      if (response.status === 401) challenge = response.headers.get("www-authenticate") ?? "";
+      if (response.status === 401) refusal = response;
       return response;
     },
   });
   try {
     return await search(transport, args, HTTP_TIMEOUT_MS);
   } catch (error) {
-    if (challenge !== undefined) {
-      const refusal = new UnauthorizedError(
-        token ? `${url} refuses the token in ${tokenVariable}.` : `${url} needs a token.`,
-      );
-      throw Object.assign(refusal, { offersSignIn: challenge.includes("resource_metadata") });
+    if (refusal) {
+      const problem = token ? `${url} refuses the token in ${tokenVariable}.` : `${url} needs a token.`;
+      const { resourceMetadataUrl } = extractWWWAuthenticateParams(refusal);
+      throw Object.assign(new UnauthorizedError(problem), { resourceMetadataUrl });
     }
     const reason = excerpt(describeError((error as Error).cause ?? error), MAX_REASON / 3);
     throw new UserError(

@@ -6,7 +6,7 @@ import { AgentSettings, type Change } from "./agent-settings.ts";
 import { type McpAgent, mcpAgents } from "./agents.ts";
 import { FileBusyError } from "./files/settings-file.ts";
 import { agentsInUse, agentsSharingWith } from "./locations.ts";
-import type { Server } from "./settings.ts";
+import { hookObstacle, type Server } from "./settings.ts";
 
 /** What happened for one agent. One that fails does not stop the others. */
 export interface AgentOutcome {
@@ -38,8 +38,12 @@ export function chooseAgents({ target, named, url, remove }: Choice): { agents: 
     if (url && urlAdvice) return `${title} takes no URL in its settings file. ${urlAdvice}`;
     return target.global || servers.project ? undefined : `${title} has no settings for a project. Pass --global.`;
   };
-  // Agents that share a file lose its entry together, so they lose their hooks together too.
-  const wanted = named?.flatMap((agent) => (remove && !obstacleOf(agent) ? agentsSharingWith(agent, target) : agent));
+  // Agents that share a file lose its entry with the first of them, so they lose their hooks too.
+  const withSharers = (agent: McpAgent) => {
+    const sharers = remove && !obstacleOf(agent) ? agentsSharingWith(agent, target) : [];
+    return sharers[0] === agent ? sharers : agent;
+  };
+  const wanted = named?.flatMap(withSharers);
   const candidates = [...new Set(wanted ?? (remove ? mcpAgents : agentsInUse(target)))];
   const agents = candidates.filter((agent) => !obstacleOf(agent));
   const skipped = candidates.flatMap((agent) => obstacleOf(agent) ?? []);
@@ -57,7 +61,7 @@ export function connectAgents(server: Server, options: ConnectOptions): Promise<
   const { target, hook: wantsHook = !("url" in server) } = options;
   const secret = target.global ? randomUUID() : undefined;
   return editEach(options, (settings, agent) => {
-    const obstacle = wantsHook && hookObstacle(agent, server);
+    const obstacle = wantsHook && hookObstacle(agent, server, target.global);
     const withHook = wantsHook && !obstacle;
     const { always, inProject, withHook: review } = agent.nextSteps;
     const reminder = 'Add "Before you start a task, call search_skills." to its instructions';
@@ -66,7 +70,7 @@ export function connectAgents(server: Server, options: ConnectOptions): Promise<
       withHook && review,
       always,
       obstacle && `${reminder}. It gets no hook, since ${obstacle}.`,
-      accessStep(agent, server),
+      tokenStep(agent, server),
     ];
     settings.nextSteps.push(...steps.filter((step) => typeof step === "string"));
     settings.connect(server, { withHook, secret });
@@ -75,18 +79,11 @@ export function connectAgents(server: Server, options: ConnectOptions): Promise<
 
 /** `only` is a catalog's id or a server's name. Without it, every catalog is disconnected. */
 export function disconnectAgents(options: ConnectOptions, only?: string[]): Promise<AgentOutcome[]> {
-  return editEach(options, (settings) => settings.disconnect(only));
+  return editEach(options, (settings) => settings.disconnect(options.agents, only));
 }
 
-function hookObstacle({ hook }: McpAgent, server: Server): string | undefined {
-  if (!hook) return "its hooks cannot add to a prompt";
-  if (hook.type !== "command") return undefined;
-  if ("url" in server && server.needsSignIn) return "its hooks cannot sign in";
-  return server.program[0] === "npx" ? "npx is too slow to run for each prompt" : undefined;
-}
-
-function accessStep({ variables }: McpAgent, server: Server): string | false | undefined {
-  if ("url" in server) return server.needsSignIn && "Sign in to the server from its list of MCP servers.";
+function tokenStep({ variables }: McpAgent, server: Server): string | false {
+  if ("url" in server) return false;
   const inUse = server.tokenVariables?.filter((name) => name !== "SKILLQUAY_SOURCE" && process.env[name]).join(" and ");
   const byHand = `It passes no variables to a server, so add ${inUse} to the entry's "env" yourself.`;
   return Boolean(inUse) && (variables === "none" ? byHand : `Start it with ${inUse} set.`);

@@ -1,77 +1,89 @@
 import { isDeepStrictEqual } from "node:util";
 import { realPath } from "../base/disk-paths.ts";
-import type { McpAgent } from "./agents.ts";
+import type { HookSettings } from "./agents.ts";
 import type { Path } from "./files/document.ts";
 import type { SettingsFile } from "./files/settings-file.ts";
 import { listIn, type Settings, serverOfHook } from "./settings.ts";
 
-type HookLocation = NonNullable<McpAgent["hook"]>;
-
 const GAP = { hooks: [] };
 const isGap = (group: unknown) => isDeepStrictEqual(group, GAP);
 
-/** One of our hooks, and where it is in its file. */
+/** One of our hooks, and where it is. */
 export interface FoundHook {
   server: string;
   hook: Settings;
+  list: HookList;
   group: number;
   index: number;
   path: Path;
 }
 
-/** An agent's hooks for one event: a list of groups, each with a list of hooks. */
+/** An agent's hooks for one event: a list of groups, each with a list of hooks. In a flat list, each hook is a group. */
 export class HookList {
   readonly file: SettingsFile;
+  readonly #settings: HookSettings;
   readonly #event: Path;
-  readonly #trustKey: string | undefined;
   readonly #openTrust: () => SettingsFile;
 
   /** `openTrust` gives the file in which the agent records which hooks the user trusts. */
-  constructor(file: SettingsFile, { event, trustKey }: HookLocation, openTrust: () => SettingsFile) {
+  constructor(file: SettingsFile, settings: HookSettings, openTrust: () => SettingsFile) {
     this.file = file;
-    this.#event = ["hooks", event];
-    this.#trustKey = trustKey;
+    this.#settings = settings;
+    this.#event = ["hooks", settings.event];
     this.#openTrust = openTrust;
   }
 
   get ours(): FoundHook[] {
-    return this.#groups.flatMap((hooks, group) =>
+    return this.#groupsIn(this.file.get(this.#event)).flatMap((hooks, group) =>
       hooks.flatMap((hook, index) => {
         const server = serverOfHook(hook);
-        return server
-          ? { server, hook: hook as Settings, group, index, path: [...this.#event, group, "hooks", index] }
-          : [];
+        const path = [...this.#event, group, ...(this.#settings.isFlat ? [] : ["hooks", index])];
+        return server ? { server, hook: hook as Settings, list: this, group, index, path } : [];
       }),
     );
   }
 
+  /** Whether the file has a hook that is not ours, for any event. */
+  get hasOthers(): boolean {
+    const events = Object.values(this.file.get(["hooks"]) ?? {});
+    return events.flatMap((event) => this.#groupsIn(event).flat()).some((hook) => !serverOfHook(hook));
+  }
+
   add(hook: Settings): void {
+    const { defaults = {}, isFlat, trustKey } = this.#settings;
+    for (const [key, value] of Object.entries(defaults)) {
+      if (this.file.get([key]) === undefined) this.file.set([key], value);
+      else if (this.ours.length === 0 && !this.hasOthers) this.file.markAsFound([key]);
+    }
     const groups = listIn(this.file.get(this.#event));
-    const gap = this.#trustKey ? groups.findIndex(isGap) : -1;
-    this.file.set([...this.#event, gap < 0 ? groups.length : gap], { hooks: [hook] });
+    const gap = trustKey ? groups.findIndex(isGap) : -1;
+    this.file.set([...this.#event, gap < 0 ? groups.length : gap], isFlat ? hook : { hooks: [hook] });
   }
 
   /** Where trust goes by position, a group that others follow stays, empty. That keeps colleagues' trust too. */
   remove({ group, index, path }: FoundHook): void {
-    const groups = this.#groups;
+    const { defaults = {}, trustKey } = this.#settings;
+    const groups = this.#groupsIn(this.file.get(this.#event));
     const size = groups[group]?.length ?? 0;
     if (size > 1) {
       this.file.remove(path);
       this.#moveTrustUp(group, index, size);
-    } else if (!this.#trustKey) this.file.remove([...this.#event, group]);
+    } else if (!trustKey) this.file.remove([...this.#event, group]);
     else if (group < groups.length - 1) this.file.set([...this.#event, group], GAP);
     else {
       do this.file.remove([...this.#event, group--]);
       while (isGap(this.file.get([...this.#event, group])));
     }
+    if (this.ours.length === 0 && !this.hasOthers) for (const key of Object.keys(defaults)) this.file.remove([key]);
   }
 
   /** A group can have no gap, so the trust of the hooks after a removed one moves up with them. */
   #moveTrustUp(group: number, removed: number, size: number): void {
-    if (!this.#trustKey || removed === size - 1) return;
+    const { trustKey } = this.#settings;
+    if (!trustKey || removed === size - 1) return;
     const [trust, { path }] = [this.#openTrust(), this.file.address];
     for (const file of new Set([path, realPath(path)])) {
-      const keyAt = (index: number) => `${file}:${this.#trustKey}:${group}:${index}`;
+      const keyAt = (index: number) => `${file}:${trustKey}:${group}:${index}`;
       for (let index = removed; index < size; index++) {
         const record = ["hooks", "state", keyAt(index)];
         if (trust.get(record) === undefined) continue;
@@ -81,7 +93,7 @@ export class HookList {
     }
   }
 
-  get #groups(): unknown[][] {
-    return listIn(this.file.get(this.#event)).map((group) => listIn((group as Settings | null)?.hooks));
+  #groupsIn(event: unknown): unknown[][] {
+    return listIn(event).map((group) => (this.#settings.isFlat ? [group] : listIn((group as Settings | null)?.hooks)));
   }
 }

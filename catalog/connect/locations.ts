@@ -31,18 +31,20 @@ export function fileIdOf(path: string): string {
   return `${dev}:${ino}`;
 }
 
-/** The agents that read the same list of servers as this one, itself included, in the order of their table. */
-export function agentsSharingWith(agent: McpAgent, target: Target): McpAgent[] {
-  const own = fileIdOf(pathOf(agent.servers, target));
-  return mcpAgents.filter(({ servers }) => {
-    const path = servers.key === agent.servers.key && (target.global || servers.project) && pathOf(servers, target);
+/** The agents that read the same servers, or run the same hooks, as this one. It is among them, in the table's order. */
+export function agentsSharingWith(agent: McpAgent, target: Target, part: "servers" | "hook" = "servers"): McpAgent[] {
+  function placeOf(each: McpAgent): string | undefined {
+    const location = each[part];
+    if (!location || !(target.global || location.project)) return undefined;
     try {
-      return path && fileIdOf(path) === own;
+      return `${fileIdOf(pathOf(location, target))} ${"key" in location ? location.key : location.event}`;
     } catch {
-      // Another agent's broken path is reported when that agent is connected.
-      return false;
+      // A broken path is reported when its own agent is connected.
+      return undefined;
     }
-  });
+  }
+  const own = placeOf(agent);
+  return mcpAgents.filter((other) => other === agent || (own && placeOf(other) === own));
 }
 
 const pathOf = (location: SettingsLocation, { root, global }: Target) =>

@@ -1,6 +1,6 @@
 // What an agent's settings say about our server and our hook. Nothing here touches the disk.
 import { shellLine } from "../base/shell.ts";
-import type { McpAgent } from "./agents.ts";
+import { hookCallsTool, type McpAgent } from "./agents.ts";
 import { isOurName, OLD_NAME } from "./names.ts";
 
 export interface Program {
@@ -24,6 +24,9 @@ export interface SharedServer extends Program {
   /** The environment variable that holds its token, if it takes one. */
   tokenVariable?: string;
   needsSignIn?: boolean;
+  /** Its identity provider lets no agent register itself. */
+  needsClientId?: boolean;
+  clientId?: string;
 }
 
 export type Server = LocalServer | SharedServer;
@@ -35,7 +38,7 @@ export const HOOK_TIMEOUT_SECONDS = 5;
 const MARKER_HEADER = { "X-Configured-By": "skillquay" };
 
 /** Codex starts a server with little more than HOME and PATH. These lead to the cache and to a remote source. */
-const FORWARDED_VARIABLES = [
+export const FORWARDED_VARIABLES = [
   ...["SKILLQUAY_CACHE_DIR", "XDG_CACHE_HOME", "SKILLQUAY_SOURCE_TIMEOUT", "SSH_AUTH_SOCK", "NODE_EXTRA_CA_CERTS"],
   ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "ALL_PROXY", "https_proxy", "http_proxy", "no_proxy", "all_proxy"],
   ...["GIT_SSH_COMMAND", "GIT_SSL_CAINFO", "SSL_CERT_FILE"],
@@ -95,42 +98,55 @@ export function isOurEntry(name: string, entry: unknown): boolean {
   return isOurName(name) && (isOurProgram || Object.values(headers ?? http_headers ?? {}).includes("skillquay"));
 }
 
-/** What an entry passes to `serve`: its sources, and the options that the user added, such as `--usage-log FILE`. */
-export function serveArgumentsOf({ args }: Settings): { sources: string[]; added: string[] } {
-  const words = listIn(args)
-    .slice(listIn(args).indexOf("serve") + 1)
-    .map(String);
-  const [sources, added]: [string[], string[]] = [[], []];
+/**
+ * Takes an entry's command apart. `args` are the words after `serve` that `connect` writes, and `added` are the options
+ * that the user put there, such as `--usage-log FILE`.
+ */
+export function commandIn(entry: Settings): Record<"program" | "args" | "sources" | "added", string[]> {
+  const words = [entry.command ?? [], listIn(entry.args)].flat().map(String);
+  const program = words.splice(0, words.indexOf("serve") + 1).slice(0, -1);
+  const [args, sources, added]: [string[], string[], string[]] = [[], [], []];
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     const takesValue = /^--(?!project$|quiet$)[^=]+$/.test(word);
-    const option = [word, ...words.splice(0, takesValue ? 1 : 0)];
+    const isOurs = !/^--(?!(project|ref|history)(=|$))/.test(word);
+    (isOurs ? args : added).push(word, ...words.splice(0, takesValue ? 1 : 0));
     if (!word.startsWith("--")) sources.push(word);
-    else if (!/^--(project|ref|history)(=|$)/.test(word)) added.push(...option);
   }
-  return { sources, added };
+  return { program, args, sources, added };
+}
+
+export const urlIn = (entry: Settings | null) => [entry?.url, entry?.httpUrl].find((url) => typeof url === "string");
+
+/** The reverse of `entryFor`. An entry with a URL has no program, so it gets the one that is given. */
+export function serverIn(entry: Settings, { program }: Program): Server {
+  const url = urlIn(entry);
+  return url ? { program, url, tokenVariable: tokenVariableIn(entry) } : commandIn(entry);
+}
+
+/** Why the agent can have no hook for this server. */
+export function hookObstacle(agent: McpAgent, server: Server, global: boolean): string | undefined {
+  if (!agent.hook) return "it has no hooks";
+  if (hookCallsTool(agent, global)) return undefined;
+  const instead = hookCallsTool(agent, true) ? ". With --global, it gets one that needs no command" : "";
+  if ("url" in server && server.needsSignIn) return `a hook's command cannot sign in${instead}`;
+  return server.program[0] === "npx" ? `npx is too slow to run for each prompt${instead}` : undefined;
 }
 
 /** The hook that passes each prompt to the search of the server with this name. */
-export function hookFor({ hook }: McpAgent, server: Server, name: string): Settings {
-  if (hook?.type === "mcp_tool") {
-    const input = { prompt: "${prompt}", server: name };
+export function promptHookFor(agent: McpAgent, server: Server, name: string, global: boolean): Settings {
+  if (hookCallsTool(agent, global)) {
+    const input = { prompt: "${prompt}", session: "${session_id}", server: name };
     return { type: "mcp_tool", server: name, tool: SEARCH_TOOL, input, timeout: HOOK_TIMEOUT_SECONDS };
   }
+  const { format, isNamed } = agent.hook ?? {};
   const token = "url" in server && server.tokenVariable ? ["--send-token", server.tokenVariable] : [];
-  const args = "url" in server ? ["--url", server.url, ...token] : server.args;
-  // Gemini CLI drops the prompt when a hook exits with 2 or more, as a shell does for a command that is not installed.
+  const args = [
+    ...("url" in server ? ["--url", server.url, ...token] : server.args),
+    ...(format ? ["--format", format] : []),
+  ];
+  // An agent may drop the prompt when a hook exits with 2 or more, as a shell does for a command that is not installed.
   const command = `${shellLine(...server.program, "hook", ...args, "--server", name)}; exit 0`;
-  return { name, type: "command", command, timeout: HOOK_TIMEOUT_SECONDS * 1000 };
-}
-
-/** The same hook, for a server that has been renamed. */
-export function renamedHook(hook: Settings, name: string): Settings {
-  if (hook.type === "mcp_tool") return { ...hook, server: name, input: { ...(hook.input as Settings), server: name } };
-  return {
-    ...hook,
-    name,
-    command: String(hook.command).replace(/( --server [\w-]+)?(; exit 0)?$/, ` --server ${name}$2`),
-  };
+  return { ...(isNamed && { name }), type: "command", command, timeout: HOOK_TIMEOUT_SECONDS * (isNamed ? 1000 : 1) };
 }
 
 /** The name of the server that a hook searches, if the hook is ours. */

@@ -1,7 +1,7 @@
 import { shellLine } from "../../catalog/base/shell.ts";
 import { type McpAgent, mcpAgents } from "../../catalog/connect/agents.ts";
 import { documentOf } from "../../catalog/connect/files/settings-file.ts";
-import { entryFor, type Server } from "../../catalog/connect/settings.ts";
+import { entryFor, hookObstacle, type Server } from "../../catalog/connect/settings.ts";
 import type { Snippets } from "./commands.ts";
 
 export interface Client {
@@ -35,9 +35,9 @@ export function clientsOf(snippets: Snippets, serverUrl?: string): Client[] {
 }
 
 function clientOf(agent: McpAgent, snippets: Snippets, url: string | undefined): Client {
-  const { name, title, servers, hook, nextSteps } = agent;
+  const { name, title, servers, nextSteps } = agent;
   const server = { program: snippets.program, ...(url ? { url } : { args: [snippets.manifestUrl] }) };
-  const what = hook ? "the server, and a hook that searches on each prompt" : "the server";
+  const what = hookObstacle(agent, server, true) ? "the server" : "the server, and a hook that searches on each prompt";
   return {
     anchor: title.toLowerCase().replaceAll(" ", "-"),
     title,

@@ -27,9 +27,11 @@ export const OTHER_SKILLS = {
   }),
 };
 
+const parsed = (path, text) => structuredClone(path.endsWith(".toml") ? parseToml(text) : parseJson(text));
+
 function serversIn(path, text) {
-  const settings = path.endsWith(".toml") ? parseToml(text) : parseJson(text);
-  return structuredClone(settings.mcpServers ?? settings.mcp_servers ?? settings.servers);
+  const settings = parsed(path, text);
+  return settings.mcpServers ?? settings.mcp_servers ?? settings.servers;
 }
 
 /** Folders that together have `skillquay`, Node and the system's programs. */
@@ -45,6 +47,7 @@ export function machineOf({ home: homeFiles = {}, project: projectFiles = SKILLS
   const moved = [
     "CLAUDE_CONFIG_DIR",
     "CODEX_HOME",
+    "COPILOT_HOME",
     "GEMINI_CLI_HOME",
     "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
@@ -60,6 +63,10 @@ export function machineOf({ home: homeFiles = {}, project: projectFiles = SKILLS
     read,
     json: (path) => JSON.parse(read(path)),
     servers: (path) => serversIn(path, read(path)),
+    hooks: (path) =>
+      Object.values(parsed(path, read(path)).hooks)
+        .flat()
+        .flatMap((group) => group.hooks ?? group),
     /** The one entry of ours in a file. */
     entry(path) {
       const ours = Object.entries(serversIn(path, read(path))).filter(([name]) => name.startsWith("skills-"));

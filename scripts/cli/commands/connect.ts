@@ -2,11 +2,11 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { originOfCopy } from "../../../catalog/authoring/package-url.ts";
-import { describeError, UsageError } from "../../../catalog/base/errors.ts";
+import { describeError, UsageError, UserError } from "../../../catalog/base/errors.ts";
 import { isUrl, withoutCredentials } from "../../../catalog/base/repository-url.ts";
 import { counted, oneLine } from "../../../catalog/base/text.ts";
 import type { Change } from "../../../catalog/connect/agent-settings.ts";
-import { type McpAgent, mcpAgentNamed, mcpAgents } from "../../../catalog/connect/agents.ts";
+import { type McpAgent, mcpAgents, mcpAgentsNamed } from "../../../catalog/connect/agents.ts";
 import {
   type AgentOutcome,
   type ConnectOptions,
@@ -18,10 +18,12 @@ import { portabilityWarnings, programFor, sourceArguments } from "../../../catal
 import { connectTarget } from "../../../catalog/connect/locations.ts";
 import { catalogIdOf, tokenVariableFor } from "../../../catalog/connect/names.ts";
 import { commandFor, type Program, type Server } from "../../../catalog/connect/settings.ts";
+import type { Target } from "../../../catalog/install/target.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
 import { parseSpec, resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import type { SourceSpec } from "../../../catalog/sources/source.ts";
+import { check } from "../connect-check.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { escapeWorkflowCommands, fail, note, print, showProgress, warn } from "../terminal.ts";
@@ -33,6 +35,8 @@ interface Flags extends SourceFlags {
   hook?: boolean;
   dryRun?: boolean;
   remove?: boolean;
+  check?: boolean;
+  clientId?: string;
 }
 
 const AGENT_NAMES = mcpAgents.map(({ name }) => name).join(", ");
@@ -45,25 +49,43 @@ export const command = new Command("connect")
   .addOption(
     new Option("--url <url>", "use a shared server's /mcp, in place of a source").conflicts(["ref", "history"]),
   )
+  .option(
+    "--client-id <id>",
+    "the agents' OAuth client id, for a --url whose provider lets none register itself",
+    clientIdOf,
+  )
   .option("--hook", "search for skills on each prompt (default: yes, unless that would send prompts to a --url)")
   .option("--no-hook", "write no hook, and remove one that is there")
   .option("--dry-run", "show what would change, and change nothing")
   .option("--remove", "take out what connect wrote: for the catalog or server that you name, or else for all")
+  .addOption(
+    new Option("--check", "say what is connected, whether it starts, and how old its copy is").conflicts([
+      "remove",
+      "dryRun",
+      "hook",
+      "clientId",
+      "ref",
+      "history",
+    ]),
+  )
   .addOption(refOption())
   .addOption(historyOption())
   .action(async (sources: string[], flags: Flags) => {
     const { agent: named, remove, hook, dryRun } = flags;
     if (flags.url !== undefined && sources.length > 0) throw new UsageError("Name a source or a --url, not both.");
     const url = flags.url === undefined ? undefined : serverUrl(flags.url);
+    if (flags.clientId && !url)
+      throw new UsageError("--client-id is for a server with sign-in.", "Name it with --url.");
     const target = connectTarget(flags.global);
+    if (flags.check)
+      return check({ target, named, only: await namedCatalog(sources, url), ...(await programIn(target)) });
     const { agents, skipped } = chooseAgents({ target, named, url: remove ? undefined : url, remove });
     const options = { target, agents, hook, dryRun };
-    if (remove) return report(await disconnectAgents(options, await namedToRemove(sources, url)), flags);
+    if (remove) return report(await disconnectAgents(options, await namedCatalog(sources, url)), flags);
 
-    const script = realpathSync(process.argv[1] as string);
-    const program = programFor(target, script, await originOfCopy(resolve(script, "../..")));
+    const program = await programIn(target);
     const { server, warnings = [] } = await (url
-      ? tryShared(url, program, options)
+      ? tryShared(url, program, flags)
       : tryLocal(sources, flags, program, options));
     report(await connectAgents(server, options), flags);
     for (const text of skipped) note(`Skipped: ${text}`);
@@ -71,9 +93,19 @@ export const command = new Command("connect")
   });
 
 function agentsNamed(value: string, earlier: McpAgent[] = []): McpAgent[] {
-  const agents = value.split(",").map((name) => mcpAgentNamed(name.trim().toLowerCase()));
-  if (!agents.every((agent) => agent !== undefined)) throw new InvalidArgumentError(`Expected one of ${AGENT_NAMES}.`);
-  return [...earlier, ...agents];
+  const agents = value.split(",").map((name) => mcpAgentsNamed(name.trim().toLowerCase()));
+  if (agents.some((named) => named.length === 0)) throw new InvalidArgumentError(`Expected one of ${AGENT_NAMES}.`);
+  return [...earlier, ...agents.flat()];
+}
+
+function clientIdOf(value: string): string {
+  if (!/^[!-~]+$/.test(value.trim())) throw new InvalidArgumentError("Expected an id with no spaces.");
+  return value.trim();
+}
+
+async function programIn(target: Target): Promise<Program> {
+  const script = realpathSync(process.argv[1] as string);
+  return programFor(target, script, await originOfCopy(resolve(script, "../..")));
 }
 
 /** Not an option's parser, whose error would repeat a secret. */
@@ -94,7 +126,7 @@ function serverUrl(typed: string): string {
 }
 
 /** What was typed may be a source or a server's name. */
-async function namedToRemove(locations: string[], url: string | undefined): Promise<string[] | undefined> {
+async function namedCatalog(locations: string[], url: string | undefined): Promise<string[] | undefined> {
   if (url) return [catalogIdOf({ url })];
   const [typed] = locations;
   return typed === undefined ? undefined : [typed, catalogIdOf(await resolvePage(parseSpec(typed), {}))];
@@ -103,12 +135,18 @@ async function namedToRemove(locations: string[], url: string | undefined): Prom
 type Tried = Promise<{ server: Server; warnings?: string[] }>;
 
 /** All agents call one running server. Its answer tells whether they need a token. */
-async function tryShared(url: string, program: Program, { hook = false }: ConnectOptions): Tried {
+async function tryShared(url: string, program: Program, { hook = false, clientId }: Flags): Tried {
   const { proveSharedServer } = await import("../../../catalog/connect/client.ts");
-  const { kind, isProven } = await proveSharedServer(url, hook);
+  const { kind, isProven, needsClientId } = await proveSharedServer(url, hook);
+  if (clientId && kind !== "sign-in") {
+    throw new UserError(
+      `${url} ${kind === "open" ? "lets anyone in" : "takes a token"}, so it needs no sign-in.`,
+      "Leave out --client-id.",
+    );
+  }
   print(isProven ? `${url} answers.` : `${url} is up. It needs a token or a sign-in, so no search was tried.`);
   const tokenVariable = kind === "token" ? tokenVariableFor(url) : undefined;
-  return { server: { ...program, url, tokenVariable, needsSignIn: kind === "sign-in" } };
+  return { server: { ...program, url, tokenVariable, needsSignIn: kind === "sign-in", needsClientId, clientId } };
 }
 
 /** Each agent starts a server of its own. Unless this is a dry run, that is tried first. */

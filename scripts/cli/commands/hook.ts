@@ -13,7 +13,13 @@ interface Flags extends SourceFlags {
   url?: string;
   sendToken?: string;
   server?: string;
+  format?: "copilot" | "cursor";
 }
+
+/** What agents send, each in its own spelling. */
+type HookEvent = Partial<
+  Record<"prompt" | "hook_event_name" | "hookEventName" | "session_id" | "sessionId" | "conversation_id", string>
+>;
 
 /** An agent that gives up on a hook may still wait for its process, so this ends first. */
 const DEADLINE_MS = (HOOK_TIMEOUT_SECONDS - 1) * 1000;
@@ -24,26 +30,49 @@ export const command = new Command("hook")
   .option("--url <url>", "ask a shared server's /mcp, in place of a source")
   .addOption(new Option("--send-token [variable]", "send it the token in this variable").preset("SKILLS_TOKEN"))
   .option("--server <name>", "the agent's name for the catalog's server, for the reply to point to")
+  .addOption(
+    new Option("--format <agent>", "answer as this agent needs, not as Claude Code does").choices([
+      "copilot",
+      "cursor",
+    ]),
+  )
   .addOption(historyOption())
   .addOption(projectOption())
   .action(async (sources: string[], flags: Flags) => {
     setTimeout(() => process.exit(0), DEADLINE_MS).unref();
     try {
-      const { prompt, hook_event_name: hookEventName } = JSON.parse(decodeText(await buffer(process.stdin)));
-      const additionalContext = typeof prompt === "string" && (await skillsFor(prompt, sources, flags));
-      printJson(additionalContext ? { hookSpecificOutput: { hookEventName, additionalContext } } : {});
+      const event: HookEvent = JSON.parse(decodeText(await buffer(process.stdin)));
+      const { prompt, session_id, sessionId, conversation_id } = event;
+      const session = session_id ?? sessionId ?? conversation_id;
+      const context = typeof prompt === "string" ? await skillsFor({ prompt, session }, sources, flags) : "";
+      printJson(answerOf(context, event, flags));
     } catch (error) {
       // A hook that fails can cost the user their prompt.
       warn(oneLine(error instanceof SyntaxError ? "The hook's input is not JSON." : describeError(error)));
-      printJson({});
+      printJson(answerOf("", {}, flags));
     }
   });
 
-async function skillsFor(prompt: string, sources: string[], flags: Flags): Promise<string> {
+function answerOf(additionalContext: string, event: HookEvent, { format }: Flags): object {
+  if (format === "cursor") return { continue: true, additional_context: additionalContext || undefined };
+  if (!additionalContext) return {};
+  const hookEventName = event.hook_event_name ?? event.hookEventName;
+  // Copilot CLI reads the top level alone, and VS Code, which runs the same hook, the nested form.
+  return {
+    ...(format === "copilot" && { additionalContext }),
+    hookSpecificOutput: { hookEventName, additionalContext },
+  };
+}
+
+async function skillsFor(
+  { prompt, session }: { prompt: string; session?: string },
+  sources: string[],
+  flags: Flags,
+): Promise<string> {
   const { server } = flags;
   if (flags.url) {
     const { searchShared } = await import("../../../catalog/connect/client.ts");
-    return searchShared(flags.url, { prompt, server }, flags.sendToken);
+    return searchShared(flags.url, { prompt, session, server }, flags.sendToken);
   }
   await enterProject(flags);
   // The agent's server keeps the cache up to date, so no prompt waits for the network.
