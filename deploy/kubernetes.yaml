@@ -33,7 +33,7 @@ spec:
               app.kubernetes.io/name: skillquay
       containers:
         - name: skillquay
-          image: registry.example.com/skillquay:0.1.0
+          image: registry.example.com/skillquay:0.3.0
           # --url is the address of your Ingress. Links to a skill's scripts start with it.
           args: ["--http", "--url=https://skills.example.com/mcp"]
           env:
