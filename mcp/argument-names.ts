@@ -22,7 +22,7 @@ const UNSUPPORTED = new Set(
 );
 
 /** Hosts have their own `session_id` and `system_prompt`. */
-const OFTEN_A_PART = ["id", "prompt"];
+const OFTEN_A_PART = ["id", "prompt", "session"];
 
 /** The argument that a key plainly stands for: `Query` or `q` for `query`, and `skillId` for `id`. */
 export function argumentMeantBy(key: string, names: readonly string[]): string | undefined {
@@ -39,8 +39,8 @@ export function checkUnknownArgument(key: string, names: readonly string[], miss
   const typed = snakeCase(key);
   const near = [
     ...names.filter((name) => isPluralOf(typed, name)),
-    // Too much is one letter from "id", such as a gateway's "uid" or "ip".
-    ...names.filter((name) => isNear(typed, name) && (name !== "id" || missing.includes(name))),
+    // Too much is one letter from "id", such as a gateway's "uid" or "ip". Nobody means "session" by "version".
+    ...names.filter((name) => isNear(typed, name) && name !== "session" && (name !== "id" || missing.includes(name))),
     ...missing.filter((name) => !OFTEN_A_PART.includes(name) && typed.split("_").includes(name)),
   ];
   if (near.length === 0 && !UNSUPPORTED.has(typed.replace(/^skill_/, ""))) return;

@@ -2,6 +2,7 @@ import { type CacheHint, type McpRequestContext, McpServer } from "@modelcontext
 import { describeError } from "../catalog/base/errors.ts";
 import { VERSION } from "../catalog/base/version.ts";
 import type { LiveView } from "../catalog/live/live-catalog.ts";
+import { Sessions } from "../catalog/search/prompt/sessions.ts";
 import { recorderFor, withSubject } from "../catalog/usage/log.ts";
 import { announceOnConnection } from "./extension/changes.ts";
 import { idsShownByExtension, SKILLS_EXTENSION, serveSkills } from "./extension/index.ts";
@@ -33,6 +34,8 @@ export interface Caller {
   live: LiveView;
   /** Set when the caller has signed in. */
   subject?: string;
+  /** Tells apart callers who have not signed in. */
+  origin?: unknown;
   linkToArchive?: ArchiveLinker;
 }
 
@@ -47,6 +50,7 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
   const tools = await toolsFor(options);
   const record = recorderFor(options.usageLog, options.onWarning);
   const toolbox = new Toolbox(tools);
+  const sessions = new Sessions();
   const cacheHints = Object.fromEntries(CACHEABLE.map((method) => [method, CACHE_HINT]));
   const isPersistent = options.transport === "stdio";
   const { listTokens = DEFAULT_LIST_TOKENS } = options;
@@ -58,7 +62,12 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
 
   const factory: ServerFactory = async ({ era, caller }) => {
     const live = caller?.live ?? defaultView;
-    const service = { options, record: withSubject(record, caller?.subject), linkToArchive: caller?.linkToArchive };
+    const service = {
+      options,
+      record: withSubject(record, caller?.subject),
+      linkToArchive: caller?.linkToArchive,
+      sessionOf: (id?: string) => sessions.get(caller?.subject ?? caller?.origin, id),
+    };
     const instructions = await live.use((catalog) => serverInstructions(catalog, listTokens > 0)).catch(withoutIndex);
     const mcp = new McpServer(INFO, { instructions, cacheHints });
     const { server } = mcp;

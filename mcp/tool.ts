@@ -1,6 +1,7 @@
 import type { CallToolResult, ToolAnnotations } from "@modelcontextprotocol/server";
 import type * as z from "zod";
 import type { Catalog } from "../catalog/model/catalog.ts";
+import type { Session } from "../catalog/search/prompt/sessions.ts";
 import type { Recorder } from "../catalog/usage/log.ts";
 import type { Skill } from "../schema/manifest.ts";
 import type { ServerOptions } from "./options.ts";
@@ -22,6 +23,8 @@ export type ArchiveLinker = (catalog: Catalog, skill: Skill) => Promise<ArchiveL
 export interface Service {
   options: ServerOptions;
   record: Recorder;
+  /** One of this caller's conversations, by the agent's id for it. */
+  sessionOf?(id: string | undefined): Session | undefined;
   linkToArchive?: ArchiveLinker;
 }
 

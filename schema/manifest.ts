@@ -33,6 +33,7 @@ const inclusionSchema = z.object({
 /** What present and past releases share. Each is described by its own files. */
 const releaseShape = {
   description: z.string(),
+  whenToUse: z.string().optional().describe("The frontmatter's when_to_use."),
   version: z.string().optional().describe("The author's label, as written."),
   digest: digestSchema.describe("Of all the files: the release's identity."),
   entry: pathSchema.describe("The file that holds the instructions."),

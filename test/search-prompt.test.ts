@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { contentUrl } from "../schema/manifest.ts";
 import { skillquay } from "./support/cli.ts";
 import { folderOf, skillMd, tempFolder } from "./support/files.ts";
-import { connectStdio, hitsIn } from "./support/mcp.ts";
+import { connectHttp, connectStdio, hitsIn, serveInProcess } from "./support/mcp.ts";
 import { publish } from "./support/sources.ts";
 
 const source = folderOf({
@@ -42,6 +42,35 @@ test("a host that fills in every argument gets the answer to the one that it was
   expect(await answer({})).toMatch(/^Catalog: 2 skills/);
   expect(hitsIn(await answer({ query: "tides" }))).toEqual(["tides"]);
   expect(hitsIn(await answer({ prompt: "predict the tides" }))).toEqual(["tides"]);
+});
+
+test("a skill is suggested once in a session, and each time without one", async () => {
+  const answers = [];
+  for (const input of [{ session: "a" }, { session: "a" }, { session: "b" }, { session: "" }, { session_id: "a" }]) {
+    answers.push(hitsIn((await call("search_skills", { prompt: "book a berth", ...input })).text).join());
+  }
+  expect(answers).toEqual(["mooring", "", "mooring", "mooring", "mooring"]);
+});
+
+test("over HTTP a session lasts across connections, and belongs to its caller", async () => {
+  const [ann, bob] = ["a", "b"].map((letter) => letter.repeat(32));
+  const { url } = await serveInProcess(source, { tokens: [ann, bob] });
+  const answers = [];
+  for (const token of [ann, ann, bob]) {
+    const { call } = await connectHttp(url, { token });
+    answers.push(hitsIn((await call("search_skills", { prompt: "book a berth", session: "1" })).text).join());
+  }
+  expect(answers).toEqual(["mooring", "", "mooring"]);
+});
+
+test("the command hook remembers a session from one run to the next", async () => {
+  const env = { SKILLQUAY_CACHE_DIR: tempFolder() };
+  const answers = [];
+  for (const session_id of ["a", "a", "b"]) {
+    const input = JSON.stringify({ prompt: "book a berth", session_id, hook_event_name: "UserPromptSubmit" });
+    answers.push((await skillquay(["hook", source], { input, env })).stdout.includes("- mooring"));
+  }
+  expect(answers).toEqual([true, false, true]);
 });
 
 test("a prompt is in no log", async () => {

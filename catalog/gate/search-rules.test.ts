@@ -79,6 +79,28 @@ describe("search/not-found", () => {
     expect(await found(evals("tides", { prompt: "read the tide table" }))).toEqual([]);
   });
 
+  describe("for a new skill", () => {
+    const knots = skill("knots", "Ties knots. Use on a boat.");
+    const LONE = "my hammock keeps slipping off the boat rail";
+
+    test("points at an example that brings it up only by being indexed, even if it is there twice", async () => {
+      const message = expect.stringContaining(`The example "${LONE}" does not bring up knots`);
+      expect(await found({ ...knots, ...evals("knots", "tie a knot", LONE, LONE) })).toMatchObject([
+        { rule: "search/not-found", file: "knots/evals/evals.json", line: 4, message },
+        { line: 5 },
+      ]);
+    });
+
+    test("passes examples that bring each other up", async () => {
+      expect(await found({ ...knots, ...evals("knots", LONE, "the hammock is slipping again") })).toEqual([]);
+    });
+
+    test("passes one that is manual-only", async () => {
+      const manual = knots["knots/SKILL.md"].replace("---\n", "---\ndisable-model-invocation: true\n");
+      expect(await found({ "knots/SKILL.md": manual, ...evals("knots", LONE) })).toEqual([]);
+    });
+  });
+
   test("passes an old prompt that never did", async () => {
     expect(await found({ "tides/notes.md": "More.\n" }, { ...catalog, ...unrelated })).toEqual([]);
   });
@@ -106,6 +128,11 @@ describe("search/false-match", () => {
         message: expect.stringMatching(/^This change makes the unrelated prompt "plan a picnic.*" bring up tides\./),
       },
     ]);
+  });
+
+  test("passes a near miss for which the skill is only a weak first hit", async () => {
+    const nearMiss = evals("knots", { prompt: "sell my boat to a dealer in Portugal", should_trigger: false });
+    expect(await found({ ...skill("knots", "Ties knots. Use on a boat."), ...nearMiss })).toEqual([]);
   });
 
   test("passes an edit that leaves the prompt to others", async () => {

@@ -66,14 +66,16 @@ export interface EvalResult {
   /** Counted from 1. Undefined when the skill is not among the hits, or did not exist. */
   rankBefore?: number;
   rankAfter?: number;
+  /** The skill has become the first hit, and the hits are not weak ones. */
+  takesOver: boolean;
   /** The best hits that are now ahead of the skill. */
   ahead: string[];
   /** Those that were not ahead before. */
   overtakers: string[];
   /** The description of the edited skill that explains the new rank: an overtaker's or its own, a reworded one first. */
   causeAt?: TextLocation;
-  /** Set when an edit of the skill changes whether the prompt brings it up unasked. `at` is its description. */
-  suggestion?: { change: "gained" | "lost"; at: TextLocation };
+  /** Set when the skill's edit changes whether the prompt brings it up, or it is new and does not. `at` is its description. */
+  suggestion?: { change: "gained" | "lost" | "never"; at: TextLocation };
 }
 
 export interface EvalResults {

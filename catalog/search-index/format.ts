@@ -3,12 +3,12 @@ import { UserError } from "../base/errors.ts";
 import { Lists, Strings } from "./lists.ts";
 
 /** Raised whenever the meaning of the bytes changes, the reading of words included. */
-export const SEARCH_FORMAT = 2;
+export const SEARCH_FORMAT = 3;
 
 /** Phrases are looked for in this many terms of a skill. Single terms are found anywhere. */
 export const MAX_SEQUENCE = 8192;
 
-const ARRAY_COUNT = 19;
+const ARRAY_COUNT = 27;
 const HEADER_BYTES = 4 * (2 + ARRAY_COUNT);
 
 const padded = (bytes: number) => 4 * Math.ceil(bytes / 4);

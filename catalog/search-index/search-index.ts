@@ -27,6 +27,15 @@ export class SearchIndex extends SectionReader {
   /** By topic: its label, and its skills. */
   readonly labels = this.readStrings();
   readonly topics = this.readLists(Uint32Array);
+  /** The terms and pairs of words that examples have, in order; and for each, the numbers of those examples. */
+  readonly exampleKeys = this.readStrings();
+  readonly examplePostings = this.readLists(Uint32Array);
+  /** By example: its skill, and how many terms it has. */
+  readonly exampleSkills = this.readArray(Uint32Array);
+  readonly exampleLengths = this.readArray(Uint32Array);
+  /** By skill: a hash of each of its examples. */
+  readonly exampleHashes = this.readLists(Uint32Array);
+  readonly skillsWithExamples = new Set(this.exampleSkills).size;
   /** The number of skills. */
   readonly size = this.sequences.length;
 

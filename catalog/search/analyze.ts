@@ -1,11 +1,14 @@
 import { nameOf } from "../../schema/names.ts";
 import { MAX_SEQUENCE } from "../search-index/format.ts";
 import { FULL_IMPACT } from "../search-index/postings.ts";
+import { splitExclusions } from "./exclusions.ts";
 import { BREAK, type Vocabulary } from "./vocabulary.ts";
 
 export interface IndexedSkill {
   id: string;
   description: string;
+  whenToUse?: string;
+  examples?: readonly string[];
   tags: readonly string[];
   category?: string;
   /** The instructions, without frontmatter. */
@@ -47,9 +50,6 @@ const LENGTH_PENALTY = 0.2;
 /** A very short skill can have an impact that no number of mentions gives one of usual length. */
 const MAX_SHARE = 0.7;
 
-/** A sentence of a description that says what the skill is not for. It counts as little as the body does. */
-const EXCLUSION =
-  /(?<=[.;—\n]\s{0,3})(?:do not|don't|never|not) (?:use|for|trigger|activate|invoke)\b.*?(?:\.(?=\s)|$)/gis;
 const FENCE = /^[ \t]*(?:```|~~~)/m;
 
 export class Analyzer {
@@ -64,11 +64,12 @@ export class Analyzer {
   tokenize(skill: IndexedSkill): Tokens {
     const read = (text: string) => this.#vocabulary.readWords(text);
     const scope = skill.id.slice(0, -nameOf(skill.id).length);
-    const exclusions = skill.description.match(EXCLUSION) ?? [];
+    // What a skill is not for counts as little as its body does.
+    const { purpose, exclusions } = splitExclusions(skill);
     const blocks = skill.body.split(FENCE);
     return [
       read(nameOf(skill.id)),
-      read(skill.description.replace(EXCLUSION, " ")),
+      read(purpose),
       read([scope, skill.category, ...skill.tags].join(" ")),
       read([...exclusions, ...blocks.filter((_, index) => index % 2 === 0)].join("\n")),
       read(blocks.filter((_, index) => index % 2 === 1).join("\n")),

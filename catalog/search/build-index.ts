@@ -4,6 +4,7 @@ import { IMPACT_BITS } from "../search-index/postings.ts";
 import { rarityOf } from "../search-index/search-index.ts";
 import { type Analysis, Analyzer, type IndexedSkill } from "./analyze.ts";
 import { areAlike, groupCopies } from "./duplicates.ts";
+import { indexExamples } from "./examples.ts";
 import { isCorrectable, letterSetOf } from "./spelling.ts";
 import type { TokenCache } from "./token-cache.ts";
 import { findTopics, type SkillFields } from "./topics/find.ts";
@@ -25,11 +26,13 @@ export async function buildIndex(
   const analyzer = new Analyzer(vocabulary);
   const skills: Analysis[] = [];
   const fields: SkillFields[] = [];
+  const examples: (readonly string[])[] = [];
   for await (const document of documents) {
     const { id, description, tags, category, key } = document;
     const tokenize = () => analyzer.tokenize(document);
     skills.push(analyzer.analyze(cache && key ? cache.get(key, vocabulary, tokenize) : tokenize()));
     fields.push({ id, description, tags, category });
+    examples.push(document.examples ?? []);
   }
   cache?.save(vocabulary);
 
@@ -62,6 +65,7 @@ export async function buildIndex(
     numberGroups(groups, skills.length),
     Strings.of(topics.map(({ label }) => label)),
     Lists.of(Uint32Array, members),
+    ...indexExamples(examples),
   ]);
 }
 

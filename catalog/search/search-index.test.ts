@@ -39,8 +39,8 @@ test("the bytes are the same everywhere: when this digest changes, raise SEARCH_
   }
   expect([SEARCH_FORMAT, digestOf(await buildIndex(streamed()))]).toMatchInlineSnapshot(`
     [
-      2,
-      "sha256:e44f1cf39e8ec94139358515aa3118df1cf511325b2aff60b04ee9849b69c354",
+      3,
+      "sha256:1a2da1d98b2bce6771f179f13e2fa779febadef25ebff9f907b073d82ecbee36",
     ]
   `);
 });

@@ -5,6 +5,7 @@ import type { Catalog } from "../model/catalog.ts";
 import { explainUnavailable } from "../model/resolve.ts";
 import { type Filters, filterSkills } from "./filters.ts";
 import { type Hit, type Ranking, rankHits } from "./ranking/hits.ts";
+import type { RankOptions } from "./ranking/query.ts";
 
 export type { Hit };
 
@@ -48,7 +49,7 @@ export async function searchCatalog(catalog: Catalog, request: SearchRequest): P
   for (const query of queries) {
     // Deep enough to fill this query's list after the others have taken their hits.
     const depth = limit * queries.length;
-    const ranking = await rankHits(catalog, query, depth, passing);
+    const ranking = await rankHits(catalog, query, depth, { among: passing });
     rankings.push(ranking);
     notes.push(...notesOn(catalog, query, ranking));
   }
@@ -56,8 +57,13 @@ export async function searchCatalog(catalog: Catalog, request: SearchRequest): P
 }
 
 /** The best skills for a prompt, best first, with each copy as an entry of its own. */
-export async function rankSkills(catalog: Catalog, prompt: string, limit: number): Promise<Skill[]> {
-  const { hits } = await rankHits(catalog, prompt, limit);
+export async function rankSkills(
+  catalog: Catalog,
+  prompt: string,
+  limit: number,
+  options?: RankOptions,
+): Promise<Skill[]> {
+  const { hits } = await rankHits(catalog, prompt, limit, options);
   return hits.flatMap(({ skill, copies }) => [skill, ...copies]).slice(0, limit);
 }
 

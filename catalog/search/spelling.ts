@@ -1,8 +1,9 @@
 import type { SearchIndex } from "../search-index/search-index.ts";
 import type { Background } from "./background/background.ts";
+import type { Examples } from "./examples.ts";
 import { cachedTermOf } from "./term-cache.ts";
 import { isLikelyTypo } from "./typos.ts";
-import { SMALL_TALK, termOf } from "./words.ts";
+import { SMALL_TALK, STOP_WORDS, termOf } from "./words.ts";
 
 /** What to search for in place of words that match nothing: the word meant, by the word typed. */
 export type Corrections = ReadonlyMap<string, string>;
@@ -18,17 +19,16 @@ const MAX_ABBREVIATED = 2;
 
 export async function correctionsOf(
   words: readonly string[],
-  index: SearchIndex,
-  background: Background,
+  { index, examples, background }: { index: SearchIndex; examples: Examples; background: Background },
 ): Promise<Corrections> {
   const corrections = new Map<string, string>();
   let lookups = 0;
   for (const typed of new Set(words)) {
-    if (!isCorrectable(typed) || SMALL_TALK.has(typed)) continue;
+    if (!isCorrectable(typed) || SMALL_TALK.has(typed) || STOP_WORDS.has(typed)) continue;
     const term = cachedTermOf(typed);
     const count = background.get(term);
     const isOrdinary = count !== undefined && count > 0 && typed.length < LONG_PREFIX;
-    if (isOrdinary || index.numberOf(term) !== undefined) continue;
+    if (isOrdinary || index.numberOf(term) !== undefined || examples.ratesOf(term).size > 0) continue;
     if (++lookups > MAX_LOOKUPS) break;
 
     const { typos, completions } = candidatesFor(typed, index);

@@ -6,7 +6,8 @@ const MAX_LABEL = 256;
 /** Bounded, since normalizing a run of accents takes quadratic time. */
 const CHUNK = /[A-Za-z0-9+#\u0080-\uffff]{1,512}/g;
 const WORD = /[a-z](?:\+\+|#(?![a-z0-9]))|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
-const UNSPACED_RUN = /([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}]+)/u;
+const UNSPACED_RUN =
+  /([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+)/u;
 
 /** Letters that have no accent to remove, as people type them without the key. */
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", đ: "d", ł: "l", ı: "i", ς: "σ" };
@@ -33,23 +34,57 @@ export const SMALL_TALK = new Set(
   yeah yep nope fine cool perfect sounds looks worked works done continue proceed ahead again wait`.split(/\s+/),
 );
 
+/**
+ * The background, which is English, cannot tell that the commonest words of other languages mean nothing. These are
+ * German, Spanish, French, Portuguese, Italian, Dutch and Russian, less most of those that are English words too.
+ */
+const OTHER_STOP_WORDS = new Set(
+  `der die das den dem ein eine einen einem einer und oder ist sind ich du wir mir mich uns mein meine unser unsere nicht
+  fur von zu zum zur im auf aus bei wie warum bitte mal noch auch kannst es sich
+  el la los las un una de del en y o que por para con se lo al mi mis su como este esta esto puedes favor hay
+  le les des une et ou est je tu il nous moi mon ma mes ce cette ces dans sur avec pas ne au aux qui peux l j n qu
+  um uma da dos na nos em e nao eu meu minha pra esse essa isso voce di della che non questo questa puoi
+  het een ik voor niet op mijn deze dit naar kun
+  и в на с не что как я мы мне это для по из к у о пожалуиста`.split(/\s+/),
+);
+/** The same for pairs of Japanese, Chinese and Korean characters: endings, particles and "please help me". */
+const UNSPACED_STOP_WORD =
+  /^\p{sc=Hiragana}+$|[的了吗呢吧我你把这那をがは]|^[请帮看一下个给怎么什为可以是不有没]+$|^[해줘주세요하고습니다어]+$/u;
+
+/** Whether a word means nothing by itself, in any of the languages above. */
+export function isFunctionWord(word: string): boolean {
+  return STOP_WORDS.has(word) || OTHER_STOP_WORDS.has(word) || UNSPACED_STOP_WORD.test(word);
+}
+
+export function isUnspaced(word: string): boolean {
+  return UNSPACED_RUN.test(word);
+}
+
 /** A text cut at ASCII spaces and punctuation. */
 export function chunksOf(text: string): string[] {
   return text.match(CHUNK) ?? [];
 }
 
-/** The words of a whole text, in order. */
+/** The words of a whole text, in order, without its stop words. */
 export function wordsIn(text: string): string[] {
-  return chunksOf(text).flatMap(wordsOf);
+  return withoutStopWords(allWordsIn(text));
 }
 
-/** The words that carry meaning, without case or accents. A script without spaces gives its overlapping pairs. */
-export function wordsOf(text: string): string[] {
-  if (/^[A-Za-z0-9]+$/.test(text)) return withoutStopWords([text.slice(0, MAX_WORD).toLowerCase()]);
-  const words = fold(text)
+export function allWordsIn(text: string): string[] {
+  return chunksOf(text).flatMap(allWordsOf);
+}
+
+/** The words of a chunk that carry meaning. */
+export function wordsOf(chunk: string): string[] {
+  return withoutStopWords(allWordsOf(chunk));
+}
+
+/** Without case or accents. A script without spaces gives its overlapping pairs. */
+function allWordsOf(chunk: string): string[] {
+  if (/^[A-Za-z0-9]+$/.test(chunk)) return [chunk.slice(0, MAX_WORD).toLowerCase()];
+  return fold(chunk)
     .split(UNSPACED_RUN)
     .flatMap((run, index) => (run.match(WORD) ?? []).flatMap(index % 2 === 1 ? pairsOf : spelledOut));
-  return withoutStopWords(words);
 }
 
 /** Han characters are words on their own too. They are indexed, so that a query of one character finds them. */

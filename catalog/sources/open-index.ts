@@ -4,6 +4,7 @@ import { decodeText } from "../base/text.ts";
 import { cached, type Unkeyed, unkeyed } from "../cache/cached.ts";
 import { entryName } from "../cache/entries.ts";
 import { type Catalog, entryOf } from "../model/catalog.ts";
+import { examplesFileOf } from "../model/evals-file.ts";
 import { SEARCH_FORMAT, SearchIndex } from "../search-index/search-index.ts";
 
 /** The index that the source published if this release can read it, else one built once for this content. */
@@ -16,8 +17,8 @@ export async function openIndex(catalog: Catalog): Promise<SearchIndex> {
 }
 
 function indexedPartOf(skill: Skill) {
-  const { id, description, tags, category } = skill;
-  return { id, description, tags, category, entry: entryOf(skill) };
+  const { id, description, whenToUse, tags, category } = skill;
+  return { id, description, whenToUse, tags, category, entry: entryOf(skill), evals: examplesFileOf(skill) };
 }
 
 export function publishedIndex(bytes: Uint8Array, skillCount: number): SearchIndex {
@@ -28,17 +29,22 @@ export function publishedIndex(bytes: Uint8Array, skillCount: number): SearchInd
 
 async function indexOf(input: { skills: ReturnType<typeof indexedPartOf>[]; from: Unkeyed<Catalog> }) {
   const catalog = input.from.value;
-  const [{ buildIndex }, { TokenCache }, { bodyOf }] = await Promise.all([
+  const [{ buildIndex }, { TokenCache }, { bodyOf }, { examplesIn }] = await Promise.all([
     import("../search/build-index.ts"),
     import("../search/token-cache.ts"),
     import("../read/frontmatter/parse.ts"),
+    import("../read/evals.ts"),
   ]);
   const sources = catalog.manifest.sources.map(({ scope, repository, path }) => [scope, repository, path]);
   const cache = new TokenCache([catalog.folders, sources]);
   const skills = input.skills.map((skill) => ({ ...skill, key: entryName(skill) }));
+  const filesOf = ({ key, entry, evals }: (typeof skills)[number]) => [evals ?? [], cache.has(key) ? [] : entry].flat();
   async function* documents() {
-    for await (const [skill, [file]] of catalog.stream(skills, ({ key, entry }) => (cache.has(key) ? [] : [entry]))) {
-      yield { ...skill, body: file ? bodyOf(decodeText(file.bytes)) : "" };
+    for await (const [skill, files] of catalog.stream(skills, filesOf)) {
+      const [entry, evals] = [skill.entry, skill.evals].map((wanted) =>
+        files.find(({ path }) => path === wanted?.path),
+      );
+      yield { ...skill, body: entry ? bodyOf(decodeText(entry.bytes)) : "", examples: examplesIn(evals) };
     }
   }
   return buildIndex(documents(), cache);

@@ -65,6 +65,7 @@ async function mcp(exchange: Exchange, parts: ServerParts): Promise<Refusal | un
 
   const caller = {
     ...identity,
+    origin: [client, request.headers.authorization],
     live: live.viewFor(identity.groups),
     linkToArchive: archives.linkerFor(request, identity),
   };

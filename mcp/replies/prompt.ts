@@ -1,8 +1,7 @@
 import { excerpt } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { type Background, loadBackground } from "../../catalog/search/background/background.ts";
-import type { Filters } from "../../catalog/search/filters.ts";
-import { suggestSkills } from "../../catalog/search/prompt/suggest.ts";
+import { type SuggestOptions, suggestSkills } from "../../catalog/search/prompt/suggest.ts";
 import type { Hit } from "../../catalog/search/search.ts";
 import { estimateTokensByWord } from "./token-budget.ts";
 
@@ -11,8 +10,7 @@ const HIT_TOKENS = 145;
 const MAX_DESCRIPTION = 220;
 const MIN_DESCRIPTION = 20;
 
-interface PromptOptions {
-  filters?: Filters;
+interface PromptOptions extends SuggestOptions {
   /** The agent's name for this server. With two catalogs, it has two tools called `load_skill`. */
   server?: string;
 }
@@ -21,9 +19,9 @@ interface PromptOptions {
 export async function promptReply(
   catalog: Catalog,
   prompt: string,
-  { filters, server }: PromptOptions = {},
+  { server, ...options }: PromptOptions = {},
 ): Promise<string> {
-  return formatSuggestions(await suggestSkills(catalog, prompt, { filters }), server);
+  return formatSuggestions(await suggestSkills(catalog, prompt, options), server);
 }
 
 export async function formatSuggestions(hits: readonly Hit[], server = ""): Promise<string> {

@@ -15,6 +15,7 @@ export const tool = defineTool({
     query: z.string().optional().describe("The task, or keywords"),
     queries: z.array(z.string()).optional().describe("Several needs at once"),
     prompt: z.string().optional().describe("For hooks: the user's raw message"),
+    session: z.string().optional().describe("For hooks"),
     server: z.string().optional().describe("For hooks"),
     category: z.string().optional(),
     tag: z.string().optional(),
@@ -25,10 +26,10 @@ export const tool = defineTool({
   alwaysLoad: true,
   // A hook runs before each of the user's prompts, and an error would be shown to them each time.
   failsSilently: ({ prompt, query, queries }) => !isEmpty(prompt) && isEmpty(query) && isEmpty(queries),
-  async call({ prompt, server, ...request }, { catalog, record }) {
+  async call({ prompt, session, server, ...request }, { catalog, record, sessionOf }) {
     // A prompt is the user's own words, so nothing about it is recorded.
     if (prompt !== undefined && !request.query && !request.queries?.length) {
-      return (await promptReply(catalog, prompt, { filters: request, server })) || [];
+      return (await promptReply(catalog, prompt, { filters: request, server, session: sessionOf?.(session) })) || [];
     }
     const { text, answer } = await searchReply(catalog, request);
     record(...answer.results.map((result) => eventOf(request, result)));

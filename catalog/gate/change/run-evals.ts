@@ -5,13 +5,15 @@ import type { EvalResult, EvalResults } from "../../lint/change.ts";
 import type { LintResult } from "../../lint/lint-source.ts";
 import { applyConfig } from "../../model/apply-config.ts";
 import { Catalog } from "../../model/catalog.ts";
+import { evalsFileOf } from "../../model/evals-file.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
+import { type Evals, parseEvals } from "../../read/evals.ts";
 import { suggestSkills } from "../../search/prompt/suggest.ts";
+import { rankHits } from "../../search/ranking/hits.ts";
 import { DEFAULT_LIMIT, MAX_LIMIT, rankSkills } from "../../search/search.ts";
 import { openIndex } from "../../sources/open-index.ts";
 import { openTree } from "../../sources/tree/open-tree.ts";
 import { editedAmong, isEdited, type Pair, type Present } from "./pairs.ts";
-import { type Evals, evalsFileOf, parseEvals } from "./parse-evals.ts";
 import { positionOfField, readText } from "./positions.ts";
 
 const MAX_QUOTE = 100;
@@ -36,7 +38,7 @@ export async function runEvals(pairs: readonly Pair[], before: LintResult, after
         id: pair.after.id,
         ...prompt,
         promptAt,
-        ...(await ranker.compare(text, pair.after.id)),
+        ...(await ranker.compare(text, pair.after.id, pair)),
         suggestion: await ranker.compareSuggestions(text, pair.after.id),
       });
     }
@@ -44,6 +46,7 @@ export async function runEvals(pairs: readonly Pair[], before: LintResult, after
   return outcome;
 }
 
+/** An example would always find the skill that it is indexed for, so each is tested against an index that lacks it. */
 class Ranker {
   readonly #catalogs: { before: Catalog; after: Catalog };
   readonly #linted: LintResult;
@@ -61,9 +64,11 @@ class Ranker {
     return this.#catalogs.after.get(id) !== undefined;
   }
 
-  async compare(prompt: string, id: string) {
-    const old = (await rankSkills(this.#catalogs.before, prompt, MAX_LIMIT)).map((hit) => this.#presentIds.get(hit.id));
-    const present = (await rankSkills(this.#catalogs.after, prompt, MAX_LIMIT)).map((hit) => hit.id);
+  async compare(prompt: string, id: string, pair: Pair) {
+    const rank = (catalog: Catalog, skill?: Skill) =>
+      rankSkills(catalog, prompt, MAX_LIMIT, { withoutExampleOf: skill?.id });
+    const old = (await rank(this.#catalogs.before, pair.before)).map((hit) => this.#presentIds.get(hit.id));
+    const present = (await rank(this.#catalogs.after, pair.after)).map((hit) => hit.id);
     const [rankBefore, rankAfter] = [old, present].map((ids) => ids.indexOf(id) + 1 || undefined);
     const ahead = present.slice(0, rankAfter ? rankAfter - 1 : DEFAULT_LIMIT);
     const overtakers = ahead.filter((other) => !old.slice(0, rankBefore).includes(other));
@@ -71,22 +76,29 @@ class Ranker {
     const suspects = rankBefore === rankAfter ? [] : [...overtakers, id].flatMap((id) => this.#edited.get(id) ?? []);
     const cause = suspects.find(({ before, after }) => before?.description !== after.description) ?? suspects[0];
     const causeAt = cause && (await positionOfField(this.#linted, cause.after, "description"));
-    return { rankBefore, rankAfter, ahead, overtakers, causeAt };
+    const isNewlyFirst = rankAfter === 1 && rankBefore !== 1;
+    const takesOver = isNewlyFirst && !(await rankHits(this.#catalogs.after, prompt, DEFAULT_LIMIT)).isWeak;
+    return { takesOver, rankBefore, rankAfter, ahead, overtakers, causeAt };
   }
 
   /** Only a skill's own edit is held to this, since any edit moves a borderline prompt a little. */
   async compareSuggestions(prompt: string, id: string): Promise<EvalResult["suggestion"]> {
     const edited = this.#edited.get(id);
     if (!edited) return undefined;
-    const old = await suggestSkills(this.#catalogs.before, prompt);
-    const position = (await suggestSkills(this.#catalogs.after, prompt)).findIndex(({ skill }) => skill.id === id);
+    // A skill that is manual-only or deprecated is not meant to come up.
+    const { manualOnly, deprecated } = this.#catalogs.after.get(id) ?? {};
+    if (manualOnly || deprecated) return undefined;
+    const old = await suggestSkills(this.#catalogs.before, prompt, { withoutExampleOf: edited.before?.id });
+    const present = await suggestSkills(this.#catalogs.after, prompt, { withoutExampleOf: id });
+    const position = present.findIndex(({ skill }) => skill.id === id);
     const [was, is] = [old.some(({ skill }) => skill.id === edited.before?.id), position >= 0];
     // To come up behind the skill that already answers a prompt does no harm.
     if (position > 0 && old.length > 0) return undefined;
-    // A skill that has become manual-only or deprecated is meant to stop coming up.
-    const { manualOnly, deprecated } = this.#catalogs.after.get(id) ?? {};
-    if (was === is || manualOnly || deprecated) return undefined;
-    return { change: is ? "gained" : "lost", at: await positionOfField(this.#linted, edited.after, "description") };
+    if (was === is && edited.before) return undefined;
+    return {
+      change: is ? "gained" : was ? "lost" : "never",
+      at: await positionOfField(this.#linted, edited.after, "description"),
+    };
   }
 }
 

@@ -8,6 +8,7 @@ import type { KeyPath, YamlBlock } from "../yaml/block.ts";
 export type SkillFields = Pick<
   Skill,
   | "description"
+  | "whenToUse"
   | "version"
   | "tags"
   | "author"
@@ -48,6 +49,7 @@ export function fieldsOf(body: string, frontmatter?: YamlBlock, sidecar?: YamlBl
       sidecar?.textAt(["description"]) ??
       frontmatter?.wordsAt(["description"]) ??
       firstParagraph(body),
+    whenToUse: first("when_to_use", (yaml, path) => text(yaml, path) ?? yaml.wordsAt(path)),
     version: first("version", text),
     tags: [...new Set(first("tags", commaList))],
     author: first("author", author) ?? first("authors", author) ?? first("skill-author", author),

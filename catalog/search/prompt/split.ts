@@ -1,15 +1,14 @@
-import { wordsIn } from "../words.ts";
+import { allWordsIn, STOP_WORDS } from "../words.ts";
 
-/** The words of a sentence, or of something that was pasted. */
+/** The words of a sentence, or of something that was pasted, stop words included. */
 export type Passage = string[];
 
 export interface SplitPrompt {
   /** What the user wrote. */
   text: string;
-  /** The same, a sentence at a time. */
-  written: Passage[];
   /** Each error message, and then all code, logs and stack frames together. */
   pasted: Passage[];
+  hasNotice: boolean;
 }
 
 /** Of a longer prompt, the start and the end are read. A request is seldom in the middle of a long paste. */
@@ -23,12 +22,26 @@ const INDENTED = /^(?: {2}|\t)\s*[^\s*•\d-]/;
 const ERROR = /^\W{0,4}(?:[\w.]{0,80}(?:error|exception)|warning|panic|fatal|traceback|caused by)\b[^:]{0,40}:/i;
 const PLAIN_WORD = /^["'“‘(]?\p{L}[\p{L}\p{M}'’-]*["'”’).,:;!?]*$/u;
 /** Scripts without spaces cannot be told from code by their words. */
-const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{sc=Thai}]/u;
+const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 const SENTENCE_END = /(?<=[.!?]["'”’)]?)\s+|(?<=[。!?])/;
+
+/**
+ * Agents send their own notices through the prompt hook, in tags such as `<task-notification>`. One that is cut short
+ * runs to the end. A line that says where to find a task's output may follow.
+ */
+const NOTICE_TAG = String.raw`[\w-]{0,30}(?:notification|reminder|stdout|stderr|caveat)|teammate-message|turn_aborted|environment_context|ide_\w{1,30}|bash-input`;
+const NOTICE = new RegExp(
+  String.raw`^[ \t]*<(${NOTICE_TAG})(?: [^>\n]{0,400})?>.*?(?:</\1>|(?!.))(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?`,
+  "gims",
+);
+/** Notices that are the whole message, and have no tags. */
+const PLAIN_NOTICE =
+  /^\s*(?:\[SYSTEM NOTIFICATION\b|Stop hook feedback:|This session is being continued from a previous conversation)/;
 
 /** Tells the request from what was pasted around it. */
 export function splitPrompt(prompt: string): SplitPrompt {
-  const lines = shortened(prompt).split(/[\r\n]+/);
+  const own = PLAIN_NOTICE.test(prompt) ? "" : prompt.replace(NOTICE, "");
+  const lines = shortened(own).split(/[\r\n]+/);
   const prose: string[] = [];
   const errors: string[] = [];
   const code: string[] = [];
@@ -39,22 +52,35 @@ export function splitPrompt(prompt: string): SplitPrompt {
     else if (ERROR.test(line)) errors.push(line);
     else (isFenced || !isProse(line) ? code : prose).push(line);
   }
-  const sentences = prose.flatMap((line) => line.split(SENTENCE_END));
   return {
     text: prose.join("\n"),
-    written: passagesOf(sentences, MAX_SENTENCES),
-    pasted: [...passagesOf(errors, MAX_ERRORS), ...passagesOf([code.join("\n")], 1)],
+    pasted: [...distinctPassages(errors, MAX_ERRORS), ...distinctPassages([code.join("\n")], 1)],
+    hasNotice: own !== prompt,
   };
 }
 
-function passagesOf(texts: string[], count: number): Passage[] {
-  const passages = [...new Set(texts)].map(wordsIn).filter((words) => words.length > 0);
+/** What the user wrote, a sentence at a time. */
+export function passagesOf(text: string): Passage[] {
+  return distinctPassages(
+    text.split("\n").flatMap((line) => line.split(SENTENCE_END)),
+    MAX_SENTENCES,
+  );
+}
+
+const hasMeaning = (word: string) => !STOP_WORDS.has(word);
+
+function distinctPassages(texts: string[], count: number): Passage[] {
+  const passages = [...new Set(texts)].map(allWordsIn).filter((words) => words.some(hasMeaning));
   return bothEnds(passages, count).map((words) => joined([words]));
 }
 
-/** The passages as one. Of a long one, the start and the end are kept. */
+/** The passages as one. Of a long one, the start and the end are kept. Stop words do not count towards its length. */
 export function joined(passages: readonly Passage[]): Passage {
-  return bothEnds(passages.flat(), MAX_PASSAGE_WORDS);
+  const words = ([] as Passage).concat(...passages);
+  if (words.length <= MAX_PASSAGE_WORDS) return words;
+  const counted = [...words.keys()].filter((at) => hasMeaning(words[at] ?? ""));
+  if (counted.length <= MAX_PASSAGE_WORDS) return words;
+  return [...words.slice(0, counted[MAX_PASSAGE_WORDS / 2]), ...words.slice(counted.at(-MAX_PASSAGE_WORDS / 2))];
 }
 
 function shortened(prompt: string): string {

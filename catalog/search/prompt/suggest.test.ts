@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { catalogInMemory, TEAM_SKILLS } from "../../../test/support/search-catalog.ts";
+import { newSession, remember, Sessions } from "./sessions.ts";
 import { suggestSkills } from "./suggest.ts";
 
 const team = catalogInMemory(TEAM_SKILLS);
@@ -93,4 +94,102 @@ test.each([0, 1, 3, 3000])("a catalog of %d skills answers the fitting prompt an
   const catalog = catalogInMemory(Array.from({ length: size }, (_, n) => (n === 0 ? TEAM_SKILLS[0] : variant(n))));
   expect(await suggest("our API key has leaked", catalog)).toEqual(size === 0 ? [] : ["rotate-keys"]);
   for (const prompt of UNRELATED) expect(await suggest(prompt, catalog), prompt).toEqual([]);
+});
+
+describe("a refused skill", () => {
+  test.each([
+    "Fix the typo in the README. Do not use the rotate-keys skill.",
+    "Fix the typo without the rotate-keys skill.",
+    "Our API key has leaked. Don’t load `rotate-keys`.",
+    "our API key has leaked, but dont use the rotate keys skill",
+    "Rotate the leaked API key by hand instead of using rotate-keys",
+    "Rotate the leaked API key. I don't want you to use $rotate-keys",
+    "Rotate the leaked API key, skip /rotate-keys",
+    "Rotate the leaked API key. No rotate-keys please.",
+    "Rotate the leaked API key. Never use audit-dependencies, review or rotate-keys.",
+    "Rotate the leaked API key. The rotate-keys skill isn't needed.",
+    "stop suggesting rotate-keys",
+    "Rotate the leaked API key, and don't use any skills.",
+    "No skills for this one: rotate the leaked API key",
+    "Please do not use the kubernetes-debug skill",
+  ])("is not suggested, nor a weaker one in its place: %j", async (prompt) => {
+    expect(await suggest(prompt)).toEqual([]);
+  });
+
+  test.each([
+    "Don't forget to use the rotate-keys skill.",
+    "Don't skip rotate-keys",
+    "Why not use rotate-keys?",
+    "I can't do this without the rotate-keys skill",
+    "Use rotate-keys, not kubernetes-deploy.",
+    "I have no skills in security and our API key has leaked",
+    "Rotate the API keys without downtime",
+  ])("is not read into %j", async (prompt) => {
+    expect(await suggest(prompt)).toEqual(["rotate-keys"]);
+  });
+});
+
+describe("an agent's own notice", () => {
+  const DONE = "The database migration ran, and the backfill of the new column is done.";
+
+  test.each([
+    `<task-notification>\n<result>${DONE}</result>\n</task-notification>\nRead the output file to retrieve the result: /tmp/database-migration`,
+    `<subagent_notification>{"status": "${DONE}"}</subagent_notification>`,
+    `<system-reminder>${DONE}</system-reminder>\r\n<local-command-stdout>${DONE}</local-command-stdout>`,
+    `<teammate-message teammate_id="a">\n${DONE}`,
+    `<task-notification>${`${DONE}\n`.repeat(500)}</task-notification>`,
+    `This session is being continued from a previous conversation. ${DONE}`,
+  ])("brings up nothing: %#", async (notice) => {
+    expect(await suggest(notice)).toEqual([]);
+  });
+
+  test("does not hide the user's words beside it, or in tags of their own", async () => {
+    expect(await suggest(`<system-reminder>${DONE}</system-reminder>\nour API key has leaked`)).toEqual([
+      "rotate-keys",
+    ]);
+    expect(await suggest("<my-task>our API key has leaked</my-task>")).toEqual(["rotate-keys"]);
+  });
+});
+
+test.each([
+  { description: "Builds a slide deck for a talk. Do not use for spreadsheets, budgets or invoices." },
+  { description: "Builds a slide deck for a talk, but not for spreadsheets, budgets or invoices." },
+  { description: "Builds a slide deck (not for spreadsheets, budgets or invoices) for a talk." },
+  { description: "Builds a slide deck for a talk.\n- SKIP when: spreadsheets, budgets or invoices" },
+  { description: "Builds a slide deck for a talk.", whenToUse: "Never use for spreadsheets, budgets or invoices." },
+])("what a description rules out does not bring its skill up: %j", async (fields) => {
+  const catalog = catalogInMemory([...TEAM_SKILLS, { id: "slide-deck", ...fields }]);
+  for (const prompt of ["make a budget spreadsheet from these invoices", "build a spreadsheet", "invoices"]) {
+    expect(await suggest(prompt, catalog), prompt).not.toContain("slide-deck");
+  }
+  expect(await suggest("a slide deck on our budget", catalog)).toEqual(["slide-deck"]);
+});
+
+test("thanks for finished work bring up nothing, and a request with thanks does", async () => {
+  expect(await suggest("the backfill worked, thanks")).toEqual([]);
+  expect(await suggest("backfill the column, thanks")).toEqual(["database-migration"]);
+});
+
+test("in a session a skill is suggested once, and a refusal holds until the user asks for the skill", async () => {
+  const session = newSession();
+  const say = (prompt) => suggest(prompt, team, { session });
+  expect(await say("our API key has leaked")).toEqual(["rotate-keys"]);
+  expect(await say("rotate the leaked API key")).toEqual([]);
+  expect(await say("don't use database-migration")).toEqual([]);
+  expect(await say("add a column and backfill it")).toEqual([]);
+  expect(await say("ok, use database-migration")).toEqual(["database-migration"]);
+});
+
+test("sessions are bounded, and an unfilled variable is none", () => {
+  const sessions = new Sessions();
+  const first = sessions.get("ann", "1");
+  expect(sessions.get("ann", "1")).toBe(first);
+  expect(sessions.get("ann", ["$", "{session_id}"].join(""))).toBeUndefined();
+  for (let n = 0; n < 10_000; n++) sessions.get("bob", String(n));
+  expect(sessions.get("ann", "1")).not.toBe(first);
+  remember(
+    first.suggested,
+    Array.from({ length: 1000 }, (_, n) => ({ id: `s${n}` })),
+  );
+  expect(first.suggested).toHaveLength(200);
 });

@@ -1,13 +1,11 @@
 import type { Skill } from "../../../schema/manifest.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { damagedIndex } from "../../search-index/format.ts";
 import type { SearchIndex } from "../../search-index/search-index.ts";
-import { loadBackground } from "../background/background.ts";
 import { numberOf, skillAt, skillsAt } from "../skill-numbers.ts";
-import { type Corrections, correctionsOf } from "../spelling.ts";
-import { wordsIn } from "../words.ts";
-import { bestFit } from "./fit.ts";
-import { queryOf } from "./query.ts";
+import type { Corrections } from "../spelling.ts";
+import { allWordsIn } from "../words.ts";
+import { fitsFor, HITS_JUDGED, textFitsFor } from "./fit.ts";
+import { type Lookup, lookupFor, type Query, queryOf, type RankOptions } from "./query.ts";
 import { type Ranked, rank } from "./score.ts";
 
 export interface Hit {
@@ -33,20 +31,18 @@ export async function rankHits(
   catalog: Catalog,
   text: string,
   limit: number,
-  among?: ReadonlySet<Skill>,
+  { among, ...options }: RankOptions & { among?: ReadonlySet<Skill> } = {},
 ): Promise<Ranking> {
-  const [index, background] = await Promise.all([indexOf(catalog), loadBackground()]);
   const accepts = (skill: Skill) => among?.has(skill) ?? true;
-  const words = wordsIn(text);
-  const corrections = await correctionsOf(words, index, background);
-  const query = queryOf(words, index, corrections);
-  const ranked = rank(index, query, limit, among && ((skillNumber) => accepts(skillAt(catalog, skillNumber))));
+  const words = allWordsIn(text);
+  const lookup = await lookupFor(catalog, text, words, options);
+  const { index, corrections } = lookup;
+  const query = queryOf(words, lookup);
+  const ranked = rank(lookup, query, limit, among && ((skillNumber) => accepts(skillAt(catalog, skillNumber))));
   const hits = ranked.map((entry) => preferringCurrent(hitAt(catalog, index, entry, accepts)));
   const named = namedBy(catalog, text);
-  if (!named || !accepts(named)) {
-    const isWeak = hits.length > 0 && bestFit(query, ranked, index, background, MIN_QUERY_FIT) < MIN_QUERY_FIT;
-    return { hits, corrections, isWeak };
-  }
+  if (!named || !accepts(named))
+    return { hits, corrections, isWeak: hits.length > 0 && !anyFits(ranked, query, lookup) };
 
   const top = { skillNumber: numberOf(catalog, named.id) ?? -1, score: (hits[0]?.score ?? 0) + 1 };
   const first = hitAt(catalog, index, top, accepts);
@@ -54,10 +50,13 @@ export async function rankHits(
   return { hits: [first, ...others].slice(0, limit), corrections: new Map(), isWeak: false };
 }
 
-export async function indexOf(catalog: Catalog): Promise<SearchIndex> {
-  const index = await catalog.searchIndex();
-  if (index.size !== catalog.skills.length) throw damagedIndex();
-  return index;
+/** Examples raise the bar for a prompt in some ways, but never make a query's hit weak. */
+function anyFits(ranked: readonly Ranked[], query: Query, lookup: Lookup): boolean {
+  const first = ranked.slice(0, HITS_JUDGED);
+  return (lookup.examples.skillCount > 0 ? [textFitsFor, fitsFor] : [textFitsFor]).some((fits) => {
+    const fitOf = fits(query, lookup);
+    return first.some(({ skillNumber }) => fitOf(skillNumber, MIN_QUERY_FIT) >= MIN_QUERY_FIT);
+  });
 }
 
 function hitAt(

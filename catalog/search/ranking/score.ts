@@ -1,7 +1,8 @@
 import { TopK } from "../../search-index/lists.ts";
-import { addImpacts } from "../../search-index/postings.ts";
+import { addImpacts, FULL_IMPACT } from "../../search-index/postings.ts";
 import type { SearchIndex } from "../../search-index/search-index.ts";
-import type { Query } from "./query.ts";
+import { exampleScores } from "./example-fit.ts";
+import type { Lookup, Query } from "./query.ts";
 import { rescore } from "./rescore.ts";
 
 export interface Ranked {
@@ -17,15 +18,18 @@ const SHORTLIST = 32;
 const BASE_RARITY = 1;
 /** Weights are rounded to whole steps, so that sums are quick and exact. */
 const WEIGHT_STEPS = 256;
+/** What the evidence of examples is worth beside the score of a skill's own text. */
+const EXAMPLE_WEIGHT = 0.2;
 
 /** The best skills, one for each group of copies. The order does not depend on `limit`; ties go by id. */
-export function rank(index: SearchIndex, query: Query, limit: number, accepts?: SkillFilter): Ranked[] {
-  const found = firstPass(index, query, Math.max(limit, SHORTLIST), accepts);
+export function rank(lookup: Lookup, query: Query, limit: number, accepts?: SkillFilter): Ranked[] {
+  const fromExamples = exampleScores(query, lookup);
+  const found = firstPass(lookup, query, Math.max(limit, SHORTLIST), accepts, fromExamples);
   const shortlist = found.slice(0, SHORTLIST);
   const skillNumbers = shortlist.map(({ skillNumber }) => skillNumber);
-  const rescored = rescore(index, query, skillNumbers).map((score, at) => ({
+  const rescored = rescore(lookup.index, query, skillNumbers).map((score, at) => ({
     skillNumber: skillNumbers[at] ?? 0,
-    score,
+    score: score + EXAMPLE_WEIGHT * (fromExamples.get(skillNumbers[at] ?? 0) ?? 0),
   }));
   rescored.sort((a, b) => b.score - a.score || a.skillNumber - b.skillNumber);
   // The rest keep their order, with scores that carry on from the shortlist's.
@@ -35,12 +39,22 @@ export function rank(index: SearchIndex, query: Query, limit: number, accepts?: 
 }
 
 /** A rougher and quicker `rank`, by the terms alone and not by where they stand. */
-export function firstPass(index: SearchIndex, query: Query, limit: number, accepts?: SkillFilter): Ranked[] {
+export function firstPass(
+  lookup: Lookup,
+  query: Query,
+  limit: number,
+  accepts?: SkillFilter,
+  fromExamples = exampleScores(query, lookup),
+): Ranked[] {
   const weighted = query.terms.map(({ postings, rarity, emphasis }) => ({
     postings,
     weight: (BASE_RARITY + rarity) * emphasis,
   }));
-  return bestOf(index, scoreAll(index, weighted), limit, accepts);
+  const scores = scoreAll(lookup.index, weighted);
+  for (const [skillNumber, score] of fromExamples) {
+    scores[skillNumber] = (scores[skillNumber] ?? 0) + Math.ceil(EXAMPLE_WEIGHT * WEIGHT_STEPS * FULL_IMPACT * score);
+  }
+  return bestOf(lookup.index, scores, limit, accepts);
 }
 
 let scratch = new Int32Array(0);

@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import { describeError } from "../../../catalog/base/errors.ts";
 import { decodeText, oneLine } from "../../../catalog/base/text.ts";
 import { HOOK_TIMEOUT_SECONDS } from "../../../catalog/connect/settings.ts";
+import { withStoredSession } from "../../../catalog/search/prompt/sessions.ts";
 import { promptReply } from "../../../mcp/replies/prompt.ts";
 import { historyOption, projectOption, sourcesArgument } from "../options.ts";
 import { enterProject, openNamed, type SourceFlags } from "../sources.ts";
@@ -76,5 +77,6 @@ async function skillsFor(
   }
   await enterProject(flags);
   // The agent's server keeps the cache up to date, so no prompt waits for the network.
-  return promptReply(await openNamed(sources, flags, { offline: true }), prompt, { server });
+  const catalog = await openNamed(sources, flags, { offline: true });
+  return withStoredSession([sources, server], session, (session) => promptReply(catalog, prompt, { session, server }));
 }

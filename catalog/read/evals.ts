@@ -1,7 +1,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { formatBytes, limits } from "../../../schema/limits.ts";
-import type { Skill, SkillFile } from "../../../schema/manifest.ts";
-import { type Position, positionAt } from "../../base/text.ts";
+import { formatBytes, limits } from "../../schema/limits.ts";
+import { type Position, positionAt, unixTextOf } from "../base/text.ts";
 
 export interface EvalPrompt {
   text: string;
@@ -22,9 +21,16 @@ const PROMPT_KEYS = ["prompt", "query", "question", "input", "userprompt"];
 const LIST_KEY = /eval|test|case|prompt|quer|trigger|positive|negative/i;
 const EXPECTS_ANOTHER_SKILL = /\bshould (defer to|redirect to|not (trigger|activate))\b/i;
 
-export function evalsFileOf({ files }: Skill): SkillFile | undefined {
-  const at = (wanted: string) => files.find(({ path }) => path.toLowerCase() === wanted);
-  return at("evals/evals.json") ?? at("evals.json");
+/** What `new` writes for the author to replace. A prompt that still reads so is no prompt. */
+export const PLACEHOLDERS = {
+  example: "Replace with a request that needs this skill, as a user would type it.",
+  unrelated: "Replace with a similar request that this skill is not for.",
+};
+
+/** The prompts of an evals file that should find its skill. */
+export function examplesIn(file: { bytes: Uint8Array } | undefined): string[] {
+  const { prompts = [] } = file ? parseEvals(unixTextOf(file.bytes)) : {};
+  return prompts.filter(({ shouldFind }) => shouldFind).map(({ text }) => text);
 }
 
 /** No standard covers this file, so every shape in common use is read. */
@@ -39,7 +45,9 @@ export function parseEvals(text: string): Evals {
 
   const lists = listsIn(root);
   const cases = lists.flatMap(({ cases, shouldFind }) => cases.map((node) => readCase(node, shouldFind)));
-  const prompts = cases.filter((read) => "text" in read);
+  const prompts = cases
+    .filter((read) => "text" in read)
+    .filter(({ text }) => !Object.values(PLACEHOLDERS).includes(text));
   const skipped = cases.filter((read) => "reason" in read);
   if (lists.length === 0) return unusable(0, 'no case in it has a "prompt"');
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseEvals } from "./parse-evals.ts";
+import { parseEvals } from "./evals.ts";
 
 const read = (value) => parseEvals(JSON.stringify(value)).prompts.map(({ text, shouldFind }) => [text, shouldFind]);
 

@@ -1,0 +1,66 @@
+// How well a request fits a skill that has examples. docs/search.md explains each part.
+import type { ExampleTerm, Lookup, Query } from "./query.ts";
+
+/** The share of a request's words that come from the skill's examples. */
+const EXAMPLE_SHARE = 0.24;
+/** Added to each count of the background, which was counted in skills and so lacks much of everyday speech. */
+const EVERYDAY_FLOOR = 15;
+/** The background has no word of another script, so each is taken to be as common as a usual English word. */
+const OTHER_SCRIPT_COUNT = 100;
+/** Added to the number of skills in a mean over the other skills, so that a few do not stand for all requests. */
+const MEAN_SMOOTHING = 10;
+/** The share of a word's rate in the other skills that is added to its background. */
+const OTHERS_SHARE = 0.5;
+const PAIR_EVIDENCE = 1.2;
+/** Taken off for each word of the request, since a long one matches something by chance. */
+const WORD_COST = 0.3;
+/** Each word after this many costs twice that, or a paragraph of small talk would add up to a fit. */
+const USUAL_WORDS = 15;
+/** Times the logarithm of the number of words. A message of one or two is more often a reply than a request. */
+const LENGTH_EVIDENCE = 2;
+/** Times the logarithm of the number of skills. */
+const SIZE_COST = 0.15;
+/** With twice as many examples as this, a skill needs twice the odds. So more of them add no noise. */
+const USUAL_EXAMPLES = 5;
+/** The evidence from which a prompt is answered. It leaves 95% of everyday prompts that fit no skill unanswered. */
+const MIN_EVIDENCE = 8;
+
+/** A term's uses per million in the own text of one skill, and in that of all the skills together. */
+export interface TextRates {
+  own: number;
+  total: number;
+}
+
+const NO_TEXT: TextRates = { own: 0, total: 0 };
+
+/** The logarithm of how much commoner the term is in this skill than in the other skills and in any request. */
+function evidenceOf(term: ExampleTerm, skillNumber: number, lookup: Lookup, text: TextRates): number {
+  const rate = term.rates.get(skillNumber) ?? 0;
+  const inOthers =
+    (text.total - text.own) / (lookup.index.size + MEAN_SMOOTHING) +
+    (EXAMPLE_SHARE * (term.total - rate)) / (lookup.examples.skillCount + MEAN_SMOOTHING);
+  const inBackground = lookup.background.get(term.term) ?? (term.term > "\x7f" ? OTHER_SCRIPT_COUNT : 0);
+  const elsewhere = inBackground + EVERYDAY_FLOOR + OTHERS_SHARE * inOthers;
+  return term.emphasis * Math.log1p((text.own + EXAMPLE_SHARE * rate) / elsewhere);
+}
+
+/** What its examples add to the score of each skill that has a term of the query in them. */
+export function exampleScores({ exampleTerms, examplePairs }: Query, lookup: Lookup): Map<number, number> {
+  const scores = new Map(Array.from(examplePairs, ([skillNumber, pairs]) => [skillNumber, PAIR_EVIDENCE * pairs]));
+  for (const term of exampleTerms) {
+    for (const skillNumber of term.rates.keys()) {
+      scores.set(skillNumber, (scores.get(skillNumber) ?? 0) + evidenceOf(term, skillNumber, lookup, NO_TEXT));
+    }
+  }
+  return scores;
+}
+
+/** How far the evidence for a skill is above what a suggestion needs. */
+export function exampleMargin(query: Query, skillNumber: number, lookup: Lookup, inText: (term: string) => TextRates) {
+  const count = Math.max(1, lookup.examples.countOf(skillNumber) / USUAL_EXAMPLES);
+  const words = query.exampleTerms.length;
+  let evidence = PAIR_EVIDENCE * (query.examplePairs.get(skillNumber) ?? 0);
+  for (const term of query.exampleTerms) evidence += evidenceOf(term, skillNumber, lookup, inText(term.term));
+  const forLength = LENGTH_EVIDENCE * Math.log1p(words) - WORD_COST * (words + Math.max(0, words - USUAL_WORDS));
+  return evidence + forLength - SIZE_COST * Math.log(lookup.index.size) - Math.log(count) - MIN_EVIDENCE;
+}
