@@ -3,10 +3,12 @@ import { Command } from "commander";
 import { UsageError } from "../../../catalog/base/errors.ts";
 import { decodeText } from "../../../catalog/base/text.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
+import { explainPrompt } from "../../../catalog/search/prompt/explain.ts";
 import { suggestSkills } from "../../../catalog/search/prompt/suggest.ts";
 import { DEFAULT_LIMIT, type Hit, MAX_LIMIT, type SearchRequest } from "../../../catalog/search/search.ts";
 import { formatSuggestions } from "../../../mcp/replies/prompt.ts";
 import { searchReply } from "../../../mcp/replies/search.ts";
+import { explanationText } from "../explanation-text.ts";
 import { formatOption, fromOption, refOption, wholeNumber } from "../options.ts";
 import { type SourceFlags, warnOfUnavailable, withNamed } from "../sources.ts";
 import { escapeWorkflowCommands, print, printJson } from "../terminal.ts";
@@ -23,13 +25,16 @@ const printers = {
   json: ({ hits, notes, weak }: Reply) => printJson({ hits: hits.map(asJson), notes, weak }),
 };
 
-type Flags = SourceFlags & SearchRequest & { prompt?: boolean; from?: string[]; format: keyof typeof printers };
+type Flags = SourceFlags &
+  SearchRequest & { prompt?: boolean; explain?: boolean; from?: string[]; format: keyof typeof printers };
 
 class SearchCommand extends Command {
   /** A message may start with a dash, as a list or a test log does. A space before it keeps it from being an option. */
   override parseOptions(args: string[]) {
     return super.parseOptions(
-      args.map((arg, at) => (args[at - 1] === "--prompt" && /^-[^=\s]*\s/.test(arg) ? ` ${arg}` : arg)),
+      args.map((arg, at) =>
+        /^--(prompt|explain)$/.test(args[at - 1] ?? "") && /^-[^=\s]*\s/.test(arg) ? ` ${arg}` : arg,
+      ),
     );
   }
 }
@@ -38,6 +43,7 @@ export const command = new SearchCommand("search")
   .description("print what an agent gets from search_skills")
   .argument("[query...]", "the task, or keywords; with none, an overview of the catalog")
   .option("--prompt", "take the words, or else stdin, as a user's message, and print nothing when no skill fits")
+  .option("--explain", "take them as a user's message, and say why each close skill is or is not suggested")
   .addOption(fromOption())
   .option("--category <category>", "only skills of this category or topic")
   .option("--tag <tag>", "only skills with this tag")
@@ -46,17 +52,24 @@ export const command = new SearchCommand("search")
   .addOption(formatOption("text", "json"))
   .addOption(refOption())
   .action(async (words: string[], flags: Flags) => {
-    const { category, tag, author, limit, prompt } = flags;
-    const query = prompt && words.length === 0 ? await readPrompt() : words.join(" ");
+    const { category, tag, author, limit, prompt, explain } = flags;
+    const query =
+      (prompt || explain) && words.length === 0
+        ? await readPrompt(explain ? "--explain" : "--prompt")
+        : words.join(" ");
     const request = { query, category, tag, author, limit };
     await withNamed(flags.from, flags, async (catalog) => {
       warnOfUnavailable(catalog);
+      if (explain) {
+        const explanation = await explainPrompt(catalog, query, request);
+        return flags.format === "json" ? printJson(explanation) : print(explanationText(explanation));
+      }
       printers[flags.format](await (prompt ? answerPrompt : answerQuery)(catalog, request));
     });
   });
 
-async function readPrompt(): Promise<string> {
-  if (process.stdin.isTTY) throw new UsageError("--prompt needs a message.", "Give it as an argument, or on stdin.");
+async function readPrompt(flag: string): Promise<string> {
+  if (process.stdin.isTTY) throw new UsageError(`${flag} needs a message.`, "Give it as an argument, or on stdin.");
   return decodeText(await buffer(process.stdin));
 }
 
