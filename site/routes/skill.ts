@@ -1,12 +1,14 @@
 import { estimateTokens } from "../../catalog/base/estimate-tokens.ts";
-import { unixTextOf } from "../../catalog/base/text.ts";
+import { excerpt, unixTextOf } from "../../catalog/base/text.ts";
 import { type Unkeyed, unkeyed } from "../../catalog/cache/cached.ts";
 import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
 import type { Capabilities } from "../../catalog/lint/capabilities/kinds.ts";
 import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
 import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
+import { examplesFileOf } from "../../catalog/model/evals-file.ts";
 import { releasesOf } from "../../catalog/model/resolve.ts";
 import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
+import { examplesIn } from "../../catalog/read/evals.ts";
 import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
@@ -31,11 +33,15 @@ export interface SkillView {
   instructions: Rendered;
   capabilities: Capabilities;
   tokens: number;
+  /** A few requests that the skill is for. */
+  examples: string[];
   related: Skill[];
   relations: Relations;
 }
 
 const MAX_RELATED = 4;
+const MAX_EXAMPLES = 3;
+const MAX_EXAMPLE_LENGTH = 160;
 
 export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
   for (const present of site.catalog.skills) {
@@ -86,7 +92,15 @@ async function analyze({ release, catalog }: { release: Skill; catalog: Unkeyed<
     suitsInstaller: installerTakes({ skill: release, entry: instructions }),
     frontmatter: splitDocument(text).block?.text,
     tokens: estimateTokens(text),
+    examples: examplesToShow(examplesIn(examplesFileOf({ files }))),
   };
+}
+
+/** Those that need no cut come first. */
+function examplesToShow(examples: string[]): string[] {
+  const isLong = (text: string) => Number(text.length > MAX_EXAMPLE_LENGTH);
+  const shown = examples.sort((a, b) => isLong(a) - isLong(b)).map((text) => excerpt(text, MAX_EXAMPLE_LENGTH));
+  return [...new Set(shown)].slice(0, MAX_EXAMPLES);
 }
 
 function markdownOf(text: string): string {

@@ -2,6 +2,8 @@ import type { CustomRecord } from "pagefind";
 import { decodeText } from "../../catalog/base/text.ts";
 import { byDigest, LoopCache } from "../../catalog/cache/cached.ts";
 import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
+import { examplesFileOf } from "../../catalog/model/evals-file.ts";
+import { examplesIn } from "../../catalog/read/evals.ts";
 import { bodyOf } from "../../catalog/read/frontmatter/parse.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { shorten } from "../content/format.ts";
@@ -14,6 +16,7 @@ const MAX_REPEATS = 5;
 const RARE = 25;
 const MAX_RARE_WORDS = 5000;
 const SUMMARY_CHARACTERS = 2048;
+const MAX_EXAMPLE_WORDS = 400;
 const MAX_VOCABULARY = 20_000;
 
 export interface SearchText {
@@ -42,25 +45,35 @@ class WordCounts {
   }
 }
 
-/** What Pagefind indexes for each skill: its summary, its commonest words, and those that few other skills use. */
+/** What Pagefind indexes for each skill: its summary and examples, its commonest words, and those that few other skills use. */
 export async function searchTextOf(catalog: Catalog): Promise<SearchText> {
   // Both count each word once for each skill that has it.
   const [inBodies, inSummaries] = [new WordCounts(), new WordCounts()];
-  const drafts: { skill: Skill; gist: string; others: WordCount[] }[] = [];
+  const drafts: { skill: Skill; examples: string[]; gist: string; others: WordCount[] }[] = [];
   const cache = new LoopCache("words");
-  for await (const [skill, files] of catalog.stream(catalog.skills, (skill) => [entryOf(skill)])) {
+  for await (const [skill, files] of catalog.stream(catalog.skills, (skill) =>
+    [entryOf(skill), examplesFileOf(skill) ?? []].flat(),
+  )) {
     cache.startItem(skill.id);
     const { gist, common, others } = await cache.get(splitWords, byDigest(entryOf({ ...skill, files })));
     for (const word of common.split(" ")) inBodies.add(word);
-    drafts.push({ skill, gist, others: others.split(" ").map((word) => inBodies.add(word)) });
+    const examples = [...new Set(examplesIn(examplesFileOf({ files })).flatMap(wordsOf))].slice(0, MAX_EXAMPLE_WORDS);
+    drafts.push({ skill, examples, gist, others: others.split(" ").map((word) => inBodies.add(word)) });
   }
   cache.save();
 
-  const records = drafts.map(({ skill, gist, others }, skillNumber) => {
+  const records = drafts.map(({ skill, examples, gist, others }, skillNumber) => {
     const summary = summaryOf(skill);
-    for (const word of new Set(summary)) inSummaries.add(word);
+    for (const word of new Set([...summary, ...examples])) inSummaries.add(word);
     const rare = others.filter(({ count }) => count <= RARE).slice(0, MAX_RARE_WORDS);
-    return recordOf(skill, skillNumber, [...summary, ...summary, gist, ...rare.map(({ word }) => word)]);
+    return recordOf(skill, skillNumber, [
+      ...summary,
+      ...summary,
+      ...examples,
+      ...examples,
+      gist,
+      ...rare.map(({ word }) => word),
+    ]);
   });
   const words = new Set([...inSummaries.commonestFirst(), ...inBodies.commonestFirst()].map(({ word }) => word));
   return { records, vocabulary: [...words].filter((word) => CORRECTABLE.test(word)).slice(0, MAX_VOCABULARY) };
@@ -80,8 +93,8 @@ function splitWords({ bytes }: { bytes: Uint8Array }): Record<"gist" | "common" 
   return { gist: gist.join(" "), common: common.join(" "), others: others.join(" ") };
 }
 
-function summaryOf({ id, description, tags, category = "", author = "" }: Skill): string[] {
-  return wordsOf([id, description, category, author, ...tags].join(" ").slice(0, SUMMARY_CHARACTERS));
+function summaryOf({ id, description, whenToUse = "", tags, category = "", author = "" }: Skill): string[] {
+  return wordsOf([id, description, category, author, ...tags, whenToUse].join(" ").slice(0, SUMMARY_CHARACTERS));
 }
 
 function recordOf(

@@ -7,13 +7,14 @@ const STOP_WORDS = new Set(
   when where which who why will with would you your`.split(/\s+/),
 );
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]+/gu;
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]+/gu;
 const WORD = /[\p{L}\p{N}\p{M}]{1,40}/gu;
 
 /** Among shorter words, and among numbers, nearly everything is one typo from something else. */
 export const CORRECTABLE = /^\p{L}{4,}$/u;
 
-/** The words worth searching for. Chinese, Japanese and Korean become overlapping pairs, which need no dictionary. */
+/** The words worth searching for. Scripts without spaces become overlapping pairs, which need no dictionary. */
 export function wordsOf(text: string): string[] {
   const spaced = text
     .normalize("NFKC")

@@ -146,6 +146,13 @@ export function harbour() {
         body: "Tides pull on a rope. Tides, tides and more tides.",
       }),
       "skills/slides/SKILL.md": skillMd("slides", { description: "Makes a slide deck from notes." }),
+      "skills/slides/evals/evals.json": JSON.stringify([
+        `keynote ${"for the quarter ".repeat(20)}`,
+        "pitch for Thursday's investors",
+        "<b>周报</b>做成幻灯片",
+        { prompt: "ทำสไลด์นำเสนอ" },
+        { prompt: "playground swings", should_trigger: false },
+      ]),
       "skills/translate/SKILL.md": skillMd("translate", {
         description: "把技术文档翻译成中文。",
         body: `${Array.from({ length: 500 }, (_, at) => `term${at} term${at}`).join(" ")} A bowline, code 40613.`,

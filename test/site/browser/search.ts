@@ -31,6 +31,19 @@ inBrowser("searching", () => {
     await poll(async () => (await hits(page))[0]).toBe("ops/deploy");
   });
 
+  test("a skill's examples find it in any script, and its page shows three short ones as text", async () => {
+    for (const query of ["investors", "幻灯片", "นำเสนอ"]) {
+      const found = await visit(`?q=${query}`);
+      await poll(() => hits(found)).toEqual(["slides"]);
+    }
+    const page = await visit("skills/slides/");
+    expect(await page.getByRole("region", { name: "Things to ask" }).getByRole("listitem").allTextContents()).toEqual([
+      "pitch for Thursday's investors",
+      "<b>周报</b>做成幻灯片",
+      "ทำสไลด์นำเสนอ",
+    ]);
+  });
+
   test("the small box searches in place, and more results follow on request", async () => {
     const page = await visit("skills/tides/");
     await page.getByRole("searchbox").fill("drill");
