@@ -10,7 +10,14 @@ import { findCheckout } from "../tree/checkout.ts";
 import { homeOfSkills } from "./new-skill.ts";
 import { packCopy } from "./pack-tarball.ts";
 import { originOfCopy, toPackageUrl } from "./package-url.ts";
-import { configText, FIRST_SKILL, PULL_REQUEST_TEMPLATE, skillText } from "./templates.ts";
+import {
+  configText,
+  EVALS_FILE,
+  FIRST_SKILL,
+  FIRST_SKILL_EVALS,
+  PULL_REQUEST_TEMPLATE,
+  skillText,
+} from "./templates.ts";
 import { deployWorkflow } from "./workflows/deploy.ts";
 import { lintWorkflow } from "./workflows/lint.ts";
 import { DEPLOY_WORKFLOW, type WorkflowSettings } from "./workflows/steps.ts";
@@ -98,7 +105,11 @@ function keptConfig({ root, config }: Workspace): Step | undefined {
 function addFirstSkill(workspace: Workspace): Step[] {
   const { skills, withheld, unreadable } = workspace.reading;
   if (skills.length + withheld.length + unreadable.length + workspace.config.sources.length > 0) return [];
-  return [create(join(workspace.root, homeOfSkills(workspace), FIRST_SKILL.name, SKILL_FILE), skillText(FIRST_SKILL))];
+  const folder = join(workspace.root, homeOfSkills(workspace), FIRST_SKILL.name);
+  return [
+    create(join(folder, SKILL_FILE), skillText(FIRST_SKILL)),
+    create(join(folder, EVALS_FILE), FIRST_SKILL_EVALS),
+  ];
 }
 
 async function addWorkflows(repository: string, settings: WorkflowSettings, runningCopy: string): Promise<Step[]> {

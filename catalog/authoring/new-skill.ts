@@ -5,10 +5,10 @@ import { groupBy } from "../base/collections.ts";
 import { UsageError, UserError } from "../base/errors.ts";
 import { cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
 import { gitSetting } from "../git/local.ts";
-import { skillText } from "./templates.ts";
+import { EVALS_FILE, evalsText, skillText } from "./templates.ts";
 import { createFile, type Workspace } from "./workspace.ts";
 
-/** Writes a skill to fill in, and gives the path of its SKILL.md. */
+/** Writes a skill and its examples to fill in, and gives the path of its SKILL.md. */
 export async function newSkill(workspace: Workspace, name: string, description?: string): Promise<string> {
   if (!isValidName(name)) {
     const rule = `A name is lower-case Latin letters, digits and single hyphens, ${NAME_LENGTH} characters at most.`;
@@ -23,6 +23,7 @@ export async function newSkill(workspace: Workspace, name: string, description?:
   const author = await gitSetting(root, "user.name").catch(() => undefined);
   const file = join(folder, SKILL_FILE);
   createFile(file, skillText({ name, description: description?.trim() || undefined, author }));
+  createFile(join(folder, EVALS_FILE), evalsText());
   return file;
 }
 

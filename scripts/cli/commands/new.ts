@@ -10,5 +10,5 @@ export const command = new Command("new")
   .option("--description <text>", "what the skill does, and when to use it")
   .action(async (name: string, flags: { description?: string }) => {
     print(relative("", await newSkill(await workspaceAround("."), name, flags.description)));
-    note(`Fill it in, then: skillquay submit ${name}`);
+    note(`Fill it in, and the examples in evals/evals.json beside it. Then: skillquay submit ${name}`);
   });
