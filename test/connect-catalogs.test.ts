@@ -145,6 +145,21 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     expect(new Set(sent)).toEqual(new Set([undefined]));
   });
 
+  test("a source's token that names no origin is not sent to a second catalog", async () => {
+    const sent = [];
+    const host = await listen(
+      ({ headers }, response) => sent.push(headers.authorization) && response.writeHead(404).end(),
+    );
+    onTestFinished(host.close);
+    const home = oldHome("https://skills.example.com/manifest.json");
+    const connect = (env) => machineOf({ home, env }).connect([`${host.url}/manifest.json`, "--agent", "claude"]);
+    const refused = await connect({ SKILLQUAY_SOURCE_TOKEN: "company" });
+    expect(refused.stderr).toContain(`would go to both ${host.url} and https://skills.example.com`);
+    expect(sent).toEqual([]);
+    await connect({ SKILLQUAY_SOURCE_TOKEN: "company", SKILLQUAY_SOURCE: "https://skills.example.com/manifest.json" });
+    expect(new Set(sent)).toEqual(new Set([undefined]));
+  });
+
   test("servers, hooks and settings that are not ours stay, whatever they are called", async () => {
     const mine = { command: "skillquay", args: ["serve", vendor] };
     const machine = machineOf({

@@ -12,14 +12,20 @@ export function namedSources(locations: readonly string[] = [], { ref }: { ref?:
   return withSourceToken([{ ...first, ref: ref ?? first.ref }, ...others]);
 }
 
+/** SKILLQUAY_SOURCE, if it is a URL. */
+export function usualRemoteSource(): string | undefined {
+  const typed = process.env.SKILLQUAY_SOURCE?.trim();
+  const location = typed && parseSpec(typed).location;
+  return location && isUrl(location) ? location : undefined;
+}
+
 /** Gives SKILLQUAY_SOURCE_TOKEN to the sources at its origin: that of a remote SKILLQUAY_SOURCE, else the first's. */
 function withSourceToken(sources: readonly SourceSpec[]): SourceSpec[] {
   const token = process.env.SKILLQUAY_SOURCE_TOKEN?.trim();
   if (!token) return [...sources];
-  const usual = process.env.SKILLQUAY_SOURCE?.trim() && parseSpec(process.env.SKILLQUAY_SOURCE).location;
-  const isForUsual = usual && isUrl(usual);
-  const origin = webOriginOf(isForUsual ? usual : (sources[0]?.location ?? ""));
-  const tokenAdvice = isForUsual
+  const usual = usualRemoteSource();
+  const origin = webOriginOf(usual ?? sources[0]?.location ?? "");
+  const tokenAdvice = usual
     ? "SKILLQUAY_SOURCE_TOKEN goes only to the origin of SKILLQUAY_SOURCE, so set both for this source"
     : "SKILLQUAY_SOURCE_TOKEN goes only to the origin of the first source, so list this one in a config, with tokenEnv";
   return sources.map((spec) =>

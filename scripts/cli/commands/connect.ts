@@ -18,6 +18,7 @@ import { portabilityWarnings, programFor, sourceArguments } from "../../../catal
 import { connectTarget } from "../../../catalog/connect/locations.ts";
 import { catalogIdOf, tokenVariableFor } from "../../../catalog/connect/names.ts";
 import { commandFor, type Program, type Server } from "../../../catalog/connect/settings.ts";
+import { refuseSharedToken } from "../../../catalog/connect/source-token.ts";
 import type { Target } from "../../../catalog/install/target.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
@@ -156,7 +157,7 @@ async function tryLocal(
   program: Program,
   { target, agents }: ConnectOptions,
 ): Tried {
-  const { specs, catalog, tokenVariables } = await openAsWritten(locations, flags);
+  const { specs, catalog, tokenVariables } = await openAsWritten(locations, flags, agents);
   const args = [...sourceArguments(specs, target), ...(flags.history ? ["--history", flags.history] : [])];
   // SKILLQUAY_SOURCE limits where the token may go, so the two travel together.
   if (/^https?:/.test(specs[0]?.location ?? "")) tokenVariables.unshift("SKILLQUAY_SOURCE_TOKEN", "SKILLQUAY_SOURCE");
@@ -171,13 +172,14 @@ async function tryLocal(
 }
 
 /** Opens the sources as the agent's server will, without any secret in their URLs, and so fills the cache. */
-async function openAsWritten(locations: string[], flags: Flags) {
+async function openAsWritten(locations: string[], flags: Flags, agents: readonly McpAgent[]) {
   const named = namedSources(locations, flags).map((spec) => {
     const location = isUrl(spec.location) ? withoutCredentials(spec.location) : spec.location;
     if (location !== spec.location)
       warn(`${location} is used without its credentials: settings are no place for them.`);
     return { ...spec, location };
   });
+  refuseSharedToken(named[0] as SourceSpec, agents);
   const specs = await Promise.all(named.map((spec) => resolvePage(spec, {})));
   const tokenVariables: string[] = [];
   const checkSpec = (spec: SourceSpec) => {

@@ -1,0 +1,38 @@
+// An agent gives its variables to each of its servers, so a token that names no origin would reach every catalog.
+import { UserError } from "../base/errors.ts";
+import { webOriginOf } from "../base/repository-url.ts";
+import type { Target } from "../install/target.ts";
+import { usualRemoteSource } from "../sources/named-sources.ts";
+import { parseSpec } from "../sources/parse-spec.ts";
+import type { SourceSpec } from "../sources/source.ts";
+import { AgentSettings } from "./agent-settings.ts";
+import type { McpAgent } from "./agents.ts";
+import { connectTarget } from "./locations.ts";
+import { commandIn } from "./settings.ts";
+
+/** Refuses a catalog at a second origin while nothing says which of the two SKILLQUAY_SOURCE_TOKEN is for. */
+export function refuseSharedToken(source: SourceSpec, agents: readonly McpAgent[]): void {
+  if (!source.token || usualRemoteSource()) return;
+  const origin = webOriginOf(source.location);
+  const other = agents
+    .flatMap((agent) => [connectTarget(false), connectTarget(true)].flatMap((scope) => originsIn(agent, scope)))
+    .find((each) => each !== origin);
+  if (other) {
+    throw new UserError(
+      `SKILLQUAY_SOURCE_TOKEN would go to both ${origin} and ${other}, which is connected already.`,
+      "Wherever you set the token, set SKILLQUAY_SOURCE to the catalog that it is for.",
+    );
+  }
+}
+
+function originsIn(agent: McpAgent, scope: Target): string[] {
+  try {
+    const sources = new AgentSettings(agent, scope).connections.flatMap(
+      ({ entry }) => commandIn(entry).sources[0] ?? [],
+    );
+    return sources.flatMap((source) => webOriginOf(parseSpec(source).location) ?? []);
+  } catch {
+    // The agent starts no server from settings that cannot be read, or that it does not have for this scope.
+    return [];
+  }
+}
