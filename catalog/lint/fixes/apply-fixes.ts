@@ -5,29 +5,22 @@ import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { isWithin, joinPath } from "../../base/paths.ts";
 import { saveFile } from "../../base/staging.ts";
 import { findingOf } from "../../model/finding.ts";
-import type { RulePolicy } from "../../model/rule-policy.ts";
 import { type Candidate, discover } from "../../read/discover/in-folders.ts";
-import { loadTree } from "../../read/load-tree.ts";
+import { type LoadedTree, loadTree } from "../../read/load-tree.ts";
 import { OpenFile } from "../../read/open-file.ts";
 import { type OpenSkill, openCandidate, openSkill, readCandidates } from "../../read/open-skill.ts";
-import type { PublishedTree } from "../../read/publishing/published-tree.ts";
 import { listFolder } from "../../tree/disk.ts";
 import type { FileFix } from "./fix.ts";
 import { allFixes } from "./index.ts";
 
-export interface Fixed {
+interface Fixed {
   rule: string;
   file: string;
   message: string;
 }
 
-interface FixContext {
-  /** The source's folder on disk. */
-  root: string;
-  within: string;
-  published: PublishedTree;
-  policy: RulePolicy;
-}
+/** `root` is the source's folder on disk. */
+type FixContext = Pick<LoadedTree, "published" | "policy"> & { root: string; within: string };
 
 /** Fixes what has one right answer in the skills at or below `within`. Archives and waived findings are left alone. */
 export async function fixFolder(root: string, within = "", isPreview = false): Promise<Fixed[]> {
@@ -77,7 +70,7 @@ function filesAfter(fix: FileFix, { path: folder, files }: OpenSkill): OpenFile[
   return createAs ? [fixedSkill, ...files] : files.map((other) => (other === file ? fixedSkill : other));
 }
 
-/** `sourcePath` is where links lead, and the published follows none out of the source. False if a name is taken. */
+/** `sourcePath` is where links lead, and that is never outside the source. False if a name is taken. */
 function applyFix({ file, bytes, renameTo, createAs }: FileFix, skill: OpenSkill, root: string): boolean {
   const real = join(root, file.sourcePath);
   const target = createAs ? join(root, skill.path, createAs) : renameTo ? join(dirname(real), renameTo) : real;

@@ -1,10 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { isScalar, type Scalar } from "yaml";
 import type { OpenFile } from "../../read/open-file.ts";
 import type { OpenSkill } from "../../read/open-skill.ts";
 import type { PublishedTree } from "../../read/publishing/published-tree.ts";
-import type { YamlBlock } from "../../read/yaml/block.ts";
-import { frontmatterOf } from "../frontmatter/keys.ts";
 import type { Rule } from "../rule.ts";
 
 /** One change to one file. */
@@ -49,22 +46,4 @@ function rawOffset(original: string, offset: number): number {
   let raw = original.startsWith("\ufeff") ? 1 : 0;
   for (let passed = 0; passed < offset; passed++) raw += original.startsWith("\r\n", raw) ? 2 : 1;
   return raw;
-}
-
-/** The frontmatter when it parsed as written, so that its nodes' ranges are true. */
-export function editableFrontmatter(skill: OpenSkill): { yaml: YamlBlock; offset: number } | undefined {
-  const { block, yamlProblem, flaw } = skill.document;
-  const yaml = frontmatterOf(skill);
-  return yaml && block && !yamlProblem && flaw !== "unclosed" ? { yaml, offset: block.offset } : undefined;
-}
-
-/** A bare number or boolean that nothing else refers to. */
-export function isTypedScalar(node: unknown): node is Scalar {
-  return isScalar(node) && ["number", "boolean"].includes(typeof node.value) && !node.anchor && !node.tag;
-}
-
-/** Puts a string in a node's place. JSON's strings are YAML's too. */
-export function quoting({ range }: Pick<Scalar, "range">, offset: number, value: string): Edit {
-  const [start, end] = range ?? [0, 0];
-  return { start: offset + start, end: offset + end, text: JSON.stringify(value) };
 }
