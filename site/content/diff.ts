@@ -4,15 +4,7 @@ import type { Unkeyed } from "../../catalog/cache/cached.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import type { SkillFile } from "../../schema/manifest.ts";
 import { withinTimeLimit } from "../markdown/time-limit.ts";
-import { markChangedWords } from "./word-diff.ts";
-
-export interface DiffLine {
-  kind: "added" | "removed" | "same";
-  /** In the older file for a removed line, and otherwise in the newer. */
-  number: number;
-  /** Runs of text. A marked one is what changed within a line that was rewritten. */
-  parts: { text: string; marked?: boolean }[];
-}
+import { type DiffLine, markChangedWords } from "./word-diff.ts";
 
 export interface FileChange {
   path: string;

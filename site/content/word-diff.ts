@@ -1,5 +1,12 @@
 import { diffArrays } from "diff";
-import type { DiffLine } from "./diff.ts";
+
+export interface DiffLine {
+  kind: "added" | "removed" | "same";
+  /** In the older file for a removed line, and otherwise in the newer. */
+  number: number;
+  /** Runs of text. A marked one is what changed within a line that was rewritten. */
+  parts: { text: string; marked?: boolean }[];
+}
 
 /** Finding the differences takes time in proportion to the square of their number. */
 const MAX_EDITS = 1000;
