@@ -9,6 +9,15 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** The value under a key. If there is none yet, `make` gives it. */
+export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}
+
+/** A manifest leaves an empty list out. */
+export const nonEmpty = <Item>(list: Item[] | undefined) => (list?.length ? list : undefined);
+
 const BATCH_BYTES = 16 * 1024 * 1024;
 
 /** Runs of items that are small enough to hold in memory together, so that a catalog of any size streams. */

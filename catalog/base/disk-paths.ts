@@ -1,7 +1,8 @@
 // Paths on this machine. Those inside a source are in paths.ts.
+
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { UserError } from "./errors.ts";
+import { attempt, UserError } from "./errors.ts";
 
 const MAX_LINKS = 40;
 
@@ -11,11 +12,7 @@ export function isLink(path: string): boolean {
 
 /** Whether a file or a link is there, even a broken one. A folder in its place does not count. */
 export function isFileOrLink(path: string): boolean {
-  try {
-    return !lstatSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return attempt(() => !lstatSync(path).isDirectory()) ?? false;
 }
 
 /** Where writing to a path would land, whether or not anything is there yet. */

@@ -1,10 +1,10 @@
 import { type Node, type ParseError, type ParseOptions, parseTree, printParseErrorCode } from "jsonc-parser";
 
-export interface JsonTree {
+interface JsonTree {
   /** As much as could be read. Without it and without an `error`, the text is nested too deeply for the stack. */
   root?: Node;
-  /** The first one, such as "comma expected". */
-  error?: { offset: number; cause: string };
+  /** The first one, such as `CommaExpected`. `cause` is the same in words. */
+  error?: { offset: number; name: string; cause: string };
 }
 
 /** Comments and trailing commas are errors, unless the options allow them. */
@@ -14,8 +14,8 @@ export function parseJsonTree(text: string, options: ParseOptions = { disallowCo
     const root = parseTree(text, errors, options);
     const [first] = errors;
     if (!first) return { root };
-    const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-    return { root, error: { offset: first.offset, cause: cause.toLowerCase() } };
+    const name = printParseErrorCode(first.error);
+    return { root, error: { offset: first.offset, name, cause: name.replace(/\B[A-Z]/g, " $&").toLowerCase() } };
   } catch {
     return {};
   }

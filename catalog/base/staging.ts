@@ -1,4 +1,5 @@
 // What we write is made aside and then renamed into place, so that a reader sees all of it or none of it.
+
 import { randomUUID } from "node:crypto";
 import {
   chmodSync,
@@ -13,6 +14,7 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isInside, realPath, upwardsFrom } from "./disk-paths.ts";
+import { attempt } from "./errors.ts";
 import { STAGING_PREFIX } from "./skipped-names.ts";
 
 /** An unused path in a folder. */
@@ -25,24 +27,20 @@ export function removeTree(path: string): void {
 /** Removes a path if it can. It is renamed first, so that a kill leaves no half of it under its name. */
 export function discard(path: string): void {
   const aside = stagingPath(dirname(path));
-  try {
+  // Another process may be removing it too.
+  attempt(() => {
     renameSync(path, aside);
     removeTree(aside);
-  } catch {
-    // Another process may be removing it too.
-  }
+  });
 }
 
 /** Makes a folder and those above it. The result removes the ones that it made, as far as they are still empty. */
 export function makeFolders(folder: string): () => void {
   const first = mkdirSync(resolve(folder), { recursive: true });
-  return () => {
-    try {
+  return () =>
+    attempt(() => {
       for (const made of upwardsFrom(resolve(folder))) if (first && isInside(made, first)) rmdirSync(made);
-    } catch {
-      // It is in use.
-    }
-  };
+    });
 }
 
 /** Gives `work` an empty private folder in `parent`, and removes it afterwards. */
@@ -85,20 +83,15 @@ export function replaceFile(file: string, content: string | Uint8Array, options:
 export function saveFile(path: string, content: string | Uint8Array, beforeRename?: () => void): void {
   const file = realPath(path);
   const before = statSync(file, { throwIfNoEntry: false });
-  function keepAccess(staged: string): void {
-    if (!before) return;
-    try {
-      chownSync(staged, process.getuid?.() === 0 ? before.uid : -1, before.gid);
-    } catch {
-      // We are not in its group.
-    }
-    chmodSync(staged, before.mode);
-  }
   replaceFile(file, content, {
     mode: before?.mode,
     flush: true,
     beforeRename(staged) {
-      keepAccess(staged);
+      if (before) {
+        // This fails if we are not in its group.
+        attempt(() => chownSync(staged, process.getuid?.() === 0 ? before.uid : -1, before.gid));
+        chmodSync(staged, before.mode);
+      }
       beforeRename?.();
     },
   });

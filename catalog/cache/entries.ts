@@ -1,8 +1,10 @@
 // The cache takes no locks. Every entry is made aside and renamed into place, so it is whole or absent.
+
 import { mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { digestOf, hexOf } from "../base/digest.ts";
+import { attempt } from "../base/errors.ts";
 import { replaceFile } from "../base/staging.ts";
 import { type Area, cacheDirectories, cacheDirectory, PRIVATE_FOLDER } from "./location.ts";
 import { noteGrowth } from "./prune.ts";
@@ -27,26 +29,22 @@ export function readEntry(area: Area, name: string): Buffer | undefined {
 }
 
 export function readIfWhole(file: string): Buffer | undefined {
-  try {
-    const sealed = readFileSync(file);
-    const bytes = sealed.subarray(0, -CHECKSUM_BYTES);
-    return sealed.readUInt32BE(bytes.length) === checksumOf(bytes) ? bytes : undefined;
-  } catch {
-    return undefined;
-  }
+  const sealed = attempt(() => readFileSync(file));
+  if (!sealed || sealed.length < CHECKSUM_BYTES) return undefined;
+  const bytes = sealed.subarray(0, -CHECKSUM_BYTES);
+  return sealed.readUInt32BE(bytes.length) === checksumOf(bytes) ? bytes : undefined;
 }
 
 export function writeEntry(area: Area, name: string, bytes: Uint8Array): void {
   const file = join(cacheDirectory(), area, name);
   const sealed = Buffer.concat([bytes], bytes.length + CHECKSUM_BYTES);
   sealed.writeUInt32BE(checksumOf(bytes), bytes.length);
-  try {
+  // A cache that cannot be written only costs time.
+  attempt(() => {
     mkdirSync(dirname(file), PRIVATE_FOLDER);
     replaceFile(file, sealed, { mode: 0o600 });
     noteGrowth(sealed.length);
-  } catch {
-    // A cache that cannot be written only costs time.
-  }
+  });
 }
 
 /** Never 0 for no bytes, so that a file of zeros does not pass for an empty entry. */
@@ -56,20 +54,11 @@ function checksumOf(bytes: Uint8Array): number {
 
 /** The paths of all that an area holds. */
 export function entriesIn(area: Area): string[] {
-  return cacheDirectories().flatMap((directory) => {
-    try {
-      return readdirSync(join(directory, area)).map((name) => join(directory, area, name));
-    } catch {
-      return [];
-    }
-  });
+  const folders = cacheDirectories().map((directory) => join(directory, area));
+  return folders.flatMap((folder) => attempt(() => readdirSync(folder).map((name) => join(folder, name))) ?? []);
 }
 
-/** Pruning goes by an entry's modification time. */
+/** Pruning goes by an entry's modification time. What cannot be marked cannot be pruned either. */
 export function markUsed(path: string): void {
-  try {
-    utimesSync(path, new Date(), new Date());
-  } catch {
-    // What cannot be marked cannot be pruned either.
-  }
+  attempt(() => utimesSync(path, new Date(), new Date()));
 }

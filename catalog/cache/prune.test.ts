@@ -2,7 +2,7 @@ import { existsSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { tempFolder, writeFiles } from "../../test/support/files.ts";
-import { derived } from "./derived.ts";
+import { cached } from "./cached.ts";
 import { entryName } from "./entries.ts";
 import { prune } from "./prune.ts";
 
@@ -58,6 +58,6 @@ test("past the limit the least recently used goes first, but not what may be in 
 
 test("a process that keeps writing keeps the cache within its limit", async () => {
   vi.stubEnv("SKILLQUAY_CACHE_MIB", "4");
-  for (let n = 0; n < 20; n++) await derived(n, async () => Buffer.from(MEBIBYTE));
+  for (let n = 0; n < 20; n++) await cached(() => Buffer.from(MEBIBYTE), n);
   expect(readdirSync(join(cache, "derived"))).toHaveLength(3);
 });

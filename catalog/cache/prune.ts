@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../base/errors.ts";
 import { STAGING_PREFIX } from "../base/skipped-names.ts";
 import { discard } from "../base/staging.ts";
 import { AREAS, type Area, cacheDirectory } from "./location.ts";
@@ -14,14 +15,6 @@ const SPARED: Record<Area, number> = { derived: 0, downloads: HOUR, git: HOUR, s
 
 const ENTRY_NAME = /^[0-9a-f]{64}(\.|$)/;
 const LAST_PRUNED = ".skillquay-pruned";
-
-interface Entry {
-  path: string;
-  bytes: number;
-  unusedFor: number;
-  sparedFor: number;
-  expiresAfter: number;
-}
 
 let grownBy = 0;
 
@@ -54,7 +47,8 @@ export function bytesAt(path: string): number {
   return readdirSync(path).reduce((sum, name) => sum + bytesAt(join(path, name)), 0);
 }
 
-function entriesOf(area: Area): Entry[] {
+/** Another process may be pruning too, so anything can vanish at any moment. */
+function entriesOf(area: Area) {
   const folder = join(cacheDirectory(), area);
   return (attempt(() => readdirSync(folder)) ?? []).flatMap((name) => {
     const isUnfinished = name.startsWith(STAGING_PREFIX);
@@ -69,13 +63,4 @@ function entriesOf(area: Area): Entry[] {
 function limitInBytes(): number {
   const mebibytes = Number(process.env.SKILLQUAY_CACHE_MIB);
   return (mebibytes > 0 ? mebibytes : DEFAULT_LIMIT_MIB) * 1024 * 1024;
-}
-
-/** Another process may be pruning too, so anything can vanish at any moment. */
-function attempt<Value>(step: () => Value): Value | undefined {
-  try {
-    return step();
-  } catch {
-    return undefined;
-  }
 }

@@ -14,14 +14,9 @@ import { type CatalogPart, catalogPartAt, configuredAbove, warningsOfConfigsAbov
 import { listFolder } from "../tree/disk.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Base } from "./change/base.ts";
-import { overlaps, type Report } from "./report.ts";
+import { overlaps, type Report, type Target } from "./report.ts";
 
-interface Target extends CatalogPart {
-  /** The user named the root itself, so its config's `tokenEnv` may be sent. */
-  isNamed?: boolean;
-}
-
-export interface GateOptions extends Pick<OpenOptions, "onWarning" | "onProgress"> {
+interface GateOptions extends Pick<OpenOptions, "onWarning" | "onProgress"> {
   /** A branch, tag or commit. Only what differs from it can fail. */
   base?: string;
   /** Also fetch the additional sources, and list their findings. */
@@ -54,10 +49,7 @@ export async function lintPath(path: string, options: GateOptions = {}): Promise
   const named = join(target.root, target.within);
   const isFolder = statSync(named).isDirectory();
   const above = warningsOfConfigsAbove(isFolder ? named : dirname(named));
-  const withNotes = (report: Report, ...notes: string[]) => ({
-    ...report,
-    notes: [...above, ...notes, ...report.notes],
-  });
+  const withNotes = (report: Report, ...more: string[]) => ({ ...report, notes: [...above, ...more, ...report.notes] });
   const isNamed = !options.isDefault && target.within === "";
   const report = { ...(await lintTarget({ ...target, isNamed }, options)), isNamed };
   if (!isEmpty(report)) return withNotes(report);
@@ -81,9 +73,10 @@ async function lintTarget(target: Target, { base, prepare }: GateOptions): Promi
 }
 
 /** Lints one state of a catalog: as a whole, or as a change to a base. */
-export async function runGate({ root, within, isPreview, isNamed }: Target, tree: Tree, base?: Base): Promise<Report> {
+export async function runGate(target: Target, tree: Tree, base?: Base): Promise<Report> {
+  const { root, within, isPreview } = target;
   const addPast: AddPast = async (named, loaded) =>
-    named.length === 0 ? named : (await import("../history/with-all-states.ts")).withAllStates(root, named, loaded);
+    (await import("../history/with-all-states.ts")).withAllStates(root, named, loaded);
   const linted = await lintTree(tree, { isPreview, addPast });
   if (within === "" && linted.config.sources.some(({ groups }) => groups)) {
     await (await import("../sources/open-catalog.ts")).checkRestrictedSources(root);
@@ -102,13 +95,11 @@ export async function runGate({ root, within, isPreview, isNamed }: Target, tree
   if (!base) return { root, skills, scores, findings: shown(linted.findings), notes };
 
   const { reviewChange } = await import("./change/review-change.ts");
-  const review = await reviewChange(base, linted, { root, within, shown, isPreview, isNamed });
+  const review = await reviewChange(base, linted, target, shown);
   return { root, skills, scores, ...review, notes: [...notes, ...review.notes] };
 }
 
 function isEmpty({ skills, findings, notes, change }: Report): boolean {
-  return (
-    !notes.includes(NO_OWN_SKILLS) &&
-    [skills, findings, change?.skills, change?.plugins, change?.existing].every((list) => !list?.length)
-  );
+  const lists = [skills, findings, change?.skills, change?.plugins, change?.existing];
+  return !notes.includes(NO_OWN_SKILLS) && lists.every((list) => !list?.length);
 }

@@ -5,14 +5,17 @@ import { isWithin } from "../base/paths.ts";
 import { counted } from "../base/text.ts";
 import { isAutomatic } from "../lint/capabilities/kinds.ts";
 import type { SafetyScore } from "../lint/score.ts";
+import type { CatalogPart } from "../sources/tree/find-root.ts";
 import type { ChangeSummary } from "./change/summary.ts";
 
-/** What the gate found: all that any format prints. Paths are relative to `root`. */
-export interface Report {
-  /** The catalog's folder. */
-  root: string;
-  /** Whether the user named that folder. */
+/** The part of a catalog that the gate was asked about. */
+export interface Target extends CatalogPart {
+  /** The user named the root itself, so its config's `tokenEnv` may be sent. */
   isNamed?: boolean;
+}
+
+/** What the gate found: all that any format prints. Paths are relative to `root`. */
+export interface Report extends Pick<Target, "root" | "isNamed"> {
   /** The skills that were asked about, withheld ones included. */
   skills: Skill[];
   /** With a base, only those that the change causes. */

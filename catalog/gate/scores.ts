@@ -3,8 +3,8 @@ import { LoopCache, type Unkeyed, unkeyed } from "../cache/cached.ts";
 import { capabilitiesOf } from "../lint/capabilities/index.ts";
 import { whenItRuns } from "../lint/capabilities/kinds.ts";
 import { type SafetyScore, safetyScore } from "../lint/score.ts";
+import type { FileReader } from "../model/catalog.ts";
 import { reachableFilesOf } from "../model/shared-files.ts";
-import type { FileReader } from "../read/read-again.ts";
 import type { SkillRecord } from "../read/skill-record.ts";
 
 /** By id. A skill is read again only if it has shared files, or no record that says what it runs. */

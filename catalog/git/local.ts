@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import QuickLRU from "quick-lru";
 import type { SimpleGit } from "simple-git";
 import { type GitSettings, gitEnvironment, gitProgram } from "./environment.ts";
@@ -72,6 +74,13 @@ export async function pathsInCommit(repository: string, commit: string, paths: r
   return records(await runGit(repository, ["ls-tree", "-z", "--name-only", "--full-tree", commit, "--", ...paths]));
 }
 
+export const FULL_HASH = /^([0-9a-f]{40}|[0-9a-f]{64})$/i;
+
+/** Quicker than `isShallow`, since it starts no git. It does not see through a linked work tree. */
+export function hasShallowFile(repository: string): boolean {
+  return [".git/shallow", "shallow"].some((name) => existsSync(join(repository, name)));
+}
+
 export const UNSHALLOW_HINT = "Run git fetch --unshallow, or set fetch-depth: 0 on actions/checkout.";
 
 export async function isShallow(repository: string): Promise<boolean> {
@@ -96,11 +105,6 @@ export async function readObjects(repository: string, oids: readonly string[]): 
     offset = start + size + 1;
   }
   return contents;
-}
-
-export async function missingAmong(repository: string, oids: readonly string[]): Promise<string[]> {
-  const sizes = await sizesOfObjects(repository, oids);
-  return oids.filter((_, index) => Number.isNaN(sizes[index]));
 }
 
 /** NaN for an object that a partial clone lacks. */

@@ -1,7 +1,7 @@
 import type { Config } from "../../schema/config.ts";
 import type { Release, Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
-import { groupBy } from "../base/collections.ts";
+import { groupBy, nonEmpty } from "../base/collections.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
 import { formerIdsOf } from "../model/renames.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
@@ -62,12 +62,11 @@ export async function findReleases(
 
   const dated: Skill[] = [];
   for (const { skill, names, lineage } of traced) {
-    const releases = (labelled.get(skill) ?? []).map((past) => toRelease(past, timeline));
     dated.push({
       ...skill,
       ...(lineage[0] && !skill.uncommitted && stamp(timeline, lineage[0], timeline.now)),
       created: timeline.commits[await firstCommitOf(lineage, names)]?.date,
-      releases: releases.length > 0 ? releases : undefined,
+      releases: nonEmpty(labelled.get(skill)?.map((past) => toRelease(past, timeline))),
     });
   }
   return { skills: dated, locators: [...skillOf.keys()].flatMap((past) => past.locators) };

@@ -1,8 +1,9 @@
 // git records a move as one file that goes and another that comes. This finds where a past file went.
+
 import { posix } from "node:path";
 import type { Config } from "../../schema/config.ts";
 import { nameOf } from "../../schema/names.ts";
-import { groupBy } from "../base/collections.ts";
+import { getOrAdd, groupBy } from "../base/collections.ts";
 import { baseName, parentOf } from "../base/paths.ts";
 import type { Hidden, PublishRules } from "../model/publishing/published.ts";
 import { laterIds } from "../model/renames.ts";
@@ -29,9 +30,7 @@ export class Moves {
   whyHidden(path: string, time: CommitIndex): Hidden | undefined {
     const changes = this.#timeline.timesOf([path]).filter((change) => change > time);
     if (changes.length === 0) return undefined;
-    const key = `${changes[0]} ${path}`;
-    if (!this.#answers.has(key)) this.#answers.set(key, this.#follow(path, changes));
-    return this.#answers.get(key);
+    return getOrAdd(this.#answers, `${changes[0]} ${path}`, () => this.#follow(path, changes));
   }
 
   /** What the configs say that the skill in a folder was renamed to. */
@@ -68,10 +67,7 @@ export class Moves {
     // It was edited on the way, or copied in an earlier commit, or both edited and renamed.
     const namesakes = [added(`name ${folder}/${name}`), added(`name ${name}`)].find(({ length }) => length > 0);
     if (namesakes) return namesakes;
-    this.#pathsByContent ??= groupBy(
-      timeline.commits.flatMap(({ changes }) => changes),
-      (change) => change.oid,
-    );
+    this.#pathsByContent ??= groupBy(timeline.changes, (change) => change.oid);
     const copies = (this.#pathsByContent.get(oid) ?? []).map((file) => file.path);
     const remaining = copies.filter((copy) => timeline.oidAt(copy, time));
     if (remaining.length > 0) return remaining;
@@ -81,21 +77,14 @@ export class Moves {
 
   /** The files that a commit added, by their content, their name with its folder and without, and their extension. */
   #addedAt(time: CommitIndex) {
-    let added = this.#added.get(time);
-    if (!added) {
-      const keyed = (this.#timeline.commits[time]?.changes ?? []).flatMap(({ path, oid }) =>
-        oid && !this.#timeline.oidAt(path, time - 1)
-          ? [
-              oid,
-              `name ${baseName(parentOf(path))}/${baseName(path)}`,
-              `name ${baseName(path)}`,
-              `kind ${posix.extname(path)}`,
-            ].map((key) => ({ key, path }))
-          : [],
-      );
-      added = groupBy(keyed, ({ key }) => key);
-      this.#added.set(time, added);
-    }
-    return added;
+    return getOrAdd(this.#added, time, () => {
+      const keyed = (this.#timeline.commits[time]?.changes ?? []).flatMap(({ path, oid }) => {
+        if (!oid || this.#timeline.oidAt(path, time - 1)) return [];
+        const [folder, name] = [baseName(parentOf(path)), baseName(path)];
+        const keys = [oid, `name ${folder}/${name}`, `name ${name}`, `kind ${posix.extname(path)}`];
+        return keys.map((key) => ({ key, path }));
+      });
+      return groupBy(keyed, ({ key }) => key);
+    });
   }
 }

@@ -1,7 +1,8 @@
 // What may be published of a past release: nothing that was hidden then, has been hidden since, or is hidden now.
+
 import type { Config } from "../../schema/config.ts";
 import { isConfigFile } from "../../schema/names.ts";
-import { groupBy } from "../base/collections.ts";
+import { getOrAdd, groupBy } from "../base/collections.ts";
 import { contentOf, digestOfFiles } from "../base/digest.ts";
 import { UserError } from "../base/errors.ts";
 import { ancestorsOf, baseName, isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
@@ -61,10 +62,8 @@ export class PastRules {
     let latest: Config[] = [];
     for (const [at, files] of (await loadRuleFiles(trees)).entries()) {
       try {
-        const { rules, config, configs } = rulesFrom(files, {
-          ...(trees[at] as Tree),
-          folder: present.settings.folder,
-        });
+        const tree = { ...(trees[at] as Tree), folder: present.settings.folder };
+        const { rules, config, configs } = rulesFrom(files, tree);
         const hasConfig = files.some(({ path }) => isConfigFile(path));
         states.push({ time: times[at] as CommitIndex, rules, config: hasConfig ? config : undefined });
         latest = configs.map((found) => found.config);
@@ -174,14 +173,11 @@ export class PastRules {
 
   /** Every exclude that has held after a state. */
   #rulesSince(state: State | undefined): PublishRules {
-    let since = this.#since.get(state);
-    if (!since) {
+    return getOrAdd(this.#since, state, () => {
       const later = this.#states.filter(({ time }) => time > (state?.time ?? -1)).map(({ rules }) => rules);
       const all = [...later, this.#present].flatMap(({ settings }) => [...settings.excludes, ...settings.pastExcludes]);
       const excludes = [...new Map(all.map((list) => [JSON.stringify([list.folder, list.patterns]), list])).values()];
-      since = new PublishRules({ folder: this.#present.settings.folder, excludes });
-      this.#since.set(state, since);
-    }
-    return since;
+      return new PublishRules({ folder: this.#present.settings.folder, excludes });
+    });
   }
 }

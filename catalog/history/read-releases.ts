@@ -1,13 +1,13 @@
 import type { Release } from "../../schema/manifest.ts";
+import { nonEmpty } from "../base/collections.ts";
 import { inOrder } from "../model/finding.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
 import { type Candidate, ownersOf } from "../read/discover/in-folders.ts";
 import { discoverAll } from "../read/discover/index.ts";
 import type { Rule } from "../read/lint-rules/rule.ts";
-import { inclusionsOf, type Owner } from "../read/publishing/inclusions.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { type RecordOptions, readRecords } from "../read/read-records.ts";
-import { locatorsOf, ownerOf, type SkillRecord } from "../read/skill-record.ts";
+import { inclusionsOf, locatorsOf, type Owner, ownerOf, type SkillRecord } from "../read/skill-record.ts";
 import type { FileLocation } from "../tree/tree.ts";
 import type { Descendant, PastRules } from "./past-rules.ts";
 import type { SkillHistory } from "./skill-history.ts";
@@ -65,7 +65,7 @@ export function releaseReader(rules: PastRules, options: Checks & Pick<RecordOpt
       if (context.isWanted) read.push([candidate, context, record]);
     }
     return read.map(([candidate, { request, owners }, record]) => {
-      const findings = record.findings.length > 0 ? inOrder(record.findings) : undefined;
+      const findings = nonEmpty(inOrder(record.findings));
       const release = { ...record.release, findings, includes: inclusionsOf(candidate, owners) };
       return { ...request, name: record.name, record, release, locators: locatorsOf(candidate, record) };
     });

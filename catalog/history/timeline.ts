@@ -16,6 +16,8 @@ type Change = LoggedCommit["changes"][number] & { time: CommitIndex };
 export class Timeline {
   readonly commits: readonly LoggedCommit[];
   readonly repository: string;
+  /** What each of them changed, in order. */
+  readonly changes: readonly Change[];
   readonly #changes: Map<string, Change[]>;
   /** For each folder, every path that was ever below it. */
   readonly #below: Map<string, { path: string }[]>;
@@ -24,7 +26,7 @@ export class Timeline {
 
   static async read(git: GitLocation): Promise<Timeline> {
     const timeline = new Timeline(git.repository, await readLog(git));
-    const links = [...timeline.#changes.values()].flat().filter(({ mode }) => mode === GIT_MODE.link);
+    const links = timeline.changes.filter(({ mode }) => mode === GIT_MODE.link);
     const [entries = []] = await timeline.#entriesOf([links]);
     timeline.#linkTargets = await readLinkTargets(git.repository, entries);
     return timeline;
@@ -33,8 +35,8 @@ export class Timeline {
   private constructor(repository: string, commits: LoggedCommit[]) {
     this.repository = repository;
     this.commits = commits;
-    const all = commits.flatMap(({ changes }, time) => changes.map((change) => ({ ...change, time })));
-    const ofFiles = all.filter(({ mode }) => mode !== GIT_MODE.submodule);
+    this.changes = commits.flatMap(({ changes }, time) => changes.map((change) => ({ ...change, time })));
+    const ofFiles = this.changes.filter(({ mode }) => mode !== GIT_MODE.submodule);
     this.#changes = groupBy(ofFiles, ({ path }) => path);
     const inFolders = this.paths().flatMap((path) => Array.from(ancestorsOf(path), (folder) => ({ folder, path })));
     this.#below = groupBy(inFolders, ({ folder }) => folder);

@@ -10,13 +10,9 @@ import { Timeline } from "./timeline.ts";
  * The skills of a catalog on disk, with every committed state among their releases, whatever `history` publishes.
  * That is all that a withdrawal could mean. Undefined for a shallow clone, which cannot tell.
  */
-export async function withAllStates(
-  root: string,
-  skills: Skill[],
-  { config, rules, policy }: LoadedTree,
-): Promise<Skill[] | undefined> {
+export async function withAllStates(root: string, skills: Skill[], { config, rules, policy }: LoadedTree) {
   const repository = findCheckout(root);
-  const commit = repository && skills.length > 0 && (await resolveCommit(repository, "HEAD"));
+  const commit = repository && (await resolveCommit(repository, "HEAD"));
   if (!commit) return skills;
   if (await isShallow(repository)) return undefined;
   const git = { repository, commit, folder: pathFrom(repository, root) };

@@ -14,7 +14,7 @@ import { allRules } from "./rules/index.ts";
 
 /** Lints the text of a SKILL.md. It has no folder and no files yet, so its links are taken on trust. */
 export function lintDraft(text: string): Finding[] {
-  const draft = new OpenFile({ path: SKILL_FILE, sourcePath: SKILL_FILE, executable: false }, Buffer.from(text));
+  const draft = new OpenFile({ path: SKILL_FILE }, Buffer.from(text));
   const rules = allRules.filter(({ id }) => id !== "quality/broken-link");
   return lintAlone("", [draft], rules);
 }

@@ -1,17 +1,14 @@
 import type { Finding } from "../../schema/finding.ts";
-import { limits } from "../../schema/limits.ts";
-import { CONFIG_FILE, isConfigFile } from "../../schema/names.ts";
-import { baseName } from "../base/paths.ts";
+import { CONFIG_FILE } from "../../schema/names.ts";
 import { unixTextOf } from "../base/text.ts";
 import { inOrder } from "../model/finding.ts";
 import { rulesOn } from "../read/lint-rules/rule.ts";
 import { findingsOf } from "../read/lint-rules/run-rules.ts";
-import { loadTree } from "../read/load-tree.ts";
+import { type LoadedTree, loadTree } from "../read/load-tree.ts";
+import { readerOf } from "../read/open-file.ts";
 import type { RuleOptions } from "../read/publishing/read-rules.ts";
-import { readerOf } from "../read/read-again.ts";
 import { readTree } from "../read/read-tree.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
-import { readLocations } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
 import { runsOf } from "./capabilities/index.ts";
 import { lintPlugins } from "./lint-plugins.ts";
@@ -44,7 +41,7 @@ export async function lintTree(tree: Tree, { isPreview, addPast }: LintOptions =
     skills: [...reading.skills, ...reading.withheld],
     read: readerOf(reading.locators),
     served: () => (served ??= servedOf(source)),
-    inConfig: await positionsInConfigs(tree),
+    inConfig: positionsInConfigs(loaded.configs),
     withdrawals: await matchWithdrawals(loaded, reading, addPast),
     ruleIds: allRules.map(({ id }) => id),
   };
@@ -71,15 +68,11 @@ function lossesToHiddenSkills(source: LintedSource): Finding[] {
   return source.served().skills.flatMap(({ findings = [] }) => findings.filter((finding) => !known.has(finding)));
 }
 
-async function positionsInConfigs({ files, ruleFiles }: Tree): Promise<LintedSource["inConfig"]> {
-  const configs = [...files, ...ruleFiles].filter(
-    ({ path, size }) => isConfigFile(baseName(path)) && size <= limits.configBytes,
-  );
-  const contents = await readLocations(configs.map(({ locator }) => locator));
-  const atRoot = configs.find(({ path }) => isConfigFile(path))?.path ?? CONFIG_FILE;
+function positionsInConfigs(configs: LoadedTree["configs"]): LintedSource["inConfig"] {
+  const atRoot = configs.find(({ folder }) => folder === "")?.path ?? CONFIG_FILE;
   return (keys, part, file = atRoot) => {
-    const bytes = contents[configs.findIndex(({ path }) => path === file)];
-    const yaml = bytes instanceof Uint8Array && YamlBlock.parse(unixTextOf(bytes), { allText: true });
+    const bytes = configs.find(({ path }) => path === file)?.content;
+    const yaml = bytes && YamlBlock.parse(unixTextOf(bytes), { allText: true });
     return { file, ...(yaml instanceof YamlBlock && yaml.positionOf(keys, part)) };
   };
 }

@@ -1,6 +1,7 @@
 import type { Skill } from "../../schema/manifest.ts";
 import { isWithin } from "../base/paths.ts";
 import { refersTo, skillRefOf, type Withdrawal } from "../model/publishing/withdrawals.ts";
+import { storedReleasesOf } from "../model/shared-files.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { ReadResult } from "../read/read-tree.ts";
 
@@ -17,23 +18,19 @@ export interface MatchedWithdrawal {
 export type AddPast = (skills: Skill[], loaded: LoadedTree) => Promise<Skill[] | undefined>;
 
 /** Those of a config above the tree are left out, since they may be meant for another catalog. */
-export async function matchWithdrawals(
-  loaded: LoadedTree,
-  reading: ReadResult,
-  addPast: AddPast = async (skills) => skills,
-) {
+export async function matchWithdrawals(loaded: LoadedTree, reading: ReadResult, addPast?: AddPast) {
   const withdrawals = loaded.rules.settings.withdrawals.filter(({ file }) => !file.startsWith("../"));
   const isNamedBy = (withdrawal: Withdrawal) => (skill: Skill) => refersTo(withdrawal, skillRefOf(skill));
   const named = [...reading.skills, ...reading.withheld].filter((skill) =>
     withdrawals.some((each) => isNamedBy(each)(skill)),
   );
-  const withPast = await addPast(named, loaded);
+  const withPast = addPast && named.length > 0 ? await addPast(named, loaded) : named;
   return withdrawals.map((withdrawal): MatchedWithdrawal => {
     const isElsewhere = withdrawal.ids.some(
       (id) => id.includes("/") && loaded.scopes.some((scope) => isWithin(id, scope)),
     );
     const hasFolder = loaded.skillPaths.some((path) => refersTo(withdrawal, { ids: [], paths: [path] }));
-    const releases = withPast?.filter(isNamedBy(withdrawal)).flatMap((skill) => [skill, ...(skill.releases ?? [])]);
+    const releases = withPast?.filter(isNamedBy(withdrawal)).flatMap(storedReleasesOf);
     const namesSkill = Boolean(withdrawal.isRemoved) || isElsewhere || hasFolder || named.some(isNamedBy(withdrawal));
     return { withdrawal, namesSkill, releases };
   });

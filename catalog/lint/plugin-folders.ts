@@ -1,5 +1,6 @@
 // An agent installs a plugin whole, from the repository, so all its files are checked, even those that the catalog hides.
 // Only lint reads them: nothing here may go into a catalog.
+
 import { limits } from "../../schema/limits.ts";
 import { groupBy } from "../base/collections.ts";
 import { ancestorsOf, baseName, joinPath, pathBelow } from "../base/paths.ts";
@@ -17,7 +18,7 @@ import {
 } from "../read/plugins/declarations.ts";
 import { listIn, objectIn, textIn } from "../read/plugins/json-files.ts";
 import { PublishedTree } from "../read/publishing/published-tree.ts";
-import { readLocations } from "../tree/read-files.ts";
+import { readEach } from "../tree/read-files.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { OpenPlugin } from "./rule.ts";
 
@@ -122,10 +123,8 @@ function marketplaceOf(file: PluginFile): PluginFolder {
 
 /** A file that cannot be read is left out, as it would be from a clone. */
 export async function openPlugin({ files, skips, marketplaceEntries }: PluginFolder): Promise<OpenPlugin> {
-  const contents = await readLocations(files.map(({ locator }) => locator));
-  const opened = files.flatMap((file, index) => {
-    const bytes = contents[index];
-    return bytes instanceof Uint8Array ? new OpenFile(file, bytes) : [];
-  });
+  const opened: OpenFile[] = [];
+  for await (const [file, bytes] of readEach(files))
+    if (bytes instanceof Uint8Array) opened.push(new OpenFile(file, bytes));
   return { files: opened, skips, marketplaceEntries };
 }

@@ -1,8 +1,8 @@
 import type { Skill } from "../../schema/manifest.ts";
+import type { FileReader } from "../model/catalog.ts";
 import type { TextLocation } from "../model/finding.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { OpenFile } from "../read/open-file.ts";
-import type { FileReader } from "../read/read-again.ts";
 import type { ReadResult } from "../read/read-tree.ts";
 import type { KeyPath } from "../read/yaml/block.ts";
 import type { Change } from "./change.ts";

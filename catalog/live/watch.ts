@@ -1,8 +1,9 @@
 // fs.watch rather than chokidar, which keeps track of every file at over ten times the time and memory. We need not
 // know what changed.
+
 import { existsSync, type FSWatcher, lstatSync, readdirSync, watch } from "node:fs";
 import { basename, join, sep } from "node:path";
-import { errorCode } from "../base/errors.ts";
+import { attempt, errorCode } from "../base/errors.ts";
 import { isSkippedName } from "../base/skipped-names.ts";
 import { cacheDirectories } from "../cache/location.ts";
 import { findCheckout, readCheckoutIndex } from "../tree/checkout.ts";
@@ -13,7 +14,7 @@ const WATCHES_TREES = process.platform === "darwin" || process.platform === "win
 /** Linux may allow as few as 8,192 watches to all of a user's programs together. */
 const MAX_WATCHES = 2000;
 
-export interface WatchEvents {
+interface WatchEvents {
   /** Also called once the watch has begun, for whatever changed before that. */
   onChange(): void;
   /** The folders cannot be watched, so the caller has to look for itself. The watch has ended. */
@@ -54,7 +55,7 @@ export async function watchFolders(roots: readonly string[], { onChange, onFailu
     if (roots.includes(folder) && name === basename(folder) && !existsSync(path)) fail();
     if (event === "rename" && !WATCHES_TREES) {
       stopWithin(path);
-      if (isFolder(path)) add(path);
+      if (attempt(() => lstatSync(path).isDirectory())) add(path);
     }
     onChange();
   }
@@ -85,14 +86,6 @@ export async function watchFolders(roots: readonly string[], { onChange, onFailu
 
 function subfoldersOf(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return lstatSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 async function ignoredByGit(folder: string): Promise<string[]> {

@@ -1,5 +1,6 @@
 import type { Config } from "../../schema/config.ts";
 import type { Manifest, Unavailable } from "../../schema/manifest.ts";
+import { nonEmpty } from "../base/collections.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { oneLine } from "../base/text.ts";
 import { formerIdsOf, latestId } from "./renames.ts";
@@ -19,7 +20,7 @@ export function applyConfig(manifest: Manifest, config: Config): Manifest {
     const former = [...(skill.formerIds ?? []), ...(formerIds.get(skill.id) ?? [])].filter((id) => !present.has(id));
     const notice = deprecations.get(skill.id);
     const deprecated = notice ? { ...notice, successor: notice.successor && current(notice.successor) } : undefined;
-    return { ...skill, formerIds: former.length > 0 ? former : undefined, deprecated: deprecated ?? skill.deprecated };
+    return { ...skill, formerIds: nonEmpty(former), deprecated: deprecated ?? skill.deprecated };
   });
 
   const packs = Object.entries(config.packs).map(([name, pack]) => ({

@@ -9,6 +9,8 @@ import { SkillResolver } from "./resolve.ts";
 
 export type WithBytes<File> = File & { bytes: Uint8Array };
 
+export type FileReader = (files: readonly SkillFile[]) => Promise<WithBytes<SkillFile>[]>;
+
 /** What every kind of source comes down to. */
 export interface Snapshot {
   manifest: Manifest;
@@ -95,7 +97,9 @@ export class Catalog extends SkillResolver {
   }
 
   /** The files with their bytes, each checked against its digest. */
-  async readFiles<File extends Content & { path?: string }>(files: readonly File[]): Promise<WithBytes<File>[]> {
+  readonly readFiles = async <File extends Content & { path?: string }>(
+    files: readonly File[],
+  ): Promise<WithBytes<File>[]> => {
     const contents = await this.#snapshot.read(files);
     return files.map((file, index) => {
       const bytes = contents[index];
@@ -105,7 +109,7 @@ export class Catalog extends SkillResolver {
         "The source changed while it was being read, or its copy is damaged: try again, then rebuild the catalog.",
       );
     });
-  }
+  };
 
   async readFile(file: Content & { path?: string }): Promise<Uint8Array> {
     const [read] = (await this.readFiles([file])) as [WithBytes<Content>];
@@ -118,19 +122,21 @@ export class Catalog extends SkillResolver {
   }
 
   /** Each item with the files that `filesOf` picks for it: few round trips, and bounded memory. */
-  async *stream<Item>(
-    items: Iterable<Item>,
-    filesOf: (item: Item) => readonly SkillFile[],
-  ): AsyncGenerator<[Item, WithBytes<SkillFile>[]]> {
-    for (const batch of inBatches(items, (item) => totalSize(filesOf(item)))) {
-      const files = await this.readFiles(batch.flatMap(filesOf));
-      let next = 0;
-      for (const item of batch) {
-        const count = filesOf(item).length;
-        yield [item, files.slice(next, next + count)];
-        next += count;
-      }
-    }
+  stream<Item>(items: Iterable<Item>, filesOf: (item: Item) => readonly SkillFile[]) {
+    return streamFiles(this.readFiles, items, filesOf);
+  }
+}
+
+/** `Catalog.stream`, for any reader. */
+export async function* streamFiles<Item>(
+  read: FileReader,
+  items: Iterable<Item>,
+  filesOf: (item: Item) => readonly SkillFile[],
+) {
+  for (const batch of inBatches(items, (item) => totalSize(filesOf(item)))) {
+    const files = (await read(batch.flatMap(filesOf))).values();
+    for (const item of batch)
+      yield [item, filesOf(item).map(() => files.next().value as WithBytes<SkillFile>)] as const;
   }
 }
 

@@ -27,7 +27,8 @@ export interface RuleInfo {
 }
 
 /** Every finding is made here, so no rule can print a secret that it came across. */
-export function findingOf(rule: RuleInfo, { file, line = 1, column = 1, message, hint, omission }: Problem): Finding {
+export function findingOf(rule: { id: string; severity: Severity }, problem: Problem): Finding {
+  const { file, line = 1, column = 1, message, hint, omission } = problem;
   const words = { message: withoutSecrets(message), hint: withoutSecrets(hint) };
   return { rule: rule.id, severity: rule.severity, file, line, column, ...words, ...(omission && { omission }) };
 }

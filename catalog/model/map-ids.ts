@@ -1,4 +1,5 @@
 import type { Manifest } from "../../schema/manifest.ts";
+import { nonEmpty } from "../base/collections.ts";
 
 /** The manifest with each skill under the id that `idOf` gives it, and with no trace of those that get none. */
 export function mapIds(manifest: Manifest, idOf: (id: string) => string | undefined): Manifest {
@@ -7,12 +8,11 @@ export function mapIds(manifest: Manifest, idOf: (id: string) => string | undefi
     list.flatMap((entry) => ids([entry.id]).map((id) => ({ ...entry, id })));
   const groups = <Group extends { skills: string[] }>(list: readonly Group[] = []) =>
     list.map((group) => ({ ...group, skills: ids(group.skills) })).filter(({ skills }) => skills.length > 0);
-  const plugins = groups(manifest.plugins);
   return {
     ...manifest,
     featured: ids(manifest.featured),
     packs: groups(manifest.packs),
-    plugins: plugins.length > 0 ? plugins : undefined,
+    plugins: nonEmpty(groups(manifest.plugins)),
     usage: manifest.usage && entries(manifest.usage),
     unavailable: entries(manifest.unavailable),
     // The published index numbers skills by their position, so it fits no other list.

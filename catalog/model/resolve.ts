@@ -1,5 +1,6 @@
 import type { Manifest, Release, Skill, Unavailable } from "../../schema/manifest.ts";
 import { nameOf, splitReference } from "../../schema/names.ts";
+import { getOrAdd } from "../base/collections.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { ContentError, UserError } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
@@ -121,11 +122,12 @@ type Index = ReturnType<typeof indexOf>;
 function indexOf({ skills, unavailable, plugins = [] }: Listing) {
   const byName = new Map<string, Named[]>();
   for (const entry of [...skills, ...unavailable]) {
-    for (const name of new Set([entry.id, ...(entry.formerIds ?? [])].map(nameOf)))
-      byName.set(name, [...(byName.get(name) ?? []), entry]);
+    for (const name of new Set(idsOf(entry).map(nameOf))) getOrAdd(byName, name, () => []).push(entry);
   }
   return { byName, members: new Map(plugins.map((plugin) => [plugin, new Set(plugin.skills)])) };
 }
+
+export const idsOf = ({ id, formerIds = [] }: Named) => [id, ...formerIds];
 
 function hasName({ id, formerIds }: Named, name: string): boolean {
   return id === name || id.endsWith(`/${name}`) || Boolean(formerIds?.includes(name));
@@ -143,18 +145,8 @@ export function atRelease(skill: Skill, release: Release): Skill {
   const upstream = skill.upstream && { source: skill.upstream.source };
   // An older manifest does not describe its past releases, and a skill is safer called by hand than not.
   const manualOnly = release.tags ? release.manualOnly : skill.manualOnly;
-  return {
-    id,
-    scope,
-    created,
-    upstream,
-    formerIds,
-    deprecated,
-    releases,
-    ...release,
-    tags: release.tags ?? [],
-    manualOnly,
-  };
+  const tags = release.tags ?? [];
+  return { id, scope, created, upstream, formerIds, deprecated, releases, ...release, tags, manualOnly };
 }
 
 /** Whether an entry is for exactly this version or digest. */

@@ -1,8 +1,13 @@
 import { posix } from "node:path";
-import type { SharedFile, Skill, SkillFile } from "../../schema/manifest.ts";
+import type { Release, SharedFile, Skill, SkillFile } from "../../schema/manifest.ts";
 import { groupBy } from "../base/collections.ts";
 import { joinPath } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
+
+export type AnyRelease = Skill | Release;
+
+/** The present release and then the past ones, as the manifest stores them. */
+export const storedReleasesOf = (skill: Skill): AnyRelease[] => [skill, ...(skill.releases ?? [])];
 
 /** Without the files in `gone`, and without those that were reached through them, which are added to it. */
 export function withoutSharedFiles<File extends SharedFile>(shared: readonly File[], gone: Set<string>): File[] {
@@ -23,15 +28,15 @@ export function sharedFilesOf(release: Pick<Skill, "path" | "shared">): SharedFi
 
 /** The files that are published only because skills name them, each with the ids of those skills. In order of path. */
 export function sharedFilesIn(skills: readonly Skill[]): [path: string, ids: string[]][] {
-  const releases = skills.flatMap((skill) => [skill, ...(skill.releases ?? [])].map((release) => ({ skill, release })));
-  const own = new Set(
-    releases.flatMap(({ skill, release }) =>
-      release.files.map(({ path }) => joinPath(skill.scope ?? "", joinPath(release.path, path))),
-    ),
-  );
-  const uses = releases.flatMap(({ skill: { id, scope = "" }, release: { shared = [] } }) =>
-    shared.map(({ path }) => ({ id, path: joinPath(scope, path) })),
-  );
+  const own = new Set<string>();
+  const uses: { id: string; path: string }[] = [];
+  for (const skill of skills) {
+    const { id, scope = "" } = skill;
+    for (const { path: folder, files, shared = [] } of storedReleasesOf(skill)) {
+      for (const { path } of files) own.add(joinPath(scope, joinPath(folder, path)));
+      for (const { path } of shared) uses.push({ id, path: joinPath(scope, path) });
+    }
+  }
   return [...groupBy(uses, ({ path }) => path)]
     .filter(([path]) => !own.has(path))
     .sort(([a], [b]) => compareText(a, b))

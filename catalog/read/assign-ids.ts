@@ -1,7 +1,7 @@
 import type { Finding } from "../../schema/finding.ts";
-import type { Skill } from "../../schema/manifest.ts";
+import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { toIdSegment } from "../../schema/names.ts";
-import { groupBy } from "../base/collections.ts";
+import { groupBy, nonEmpty } from "../base/collections.ts";
 import { digestOfFiles, hexOf } from "../base/digest.ts";
 import { isWithin, pathBelow } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
@@ -49,7 +49,7 @@ export function assignIds(
     for (const [index, skill] of served.entries()) {
       const id = servedIds[index] as string;
       const otherPaths = copies.get(skill)?.map(({ release }) => release.path);
-      ids.set(skill, { id, otherPaths: otherPaths?.length ? otherPaths : undefined });
+      ids.set(skill, { id, otherPaths: nonEmpty(otherPaths) });
       const sharing = rivalsOf.get(skill) ?? [];
       if (sharing.length > 1) findings.push(clash(skill, id, sharing));
     }
@@ -65,13 +65,12 @@ function copiesAmong(skills: SkillRecord[], pluginOf: PluginOf, sharedBy: Shared
   const originalsFirst = skills.toSorted(
     (a, b) => isZipped(a) - isZipped(b) || isLoose(a) - isLoose(b) || comparePaths(a.path, b.path),
   );
-  const groups = groupBy(originalsFirst, ({ release }) =>
-    digestOfFiles(release.files.map((file) => ({ ...file, executable: false }))),
-  );
+  const digestOf = (files: SkillFile[]) => digestOfFiles(files.map((file) => ({ ...file, executable: false })));
+  const groups = groupBy(originalsFirst, ({ release }) => digestOf(release.files));
   // The same text is another skill if it leads to other shared files. A copy that reaches none goes with the first.
   const sharedDigestOf = (skill: SkillRecord) => {
     const files = sharedFilesOf({ path: skill.release.path, shared: sharedBy(skill) });
-    return files.length > 0 ? digestOfFiles(files.map((file) => ({ ...file, executable: false }))) : undefined;
+    return files.length > 0 ? digestOf(files) : undefined;
   };
   const distinct = [...groups.values()].flatMap((group) => {
     const first = group.map(sharedDigestOf).find(Boolean);

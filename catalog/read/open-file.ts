@@ -1,8 +1,12 @@
-import type { SkillFile } from "../../schema/manifest.ts";
+import type { Content, SkillFile } from "../../schema/manifest.ts";
+import { getOrAdd } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
+import { ContentError, describeError } from "../base/errors.ts";
 import { joinPath } from "../base/paths.ts";
 import { type Position, positionAt, unixTextOf } from "../base/text.ts";
-import type { WithBytes } from "../model/catalog.ts";
+import type { FileReader, WithBytes } from "../model/catalog.ts";
+import { readLocations } from "../tree/read-files.ts";
+import type { FileLocation } from "../tree/tree.ts";
 import type { ListedFile } from "./discover/skill-files.ts";
 
 /** What rules look at. It keeps the work that they share. */
@@ -11,8 +15,7 @@ export class Subject {
 
   /** `work` runs once, however many rules ask for it. */
   once<Result>(work: (subject: this) => Result): Result {
-    if (!this.#results.has(work)) this.#results.set(work, work(this));
-    return this.#results.get(work) as Result;
+    return getOrAdd(this.#results, work, () => work(this)) as Result;
   }
 }
 
@@ -28,12 +31,12 @@ export class OpenFile extends Subject {
   readonly lfs: boolean;
   #text: string | undefined;
 
-  constructor(file: Pick<ListedFile, "path" | "sourcePath" | "executable" | "lfs">, bytes: Uint8Array) {
+  constructor(file: Pick<ListedFile, "path"> & Partial<ListedFile>, bytes: Uint8Array) {
     super();
     this.path = file.path;
-    this.sourcePath = file.sourcePath;
+    this.sourcePath = file.sourcePath ?? file.path;
     this.bytes = bytes;
-    this.executable = file.executable;
+    this.executable = file.executable ?? false;
     this.digest = digestOf(bytes);
     this.lfs = file.lfs ?? false;
   }
@@ -65,4 +68,27 @@ export function openFiles(
   folder = "",
 ): OpenFile[] {
   return files.map((file) => new OpenFile({ ...file, sourcePath: joinPath(folder, file.path) }, file.bytes));
+}
+
+export function readerOf(locators: Map<string, FileLocation>): FileReader {
+  return async (files) =>
+    (await readAgain(locators, files)).map((bytes, at) => ({ ...(files[at] as SkillFile), bytes }));
+}
+
+/** A reading keeps no bytes, only where each digest's are. */
+export async function readAgain(locators: Map<string, FileLocation>, files: readonly (Content & { path?: string })[]) {
+  const gone = (reason: unknown, path = "A file") =>
+    new ContentError(`${path} can no longer be read (${describeError(reason)}).`, "The source has changed: try again.");
+  const wanted = files.map(({ digest, path }) => {
+    const locator = locators.get(digest);
+    if (!locator) throw gone("it is not in this catalog", path);
+    return locator;
+  });
+  const contents = await readLocations(wanted).catch((error: unknown) => {
+    throw gone(error);
+  });
+  return contents.map((content, index) => {
+    if (content instanceof Error) throw gone(content, files[index]?.path);
+    return content;
+  });
 }

@@ -1,6 +1,6 @@
 import type { Finding } from "../../schema/finding.ts";
 import type { Plugin, Skill, Unavailable } from "../../schema/manifest.ts";
-import { groupBy } from "../base/collections.ts";
+import { groupBy, nonEmpty } from "../base/collections.ts";
 import { compareText } from "../base/text.ts";
 import { inOrder, isWithholding } from "../model/finding.ts";
 import type { FileLocation } from "../tree/tree.ts";
@@ -12,13 +12,12 @@ import type { Rule } from "./lint-rules/rule.ts";
 import { type LoadedTree, searchPathsOf } from "./load-tree.ts";
 import type { PluginFile } from "./plugins/declarations.ts";
 import { inPlugin, Plugins } from "./plugins/plugins.ts";
-import { inclusionsOf } from "./publishing/inclusions.ts";
 import { type RecordOptions, readRecords } from "./read-records.ts";
 import { referenceSearchFor } from "./shared/references.ts";
 import { isSearched, sharedFoldersOf, shareFiles, withShare } from "./shared/share.ts";
-import { locatorsOf, ownerOf, type SkillRecord } from "./skill-record.ts";
+import { inclusionsOf, locatorsOf, ownerOf, type SkillRecord } from "./skill-record.ts";
 
-export interface ReadOptions extends Pick<RecordOptions, "runsOf"> {
+interface ReadOptions extends Pick<RecordOptions, "runsOf"> {
   /** The folder that the user asked for, when it is only a part of the tree. */
   subfolder?: string;
   rules: readonly Rule[];
@@ -104,7 +103,7 @@ export async function readTree(loaded: LoadedTree, options: ReadOptions): Promis
       const own = inOrder([...record.findings, ...(byFile.get(record.namedAt.file) ?? [])]);
       const includes = inclusionsOf(read.get(record) as Candidate, owners);
       const release = inPlugin(record.release, plugins.containing(record.release.path)[0]);
-      const skill = { id, ...release, otherPaths, includes, findings: own.length > 0 ? own : undefined };
+      const skill = { id, ...release, otherPaths, includes, findings: nonEmpty(own) };
       return withShare(skill, shares.get(record));
     })
     .sort((a, b) => compareText(a.id, b.id));

@@ -1,12 +1,12 @@
 import type { Finding } from "../../schema/finding.ts";
-import type { Skill } from "../../schema/manifest.ts";
+import type { Inclusion, Skill } from "../../schema/manifest.ts";
+import { groupBy, nonEmpty } from "../base/collections.ts";
 import { detached } from "../base/text.ts";
-import type { TextLocation } from "../model/finding.ts";
+import { isWithholding, type TextLocation } from "../model/finding.ts";
 import type { FileLocation } from "../tree/tree.ts";
 import type { Candidate } from "./discover/in-folders.ts";
 import type { SkillFields } from "./frontmatter/fields.ts";
 import type { OpenSkill } from "./open-skill.ts";
-import type { Owner } from "./publishing/inclusions.ts";
 import { type FileReferences, outsideReferencesOf, type ReferenceSearch } from "./shared/references.ts";
 
 /** What is kept of a skill once its bytes are let go. */
@@ -54,4 +54,24 @@ export function ownerOf({ name, release, findings }: SkillRecord, ofSharedFiles:
 /** Where each file's content can be read again. */
 export function locatorsOf({ files }: Candidate, { release }: SkillRecord): [digest: string, FileLocation][] {
   return release.files.map(({ digest }, index) => [digest, (files[index] as Candidate["files"][number]).locator]);
+}
+
+// A skill can hold another's files, by nesting or by a link. They must leave it when that other skill is hidden.
+
+/** What is known of a skill once it has been read. */
+export type Owner = Omit<Inclusion, "files"> & { findings: Finding[] };
+
+/** `owners` are by their folder. A withheld one keeps its errors, so that `hideReleases` takes its files out. */
+export function inclusionsOf({ files }: Candidate, owners: ReadonlyMap<string, Owner>): Inclusion[] | undefined {
+  const inclusions = [...groupBy(files, ({ owner }) => owner)].flatMap(([folder, borrowed]) => {
+    const owner = folder !== undefined && owners.get(folder);
+    const paths = borrowed.map(({ path }) => path);
+    return owner ? inclusionOf(owner, paths) : [];
+  });
+  return nonEmpty(inclusions);
+}
+
+export function inclusionOf({ name, path, version, digest, findings }: Owner, files: string[]): Inclusion {
+  const errors = findings.filter(isWithholding);
+  return { name, path, version, digest, files, ...(errors.length > 0 && { findings: errors }) };
 }

@@ -1,11 +1,12 @@
 import type { Content, Manifest } from "../../schema/manifest.ts";
-import { groupBy } from "../base/collections.ts";
+import { groupBy, nonEmpty } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
 import { joinPath } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 import type { Snapshot } from "../model/catalog.ts";
 import { allFilesOf } from "../model/disk-layout.ts";
 import { mapIds } from "../model/map-ids.ts";
+import { storedReleasesOf } from "../model/shared-files.ts";
 import type { Additional } from "./open-additional.ts";
 
 /** The first source, with each additional one added under its scope. The catalog's identity is the first's. */
@@ -16,7 +17,6 @@ export function merge(first: Snapshot, additional: readonly Additional[]): Snaps
   const manifests = [first.manifest, ...additional.map(({ spec, snapshot }) => inScope(snapshot.manifest, spec.scope))];
   const skills = manifests.flatMap((manifest) => manifest.skills).sort((a, b) => compareText(a.id, b.id));
   const staleSources = snapshots.flatMap(({ stale }, at) => (stale ? [[scopes[at - 1] ?? "", stale] as const] : []));
-  const plugins = manifests.flatMap((manifest) => manifest.plugins ?? []);
 
   return {
     manifest: {
@@ -24,7 +24,7 @@ export function merge(first: Snapshot, additional: readonly Additional[]): Snaps
       search: undefined,
       sources: manifests.flatMap((manifest) => manifest.sources),
       packs: manifests.flatMap((manifest) => manifest.packs),
-      plugins: plugins.length > 0 ? plugins : undefined,
+      plugins: nonEmpty(manifests.flatMap((manifest) => manifest.plugins ?? [])),
       unavailable: manifests.flatMap((manifest) => manifest.unavailable),
       skills,
     },
@@ -59,9 +59,8 @@ function routedByDigest(first: Snapshot, additional: Snapshot[]): Snapshot["read
   const holders = new Map<string, Snapshot>();
   // The first source is entered last, so that no other can answer for its files.
   for (const snapshot of [first, ...additional].reverse()) {
-    for (const skill of snapshot.manifest.skills) {
-      for (const { digest } of [skill, ...(skill.releases ?? [])].flatMap(allFilesOf)) holders.set(digest, snapshot);
-    }
+    for (const { digest } of snapshot.manifest.skills.flatMap(storedReleasesOf).flatMap(allFilesOf))
+      holders.set(digest, snapshot);
   }
   return async (files: readonly Content[]) => {
     const contents = new Map<string, Uint8Array | undefined>();

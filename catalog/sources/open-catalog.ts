@@ -72,15 +72,13 @@ async function openSeparated(
   mustBeClear = mustBeFresh(options),
 ): Promise<{ first: OpenSource; all: Additional[] }> {
   // A restricted source that is not served is read only to recognise its content, and its warnings would name skills.
-  const silently = { ...options, publishing: false, only: undefined, onWarning: undefined, onProgress: undefined };
+  const silently = { ...options, publishing: false, onWarning: undefined, onProgress: undefined };
   const opened = await Promise.all(
     listed.map((spec) => openAdditional(spec, first, spec.groups && !options.opensRestricted ? silently : options)),
   );
-  const restricted = opened
-    .filter(({ spec }) => spec.groups)
-    .map(
-      ({ spec, snapshot, failure }): RestrictedSource => ({ spec, failure, source: failure ? undefined : snapshot }),
-    );
+  const restricted = opened.flatMap(({ spec, snapshot, failure }): RestrictedSource | [] =>
+    spec.groups ? { spec, failure, source: failure ? undefined : snapshot } : [],
+  );
   const missing = restricted.find(({ source }) => !source || source.stale);
   if (missing && mustBeClear) {
     const reason = missing.source?.stale ?? describeError(missing.failure);
@@ -95,12 +93,8 @@ async function openSeparated(
     let source = whole;
     for (const each of [...restricted, ...unopened].filter((each) => each.spec !== spec)) {
       const overlap = await (await import("./restricted/overlap.ts")).withoutRestricted(source, spec, each);
-      if (overlap.isUnclear && mustBeClear) {
-        throw new UserError(
-          overlap.warning ?? "",
-          'Keep each skill in one of the two, or leave it out with "exclude".',
-        );
-      }
+      const hint = 'Keep each skill in one of the two, or leave it out with "exclude".';
+      if (overlap.isUnclear && mustBeClear) throw new UserError(overlap.warning ?? "", hint);
       if (overlap.warning) options.onWarning?.(overlap.warning);
       source = overlap.source;
     }

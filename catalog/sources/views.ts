@@ -1,4 +1,5 @@
 import QuickLRU from "quick-lru";
+import { getOrAdd } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
 import { Catalog } from "../model/catalog.ts";
 import { withoutMentionsOf } from "../model/publishing/restricted-sources.ts";
@@ -60,9 +61,7 @@ export class CatalogViews {
   forGroups(groups: Groups): Catalog {
     const scopes = this.scopesFor(groups);
     if (scopes.length === 0) return this.unrestricted;
-    const catalog = this.#views.get(scopes.join()) ?? this.#combine(scopes);
-    this.#views.set(scopes.join(), catalog);
-    return catalog;
+    return getOrAdd(this.#views, scopes.join(), () => this.#combine(scopes));
   }
 
   /** What is safe to serve while nobody can tell which of the config's sources are restricted. */
@@ -78,10 +77,8 @@ export class CatalogViews {
     const first = this.#first;
     const visible = this.#additional.filter(({ spec: { scope, groups } }) => !groups || openScopes.includes(scope));
     // The first config is applied last, since it may speak of any source's skills.
-    const snapshot = {
-      ...configured({ ...merge(first, visible), config: first.config }),
-      folders: foldersOf(first, visible),
-    };
+    const folders = foldersOf(first, visible);
+    const snapshot = configured({ ...merge(first, visible), folders, config: first.config });
     const hidden = this.#restrictedScopes.filter((scope) => !visible.some(({ spec }) => spec.scope === scope));
     if (hidden.length === 0) return new Catalog(snapshot, openIndex);
 

@@ -4,6 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { ancestorsOf, baseName, isWithin, parentOf, pathBelow } from "../base/paths.ts";
 import { decodeText } from "../base/text.ts";
 import { readObjects, records, runGit } from "../git/local.ts";
+import type { GitLocation } from "../git/location.ts";
 import { isRuleFile } from "./rule-files.ts";
 import { emptyTree, type Tree, type TreeFile } from "./tree.ts";
 
@@ -24,54 +25,35 @@ export async function listCommit(repository: string, commit: string, folder = ""
   const prefix = folder && `${folder}/`;
   const above = Array.from(ancestorsOf(folder), (ancestor) => `${ancestor || "."}/`);
   const [entries, outer] = await Promise.all([
-    listEntries(repository, commit, ["-r"], prefix ? [prefix] : []),
-    folder ? listEntries(repository, commit, [], above) : [],
+    listEntries(repository, commit, ["-r", "--long"], prefix ? [prefix] : []),
+    folder ? listEntries(repository, commit, ["--long"], above) : [],
   ]);
-  const inside = entries.filter(({ path }) => path.startsWith(prefix));
-  const tree = await treeOfEntries(
-    repository,
-    inside.map((entry) => ({ ...entry, path: pathBelow(entry.path, folder) })),
+  const inside = entries.flatMap((entry) =>
+    entry.path.startsWith(prefix) ? { ...entry, path: pathBelow(entry.path, folder) } : [],
   );
+  const tree = await treeOfEntries(repository, inside);
   if (outer.some(({ path, mode }) => mode === GIT_MODE.submodule && isWithin(folder, path))) tree.submodules.push("");
-  return { ...tree, folder, ruleFiles: folder ? await outerRuleFiles(repository, commit, folder, outer) : [] };
+  return { ...tree, folder, ruleFiles: folder ? await outerRuleFiles({ repository, commit, folder }, outer) : [] };
 }
 
-async function outerRuleFiles(
-  repository: string,
-  commit: string,
-  folder: string,
-  entries: GitEntry[],
-): Promise<TreeFile[]> {
-  const { files, links } = await treeOfEntries(
-    repository,
-    entries.filter(({ path }) => isRuleFile(path)),
-  );
+async function outerRuleFiles({ repository, commit, folder }: GitLocation, entries: GitEntry[]): Promise<TreeFile[]> {
+  const ruleFiles = entries.filter(({ path }) => isRuleFile(path));
+  const { files, links } = await treeOfEntries(repository, ruleFiles);
   for (const { path, target } of links.filter((link) => isConfigFile(baseName(link.path)))) {
     const real = posix.join(parentOf(path), target);
     const inRepository =
-      isContainedPath(real) && !target.startsWith("/") ? await listEntries(repository, commit, [], [real]) : [];
+      isContainedPath(real) && !target.startsWith("/") ? await listEntries(repository, commit, ["--long"], [real]) : [];
     const [file] = (await treeOfEntries(repository, inRepository)).files;
-    if (!file)
-      throw new UserError(
-        `${path} is a link that leads to no file in the repository.`,
-        "Replace it with the file itself.",
-      );
+    const hint = "Replace it with the file itself.";
+    if (!file) throw new UserError(`${path} is a link that leads to no file in the repository.`, hint);
     files.push({ ...file, path });
   }
   return files.map((file) => ({ ...file, path: posix.relative(`/${folder}`, `/${file.path}`) }));
 }
 
-async function listEntries(repository: string, commit: string, flags: string[], paths: string[]): Promise<GitEntry[]> {
-  const listing = await runGit(repository, [
-    "ls-tree",
-    ...flags,
-    "-z",
-    "--long",
-    "--full-tree",
-    commit,
-    "--",
-    ...paths,
-  ]);
+/** Only `--long` gives sizes, and for that git needs the files, which a partial clone may lack. */
+export async function listEntries(repository: string, commit: string, flags: string[], paths: string[] = []) {
+  const listing = await runGit(repository, ["ls-tree", ...flags, "-z", "--full-tree", commit, "--", ...paths]);
   return records(listing).flatMap((record) => {
     const tab = record.indexOf("\t");
     const [mode = "", type, oid = "", size] = record.slice(0, tab).split(/ +/);

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import QuickLRU from "quick-lru";
-import { groupBy } from "../base/collections.ts";
+import { groupBy, inBatches } from "../base/collections.ts";
 import { describeError, errorCode } from "../base/errors.ts";
 import { readObjects } from "../git/local.ts";
 import type { Archive } from "./archive.ts";
-import type { FileLocation } from "./tree.ts";
+import type { FileLocation, TreeFile } from "./tree.ts";
 
 /**
  * The bytes at each locator, with one git process for each repository and one opening of each archive.
@@ -28,6 +28,14 @@ export async function readLocations(locators: readonly FileLocation[]): Promise<
     contents.push(await read(locator).catch((error: unknown) => new Error(errorCode(error) ?? describeError(error))));
   }
   return contents;
+}
+
+/** Each file with its bytes, or with the reason why it cannot be read. Only one batch is in memory at a time. */
+export async function* readEach<File extends Pick<TreeFile, "locator" | "size">>(files: Iterable<File>) {
+  for (const batch of inBatches(files, ({ size }) => size)) {
+    const contents = await readLocations(batch.map(({ locator }) => locator));
+    yield* batch.map((file, at) => [file, contents[at] as Uint8Array | Error] as const);
+  }
 }
 
 export async function readOne(locator: FileLocation): Promise<Uint8Array> {

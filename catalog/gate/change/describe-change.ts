@@ -13,12 +13,8 @@ import { entryPathOf, positionOfField } from "./positions.ts";
 import { runEvals } from "./run-evals.ts";
 import { isHigher, pastReleases } from "./versions.ts";
 
-export async function describeChange(
-  base: Base,
-  pairs: Pair[],
-  before: LintResult,
-  after: LintResult,
-): Promise<Omit<Change, "sources">> {
+/** All that the `change` rules look at, but for additional sources. */
+export async function describeChange(base: Base, pairs: Pair[], before: LintResult, after: LintResult) {
   return {
     config: after.config,
     edits: await editsIn(pairs, base, before, after),
@@ -40,7 +36,7 @@ async function editsIn(pairs: Pair[], base: Base, past: LintResult, present: Lin
   for (const { before, after } of edited) {
     const { id, version, digest } = after;
     const sameVersion = releases.get(id)?.find((release) => isSameLabel(release.version, version));
-    const formerIds = renamed.get(id);
+    const release = { ...skillRefOf({ ...after, formerIds: renamed.get(id) }), version, digest };
     edits.push({
       before,
       after,
@@ -49,9 +45,7 @@ async function editsIn(pairs: Pair[], base: Base, past: LintResult, present: Lin
       isBumped: version !== undefined && (before?.version === undefined || isHigher(version, before.version)),
       isUpstreamCopy: present.vendored.get(after.path)?.digest === digest,
       sameVersion: sameVersion?.digest === digest ? undefined : sameVersion,
-      isWithdrawn: withdrawals.some((withdrawal) =>
-        covers(withdrawal, { ...skillRefOf({ ...after, formerIds }), version, digest }),
-      ),
+      isWithdrawn: withdrawals.some((withdrawal) => covers(withdrawal, release)),
     });
   }
   return edits;
@@ -81,22 +75,15 @@ async function removalsIn(pairs: Pair[], linted: LintResult): Promise<Removal[]>
 }
 
 /** What a change does to the skills that rely on others. */
-async function checkDependents(
-  past: LintResult,
-  present: LintResult,
-): Promise<Pick<Change, "brokenRequirements" | "lostMentions">> {
+async function checkDependents(past: LintResult, present: LintResult) {
   const [before, after] = [past.served(), present.served()];
   const brokenRequirements: Change["brokenRequirements"] = [];
   for (const skill of after.skills) {
     const wasMet = new Set(before.requirementsOf(skill).flatMap(({ written, problem }) => (problem ? [] : written)));
     for (const { written, problem } of after.requirementsOf(skill)) {
       if (!problem || !wasMet.has(written)) continue;
-      brokenRequirements.push({
-        at: await positionOfField(present, skill, "requires"),
-        by: skill.id,
-        written,
-        problem,
-      });
+      const at = await positionOfField(present, skill, "requires");
+      brokenRequirements.push({ at, by: skill.id, written, problem });
     }
   }
 

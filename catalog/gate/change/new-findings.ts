@@ -67,12 +67,8 @@ export async function withPassages({ findings, tree }: Pick<LintResult, "finding
 
 export function passageAt(bytes: Uint8Array, line: number): string {
   if (!isText(bytes)) return digestOf(bytes);
-  const lines = unixTextOf(bytes)
-    .split("\n")
-    .slice(line - 1);
-  const last = lines.findIndex((text) => !CONTINUES.test(text));
-  return lines
-    .slice(0, last + 1 || undefined)
-    .map((text) => text.trim())
-    .join("\n");
+  const lines = unixTextOf(bytes).split("\n");
+  const last = lines.findIndex((text, at) => at >= line - 1 && !CONTINUES.test(text));
+  const passage = lines.slice(line - 1, last + 1 || undefined);
+  return passage.map((text) => text.trim()).join("\n");
 }

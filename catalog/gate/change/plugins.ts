@@ -28,10 +28,6 @@ function identityOf({ kind, name, path }: PluginFolder) {
 
 /** Equal only if the content is, and known without reading any. */
 function listingOf({ files, marketplaceEntries }: PluginFolder): string {
-  const listed = files.map(({ path, executable, locator }) => [
-    path,
-    executable,
-    "oid" in locator ? locator.oid : locator,
-  ]);
+  const listed = files.map(({ path, executable, locator: at }) => [path, executable, "oid" in at ? at.oid : at]);
   return JSON.stringify([listed, marketplaceEntries]);
 }

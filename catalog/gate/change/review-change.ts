@@ -4,8 +4,7 @@ import { UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import { isShallow, UNSHALLOW_HINT } from "../../git/local.ts";
 import type { Edit } from "../../lint/change.ts";
-import type { LintResult } from "../../lint/lint-source.ts";
-import { lintTree } from "../../lint/lint-source.ts";
+import { type LintResult, lintTree } from "../../lint/lint-source.ts";
 import { allRules } from "../../lint/rules/index.ts";
 import { unmetRequirement } from "../../lint/rules/quality/unmet-requirement.ts";
 import { inOrder } from "../../model/finding.ts";
@@ -13,7 +12,7 @@ import { RulePolicy } from "../../model/rule-policy.ts";
 import { runRules } from "../../read/lint-rules/run-rules.ts";
 import { readRules } from "../../read/publishing/read-rules.ts";
 import type { Tree } from "../../tree/tree.ts";
-import { overlaps, type Report } from "../report.ts";
+import { overlaps, type Target } from "../report.ts";
 import type { Base } from "./base.ts";
 import { describeChange } from "./describe-change.ts";
 import { splitFindings } from "./new-findings.ts";
@@ -22,22 +21,14 @@ import { summarizePlugins } from "./plugins.ts";
 import { changedSettings } from "./settings.ts";
 import { newlySharedBetween, summarizeSkills } from "./summary.ts";
 
-/** The part of the catalog that was asked about. */
-interface Scope {
-  root: string;
-  within: string;
-  isPreview?: boolean;
-  /** Whether the user named the catalog's folder. */
-  isNamed?: boolean;
-  shown(findings: Finding[]): Finding[];
-}
-
 /** What a change must answer for, and what a reviewer should know of it. */
 export async function reviewChange(
   base: Base,
   after: LintResult,
-  { root, within, shown, isPreview, isNamed }: Scope,
-): Promise<Pick<Report, "findings" | "change" | "notes">> {
+  target: Target,
+  shown: (all: Finding[]) => Finding[],
+) {
+  const { within, isPreview } = target;
   const before = await lintPast(base.tree, isPreview);
   const pairs = await pairSkills(before, after);
   const { ref, commit } = base;
@@ -45,7 +36,7 @@ export async function reviewChange(
 
   const hasSources = within === "" && [before, after].some(({ config }) => config.sources.length > 0);
   const others = hasSources
-    ? await (await import("../sources/review-sources.ts")).reviewSources({ root, isNamed }, base, before, after)
+    ? await (await import("../sources/review-sources.ts")).reviewSources(target, base, before, after)
     : undefined;
   const change = { ...(await describeChange(base, pairs, before, after)), sources: others?.edits ?? [] };
   const found = runRules(allRules, "change", [change]);
@@ -84,18 +75,13 @@ function isInherited({ rule, severity, file }: Finding, edits: Edit[]): boolean 
 
 /** A change may be the one that fixes the config, so a broken one in the past counts as none. */
 async function lintPast(past: Tree, isPreview?: boolean): Promise<LintResult> {
-  const tree = await readRules(past).then(
-    () => past,
-    (error: unknown) => {
-      if (!(error instanceof UserError)) throw error;
-      const isKept = ({ path }: { path: string }) => !isConfigFile(path.replace(/^(\.\.\/)+/, ""));
-      return {
-        ...past,
-        files: past.files.filter(isKept),
-        links: past.links.filter(isKept),
-        ruleFiles: past.ruleFiles.filter(isKept),
-      };
-    },
-  );
-  return lintTree(tree, { isPreview });
+  try {
+    await readRules(past);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const isKept = ({ path }: { path: string }) => !isConfigFile(path.replace(/^(\.\.\/)+/, ""));
+    const kept = { files: past.files.filter(isKept), links: past.links.filter(isKept) };
+    return lintTree({ ...past, ...kept, ruleFiles: past.ruleFiles.filter(isKept) }, { isPreview });
+  }
+  return lintTree(past, { isPreview });
 }

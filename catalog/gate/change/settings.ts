@@ -1,5 +1,4 @@
-import type { Config } from "../../../schema/config.ts";
-import { configSchema } from "../../../schema/config.ts";
+import { type Config, configSchema } from "../../../schema/config.ts";
 import { CONFIG_FILE } from "../../../schema/names.ts";
 import { cleanPath, isWithin } from "../../base/paths.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
@@ -119,10 +118,8 @@ export function changedSettings(before: LintResult, after: LintResult): SettingC
   const none = configSchema.parse({});
   return [...new Set([...old.keys(), ...fresh.keys()])].flatMap((folder) => {
     const file = (fresh.get(folder) ?? old.get(folder))?.path as string;
-    return settingsToReview(old.get(folder)?.config ?? none, fresh.get(folder)?.config ?? none).map((change) => ({
-      ...change,
-      file,
-    }));
+    const changes = settingsToReview(old.get(folder)?.config ?? none, fresh.get(folder)?.config ?? none);
+    return changes.map((change) => ({ ...change, file }));
   });
 }
 

@@ -1,16 +1,14 @@
 import type { Finding } from "../../../schema/finding.ts";
 import type { Skill } from "../../../schema/manifest.ts";
-import { inBatches, totalSize } from "../../base/collections.ts";
 import { estimateTokens } from "../../base/estimate-tokens.ts";
 import { unixTextOf } from "../../base/text.ts";
 import { capabilitiesOf } from "../../lint/capabilities/index.ts";
 import { type Capabilities, type Gain, gainsBetween, rewrittenAmong } from "../../lint/capabilities/kinds.ts";
 import type { PluginFolder } from "../../lint/plugin-folders.ts";
-import { entryOf } from "../../model/catalog.ts";
+import { entryOf, type FileReader, streamFiles } from "../../model/catalog.ts";
 import { isWithholding } from "../../model/finding.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import { reachableFilesOf, sharedFilesIn } from "../../model/shared-files.ts";
-import type { FileReader } from "../../read/read-again.ts";
 import { changedFiles, latestOf, type Pair, type Status, statusOf } from "./pairs.ts";
 import type { SettingChange } from "./settings.ts";
 
@@ -75,18 +73,13 @@ export interface SourceSummary {
   unreviewed?: string;
 }
 
-export interface ReleaseSummary extends Pick<Skill, "id" | "path" | "version"> {
+interface ReleaseSummary extends Pick<Skill, "id" | "path" | "version"> {
   tokens: Tokens;
   withheld: boolean;
 }
 
 /** Estimates: of a skill's id and description in a list, and of its SKILL.md. */
 export type Tokens = Record<"listed" | "loaded", number>;
-
-interface Measured {
-  release: ReleaseSummary;
-  capabilities: Capabilities;
-}
 
 export async function summarizeSkills(
   pairs: readonly Pair[],
@@ -96,10 +89,7 @@ export async function summarizeSkills(
   const [past, present] = [await measure(pairs, "before", readPast), await measure(pairs, "after", readPresent)];
   return pairs.map((pair) => {
     const [before, after] = [pair.before && past.get(pair.before), pair.after && present.get(pair.after)];
-    const changed = changedFiles(
-      pair.before && reachableFilesOf(pair.before),
-      pair.after && reachableFilesOf(pair.after),
-    );
+    const changed = changedFiles(...[pair.before, pair.after].map((skill) => skill && reachableFilesOf(skill)));
     return {
       id: latestOf(pair).id,
       status: statusOf(pair),
@@ -119,29 +109,20 @@ export function capabilityChangeOf(
   return { gains: gainsBetween(before, after), rewritten: rewrittenAmong(changed.map(withoutSecrets), before, after) };
 }
 
-async function measure(pairs: readonly Pair[], when: keyof Pair, read: FileReader): Promise<Map<Skill, Measured>> {
-  const measured = new Map<Skill, Measured>();
+async function measure(pairs: readonly Pair[], when: keyof Pair, read: FileReader) {
+  const measured = new Map<Skill, { release: ReleaseSummary; capabilities: Capabilities }>();
   const skills = pairs.flatMap((pair) => pair[when] ?? []);
-  for (const batch of inBatches(skills, (skill) => totalSize(reachableFilesOf(skill)))) {
-    const files = await read(batch.flatMap(reachableFilesOf));
-    for (const skill of batch) {
-      const opened = { entry: skill.entry, files: files.splice(0, reachableFilesOf(skill).length) };
-      const release = releaseSummaryOf(skill, unixTextOf(entryOf(opened).bytes));
-      measured.set(skill, { release, capabilities: capabilitiesOf(opened) });
-    }
+  for await (const [skill, files] of streamFiles(read, skills, reachableFilesOf)) {
+    const { id, path, version, description, entry, findings = [] } = skill;
+    const instructions = unixTextOf(entryOf({ entry, files }).bytes);
+    const release = {
+      id,
+      path: withoutSecrets(path),
+      version: version && withoutSecrets(version),
+      tokens: { listed: estimateTokens(`${id}: ${description}`), loaded: estimateTokens(instructions) },
+      withheld: findings.some(isWithholding),
+    };
+    measured.set(skill, { release, capabilities: capabilitiesOf({ entry, files }) });
   }
   return measured;
-}
-
-function releaseSummaryOf(
-  { id, path, version, description, findings = [] }: Skill,
-  instructions: string,
-): ReleaseSummary {
-  return {
-    id,
-    path: withoutSecrets(path),
-    version: version && withoutSecrets(version),
-    tokens: { listed: estimateTokens(`${id}: ${description}`), loaded: estimateTokens(instructions) },
-    withheld: findings.some(isWithholding),
-  };
 }

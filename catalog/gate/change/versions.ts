@@ -47,15 +47,8 @@ export async function pastReleases(
 }
 
 /** Pins outlive a deletion. For skills that take a deleted one's place: the last commit that still had it. */
-function beforeDeletion(
-  added: Skill[],
-  tip: GitLocation,
-  { commits }: Timeline,
-): { git: GitLocation; skills: Skill[] }[] {
-  const deletions = commits.flatMap(({ changes }, time) =>
-    changes.filter(({ oid }) => !oid).map(({ path }) => [path, commits[time - 1]?.hash] as const),
-  );
-  const lastSeen = new Map(deletions);
+function beforeDeletion(added: Skill[], tip: GitLocation, { commits, changes }: Timeline) {
+  const lastSeen = new Map(changes.filter(({ oid }) => !oid).map(({ path, time }) => [path, commits[time - 1]?.hash]));
   return [...groupBy(added, (skill) => lastSeen.get(entryPathOf(skill)))].flatMap(([commit, skills]) =>
     commit ? { git: { ...tip, commit }, skills } : [],
   );

@@ -7,11 +7,7 @@ import type { PathFormatter } from "./display-paths.ts";
 
 const asItIs = (text: string) => text;
 
-export function describeSetting(
-  { what, detail, file }: SettingChange,
-  displayPath: PathFormatter,
-  code = asItIs,
-): string {
+export function describeSetting({ what, detail, file }: SettingChange, displayPath: PathFormatter, code = asItIs) {
   return `${what}: ${code(detail)}${file === CONFIG_FILE ? "" : ` in ${code(displayPath(file))}`}`;
 }
 
@@ -19,11 +15,8 @@ export function describeNewlyShared({ path, skills }: NewlyShared, code = asItIs
   return `${code(path)}, published with ${someOf(skills.map((id) => code(id)))}`;
 }
 
-export function describeSource(
-  { scope, status, before, after, unreviewed }: SourceSummary,
-  code = asItIs,
-  prose = asItIs,
-): string {
+export function describeSource(source: SourceSummary, code = asItIs, prose = asItIs): string {
+  const { scope, status, before, after, unreviewed } = source;
   const [from, to] = [before, after].map((commit) => commit && code(commit.slice(0, 7)));
   const commits = to && (from && from !== to ? ` from ${from} to ${to}` : ` at ${to}`);
   return `${code(scope)}: ${status}${commits ?? ""}${unreviewed ? `, unreviewed: ${prose(unreviewed)}` : ""}`;

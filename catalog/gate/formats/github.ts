@@ -18,10 +18,7 @@ export function render(report: Report): string {
 }
 
 /** A check that passes is seldom opened, so what a reviewer must not miss is shown on the pull request too. */
-function noticesOf(
-  { skills, plugins, sources, newlyShared, settings }: ChangeSummary,
-  displayPath: PathFormatter,
-): string[] {
+function noticesOf({ skills, plugins, sources, newlyShared, settings }: ChangeSummary, displayPath: PathFormatter) {
   const subjects = [...plugins, ...skills.map((skill) => ({ ...skill, name: skill.id }))];
   const automatic = subjects.flatMap(({ name, gains }) => {
     const lines = describeGains(gains.filter(isAutomatic));

@@ -22,10 +22,8 @@ export function comparisonOf({ base, skills, plugins }: ChangeSummary): string {
   return `Compared with ${code(base.ref)} at ${code(base.commit.slice(0, 7))}: ${counts.join(", ") || "no skill changed"}.${besides}`;
 }
 
-export function changeSections(
-  { skills, plugins, sources, newlyShared, settings }: ChangeSummary,
-  displayPath: PathFormatter,
-): Section[] {
+export function changeSections(change: ChangeSummary, displayPath: PathFormatter): Section[] {
+  const { skills, plugins, sources, newlyShared, settings } = change;
   const subjects = [
     ...plugins.map((plugin) => ({ ...plugin, title: `${plugin.kind} ${code(plugin.name)}` })),
     ...skills.map((skill) => ({ ...skill, title: code(skill.id) })),
@@ -39,10 +37,7 @@ export function changeSections(
   return [
     { title: "What will run unasked", lines: itemsOf(isAutomatic) },
     { title: "Newly shared files", lines: newlyShared.map((file) => `- ${describeNewlyShared(file, code)}`) },
-    {
-      title: "Settings to review",
-      lines: settings.map((setting) => `- ${describeSetting(setting, displayPath, code)}`),
-    },
+    { title: "Settings to review", lines: settings.map((each) => `- ${describeSetting(each, displayPath, code)}`) },
     { title: "Sources", lines: sources.map((source) => `- ${describeSource(source, code, prose)}`) },
     { title: "Skills", head, lines: [...skills.map(skillRow), ...totalRow(skills)] },
     { title: "What they can newly do", lines: itemsOf((gain) => !isAutomatic(gain)) },
@@ -58,10 +53,8 @@ function gainLines(gain: Gain): string[] {
 function skillRow(skill: SkillSummary): string {
   const releases = [skill.before, skill.after].filter((release) => release !== undefined);
   const versions = releases.map(({ version }) => (version ? code(version) : "none"));
-  return row(
-    [code(skill.id), statusOf(skill), fromTo(versions)],
-    releases.map(({ tokens }) => tokens),
-  );
+  const tokens = releases.map((release) => release.tokens);
+  return row([code(skill.id), statusOf(skill), fromTo(versions)], tokens);
 }
 
 function totalRow(skills: SkillSummary[]): string[] {

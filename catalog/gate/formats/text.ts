@@ -23,7 +23,7 @@ function describeFinding({ line, column, severity, message, rule, hint }: Findin
 function describeChange(
   { skills, plugins, sources, newlyShared, settings }: ChangeSummary,
   displayPath: PathFormatter,
-): string[] {
+) {
   return [
     ...skills.flatMap((skill) => [headingOf(skill), ...describeShared(skill), ...describeCapabilities(skill)]),
     ...plugins.flatMap((plugin) => [

@@ -1,5 +1,5 @@
 // Two states of one additional source, compared as the gate compares the catalog's own skills.
-import type { Finding } from "../../../schema/finding.ts";
+
 import type { Skill, Unavailable } from "../../../schema/manifest.ts";
 import { joinPath } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
@@ -9,6 +9,7 @@ import { listPluginFolders, type PluginFolder } from "../../lint/plugin-folders.
 import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { Catalog } from "../../model/catalog.ts";
 import { inOrder } from "../../model/finding.ts";
+import { idsOf } from "../../model/resolve.ts";
 import { checkFiles } from "../../read/lint-rules/run-rules.ts";
 import { loadTree } from "../../read/load-tree.ts";
 import { openFiles } from "../../read/open-file.ts";
@@ -17,30 +18,10 @@ import type { OpenSource } from "../../sources/source.ts";
 import { existingAmong, passageAt, type Quoted, withPassages } from "../change/new-findings.ts";
 import { type Pair, statusOf } from "../change/pairs.ts";
 import { summarizePlugins } from "../change/plugins.ts";
-import {
-  type NewlyShared,
-  newlySharedBetween,
-  type PluginSummary,
-  type SkillSummary,
-  summarizeSkills,
-} from "../change/summary.ts";
-
-export interface SourceComparison {
-  skills: SkillSummary[];
-  plugins: PluginSummary[];
-  newlyShared: NewlyShared[];
-  /** New `safety/` findings, at the default severities and with paths in the source. Its style is not ours to fix. */
-  findings: Finding[];
-  /** Skills that are newly withheld. */
-  withheld: Unavailable[];
-}
+import { newlySharedBetween, summarizeSkills } from "../change/summary.ts";
 
 /** Ids and plugin names come back with the scope. Without a `past`, everything is new. */
-export async function compareSource(
-  scope: string,
-  past: OpenSource | undefined,
-  present: OpenSource,
-): Promise<SourceComparison> {
+export async function compareSource(scope: string, past: OpenSource | undefined, present: OpenSource) {
   const after = new Catalog(present, openIndex);
   const before = past ? new Catalog(past, openIndex) : after;
   const pairs = pairById(past ? before.skills : [], after.skills).filter((pair) => statusOf(pair) !== "unchanged");
@@ -56,16 +37,13 @@ export async function compareSource(
   const plugins = await summarizePlugins(oldPlugins.folders, newPlugins.folders);
   const wasWithheld = new Set(withheldIn(past).map(({ id }) => id));
   return {
-    skills: await summarizeSkills(
-      scoped,
-      (files) => before.readFiles(files),
-      (files) => after.readFiles(files),
-    ),
+    skills: await summarizeSkills(scoped, before.readFiles, after.readFiles),
     plugins: plugins.map((plugin) => ({ ...plugin, name: joinPath(scope, plugin.name) })),
     newlyShared: newlySharedBetween(past ? before.skills : [], after.skills).map(({ path, skills }) => ({
       path: joinPath(scope, path),
       skills: skills.map((id) => joinPath(scope, id)),
     })),
+    /** New `safety/` findings, at the default severities and with paths in the source. Its style is not ours to fix. */
     findings: inOrder(fresh.map(({ finding }) => finding).filter((finding) => !existing.has(finding))),
     withheld: withheldIn(present).filter(({ id }) => !wasWithheld.has(id)),
   };
@@ -78,7 +56,7 @@ export function withheldIn(source: Pick<OpenSource, "manifest"> | undefined): Un
 function pairById(past: readonly Skill[], present: readonly Skill[]): Pair[] {
   const gone = new Map(past.map((skill) => [skill.id, skill]));
   const pairs = present.map((after): Pair => {
-    const id = [after.id, ...(after.formerIds ?? [])].find((each) => gone.has(each)) ?? after.id;
+    const id = idsOf(after).find((each) => gone.has(each)) ?? after.id;
     const before = gone.get(id);
     gone.delete(id);
     return { before, after };
@@ -113,11 +91,8 @@ async function pluginsOf(source: OpenSource | undefined): Promise<{ folders: Plu
     manifest.unavailable.flatMap(({ cause, path }) => (cause === "withdrawn" ? (path ?? []) : [])),
   );
   for (const { path } of manifest.skills) withdrawn.delete(path);
-  const all = await listPluginFolders(
-    tree,
-    loaded,
-    loaded.skillPaths.filter((path) => !withdrawn.has(path)),
-  );
+  const checked = loaded.skillPaths.filter((path) => !withdrawn.has(path));
+  const all = await listPluginFolders(tree, loaded, checked);
   const folders = all.filter(({ path }) => listed.has(path));
   return { folders, findings: await withPassages({ tree, findings: await lintPlugins(folders, safetyRules) }) };
 }

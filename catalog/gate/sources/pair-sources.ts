@@ -2,13 +2,14 @@
 
 import { existsSync } from "node:fs";
 import { isInside, pathFrom, realPath } from "../../base/disk-paths.ts";
-import { UserError } from "../../base/errors.ts";
+import { attempt } from "../../base/errors.ts";
 import { isUrl } from "../../base/repository-url.ts";
 import { runGit } from "../../git/local.ts";
 import type { LintResult } from "../../lint/lint-source.ts";
 import { additionalSources, type ScopedSpec } from "../../sources/additional.ts";
 import { findCheckout } from "../../tree/checkout.ts";
 import type { Base } from "../change/base.ts";
+import type { Target } from "../report.ts";
 
 export interface SourcePair {
   before?: ScopedSpec;
@@ -21,20 +22,16 @@ export interface SourcePair {
   unsentToken?: string;
 }
 
-export interface CatalogFolder {
-  root: string;
-  /** Whether the user named it. */
-  isNamed?: boolean;
-}
-
 export async function pairSources(
-  { root, isNamed = false }: CatalogFolder,
+  { root, isNamed = false }: Target,
   base: Base,
   past: LintResult,
   present: LintResult,
-): Promise<SourcePair[]> {
+) {
   const specsOf = ({ config }: LintResult) => additionalSources({ config, folder: root, isNamed }, [], {});
-  const [old, fresh] = [orNone(() => specsOf(past)), specsOf(present)];
+  // A change may be the one that fixes the list.
+  const old = attempt(() => specsOf(past)) ?? [];
+  const fresh = specsOf(present);
   const pairs: SourcePair[] = [];
   for (const [index, after] of fresh.entries()) {
     const before = old.find(({ scope }) => scope === after.scope);
@@ -52,17 +49,7 @@ export async function pairSources(
     });
   }
   const gone = old.filter(({ scope }) => !fresh.some((spec) => spec.scope === scope));
-  return [...pairs, ...gone.map((before) => ({ before, isChanged: true }))];
-}
-
-/** A change may be the one that fixes the list. */
-function orNone(list: () => ScopedSpec[]): ScopedSpec[] {
-  try {
-    return list();
-  } catch (error) {
-    if (error instanceof UserError) return [];
-    throw error;
-  }
+  return [...pairs, ...gone.map((before): SourcePair => ({ before, isChanged: true }))];
 }
 
 function selectionOf({ location, ref, path, include, exclude, removed }: ScopedSpec): string {

@@ -4,6 +4,7 @@ import { joinPath } from "../../base/paths.ts";
 import { isUrl } from "../../base/repository-url.ts";
 import type { SourceEdit } from "../../lint/change.ts";
 import type { LintResult } from "../../lint/lint-source.ts";
+import { findingOf } from "../../model/finding.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import type { ScopedSpec } from "../../sources/additional.ts";
@@ -13,24 +14,20 @@ import type { OpenSource } from "../../sources/source.ts";
 import { openTree } from "../../sources/tree/open-tree.ts";
 import type { Base } from "../change/base.ts";
 import type { ChangeSummary } from "../change/summary.ts";
+import type { Target } from "../report.ts";
 import { compareSource } from "./compare-source.ts";
 import { whatItFollows } from "./follows.ts";
-import { type CatalogFolder, pairSources, type SourcePair } from "./pair-sources.ts";
+import { pairSources, type SourcePair } from "./pair-sources.ts";
 
-export interface SourceReview extends Pick<ChangeSummary, "sources" | "skills" | "plugins" | "newlyShared"> {
+interface SourceReview extends Pick<ChangeSummary, "sources" | "skills" | "plugins" | "newlyShared"> {
   edits: SourceEdit[];
   findings: Finding[];
 }
 
 /** Fetches both sides of each additional source that a change adds or moves, and compares them. */
-export async function reviewSources(
-  folder: CatalogFolder,
-  base: Base,
-  past: LintResult,
-  present: LintResult,
-): Promise<SourceReview> {
+export async function reviewSources(target: Target, base: Base, past: LintResult, present: LintResult) {
   const review: SourceReview = { sources: [], skills: [], plugins: [], newlyShared: [], edits: [], findings: [] };
-  const pairs = await pairSources(folder, base, past, present);
+  const pairs = await pairSources(target, base, past, present);
   const restricted = pairs.flatMap(({ after }) => (after?.groups ? after : []));
   for (const [index, pair] of pairs.entries()) {
     const { before, after, isChanged, isInRepository } = pair;
@@ -57,15 +54,7 @@ export async function reviewSources(
     // A waiver names the path after the scope. The finding is then shown where the change is: in the config.
     const scoped = (compared?.findings ?? []).map((finding) => ({ ...finding, file: joinPath(scope, finding.file) }));
     for (const { rule, severity, file, line, message, hint } of new RulePolicy(present.config).apply(scoped)) {
-      review.findings.push({
-        rule,
-        severity,
-        line: 1,
-        column: 1,
-        ...at,
-        message: withoutSecrets(`${file}:${line}: ${message}`),
-        hint,
-      });
+      review.findings.push(findingOf({ id: rule, severity }, { ...at, message: `${file}:${line}: ${message}`, hint }));
     }
   }
   return review;
@@ -91,11 +80,7 @@ async function openBoth(
 }
 
 /** The source as `build` would take it, or the reason why that failed. */
-async function open(
-  spec: ScopedSpec,
-  { tree }: LintResult,
-  restricted: readonly ScopedSpec[],
-): Promise<OpenSource | string> {
+async function open(spec: ScopedSpec, { tree }: LintResult, restricted: readonly ScopedSpec[]) {
   const { snapshot, failure } = await openAdditional(spec, await openTree(tree, {}, { location: "." }, {}), {});
   if (failure || snapshot.stale) return failure ? describeError(failure) : (snapshot.stale as string);
   let source = snapshot;

@@ -28,11 +28,8 @@ export function* hooksIn(node: Node): Generator<Declaration> {
 
 /** Claude Code loads these into itself, where they can handle any event. */
 function modulesIn(node: Node): Capability[] {
-  return itemsOf(node).map((item) => ({
-    kind: "hooks",
-    text: `any event: module ${textOf(item)}`,
-    command: textOf(item),
-  }));
+  const modules = itemsOf(node).map(textOf);
+  return modules.map((command) => ({ kind: "hooks", text: `any event: module ${command}`, command }));
 }
 
 function* handlersIn(node: Node, event: string): Generator<Declaration> {

@@ -43,34 +43,22 @@ export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false } = {}):
     settings.roots.some((root) => isWithin(path, root) && /^bin\/[^/]+$/.test(pathBelow(path, root)));
   const paths = files.filter(isOwn).map(({ path }) => path);
   const binaries = files.filter((file) => isOwn(file) && !isText(file.bytes));
-  return collect([
-    ...declared,
-    ...listOf("packages", commands.flatMap(packagesIn)),
-    ...listOf("packages", onlyWhatRuns ? [] : scripts.flatMap(({ text }) => packagesInScript(text))),
-    ...listOf(
-      "scripts",
-      scripts.map(({ path }) => path),
-    ),
-    ...listOf(
-      "commands",
-      paths.filter(isOnPath).map((path) => `${path} (on the PATH)`),
-    ),
-    ...listOf("hosts", onlyWhatRuns ? [] : texts.flatMap(hostsIn)),
-    ...listOf(
-      "binaries",
-      binaries.map(({ path }) => path),
-    ),
-  ]);
+  return collect(declared, {
+    packages: [
+      ...commands.flatMap(packagesIn),
+      ...(onlyWhatRuns ? [] : scripts.flatMap(({ text }) => packagesInScript(text))),
+    ],
+    scripts: scripts.map(({ path }) => path),
+    commands: paths.filter(isOnPath).map((path) => `${path} (on the PATH)`),
+    hosts: onlyWhatRuns ? [] : texts.flatMap(hostsIn),
+    binaries: binaries.map(({ path }) => path),
+  });
 }
 
 /** When a skill's own files run something. The reader asks while it has their text. */
 export async function runsOf(lazy: LazySkill) {
   const { skill } = await lazy.open();
   return skill && whenItRuns(capabilitiesOf({ entry: skill.entry.path, files: skill.files }, { onlyWhatRuns: true }));
-}
-
-function listOf(kind: Capability["kind"], texts: string[]): Capability[] {
-  return texts.map((text) => ({ kind, text }));
 }
 
 function hostsIn({ path, text }: TextFile): string[] {
@@ -81,13 +69,14 @@ function hostsIn({ path, text }: TextFile): string[] {
 }
 
 /** A line end is marked, since it ends a comment and starts another command. */
-function shown({ text }: Capability): string {
+function shown(text: string): string {
   return withoutSecrets(text).replaceAll("\n", " ⏎ ");
 }
 
-function collect(found: Capability[]): Capabilities {
-  const byKind = groupBy(found, ({ kind }) => kind);
-  const textsOf = (kind: Capability["kind"]) => new Set(byKind.get(kind)?.map(shown));
+function collect(declared: Capability[], found: Partial<Capabilities>): Capabilities {
+  const byKind = groupBy(declared, ({ kind }) => kind);
+  const textsOf = (kind: Capability["kind"]) =>
+    new Set([...(byKind.get(kind) ?? []).map(({ text }) => text), ...(found[kind] ?? [])].map(shown));
   const kinds = [...CAPABILITY_KINDS.map(({ key }) => key), "manualOnly"] as const;
   const lists = kinds.map((kind) => [kind, [...textsOf(kind)].sort(compareText)]);
   return Object.fromEntries(lists);

@@ -16,10 +16,8 @@ export function parseJson(text: string): { root?: Node; problem?: JsonProblem } 
   const { root, error } = parseJsonTree(text);
   const tooDeep = root ? cutBelow(root, limits.nesting) : !error && { offset: 0 };
   if (tooDeep) return { root, problem: { offset: tooDeep.offset, reason: TOO_DEEP } };
-  return {
-    root,
-    problem: error && { offset: error.offset, reason: `it is not valid JSON (${wordsFor(error, text)})` },
-  };
+  if (!error) return { root };
+  return { root, problem: { offset: error.offset, reason: `it is not valid JSON (${wordsFor(error, text)})` } };
 }
 
 /** Empties the lists and objects at this depth, so that no walk of the tree can overflow the stack. Gives the first. */

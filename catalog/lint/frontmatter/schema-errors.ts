@@ -8,7 +8,7 @@ import { frontmatterOf, positionOfKey } from "./keys.ts";
 import { validateFrontmatter, validateSidecar } from "./validators.ts";
 
 /** A value that the published JSON Schema refuses. */
-export interface SchemaError {
+interface SchemaError {
   path: string[];
   keyword: string;
   position: TextLocation;
@@ -40,13 +40,8 @@ function errorsOf(validate: ValidateFunction, data: unknown, { file, yaml }: Non
   const faults = [...byValue.values()].map((errors) => {
     const path = pathOf(errors[0]);
     const part = typeof errors[0].data === "object" ? "key" : "value";
-    const subject = quote(path.join("."));
-    return {
-      path,
-      keyword: errors[0].keyword,
-      position: positionOfKey(file, yaml, path, part),
-      problem: `${subject} ${word(errors)}`,
-    };
+    const problem = `${quote(path.join("."))} ${word(errors)}`;
+    return { path, keyword: errors[0].keyword, position: positionOfKey(file, yaml, path, part), problem };
   });
   // When one form of a union nearly fits, its complaint about an inner value is the useful one.
   const holders = new Set(faults.map(({ path }) => JSON.stringify(path.slice(0, -1))));

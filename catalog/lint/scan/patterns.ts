@@ -1,3 +1,4 @@
+import { getOrAdd } from "../../base/collections.ts";
 import { MAX_HITS } from "../../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../../read/open-file.ts";
 import { defineRule, type Rule } from "../rule.ts";
@@ -8,7 +9,7 @@ import { isQuotedExample, isWarnedAgainst } from "./quoted-examples.ts";
  * Something that a safety rule looks for, in any letter case. One pass over a file finds the words of all patterns, and
  * the patterns are tried only there. Their quantifiers are all bounded, so a scan is linear.
  */
-export interface Pattern {
+interface Pattern {
   /** The plain words, separated by spaces, at which the pattern is tried. */
   at: string;
   before?: RegExp;
@@ -50,7 +51,7 @@ export function withOneScan(rules: (Rule | PatternRule)[]): Rule[] {
   for (const rule of rules.filter((each) => "patterns" in each)) {
     for (const pattern of rule.patterns) {
       const entry = { rule, pattern, matches: matcherOf(pattern) };
-      for (const word of pattern.at.split(" ")) patternsByWord.set(word, [...(patternsByWord.get(word) ?? []), entry]);
+      for (const word of pattern.at.split(" ")) getOrAdd(patternsByWord, word, () => []).push(entry);
     }
   }
   const finders = findersOf([...patternsByWord.keys()]);
@@ -60,13 +61,9 @@ export function withOneScan(rules: (Rule | PatternRule)[]): Rule[] {
   return rules.map((rule) => {
     if (!("patterns" in rule)) return rule;
     const { patterns, isMention, message, hint, ...info } = rule;
-    const hitsIn = (file: OpenFile, view: View) =>
-      file
-        .once(scanViews)
-        .get(view)
-        ?.get(rule)
-        ?.map((offset) => ({ offset, message, hint })) ?? [];
-    const check = (file: OpenFile) => problemsIn(file, (view) => hitsIn(file, view));
+    const offsetsIn = (file: OpenFile, view: View) => file.once(scanViews).get(view)?.get(rule) ?? [];
+    const check = (file: OpenFile) =>
+      problemsIn(file, (view) => offsetsIn(file, view).map((offset) => ({ offset, message, hint })));
     return defineRule("file", { ...info, severity: "warning", check });
   });
 }
@@ -110,9 +107,7 @@ function scan(text: string, finders: Finders, patternsByWord: PatternsByWord): M
       if (index < (doneUntil.get(rule) ?? 0) || !matches(text, index, searches)) continue;
       const isMention = pattern.isNegative ? isQuotedExample : (rule.isMention ?? isWarnedAgainst);
       if (isMention(text, index)) continue;
-      const found = offsets.get(rule) ?? [];
-      offsets.set(rule, found);
-      const isEnough = found.push(index) === MAX_HITS;
+      const isEnough = getOrAdd(offsets, rule, () => []).push(index) === MAX_HITS;
       doneUntil.set(rule, (!isEnough && text.indexOf("\n", index) + 1) || text.length);
     }
   }

@@ -1,5 +1,7 @@
 import type { Manifest, Release, Skill, Unavailable } from "../../../schema/manifest.ts";
+import { nonEmpty } from "../../base/collections.ts";
 import { atRelease } from "../resolve.ts";
+import { storedReleasesOf } from "../shared-files.ts";
 import { isSameLabel } from "../versions.ts";
 import { type Hidden, PublishRules } from "./published.ts";
 import { ReleaseChecks } from "./release-checks.ts";
@@ -36,8 +38,7 @@ export function hideReleases<Whole extends Listing>(
       if (why) list({ id, path, version: release.version, digest: release.digest }, why);
       return why ? [] : checks.withoutHiddenFiles(skill, release);
     });
-    if (!hidden)
-      return { ...checks.withoutHiddenFiles(skill, skill), releases: releases.length > 0 ? releases : undefined };
+    if (!hidden) return { ...checks.withoutHiddenFiles(skill, skill), releases: nonEmpty(releases) };
 
     const [newest, ...older] = releases;
     const isWhollyWithdrawn = entries.some((entry) => entry.id === id && entry.version === undefined);
@@ -50,7 +51,7 @@ export function hideReleases<Whole extends Listing>(
     [{ ...group, skills: group.skills.filter((id) => served.has(id)) }].filter((kept) => kept.skills.length > 0);
   const kept = manifest.plugins?.flatMap(keep);
   const packs = manifest.packs?.flatMap((pack) => (pack.plugin ? keep(pack) : pack));
-  const plugins = kept && { plugins: kept.length > 0 ? kept : undefined, packs };
+  const plugins = kept && { plugins: nonEmpty(kept), packs };
   return { ...manifest, ...plugins, skills, unavailable: withoutRepeats([...entries, ...manifest.unavailable]) };
 }
 
@@ -62,9 +63,7 @@ function describeStandIn({ id, version }: Skill, standIn: Release | undefined): 
 
 function versionsNamedBy(withdrawal: Withdrawal, { skills, unavailable }: Listing): (string | undefined)[] {
   return [
-    ...skills
-      .filter((skill) => refersTo(withdrawal, skillRefOf(skill)))
-      .flatMap((skill) => [skill, ...(skill.releases ?? [])]),
+    ...skills.filter((skill) => refersTo(withdrawal, skillRefOf(skill))).flatMap(storedReleasesOf),
     ...unavailable.filter(({ id, path = "" }) => refersTo(withdrawal, { ids: [id], paths: [path] })),
   ].map(({ version }) => version);
 }
@@ -76,14 +75,7 @@ function entriesFor(withdrawal: Withdrawal, skills: readonly Skill[]): Unavailab
   const subjects = named.length > 0 ? named : [{ id: ids.at(-1) as string, path: undefined }];
   return subjects.map(({ id, path }) => {
     const otherIds = [...new Set([...ids, ...formerIds])].filter((other) => other !== id);
-    return {
-      id,
-      formerIds: otherIds.length > 0 ? otherIds : undefined,
-      path,
-      version: selector,
-      cause: "withdrawn",
-      reason,
-    };
+    return { id, formerIds: nonEmpty(otherIds), path, version: selector, cause: "withdrawn", reason };
   });
 }
 

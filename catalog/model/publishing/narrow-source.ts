@@ -1,9 +1,11 @@
 // What the first config takes from an additional source: its `include` and `exclude`, and scoped ids in `removed`.
+
 import type { Manifest, Skill } from "../../../schema/manifest.ts";
 import { matcherOf } from "../../base/ignore-patterns.ts";
 import { joinPath } from "../../base/paths.ts";
 import { oneLine } from "../../base/text.ts";
 import { mapIds } from "../map-ids.ts";
+import { idsOf } from "../resolve.ts";
 import { hideReleases } from "./hide-releases.ts";
 import type { Withdrawal } from "./withdrawals.ts";
 
@@ -37,8 +39,6 @@ export function narrowSource(manifest: Manifest, narrowing: Narrowing, warn?: (t
   const rest = mapIds({ ...hidden, unavailable: manifest.unavailable }, (id) => (unwanted.has(id) ? undefined : id));
   return { ...rest, skills: hidden.skills.filter(isWanted) };
 }
-
-const idsOf = ({ id, formerIds = [] }: Listed) => [id, ...formerIds];
 
 /** Patterns are written as in .gitignore, and are tried on each way of naming a skill. */
 function matching(patterns: readonly string[], scope: string): (skill: Listed) => boolean {

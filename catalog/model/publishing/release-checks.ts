@@ -1,13 +1,14 @@
 // Asks the rules about each release of a catalog, and about the other skills whose files it includes.
+
 import type { Finding } from "../../../schema/finding.ts";
-import type { Inclusion, Release, Skill } from "../../../schema/manifest.ts";
+import type { Inclusion, Skill } from "../../../schema/manifest.ts";
+import { nonEmpty } from "../../base/collections.ts";
 import { digestOfFiles } from "../../base/digest.ts";
 import { joinPath } from "../../base/paths.ts";
-import { withoutSharedFiles } from "../shared-files.ts";
+import { findingOf } from "../finding.ts";
+import { type AnyRelease, storedReleasesOf, withoutSharedFiles } from "../shared-files.ts";
 import type { Hidden, PublishRules } from "./published.ts";
 import { type SkillRef, skillRefOf } from "./withdrawals.ts";
-
-type AnyRelease = Skill | Release;
 
 export class ReleaseChecks {
   readonly #rules: PublishRules;
@@ -20,7 +21,7 @@ export class ReleaseChecks {
     this.#rules = rules;
     this.#skillRefs = candidates.map(skillRefOf);
     for (const skill of candidates) {
-      for (const release of [skill, ...(skill.releases ?? [])]) {
+      for (const release of storedReleasesOf(skill)) {
         // A digest may be that of the release before or after its hidden files were taken out.
         const hidden =
           this.#ask(skill, release, release) ?? this.#ask(skill, release, this.withoutHiddenFiles(skill, release));
@@ -58,7 +59,7 @@ export class ReleaseChecks {
       ...release,
       files,
       digest: digestOfFiles(files),
-      shared: shared.length > 0 ? shared : undefined,
+      shared: nonEmpty(shared),
       includes,
       findings: [
         ...(release.findings ?? []).filter(({ file }) => !goneInSource.has(file)),
@@ -72,10 +73,8 @@ export class ReleaseChecks {
     return this.#rules.whyReleaseIsHidden({ ...content, ...skillRefOf(skill), isPast: release !== skill });
   }
 
-  #whyIncludedIsHidden(
-    { name, path, version, digest, findings }: Inclusion & { findings?: Finding[] },
-    isPast: boolean,
-  ) {
+  #whyIncludedIsHidden(included: Inclusion & { findings?: Finding[] }, isPast: boolean) {
+    const { name, path, version, digest, findings } = included;
     // A key may name it by a folder that it has moved to since.
     const paths = [path, ...this.#skillRefs.flatMap((ref) => (ref.paths.includes(path) ? ref.paths : []))];
     return (
@@ -86,14 +85,13 @@ export class ReleaseChecks {
 }
 
 function leftOutFinding({ path, entry }: AnyRelease, name: string, { cause }: Hidden): Finding {
-  return {
-    rule: "quality/left-out",
-    severity: "warning",
-    file: joinPath(path, entry),
-    line: 1,
-    column: 1,
-    message: `The files of ${name} are left out of this skill, since ${name} is ${cause}.`,
-    hint: `Publish another release of ${name}, or take it out of this skill.`,
-    omission: `the files of ${name} are left out, since ${name} is ${cause}`,
-  };
+  return findingOf(
+    { id: "quality/left-out", severity: "warning" },
+    {
+      file: joinPath(path, entry),
+      message: `The files of ${name} are left out of this skill, since ${name} is ${cause}.`,
+      hint: `Publish another release of ${name}, or take it out of this skill.`,
+      omission: `the files of ${name} are left out, since ${name} is ${cause}`,
+    },
+  );
 }

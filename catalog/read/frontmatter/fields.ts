@@ -1,5 +1,6 @@
 import type { Skill } from "../../../schema/manifest.ts";
 import { isValidName, toValidName } from "../../../schema/names.ts";
+import { nonEmpty } from "../../base/collections.ts";
 import { digestOf, hexOf } from "../../base/digest.ts";
 import { baseName } from "../../base/paths.ts";
 import type { Candidate } from "../discover/in-folders.ts";
@@ -63,8 +64,7 @@ export function fieldsOf(body: string, frontmatter?: YamlBlock, sidecar?: YamlBl
 
 /** Only from `metadata`: at the top level, other tools use the key for programs and packages. */
 function requires(yaml: YamlBlock): string[] | undefined {
-  const listed = [...new Set(commaList(yaml, ["metadata", "requires"]))];
-  return listed.length > 0 ? listed : undefined;
+  return nonEmpty([...new Set(commaList(yaml, ["metadata", "requires"]))]);
 }
 
 function text(yaml: YamlBlock, path: KeyPath): string | undefined {

@@ -29,6 +29,8 @@ export function defineRule<On extends keyof Subjects>(on: On | On[], rule: Omit<
   return { ...rule, on: typeof on === "string" ? [on] : on };
 }
 
+export type RuleOn<On extends keyof Subjects> = Rule & Check<On>;
+
 export function rulesOn<On extends keyof Subjects>(on: On, rules: readonly Rule[]) {
-  return rules.filter((rule): rule is Rule & Check<On> => rule.on?.includes(on) ?? false);
+  return rules.filter((rule): rule is RuleOn<On> => rule.on?.includes(on) ?? false);
 }

@@ -1,10 +1,11 @@
 import type { Finding } from "../../../schema/finding.ts";
+import { getOrAdd } from "../../base/collections.ts";
 import { counted } from "../../base/text.ts";
 import { findingOf, type Problem } from "../../model/finding.ts";
 import type { RulePolicy } from "../../model/rule-policy.ts";
 import type { OpenFile } from "../open-file.ts";
 import type { OpenSkill } from "../open-skill.ts";
-import { type Rule, rulesOn, type Subjects } from "./rule.ts";
+import { type Rule, type RuleOn, rulesOn, type Subjects } from "./rule.ts";
 
 /** A file can have millions of one fault. No rule looks further than this. */
 export const MAX_HITS = 2000;
@@ -17,12 +18,8 @@ export function runRules<On extends Exclude<keyof Subjects, "source">>(
   on: On,
   subjects: readonly Subjects[On][],
 ): Finding[] {
-  return rulesOn(on, rules).flatMap((rule) =>
-    findingsOf(
-      rule,
-      subjects.map((subject) => rule.check(subject)),
-    ),
-  );
+  const problemsOf = (rule: RuleOn<On>) => subjects.map((subject) => rule.check(subject));
+  return rulesOn(on, rules).flatMap((rule) => findingsOf(rule, problemsOf(rule)));
 }
 
 export function checkFiles(files: readonly OpenFile[], rules: readonly Rule[]): Finding[] {
@@ -41,15 +38,16 @@ export function checkSkill(skill: OpenSkill, rules: readonly Rule[], policy?: Ru
   return findings;
 }
 
+type Tally = { count: number; last?: Finding };
+
 /** Keeps a rule's first few problems in each file. The last one kept counts the rest. */
 export function findingsOf(rule: Rule, results: Iterable<Problem>[]): Finding[] {
   const findings: Finding[] = [];
-  let tallies: Map<string, { count: number; last?: Finding }> | undefined;
+  let tallies: Map<string, Tally> | undefined;
   for (const problems of results) {
     for (const problem of problems) {
       tallies ??= new Map();
-      const tally = tallies.get(problem.file) ?? { count: 0 };
-      tallies.set(problem.file, tally);
+      const tally = getOrAdd(tallies, problem.file, (): Tally => ({ count: 0 }));
       if (++tally.count > MAX_FOR_A_FILE) continue;
       tally.last = findingOf(rule, problem);
       findings.push(tally.last);

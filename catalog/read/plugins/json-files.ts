@@ -1,8 +1,9 @@
 import { parse } from "jsonc-parser";
 import { limits } from "../../../schema/limits.ts";
 import { isObject, type JsonObject } from "../../base/collections.ts";
+import { attempt } from "../../base/errors.ts";
 import { unixTextOf } from "../../base/text.ts";
-import { readLocations } from "../../tree/read-files.ts";
+import { readEach } from "../../tree/read-files.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 
 export interface JsonFile {
@@ -19,23 +20,13 @@ export async function readJsonFiles(published: PublishedTree, paths: Iterable<st
     const file = published.fileAt(path);
     return file ? { ...file, path } : [];
   });
-  const small = files.filter(({ size }) => size <= limits.configBytes);
-  const contents = await readLocations(small.map(({ locator }) => locator));
-  const byPath = new Map(small.map(({ path }, index) => [path, contents[index]]));
-  return files.map(({ path }) => {
-    const content = byPath.get(path);
-    const text = content instanceof Uint8Array ? unixTextOf(content) : undefined;
-    return { path, text, data: objectIn(parseLeniently(text ?? "")) };
-  });
-}
-
-function parseLeniently(text: string): unknown {
-  try {
-    return parse(text, [], { allowTrailingComma: true });
-  } catch {
-    // Nested too deeply for the stack.
-    return undefined;
+  const texts = new Map<string, string>();
+  for await (const [{ path }, content] of readEach(files.filter(({ size }) => size <= limits.configBytes))) {
+    if (content instanceof Uint8Array) texts.set(path, unixTextOf(content));
   }
+  // Parsing throws if the text is nested too deeply for the stack.
+  const dataIn = (text = "") => objectIn(attempt(() => parse(text, [], { allowTrailingComma: true })));
+  return files.map(({ path }) => ({ path, text: texts.get(path), data: dataIn(texts.get(path)) }));
 }
 
 export function objectIn(value: unknown): JsonObject {

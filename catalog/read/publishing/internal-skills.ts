@@ -1,12 +1,13 @@
 // `metadata.internal: true` keeps a skill out, as it does for the `skills` installer.
+
 import { limits } from "../../../schema/limits.ts";
-import { inBatches, isObject } from "../../base/collections.ts";
+import { isObject } from "../../base/collections.ts";
 import { baseName, parentOf } from "../../base/paths.ts";
 import { unixTextOf } from "../../base/text.ts";
 import { LoopCache } from "../../cache/cached.ts";
 import { isMarker, isSkillFile } from "../../model/markers.ts";
 import type { Hidden } from "../../model/publishing/published.ts";
-import { readLocations } from "../../tree/read-files.ts";
+import { readEach, readOne } from "../../tree/read-files.ts";
 import { isSettled } from "../../tree/stamp.ts";
 import type { TreeFile } from "../../tree/tree.ts";
 import { splitDocument } from "../frontmatter/delimiters.ts";
@@ -32,13 +33,8 @@ export async function internalSkillsIn(
     known.set(keyOf(file), (await cache.get(isInternalFile, file)) ?? false);
   }
   cache.save();
-  for (const batch of inBatches(
-    unread.filter((file) => !isStamped(file)),
-    ({ size }) => size,
-  )) {
-    for (const [at, content] of (await readLocations(batch.map(({ locator }) => locator))).entries()) {
-      known.set(keyOf(batch[at] as TreeFile), content instanceof Uint8Array && isInternal(unixTextOf(content)));
-    }
+  for await (const [file, content] of readEach(unread.filter((each) => !isStamped(each)))) {
+    known.set(keyOf(file), content instanceof Uint8Array && isInternal(content));
   }
   return trees.map((tree, at) =>
     (skillFiles[at] ?? [])
@@ -57,12 +53,12 @@ function skillFilesIn(tree: PublishedTree): { folder: string; file: TreeFile }[]
 }
 
 /** Undefined if it cannot be read. */
-async function isInternalFile({ locator }: TreeFile): Promise<boolean | undefined> {
-  const [content] = await readLocations([locator]);
-  return content instanceof Uint8Array ? isInternal(unixTextOf(content)) : undefined;
+function isInternalFile({ locator }: TreeFile): Promise<boolean | undefined> {
+  return readOne(locator).then(isInternal, () => undefined);
 }
 
-function isInternal(text: string): boolean {
+function isInternal(bytes: Uint8Array): boolean {
+  const text = unixTextOf(bytes);
   // Parsing is slow, and few skills have the word.
   if (!text.includes("internal") || !splitDocument(text).block?.text.includes("internal")) return false;
   const { frontmatter, yamlProblem, block } = parseDocument(text);

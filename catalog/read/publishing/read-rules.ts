@@ -23,10 +23,11 @@ import { findRestrictedFolder, restrictedFoldersOf } from "./restricted-folders.
 import { type LoadedRuleFile, loadRuleFiles } from "./rule-files.ts";
 
 /** A config, and where it is. Both paths are relative to the tree, and start with `..` for one above it. */
-export interface FoundConfig {
+interface FoundConfig {
   path: string;
   folder: string;
   config: Config;
+  content: Uint8Array;
 }
 
 export interface SourceRules {
@@ -138,14 +139,9 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
 const isAbove = (folder: string) => folder === ".." || folder.startsWith("../");
 
 /** A broken config at the root or above it governs everything, so nothing can be read. One inside costs only its folder. */
-function parseConfigs(
-  files: readonly LoadedRuleFile[],
-): Pick<SourceRules, "brokenConfigs"> & { configs: FoundConfig[] } {
+function parseConfigs(files: readonly LoadedRuleFile[]) {
   const found = files.filter(({ path }) => isConfigFile(baseName(path)));
-  const atRoot = found
-    .map(({ path }) => path)
-    .filter(isConfigFile)
-    .sort(compareText);
+  const atRoot = found.flatMap(({ path }) => (isConfigFile(path) ? path : [])).sort(compareText);
   if (atRoot.length > 1) throw new UserError(`There are two configs: ${atRoot.join(" and ")}.`, `Keep ${CONFIG_FILE}.`);
 
   const configs: FoundConfig[] = [];
@@ -154,7 +150,7 @@ function parseConfigs(
     const folder = parentOf(path);
     try {
       if (content instanceof Error) throw content;
-      configs.push({ path, folder, config: parseConfig(content, path) });
+      configs.push({ path, folder, config: parseConfig(content, path), content });
     } catch (error) {
       if (folder === "" || isAbove(folder)) throw error;
       brokenConfigs.push({ path, reason: describeError(error) });

@@ -1,8 +1,9 @@
 // Follows the references of skills through a tree, and then those of each file that they reach.
+
 import type { Finding } from "../../../schema/finding.ts";
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import type { SharedFile } from "../../../schema/manifest.ts";
-import { totalSize } from "../../base/collections.ts";
+import { getOrAdd, totalSize } from "../../base/collections.ts";
 import { isWithin, joinPath } from "../../base/paths.ts";
 import { counted } from "../../base/text.ts";
 import { hashed, LoopCache, type Unkeyed, unkeyed } from "../../cache/cached.ts";
@@ -105,12 +106,8 @@ export class Collector {
     const cache = new LoopCache(cacheAs, rules.length);
     const walks: Walk[] = [];
     for (const skill of skills) {
-      const start = {
-        skill,
-        pluginRoot: plugins.containing(skill.release.path)[0]?.path,
-        source,
-        listings: this.#listings,
-      };
+      const pluginRoot = plugins.containing(skill.release.path)[0]?.path;
+      const start = { skill, pluginRoot, source, listings: this.#listings };
       if (cacheAs) cache.startItem(skill.path);
       // A path that it names may be the secret for which it is withheld.
       const { steps, findings } = await cache.get(followOwn, start, {
@@ -146,8 +143,7 @@ export class Collector {
         walk.files.push({ path, digest, size, executable: source.executable, namedBy: step.from, source, owner });
         const file = { path, sourcePath: source.path, references };
         const key = JSON.stringify([path, walk.pluginRoot]);
-        const followed = this.#followed.get(key) ?? follow(file, owner, walk);
-        this.#followed.set(key, followed);
+        const followed = getOrAdd(this.#followed, key, () => follow(file, owner, walk));
         queue(walk, followed.steps);
         if (isDirect) walk.findings.push(...findings, ...check(file, followed.dead, walk));
       }
@@ -223,9 +219,7 @@ function surroundingsOf({ skill, pluginRoot, source: { published, sharedFolders 
 
 function listingOf(path: string, start: Start): Listing {
   const key = JSON.stringify([path, start.pluginRoot]);
-  const listing = start.listings.value.get(key) ?? listingAt(path, surroundingsOf(start));
-  start.listings.value.set(key, listing);
-  return listing;
+  return getOrAdd(start.listings.value, key, () => listingAt(path, surroundingsOf(start)));
 }
 
 function queue({ pending, queued }: Walk, steps: Step[]): void {

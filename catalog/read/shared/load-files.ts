@@ -2,12 +2,10 @@ import type { Finding } from "../../../schema/finding.ts";
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import type { Content } from "../../../schema/manifest.ts";
 import { isArchive } from "../../../schema/names.ts";
-import { inBatches } from "../../base/collections.ts";
-import { baseName } from "../../base/paths.ts";
 import { detached } from "../../base/text.ts";
-import { isMarker } from "../../model/markers.ts";
+import { isMarkerPath } from "../../model/markers.ts";
 import type { Reference } from "../../model/written-paths.ts";
-import { readLocations } from "../../tree/read-files.ts";
+import { readEach } from "../../tree/read-files.ts";
 import type { TreeFile } from "../../tree/tree.ts";
 import { containsExcludedFile, membersOf } from "../discover/index.ts";
 import { OpenFile } from "../open-file.ts";
@@ -31,17 +29,14 @@ export async function loadFiles(
     if (refusal) loaded.set(file, { refusal });
     else wanted.push(file);
   }
-  for (const batch of inBatches(wanted, ({ size }) => size)) {
-    for (const [index, content] of (await readLocations(batch.map(({ locator }) => locator))).entries()) {
-      const file = batch[index] as TreeFile;
-      if (content instanceof Error) {
-        loaded.set(file, { refusal: `it cannot be read (${content.message})` });
-        continue;
-      }
-      const opened = new OpenFile({ ...file, sourcePath: file.path }, content);
-      const { digest, size } = opened.record;
-      loaded.set(file, detached({ digest, size, references: referencesIn(opened), findings: check(opened) }));
+  for await (const [file, content] of readEach(wanted)) {
+    if (content instanceof Error) {
+      loaded.set(file, { refusal: `it cannot be read (${content.message})` });
+      continue;
     }
+    const opened = new OpenFile(file, content);
+    const { digest, size } = opened.record;
+    loaded.set(file, detached({ digest, size, references: referencesIn(opened), findings: check(opened) }));
   }
   return loaded;
 }
@@ -52,7 +47,5 @@ async function whyRefused(file: TreeFile, published: PublishedTree): Promise<str
   const members = await membersOf(file);
   if (containsExcludedFile(file.path, members, published)) return '"exclude" covers a file in it';
   // It would go on giving out a skill that had been withdrawn.
-  return members.some((name) => isMarker(baseName(name)))
-    ? "it is an archive of skills, which are served by their ids"
-    : undefined;
+  return members.some(isMarkerPath) ? "it is an archive of skills, which are served by their ids" : undefined;
 }

@@ -1,4 +1,5 @@
 // The ways in which a text names a file.
+import { attempt } from "../../base/errors.ts";
 import type { WrittenPath } from "../../model/written-paths.ts";
 import { type Prefix, prefixesIn } from "./prefixes.ts";
 
@@ -27,11 +28,7 @@ export function* linksIn(text: string): Generator<PathInText> {
 
 function decoded(target: string): string {
   const unescaped = target.replace(/\\([_()])/g, "$1");
-  try {
-    return decodeURIComponent(unescaped);
-  } catch {
-    return unescaped;
-  }
+  return attempt(() => decodeURIComponent(unescaped)) ?? unescaped;
 }
 
 const NAME = String.raw`[\w.@+\-\u00c0-\u1fff\u3040-\ud7ff]`;

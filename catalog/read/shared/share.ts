@@ -1,17 +1,16 @@
 import type { Config } from "../../../schema/config.ts";
 import type { Finding } from "../../../schema/finding.ts";
 import type { Inclusion, SharedFile } from "../../../schema/manifest.ts";
-import { groupBy } from "../../base/collections.ts";
+import { groupBy, nonEmpty } from "../../base/collections.ts";
 import { cleanPath, isWithin } from "../../base/paths.ts";
 import { findingOf, inOrder } from "../../model/finding.ts";
 import { withoutSharedFiles } from "../../model/shared-files.ts";
 import type { FileLocation } from "../../tree/tree.ts";
 import { candidatesAt, withLinkTargets } from "../discover/in-folders.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
-import { inclusionOf, type Owner } from "../publishing/inclusions.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import { readRecords } from "../read-records.ts";
-import { ownerOf, type SkillRecord } from "../skill-record.ts";
+import { inclusionOf, type Owner, ownerOf, type SkillRecord } from "../skill-record.ts";
 import { type Collected, Collector, type SharingContext } from "./collect.ts";
 
 export function sharedFoldersOf({ shared }: Pick<Config, "shared">): string[] {
@@ -30,7 +29,7 @@ export function isSearched(
 }
 
 /** What a skill gains from the tree around it. */
-export interface Share {
+interface Share {
   shared?: SharedFile[];
   /** The other skills that some of those files belong to. */
   includes: Inclusion[];
@@ -62,13 +61,8 @@ async function readOwners(folders: Set<string>, known: readonly SkillRecord[], c
   const records = known.filter(({ path, archive }) => !archive && folders.has(path));
   const read = new Set(records.map(({ path }) => path));
   const unread = [...folders].filter((folder) => !read.has(folder));
-  for await (const { record } of readRecords(candidatesAt(published, unread), {
-    policy,
-    rules,
-    references: "all" as const,
-  })) {
-    if (record) records.push(record);
-  }
+  const checks = { policy, rules, references: "all" } as const;
+  for await (const { record } of readRecords(candidatesAt(published, unread), checks)) if (record) records.push(record);
   return records;
 }
 
@@ -89,7 +83,7 @@ function shareOf(skill: SkillRecord, { files, findings }: Collected, owners: Rea
     }),
   );
   return {
-    shared: kept.length > 0 ? kept.map(({ source, owner, ...file }) => file) : undefined,
+    shared: nonEmpty(kept.map(({ source, owner, ...file }) => file)),
     includes,
     findings: [...findings, ...notices],
     locators: kept.map(({ digest, source }) => [digest, source.locator]),
@@ -104,10 +98,5 @@ export function withShare<Release extends { findings?: Finding[]; includes?: Inc
   if (!share) return release;
   const findings = inOrder([...(release.findings ?? []), ...share.findings]);
   const includes = [...(release.includes ?? []), ...share.includes];
-  return {
-    ...release,
-    shared: share.shared,
-    findings: findings.length > 0 ? findings : undefined,
-    includes: includes.length > 0 ? includes : undefined,
-  };
+  return { ...release, shared: share.shared, findings: nonEmpty(findings), includes: nonEmpty(includes) };
 }

@@ -1,15 +1,16 @@
 // The cache holds a repository, with no work tree, for each commit. One is fetched aside and renamed into place, and
 // nothing in it ever changes. So there is no lock to go stale, and no force-push can disturb a server that reads it.
-import { accessSync, constants, existsSync, linkSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
+
+import { existsSync, linkSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { shortHash } from "../../base/digest.ts";
 import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { retry } from "../../base/retry.ts";
 import { discard, withStaging } from "../../base/staging.ts";
 import { entriesIn, entryName, markUsed } from "../../cache/entries.ts";
-import { cacheDirectory, PRIVATE_FOLDER } from "../../cache/location.ts";
+import { cacheDirectory, PRIVATE_FOLDER, writableFolder } from "../../cache/location.ts";
 import { bytesAt, noteGrowth } from "../../cache/prune.ts";
-import { resolveCommit, runGit } from "../../git/local.ts";
+import { FULL_HASH, hasShallowFile, resolveCommit, runGit } from "../../git/local.ts";
 import { defaultRetryPolicy, isHostFailure, type RetryPolicy } from "../remote/retry-policy.ts";
 import { explainGitFailure, NotOfferedError } from "./failure.ts";
 import type { GitHost } from "./host.ts";
@@ -25,7 +26,7 @@ export interface Clone {
   isPartial: boolean;
 }
 
-export interface CloneRequest {
+interface CloneRequest {
   /** A full or abbreviated hash. */
   commit: string;
   /** The ref that pointed to it a moment ago. */
@@ -36,7 +37,6 @@ export interface CloneRequest {
 type FetchRequest = CloneRequest & Pick<Clone, "isPartial">;
 
 const FETCHED = "refs/fetched";
-const FULL_HASH = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 /** Each update adds a pack of three files or so. Past this, a fresh fetch sheds what is no longer needed. */
 const MAX_PACK_FILES = 100;
 /** Windows limits a command line to 32,767 characters. */
@@ -147,11 +147,9 @@ export class GitClones {
   }
 
   async #init(repository: string, format: string): Promise<void> {
-    try {
-      await runGit(repository, ["init", `--object-format=${format}`]);
-    } catch (error) {
+    await runGit(repository, ["init", `--object-format=${format}`]).catch((error: unknown) => {
       throw error instanceof UserError ? error : explainGitFailure(describeError(error), this.#host.url, "");
-    }
+    });
   }
 
   async #fetchInto(repository: string, wanted: FetchRequest, retryPolicy: RetryPolicy): Promise<string> {
@@ -174,10 +172,6 @@ export class GitClones {
   }
 }
 
-export function isShallow({ repository }: Clone): boolean {
-  return existsSync(join(repository, ".git", "shallow"));
-}
-
 /** However short the first timeout was, a host that has answered gets time to send the files. */
 function forTransfer(retryPolicy: RetryPolicy): RetryPolicy {
   return { ...retryPolicy, timeoutMs: defaultRetryPolicy().timeoutMs };
@@ -190,15 +184,13 @@ async function lacksObjects(repository: string): Promise<boolean> {
 function isFitToSeed(clone: Clone): boolean {
   const packs = join(clone.repository, ".git", "objects", "pack");
   const isSmall = existsSync(packs) && readdirSync(packs).length < MAX_PACK_FILES;
-  return isSmall && (clone.depth === "tip" || !isShallow(clone));
+  return isSmall && (clone.depth === "tip" || !hasShallowFile(clone.repository));
 }
 
 function clonesFolder(): string {
   const folder = join(cacheDirectory(), "git");
   try {
-    mkdirSync(folder, PRIVATE_FOLDER);
-    accessSync(folder, constants.W_OK);
-    return folder;
+    return writableFolder(folder);
   } catch (error) {
     throw new UserError(
       `A git source needs a cache, and ${folder} cannot be written (${errorCode(error)}); set SKILLQUAY_CACHE_DIR.`,

@@ -3,7 +3,7 @@ import { cleanPath } from "../../base/paths.ts";
 import { publicRemote } from "../../base/repository-url.ts";
 import { retry } from "../../base/retry.ts";
 import { cachedSources, checkedAt, type LastGood } from "../../cache/last-good.ts";
-import { resolveCommit } from "../../git/local.ts";
+import { hasShallowFile, resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import type { Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { AccessDeniedError, urlDigestOf } from "../remote/credentials.ts";
@@ -13,7 +13,7 @@ import { mustBeFresh, type OpenKind, type OpenOptions, type OpenSource, type Sou
 import { withdrawalsAt, withLaterWithdrawals } from "../tree/default-branch.ts";
 import { skillFolderAround } from "../tree/find-root.ts";
 import { isMovable, listCatalog, openCommit, type TreeSource } from "../tree/open-tree.ts";
-import { type Clone, type Depth, GitClones, isShallow } from "./clones.ts";
+import { type Clone, type Depth, GitClones } from "./clones.ts";
 import { GitHost } from "./host.ts";
 import { lookUpRef } from "./ref.ts";
 
@@ -53,7 +53,7 @@ class GitSource implements Remote<GitState> {
   async update(last: GitState | undefined, retryPolicy: RetryPolicy): Promise<GitState> {
     const { commit, clone, ref } = await this.#findCommit(this.#depthFor(last), retryPolicy);
     // A build must not be refused for a shallow remote that has been given its history since.
-    if (mustBeFresh(this.#options) && isShallow(clone)) await this.#clones.restore(clone, retryPolicy);
+    if (mustBeFresh(this.#options) && hasShallowFile(clone.repository)) await this.#clones.restore(clone, retryPolicy);
     const head = this.#spec.ref === undefined ? undefined : await this.#findHead(last, retryPolicy);
     const followed = this.#spec.scope === undefined ? undefined : ref?.match(/^refs\/heads\/(.+)/)?.[1];
     const branch = followed ?? this.#host.defaultBranch ?? last?.branch;

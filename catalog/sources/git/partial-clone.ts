@@ -1,13 +1,13 @@
 // Which files a partial clone gets: all that the catalog in one folder is read from, and no more of the repository.
+
 import { USAGE_FILE } from "../../../schema/usage-counts.ts";
-import { inBatches } from "../../base/collections.ts";
-import { ancestorsOf, baseName, cleanPath, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
-import { missingAmong, readObjects, records, runGit, sizesOfObjects } from "../../git/local.ts";
+import { ancestorsOf, cleanPath, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
+import { sizesOfObjects } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { readLog } from "../../history/log.ts";
 import { historiesIn } from "../../history/skill-history.ts";
 import { Timeline } from "../../history/timeline.ts";
-import { isMarker } from "../../model/markers.ts";
+import { isMarkerPath } from "../../model/markers.ts";
 import { PLUGIN_ROOT_VARIABLE, pluginFormatOf } from "../../model/plugins/file-names.ts";
 import { discover, ownersOf } from "../../read/discover/in-folders.ts";
 import { type LoadedTree, loadTree, searchPathsOf } from "../../read/load-tree.ts";
@@ -17,15 +17,12 @@ import { Plugins } from "../../read/plugins/plugins.ts";
 import { PublishedTree } from "../../read/publishing/published-tree.ts";
 import { destinationOf, mayShare, type PlaceInTree } from "../../read/shared/destinations.ts";
 import { referencesIn } from "../../read/shared/references.ts";
-import { GIT_MODE, listCommit } from "../../tree/commit.ts";
+import { GIT_MODE, type GitEntry, listCommit, listEntries } from "../../tree/commit.ts";
+import { readEach } from "../../tree/read-files.ts";
 import { isRuleFile } from "../../tree/rule-files.ts";
 import { rootInCommit, skillFolderAround } from "../tree/find-root.ts";
 
-interface Blob {
-  path: string;
-  mode: string;
-  oid: string;
-}
+type Blob = Omit<GitEntry, "size">;
 
 /**
  * Gives a clone that has only trees the files of its catalog, in four fetches at most. A file that is not foreseen here
@@ -33,9 +30,13 @@ interface Blob {
  */
 export async function fetchCatalog(git: GitLocation, withPast: boolean, fetch: (oids: string[]) => Promise<void>) {
   const { repository, commit } = git;
-  const fetchMissing = async (blobs: Blob[]) => fetch(await missingAmong(repository, oidsOf(blobs)));
-  const present = await blobsIn(git);
-  const hasSkills = present.some(({ path }) => isWithin(path, git.folder) && isMarker(baseName(path)));
+  async function fetchMissing(blobs: Blob[]): Promise<void> {
+    const oids = [...new Set(blobs.map(({ oid }) => oid))];
+    const sizes = await sizesOfObjects(repository, oids);
+    await fetch(oids.filter((_, at) => Number.isNaN(sizes[at])));
+  }
+  const present = (await listEntries(repository, commit, ["-r"])).filter(isBlob);
+  const hasSkills = present.some(({ path }) => isWithin(path, git.folder) && isMarkerPath(path));
   const folder = (hasSkills ? undefined : await skillFolderAround(git)) ?? git.folder;
   const root = await rootInCommit({ ...git, folder });
   const log = withPast ? await readLog({ ...git, folder: root }) : [];
@@ -71,7 +72,7 @@ export async function fetchCatalog(git: GitLocation, withPast: boolean, fetch: (
 }
 
 function describesCatalog(path: string): boolean {
-  return isRuleFile(path) || isMarker(baseName(path)) || pluginFormatOf(path) !== undefined;
+  return isRuleFile(path) || isMarkerPath(path) || pluginFormatOf(path) !== undefined;
 }
 
 /** The files and folders that hold today's skills, or that those may share. */
@@ -94,39 +95,20 @@ async function whatIsRead(loaded: LoadedTree, subfolder: string) {
 }
 
 async function namedAfterPluginRoot(repository: string, blobs: Blob[], plugin: Omit<PlaceInTree, "file">) {
-  const sizes = await sizesOfObjects(
-    repository,
-    blobs.map(({ oid }) => oid),
-  );
+  const oids = blobs.map(({ oid }) => oid);
+  const sizes = await sizesOfObjects(repository, oids);
+  const files = blobs.map(({ path, oid }, at) => ({ path, size: sizes[at] ?? 0, locator: { repository, oid } }));
   const named = new Set<string | undefined>();
-  for (const batch of inBatches(blobs.entries(), ([index]) => sizes[index] ?? 0)) {
-    const contents = await readObjects(
-      repository,
-      batch.map(([, { oid }]) => oid),
-    );
-    for (const [index, [, { path }]] of batch.entries()) {
-      const file = new OpenFile({ path, sourcePath: path, executable: false }, contents[index] as Uint8Array);
-      const place = { ...plugin, file: path, skillFolder: parentOf(path) };
-      if (!PLUGIN_ROOT_VARIABLE.test(file.text)) continue;
-      for (const reference of referencesIn(file))
-        if (reference.variable === "plugin") named.add(destinationOf(reference, place).path);
-    }
+  for await (const [{ path }, bytes] of readEach(files)) {
+    const file = new OpenFile({ path }, bytes as Uint8Array);
+    if (!PLUGIN_ROOT_VARIABLE.test(file.text)) continue;
+    const place = { ...plugin, file: path, skillFolder: parentOf(path) };
+    for (const reference of referencesIn(file))
+      if (reference.variable === "plugin") named.add(destinationOf(reference, place).path);
   }
   return named;
 }
 
-async function blobsIn({ repository, commit }: GitLocation): Promise<Blob[]> {
-  const entries = records(await runGit(repository, ["ls-tree", "-r", "-z", commit])).map((record) => {
-    const [mode = "", , oid] = record.split(/\s/, 3);
-    return { mode, oid, path: record.slice(record.indexOf("\t") + 1) };
-  });
-  return entries.filter(isBlob);
-}
-
 function isBlob(entry: Omit<Blob, "oid"> & { oid: string | undefined }): entry is Blob {
   return entry.oid !== undefined && entry.mode !== GIT_MODE.submodule;
-}
-
-function oidsOf(blobs: Blob[]): string[] {
-  return [...new Set(blobs.map(({ oid }) => oid))];
 }

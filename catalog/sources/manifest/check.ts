@@ -1,13 +1,12 @@
 import { formatBytes, limits } from "../../../schema/limits.ts";
-import { MANIFEST_VERSION, type Manifest, manifestSchema, type Release, type Skill } from "../../../schema/manifest.ts";
+import { MANIFEST_VERSION, type Manifest, manifestSchema } from "../../../schema/manifest.ts";
 import { digestOfFiles } from "../../base/digest.ts";
 import { UserError } from "../../base/errors.ts";
 import { decodeText, oneLine } from "../../base/text.ts";
+import { type AnyRelease, storedReleasesOf } from "../../model/shared-files.ts";
 import { limitPassed } from "../../read/discover/skill-files.ts";
 import { isTooDense, parseFailFast } from "./parse-limits.ts";
 import { subfolderOf } from "./subfolder.ts";
-
-type AnyRelease = Skill | Release;
 
 /** A manifest from a host that may lie, as one that the rest of the program can trust. Keeps the skills in `folder`. */
 export function checkManifest(bytes: Uint8Array, address: string, folder: string): Manifest {
@@ -18,9 +17,7 @@ export function checkManifest(bytes: Uint8Array, address: string, folder: string
   const manifest = parseFailFast(manifestSchema, parseJson(text, address), refuse);
   const ids = new Set<string>();
   for (const skill of manifest.skills) {
-    const problem = ids.has(skill.id)
-      ? "is listed twice"
-      : [skill, ...(skill.releases ?? [])].map(problemIn).find(Boolean);
+    const problem = ids.has(skill.id) ? "is listed twice" : storedReleasesOf(skill).map(problemIn).find(Boolean);
     if (problem) throw refuse(`${skill.id} ${problem}`);
     ids.add(skill.id);
   }

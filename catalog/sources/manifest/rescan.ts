@@ -5,12 +5,12 @@ import type { Catalog } from "../../model/catalog.ts";
 import { allFilesOf } from "../../model/disk-layout.ts";
 import { pinOf } from "../../model/pins.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
+import { storedReleasesOf } from "../../model/shared-files.ts";
 
 /** An additional source cannot waive a safety error, and a manifest does not show what its own build waived. */
 export async function withoutUnsafeSkills(catalog: Catalog): Promise<Manifest> {
-  const errors = new Map(
-    await cached(safetyErrorsByRelease, { revision: catalog.revision, catalog: unkeyed(catalog) }),
-  );
+  const input = { revision: catalog.revision, catalog: unkeyed(catalog) };
+  const errors = new Map(await cached(safetyErrorsByRelease, input));
   const withErrors = <Any extends Skill | Release>(release: Any): Any => ({
     ...release,
     findings: errors.get(pinOf(release)) ?? release.findings,
@@ -22,9 +22,8 @@ export async function withoutUnsafeSkills(catalog: Catalog): Promise<Manifest> {
 /** The safety errors of each release that has any, by its pin. */
 async function safetyErrorsByRelease({ catalog: { value: catalog } }: { catalog: Unkeyed<Catalog> }) {
   const { safetyErrorsIn } = await import("../../lint/safety-errors.ts");
-  const releases = catalog.skills.flatMap((skill) => [skill, ...(skill.releases ?? [])]);
   const errors: [string, Finding[]][] = [];
-  for await (const [release, files] of catalog.stream(releases, allFilesOf)) {
+  for await (const [release, files] of catalog.stream(catalog.skills.flatMap(storedReleasesOf), allFilesOf)) {
     const findings = safetyErrorsIn(files);
     if (findings.length > 0) errors.push([pinOf(release), findings]);
   }

@@ -1,6 +1,6 @@
 import type { Manifest, Skill, Unavailable } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
-import { groupBy } from "../../base/collections.ts";
+import { groupBy, nonEmpty } from "../../base/collections.ts";
 import { isWithin } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
 import { mapIds } from "../../model/map-ids.ts";
@@ -13,7 +13,7 @@ export function subfolderOf(manifest: Manifest, folder: string): Manifest {
     if (path === undefined || skill.scope !== undefined) return [];
     // Shared files lie around the original, and not around a copy of it.
     const surroundings = path === skill.path ? {} : { shared: undefined, plugin: undefined };
-    return { ...skill, ...surroundings, path, otherPaths: otherPaths.length > 0 ? otherPaths : undefined };
+    return { ...skill, ...surroundings, path, otherPaths: nonEmpty(otherPaths) };
   });
   const served = new Set(inside.map(({ id }) => id));
   const unavailable = manifest.unavailable.filter(

@@ -1,14 +1,16 @@
 // Finds a restricted source in the other sources, by where it lies and by what it says. So another spelling of its
 // address, another ref, a copy or a build does not open it.
+
 import type { Release, Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { ancestorsOf, baseName, isWithin } from "../../base/paths.ts";
 import { counted } from "../../base/text.ts";
 import { entryOf } from "../../model/catalog.ts";
-import { isMarker } from "../../model/markers.ts";
+import { isMarkerPath } from "../../model/markers.ts";
+import { storedReleasesOf } from "../../model/shared-files.ts";
 import type { OpenSource, SourceSpec } from "../source.ts";
 import { addressOf, type Place, placesOf, type Roots, rootsOf } from "./places.ts";
-import { releasesOf, takeOut } from "./take-out.ts";
+import { takeOut } from "./take-out.ts";
 
 export interface RestrictedSource {
   spec: SourceSpec;
@@ -73,11 +75,8 @@ export async function withoutRestricted(
 
   const isRestricted = (path: string, scope?: string) =>
     isInFolder(path, scope) || copied.some((folder) => isWithin(path, folder));
-  const rest = takeOut(
-    source,
-    isRestricted,
-    restricted.source?.manifest.skills.filter(({ upstream }) => !upstream),
-  );
+  const secrets = restricted.source?.manifest.skills.filter(({ upstream }) => !upstream);
+  const rest = takeOut(source, isRestricted, secrets);
   if (rest === source) return { source };
   const lost = skills.length - rest.manifest.skills.length;
   const outcome = `so it is served without ${lost > 0 ? counted(lost, "skill") : "the files that both have"}`;
@@ -99,7 +98,7 @@ function mayHaveMovedInto(
   for (const folder of theirs.filter(({ path }) => path).map((place) => addressOf(place))) {
     const root = own.roots().find((each) => isWithin(folder, addressOf(each)));
     if (!root || !tree) continue;
-    const isThere = tree.files.some(({ path }) => isMarker(baseName(path)) && isWithin(addressOf(root, path), folder));
+    const isThere = tree.files.some(({ path }) => isMarkerPath(path) && isWithin(addressOf(root, path), folder));
     const isOnOtherBranch = !failure && spec.ref !== undefined && spec.ref !== own.spec.ref;
     return !isThere && !isOnOtherBranch;
   }
@@ -132,7 +131,7 @@ async function copiesIn(
   const originals = new Map<string, Skill>();
   for (const skill of source.manifest.skills) {
     originals.set(nameOf(skill.id), skill);
-    for (const sign of releasesOf(skill).flatMap((release) => signsOf(skill, release, roots)))
+    for (const sign of storedReleasesOf(skill).flatMap((release) => signsOf(skill, release, roots)))
       originals.set(sign, skill);
   }
   return own.source.manifest.skills.flatMap((skill) => {

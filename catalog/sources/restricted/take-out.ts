@@ -1,15 +1,14 @@
 import type { Release, Skill } from "../../../schema/manifest.ts";
+import { nonEmpty } from "../../base/collections.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ancestorsOf, baseName, joinPath, pathBelow } from "../../base/paths.ts";
 import { entryOf } from "../../model/catalog.ts";
 import { mapIds } from "../../model/map-ids.ts";
-import { withoutSharedFiles } from "../../model/shared-files.ts";
+import { storedReleasesOf, withoutSharedFiles } from "../../model/shared-files.ts";
 import { PublishedTree } from "../../read/publishing/published-tree.ts";
 import type { OpenSource } from "../source.ts";
 
 type IsRestricted = (path: string, scope?: string) => boolean;
-
-export const releasesOf = (skill: Skill): (Skill | Release)[] => [skill, ...(skill.releases ?? [])];
 
 /**
  * The source without what lies at restricted paths, and without the `secrets` where it has them as past releases or
@@ -50,7 +49,7 @@ export function takeOut(source: OpenSource, isAtPath: IsRestricted, secrets: rea
 /** A release is dropped if one of its own files is restricted. Otherwise it loses only shared files. */
 function releaseFilter(isRestricted: IsRestricted, secrets: readonly Skill[]) {
   const files = secrets
-    .flatMap(releasesOf)
+    .flatMap(storedReleasesOf)
     .flatMap(({ path, files }) => files.map((file) => ({ ...file, path: joinPath(baseName(path), file.path) })));
   const digests = new Set(files.filter(({ size }) => size > 0).map(({ digest }) => digest));
   // A past release may have an earlier state of the file, from before its skill moved.
@@ -72,9 +71,8 @@ function releaseFilter(isRestricted: IsRestricted, secrets: readonly Skill[]) {
     );
     if (lost.length === 0) return [release];
     const gone = new Set(lost.map(({ path }) => path));
-    const kept = withoutSharedFiles(shared, gone);
     const rest = {
-      shared: kept.length > 0 ? kept : undefined,
+      shared: nonEmpty(withoutSharedFiles(shared, gone)),
       includes: includes?.filter((included) => !included.shared?.some((path) => gone.has(path))),
       findings: release.findings?.filter(({ file }) => !gone.has(file)),
       archive: undefined,

@@ -1,5 +1,5 @@
-import type { Skill, SourceRecord } from "../../../schema/manifest.ts";
-import { groupBy } from "../../base/collections.ts";
+import type { Skill } from "../../../schema/manifest.ts";
+import { groupBy, nonEmpty } from "../../base/collections.ts";
 import { inOrder } from "../../model/finding.ts";
 import type { PublishedTree } from "../../read/publishing/published-tree.ts";
 import type { ReadResult } from "../../read/read-tree.ts";
@@ -19,10 +19,9 @@ export function assignOmissions({ skills, withheld, findings, shadowed }: ReadRe
     ...(byFolder.get(undefined) ?? []).map(({ file, omission }) => ({ path: file, reason: omission as string })),
     ...shadowed.map(({ path = "", reason }) => ({ path, reason })),
   ];
-  const omissions: SourceRecord["omissions"] = ofSource.length > 0 ? ofSource : undefined;
   const withOwn = (skill: Skill): Skill => {
     const own = byFolder.get(skill.path);
     return own ? { ...skill, findings: inOrder([...(skill.findings ?? []), ...own]) } : skill;
   };
-  return { skills: all.map(withOwn), omissions };
+  return { skills: all.map(withOwn), omissions: nonEmpty(ofSource) };
 }

@@ -1,12 +1,10 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { digestOf } from "../../base/digest.ts";
 import { pathBelow } from "../../base/paths.ts";
 import { detached } from "../../base/text.ts";
 import { cached, type Unkeyed, unkeyed } from "../../cache/cached.ts";
-import { resolveCommit } from "../../git/local.ts";
+import { hasShallowFile, resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
-import { readAgain } from "../../read/read-again.ts";
+import { readAgain } from "../../read/open-file.ts";
 import { listCommit } from "../../tree/commit.ts";
 import { isSettled } from "../../tree/stamp.ts";
 import type { Tree } from "../../tree/tree.ts";
@@ -54,7 +52,7 @@ export async function openTree(
     trusted: Boolean(forFirst),
   };
   // git fetch --unshallow changes no file and no commit, only what history can tell.
-  const isShallow = git && [".git/shallow", "shallow"].some((name) => existsSync(join(git.repository, name)));
+  const isShallow = git && hasShallowFile(git.repository);
   const canCache = [...tree.files, ...tree.ruleFiles].every(({ stamp }) => !stamp || isSettled(stamp));
   const input = { tree, request, isShallow, onProgress: unkeyed(options.onProgress) };
   const first = canCache ? await cached(readAnew, input) : detached(await readAnew(input));

@@ -12,6 +12,7 @@ import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { allFilesOf } from "../../model/disk-layout.ts";
 import { packOf } from "../../model/plugins/plugins.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
+import { storedReleasesOf } from "../../model/shared-files.ts";
 import { type LoadedTree, type LoadOptions, loadTree } from "../../read/load-tree.ts";
 import { rulesForServing } from "../../read/read-records.ts";
 import { readTree } from "../../read/read-tree.ts";
@@ -93,7 +94,8 @@ export async function readSource(
     skills: past.skills,
   };
   const manifest = hideReleases(whole, withdrawals, (warning) => warnings.push(warning));
-  const served = new Set([manifest.logo?.digest, ...manifest.skills.flatMap(digestsOfFilesIn)]);
+  const files = manifest.skills.flatMap(storedReleasesOf).flatMap(allFilesOf);
+  const served = new Set([manifest.logo?.digest, ...files.map(({ digest }) => digest)]);
   const hasSkills = past.skills.length + reading.unreadable.length > 0;
   return {
     manifest,
@@ -109,10 +111,6 @@ export async function readSource(
     ),
     warnings,
   };
-}
-
-function digestsOfFilesIn(skill: Skill): string[] {
-  return [skill, ...(skill.releases ?? [])].flatMap(allFilesOf).map(({ digest }) => digest);
 }
 
 function isUncommitted({ path }: Skill, git: GitLocation | undefined): boolean {

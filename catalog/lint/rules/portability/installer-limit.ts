@@ -18,11 +18,8 @@ export const installerLimit = defineRule("skill", {
   *check(skill) {
     // Other rules speak for the file's name and for a description that breaks the standard.
     const description = frontmatterErrors(skill, "description").length > 0 ? "-" : skill.fields.description;
-    const obstacle = installerObstacle({
-      entry: SKILL_FILE,
-      description,
-      files: skill.files.map((file) => file.record),
-    });
+    const files = skill.files.map(({ record }) => record);
+    const obstacle = installerObstacle({ entry: SKILL_FILE, description, files });
     if (!obstacle) return;
     yield {
       file: skill.entry.sourcePath,

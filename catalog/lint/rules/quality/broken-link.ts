@@ -54,13 +54,9 @@ export const brokenLink = defineRule("deadReference", {
     const name = baseName(target.replaceAll("\\", "/")).toLowerCase();
     const near = skill.files.find(({ path }) => baseName(path).toLowerCase() === name && path !== "SKILL.md");
     const noun = form === "link" ? "link" : "path";
-    yield {
-      file,
-      line,
-      column,
-      message: `The ${noun} ${form === "link" ? "to " : ""}${quote(written)} leads to nothing that the skill publishes.`,
-      hint: near ? `Did you mean ${quote(near.path)}?` : `Add the file, or correct or remove the ${noun}.`,
-    };
+    const message = `The ${noun} ${form === "link" ? "to " : ""}${quote(written)} leads to nothing that the skill publishes.`;
+    const hint = near ? `Did you mean ${quote(near.path)}?` : `Add the file, or correct or remove the ${noun}.`;
+    yield { file, line, column, message, hint };
   },
 });
 

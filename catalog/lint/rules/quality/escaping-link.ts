@@ -57,13 +57,9 @@ export const escapingLink = defineRule("deadReference", {
     const otherwise = isInApplication
       ? "If it is the user's own file that is meant, write its path from the top of their project."
       : "If it is another skill's, add that skill to metadata.requires.";
-    yield {
-      file,
-      line,
-      column,
-      message: `${subject} ${quote(written)} ${PROBLEMS[problem]}, so agents cannot follow it.`,
-      hint: `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`,
-    };
+    const message = `${subject} ${quote(written)} ${PROBLEMS[problem]}, so agents cannot follow it.`;
+    const hint = `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`;
+    yield { file, line, column, message, hint };
   },
 });
 

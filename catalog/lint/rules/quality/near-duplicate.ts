@@ -1,10 +1,9 @@
 import { groupBy } from "../../../base/collections.ts";
 import { counted, decodeText } from "../../../base/text.ts";
 import { cached } from "../../../cache/cached.ts";
-import { entryOf } from "../../../model/catalog.ts";
+import { entryOf, type FileReader } from "../../../model/catalog.ts";
 import { bodyOf } from "../../../read/frontmatter/parse.ts";
 import { DESCRIPTION_LINE, skillText } from "../../../read/lint-rules/examples.ts";
-import type { FileReader } from "../../../read/read-again.ts";
 import type { SkillRecord } from "../../../read/skill-record.ts";
 import { nearDuplicates, repeatedDescriptions } from "../../../search/duplicates.ts";
 import { defineRule } from "../../rule.ts";

@@ -32,12 +32,8 @@ export const unmatchedPath = defineRule("source", {
       };
     }
     if (config.waivers.length === 0) return;
-    const files = [
-      ...published.files.keys(),
-      ...published.links.keys(),
-      ...published.unsafeFiles.keys(),
-      ...published.submodules,
-    ];
+    const { links, unsafeFiles, submodules } = published;
+    const files = [...published.files.keys(), ...links.keys(), ...unsafeFiles.keys(), ...submodules];
     const archives = reading.skills.map(({ path }) => path).filter((path) => published.files.has(path));
     const scopes = config.sources.map(({ scope, source }) => scope ?? defaultScope(source));
     // A waiver of a release rule may be for a skill that the change deletes.

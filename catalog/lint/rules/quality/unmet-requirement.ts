@@ -31,15 +31,11 @@ export const unmetRequirement = defineRule("source", {
     if (!source.reading.skills.some(({ requires }) => requires)) return;
     const { skills, requirementsOf } = source.served();
     const records = groupBy(source.reading.records, ({ release }) => release.path);
+    const ids = skills.map(({ id }) => id);
     for (const skill of skills) {
       for (const { written, id, problem } of requirementsOf(skill)) {
         if (!problem || (id && source.config.history)) continue;
-        const near = id
-          ? undefined
-          : didYouMean(
-              written,
-              skills.map((other) => other.id),
-            );
+        const near = id ? undefined : didYouMean(written, ids);
         yield {
           ...(records.get(skill.path)?.[0].requiresAt ?? { file: skill.path }),
           message: `${skill.id} requires ${quote(written)}. ${problem}`,

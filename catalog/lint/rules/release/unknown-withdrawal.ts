@@ -20,12 +20,10 @@ export const unknownWithdrawal = defineRule("source", {
     ].map(withConfig),
   }),
   *check({ withdrawals, inConfig, reading }) {
+    const ids = reading.skills.map(({ id }) => id);
     for (const { withdrawal, namesSkill } of withdrawals) {
       if (namesSkill) continue;
-      const near = didYouMean(
-        withdrawal.ids[0] ?? "",
-        reading.skills.map(({ id }) => id),
-      );
+      const near = didYouMean(withdrawal.ids[0] ?? "", ids);
       yield {
         ...inConfig(["withdrawn", withdrawal.key], "key", withdrawal.file),
         message: `${quote(withdrawal.key)} withdraws nothing: no skill has that id.`,

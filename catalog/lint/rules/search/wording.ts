@@ -1,14 +1,10 @@
 import { someOf } from "../../../base/text.ts";
 
-const SUFFIXES = new Map([
-  [1, "st"],
-  [2, "nd"],
-  [3, "rd"],
-]);
+const SUFFIXES = ["th", "st", "nd", "rd"];
 
 export function ordinal(rank: number): string {
   const isTeen = Math.floor(rank / 10) % 10 === 1;
-  return `${rank}${(!isTeen && SUFFIXES.get(rank % 10)) || "th"}`;
+  return `${rank}${(!isTeen && SUFFIXES[rank % 10]) || "th"}`;
 }
 
 export function behind(ids: readonly string[]): string {
