@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { skillquay } from "./support/cli.ts";
 import { folderOf, skillMd, tempFolder } from "./support/files.ts";
+import { connectStdio } from "./support/mcp.ts";
 import { open } from "./support/sources.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -82,6 +83,31 @@ test("insights merges logs, survives a torn line, and reports", async () => {
           "create poster \\u001b[2j"
     "
   `);
+});
+
+test("a server's and a command hook's log shows what is suggested in vain, what the hook misses, and unmet needs", async () => {
+  const source = folderOf({
+    "tides/SKILL.md": skillMd("tides", { description: "Predict the tides in a harbour." }),
+    "mooring/SKILL.md": skillMd("mooring", { description: "Book a berth for a yacht." }),
+    "knots/SKILL.md": skillMd("knots", { description: "Tie a bowline.", body: "Check the rope before a release." }),
+  });
+  const log = join(tempFolder(), "usage.jsonl");
+  const { call } = await connectStdio([source, "--usage-log", log]);
+  const prompt = "book a berth in Zanzibar";
+  for (const session of ["a", "a", "b"]) await call("search_skills", { prompt, session });
+  await skillquay(["hook", source, "--usage-log", log], { input: JSON.stringify({ prompt }) });
+  await call("search_skills", { prompt: "predict the tides" });
+  for (const id of ["tides", "knots"]) await call("load_skill", { id });
+  await call("search_skills", { query: "check the terraform state before an upgrade" });
+  // Its one hit is listed under the first query, which makes the second no miss.
+  await call("search_skills", { queries: ["berth", "yacht"] });
+
+  expect(readFileSync(log, "utf8")).not.toMatch(/zanzibar|predict/i);
+  const { stdout } = await skillquay(["insights", log, "--from", source]);
+  expect(stdout).toContain("3 searches (1 miss), 4 suggestions, 2 loads");
+  expect(stdout).toMatch(/Suggested, never loaded.*\n {2}mooring {2}suggested 3 times\n\n/);
+  expect(stdout).toMatch(/Loaded, never suggested.*\n {2}knots {2}1 load\n\n/);
+  expect(stdout).toMatch(/Unmet needs\n.*terraform/);
 });
 
 test("usage.json holds counts of the catalog's ids, and nothing else", async () => {

@@ -3,6 +3,7 @@ import type { Catalog } from "../../catalog/model/catalog.ts";
 import { type Background, loadBackground } from "../../catalog/search/background/background.ts";
 import { type SuggestOptions, suggestSkills } from "../../catalog/search/prompt/suggest.ts";
 import type { Hit } from "../../catalog/search/search.ts";
+import type { Recorder } from "../../catalog/usage/log.ts";
 import { estimateTokensByWord } from "./token-budget.ts";
 
 /** For the hits together. A hook adds them to the conversation at each prompt that they fit. */
@@ -13,15 +14,19 @@ const MIN_DESCRIPTION = 20;
 interface PromptOptions extends SuggestOptions {
   /** The agent's name for this server. With two catalogs, it has two tools called `load_skill`. */
   server?: string;
+  record?: Recorder;
 }
 
 /** What `search_skills` answers to a user's message. It is empty when no skill fits. */
 export async function promptReply(
   catalog: Catalog,
   prompt: string,
-  { server, ...options }: PromptOptions = {},
+  { server, record, ...options }: PromptOptions = {},
 ): Promise<string> {
-  return formatSuggestions(await suggestSkills(catalog, prompt, options), server);
+  const hits = await suggestSkills(catalog, prompt, options);
+  // A prompt is the user's own words, so only the ids are recorded.
+  if (hits.length > 0) record?.({ event: "suggestion", ids: hits.map(({ skill }) => skill.id) });
+  return formatSuggestions(hits, server);
 }
 
 export async function formatSuggestions(hits: readonly Hit[], server = ""): Promise<string> {

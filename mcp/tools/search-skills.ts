@@ -27,9 +27,9 @@ export const tool = defineTool({
   // A hook runs before each of the user's prompts, and an error would be shown to them each time.
   failsSilently: ({ prompt, query, queries }) => !isEmpty(prompt) && isEmpty(query) && isEmpty(queries),
   async call({ prompt, session, server, ...request }, { catalog, record, sessionOf }) {
-    // A prompt is the user's own words, so nothing about it is recorded.
     if (prompt !== undefined && !request.query && !request.queries?.length) {
-      return (await promptReply(catalog, prompt, { filters: request, server, session: sessionOf?.(session) })) || [];
+      const options = { filters: request, server, record, session: sessionOf?.(session) };
+      return (await promptReply(catalog, prompt, options)) || [];
     }
     const { text, answer } = await searchReply(catalog, request);
     record(...answer.results.map((result) => eventOf(request, result)));
@@ -39,8 +39,8 @@ export const tool = defineTool({
 
 const MAX_HITS_RECORDED = 10;
 
-function eventOf({ category, tag, author }: SearchRequest, { query, hits }: SearchResult): UsageEvent {
-  if (hits.length === 0) return { event: "miss", query, category, tag, author };
+function eventOf({ category, tag, author }: SearchRequest, { query, hits, elsewhere, weak }: SearchResult): UsageEvent {
+  if (hits.length + elsewhere.length === 0) return { event: "miss", query, category, tag, author };
   const ids = hits.slice(0, MAX_HITS_RECORDED).map(({ skill }) => skill.id);
-  return { event: "search", query, category, tag, author, hits: ids };
+  return { event: weak ? "miss" : "search", query, category, tag, author, hits: ids };
 }

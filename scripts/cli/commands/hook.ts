@@ -4,6 +4,7 @@ import { describeError } from "../../../catalog/base/errors.ts";
 import { decodeText, oneLine } from "../../../catalog/base/text.ts";
 import { HOOK_TIMEOUT_SECONDS } from "../../../catalog/connect/settings.ts";
 import { withStoredSession } from "../../../catalog/search/prompt/sessions.ts";
+import { recorderFor } from "../../../catalog/usage/log.ts";
 import { promptReply } from "../../../mcp/replies/prompt.ts";
 import { historyOption, projectOption, sourcesArgument } from "../options.ts";
 import { enterProject, openNamed, type SourceFlags } from "../sources.ts";
@@ -14,6 +15,7 @@ interface Flags extends SourceFlags {
   url?: string;
   sendToken?: string;
   server?: string;
+  usageLog?: string;
   format?: "copilot" | "cursor";
 }
 
@@ -37,6 +39,7 @@ export const command = new Command("hook")
       "cursor",
     ]),
   )
+  .option("--usage-log <file>", "append the ids of suggested skills to this file, as serve does")
   .addOption(historyOption())
   .addOption(projectOption())
   .action(async (sources: string[], flags: Flags) => {
@@ -78,5 +81,8 @@ async function skillsFor(
   await enterProject(flags);
   // The agent's server keeps the cache up to date, so no prompt waits for the network.
   const catalog = await openNamed(sources, flags, { offline: true });
-  return withStoredSession([sources, server], session, (session) => promptReply(catalog, prompt, { session, server }));
+  const options = { server, record: recorderFor(flags.usageLog, warn) };
+  return withStoredSession([sources, server], session, (session) =>
+    promptReply(catalog, prompt, { ...options, session }),
+  );
 }
