@@ -35,6 +35,7 @@ import { unmatchedWithdrawal } from "./release/unmatched-withdrawal.ts";
 import { unreviewedSource } from "./release/unreviewed-source.ts";
 import { versionBump } from "./release/version-bump.ts";
 import { versionReused } from "./release/version-reused.ts";
+import { withdrawnInPlugin } from "./release/withdrawn-in-plugin.ts";
 import { withheldSkill } from "./release/withheld-skill.ts";
 import { safetyRules } from "./safety/index.ts";
 import { evals } from "./search/evals.ts";
@@ -96,6 +97,7 @@ export const allRules: Rule[] = [
   lostMention,
   unknownWithdrawal,
   unmatchedWithdrawal,
+  withdrawnInPlugin,
   unreviewedSource,
   withheldSkill,
   rankDrop,
