@@ -1,22 +1,29 @@
 import { type Skill as Entry, SkillCatalogError, skillEntry } from "@modelcontextprotocol/server/ext/skills";
 import { ContentError, describeError } from "../../catalog/base/errors.ts";
-import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
+import { filesThatRestrict, restrictionsInFiles } from "../../catalog/read/restrictions-of.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
+import { isRestricted, restrictedDigestsIn } from "../replies/restricted.ts";
 import { fitsExtension, resourcesOf } from "./files.ts";
 import { folderOf, uriOf } from "./uris.ts";
 
-/** The entries of those skills that the extension can carry. Lint gives each of the others a finding. */
+/** The entries of those skills that the extension can carry. A host may ignore a restriction, so none has one. */
 export async function entriesOf(catalog: Catalog, skills: readonly Skill[]): Promise<Entry[]> {
   const entries: Entry[] = [];
-  for await (const [skill, [file]] of catalog.stream(skills.filter(fits), (skill) => [entryOf(skill)])) {
+  for await (const [skill, files] of catalog.stream(skills.filter(fits), filesThatRestrict)) {
+    if (isRestricted(await restrictionsInFiles(files))) continue;
+    const [file] = files;
     const frontmatter = file && (await frontmatterOf(folderOf(catalog, skill), file.bytes));
     if (!frontmatter) continue;
-    const resources = resourcesOf(skill).map(({ path, digest, size }) => ({
-      uri: uriOf(catalog, skill, path),
-      digest,
-      size,
-    }));
+    const restricted = await restrictedDigestsIn(catalog, skill);
+    const resources = resourcesOf(skill)
+      .filter(({ digest }) => !restricted.has(digest))
+      .map(({ path, digest, size }) => ({
+        uri: uriOf(catalog, skill, path),
+        digest,
+        size,
+      }));
     entries.push({ uri: uriOf(catalog, skill, SKILL_FILE), frontmatter, resources });
   }
   return entries;

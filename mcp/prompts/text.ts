@@ -1,6 +1,7 @@
 import { UserError } from "../../catalog/base/errors.ts";
 import { shortenForMessage } from "../../catalog/base/text.ts";
 import { splitReference } from "../../schema/names.ts";
+import { withKey } from "../replies/keys.ts";
 import { overview } from "../replies/overview.ts";
 import { searchReply } from "../replies/search.ts";
 import type { ToolContext } from "../tool.ts";
@@ -40,5 +41,6 @@ export async function promptText(name: string, task: string, context: ToolContex
 
 async function withSkill(reference: string, task: string, context: ToolContext): Promise<string> {
   const request = task ? `Follow the skill below for this task: ${task}` : "Follow the skill below.";
-  return `${request}\n\n${await loadSkill.call({ id: reference }, context)}`;
+  const id = withKey(reference, context.catalog.resolve(reference).id);
+  return `${request}\n\n${await loadSkill.call({ id }, context)}`;
 }

@@ -5,6 +5,7 @@ import { decodeText, isText } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { requirementsOf } from "../../catalog/model/requirements.ts";
 import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
+import { restrictionsOf } from "../../catalog/read/restrictions-of.ts";
 import { formatBytes } from "../../schema/limits.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { uriOf } from "../extension/uris.ts";
@@ -12,9 +13,11 @@ import type { ReplyContext, ToolReply } from "../tool.ts";
 import { formatCall, pinned } from "./calls.ts";
 import { findFiles } from "./find-path.ts";
 import { childrenOf, lineOf, showPath } from "./folder.ts";
+import { withoutKey } from "./keys.ts";
 import { BINARY_TYPE, imageTypeOf, mediaTypeOf } from "./media-type.ts";
 import { whereOnDisk } from "./on-disk.ts";
 import { checkPage, jsonBytes, pageFooter, REPLY_BYTES, splitPages } from "./pages.ts";
+import { isRestricted, refuseRestricted } from "./restricted.ts";
 
 const TOOL = "read_skill_file";
 
@@ -28,6 +31,8 @@ export interface FileRequest {
   id: string;
   path: string;
   page?: number;
+  /** A person may read a skill that an agent may not load. */
+  isForPerson?: boolean;
 }
 
 interface SkillPath {
@@ -36,13 +41,15 @@ interface SkillPath {
 }
 
 /** What `read_skill_file` answers: a page of a text file or of a folder's listing, or a binary file. */
-export async function fileReply({ id, path: typed, page }: FileRequest, context: ReplyContext): Promise<ToolReply> {
+export async function fileReply(request: FileRequest, context: ReplyContext): Promise<ToolReply> {
+  const { id, path: typed, page, isForPerson } = request;
   const { catalog } = context;
-  const skill = catalog.resolve(id);
+  const skill = catalog.resolve(withoutKey(id));
   const { path, files } = findFiles(catalog, skill, typed);
   const file = files.find((candidate) => candidate.path === path);
   if (!file) return textPage({ skill, path: path || "." }, listingOf(files, path), context, page);
 
+  if (!isForPerson) await refuseRestricted(skill, [file], context);
   const bytes = await catalog.readFile(file);
   const location = inItsOwnSkill(catalog, skill, file);
   if (isText(bytes)) return textPage(location, decodeText(bytes) || "[The file is empty.]", context, page);
@@ -86,7 +93,7 @@ async function binaryPart(
   const about = `${showPath(path)} is binary, ${formatBytes(bytes.length)}.`;
   if (total > 1 && asked === undefined) {
     const parts = `It can be read in ${total} parts, to be joined: ${formatCall(TOOL, { ...next, page })}.`;
-    const onDisk = (await whereOnDisk(skill, context)).note;
+    const onDisk = await noteOnDisk(skill, context);
     throw new UserError(
       `${about} That is over the limit of ${formatBytes(PART_BYTES)} for one reply.`,
       `${parts}\n${onDisk}`,
@@ -100,9 +107,14 @@ async function binaryPart(
   const type = mediaTypeOf(path);
   const mimeType = type && total === 1 && !type.startsWith("image/") ? type : BINARY_TYPE;
   // Some hosts save the bytes to a file. Others give the model the base64, cut short.
-  const onDisk = total === 1 && data.length > REPLY_BYTES ? `\n${(await whereOnDisk(skill, context)).note}` : "";
+  const onDisk = total === 1 && data.length > REPLY_BYTES ? `\n${await noteOnDisk(skill, context)}` : "";
   return [
     { type: "text", text: about + onDisk + pageFooter(page, total, TOOL, next) },
     { type: "resource", resource: { uri: uriOf(context.catalog, skill, path), mimeType, blob: data } },
   ];
+}
+
+/** A copy would hold the skill's instructions too. */
+async function noteOnDisk(skill: Skill, context: ReplyContext): Promise<string> {
+  return isRestricted(await restrictionsOf(context.catalog, skill)) ? "" : (await whereOnDisk(skill, context)).note;
 }

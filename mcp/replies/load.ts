@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
-import { counted, oneLine } from "../../catalog/base/text.ts";
+import { counted, decodeText, oneLine } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { type Layout, layoutOf } from "../../catalog/model/disk-layout.ts";
 import { omissionsOfSkill } from "../../catalog/model/omissions.ts";
 import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugins/file-names.ts";
 import { explainUnmet } from "../../catalog/model/requirements.ts";
 import { pathFromSkill } from "../../catalog/model/shared-files.ts";
+import { filesThatRestrict, restrictionsInFiles } from "../../catalog/read/restrictions-of.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { splitReference } from "../../schema/names.ts";
@@ -13,8 +14,11 @@ import type { ReplyContext } from "../tool.ts";
 import { formatCall, pinned, referenceTo } from "./calls.ts";
 import { childrenOf, lineOf } from "./folder.ts";
 import { forAgent } from "./for-agent.ts";
+import { hasKey, withKey, withoutKey } from "./keys.ts";
+import { folderVariableIn, loaderNotes } from "./loader-notes.ts";
 import { hasScriptsOrAssets, whereOnDisk } from "./on-disk.ts";
 import { checkPage, jsonBytes, pageFooter, splitPages } from "./pages.ts";
+import { refusalOf } from "./restricted.ts";
 
 /** For what stands around a page. Fixed, so that where pages break does not depend on the rest of the catalog. */
 const FRAME_BYTES = 1600;
@@ -30,44 +34,55 @@ export interface LoadRequest {
   id: string;
   /** "all" is for a reader with no limit. */
   page?: number | "all";
+  /** A person may read a skill that an agent may not load. */
+  isForPerson?: boolean;
 }
 
 /** What `load_skill` answers and the `load` command prints. */
-export async function loadReply({ id, page = 1 }: LoadRequest, context: ReplyContext): Promise<string> {
+export async function loadReply(
+  { id: typed, page = 1, isForPerson }: LoadRequest,
+  context: ReplyContext,
+): Promise<string> {
   const { catalog, replyBytes } = context;
+  const id = withoutKey(typed);
   const skill = catalog.resolve(id);
-  const instructions = forAgent(await catalog.readInstructions(skill));
+  const read = await catalog.readFiles(filesThatRestrict(skill));
+  const { guards, manualOnly } = await restrictionsInFiles(read);
+  const isRefused = guards || (manualOnly && !hasKey(typed, skill.id));
+  if (isRefused && !isForPerson) throw refusalOf(skill, { guards }, context);
+
+  const instructions = forAgent(decodeText(read[0]?.bytes as Uint8Array));
+  const notes = loaderNotes(instructions).join("\n");
   const list = [fileList(skill), brief(omissionsOfSkill(skill).join(" "), NOTE_BYTES)].filter(Boolean).join("\n");
-  const [variable] = PLUGIN_ROOT_VARIABLE.exec(instructions) ?? [];
+  const variables = { plugin: PLUGIN_ROOT_VARIABLE.exec(instructions)?.[0], folder: folderVariableIn(instructions) };
+  const hasNeeds = skill.requires || skill.shared || variables.plugin || variables.folder;
   const mayLink = context.options.transport === "http" && (skill.requires || hasScriptsOrAssets(skill));
-  const frame =
-    FRAME_BYTES + (skill.requires || skill.shared || variable ? NEEDS_BYTES : 0) + (mayLink ? LINK_BYTES : 0);
-  const pages = splitPages(instructions, replyBytes - frame - jsonBytes(list));
+  const frame = FRAME_BYTES + (hasNeeds ? NEEDS_BYTES : 0) + (mayLink ? LINK_BYTES : 0);
+  const pages = splitPages(instructions, replyBytes - frame - jsonBytes(list + notes));
   const [first, last] = page === "all" ? [1, pages.length] : [page, page];
   checkPage(first, pages.length, skill.id);
 
   // An agent may never ask for the next page, so the first has the files: before a text that goes on, else after it.
   const files = list && `Files:\n${list}\n${howToRead(catalog, skill)}`;
   const parts = [
-    first === 1 && (await heading(id, skill, variable, context)),
+    first === 1 && [await heading(id, skill, variables, context), notes].join("\n").trim(),
     first === 1 && pages.length > 1 && files,
     pages.slice(first - 1, last).join(""),
     pages.length === 1 && files,
     last === pages.length && (await related(catalog, skill)),
   ];
-  const footer = page === "all" ? "" : pageFooter(page, pages.length, "load_skill", { id: pinned(skill) });
+  const next = { id: manualOnly ? withKey(pinned(skill), skill.id) : pinned(skill) };
+  const footer = page === "all" ? "" : pageFooter(page, pages.length, "load_skill", next);
   return parts.filter(Boolean).join("\n\n") + footer;
 }
 
+/** How the instructions refer to the folders of the skill and of its plugin. */
+type Variables = Partial<Record<"folder" | "plugin", string>>;
+
 /** What the agent must know before it follows the instructions. */
-async function heading(
-  asked: string,
-  skill: Skill,
-  variable: string | undefined,
-  context: ReplyContext,
-): Promise<string> {
+async function heading(asked: string, skill: Skill, variables: Variables, context: ReplyContext): Promise<string> {
   const { catalog } = context;
-  const { id, version, formerIds, deprecated, manualOnly } = skill;
+  const { id, version, formerIds, deprecated } = skill;
   const present = catalog.get(id);
   const lines = [
     `Skill ${id}${version ? `@${brief(version, 60)}` : ""}`,
@@ -75,13 +90,12 @@ async function heading(
       "It has been renamed: use this id from now on.",
     present?.digest !== skill.digest && `This is a past version. For the present one, load ${id}.`,
     deprecated && deprecation(deprecated),
-    manualOnly && "Use this skill only when the user asks for it.",
-    ...(await whereItsFilesAre(skill, variable, context)),
+    ...(await whereItsFilesAre(skill, variables, context)),
   ];
   return lines.filter(Boolean).join("\n");
 }
 
-async function whereItsFilesAre(skill: Skill, variable: string | undefined, context: ReplyContext) {
+async function whereItsFilesAre(skill: Skill, { plugin: variable, folder }: Variables, context: ReplyContext) {
   const { catalog, options } = context;
   const layout = layoutOf(catalog, skill);
   const all = [skill, ...layout.required.map((required) => required.skill)];
@@ -95,6 +109,7 @@ async function whereItsFilesAre(skill: Skill, variable: string | undefined, cont
     skill.shared &&
       `It has ${counted(skill.shared.length, "file")} outside its folder: read_skill_file takes such a path as it is written.`,
     copy?.note,
+    folder && `${folder} stands for ${copy?.folder ?? "the skill's folder, where the paths of read_skill_file start"}.`,
     variable && `\${${variable}} stands for ${describePluginRoot(layout, copy?.folder)}.`,
   ];
 }

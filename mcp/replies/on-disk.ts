@@ -1,10 +1,9 @@
 import { ContentError, describeError } from "../../catalog/base/errors.ts";
 import { oneLine } from "../../catalog/base/text.ts";
-import type { Catalog } from "../../catalog/model/catalog.ts";
 import type { Skill } from "../../schema/manifest.ts";
-import { MANIFEST_FILE } from "../../schema/names.ts";
 import type { ArchiveLink, ReplyContext } from "../tool.ts";
-import { referenceTo } from "./calls.ts";
+import { installCommandOf } from "./calls.ts";
+import { servedLayoutOf } from "./restricted.ts";
 
 const READ_AS_TEXT = /\.(md|mdx|markdown|txt|rst)$|^(licen[cs]e|notice|skill\.(ya?ml|json)|agents\/openai\.yaml)$/i;
 
@@ -16,11 +15,11 @@ export function hasScriptsOrAssets({ files, shared = [] }: Skill): boolean {
 /** Where the skill's files are on the agent's disk, or else how to get them there. */
 export async function whereOnDisk(skill: Skill, context: ReplyContext): Promise<{ note: string; folder?: string }> {
   const { catalog, options, linkToArchive } = context;
-  const install = installCommandOf(catalog, skill);
+  const install = catalog.groupsOf(skill) ? undefined : installCommandOf(catalog, skill);
   try {
     if (options.transport === "stdio") {
       const { cachedCopyOf } = await import("../../catalog/install/disk/cached-copy.ts");
-      const folder = await cachedCopyOf(catalog, skill);
+      const folder = await cachedCopyOf(catalog, skill, await servedLayoutOf(catalog, skill));
       return { folder, note: `Its files are on disk, not to be edited, in ${folder}` };
     }
     const link = await linkToArchive?.(catalog, skill);
@@ -43,23 +42,4 @@ function downloadNote({ url, digest, folder, minutes }: ArchiveLink): string {
     url,
     digest,
   ].join("\n");
-}
-
-function installCommandOf(catalog: Catalog, skill: Skill): string | undefined {
-  // An installed copy has no shared files, and no build has a restricted source.
-  const source = skill.shared || catalog.groupsOf(skill) ? undefined : publicSourceOf(catalog, skill);
-  return source && `skillquay install ${referenceTo(catalog, skill)} --from ${source}`;
-}
-
-const MAX_SOURCE = 200;
-/** A remote address that no shell would read anything into. */
-const PLAIN_ADDRESS = /^(https?:\/\/|ssh:\/\/|git@)[\w@:./~%+-]+$/;
-
-/** A source that gives this skill under this id. */
-function publicSourceOf(catalog: Catalog, skill: Skill): string | undefined {
-  const { url } = catalog.manifest;
-  const origin = catalog.sourceOf(skill);
-  const repository = skill.scope || origin?.path ? undefined : origin?.repository;
-  const source = url ? `${url.replace(/\/$/, "")}/${MANIFEST_FILE}` : repository;
-  return source && source.length <= MAX_SOURCE && PLAIN_ADDRESS.test(source) ? source : undefined;
 }

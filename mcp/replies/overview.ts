@@ -45,6 +45,11 @@ function packLine({ name, description, skills }: Pack): string {
   return listLine(`Pack ${excerpt(name, 64)}${description ? ` (${excerpt(description, 100)})` : ""}`, skills);
 }
 
-function markedId({ id, deprecated, manualOnly }: Skill): string {
-  return id + (deprecated ? " (deprecated)" : "") + (manualOnly ? " (use only when the user asks)" : "");
+function markedId({ id, deprecated, manualOnly, guards }: Skill): string {
+  const marks = [
+    deprecated && "(deprecated)",
+    guards && "(needs installing)",
+    manualOnly && "(use only when the user asks)",
+  ];
+  return [id, ...marks].filter(Boolean).join(" ");
 }

@@ -72,10 +72,11 @@ function idsOf(skills: readonly Skill[]): string {
 }
 
 function lineOf({ skill, copies }: Hit, descriptionLength: number): string {
-  const { id, deprecated, manualOnly, description } = skill;
+  const { id, deprecated, manualOnly, guards, description } = skill;
   const parts = [
     `- ${id}:`,
     deprecated && (deprecated.successor ? `(deprecated: use ${deprecated.successor})` : "(deprecated)"),
+    guards && "(needs installing)",
     manualOnly && "(use only when the user asks)",
     descriptionLength >= MIN_DESCRIPTION ? excerpt(description, descriptionLength) : "…",
     copies.length > 0 && `(copies: ${idsOf(copies)})`,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { loadEvent } from "../load-event.ts";
+import { withoutKey } from "../replies/keys.ts";
 import { defineTool, READ_ONLY } from "../tool.ts";
 
 export const tool = defineTool({
@@ -11,7 +12,7 @@ export const tool = defineTool({
   async call({ id: reference, page = 1 }, context) {
     const { loadReply } = await import("../replies/load.ts");
     const text = await loadReply({ id: reference, page }, context);
-    const skill = context.catalog.resolve(reference);
+    const skill = context.catalog.resolve(withoutKey(reference));
     if (page === 1) context.record(loadEvent(skill.id, skill, "tool"));
     return text;
   },

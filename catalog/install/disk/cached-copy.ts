@@ -22,8 +22,7 @@ type Contents = Pick<Skill, "digest" | "files">;
  * The skill's folder in a copy in the cache, so that an agent can run its scripts. The copy holds exactly this release's
  * files, with its shared files and the skills that it requires around them.
  */
-export async function cachedCopyOf(catalog: Catalog, skill: Skill): Promise<string> {
-  const layout = layoutOf(catalog, skill);
+export async function cachedCopyOf(catalog: Catalog, skill: Skill, layout = layoutOf(catalog, skill)): Promise<string> {
   const isAlone = layout.digest === skill.digest;
   const release = resolve(cacheDirectory(), "skills", hexOf(layout.digest));
   const top = join(release, isAlone ? layout.folder : TREE_FOLDER);

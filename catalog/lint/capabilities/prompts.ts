@@ -1,6 +1,7 @@
 // What the instructions of a skill, a subagent or a slash command can make an agent run.
 import type { Node } from "jsonc-parser";
 import { isWithin, pathBelow } from "../../base/paths.ts";
+import { LOAD_COMMANDS } from "../../model/load-commands.ts";
 import { parseDocument } from "../../read/frontmatter/parse.ts";
 import { parseLeniently } from "../../read/yaml/lenient.ts";
 import { type Declaration, hooksIn, serversIn } from "./declarations.ts";
@@ -8,9 +9,7 @@ import { itemsOf, parseJson, valuesAt, wordsAt } from "./json.ts";
 import type { Capability, TextFile } from "./kinds.ts";
 import { HOST_FOLDER, type Settings } from "./settings.ts";
 
-/** Claude Code runs !`command`, and a block that opens with ```!, while it loads the text. Gemini CLI runs !{command}. */
-const INLINE_COMMAND = /!(?<=(?:^|\s)!)`([^`]+)`/g;
-const FENCED_COMMAND = /```![ \t]*\n?(.*?)(?:```|$)/gs;
+/** Gemini CLI runs !{command} while it loads the text. */
 const GEMINI_COMMAND = /!\{((?:[^{}]|\{\{?[^{}]*\}\}?)*)/g;
 /** These spare most files a parse. With an escape or an anchor, YAML can spell any key. */
 const MAY_RUN = /(hooks|servers)["']?\s*[:#]|\\[xu\n]|(?<!\w)&\S/i;
@@ -76,7 +75,7 @@ function toolsAt(frontmatter: Node | undefined, key: string): string[] {
 }
 
 function commandsOnLoad({ path, text }: TextFile): Capability[] {
-  const patterns = /\.toml$/i.test(path) ? [GEMINI_COMMAND] : [INLINE_COMMAND, FENCED_COMMAND];
+  const patterns = /\.toml$/i.test(path) ? [GEMINI_COMMAND] : LOAD_COMMANDS;
   const commands = patterns.flatMap((pattern) =>
     Array.from(text.matchAll(pattern), ([, command = ""]) => command.trim()),
   );

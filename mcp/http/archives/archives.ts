@@ -5,10 +5,11 @@ import { digestOf, digestOfFiles, shortHash } from "../../../catalog/base/digest
 import { ContentError, UserError } from "../../../catalog/base/errors.ts";
 import { cached, type Unkeyed, unkeyed } from "../../../catalog/cache/cached.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
-import { type Layout, layoutOf } from "../../../catalog/model/disk-layout.ts";
+import type { Layout } from "../../../catalog/model/disk-layout.ts";
 import { limits } from "../../../schema/limits.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { pinned } from "../../replies/calls.ts";
+import { servedLayoutOf } from "../../replies/restricted.ts";
 import type { ArchiveLink, ArchiveLinker } from "../../tool.ts";
 import { type AccessOptions, type Identity, isLoopback } from "../options.ts";
 import { LINK_MINUTES, type LinkClaims, LinkTokens, linkSecretsOf } from "./link-tokens.ts";
@@ -44,7 +45,7 @@ export class Archives {
     endpoint: string | undefined,
     caller: Identity,
   ): Promise<ArchiveLink | undefined> {
-    const layout = layoutOf(catalog, skill);
+    const layout = await servedLayoutOf(catalog, skill);
     if (!this.#tokens || !endpoint || totalSize(layout.files) > limits.linkedArchiveBytes) return undefined;
 
     const content = contentIdOf(layout);
@@ -68,7 +69,7 @@ export class Archives {
 export async function archiveIn(catalog: Catalog, claims: LinkClaims): Promise<Uint8Array> {
   try {
     const skill = catalog.resolve(claims.skill);
-    const layout = layoutOf(catalog, skill);
+    const layout = await servedLayoutOf(catalog, skill);
     if (contentIdOf(layout) === claims.content) return await zipOfLayout(catalog, skill, layout);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -68,9 +68,13 @@ function asPrompt(skills: readonly Skill[]): string {
   return [heading, ...lines].join("\n");
 }
 
-function statusLabelsOf({ deprecated, manualOnly }: Skill): string {
+function statusLabelsOf({ deprecated, manualOnly, guards }: Skill): string {
   const successor = deprecated?.successor ? `: use ${deprecated.successor}` : "";
-  return (deprecated ? `(deprecated${successor}) ` : "") + (manualOnly ? "(only when the user asks) " : "");
+  return (
+    (deprecated ? `(deprecated${successor}) ` : "") +
+    (guards ? "(needs installing) " : "") +
+    (manualOnly ? "(only when the user asks) " : "")
+  );
 }
 
 /** What depends on how the catalog was opened is left out, so that every source of one commit prints the same. */
@@ -90,6 +94,7 @@ export function asJson(skill: Skill) {
     path,
     entry,
     manualOnly: skill.manualOnly,
+    guards: skill.guards,
     deprecated: skill.deprecated,
     formerIds: skill.formerIds,
     releases: skill.releases?.map((release) => {

@@ -1,12 +1,15 @@
 import { Command, Option } from "commander";
 import { UsageError, UserError } from "../../../catalog/base/errors.ts";
 import { decodeText, exactText, isText } from "../../../catalog/base/text.ts";
-import type { Catalog, WithBytes } from "../../../catalog/model/catalog.ts";
+import type { WithBytes } from "../../../catalog/model/catalog.ts";
 import { omissionsOfSkill } from "../../../catalog/model/omissions.ts";
-import { fileReply, listingOf } from "../../../mcp/replies/file.ts";
+import { parseSpec } from "../../../catalog/sources/parse-spec.ts";
+import { type FileRequest, fileReply, listingOf } from "../../../mcp/replies/file.ts";
 import { findFiles } from "../../../mcp/replies/find-path.ts";
+import { withoutKey } from "../../../mcp/replies/keys.ts";
 import { loadReply } from "../../../mcp/replies/load.ts";
 import { REPLY_BYTES } from "../../../mcp/replies/pages.ts";
+import { refuseRestricted } from "../../../mcp/replies/restricted.ts";
 import type { ReplyContext } from "../../../mcp/tool.ts";
 import type { SkillFile } from "../../../schema/manifest.ts";
 import { formatOption, fromOption, historyOption, refOption, wholeNumber } from "../options.ts";
@@ -34,41 +37,42 @@ export const command = new Command("load")
     const { page, format } = flags;
     if (format === "json" && page !== undefined) throw new UsageError("JSON has no pages; leave out --page.");
     await withNamed(flags.from, flags, async (catalog) => {
-      for (const omission of omissionsOfSkill(catalog.resolve(id))) warn(omission);
-      const options = { transport: "stdio", onWarning: warn } as const;
+      const skill = catalog.resolve(withoutKey(id));
+      for (const omission of omissionsOfSkill(skill)) warn(omission);
+      const options = { transport: "stdio", sources: flags.from?.map(parseSpec), onWarning: warn } as const;
       const context: ReplyContext = { catalog, options, replyBytes: REPLY_BYTES };
-      if (format === "json") printJson(await withContents(catalog, id, path));
-      else if (path === undefined) show(await loadReply({ id, page: page ?? "all" }, context));
-      else if (page === undefined) await writeFile(catalog, id, path);
-      else await showPage(context, id, path, page);
+      const isForPerson = isAtTerminal();
+      if (isForPerson && skill.guards) warn(`${skill.id} needs installing: an agent that asks for it is refused.`);
+      if (format !== "json" && path === undefined)
+        return show(await loadReply({ id, page: page ?? "all", isForPerson }, context));
+      if (path !== undefined && page !== undefined) return showPage({ id, path, page, isForPerson }, context);
+
+      const found = findFiles(catalog, skill, path ?? "");
+      const file = found.files.find((candidate) => candidate.path === found.path);
+      if (format !== "json" && !file) return show(listingOf(found.files, found.path));
+      if (!isForPerson) await refuseRestricted(skill, found.files, context);
+      const files = await catalog.readFiles(found.files);
+      if (format === "json") printJson({ ...asJson(skill), files: files.map(fileAsJson) });
+      else for (const each of files) writeFile(each);
     });
   });
+
+/** An agent's shell has no terminal, except Gemini CLI's, which sets this variable. */
+const isAtTerminal = () => process.stdin.isTTY && process.stderr.isTTY && !process.env.GEMINI_CLI;
 
 const show = (text: string) => print(escapeWorkflowCommands(text));
 
 /** A pipe gets the author's bytes. A terminal gets only what is safe to show. */
-async function writeFile(catalog: Catalog, id: string, typed: string): Promise<void> {
-  const skill = catalog.resolve(id);
-  const { path, files } = findFiles(catalog, skill, typed);
-  const file = files.find((candidate) => candidate.path === path);
-  if (!file) return show(listingOf(files, path));
-
-  const bytes = await catalog.readFile(file);
+function writeFile({ path, bytes }: WithBytes<SkillFile>): void {
   if (!process.stdout.isTTY) process.stdout.write(bytes);
   else if (isText(bytes)) print(decodeText(bytes).replace(/\r?\n$/, ""));
   else throw new UserError(`${path} is binary.`, "Redirect the output to a file.");
 }
 
-async function showPage(context: ReplyContext, id: string, path: string, page: number): Promise<void> {
-  const reply = await fileReply({ id, path, page }, context);
-  if (typeof reply !== "string") throw new UsageError(`${path} is binary; leave out --page.`);
+async function showPage(request: FileRequest, context: ReplyContext): Promise<void> {
+  const reply = await fileReply(request, context);
+  if (typeof reply !== "string") throw new UsageError(`${request.path} is binary; leave out --page.`);
   show(reply);
-}
-
-async function withContents(catalog: Catalog, id: string, typed = "") {
-  const skill = catalog.resolve(id);
-  const files = await catalog.readFiles(findFiles(catalog, skill, typed).files);
-  return { ...asJson(skill), files: files.map(fileAsJson) };
 }
 
 function fileAsJson({ path, size, digest, executable, bytes }: WithBytes<SkillFile>) {
