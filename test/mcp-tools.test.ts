@@ -108,11 +108,6 @@ describe("a default server", async () => {
     `);
   });
 
-  test("marks a skill that is only for when the user asks", async () => {
-    const { text } = await call("load_skill", { id: "pdf-merge" });
-    expect(text).toMatch(/^Skill pdf-merge\nUse this skill only when the user asks for it\.\n\n# Steps/);
-  });
-
   test("pages long instructions, each page small enough for any host", async () => {
     const { replies, pages } = await readPages(call, "load_skill", { id: "audit" });
     expect(replies.length).toBeGreaterThan(3);

@@ -51,7 +51,7 @@ export function serveSkills(
   });
   server.setRequestHandler("skills/get", GET, async ({ uri }) => {
     const { getSkill } = await methods();
-    return { ...(await live.use((catalog) => getSkill(catalog, uri))), ...hint };
+    return { ...(await live.use((catalog) => getSkill(catalog, uri, service))), ...hint };
   });
   server.setRequestHandler("resources/directory/read", DIRECTORY, async ({ uri, cursor }) => {
     const { readDirectory } = await methods();

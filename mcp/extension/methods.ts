@@ -6,11 +6,11 @@ import {
   ResourceNotFoundError,
 } from "@modelcontextprotocol/server";
 import { DIRECTORY_MIME_TYPE, type Skill as Entry } from "@modelcontextprotocol/server/ext/skills";
-import { ContentError } from "../../catalog/base/errors.ts";
+import { ContentError, describeError } from "../../catalog/base/errors.ts";
 import { baseName } from "../../catalog/base/paths.ts";
 import { compareText, exactText, shortenForMessage } from "../../catalog/base/text.ts";
 import type { LiveView } from "../../catalog/live/live-catalog.ts";
-import type { Catalog } from "../../catalog/model/catalog.ts";
+import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import { formatBytes } from "../../schema/limits.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
@@ -18,6 +18,7 @@ import { prominentSkills } from "../list/order.ts";
 import { loadEvent } from "../load-event.ts";
 import { childrenOf } from "../replies/folder.ts";
 import { BINARY_TYPE, mediaTypeOf } from "../replies/media-type.ts";
+import { refusalAmong } from "../replies/restricted.ts";
 import type { Service } from "../tool.ts";
 import { pageAfter } from "./cursors.ts";
 import { entriesOf, intactEntriesOf } from "./entries.ts";
@@ -69,11 +70,13 @@ export async function firstIds(live: LiveView, service: Service): Promise<string
 }
 
 /** `skills/get`. */
-export async function getSkill(catalog: Catalog, uri: string): Promise<{ skill: Entry }> {
+export async function getSkill(catalog: Catalog, uri: string, { options }: Service): Promise<{ skill: Entry }> {
   const location = parseUri(catalog, uri);
   if (location?.path !== SKILL_FILE) throw invalid(`No skill is served at ${shortenForMessage(uri)}.`);
   const [skill] = await entriesOf(catalog, [location.skill]);
   if (skill) return { skill };
+  const refusal = await refusalAmong(location.skill, [entryOf(location.skill)], { catalog, options });
+  if (refusal) throw invalid(describeError(refusal));
   throw invalid(
     `The Skills extension cannot carry ${location.skill.id}; skillquay lint says why. Call load_skill for it.`,
   );
@@ -88,6 +91,8 @@ export async function readResource(
   const location = parseUri(catalog, uri);
   const file = location && resourcesOf(location.skill).find(({ path }) => path === location.path);
   if (!location || !file) throw new ResourceNotFoundError(uri);
+  const refusal = await refusalAmong(location.skill, [file], { catalog, options });
+  if (refusal) throw invalid(describeError(refusal));
 
   const bytes = await catalog.readFile(file);
   // Clients check the digest of what arrives.

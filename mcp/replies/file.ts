@@ -17,7 +17,7 @@ import { withoutKey } from "./keys.ts";
 import { BINARY_TYPE, imageTypeOf, mediaTypeOf } from "./media-type.ts";
 import { whereOnDisk } from "./on-disk.ts";
 import { checkPage, jsonBytes, pageFooter, REPLY_BYTES, splitPages } from "./pages.ts";
-import { isRestricted, refuseRestricted } from "./restricted.ts";
+import { isRestricted, refusalAmong } from "./restricted.ts";
 
 const TOOL = "read_skill_file";
 
@@ -49,7 +49,8 @@ export async function fileReply(request: FileRequest, context: ReplyContext): Pr
   const file = files.find((candidate) => candidate.path === path);
   if (!file) return textPage({ skill, path: path || "." }, listingOf(files, path), context, page);
 
-  if (!isForPerson) await refuseRestricted(skill, [file], context);
+  const refusal = !isForPerson && (await refusalAmong(skill, [file], context));
+  if (refusal) throw refusal;
   const bytes = await catalog.readFile(file);
   const location = inItsOwnSkill(catalog, skill, file);
   if (isText(bytes)) return textPage(location, decodeText(bytes) || "[The file is empty.]", context, page);

@@ -36,10 +36,10 @@ export function refusalOf(skill: Skill | undefined, { guards }: Restrictions, { 
   );
 }
 
-/** Throws if one of these files, which `skill` can reach, holds the instructions of a restricted skill. */
-export async function refuseRestricted(skill: Skill, files: readonly SkillFile[], context: Context): Promise<void> {
+/** The refusal, if one of these files, which `skill` can reach, holds the instructions of a restricted skill. */
+export async function refusalAmong(skill: Skill, files: readonly SkillFile[], context: Context) {
   const [first] = await restrictedAmong(context.catalog, skill, files);
-  if (first) throw refusalOf(first.owner, first.restrictions, context);
+  return first && refusalOf(first.owner, first.restrictions, context);
 }
 
 /** The digests of other skills' instructions that must not come along with this skill's files. */

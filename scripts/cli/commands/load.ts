@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { UsageError, UserError } from "../../../catalog/base/errors.ts";
 import { decodeText, exactText, isText } from "../../../catalog/base/text.ts";
-import type { WithBytes } from "../../../catalog/model/catalog.ts";
+import type { Catalog, WithBytes } from "../../../catalog/model/catalog.ts";
 import { omissionsOfSkill } from "../../../catalog/model/omissions.ts";
 import { parseSpec } from "../../../catalog/sources/parse-spec.ts";
 import { type FileRequest, fileReply, listingOf } from "../../../mcp/replies/file.ts";
@@ -9,9 +9,9 @@ import { findFiles } from "../../../mcp/replies/find-path.ts";
 import { withoutKey } from "../../../mcp/replies/keys.ts";
 import { loadReply } from "../../../mcp/replies/load.ts";
 import { REPLY_BYTES } from "../../../mcp/replies/pages.ts";
-import { refuseRestricted } from "../../../mcp/replies/restricted.ts";
+import { refusalAmong } from "../../../mcp/replies/restricted.ts";
 import type { ReplyContext } from "../../../mcp/tool.ts";
-import type { SkillFile } from "../../../schema/manifest.ts";
+import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { formatOption, fromOption, historyOption, refOption, wholeNumber } from "../options.ts";
 import { type SourceFlags, withNamed } from "../sources.ts";
 import { escapeWorkflowCommands, print, printJson, warn } from "../terminal.ts";
@@ -43,17 +43,10 @@ export const command = new Command("load")
       const context: ReplyContext = { catalog, options, replyBytes: REPLY_BYTES };
       const isForPerson = isAtTerminal();
       if (isForPerson && skill.guards) warn(`${skill.id} needs installing: an agent that asks for it is refused.`);
-      if (format !== "json" && path === undefined)
-        return show(await loadReply({ id, page: page ?? "all", isForPerson }, context));
-      if (path !== undefined && page !== undefined) return showPage({ id, path, page, isForPerson }, context);
-
-      const found = findFiles(catalog, skill, path ?? "");
-      const file = found.files.find((candidate) => candidate.path === found.path);
-      if (format !== "json" && !file) return show(listingOf(found.files, found.path));
-      if (!isForPerson) await refuseRestricted(skill, found.files, context);
-      const files = await catalog.readFiles(found.files);
-      if (format === "json") printJson({ ...asJson(skill), files: files.map(fileAsJson) });
-      else for (const each of files) writeFile(each);
+      if (format === "json") printJson(await withContents(catalog, skill, path));
+      else if (path === undefined) show(await loadReply({ id, page: page ?? "all", isForPerson }, context));
+      else if (page === undefined) await writeFile(skill, { path, isForPerson }, context);
+      else await showPage({ id, path, page, isForPerson }, context);
     });
   });
 
@@ -63,7 +56,14 @@ const isAtTerminal = () => process.stdin.isTTY && process.stderr.isTTY && !proce
 const show = (text: string) => print(escapeWorkflowCommands(text));
 
 /** A pipe gets the author's bytes. A terminal gets only what is safe to show. */
-function writeFile({ path, bytes }: WithBytes<SkillFile>): void {
+async function writeFile(skill: Skill, request: Omit<FileRequest, "id">, context: ReplyContext): Promise<void> {
+  const { path, files } = findFiles(context.catalog, skill, request.path);
+  const file = files.find((candidate) => candidate.path === path);
+  if (!file) return show(listingOf(files, path));
+  const refusal = !request.isForPerson && (await refusalAmong(skill, [file], context));
+  if (refusal) throw refusal;
+
+  const bytes = await context.catalog.readFile(file);
   if (!process.stdout.isTTY) process.stdout.write(bytes);
   else if (isText(bytes)) print(decodeText(bytes).replace(/\r?\n$/, ""));
   else throw new UserError(`${path} is binary.`, "Redirect the output to a file.");
@@ -73,6 +73,12 @@ async function showPage(request: FileRequest, context: ReplyContext): Promise<vo
   const reply = await fileReply(request, context);
   if (typeof reply !== "string") throw new UsageError(`${request.path} is binary; leave out --page.`);
   show(reply);
+}
+
+/** This is for programs, which get `guards` and `manualOnly` with it. */
+async function withContents(catalog: Catalog, skill: Skill, typed = "") {
+  const files = await catalog.readFiles(findFiles(catalog, skill, typed).files);
+  return { ...asJson(skill), files: files.map(fileAsJson) };
 }
 
 function fileAsJson({ path, size, digest, executable, bytes }: WithBytes<SkillFile>) {
