@@ -52,8 +52,7 @@ async function olderManifest() {
 describe.each([...SOURCE_KINDS, "0.2.0 manifest"])("from a %s source", async (kind) => {
   const source = await (SOURCE_KINDS.includes(kind) ? asSource(kind, checkout) : olderManifest());
   const { client, call } = await connectHttp((await serveInProcess(source)).url);
-  const slash = async (name, task) =>
-    (await client.getPrompt({ name, arguments: { task } })).messages[0].content.text;
+  const slash = async (name, task) => (await client.getPrompt({ name, arguments: { task } })).messages[0].content.text;
 
   test("no tool hands over the instructions, and the reply says how to install the skill", async () => {
     for (const id of [...GUARDED, ...MANUAL]) {
@@ -119,13 +118,13 @@ test("the load command refuses an agent's shell, and tells a program of the guar
 });
 
 test("what is merely lost is explained, above the author's own words", async () => {
-  const body = "Fix $ARGUMENTS with ${CLAUDE_SKILL_DIR}/fix.sh, given !`git status`. It costs $1.50.";
+  const body = "Fix $ARGUMENTS with $CLAUDE_SKILL_DIR/fix.sh, given !`git status`. It costs $1.50.";
   const extra = "allowed-tools: Bash\ncontext: fork";
   const { url } = await serveInProcess(folderOf({ "fix/SKILL.md": skillMd("fix", { extra, body }) }));
   const { text } = await (await connectHttp(url)).call("load_skill", { id: "fix" });
   expect(text.split("\n\n")[0].split("\n")).toEqual([
     "Skill fix",
-    "${CLAUDE_SKILL_DIR} stands for the skill's folder, where the paths of read_skill_file start.",
+    "$CLAUDE_SKILL_DIR stands for the skill's folder, where the paths of read_skill_file start.",
     "Its arguments are the words that the user gave after its name, or else their request: $ARGUMENTS is all of them.",
     "Not run: the commands marked with !. Run each yourself if you need its output.",
     "Not applied: allowed-tools (the usual permissions hold), context: fork (use a subagent if you can).",

@@ -31,7 +31,7 @@ const namesIn = ({ skills }) => skills.map(({ frontmatter }) => frontmatter.name
 /** The SDK's client checks each file's size and digest, and parses the frontmatter again. */
 async function expectEveryFileToVerify(skills) {
   const listing = await skills.list();
-  expect(namesIn(listing)).toEqual(["audit", "pdf-forms", "pdf-merge"]);
+  expect(namesIn(listing)).toEqual(["audit", "pdf-forms"]);
   for (const entry of listing.skills) {
     expect((await skills.get(entry.uri)).skill).toEqual(entry);
     for (const { uri } of entry.resources) {

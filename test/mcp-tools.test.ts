@@ -85,6 +85,7 @@ describe("a default server", async () => {
       "Skill pdf-forms@1.10
       Its files are not on your disk. To run or use one, download this zip within 5 minutes, check its digest, and unpack it into an empty folder. The skill is in pdf-forms/ there.
       LINK AND DIGEST
+      Not applied: allowed-tools (the usual permissions hold).
 
       ---
       compatibility: Needs Python 3
@@ -226,7 +227,7 @@ test("without its search index, a server still connects and loads, and a search 
   const manifest = JSON.parse(readFileSync(join(site, "manifest.json"), "utf8"));
   rmSync(join(site, contentUrl(manifest, manifest.search)));
   const { call } = await connectStdio([join(site, "manifest.json")], { env: { SKILLQUAY_CACHE_DIR: tempFolder() } });
-  expect((await call("load_skill", { id: "pdf-merge" })).text).toContain("# Steps");
+  expect((await call("load_skill", { id: "pdf-forms" })).text).toContain("# Forms");
   const search = await call("search_skills", { query: "pdf" });
   expect(search).toMatchObject({ isError: true, text: expect.stringContaining("search index") });
 });
