@@ -6,7 +6,7 @@ export const OUTCOMES = ["installed", "read", "rejected", "worked", "failed"] as
 
 const line = {
   v: z.literal(USAGE_LOG_VERSION).describe("The version of this format. Always the line's first key."),
-  time: z.iso.datetime(),
+  time: z.iso.datetime({ offset: true }),
   subject: z.string().optional().describe("Who asked, as the identity provider names them. Only with sign-in."),
 };
 

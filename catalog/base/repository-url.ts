@@ -38,8 +38,21 @@ export function webOriginOf(location: string): string | undefined {
   return url && /^https?:$/.test(url.protocol) ? url.origin : undefined;
 }
 
-/** The web page of a repository, on hosts that follow the usual layout. */
+/** A host that has its web pages under the name that it has for ssh. Any other name may be an alias in ~/.ssh/config. */
+const FORGE_HOST =
+  /^((github|gitlab)\.com|(bitbucket|codeberg)\.org|[\w-]+\.ghe\.com|(github|gitlab|gitea|forgejo)\.(?!com\.)([\w-]+\.)+[a-z]{2,})$/;
+
+/** The web page of a repository. Undefined where it would be a guess. */
 export function webUrlOf(remote: string): string | undefined {
+  const url = normalRemote(remote);
+  if (webOriginOf(remote)) return url;
+  // These take ssh on port 443.
+  const page = url?.replace(/^https:\/\/(ssh\.(?=github\.com\/)|altssh\.)/, "https://");
+  return page && FORGE_HOST.test(URL.parse(page)?.hostname ?? "") ? page : undefined;
+}
+
+/** One spelling for a repository's http and ssh addresses, to compare or name it by. It need not be a web page. */
+export function normalRemote(remote: string): string | undefined {
   const scp = remote.includes("://") ? null : SCP_FORM.exec(remote);
   const url = URL.parse(scp ? `ssh://${scp[1]}/${scp[2]?.replace(/^\//, "")}` : remote);
   if (!url || !/^(https?|ssh|git):$/.test(url.protocol)) return undefined;

@@ -14,14 +14,31 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isInside, realPath, upwardsFrom } from "./disk-paths.ts";
-import { attempt } from "./errors.ts";
+import { attempt, errorCode } from "./errors.ts";
 import { STAGING_PREFIX } from "./skipped-names.ts";
 
 /** An unused path in a folder. */
 const stagingPath = (parent: string) => join(parent, STAGING_PREFIX + randomUUID());
 
+/** A virus scanner holds what has just been written. Other systems meet one only on a Windows drive or share. */
+const MAX_HELD_MS = process.platform === "win32" ? 10_000 : 500;
+
+/** Renames, and waits for a program that holds the path to let go. */
+export function move(from: string, to: string): void {
+  for (let waited = 0, pause = 10; ; waited += pause, pause = Math.min(pause * 2, 250)) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (waited >= MAX_HELD_MS || !["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "")) throw error;
+      // Blocks, so that nothing else in this process sees a swap that is half done.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
+  }
+}
+
 export function removeTree(path: string): void {
-  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  rmSync(path, { recursive: true, force: true, maxRetries: 9 });
 }
 
 /** Removes a path if it can. It is renamed first, so that a kill leaves no half of it under its name. */
@@ -29,7 +46,7 @@ export function discard(path: string): void {
   const aside = stagingPath(dirname(path));
   // Another process may be removing it too.
   attempt(() => {
-    renameSync(path, aside);
+    move(path, aside);
     removeTree(aside);
   });
 }
@@ -69,7 +86,7 @@ export function replaceFile(file: string, content: string | Uint8Array, options:
   try {
     writeFileSync(staged, content, { mode, flush, flag: "wx" });
     beforeRename?.(staged);
-    renameSync(staged, file);
+    move(staged, file);
   } catch (error) {
     removeTree(staged);
     throw error;
@@ -104,12 +121,12 @@ export function swapPaths(outgoing: Move[], incoming: Move[]): void {
   const present = outgoing.filter(([from]) => lstatSync(from, { throwIfNoEntry: false }));
   const done: Move[] = [];
   try {
-    for (const move of [...present, ...incoming]) {
-      renameSync(...move);
-      done.unshift(move);
+    for (const step of [...present, ...incoming]) {
+      move(...step);
+      done.unshift(step);
     }
   } catch (error) {
-    for (const [from, to] of done) renameSync(to, from);
+    for (const [from, to] of done) move(to, from);
     throw error;
   }
 }

@@ -230,7 +230,9 @@ export class AgentSettings {
     const hook = promptHookFor(this.#agent, server, name, this.#target.global);
     const found = this.#hooks.find((each) => each.server === formerName);
     if (found?.list === list) {
-      const isChanged = list.file.set(found.path, found.hook.type === hook.type ? { ...found.hook, ...hook } : hook);
+      // The shell goes with the command.
+      const { shell: _, ...kept } = found.hook;
+      const isChanged = list.file.set(found.path, kept.type === hook.type ? { ...kept, ...hook } : hook);
       this.#report(list.file, isChanged ? "updated" : "unchanged", "the hook");
     } else {
       this.#removeHooks((other) => other === formerName);

@@ -8,6 +8,8 @@ export interface SettingsLocation {
   user: string;
   /** A variable that names another folder for the user's file, and the file's path below that folder. */
   movedBy?: [variable: string, path: string];
+  /** How its folder in `%LOCALAPPDATA%\Packages` starts, where Windows has it as a packaged (MSIX) app. */
+  packagedAs?: string;
   /** The agent holds `FILE.lock` while it changes the user's file. */
   hasLock?: boolean;
 }
@@ -26,6 +28,8 @@ export interface HookSettings extends SettingsLocation {
   format?: "copilot" | "cursor";
   /** A hook has a name, and its timeout is in milliseconds. */
   isNamed?: boolean;
+  /** What a hook needs to be run by PowerShell, if the agent would take another shell on Windows. */
+  inPowerShell?: { shell: string };
   /** The agent trusts a hook by its position in the file. This is the event's name in its records of that. */
   trustKey?: string;
   /** The file of servers can hold hooks too, and the agent warns when both files do. */
@@ -106,6 +110,7 @@ export const mcpAgents: readonly McpAgent[] = [
       event: "UserPromptSubmit",
       // Copilot CLI reads the project's file too, and drops all of its hooks if one calls a tool.
       callsTools: "for the user",
+      inPowerShell: { shell: "powershell" },
     },
     nextSteps: {
       inProject: "Start it in the top folder of the project, and approve the server when it asks.",
@@ -212,7 +217,7 @@ export const mcpAgents: readonly McpAgent[] = [
     name: "claude-desktop",
     title: "Claude Desktop",
     markers: [],
-    servers: { user: "APP_DATA/Claude/claude_desktop_config.json", key: "mcpServers" },
+    servers: { user: "APP_DATA/Claude/claude_desktop_config.json", packagedAs: "Claude_", key: "mcpServers" },
     variables: "none",
     needsFullPaths: true,
     urlAdvice: "Add the URL under Settings > Connectors.",

@@ -13,9 +13,20 @@ import type { Program } from "./settings.ts";
  * since it means the same on every machine. It is never fetched by name.
  */
 export function programFor(target: Target, script: string, packageUrl: string | undefined): Program {
-  const fullPaths = [process.execPath, script];
-  const wantsNpx = packageUrl && (/[/\\]_npx[/\\]/.test(script) || !target.global);
+  const fullPaths = [lastingNodePath(), script];
+  const isInNpxCache = /[/\\]_npx[/\\]/.test(script);
+  // There `skillquay` is a script, which PowerShell refuses by default and which a file in a project can stand in for.
+  if (process.platform === "win32" && target.global && !isInNpxCache) return { fullPaths, program: fullPaths };
+  const wantsNpx = packageUrl && (isInNpxCache || !target.global);
   return { fullPaths, program: findProgram("skillquay") ? ["skillquay"] : wantsNpx ? npxFrom(packageUrl) : fullPaths };
+}
+
+/** Homebrew deletes the folder of a Node that it upgrades, and keeps the link on the PATH. fnm's links last for one shell. */
+function lastingNodePath(): string {
+  const link = findProgram("node");
+  return link && !link.includes("fnm_multishells") && realPath(link) === realPath(process.execPath)
+    ? link
+    : process.execPath;
 }
 
 /** A project names its own folders, and those typed as relative paths, from its top folder. */
@@ -54,7 +65,7 @@ export function portabilityWarnings(
       `${location} is outside the project, so a colleague may not have it. ` +
       `Undo this with --remove, then connect ${index === 0 ? remote : "its git URL"} or pass --global.`,
   );
-  if (program[0] !== process.execPath) return warnings;
+  if (!isAbsolute(program[0] as string)) return warnings;
   return [
     ...warnings,
     "skillquay is not on your PATH, so the entry has the full path of this copy, which a colleague does not have. " +

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { isInside, realPath } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { findTarget, shownPath, type Target } from "../install/target.ts";
+import { namesIn } from "../tree/rule-files.ts";
 import { type McpAgent, mcpAgents, type SettingsLocation } from "./agents.ts";
 import type { FileAddress } from "./files/settings-file.ts";
 
@@ -50,11 +51,23 @@ export function agentsSharingWith(agent: McpAgent, target: Target, part: "server
 const pathOf = (location: SettingsLocation, { root, global }: Target) =>
   global ? userPathOf(location, root) : join(root, location.project as string);
 
-function userPathOf({ user, movedBy }: SettingsLocation, home: string): string {
+function userPathOf({ user, movedBy, packagedAs }: SettingsLocation, home: string): string {
   const folder = movedBy && process.env[movedBy[0]];
   if (folder) return resolve(folder, movedBy[1]);
   const [start, ...rest] = user.split("/");
-  return join(start === "~" ? home : appDataFolder(home), ...rest);
+  const usual = join(start === "~" ? home : appDataFolder(home), ...rest);
+  const ownAppData = packagedAs && appDataOfPackage(packagedAs, home);
+  if (!ownAppData) return usual;
+  // A packaged app falls back on the usual file. A new one of its own would hide the settings in that.
+  const own = join(ownAppData, ...rest);
+  return existsSync(usual) && !existsSync(own) ? usual : own;
+}
+
+function appDataOfPackage(prefix: string, home: string): string | undefined {
+  if (process.platform !== "win32") return undefined;
+  const packages = join(process.env.LOCALAPPDATA || join(home, "AppData", "Local"), "Packages");
+  const name = namesIn(packages).find((each) => each.startsWith(prefix));
+  return name && join(packages, name, "LocalCache", "Roaming");
 }
 
 function appDataFolder(home: string): string {

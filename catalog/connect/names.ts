@@ -5,7 +5,7 @@ import { toValidName } from "../../schema/names.ts";
 import { shortHash } from "../base/digest.ts";
 import { realPath } from "../base/disk-paths.ts";
 import { cleanPath } from "../base/paths.ts";
-import { isUrl, webUrlOf, withoutCredentials } from "../base/repository-url.ts";
+import { isUrl, normalRemote, withoutCredentials } from "../base/repository-url.ts";
 import type { SourceSpec } from "../sources/source.ts";
 
 /** What Skillquay 0.1 called every catalog's server. */
@@ -26,7 +26,7 @@ export function catalogIdOf(catalog: { url: string } | SourceSpec, folder = ".")
     const path = resolve(folder, isUrl(location) ? fileURLToPath(location) : location, below);
     return realPath(path).replace(/[/\\]manifest\.json$/, "");
   }
-  const address = (webUrlOf(location) ?? location).replace(/^https:/, "").toLowerCase();
+  const address = (normalRemote(location) ?? location).replace(/^https:/, "").toLowerCase();
   const query = URL.parse(withoutCredentials(location))?.search ?? "";
   return address + (below && `/${below}`) + query;
 }

@@ -1,5 +1,5 @@
 // What an agent's settings say about our server and our hook. Nothing here touches the disk.
-import { shellLine } from "../base/shell.ts";
+import { powerShellLine, shellLine } from "../base/shell.ts";
 import { hookCallsTool, type McpAgent } from "./agents.ts";
 import { isOurName, OLD_NAME } from "./names.ts";
 
@@ -138,15 +138,23 @@ export function promptHookFor(agent: McpAgent, server: Server, name: string, glo
     const input = { prompt: "${prompt}", session: "${session_id}", server: name };
     return { type: "mcp_tool", server: name, tool: SEARCH_TOOL, input, timeout: HOOK_TIMEOUT_SECONDS };
   }
-  const { format, isNamed } = agent.hook ?? {};
+  const { format, isNamed, inPowerShell } = agent.hook ?? {};
   const token = "url" in server && server.tokenVariable ? ["--send-token", server.tokenVariable] : [];
   const args = [
     ...("url" in server ? ["--url", server.url, ...token] : server.args),
     ...(format ? ["--format", format] : []),
   ];
-  // An agent may drop the prompt when a hook exits with 2 or more, as a shell does for a command that is not installed.
-  const command = `${shellLine(...server.program, "hook", ...args, "--server", name)}; exit 0`;
-  return { ...(isNamed && { name }), type: "command", command, timeout: HOOK_TIMEOUT_SECONDS * (isNamed ? 1000 : 1) };
+  const words = [...server.program, "hook", ...args, "--server", name];
+  // On Windows the agents run hooks in PowerShell. A project's line usually suits every shell, and so every colleague.
+  const needsPowerShell = process.platform === "win32" && powerShellLine(...words) !== shellLine(...words);
+  return {
+    ...(isNamed && { name }),
+    type: "command",
+    // An agent may drop the prompt when a hook exits with 2 or more, as a shell does for a command that is not installed.
+    command: `${(needsPowerShell ? powerShellLine : shellLine)(...words)}; exit 0`,
+    ...(needsPowerShell && inPowerShell),
+    timeout: HOOK_TIMEOUT_SECONDS * (isNamed ? 1000 : 1),
+  };
 }
 
 /** The name of the server that a hook searches, if the hook is ours. */

@@ -11,7 +11,7 @@ import type { AddPast } from "../lint/match-withdrawals.ts";
 import { withoutSecrets } from "../model/secret-patterns.ts";
 import type { OpenOptions } from "../sources/source.ts";
 import { type CatalogPart, catalogPartAt, configuredAbove, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
-import { listFolder } from "../tree/disk.ts";
+import { listWorkingTree } from "../sources/tree/working-tree.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Base } from "./change/base.ts";
 import { overlaps, type Report, type Target } from "./report.ts";
@@ -66,7 +66,7 @@ export async function lintPath(path: string, options: GateOptions = {}): Promise
 
 async function lintTarget(target: Target, { base, prepare }: GateOptions): Promise<Report> {
   await prepare?.(target);
-  const tree = await listFolder(target.root);
+  const { tree } = await listWorkingTree(target.root);
   if (base === undefined) return runGate(target, tree);
   const { baseOfWorkingTree } = await import("./change/base.ts");
   return runGate(target, tree, await baseOfWorkingTree(target.root, tree, base));

@@ -16,11 +16,14 @@ const NOT_INHERITED = {
   authoring: undefined,
 };
 
+/** The cache's paths come near the 260 characters to which Git for Windows keeps by default. */
+const LONG_PATHS: GitSettings = process.platform === "win32" ? [["core.longpaths", "true"]] : [];
+
 /** Settings go in the environment, after the user's own, so that they are in no argument list and no file. */
 export function gitEnvironment(purpose: keyof typeof NOT_INHERITED, settings: GitSettings = []) {
   const inherited = Object.entries(environmentWithoutSecrets()).filter(([name]) => !NOT_INHERITED[purpose]?.test(name));
   const env = withSafePath(Object.fromEntries(inherited));
-  for (const [key, value] of settings) {
+  for (const [key, value] of [...LONG_PATHS, ...settings]) {
     const index = Number(env.GIT_CONFIG_COUNT) || 0;
     env[`GIT_CONFIG_KEY_${index}`] = key;
     env[`GIT_CONFIG_VALUE_${index}`] = value;

@@ -3,19 +3,18 @@ import { join, resolve } from "node:path";
 import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { cleanPath, joinPath } from "../base/paths.ts";
-import { publicRemote } from "../base/repository-url.ts";
 import { mainBranchOf } from "../git/branches.ts";
-import { gitSetting, records, resolveCommit, runGit } from "../git/local.ts";
+import { resolveCommit } from "../git/local.ts";
 import type { GitLocation } from "../git/location.ts";
 import { findCheckout } from "../tree/checkout.ts";
 import { listCommit } from "../tree/commit.ts";
 import { listFolder } from "../tree/disk.ts";
 import type { OpenKind, OpenOptions, SourceSpec } from "./source.ts";
-import { withCommittedBytes } from "./tree/committed-bytes.ts";
 import { withdrawalsAt, withdrawalsIn, withLaterWithdrawals } from "./tree/default-branch.ts";
 import { configuredAbove, rootOnDisk, warningsOfConfigsAbove } from "./tree/find-root.ts";
 import { openCommit, openTree, type TreeSource, withWarningsReported } from "./tree/open-tree.ts";
 import type { TreeRequest } from "./tree/read-source.ts";
+import { listWorkingTree, originOf } from "./tree/working-tree.ts";
 
 export const open: OpenKind = async (spec, options) => {
   const named = existingFolder(spec.location);
@@ -88,15 +87,8 @@ async function openOnDisk(
   spec: SourceSpec,
   options: OpenOptions,
 ) {
-  const [listed, located] = await Promise.allSettled([listFolder(folder), locateInCheckout(folder)]);
-  // When git fails both do, and the listing explains it best.
-  if (listed.status === "rejected") throw listed.reason;
-  if (located.status === "rejected") throw located.reason;
-  const git = located.value && {
-    ...located.value,
-    branch: await editBranchOf(located.value.repository, spec, options),
-  };
-  const tree = git ? await withCommittedBytes(listed.value, git) : listed.value;
+  const { tree, git: located } = await listWorkingTree(folder);
+  const git = located && { ...located, branch: await editBranchOf(located.repository, spec, options) };
   return { ...(await openTree(tree, { git, ...part }, spec, options)), folder };
 }
 
@@ -122,42 +114,9 @@ async function commitOf(repository: string, ref: string): Promise<string> {
   throw new UserError(`${repository} has no branch, tag or commit "${ref}"; check --ref against git branch --all.`);
 }
 
-async function locateInCheckout(absolute: string): Promise<GitLocation | undefined> {
-  const repository = findCheckout(absolute);
-  if (!repository) return undefined;
-  const folder = pathFrom(repository, absolute);
-  const status = [
-    "--no-optional-locks",
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--ignored=matching",
-    // In a submodule, git would follow the config of that one.
-    "--ignore-submodules=dirty",
-    "--",
-    ".",
-  ];
-  const [commit, remote, changes] = await Promise.all([
-    resolveCommit(repository, "HEAD"),
-    originOf(repository),
-    runGit(absolute, status).then(records),
-  ]);
-  const isIgnored = changes.some((change) => change.startsWith("!!") && `${folder}/`.startsWith(change.slice(3)));
-  if (!commit || isIgnored) return undefined;
-  const uncommitted = changes
-    .filter((change) => !change.startsWith("!!"))
-    .map((change) => cleanPath(change.slice("XY ".length + folder.length)));
-  return { repository, commit, folder, remote, uncommitted };
-}
-
 /** The default branch, unless an additional source follows another. */
 async function editBranchOf(repository: string, { scope, ref }: SourceSpec, { publishing }: OpenOptions) {
   if (!publishing) return undefined;
   const isBranch = scope !== undefined && ref !== undefined && (await resolveCommit(repository, `refs/heads/${ref}`));
   return isBranch ? ref : mainBranchOf(repository);
-}
-
-async function originOf(repository: string): Promise<string | undefined> {
-  return publicRemote((await gitSetting(repository, "remote.origin.url")) ?? "");
 }

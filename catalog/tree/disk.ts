@@ -7,7 +7,7 @@ import { baseName, cleanPath, joinPath, parentOf } from "../base/paths.ts";
 import { isSkippedName } from "../base/skipped-names.ts";
 import { unixTextOf } from "../base/text.ts";
 import { type CheckoutIndex, findCheckout, readCheckoutIndex, upwardsInCheckout } from "./checkout.ts";
-import { GIT_MODE } from "./commit.ts";
+import { GIT_MODE, MAX_LINK } from "./commit.ts";
 import { IGNORE_FILE, isRuleFile, outerRuleFilesOf, ruleFilesIn } from "./rule-files.ts";
 import { stampOf } from "./stamp.ts";
 import { emptyTree, type Tree, type TreeFile } from "./tree.ts";
@@ -98,17 +98,18 @@ function addEntry(tree: Tree, { absolute, path, index, indexPath }: Folder, entr
   if (entry.isSymbolicLink()) tree.links.push({ path, target: readlinkSync(absolute).replaceAll(sep, "/") });
   if (!entry.isFile()) return;
 
-  // Windows keeps neither run bits nor, by default, links: there git's index has the truth.
-  const onWindows = process.platform === "win32";
-  if (onWindows && gitMode === GIT_MODE.link) {
-    tree.links.push({ path, target: readFileSync(absolute, "utf8") });
+  const stats = lstatSync(absolute);
+  // With core.symlinks=false, the default on Windows, git writes a link as a file that holds its target and no line end.
+  const target = gitMode === GIT_MODE.link && stats.size <= MAX_LINK ? readFileSync(absolute, "utf8") : "";
+  if (/^[^\0\n]+$/.test(target)) {
+    tree.links.push({ path, target });
     return;
   }
-  const stats = lstatSync(absolute);
   tree.files.push({
     path,
     size: stats.size,
-    executable: onWindows ? gitMode === GIT_MODE.executable : (stats.mode & 0o100) !== 0,
+    // Windows keeps no run bits.
+    executable: process.platform === "win32" ? gitMode === GIT_MODE.executable : (stats.mode & 0o100) !== 0,
     locator: { file: absolute },
     stamp: stampOf(stats),
     lfs: index?.lfs.has(indexPath) || undefined,

@@ -10,6 +10,8 @@ import { counted } from "../base/text.ts";
 /** Quotes are escaped inside JSON strings, so this occurs only where a record starts. */
 const RECORD_START = /(?=\{"v":)/;
 
+const DAMAGED = "cut short or not of a UTF-8 usage log.";
+
 /** Every event in the logs. A log that is named twice counts once, and what cannot be read is warned of. */
 export async function* readLogs(
   files: readonly string[],
@@ -28,19 +30,16 @@ export async function* readLogs(
 }
 
 async function* readLog(file: string, onWarning: (message: string) => void): AsyncGenerator<UsageLine> {
-  const skipped = { damaged: 0, newer: 0 };
+  const skipped = new Map<string, number>();
   for await (const line of createInterface({ input: open(file), crlfDelay: Number.POSITIVE_INFINITY })) {
     // A server that was killed in mid-line leaves half a record, and the next one follows on the same line.
     for (const text of line.split(RECORD_START).filter((piece) => piece.trim())) {
       const record = parse(text.trim());
-      if (typeof record === "string") skipped[record]++;
+      if (typeof record === "string") skipped.set(record, (skipped.get(record) ?? 0) + 1);
       else yield record;
     }
   }
-  if (skipped.damaged > 0)
-    onWarning(`${file}: skipped ${counted(skipped.damaged, "line")} cut short or not of a UTF-8 usage log.`);
-  if (skipped.newer > 0)
-    onWarning(`${file}: skipped ${counted(skipped.newer, "line")} in a newer format. Upgrade Skillquay.`);
+  for (const [reason, count] of skipped) onWarning(`${file}: skipped ${counted(count, "line")} ${reason}`);
 }
 
 /** Rotated logs are often compressed. */
@@ -50,12 +49,19 @@ function open(file: string): Readable {
   return file.endsWith(".gz") ? pipeline(bytes, createGunzip(), () => {}) : bytes;
 }
 
-function parse(text: string): UsageLine | "damaged" | "newer" {
+/** A record, with its time in UTC, or why it is skipped. */
+function parse(text: string): UsageLine | string {
   try {
     const value = JSON.parse(text);
-    return value.v > USAGE_LOG_VERSION ? "newer" : usageLineSchema.parse(value);
+    if (value.v > USAGE_LOG_VERSION) return "in a newer format. Upgrade Skillquay.";
+    const { data, error } = usageLineSchema.safeParse(value);
+    if (data) return { ...data, time: new Date(data.time).toISOString() };
+    const field = error.issues[0]?.path[0];
+    if (value.v !== USAGE_LOG_VERSION) return DAMAGED;
+    if (field === "time") return 'whose "time" is not written like 2030-01-31T09:30:00Z.';
+    return `whose "${String(field)}" is missing or not valid.`;
   } catch {
-    return "damaged";
+    return DAMAGED;
   }
 }
 

@@ -1,9 +1,9 @@
-import { lstatSync, renameSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { isWithin, joinPath } from "../../base/paths.ts";
-import { saveFile } from "../../base/staging.ts";
+import { move, saveFile } from "../../base/staging.ts";
 import { findingOf } from "../../model/finding.ts";
 import { type Candidate, discover } from "../../read/discover/in-folders.ts";
 import { type LoadedTree, loadTree } from "../../read/load-tree.ts";
@@ -79,7 +79,7 @@ function applyFix({ file, bytes, renameTo, createAs }: FileFix, skill: OpenSkill
     // Where letter case does not count, the new name is already the file's own.
     if (taken && (createAs || taken.ino !== lstatSync(real).ino)) return false;
     if (bytes) saveFile(target, bytes);
-    else renameSync(real, target);
+    else move(real, target);
     return true;
   } catch (error) {
     const reason = errorCode(error) ?? describeError(error);

@@ -2,7 +2,7 @@ import type { Manifest, Skill } from "../../../schema/manifest.ts";
 import { NAME_LENGTH, nameOf, toValidName } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { digestOf, hexOf } from "../../base/digest.ts";
-import { webUrlOf } from "../../base/repository-url.ts";
+import { normalRemote } from "../../base/repository-url.ts";
 
 /** The catalog's address with a closing slash, against which paths resolve. */
 export function baseUrlOf({ url }: Pick<Manifest, "url">): string | undefined {
@@ -11,7 +11,7 @@ export function baseUrlOf({ url }: Pick<Manifest, "url">): string | undefined {
 }
 
 export function titleOf(manifest: Manifest): string {
-  const repository = webUrlOf(manifest.repository ?? manifest.sources[0]?.repository ?? "");
+  const repository = normalRemote(manifest.repository ?? manifest.sources[0]?.repository ?? "");
   // Most such repositories are called just "skills", and only their owner tells them apart.
   const name = /[^/]+\/(agent-)?skills$|[^/]+$/i.exec(repository ?? "")?.[0];
   return manifest.title?.trim() || name || "Skills";

@@ -1,12 +1,12 @@
 // The cache holds a repository, with no work tree, for each commit. One is fetched aside and renamed into place, and
 // nothing in it ever changes. So there is no lock to go stale, and no force-push can disturb a server that reads it.
 
-import { existsSync, linkSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { shortHash } from "../../base/digest.ts";
 import { describeError, errorCode, UserError } from "../../base/errors.ts";
 import { retry } from "../../base/retry.ts";
-import { discard, withStaging } from "../../base/staging.ts";
+import { discard, move, withStaging } from "../../base/staging.ts";
 import { entriesIn, entryName, markUsed } from "../../cache/entries.ts";
 import { cacheDirectory, PRIVATE_FOLDER, writableFolder } from "../../cache/location.ts";
 import { bytesAt, noteGrowth } from "../../cache/prune.ts";
@@ -211,7 +211,7 @@ function linkFiles(from: string, to: string): void {
 
 function moveUnlessThere(staging: string, repository: string): void {
   try {
-    renameSync(staging, repository);
+    if (!existsSync(repository)) move(staging, repository);
   } catch (error) {
     // Another process was quicker, and its clone is as good.
     if (!existsSync(repository)) throw error;

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { pathFrom, realPath } from "../../base/disk-paths.ts";
 import { cleanPath, joinPath } from "../../base/paths.ts";
-import { isUrl, webUrlOf } from "../../base/repository-url.ts";
+import { isUrl, normalRemote } from "../../base/repository-url.ts";
 import { gitSetting } from "../../git/local.ts";
 import { findCheckout, upwardsInCheckout } from "../../tree/checkout.ts";
 import type { OpenSource, SourceSpec } from "../source.ts";
@@ -60,7 +60,7 @@ function onDisk(location: string): string {
 
 /** With no scheme, user, port, `.git` or capitals. */
 function repositoryName(location: string): string {
-  const url = URL.parse(webUrlOf(location.replace(/^git\+/i, "")) ?? "");
+  const url = URL.parse(normalRemote(location.replace(/^git\+/i, "")) ?? "");
   const name = url ? url.hostname.replace(/^(www|ssh)\./, "") + url.pathname : location;
   return cleanPath((isRemote(location) ? name : realPath(onDisk(location))).toLowerCase().replace(/\.git$/, ""));
 }
