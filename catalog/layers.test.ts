@@ -17,9 +17,11 @@ const LAYERS = [
 const layerOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
 const folderOf = (path) => path.split("/")[1];
 
-const sourceFiles = readdirSync("catalog", { recursive: true })
-  .map((path) => `catalog/${path.replaceAll("\\", "/")}`)
-  .filter((path) => path.endsWith(".ts") && !path.endsWith(".test.ts"));
+const sourceFilesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((path) => `${folder}/${path.replaceAll("\\", "/")}`)
+    .filter((path) => /\.(ts|astro)$/.test(path) && !path.endsWith(".test.ts"));
+const sourceFiles = sourceFilesIn("catalog");
 
 /** Static, dynamic and type imports alike. */
 function importsOf(file) {
@@ -47,4 +49,23 @@ test("a folder imports only from earlier layers", () => {
   );
   const advice = "Move what is imported to an earlier layer, or have a later layer pass it in as an argument";
   expect(violations, advice).toEqual([]);
+});
+
+/** Each as the files that it goes through. */
+function cyclesIn(imports) {
+  const visited = new Set();
+  function from(file, trail) {
+    if (trail.includes(file)) return [[...trail.slice(trail.indexOf(file)), file].join(" → ")];
+    if (visited.has(file)) return [];
+    visited.add(file);
+    return (imports[file] ?? []).flatMap((target) => from(target, [...trail, file]));
+  }
+  return Object.keys(imports).flatMap((file) => from(file, []));
+}
+
+test("no file imports itself by way of others", () => {
+  expect(cyclesIn({ a: ["b", "c"], b: ["c"], c: ["d"], d: ["b"] })).toEqual(["b → c → d → b"]);
+  const files = ["index.ts", ...["schema", "catalog", "mcp", "site", "scripts"].flatMap(sourceFilesIn)];
+  const imports = Object.fromEntries(files.map((file) => [file, importsOf(file)]));
+  expect(cyclesIn(imports), "Move what both need to a file that imports neither").toEqual([]);
 });

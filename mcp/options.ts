@@ -1,15 +1,11 @@
 import type { SourceSpec } from "../catalog/sources/source.ts";
-import { optionalTools } from "./tools/optional.ts";
-
-/** The tools that an operator can add to the default three. */
-export const OPTIONAL_TOOLS = [...optionalTools.keys()];
 
 export const DEFAULT_LIST_TOKENS = 2600;
 
 export interface ServerOptions {
   /** On stdio the agent shares this machine's disk. */
   transport: "stdio" | "http";
-  /** Names from `OPTIONAL_TOOLS`. Any other is refused. */
+  /** Names from `optionalTools`. Any other is refused. */
   tools?: readonly string[];
   /** The most that the list of skills may cost. With 0, the instructions have a short map of the catalog instead. */
   listTokens?: number;

@@ -13,7 +13,7 @@ import { withList } from "./list/place.ts";
 import { DEFAULT_LIST_TOKENS, type ServerOptions } from "./options.ts";
 import { servePrompts } from "./prompts/index.ts";
 import type { ArchiveLinker } from "./tool.ts";
-import { Toolbox } from "./toolbox.ts";
+import { callTool, listingOf } from "./toolbox.ts";
 import { toolsFor } from "./tools/index.ts";
 
 const INFO = { name: "skillquay", version: VERSION };
@@ -42,14 +42,14 @@ export interface Caller {
 export interface ServerFactory {
   (context: Pick<McpRequestContext, "era"> & { caller?: Caller }): Promise<McpServer>;
   /** The tools' definitions, with nothing of the catalog in them. */
-  tools: Toolbox["listing"];
+  tools: object[];
 }
 
 /** For `serveStdio` or `createMcpHandler`. HTTP calls the factory for each request, so all else is made once, here. */
 export async function serverFactory(defaultView: LiveView, options: ServerOptions): Promise<ServerFactory> {
   const tools = await toolsFor(options);
   const record = recorderFor(options.usageLog, options.onWarning);
-  const toolbox = new Toolbox(tools);
+  const listing = tools.map(listingOf);
   const sessions = new Sessions();
   const cacheHints = Object.fromEntries(CACHEABLE.map((method) => [method, CACHE_HINT]));
   const isPersistent = options.transport === "stdio";
@@ -96,16 +96,16 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
 
     server.setRequestHandler("tools/list", async (_, context) => {
       const host = hostOf(server, context);
-      return { tools: withList(toolbox.listing, await listFor(host).catch(withoutIndex), host) };
+      return { tools: withList(listing, await listFor(host).catch(withoutIndex), host) };
     });
     server.setRequestHandler("tools/call", ({ params }, context) =>
-      toolbox.call(params.name, params.arguments, { live, service, host: hostOf(server, context) }),
+      callTool(tools, params, { live, service, host: hostOf(server, context) }),
     );
     servePrompts(server, live, service);
     serveSkills(server, live, service, { hint: era === "modern" ? CACHE_HINT : undefined, onList });
     if (isPersistent) announceOnConnection(server, live, era);
     return mcp;
   };
-  factory.tools = toolbox.listing;
+  factory.tools = listing;
   return factory;
 }

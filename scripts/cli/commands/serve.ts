@@ -5,7 +5,8 @@ import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/live-cata
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { checkExposure, type Log, linkSecretsIn, tokensIn } from "../../../mcp/http/options.ts";
-import { DEFAULT_LIST_TOKENS, OPTIONAL_TOOLS, type ServerOptions } from "../../../mcp/options.ts";
+import { DEFAULT_LIST_TOKENS, type ServerOptions } from "../../../mcp/options.ts";
+import { optionalTools } from "../../../mcp/tools/optional.ts";
 import { count, historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
 import { enterProject, type SourceFlags } from "../sources.ts";
@@ -35,7 +36,7 @@ export const command = new Command("serve")
       .argParser(duration)
       .default(DEFAULT_REFRESH_MS, `${DEFAULT_REFRESH_MS / 60_000}m`),
   )
-  .option("--tools <names>", `add any of these tools: ${OPTIONAL_TOOLS.join(",")}`, listOf(String))
+  .option("--tools <names>", `add any of these tools: ${[...optionalTools.keys()].join(",")}`, listOf(String))
   .option(
     "--list-tokens <count>",
     "the most that the list of skills may cost an agent; 0 gives only a short map",
