@@ -1,5 +1,7 @@
 // Hosts and gateways fill what is absent with empty values. The SDK would refuse such a message, or drop it unanswered.
+
 import { isObject, type JsonObject } from "../catalog/base/collections.ts";
+import { attempt } from "../catalog/base/errors.ts";
 
 /** A request, or a batch of them, without the fillers that the protocol's schemas do not allow. */
 export function withoutFillers(message: unknown): unknown {
@@ -42,9 +44,5 @@ export const isEmptyItem = (item: unknown) => item === null || item === "";
 /** The list or object that a string spells. Any other value stays as it is. */
 export function fromJson(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return attempt(() => JSON.parse(value)) ?? value;
 }

@@ -3,7 +3,7 @@ import { PassThrough } from "node:stream";
 import type { JSONRPCMessage, McpServerFactory, RequestId } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import split from "split2";
-import { UserError } from "../catalog/base/errors.ts";
+import { attempt, UserError } from "../catalog/base/errors.ts";
 import { formatBytes } from "../schema/limits.ts";
 import { withoutFillers } from "./fillers.ts";
 
@@ -35,13 +35,9 @@ async function copyStdin(input: PassThrough): Promise<void> {
   await new Promise((resolve) => input.write("", () => setImmediate(resolve)));
 }
 
+/** The SDK decides what to do with a line that is no message. */
 function tidied(line: string): string {
-  try {
-    return `${JSON.stringify(withoutFillers(JSON.parse(line)))}\n`;
-  } catch {
-    // The SDK decides what to do with a line that is no message.
-    return `${line}\n`;
-  }
+  return `${attempt(() => JSON.stringify(withoutFillers(JSON.parse(line)))) ?? line}\n`;
 }
 
 /** Knows which requests still await their answer. */

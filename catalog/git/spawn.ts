@@ -3,7 +3,7 @@ import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { UserError } from "../base/errors.ts";
+import { attempt, UserError } from "../base/errors.ts";
 import { findProgram } from "../base/programs.ts";
 import { type GitSettings, gitEnvironment, gitProgram } from "./environment.ts";
 
@@ -78,11 +78,11 @@ export async function spawnGit(args: string[], call: GitCall): Promise<{ stdout:
 
 function kill({ pid, exitCode }: ChildProcess, isGroup: boolean, signal: NodeJS.Signals): void {
   if (pid === undefined || (!isGroup && exitCode !== null)) return;
-  try {
-    const taskkill = onWindows && findProgram("taskkill");
-    if (taskkill) execFile(taskkill, ["/pid", String(pid), "/t", "/f"], () => {});
-    else process.kill(isGroup ? -pid : pid, signal);
-  } catch {
-    // They have all ended already.
-  }
+  const taskkill = onWindows && findProgram("taskkill");
+  // They may all have ended already.
+  attempt(() =>
+    taskkill
+      ? execFile(taskkill, ["/pid", String(pid), "/t", "/f"], () => {})
+      : process.kill(isGroup ? -pid : pid, signal),
+  );
 }

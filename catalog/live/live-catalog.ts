@@ -24,8 +24,6 @@ type ChangeListener = (after: Catalog, before: Catalog) => void;
 /** What one caller sees of a live catalog. */
 export type LiveView = Pick<LiveCatalog, "current" | "stale" | "use" | "onChange">;
 
-type Work<Result> = (catalog: Catalog) => Result | Promise<Result>;
-
 /** The newest good catalog of some sources, for a process that keeps running. See `viewFor` for groups. */
 export class LiveCatalog {
   /** Set by `start`. */
@@ -73,8 +71,17 @@ export class LiveCatalog {
   }
 
   /** Runs `work` on one catalog. If the source changed meanwhile, refreshes and runs it once more. */
-  use<Result>(work: Work<Result>): Promise<Result> {
-    return this.#use(work, []);
+  use<Result>(work: (catalog: Catalog) => Result | Promise<Result>, groups: Groups = []): Promise<Result> {
+    const used = this.#views;
+    const pauseRecovery = (error: unknown) => {
+      if (error instanceof ContentError) this.#noRecoveryUntil = Date.now() + RECOVERY_PAUSE_MS;
+      throw error;
+    };
+    const again = () => Promise.resolve(this.#views.forGroups(groups)).then(work).catch(pauseRecovery);
+    return retry((attempt) => (attempt === 1 ? work(used.forGroups(groups)) : again()), {
+      when: (error) => error instanceof ContentError && (this.#views !== used || Date.now() >= this.#noRecoveryUntil),
+      prepare: () => this.#views === used && this.#recover(),
+    });
   }
 
   /** The catalog as a caller in these groups sees it. */
@@ -87,7 +94,7 @@ export class LiveCatalog {
       get stale() {
         return live.#failure?.forCallers ?? this.current.stale;
       },
-      use: (work) => live.#use(work, groups),
+      use: (work) => live.use(work, groups),
       onChange: (listener) => live.#listen({ listener, groups }),
     };
   }
@@ -145,19 +152,6 @@ export class LiveCatalog {
     if (this.#closing.signal.aborted) return;
     this.#schedule = new RefreshSchedule(refreshMs, (foldersOnly) => this.#queue(foldersOnly));
     this.#planNext(false, 0);
-  }
-
-  #use<Result>(work: Work<Result>, groups: Groups): Promise<Result> {
-    const used = this.#views;
-    const pauseRecovery = (error: unknown) => {
-      if (error instanceof ContentError) this.#noRecoveryUntil = Date.now() + RECOVERY_PAUSE_MS;
-      throw error;
-    };
-    const again = () => Promise.resolve(this.#views.forGroups(groups)).then(work).catch(pauseRecovery);
-    return retry((attempt) => (attempt === 1 ? work(used.forGroups(groups)) : again()), {
-      when: (error) => error instanceof ContentError && (this.#views !== used || Date.now() >= this.#noRecoveryUntil),
-      prepare: () => this.#views === used && this.#recover(),
-    });
   }
 
   #recover(): Promise<void> {

@@ -27,12 +27,14 @@ export function omissionsOfSkills({ unavailable, skills }: Manifest): string[] {
 
 function linesFor({ id, path, files, shared = [], findings = [] }: Skill): string[] {
   // A finding lies either at the file that is left out, or at one that the skill has and that names it.
-  const isNaming = ({ rule, file }: Finding) =>
+  const isAtFileThatNamesIt = ({ rule, file }: Finding) =>
     rule === "quality/left-out" &&
     (files.some((own) => joinPath(path, own.path) === file) || shared.some((each) => each.path === file));
   return findings.flatMap((finding) => {
     const { file, omission } = finding;
-    return omission ? oneLine(`${id} ${isNaming(finding) ? "is not whole" : `lacks ${file}`}: ${omission}.`) : [];
+    return omission
+      ? oneLine(`${id} ${isAtFileThatNamesIt(finding) ? "is not whole" : `lacks ${file}`}: ${omission}.`)
+      : [];
   });
 }
 

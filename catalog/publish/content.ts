@@ -13,6 +13,7 @@ import { MANIFEST_FILE } from "../../schema/names.ts";
 import { contentOf } from "../base/digest.ts";
 import { byDigest, LoopCache } from "../cache/cached.ts";
 import type { Catalog, WithBytes } from "../model/catalog.ts";
+import { storedReleasesOf } from "../model/shared-files.ts";
 import { SEARCH_FORMAT } from "../search-index/search-index.ts";
 import type { Output } from "./output.ts";
 import { zipOf } from "./zip.ts";
@@ -38,7 +39,7 @@ export async function publishContent(
   }
   const storeNew = (bytes: Uint8Array, extension?: "zip") => store({ ...contentOf(bytes), bytes }, extension);
 
-  const releases = catalog.skills.flatMap((skill) => [skill, ...(skill.releases ?? [])]);
+  const releases = catalog.skills.flatMap(storedReleasesOf);
   const archives = new Map<Skill | Release, Content>();
   const cache = new LoopCache("zips");
   for await (const [release, files] of catalog.stream(releases, ({ files }) => files)) {

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isContainedPath } from "../../schema/names.ts";
 import { digestOf } from "../base/digest.ts";
+import { attempt } from "../base/errors.ts";
 import { ancestorsOf, joinPath } from "../base/paths.ts";
 
 /** The folder of an earlier build, and the names that it wrote at its top level. */
@@ -69,18 +70,10 @@ export class Output {
 
   #keepIf(path: string, isSame: (earlier: Buffer) => boolean): boolean {
     // Each earlier file is compared once, so that the last of two writes to a path wins.
-    const earlier = this.#earlierFiles.delete(path) && readIfThere(join(this.#earlierDirectory, path));
+    const earlier = this.#earlierFiles.delete(path) && attempt(() => readFileSync(join(this.#earlierDirectory, path)));
     if (!earlier || !isSame(earlier)) return false;
     this.keptFiles.add(path);
     for (const folder of ancestorsOf(path)) this.keptFolders.add(folder);
     return true;
-  }
-}
-
-function readIfThere(file: string): Buffer | undefined {
-  try {
-    return readFileSync(file);
-  } catch {
-    return undefined;
   }
 }

@@ -1,5 +1,6 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { Node } from "jsonc-parser";
 import { formatBytes, limits } from "../../schema/limits.ts";
+import { parseJsonTree } from "../base/json.ts";
 import { type Position, positionAt, unixTextOf } from "../base/text.ts";
 
 export interface EvalPrompt {
@@ -40,8 +41,9 @@ export function parseEvals(text: string): Evals {
   if (text.length > limits.instructionsBytes) {
     return unusable(0, `it is past the limit of ${formatBytes(limits.instructionsBytes)}`);
   }
-  const { root, error } = parseJson(text);
+  const { root, error } = parseJsonTree(text, { allowTrailingComma: true });
   if (error) return unusable(error.offset, `it is not valid JSON (${error.name})`);
+  if (!root) return unusable(0, "it is not valid JSON (nested too deeply)");
 
   const lists = listsIn(root);
   const cases = lists.flatMap(({ cases, shouldFind }) => cases.map((node) => readCase(node, shouldFind)));
@@ -57,21 +59,10 @@ export function parseEvals(text: string): Evals {
   return { prompts: prompts.slice(0, MAX_PROMPTS), problems };
 }
 
-function parseJson(text: string): { root?: Node; error?: { offset: number; name: string } } {
-  const errors: ParseError[] = [];
-  try {
-    const root = parseTree(text, errors, { allowTrailingComma: true });
-    const [first] = errors;
-    return { root, error: first && { offset: first.offset, name: printParseErrorCode(first.error) } };
-  } catch {
-    return { error: { offset: 0, name: "nested too deeply" } };
-  }
-}
-
 /** A list of cases, one case, or an object with lists under `evals`, `tests`, `should_not_trigger` and the like. */
-function listsIn(root: Node | undefined): { cases: Node[]; shouldFind: boolean }[] {
-  if (root?.type === "array") return [{ cases: root.children ?? [], shouldFind: true }];
-  if (root?.type !== "object") return [];
+function listsIn(root: Node): { cases: Node[]; shouldFind: boolean }[] {
+  if (root.type === "array") return [{ cases: root.children ?? [], shouldFind: true }];
+  if (root.type !== "object") return [];
   if (promptOf(root)) return [{ cases: [root], shouldFind: true }];
   return (root.children ?? []).flatMap(({ children: [key, value] = [] }) => {
     const name = String(key?.value);

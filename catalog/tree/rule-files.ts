@@ -4,6 +4,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_FILE, isConfigFile, LOCK_FILE, STATE_FOLDER } from "../../schema/names.ts";
 import { pathFrom } from "../base/disk-paths.ts";
+import { attempt } from "../base/errors.ts";
 import { baseName, joinPath } from "../base/paths.ts";
 import { upwardsInCheckout } from "./checkout.ts";
 import { stampOf } from "./stamp.ts";
@@ -53,10 +54,7 @@ function unread(path: string): TreeFile {
 }
 
 export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    // A folder above the user's own may be closed to listing, and still let a file be opened by its name.
-    return [IGNORE_FILE, LOCK_FILE, CONFIG_FILE].filter((name) => existsSync(join(folder, name)));
-  }
+  // A folder above the user's own may be closed to listing, and still let a file be opened by its name.
+  const isThere = (name: string) => existsSync(join(folder, name));
+  return attempt(() => readdirSync(folder)) ?? [IGNORE_FILE, LOCK_FILE, CONFIG_FILE].filter(isThere);
 }

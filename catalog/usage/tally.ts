@@ -1,4 +1,5 @@
 import type { Outcome, UsageLine } from "../../schema/usage-log.ts";
+import { getOrAdd } from "../base/collections.ts";
 import { oneLine } from "../base/text.ts";
 import type { Catalog } from "../model/catalog.ts";
 
@@ -65,10 +66,7 @@ export class Tally {
   }
 
   #skill(logged: string): SkillTally {
-    const id = this.#renames.get(logged) ?? logged;
-    const skill = this.skills.get(id) ?? emptyTally();
-    this.skills.set(id, skill);
-    return skill;
+    return getOrAdd(this.skills, this.#renames.get(logged) ?? logged, emptyTally);
   }
 
   #addLoad({ id, subject }: Extract<UsageLine, { event: "load" }>, time: number): void {
@@ -87,10 +85,9 @@ export class Tally {
 
   #addNeed(wording: string, sketch?: string): void {
     const text = oneLine(wording).toLowerCase();
-    const need = this.needs.get(text) ?? { text, count: 0, sketches: new Set() };
+    const need = getOrAdd(this.needs, text, (): Need => ({ text, count: 0, sketches: new Set() }));
     need.count++;
     if (sketch) need.sketches.add(sketch);
-    this.needs.set(text, need);
   }
 }
 

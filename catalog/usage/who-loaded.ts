@@ -2,6 +2,7 @@ import { splitReference } from "../../schema/names.ts";
 import type { UsageLine } from "../../schema/usage-log.ts";
 import { compareText } from "../base/text.ts";
 import type { Catalog } from "../model/catalog.ts";
+import { idsOf } from "../model/resolve.ts";
 import { selects } from "../model/versions.ts";
 
 /** One user's loads of one release. */
@@ -51,6 +52,5 @@ export async function whoLoaded(
 function everyIdOf(id: string, catalog: Catalog | undefined): string[] {
   // A skill that is being recalled may have no release left in the catalog.
   const entries = catalog ? [...catalog.skills, ...catalog.manifest.unavailable] : [];
-  const histories = entries.map((entry) => [entry.id, ...(entry.formerIds ?? [])]);
-  return [id, ...histories.filter((ids) => ids.includes(id)).flat()];
+  return [id, ...entries.map(idsOf).flatMap((ids) => (ids.includes(id) ? ids : []))];
 }

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { attempt } from "../../catalog/base/errors.ts";
 import { formatBytes, limits } from "../../schema/limits.ts";
 import type { Refusal } from "./replies.ts";
 
@@ -39,9 +40,5 @@ export async function readJson(request: IncomingMessage, response: ServerRespons
 }
 
 function parse(bytes: Buffer): Body {
-  try {
-    return { json: JSON.parse(new TextDecoder().decode(bytes)) };
-  } catch {
-    return NOT_JSON;
-  }
+  return attempt(() => ({ json: JSON.parse(new TextDecoder().decode(bytes)) })) ?? NOT_JSON;
 }

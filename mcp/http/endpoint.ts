@@ -1,60 +1,47 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
 import {
   createMcpHandler,
   isLegacyRequest,
   type McpRequestContext,
+  type McpServer,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import type { Caller, ServerFactory } from "../server.ts";
-import type { Identity, Log } from "./options.ts";
+import type { Log } from "./options.ts";
 import type { Refusal } from "./replies.ts";
 import { type FetchHandler, passToSdk } from "./sdk-adapter.ts";
-import { MODERN_VERSION, Subscriptions } from "./subscriptions.ts";
+import { MODERN_VERSION, type Subscriber, Subscriptions } from "./subscriptions.ts";
 
 const MAX_MESSAGE_LOGGED = 300;
 
+export type McpEndpoint = ReturnType<typeof mcpEndpoint>;
+
 /** Answers the messages sent to /mcp, once a request has been admitted and read. */
-export class McpEndpoint {
-  readonly subscriptions = new Subscriptions();
-  readonly #factory: ServerFactory;
-  readonly #onerror: (error: Error) => void;
+export function mcpEndpoint(serverFor: ServerFactory, log: Log) {
+  const subscriptions = new Subscriptions();
+  const onerror = ({ message }: Error) =>
+    log("warn", "protocol_error", { message: message.slice(0, MAX_MESSAGE_LOGGED) });
 
-  constructor(factory: ServerFactory, log: Log) {
-    this.#factory = factory;
-    this.#onerror = ({ message }) => log("warn", "protocol_error", { message: message.slice(0, MAX_MESSAGE_LOGGED) });
-  }
-
-  async answer(
-    request: IncomingMessage,
-    response: ServerResponse,
-    message: unknown,
-    caller: Caller & Identity,
-  ): Promise<Refusal | undefined> {
-    const factory = ({ era }: McpRequestContext) => this.#factory({ era, caller });
+  async function answer(caller: Caller & Subscriber, message: unknown): Promise<Refusal | undefined> {
+    const { request, response } = caller;
+    const factory = ({ era }: McpRequestContext) => serverFor({ era, caller });
     const { "mcp-method": method, "mcp-protocol-version": version } = request.headers;
-    if (method === "subscriptions/listen") {
-      return this.subscriptions.listen({ ...caller, request, response }, message, factory, this.#onerror);
-    }
+    if (method === "subscriptions/listen") return subscriptions.listen(caller, message, factory, onerror);
+
     const handler: FetchHandler = async (webRequest, options) =>
       // Looking at the header first saves classifying a modern request twice.
       version !== MODERN_VERSION && (await isLegacyRequest(webRequest, message))
-        ? this.#answerLegacy(webRequest, message, caller)
-        : createMcpHandler(factory, { onerror: this.#onerror }).fetch(webRequest, options);
+        ? answerLegacy(await serverFor({ era: "legacy", caller }), webRequest, message)
+        : createMcpHandler(factory, { onerror }).fetch(webRequest, options);
     await passToSdk(handler, message, request, response);
   }
+  return { subscriptions, answer, tools: serverFor.tools };
+}
 
-  /** The tools without the list of skills, for callers who have shown no token. */
-  tools(): unknown {
-    return this.#factory.tools;
-  }
-
-  /** `createMcpHandler` always streams to older clients. Only the transport has an option for plain JSON. */
-  async #answerLegacy(request: Request, parsedBody: unknown, caller: Caller): Promise<Response> {
-    const server = await this.#factory({ era: "legacy", caller });
-    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-    await server.connect(transport);
-    const reply = await transport.handleRequest(request, { parsedBody }).finally(() => server.close());
-    // The transport leaves out the list when a batch has only one answer.
-    return Array.isArray(parsedBody) && reply.status === 200 ? Response.json([await reply.json()].flat()) : reply;
-  }
+/** `createMcpHandler` always streams to older clients. Only the transport has an option for plain JSON. */
+async function answerLegacy(server: McpServer, request: Request, parsedBody: unknown): Promise<Response> {
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  await server.connect(transport);
+  const reply = await transport.handleRequest(request, { parsedBody }).finally(() => server.close());
+  // The transport leaves out the list when a batch has only one answer.
+  return Array.isArray(parsedBody) && reply.status === 200 ? Response.json([await reply.json()].flat()) : reply;
 }

@@ -65,15 +65,17 @@ async function mcp(exchange: Exchange, parts: ServerParts): Promise<Refusal | un
 
   const caller = {
     ...identity,
+    request,
+    response,
     origin: [client, request.headers.authorization],
     live: live.viewFor(identity.groups),
     linkToArchive: archives.linkerFor(request, identity),
   };
-  if (endpoint.subscriptions.acceptLegacyStream({ ...caller, request, response })) return;
+  if (endpoint.subscriptions.acceptLegacyStream(caller)) return;
   const body = checkMethod(request, "POST") ?? (await readJson(request, response));
   if (!body || isRefusal(body)) return body;
   exchange.message = withoutFillers(body.json);
-  return endpoint.answer(request, response, exchange.message, caller);
+  return endpoint.answer(caller, exchange.message);
 }
 
 /** The link's own token admits the request. It is checked against the present catalog, so a withdrawal holds at once. */
@@ -140,7 +142,7 @@ const serverCard = document(({ access: { needsToken, signIn }, endpoint }) => ({
   description: "Searches and loads a catalog of Agent Skills.",
   transport: { type: "streamable-http", endpoint: "/mcp" },
   authentication: { required: needsToken, schemes: needsToken ? [signIn ? "oauth2" : "bearer"] : [] },
-  tools: endpoint.tools(),
+  tools: endpoint.tools,
 }));
 
 /** Tells a client which identity provider to sign in with. */

@@ -9,7 +9,7 @@ import { Access } from "./access.ts";
 import { Archives } from "./archives/archives.ts";
 import type { SignIn } from "./auth/sign-in.ts";
 import { Drain } from "./drain.ts";
-import { McpEndpoint } from "./endpoint.ts";
+import { mcpEndpoint } from "./endpoint.ts";
 import { type Handler, requestHandler } from "./handler.ts";
 import {
   type AccessOptions,
@@ -58,7 +58,7 @@ export async function createServer(
   const { live, fallback, log = () => {} } = options;
   const signIn = await startSignIn(options, log);
   const access = new Access(options, signIn);
-  const endpoint = new McpEndpoint(await serverFactory(live, { ...options.mcp, transport: "http" }), log);
+  const endpoint = mcpEndpoint(await serverFactory(live, { ...options.mcp, transport: "http" }), log);
   const archives = new Archives(options);
   return {
     handle: requestHandler({ live, access, endpoint, archives, drain, fallback }, log),

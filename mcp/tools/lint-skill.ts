@@ -44,8 +44,8 @@ function report(findings: readonly Finding[], capabilities: Capabilities): strin
   const warnings = findings.filter(({ severity }) => severity === "warning");
   const { score, level } = safetyScore(findings, whenItRuns(capabilities));
   const summary = `${counted(errors.length, "error")}, ${counted(warnings.length, "warning")}. Safety score: ${score}/100 (${level}).`;
-  const abilities = describeGains(gainsBetween(undefined, capabilities));
-  return [summary, ...errors.map(lineOf), ...abilities, ...warnings.map(lineOf)].join("\n");
+  const gains = describeGains(gainsBetween(undefined, capabilities));
+  return [summary, ...errors.map(lineOf), ...gains, ...warnings.map(lineOf)].join("\n");
 }
 
 function lineOf({ file, line, column, severity, rule, message, hint }: Finding): string {

@@ -9,8 +9,8 @@ import sirv from "sirv";
 import { manifestSchema } from "../../schema/manifest.ts";
 import { MANIFEST_FILE } from "../../schema/names.ts";
 import { wholeNumber } from "../cli/options.ts";
-import { print } from "../cli/terminal.ts";
 import { DEPTH, type Labelled, qualityOf, readLabelled } from "./relevance.ts";
+import { heading, row } from "./table.ts";
 
 interface Flags {
   site: string;
@@ -79,20 +79,14 @@ export const siteSearchBenchmark = new Command("site-search")
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${(host.address() as AddressInfo).port}/`);
 
-    print("| Queries | Count | nDCG@10 | Hit@1 | Recall@10 | Hit@5 |\n| --- | --- | --- | --- | --- | --- |");
+    heading("Queries", "Count", "nDCG@10", "Hit@1", "Recall@10", "Hit@5");
     for (const [name, labelled] of Object.entries(sets)) {
       const found = new Map<string, string[]>();
       for (const { query } of labelled) found.set(query, found.get(query) ?? (await search(page, query)));
       const quality = await qualityOf(labelled, (query) => found.get(query) ?? []);
-      const hits = labelled.filter(({ query, relevant }) =>
-        found
-          .get(query)
-          ?.slice(0, TOP)
-          .some((id) => relevant.includes(id)),
-      );
-      print(
-        `| ${[name, labelled.length, ...[...quality, hits.length / labelled.length].map((metric) => metric.toFixed(3))].join(" | ")} |`,
-      );
+      const topOf = (query: string) => found.get(query)?.slice(0, TOP) ?? [];
+      const hits = labelled.filter(({ query, relevant }) => topOf(query).some((id) => relevant.includes(id)));
+      row(name, labelled.length, ...[...quality, hits.length / labelled.length].map((metric) => metric.toFixed(3)));
     }
     await browser.close();
     host.close();

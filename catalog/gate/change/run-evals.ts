@@ -7,13 +7,13 @@ import { applyConfig } from "../../model/apply-config.ts";
 import { Catalog } from "../../model/catalog.ts";
 import { evalsFileOf } from "../../model/evals-file.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
-import { type Evals, parseEvals } from "../../read/evals.ts";
+import { parseEvals } from "../../read/evals.ts";
 import { suggestSkills } from "../../search/prompt/suggest.ts";
 import { rankHits } from "../../search/ranking/hits.ts";
 import { DEFAULT_LIMIT, MAX_LIMIT, rankSkills } from "../../search/search.ts";
 import { openIndex } from "../../sources/open-index.ts";
 import { openTree } from "../../sources/tree/open-tree.ts";
-import { editedAmong, isEdited, type Pair, type Present } from "./pairs.ts";
+import { editedAmong, isEdited, type Pair } from "./pairs.ts";
 import { positionOfField, readText } from "./positions.ts";
 
 const MAX_QUOTE = 100;
@@ -21,7 +21,7 @@ const MAX_QUOTE = 100;
 export async function runEvals(pairs: readonly Pair[], before: LintResult, after: LintResult): Promise<EvalResults> {
   const outcome: EvalResults = { evalResults: [], evalProblems: [], pageSize: DEFAULT_LIMIT };
   if (!pairs.some(isEdited)) return outcome;
-  let ranker: Ranker | undefined;
+  let ranker: Awaited<ReturnType<typeof rankerOf>> | undefined;
   for (const pair of pairs) {
     const evals = await evalsOf(after, pair.after);
     if (!evals || !pair.after) continue;
@@ -30,8 +30,8 @@ export async function runEvals(pairs: readonly Pair[], before: LintResult, after
     const earlier = isEdited(pair) ? await evalsOf(before, pair.before) : evals;
     const known = new Set(earlier?.prompts.map(({ text }) => text));
     for (const { text, shouldFind, offset } of evals.prompts) {
-      ranker ??= new Ranker(pairs, after, await catalogOf(before), await catalogOf(after));
-      if (!ranker.serves(pair.after)) break;
+      ranker ??= await rankerOf(pairs, before, after);
+      if (!ranker.served.get(pair.after.id)) break;
       const prompt = { quoted: quote(text), shouldFind, isNew: !known.has(text) };
       const promptAt = { file: evals.file, ...positionAt(evals.text, offset) };
       outcome.evalResults.push({
@@ -47,49 +47,37 @@ export async function runEvals(pairs: readonly Pair[], before: LintResult, after
 }
 
 /** An example would always find the skill that it is indexed for, so each is tested against an index that lacks it. */
-class Ranker {
-  readonly #catalogs: { before: Catalog; after: Catalog };
-  readonly #linted: LintResult;
-  readonly #presentIds: Map<string, string>;
-  readonly #edited: Map<string, Present>;
+async function rankerOf(pairs: readonly Pair[], past: LintResult, linted: LintResult) {
+  const catalogs = { before: await catalogOf(past), after: await catalogOf(linted) };
+  const presentIds = new Map(pairs.map(({ before, after }) => [before?.id, after?.id]));
+  const edits = new Map(editedAmong(pairs).map((pair) => [pair.after.id, pair]));
 
-  constructor(pairs: readonly Pair[], linted: LintResult, before: Catalog, after: Catalog) {
-    this.#catalogs = { before, after };
-    this.#linted = linted;
-    this.#presentIds = new Map(pairs.flatMap(({ before, after }) => (before && after ? [[before.id, after.id]] : [])));
-    this.#edited = new Map(editedAmong(pairs).map((pair) => [pair.after.id, pair]));
-  }
-
-  serves({ id }: Skill): boolean {
-    return this.#catalogs.after.get(id) !== undefined;
-  }
-
-  async compare(prompt: string, id: string, pair: Pair) {
+  async function compare(prompt: string, id: string, pair: Pair) {
     const rank = (catalog: Catalog, skill?: Skill) =>
       rankSkills(catalog, prompt, MAX_LIMIT, { withoutExampleOf: skill?.id });
-    const old = (await rank(this.#catalogs.before, pair.before)).map((hit) => this.#presentIds.get(hit.id));
-    const present = (await rank(this.#catalogs.after, pair.after)).map((hit) => hit.id);
+    const old = (await rank(catalogs.before, pair.before)).map((hit) => presentIds.get(hit.id));
+    const present = (await rank(catalogs.after, pair.after)).map((hit) => hit.id);
     const [rankBefore, rankAfter] = [old, present].map((ids) => ids.indexOf(id) + 1 || undefined);
     const ahead = present.slice(0, rankAfter ? rankAfter - 1 : DEFAULT_LIMIT);
     const overtakers = ahead.filter((other) => !old.slice(0, rankBefore).includes(other));
     // Any edit shifts every score a little. A swap between two skills that nobody edited is not held against it.
-    const suspects = rankBefore === rankAfter ? [] : [...overtakers, id].flatMap((id) => this.#edited.get(id) ?? []);
+    const suspects = rankBefore === rankAfter ? [] : [...overtakers, id].flatMap((id) => edits.get(id) ?? []);
     const cause = suspects.find(({ before, after }) => before?.description !== after.description) ?? suspects[0];
-    const causeAt = cause && (await positionOfField(this.#linted, cause.after, "description"));
+    const causeAt = cause && (await positionOfField(linted, cause.after, "description"));
     const isNewlyFirst = rankAfter === 1 && rankBefore !== 1;
-    const takesOver = isNewlyFirst && !(await rankHits(this.#catalogs.after, prompt, DEFAULT_LIMIT)).isWeak;
+    const takesOver = isNewlyFirst && !(await rankHits(catalogs.after, prompt, DEFAULT_LIMIT)).isWeak;
     return { takesOver, rankBefore, rankAfter, ahead, overtakers, causeAt };
   }
 
   /** Only a skill's own edit is held to this, since any edit moves a borderline prompt a little. */
-  async compareSuggestions(prompt: string, id: string): Promise<EvalResult["suggestion"]> {
-    const edited = this.#edited.get(id);
+  async function compareSuggestions(prompt: string, id: string): Promise<EvalResult["suggestion"]> {
+    const edited = edits.get(id);
     if (!edited) return undefined;
     // A skill that is manual-only or deprecated is not meant to come up.
-    const { manualOnly, deprecated } = this.#catalogs.after.get(id) ?? {};
+    const { manualOnly, deprecated } = catalogs.after.get(id) ?? {};
     if (manualOnly || deprecated) return undefined;
-    const old = await suggestSkills(this.#catalogs.before, prompt, { withoutExampleOf: edited.before?.id });
-    const present = await suggestSkills(this.#catalogs.after, prompt, { withoutExampleOf: id });
+    const old = await suggestSkills(catalogs.before, prompt, { withoutExampleOf: edited.before?.id });
+    const present = await suggestSkills(catalogs.after, prompt, { withoutExampleOf: id });
     const position = present.findIndex(({ skill }) => skill.id === id);
     const [was, is] = [old.some(({ skill }) => skill.id === edited.before?.id), position >= 0];
     // To come up behind the skill that already answers a prompt does no harm.
@@ -97,9 +85,10 @@ class Ranker {
     if (was === is && edited.before) return undefined;
     return {
       change: is ? "gained" : was ? "lost" : "never",
-      at: await positionOfField(this.#linted, edited.after, "description"),
+      at: await positionOfField(linted, edited.after, "description"),
     };
   }
+  return { served: catalogs.after, compare, compareSuggestions };
 }
 
 /** The catalog as a server would open it, less additional sources: the gate stays offline. */
@@ -108,10 +97,7 @@ async function catalogOf({ tree, config }: LintResult): Promise<Catalog> {
   return new Catalog({ ...source, manifest: applyConfig(source.manifest, config) }, openIndex);
 }
 
-async function evalsOf(
-  linted: LintResult,
-  skill?: Skill,
-): Promise<(Evals & { file: string; text: string }) | undefined> {
+async function evalsOf(linted: LintResult, skill?: Skill) {
   const file = skill && evalsFileOf(skill);
   if (!file) return undefined;
   const text = await readText(linted, file);

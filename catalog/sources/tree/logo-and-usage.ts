@@ -17,7 +17,7 @@ type Extras = Pick<Manifest, "logo" | "usage"> & { locators: [digest: string, Fi
 export async function readLogoAndUsage(published: PublishedTree, config: Config): Promise<Extras> {
   const extras: Extras = { locators: [], warnings: [] };
   const fileAt = (path: string, maxBytes: number = limits.fileBytes) => {
-    const file = published.files.get(published.resolve(cleanPath(path)) ?? "");
+    const file = published.fileAt(cleanPath(path));
     return file && file.size <= maxBytes ? file : undefined;
   };
 
