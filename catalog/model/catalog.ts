@@ -97,9 +97,7 @@ export class Catalog extends SkillResolver {
   }
 
   /** The files with their bytes, each checked against its digest. */
-  readonly readFiles = async <File extends Content & { path?: string }>(
-    files: readonly File[],
-  ): Promise<WithBytes<File>[]> => {
+  async readFiles<File extends Content & { path?: string }>(files: readonly File[]): Promise<WithBytes<File>[]> {
     const contents = await this.#snapshot.read(files);
     return files.map((file, index) => {
       const bytes = contents[index];
@@ -109,7 +107,7 @@ export class Catalog extends SkillResolver {
         "The source changed while it was being read, or its copy is damaged: try again, then rebuild the catalog.",
       );
     });
-  };
+  }
 
   async readFile(file: Content & { path?: string }): Promise<Uint8Array> {
     const [read] = (await this.readFiles([file])) as [WithBytes<Content>];
@@ -123,7 +121,7 @@ export class Catalog extends SkillResolver {
 
   /** Each item with the files that `filesOf` picks for it: few round trips, and bounded memory. */
   stream<Item>(items: Iterable<Item>, filesOf: (item: Item) => readonly SkillFile[]) {
-    return streamFiles(this.readFiles, items, filesOf);
+    return streamFiles((files) => this.readFiles(files), items, filesOf);
   }
 }
 

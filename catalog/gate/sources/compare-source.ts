@@ -37,7 +37,7 @@ export async function compareSource(scope: string, past: OpenSource | undefined,
   const plugins = await summarizePlugins(oldPlugins.folders, newPlugins.folders);
   const wasWithheld = new Set(withheldIn(past).map(({ id }) => id));
   return {
-    skills: await summarizeSkills(scoped, before.readFiles, after.readFiles),
+    skills: await summarizeSkills(scoped, before.readFiles.bind(before), after.readFiles.bind(after)),
     plugins: plugins.map((plugin) => ({ ...plugin, name: joinPath(scope, plugin.name) })),
     newlyShared: newlySharedBetween(past ? before.skills : [], after.skills).map(({ path, skills }) => ({
       path: joinPath(scope, path),

@@ -30,7 +30,8 @@ export async function lintSource(source: string | Report, options: OpenOptions):
     skills: [...(own?.skills ?? []), ...skills],
     findings: [...(own?.findings ?? []), ...inOrder(findings)],
     notes: own?.notes ?? [],
-    scores: async () => new Map([...((await own?.scores()) ?? []), ...(await scoresOf(skills, catalog.readFiles))]),
+    scores: async () =>
+      new Map([...((await own?.scores()) ?? []), ...(await scoresOf(skills, (files) => catalog.readFiles(files)))]),
   };
 }
 
