@@ -35,13 +35,16 @@ export const lockedSkillSchema = z.looseObject({
     .array(z.union([z.literal("."), pathSchema], "expected a relative path that does not climb"))
     .optional()
     .describe("Folders given with --dir, relative to the project."),
+  installPath: pathSchema
+    .regex(/^[a-z0-9-]+\/[^\\]+$/, "expected a plugin folder's name and a path in it")
+    .optional()
+    .describe(
+      "Its folder below the folder of skills, if it is installed inside a plugin folder with its shared files.",
+    ),
   files: z.record(pathSchema, digestSchema).describe("Each file's digest with CRLF read as LF, to tell edits by."),
   executables: z.array(pathSchema).optional(),
   requires: z.record(idSchema, z.string()).optional().describe("Each skill that it requires, and the range."),
-  shared: z
-    .record(z.string(), digestSchema)
-    .optional()
-    .describe("Its shared files, by their paths from its folder, to tell changes by. They are not installed."),
+  shared: z.record(z.string(), digestSchema).optional().describe("Its shared files, by their paths from its folder."),
 });
 
 export const followedCatalogSchema = lockedSkillSchema

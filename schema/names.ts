@@ -5,6 +5,8 @@ export const MANIFEST_FILE = "manifest.json";
 export const LOCK_FILE = "skillquay.lock";
 /** Beside the lock: what was installed on this machine. */
 export const STATE_FOLDER = ".skillquay";
+/** In a plugin folder that `install` made: which skill needs which of its files. */
+export const PLUGIN_RECORD = ".claude-plugin/skillquay.json";
 /** In order of precedence. */
 export const SIDECAR_NAMES = ["skill.yaml", "skill.yml", "skill.json"];
 
@@ -38,6 +40,11 @@ export function toIdSegment(folder: string): string {
 /** The name that ends an id, and so the folder that the skill is installed as. */
 export function nameOf(id: string): string {
   return id.slice(id.lastIndexOf("/") + 1);
+}
+
+/** The name that an installed skill takes up. In a plugin folder, agents can tell `ops/start` from `sales/start`. */
+export function installedNameOf(id: string, isInPluginFolder: boolean): string {
+  return isInPluginFolder ? id.replaceAll("/", "-") : nameOf(id);
 }
 
 /** Names a pack where a skill has the same name. */

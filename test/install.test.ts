@@ -91,7 +91,7 @@ describe.skipIf(process.platform === "win32")("a kill", () => {
   }
 
   /** Kills the command before each of its steps in turn, and yields the project as it was left. */
-  async function* killedAtEachStep(start, args) {
+  async function* killedAtEachStep(start, args, check = releasesIn) {
     for (let step = 1; ; step++) {
       const project = projectOf();
       cpSync(start.root, project.root, { recursive: true });
@@ -99,7 +99,7 @@ describe.skipIf(process.platform === "win32")("a kill", () => {
       const run = userOf(tempFolder(), { NODE_OPTIONS, DIE_AT_STEP: step, DIE_BELOW: project.root });
       const { code } = await run(project.root, ...args);
       if (code !== null) return expect([code, step > 3]).toEqual([0, true]);
-      releasesIn(project);
+      check(project);
       // Only one recovery waits for the dead process's claim to go stale.
       if (step > 1 || args[0] !== "update") utimesSync(join(project.root, ".skillquay/.busy"), 0, 0);
       yield project;
@@ -128,6 +128,27 @@ describe.skipIf(process.platform === "win32")("a kill", () => {
       expect(releasesIn(project)).toEqual(["Second.", "Second."]);
       expect([project.list(".claude"), project.list(".agents")]).toEqual([["skills"], ["skills"]]);
     }
+  });
+
+  test("at any step in a plugin folder is mended by the same command", async () => {
+    const shared = (body) => ({
+      "ops/.claude-plugin/plugin.json": '{"name":"ops"}',
+      "ops/skills/deploy/SKILL.md": skillMd("deploy", { body: `${body} [Notes](../../notes.md)` }),
+      "ops/notes.md": body,
+    });
+    const [source, start] = [folderOf(shared("First.")), projectOf()];
+    async function expectMended(from, args, body) {
+      for await (const project of killedAtEachStep(from, args, () => {})) {
+        expect(await project.install("deploy", { from: source })).not.toContain("error");
+        expect(project.read(".claude/skills/ops/notes.md")).toBe(body);
+        await project.remove("deploy");
+        expect([project.list(".claude"), project.list(".claude/skills")]).toEqual([["skills"], []]);
+      }
+    }
+    await expectMended(start, ["install", "deploy", "--from", source], "First.");
+    await start.install("deploy", { from: source });
+    writeFiles(source, shared("Second."));
+    await expectMended(start, ["install", "deploy"], "Second.");
   });
 
   test("at any step of a removal is undone by a restore", async () => {

@@ -4,9 +4,10 @@ import { once } from "node:events";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
 import { afterAll, describe, expect, test } from "vitest";
 import { tokenVariableFor } from "../catalog/connect/names.ts";
+import { plugin, skill } from "./plugins/support.ts";
+import { skillquay } from "./support/cli.ts";
 import {
   FITTING_PROMPT,
   machineOf,
@@ -17,21 +18,15 @@ import {
   UNRELATED_PROMPT,
 } from "./support/connect.ts";
 import { folderOf, tempFolder, writeFiles } from "./support/files.ts";
-import { listen } from "./support/http.ts";
 import { TOKEN } from "./support/remotes.ts";
 import { serveHttp } from "./support/serve.ts";
+import { standInModel } from "./support/stand-in-model.ts";
 
 const { TEST_AGENTS: INSTALLED } = process.env;
 /** How a suggestion starts. The server's instructions name the skill too, but not like this. */
 const SUGGESTION = "- rotate-keys: Rotates";
 
-/** The stand-in keeps the first request that offers tools, by the first part of its path, and refuses every request. */
-const firstRequests = new Map();
-const model = await listen(async (request, response) => {
-  const [body, run] = [await text(request), request.url.split("/")[1]];
-  if (body.includes('"tools"') && !firstRequests.has(run)) firstRequests.set(run, body);
-  response.writeHead(400, { "content-type": "application/json" }).end('{"error":{"code":400,"message":"stand-in"}}');
-});
+const model = await standInModel();
 afterAll(model.close);
 
 /** Copilot CLI unpacks itself here, once. */
@@ -40,7 +35,9 @@ const copilotPackage = tempFolder();
 /** Each with its telemetry and update checks off, and the project trusted. */
 const AGENTS = {
   claude: {
-    home: () => ({ ".claude.json": '{\n  "numStartups": 1\n}\n' }),
+    home: (project) => ({
+      ".claude.json": `${JSON.stringify({ projects: { [project]: { hasTrustDialogAccepted: true } } }, null, 2)}\n`,
+    }),
     run: (prompt, url) => ({
       words: [process.execPath, join(INSTALLED, "@anthropic-ai/claude-code/cli-wrapper.cjs"), "-p", prompt],
       env: {
@@ -109,8 +106,6 @@ trust_level = "trusted"
   },
 };
 
-let runs = 0;
-
 describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
   const agent = AGENTS[name];
   const servers = new Set(["skills"]);
@@ -129,10 +124,10 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
     return server;
   }
 
-  /** What the model gets first, when the user starts the agent with this prompt. */
-  async function firstBody(machine, prompt, { folder = ".", env: more } = {}) {
-    const run = String(runs++);
-    const { words, env } = agent.run(prompt, `${model.url}/${run}`, [...servers]);
+  /** What the model gets, turn by turn, when the user starts the agent with this prompt. */
+  async function requestsOf(machine, prompt, { folder = ".", env: more, calls } = {}) {
+    const { url, requests } = model.newRun(calls);
+    const { words, env } = agent.run(prompt, url, [...servers]);
     const { SKILLQUAY_CACHE_DIR } = process.env;
     const base = { SKILLQUAY_CACHE_DIR, TMPDIR: tempFolder(), DO_NOT_TRACK: "1" };
     const options = { cwd: join(machine.project, folder), env: { ...base, ...machine.env, ...env, ...more } };
@@ -140,10 +135,11 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
       const done = (_, stdout, stderr) => resolve(stdout + stderr);
       execFile(words[0], words.slice(1), { ...options, timeout: 90_000 }, done).stdin.end();
     });
-    const body = firstRequests.get(run);
-    expect(body, output).toContain(prompt);
-    return body;
+    expect(requests[0], output).toContain(prompt);
+    return requests;
   }
+
+  const firstBody = async (...args) => (await requestsOf(...args))[0];
 
   async function firstRequest(...args) {
     const body = await firstBody(...args);
@@ -204,6 +200,28 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
     await connect(user, "--global");
     expect((await codexHooks(user)).warnings).toEqual([]);
     expect(await firstRequest(user, FITTING_PROMPT)).toEqual({ tools: 3, suggests: true });
+  });
+
+  test("installed skills are listed, and one reaches its shared file", async () => {
+    const user = userOf({ project: {} });
+    const from = folderOf({
+      ...plugin("ops"),
+      ...skill("ops/skills/roll-out", "Follow [the runbook](../../tools/runbook.md)."),
+      ...skill("ops/skills/stand-alone"),
+      ...skill("ops/skills/more/far-down", "Follow [the runbook](../../../tools/runbook.md)."),
+      "ops/tools/runbook.md": "Drain the blue pool first.",
+    });
+    const args = ["install", "--all", "--from", from, "--agent", name.replace("-cli", "")];
+    expect(await skillquay(args, { cwd: user.project, env: user.env })).toMatchObject({ code: 0 });
+    const folderIn = (body) => /Base directory for this skill: ([^\\]+)/.exec(body)?.[1];
+    const calls = [
+      () => ["Skill", { skill: "ops:roll-out" }],
+      (body) => ["Read", { file_path: `${folderIn(body)}/../../tools/runbook.md` }],
+    ];
+    const requests = await requestsOf(user, UNRELATED_PROMPT, name === "claude" ? { calls } : {});
+    const ids = ["roll-out", "stand-alone", "far-down"];
+    expect(ids.filter((id) => requests[0].includes(id))).toEqual(ids);
+    if (name === "claude") expect(requests.at(-1)).toContain("Drain the blue pool first.");
   });
 
   test("a project's catalog works beside the user's own, and each suggestion names its server", async () => {

@@ -21,6 +21,8 @@ export interface Success {
   losses?: string[];
   /** A line for each thing that it can do, and the copy that it replaces could not. */
   capabilities?: string[];
+  /** The ids of the skills that its instructions point to. */
+  mentions?: string[];
   warnings: string[];
 }
 
@@ -55,7 +57,10 @@ function headingOf(outcome: Success, dryRun: boolean): string {
   if (status === "unchanged") return `${label} is up to date in ${folders}`;
   if (status === "installed" || !before || !after)
     return `${dryRun ? "Would install" : "Installed"} ${label} in ${folders}`;
-  if (before.digest === after.digest && !formerId) return `The shared files of ${label} have changed`;
+  const isSame = before.digest === after.digest && !formerId;
+  if (isSame && before.installPath !== after.installPath)
+    return `${dryRun ? "Would move" : "Moved"} ${label} to ${folders}`;
+  if (isSame) return `The shared files of ${label} have changed`;
   const name = formerId ? `${formerId} (now ${id})` : id;
   return `${dryRun ? "Would update" : "Updated"} ${name} ${versionStep(before, after)} in ${folders}`;
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { LockedSkill } from "../../schema/lock.ts";
-import { LOCK_FILE, SIDECAR_NAMES, SKILL_FILE, STATE_FOLDER } from "../../schema/names.ts";
+import { LOCK_FILE, PLUGIN_RECORD, SIDECAR_NAMES, SKILL_FILE, STATE_FOLDER } from "../../schema/names.ts";
 import { isInside, realPath, relativePath, upwardsFrom } from "../base/disk-paths.ts";
 import { UsageError, UserError } from "../base/errors.ts";
 import type { Agent } from "../model/agents.ts";
@@ -80,7 +80,7 @@ function isForSkills(folder: string, path: string): boolean {
   if (/skills$/i.test(basename(folder))) return true;
   if (/(^|\/)\../.test(path)) return false;
   const isSkill = (name: string) =>
-    [SKILL_FILE, "skill.md", ...SIDECAR_NAMES].some((file) => existsSync(join(folder, name, file)));
+    [SKILL_FILE, "skill.md", PLUGIN_RECORD, ...SIDECAR_NAMES].some((file) => existsSync(join(folder, name, file)));
   const isHarmless = (name: string) => name === LOCK_FILE || /^\.(?!git$)|\.(md|txt)$/i.test(name);
   return !existsSync(folder) || readdirSync(folder).every((name) => isHarmless(name) || isSkill(name));
 }

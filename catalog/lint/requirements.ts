@@ -45,7 +45,7 @@ const MENTION = new RegExp(
 );
 
 /** Where a text points to another skill: as `/tdd`, as `plugin:skill`, or by a path into its folder. */
-export function* mentionsIn(text: string, from: Skill, { resolver }: Served) {
+export function* mentionsIn(text: string, from: Skill, { resolver }: Pick<Served, "resolver">) {
   for (const { 1: inPlugin, 2: command, 3: folder, index } of text.matchAll(MENTION)) {
     // `</name>` closes a tag.
     if (text[index - 1] === "<") continue;

@@ -9,6 +9,10 @@ export interface Agent {
   installerName?: string;
   /** Where it reads skills, below a project or the home folder. */
   folder: string;
+  /** Set if it does not look inside a plugin folder. A skill that lies in one is copied here for it, alone. */
+  flatFolder?: string;
+  /** Who else reads its folder, and may not look inside a plugin folder. */
+  shallowReader?: string;
   /** Files and folders that show it to be in use. */
   markers: string[];
   /** The variable that moves a user's skills out of the home folder, and their folder below its value. */
@@ -34,6 +38,7 @@ export const agents: readonly Agent[] = [
     installerName: "github-copilot",
     title: "GitHub Copilot",
     folder: SHARED,
+    shallowReader: "Copilot in VS Code",
     markers: [".copilot", ".github/copilot-instructions.md", ".github/skills"],
   },
   {
@@ -41,6 +46,7 @@ export const agents: readonly Agent[] = [
     installerName: "gemini-cli",
     title: "Gemini CLI",
     folder: SHARED,
+    flatFolder: ".gemini/skills",
     markers: [".gemini", "GEMINI.md"],
     movedBy: ["GEMINI_CLI_HOME", SHARED],
   },
@@ -48,6 +54,7 @@ export const agents: readonly Agent[] = [
     name: "codebuddy",
     title: "CodeBuddy",
     folder: ".codebuddy/skills",
+    flatFolder: ".codebuddy/skills",
     markers: [".codebuddy", "CODEBUDDY.md"],
     movedBy: ["CODEBUDDY_CONFIG_DIR", "skills"],
   },
@@ -56,9 +63,13 @@ export const agents: readonly Agent[] = [
     installerName: "universal",
     title: "Any agent that reads .agents/skills",
     folder: SHARED,
+    shallowReader: "An agent that looks only one folder deep, as Gemini CLI does,",
     markers: [SHARED],
   },
 ];
+
+/** Every folder that `install` puts skills in. */
+export const agentFolders = [...new Set(agents.flatMap(({ folder, flatFolder = folder }) => [folder, flatFolder]))];
 
 export function agentNamed(name: string): Agent | undefined {
   return agents.find((agent) => agent.name === name);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { commit, repositoryOf, urlOf } from "../support/git.ts";
 import { projectOf } from "../support/project.ts";
-import { marketplace, plugin, skill } from "./support.ts";
+import { skill } from "./support.ts";
 
 const base = (version) => skill("base", version, { version });
 const app = (requires, version = "1.0.0") => skill("app", "App.", { requires, version });
@@ -49,32 +49,4 @@ test("a renamed requirement is installed once, under its new id", async () => {
   commit(source, { base: null, ...skill("core", "Core."), "skillquay.yaml": "renames: { base: core }" });
   await project.update("app");
   expect(project.list(".claude/skills")).toEqual(["app", "core"]);
-});
-
-test("install writes only the skill's folder and names the rest, and update shows a changed shared file", async () => {
-  const source = repositoryOf({
-    ...marketplace([{ name: "kit", source: "./" }]),
-    ...plugin(""),
-    ...skill("skills/a", "[Settings](../../settings.json) [B](../b/SKILL.md) [Gone](../../gone.md)"),
-    ...skill("skills/b"),
-    "settings.json": "{}",
-    "skillquay.yaml": "repository: https://git.example/acme/kit.git\nshared: [settings.json]",
-  });
-  const from = urlOf(source);
-  const project = projectOf();
-  const output = await project.install("kit:a", { from });
-  expect([project.list(".claude"), project.list(".claude/skills")]).toEqual([["skills"], ["a"]]);
-  expect(output).toContain(
-    `cannot reach ../b/SKILL.md. To bring the skills that have them, run: skillquay install b --from ${from}`,
-  );
-  expect(output).toContain(`../../settings.json. For a copy with all its files, run: skillquay load a --from ${from}`);
-  expect(output).toContain("acme/kit.git && claude plugin install kit@acme");
-  expect(output).toContain("that its catalog does not publish: ../../gone.md.");
-
-  commit(source, { "settings.json": "{ }" });
-  expect(await project.update("kit:a")).toContain(
-    "The shared files of a have changed\n  changed ../../settings.json (shared)",
-  );
-  expect(await project.update()).toBe("a is up to date in .claude/skills/a");
-  expect(await project.install("kit", { from })).toContain("Installed b");
 });

@@ -9,6 +9,8 @@ import type { InstallState } from "../lock/install-state.ts";
 import { shownPath, stateFolderOf } from "../target.ts";
 import { type Contents, changesBetween, type InstalledCopy, pathsIn } from "./installed-copy.ts";
 
+export const KEEP_OR_FORCE = "Move it away to keep it, or pass --force to discard it.";
+
 interface Replacement {
   /** The release that the lock had. */
   before?: Contents;
@@ -46,7 +48,7 @@ export async function lossesIn(
  * Copies an edited copy of a withdrawn release to where no agent looks, and says where. The caller then removes the
  * original. It is not renamed, because an agent's folder can be on another disk.
  */
-export function setAside(folder: string, { target, mutex }: InstallState): string {
+export function setAside({ target, mutex }: InstallState, folder: string, paths = ["."]): string {
   const store = join(stateFolderOf(target), "withdrawn");
   if (isLink(store))
     throw new UserError(`${store} is a link.`, "Remove it: Skillquay keeps a folder of its own there.");
@@ -57,10 +59,14 @@ export function setAside(folder: string, { target, mutex }: InstallState): strin
   if (mutex) {
     mutex.assertHeld();
     mkdirSync(store, { recursive: true });
-    cpSync(folder, kept, { recursive: true, preserveTimestamps: true });
+    for (const path of paths)
+      cpSync(join(folder, path), join(kept, path), { recursive: true, preserveTimestamps: true });
     // With --dir, the store can be inside the folder that an agent scans.
-    const entry = join(kept, SKILL_FILE);
-    if (isInside(store, dirname(folder)) && !isLink(kept) && existsSync(entry)) renameSync(entry, `${entry}.withdrawn`);
+    const entries = paths
+      .map((path) => join(kept, path === "." ? SKILL_FILE : path))
+      .filter((at) => basename(at) === SKILL_FILE);
+    if (isInside(store, dirname(folder)) && !isLink(kept))
+      for (const entry of entries.filter(existsSync)) renameSync(entry, `${entry}.withdrawn`);
   }
   const verb = mutex ? "was moved" : "would be moved";
   return `${shownPath(target, folder)} has your edits, so it ${verb} to ${shownPath(target, kept)}.`;
@@ -80,11 +86,11 @@ export function refusal(
 ): UserError {
   const edits = locked && changesBetween(locked.files, copy.textDigests);
   const shown = shownPath(target, folder);
-  const hint = "Move it away to keep it, or pass --force to discard it.";
-  if (isLink(folder)) return new UserError(`${shown} is a link that Skillquay did not make.`, hint);
-  if (!edits && receipts.hasAny(folder)) return new UserError(`${shown} was edited after it was installed.`, hint);
-  if (!edits) return new UserError(`${shown} was not installed by Skillquay.`, hint);
+  if (isLink(folder)) return new UserError(`${shown} is a link that Skillquay did not make.`, KEEP_OR_FORCE);
+  if (!edits && receipts.hasAny(folder))
+    return new UserError(`${shown} was edited after it was installed.`, KEEP_OR_FORCE);
+  if (!edits) return new UserError(`${shown} was not installed by Skillquay.`, KEEP_OR_FORCE);
   const named = edits.map(({ path, change }) => `${path} ${change}`);
   const cause = receipts.hasAny(folder) ? "was edited" : "was edited, or not installed by Skillquay";
-  return new UserError(`${shown} ${cause} (against the lock: ${someOf(named)}).`, hint);
+  return new UserError(`${shown} ${cause} (against the lock: ${someOf(named)}).`, KEEP_OR_FORCE);
 }

@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { limits } from "../../../schema/limits.ts";
 import type { LockedSkill } from "../../../schema/lock.ts";
@@ -27,6 +27,7 @@ export interface InstalledCopy {
 
 /** Files that a file manager or Python leaves behind. They are not edits. */
 const JUNK_FILE = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|__pycache__)(\/|$)/i;
+export const isJunk = (path: string) => JUNK_FILE.test(path);
 /** Stands for a link, a device or a file past the limit: nothing that we would have written. */
 const NOT_OURS = "";
 
@@ -41,7 +42,7 @@ export function contentsOf(files: readonly WithBytes<SkillFile>[]): Contents {
 }
 
 /** The same before and after git converts line ends. */
-function textDigestOf(bytes: Uint8Array): string {
+export function textDigestOf(bytes: Uint8Array): string {
   if (bytes.includes(0) || !bytes.includes(0x0d)) return digestOf(bytes);
   return digestOf(Buffer.from(Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
@@ -52,17 +53,22 @@ export async function readCopy(folder: string): Promise<InstalledCopy | undefine
   if (!stats) return undefined;
   if (!stats.isDirectory()) return { files: [], textDigests: { ".": NOT_OURS } };
 
+  const paths: string[] = [];
+  for await (const path of walk(folder, "")) if (paths.push(path) > 2 * limits.skillFiles) break;
+  return paths.every(isJunk) ? undefined : readFiles(folder, paths);
+}
+
+/** Those of these paths that are there. */
+export async function readFiles(folder: string, paths: readonly string[]): Promise<InstalledCopy> {
   const files: SkillFile[] = [];
   const digests = new Map<string, string>();
-  for await (const { path, isFile } of walk(folder, "")) {
-    const file = isFile ? await stat(join(folder, path)) : undefined;
-    const bytes = file && file.size <= limits.fileBytes ? await readFile(join(folder, path)) : undefined;
-    digests.set(path, bytes ? textDigestOf(bytes) : NOT_OURS);
+  for (const path of paths) {
+    const file = lstatSync(join(folder, path), { throwIfNoEntry: false });
+    const bytes = file?.isFile() && file.size <= limits.fileBytes ? await readFile(join(folder, path)) : undefined;
+    if (file) digests.set(path, bytes ? textDigestOf(bytes) : NOT_OURS);
     if (file && bytes) files.push({ path, ...contentOf(bytes), executable: (file.mode & 0o100) !== 0 });
-    if (digests.size > 2 * limits.skillFiles) break;
   }
-  const isEmpty = [...digests.keys()].every((path) => JUNK_FILE.test(path));
-  return isEmpty ? undefined : { files, textDigests: Object.fromEntries(digests) };
+  return { files, textDigests: Object.fromEntries(digests) };
 }
 
 /** Everything that deleting the folder would delete, junk files too. A link in the folder's place is `.`. */
@@ -70,15 +76,15 @@ export async function pathsIn(folder: string): Promise<string[]> {
   const stats = lstatSync(folder, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats ? ["."] : [];
   const paths: string[] = [];
-  for await (const { path } of walk(folder, "")) paths.push(path);
+  for await (const path of walk(folder, "")) paths.push(path);
   return paths.sort(compareText);
 }
 
-async function* walk(root: string, folder: string): AsyncGenerator<{ path: string; isFile: boolean }> {
+async function* walk(root: string, folder: string): AsyncGenerator<string> {
   for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
     const path = joinPath(folder, entry.name);
     if (entry.isDirectory()) yield* walk(root, path);
-    else yield { path, isFile: entry.isFile() };
+    else yield path;
   }
 }
 

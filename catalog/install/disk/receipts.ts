@@ -60,11 +60,18 @@ export class Receipts {
     this.#addDestination(written);
   }
 
-  /** Keeps the skill's entry, so that its source can still be asked about it after it has left the lock. */
+  /**
+   * Keeps the skill's entry, so that its source can still be asked about it after it has left the lock. `folder` is the
+   * one of the skill's name, even if it lies in a plugin folder.
+   */
   saveEntry(folder: string, { id, entry, agents }: SavedEntry): void {
     const name = `${this.#keysOf(folder)[0]}.json`;
     const text = JSON.stringify({ id, entry: { ...entry, files: {} }, agents });
     if (this.#read(name) !== text) replaceFile(join(this.#store, name), text);
+  }
+
+  dropEntry(folder: string): void {
+    for (const key of this.#keysOf(folder)) rmSync(join(this.#store, `${key}.json`), { force: true });
   }
 
   savedEntry(folder: string): SavedEntry | undefined {
@@ -80,11 +87,10 @@ export class Receipts {
   /** Drops the folder's receipts, except the one for the files now in it. */
   keepOnly(folder: string, files: Contents["files"] | undefined): void {
     const keys = this.#keysOf(folder);
-    const kept = files ? [`${keys[0]}-${shortHash(fingerprintOf(files))}`, `${keys[0]}.json`] : [];
+    const kept = files ? [`${keys[0]}-${shortHash(fingerprintOf(files))}`] : [];
     for (const key of keys) {
       const names = this.#byKey.get(key) ?? [];
-      for (const name of [...names, `${key}.json`])
-        if (!kept.includes(name)) rmSync(join(this.#store, name), { force: true });
+      for (const name of names) if (!kept.includes(name)) rmSync(join(this.#store, name), { force: true });
       this.#byKey.set(
         key,
         names.filter((name) => kept.includes(name)),

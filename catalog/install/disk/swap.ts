@@ -1,46 +1,81 @@
 import { accessSync, constants, mkdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { LockedSkill } from "../../../schema/lock.ts";
 import type { SkillFile } from "../../../schema/manifest.ts";
 import { digestOf, hexOf } from "../../base/digest.ts";
 import { relativePath } from "../../base/disk-paths.ts";
-import type { Mutex } from "../../base/folder-mutex.ts";
 import { STAGING_PREFIX } from "../../base/skipped-names.ts";
 import { type Move, makeFolders, removeTree, swapPaths } from "../../base/staging.ts";
 import type { WithBytes } from "../../model/catalog.ts";
+import type { InstallState } from "../lock/install-state.ts";
 import type { Target } from "../target.ts";
+import { setAside } from "./edits.ts";
 import { writeCopy } from "./installed-copy.ts";
 
-export interface Swap {
-  /** Skills' folders that go. */
-  remove: string[];
-  /** Skills' folders that are filled with the files, in place of whatever is there. */
-  write: string[];
-  files: readonly WithBytes<SkillFile>[];
+/** What one skill is to be in one folder. */
+export interface FolderRequest {
+  id: string;
+  formerId?: string;
+  /** Its entries before and after, each only if it has the skill in this folder. */
+  before?: LockedSkill;
+  after?: LockedSkill;
+  /** Its own and its shared files, by their paths from its own folder. */
+  files?: readonly WithBytes<SkillFile>[];
+  /** What becomes of the user's edits. The default is to refuse. */
+  edits?: "discard" | "set aside";
 }
 
-/** Writes every copy aside, and only then renames. All of the folders change, or none does. */
-export async function swapFolders(target: Target, mutex: Mutex, { remove, write, files }: Swap): Promise<void> {
-  const touched = [...remove, ...write];
-  // A run that has lost the mutex may still be writing to a folder of its own there.
-  const own = (folder: string) => join(stagingFor(target, dirname(folder)), basename(mutex.stagingFolder));
-  const aside = (folder: string, role: string) => join(own(folder), role, basename(folder));
-  const tidy: (() => void)[] = [];
-  try {
-    for (const folder of touched) {
-      mkdirSync(dirname(folder), { recursive: true });
-      tidy.unshift(makeFolders(dirname(own(folder))));
-      mkdirSync(dirname(aside(folder, "old")), { recursive: true });
-    }
-    for (const folder of write) await writeCopy(aside(folder, "new"), files);
-    mutex.assertHeld();
-    swapPaths(
-      touched.map((folder): Move => [folder, aside(folder, "old")]),
-      write.map((folder): Move => [aside(folder, "new"), folder]),
-    );
-  } finally {
-    for (const folder of touched) removeTree(own(folder));
-    for (const removeIfEmpty of tidy) removeIfEmpty();
+/** What that takes. Every path starts at `home`, the folder of skills. */
+export interface Change {
+  home: string;
+  remove: string[];
+  /** Files and folders that are made of `files`, in place of whatever is there. */
+  write: string[];
+  files: readonly WithBytes<SkillFile>[];
+  /** A line for each of the user's files that is lost. */
+  losses: string[];
+  /** The edited copy to keep elsewhere, or the part of it that is this skill's. */
+  aside?: { folder: string; paths?: string[] };
+  /** These keep the receipts, before and after. */
+  prepare?(): void;
+  finish(stagingFolder: () => string): void;
+}
+
+/** Writes every file aside, and only then renames: all the changes are made, or none. Says where edits were kept. */
+export async function applyChanges(state: InstallState, changes: readonly Change[]): Promise<string[]> {
+  const { target, mutex } = state;
+  const notes = changes.flatMap(({ aside }) => (aside ? setAside(state, aside.folder, aside.paths) : []));
+  if (!mutex) return notes;
+  mutex.assertHeld();
+  for (const change of changes) change.prepare?.();
+  for (const { home } of changes) clearStaging(target, home);
+
+  const [outgoing, incoming, tidy]: [Move[], Move[], (() => void)[]] = [[], [], []];
+  function newStaging(home: string): string {
+    mkdirSync(home, { recursive: true });
+    // A run that has lost the mutex may still be writing to a folder of its own there.
+    const staging = join(stagingFor(target, home), `${tidy.length}${basename(mutex?.stagingFolder ?? "")}`);
+    const removeIfEmpty = makeFolders(dirname(staging));
+    mkdirSync(staging);
+    tidy.unshift(() => removeTree(staging), removeIfEmpty);
+    return staging;
   }
+  try {
+    for (const { home, remove, write, files } of changes) {
+      if (remove.length + write.length === 0) continue;
+      const staging = newStaging(home);
+      await writeCopy(join(staging, "new"), files);
+      for (const path of new Set([...remove, ...write]))
+        outgoing.push([join(home, path), join(staging, `old-${outgoing.length}`)]);
+      for (const path of write) incoming.push([join(staging, "new", path), join(home, path)]);
+    }
+    mutex.assertHeld();
+    swapPaths(outgoing, incoming);
+    for (const change of changes) change.finish(() => newStaging(change.home));
+  } finally {
+    for (const step of tidy) step();
+  }
+  return notes;
 }
 
 /** Removes what a killed or suspended run left. */

@@ -3,30 +3,65 @@ import { join } from "node:path";
 import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { nameOf, SKILL_FILE } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
+import { isWithin } from "../../base/paths.ts";
 import { unixTextOf } from "../../base/text.ts";
 import { capabilitiesOf } from "../../lint/capabilities/index.ts";
 import { describeGains, gainsBetween } from "../../lint/capabilities/kinds.ts";
+import { mentionsIn } from "../../lint/requirements.ts";
 import { safetyErrorsIn } from "../../lint/safety-errors.ts";
 import { type Catalog, entryOf, type WithBytes } from "../../model/catalog.ts";
 import { isSkillFile } from "../../model/markers.ts";
 import { omissionsOfSkill } from "../../model/omissions.ts";
 import { sharedDigestsOf } from "../../model/pins.ts";
 import { requiredRangesOf } from "../../model/requirements.ts";
+import { sharedFilesOf } from "../../model/shared-files.ts";
 import { parseDocument } from "../../read/frontmatter/parse.ts";
-import { contentsOf, readCopy } from "../disk/installed-copy.ts";
-import { unpublishedWarnings } from "./missing-file-warnings.ts";
-import { unportableNames, verifiedFiles } from "./verify.ts";
+import { contentsOf, readCopy, readFiles } from "../disk/installed-copy.ts";
+import { holdsPluginPart, installedSharedOf, layoutFor, splitInstallPath } from "../disk/layout.ts";
+import type { Place } from "../disk/places.ts";
+import { pluginRootWarnings, unpublishedWarnings } from "./missing-file-warnings.ts";
+import { refuseUnportable, unportableNames, verifiedFiles } from "./verify.ts";
 
 /** A release's checked files, the fields that the lock keeps of it, and its warnings. `isKnown` gives fewer of those. */
-export async function fetchRelease(catalog: Catalog, skill: Skill, isKnown = false) {
-  const files = await verifiedFiles(catalog, skill);
-  const warnings = [...checkRelease(skill, files), ...(isKnown ? [] : unpublishedWarnings(catalog, skill, files))];
+export async function fetchRelease(catalog: Catalog, skill: Skill, requested: string | undefined, isKnown = false) {
+  const layout = layoutFor(catalog);
+  const installPath = layout.installPathOf(skill, requested);
+  const { own, files } = await filesToInstall(catalog, skill, installPath);
+  const text = unixTextOf(entryOf({ files: own, entry: skill.entry }).bytes);
+  const missing = isKnown
+    ? []
+    : [...unpublishedWarnings(catalog, skill, own), ...pluginRootWarnings(skill, installPath, text)];
   const needs = {
+    installPath,
     plugin: skill.plugin?.name,
-    requires: requiredRangesOf(catalog, skill),
+    requires: requiredRangesOf(catalog, layout.withLinks(skill)),
     shared: skill.shared?.length ? Object.fromEntries(sharedDigestsOf(skill)) : undefined,
   };
-  return { files, warnings, fields: { version: skill.version, ...contentsOf(files), ...needs } };
+  return {
+    files,
+    warnings: [...checkRelease(skill, files), ...missing],
+    mentions: [...new Set([...mentionsIn(text, skill, { resolver: catalog })].map((mention) => mention.skill.id))],
+    fields: { version: skill.version, ...contentsOf(own), ...needs },
+  };
+}
+
+/** Its `own` files, and `files`: those and the shared ones that are installed, by their paths from its folder. */
+export async function filesToInstall(catalog: Catalog, skill: Skill, installPath: string | undefined) {
+  const own = await verifiedFiles(catalog, skill);
+  if (installPath === undefined) return { own, files: own };
+  // A lock may have named the path.
+  if (
+    holdsPluginPart(
+      splitInstallPath(installPath).folder,
+      own.map(({ path }) => path),
+    )
+  ) {
+    throw new UserError(`${skill.id} is refused: in ${installPath}, an agent would load it as more than a skill.`);
+  }
+  const placed = installedSharedOf({ installPath, shared: Object.fromEntries(sharedDigestsOf(skill)) });
+  const shared = sharedFilesOf(skill).filter(({ path }) => placed.has(path) && isWithin(path, ".."));
+  refuseUnportable({ id: skill.id, files: shared.map((file) => ({ ...file, path: placed.get(file.path) as string })) });
+  return { own, files: [...own, ...(await catalog.readFiles(shared))] };
 }
 
 /** Refuses an unsafe release, whatever its catalog waived. For any other, returns the warnings that its user needs. */
@@ -65,11 +100,21 @@ function agentProblemOf({ id, entry }: Skill, files: WithBytes<SkillFile>[]): st
   return `${own} in its SKILL.md, so your agent may skip it or not know it as ${nameOf(id)}.`;
 }
 
-/** Lines that say what a release can do, less what the copy in the first of `held` could do already. */
-export async function newCapabilities(files: readonly WithBytes<SkillFile>[], [held]: string[]): Promise<string[]> {
+/** Lines that say what a release can do, less what the copy that is there could do already. */
+export async function newCapabilities(
+  files: readonly WithBytes<SkillFile>[],
+  held: Place | undefined,
+): Promise<string[]> {
   const old: WithBytes<SkillFile>[] = [];
-  for (const file of (held && (await readCopy(held))?.files) || [])
-    old.push({ ...file, bytes: await readFile(join(held as string, file.path)) });
+  if (held) {
+    const { folder, top, entry } = held;
+    const own = (await readCopy(folder))?.files ?? [];
+    const shared = await readFiles(
+      folder,
+      own.length > 0 && top !== folder ? [...installedSharedOf(entry).keys()] : [],
+    );
+    for (const file of [...own, ...shared.files]) old.push({ ...file, bytes: await readFile(join(folder, file.path)) });
+  }
   const [before, after] = [old, files].map((state) =>
     capabilitiesOf({ files: state, entry: state.find(({ path }) => isSkillFile(path))?.path }),
   );

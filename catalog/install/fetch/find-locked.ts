@@ -3,9 +3,10 @@ import type { Skill } from "../../../schema/manifest.ts";
 import { describeError, UserError } from "../../base/errors.ts";
 import { isUrl } from "../../base/repository-url.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { pinOf } from "../../model/pins.ts";
 import { releasesOf } from "../../model/resolve.ts";
+import { filesToInstall } from "./fetch-release.ts";
 import type { SourceOpener } from "./source-opener.ts";
-import { verifiedFiles } from "./verify.ts";
 import { checkAvailability, isWithdrawal, withdrawnError } from "./withdrawals.ts";
 
 const NO_SUCH_RELEASE = "It has no release with the locked digest.";
@@ -14,7 +15,7 @@ const NO_SUCH_RELEASE = "It has no release with the locked digest.";
 export async function findLocked(opener: SourceOpener, id: string, entry: LockedSkill) {
   const failures = new Map<string, string>();
   for (const { name, open } of attemptsFor(opener, entry)) {
-    const reading = opener.retrying(async () => readRelease(await open(), id, entry.digest));
+    const reading = opener.retrying(async () => readRelease(await open(), id, entry));
     const release = await reading.catch(
       (error: unknown) => void failures.set(name, failures.get(name) ?? describeError(error)),
     );
@@ -60,12 +61,14 @@ function* attemptsFor(opener: SourceOpener, entry: LockedSkill): Generator<{ nam
   }
 }
 
-async function readRelease(catalog: Catalog, id: string, digest: string) {
+async function readRelease(catalog: Catalog, id: string, entry: LockedSkill) {
+  const { digest, installPath } = entry;
+  const isIt = (release: Skill) => release.digest === digest && (!installPath || pinOf(release) === pinOf(entry));
   // By digest alone, so that a rename or a moved folder makes no difference.
-  const among = (skills: readonly Skill[]) => skills.flatMap(releasesOf).find((release) => release.digest === digest);
+  const among = (skills: readonly Skill[]) => skills.flatMap(releasesOf).find(isIt);
   const skill = among([catalog.get(id) ?? []].flat()) ?? among(catalog.skills);
-  if (skill) return { skill, files: await verifiedFiles(catalog, skill) };
-  const withdrawn = catalog.manifest.unavailable.find((entry) => isWithdrawal(entry) && entry.digest === digest);
+  if (skill) return { skill, ...(await filesToInstall(catalog, skill, installPath)) };
+  const withdrawn = catalog.manifest.unavailable.find((each) => isWithdrawal(each) && each.digest === digest);
   if (withdrawn) return withdrawn;
   throw new UserError(catalog.whyStale(id) ?? NO_SUCH_RELEASE);
 }

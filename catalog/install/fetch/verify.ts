@@ -16,13 +16,20 @@ export async function verifiedFiles(catalog: Catalog, skill: Skill): Promise<Wit
   if (digestOfFiles(skill.files) !== skill.digest) {
     throw new ContentError(`The files listed for ${skill.id} do not add up to its digest.`, "Rebuild the catalog.");
   }
-  const unfit = unportableNames(skill).find(({ platforms }) => platforms.includes(process.platform));
-  if (unfit) throw new UserError(`${skill.id} cannot be written here: ${unfit.problem}.`, "Its author must rename it.");
+  refuseUnportable(skill);
   return catalog.readFiles(skill.files);
 }
 
+export function refuseUnportable(skill: Pick<Skill, "id" | "files">): void {
+  const unfit = unportableNames(skill).find(({ platforms }) => platforms.includes(process.platform));
+  if (unfit) throw new UserError(`${skill.id} cannot be written here: ${unfit.problem}.`, "Its author must rename it.");
+}
+
 /** The names that some systems cannot store as they are. */
-export function unportableNames({ id, files }: Skill): { problem: string; platforms: NodeJS.Platform[] }[] {
+export function unportableNames({
+  id,
+  files,
+}: Pick<Skill, "id" | "files">): { problem: string; platforms: NodeJS.Platform[] }[] {
   const paths = files.map(({ path }) => path);
   const refused = [nameOf(id), ...paths].find(isRefusedByWindows);
   const [twins] = caseTwins(paths);

@@ -4,7 +4,6 @@ import { isLink } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { type Mutex, withFolderMutex } from "../../base/folder-mutex.ts";
 import { replaceFile } from "../../base/staging.ts";
-import type { Places } from "../disk/places.ts";
 import { Receipts } from "../disk/receipts.ts";
 import { stateFolderOf, type Target } from "../target.ts";
 import { formatLock, type Lock, readLock } from "./lock-file.ts";
@@ -14,7 +13,8 @@ export interface ChangeOptions {
   /** Overwrite and remove folders that we did not install, or that were edited. */
   force?: boolean;
   dryRun?: boolean;
-  addsFolders?: Places["addsFolders"];
+  /** See `Places`. */
+  addsFolders?: boolean;
   onProgress?(stage: string, done: number, total: number): void;
 }
 

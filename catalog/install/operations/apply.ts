@@ -1,26 +1,25 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { LockedSkill } from "../../../schema/lock.ts";
-import type { SkillFile } from "../../../schema/manifest.ts";
-import { nameOf } from "../../../schema/names.ts";
+import { installedNameOf } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
-import type { WithBytes } from "../../model/catalog.ts";
-import { isOurs, lossesIn, refusal, setAside } from "../disk/edits.ts";
-import { type InstalledCopy, isExact, readCopy } from "../disk/installed-copy.ts";
-import { foldersOf, placesOf, usedFolders } from "../disk/places.ts";
-import { clearStaging, swapFolders } from "../disk/swap.ts";
+import { someOf } from "../../base/text.ts";
+import { agentNamed } from "../../model/agents.ts";
+import { planOwnFolder } from "../disk/own-folder.ts";
+import { heldPlacesOf, type Place, placesOf } from "../disk/places.ts";
+import { planMember } from "../disk/plugin-folder.ts";
+import { applyChanges, type Change, type FolderRequest } from "../disk/swap.ts";
 import { newCapabilities } from "../fetch/fetch-release.ts";
 import type { InstallState } from "../lock/install-state.ts";
 import { type Success, sharedChanges } from "../outcome.ts";
 import { shownPath } from "../target.ts";
 
 /** The state that one skill should end in. */
-export interface InstallRequest {
+export interface InstallRequest extends Pick<Success, "mentions"> {
   id: string;
   /** Undefined removes the skill. */
   entry: LockedSkill | undefined;
   /** Without them, folders can go or stay but none is written. */
-  files?: readonly WithBytes<SkillFile>[];
+  files?: FolderRequest["files"];
   /** The id that the lock has for it, when it was renamed. */
   formerId?: string;
   /** The installed release was withdrawn, so an edited copy is set aside: it must neither stay nor be lost. */
@@ -32,75 +31,68 @@ export interface InstallRequest {
 
 /** Brings one skill's folders and its entry in the lock to the wanted state, or leaves both as they were. */
 export async function applyRequest(state: InstallState, request: InstallRequest): Promise<Success> {
-  const { target, skills, receipts, mutex } = state;
-  const { id, entry, files, formerId, isWithdrawn, warnings = [] } = request;
+  const { target, skills, receipts } = state;
+  const { id, entry, files, formerId, isWithdrawn, mentions, warnings = [] } = request;
   const before = skills.get(formerId ?? id);
-  const held = heldFolders(state, formerId ?? id, before, !entry || isWithdrawn);
+  const held = heldPlacesOf(state, formerId ?? id, before, !entry || isWithdrawn);
   const places = placesOf(state, id, entry, formerId);
-  const folders = [...places.keys()];
-  refuseNamesakes(state, request, folders);
+  refuseNamesakes(state, request, places);
 
-  const remove = held.filter((folder) => !folders.includes(folder));
-  const write: string[] = [];
-  const found = new Set<string>();
-  const edited = new Map<string, InstalledCopy>();
-  for (const folder of [...remove, ...(files ? folders : [])]) {
-    const copy = await readCopy(folder);
-    if (copy) found.add(folder);
-    const locked = held.includes(folder) ? before : undefined;
-    const isInPlace = copy && entry && folders.includes(folder) && isExact(copy, entry);
-    if (!isInPlace && folders.includes(folder)) write.push(folder);
-    if (!copy || (isInPlace && locked) || isOurs(state, folder, copy, locked)) continue;
-    if (!state.force && !(isWithdrawn && locked)) throw refusal(state, folder, copy, locked);
-    edited.set(folder, copy);
+  const changes = new Map<Place, Change>();
+  for (const top of new Set([...held, ...places].map((place) => place.top))) {
+    const [from, to] = [held, places].map((all) => all.find((place) => place.top === top));
+    if (to && !files) continue;
+    const place = (to ?? from) as Place;
+    const edits = isWithdrawn && from ? "set aside" : state.force ? "discard" : undefined;
+    const plan = place.top === place.folder ? planOwnFolder : planMember;
+    changes.set(place, await plan(state, top, { id, formerId, before: from?.entry, after: to?.entry, files, edits }));
   }
+  const isWritten = places.some((place) => changes.get(place)?.write.length);
+  const isNewRelease = before && (before.digest !== entry?.digest || sharedChanges(before, entry).length > 0);
+  const capabilities = files && (isWritten || isNewRelease) ? await newCapabilities(files, held[0]) : [];
 
-  const losses: string[] = [];
-  for (const folder of [...remove, ...write]) {
-    const copy = edited.get(folder);
-    if (copy && isWithdrawn && held.includes(folder)) warnings.push(setAside(folder, state));
-    else losses.push(...(await lossesIn(state, folder, { before, after: files && entry, edited: copy })));
-  }
-
-  const capabilities = files && write.length > 0 ? await newCapabilities(files, held) : [];
-
-  if (mutex) {
-    mutex.assertHeld();
-    if (entry) for (const folder of folders) receipts.add(folder, entry.files);
-    for (const folder of [...remove, ...folders]) clearStaging(target, dirname(folder));
-    await swapFolders(target, mutex, { remove, write, files: files ?? [] });
-    if (files) for (const folder of folders) receipts.keepOnly(folder, entry?.files);
-    if (entry) for (const [folder, agents] of places) receipts.saveEntry(folder, { id, entry, agents });
-    for (const folder of remove) receipts.keepOnly(folder, undefined);
+  warnings.push(...(await applyChanges(state, [...changes.values()])));
+  if (state.mutex) {
+    for (const { home, name } of held)
+      if (!places.some((place) => place.home === home && place.name === name)) receipts.dropEntry(join(home, name));
+    for (const { home, name, entry, agents } of places) receipts.saveEntry(join(home, name), { id, entry, agents });
   }
   skills.delete(formerId ?? id);
   if (entry) skills.set(id, entry);
 
-  const isUpdate =
-    before && (before.digest !== entry?.digest || formerId !== undefined || sharedChanges(before, entry).length > 0);
-  const status = !entry ? "removed" : isUpdate ? "updated" : write.length > 0 || !before ? "installed" : "unchanged";
-  const gone = remove.filter((folder) => found.has(folder));
-  const shown = (entry && !request.isRemoval ? folders : gone).map((folder) => shownPath(target, folder));
-  return { id, status, before, after: entry, formerId, folders: shown, losses, capabilities, warnings };
+  if (isWritten || !before) warnings.push(...places.flatMap((place) => layoutWarnings(state, place)));
+  const isUpdate = before && (isNewRelease || formerId !== undefined || before.installPath !== entry?.installPath);
+  const status = !entry ? "removed" : isUpdate ? "updated" : isWritten || !before ? "installed" : "unchanged";
+  const gone = held.filter((place) => changes.get(place)?.remove.length);
+  const folders = (entry && !request.isRemoval ? places : gone).map(({ folder }) => shownPath(target, folder));
+  const losses = [...changes.values()].flatMap((change) => change.losses);
+  return { id, status, before, after: entry, formerId, folders, losses, capabilities, mentions, warnings };
 }
 
-/** The folders that have the skill now. With `isThorough`, also those that the lock no longer leads to. */
-export function heldFolders(state: InstallState, id: string, entry: LockedSkill | undefined, isThorough = false) {
-  const used = entry && isThorough ? usedFolders(state).map((folder) => join(folder, nameOf(id))) : [];
-  const strays = used.filter((folder) => existsSync(folder) && state.receipts.savedEntry(folder)?.id === id);
-  return [...new Set([...foldersOf({ ...state, addsFolders: false }, id, entry), ...strays])];
+/** Says where an agent cannot read a plugin folder. */
+function layoutWarnings({ target }: InstallState, { top, folder, entry, agents }: Place): string[] {
+  const shown = shownPath(target, top);
+  const lacks = someOf(Object.keys(entry.shared ?? {}));
+  return agents.flatMap((name) => {
+    const { title, flatFolder, shallowReader = flatFolder && title } = agentNamed(name) ?? {};
+    if (top !== folder) return shallowReader ? `${shallowReader} may not find the skills inside ${shown}.` : [];
+    if (!entry.installPath || !entry.shared) return [];
+    return `${title} does not look inside a plugin folder, so its copy in ${shown} cannot reach ${lacks}.`;
+  });
 }
 
 /** `billing/deploy` and `vendor/deploy` are both installed as `deploy`. */
-function refuseNamesakes(state: InstallState, { id, formerId }: InstallRequest, folders: string[]): void {
-  const { target, skills } = state;
-  const name = nameOf(id);
-  for (const [other, entry] of skills) {
-    if (!other.endsWith(name) || nameOf(other) !== name || other === id || other === formerId) continue;
-    const taken = heldFolders(state, other, entry).find((folder) => folders.includes(folder));
+function refuseNamesakes(state: InstallState, { id, formerId }: InstallRequest, places: Place[]): void {
+  const name = places[0]?.name;
+  for (const [other, entry] of state.skills) {
+    const isNamesake = installedNameOf(other, entry.installPath !== undefined) === name;
+    if (!(isNamesake || entry.installPath?.startsWith(`${name}/`)) || other === id || other === formerId) continue;
+    const clashes = (theirs: Place) => (ours: Place) =>
+      isNamesake ? ours.home === theirs.home : ours.folder === theirs.top;
+    const taken = heldPlacesOf(state, other, entry).find((theirs) => places.some(clashes(theirs)));
     if (!taken) continue;
     throw new UserError(
-      `${id} needs the folder ${shownPath(target, taken)}, which ${other} has.`,
+      `${id} needs the folder ${shownPath(state.target, taken.top)}, which ${other} has.`,
       `Agents know a skill by its name alone: remove ${other} first, or give this one another --dir.`,
     );
   }

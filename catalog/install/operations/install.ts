@@ -102,7 +102,7 @@ async function installAll(catalog: Catalog, options: InstallOptions): Promise<Ou
   const lock = readLock(options.target.lockFile);
   const usual = defaultDestinations(lock, options);
   const offered = offeredBy(catalog, { ...lockedSource });
-  const { free, skipped } = withFreeNames(offered, lock, (skill) => originOf(skill, options));
+  const { free, skipped } = withFreeNames(catalog, offered, lock, (skill) => originOf(skill, options));
   const choices = free.map((skill) => {
     const entry = lock.skills.get(skill.id);
     const how = {

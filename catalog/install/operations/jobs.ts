@@ -4,8 +4,10 @@ import type { Skill } from "../../../schema/manifest.ts";
 import { inBatches, totalSize } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { allFilesOf } from "../../model/disk-layout.ts";
 import { matchesDigest, pinOf } from "../../model/pins.ts";
 import { isSameLabel } from "../../model/versions.ts";
+import { inFreeFolder } from "../disk/layout.ts";
 import { fetchRelease } from "../fetch/fetch-release.ts";
 import { type ChangeOptions, type InstallState, withInstallState } from "../lock/install-state.ts";
 import { type LockedSource, provenanceOf, restoreWarnings } from "../lock/locked-source.ts";
@@ -46,7 +48,8 @@ async function fetchOrFail({ id, fetch }: Job) {
 }
 
 /** A lock holds no sizes. This is several times the usual file, to keep a batch small. */
-export const estimatedBytes = ({ files }: LockedSkill) => Object.keys(files).length * 128 * 1024;
+export const estimatedBytes = ({ files, shared }: LockedSkill) =>
+  Object.keys({ ...files, ...shared }).length * 128 * 1024;
 
 /** A release to install. */
 export interface Choice {
@@ -66,7 +69,7 @@ export function installJob(catalog: Catalog, choice: Choice): Job {
   const { skill, origin, requested, pack } = choice;
   const { id } = skill;
   async function fetch(): Promise<Finish> {
-    const { files, fields, warnings } = await fetchRelease(catalog, skill);
+    const { files, fields, mentions, warnings } = await fetchRelease(catalog, skill, requested);
     const fresh = { requested, ...origin, ...provenanceOf(catalog, skill), ...fields };
     return async (state) => {
       const isFormer = (former: string) => state.skills.get(former)?.source === origin.source;
@@ -74,17 +77,18 @@ export function installJob(catalog: Catalog, choice: Choice): Job {
       const before = state.skills.get(formerId ?? id);
       const kept = before && catalog.whyStale(id) ? keptAgainstCache(before, fresh) : {};
       const { agents, dirs } = withDestinations(before ?? choice.defaults ?? { agents: [] }, choice.destinations);
-      const entry = { ...before, ...fresh, ...kept, pack: pack?.name ?? before?.pack, agents, dirs };
+      const merged = { ...before, ...fresh, ...kept, pack: pack?.name ?? before?.pack, agents, dirs };
+      const entry = inFreeFolder(state.skills, formerId ?? id, merged);
       warnings.push(...(choice.warnings ?? []));
       if (before && before.source !== origin.source)
         warnings.push(`${id} now comes from ${origin.source}, not ${before.source}.`);
       warnings.push(...restoreWarnings(state.target, entry));
-      const outcome = await applyRequest(state, { id, formerId, entry, files, warnings });
+      const outcome = await applyRequest(state, { id, formerId, entry, files, mentions, warnings });
       if (pack) state.packs.set(pack.name, [...new Set([...(state.packs.get(pack.name) ?? []), ...pack.skills])]);
       return outcome;
     };
   }
-  return { id, bytes: totalSize(skill.files), fetch };
+  return { id, bytes: totalSize(allFilesOf(skill)), fetch };
 }
 
 /** A cached copy may be older than the lock, so it moves a locked skill only to a release that was asked for by name. */

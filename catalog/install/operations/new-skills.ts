@@ -1,12 +1,13 @@
 // A pack, and a catalog that was installed with `--all`, are followed: `update` installs the skills that they gain.
 import type { FollowedCatalog, LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
-import { nameOf } from "../../../schema/names.ts";
+import { installedNameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
+import { layoutFor } from "../disk/layout.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
@@ -43,7 +44,7 @@ export async function installNewSkills(
   const fresh = offeredBy(catalog, followed).filter(
     ({ id, formerIds = [] }) => !catalog.whyStale(id) && ![id, ...formerIds].some((name) => known.has(name)),
   );
-  const { free, skipped } = pack ? { free: fresh, skipped: [] } : withFreeNames(fresh, lock, () => followed);
+  const { free, skipped } = pack ? { free: fresh, skipped: [] } : withFreeNames(catalog, fresh, lock, () => followed);
   const jobs = free.map((skill) => {
     const member = pack ? { name: pack, skills: [skill.id] } : undefined;
     return installJob(catalog, { skill, origin: originBeside(followed, skill), destinations: followed, pack: member });
@@ -93,17 +94,25 @@ function unavailableInPlugin(catalog: Catalog, pack: string) {
 }
 
 /** Agents know a skill by its name alone. Of namesakes, the installed one wins, and else the one with the shortest id. */
-export function withFreeNames(skills: readonly Skill[], lock: Lock, originOf: (skill: Skill) => LockedSource) {
-  const holders = new Map([...lock.skills.keys()].map((id) => [nameOf(id), id]));
+export function withFreeNames(
+  catalog: Catalog,
+  skills: readonly Skill[],
+  lock: Lock,
+  originOf: (skill: Skill) => LockedSource,
+) {
+  const holders = new Map(
+    [...lock.skills].map(([id, { installPath }]) => [installedNameOf(id, installPath !== undefined), id]),
+  );
   const free: Skill[] = [];
   const skipped: Success[] = [];
   for (const skill of skills.toSorted((a, b) => a.id.split("/").length - b.id.split("/").length)) {
     const { id, formerIds = [] } = skill;
-    const holder = lock.skills.has(id) ? id : holders.get(nameOf(id));
+    const name = installedNameOf(id, layoutFor(catalog).installPathOf(skill) !== undefined);
+    const holder = lock.skills.has(id) ? id : holders.get(name);
     const entry = holder === undefined ? undefined : lock.skills.get(holder);
     if (holder === undefined || ([id, ...formerIds].includes(holder) && isFrom(originOf(skill), entry))) {
       free.push(skill);
-      holders.set(nameOf(id), id);
+      holders.set(name, id);
       continue;
     }
     const reason =

@@ -1,7 +1,7 @@
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { UserError } from "../../base/errors.ts";
 import { someOf } from "../../base/text.ts";
-import { foldersOf } from "../disk/places.ts";
+import { placesOf } from "../disk/places.ts";
 import { type ChangeOptions, type InstallState, withInstallState } from "../lock/install-state.ts";
 import { catalogKey, readLock } from "../lock/lock-file.ts";
 import { selectLocked } from "../lock/select.ts";
@@ -52,11 +52,11 @@ async function remove(
     throw new UserError(`${id} is not installed there.`, `The lock has it for: ${listed(before).join(", ")}.`);
   }
   const entry = remainder(before, options);
-  const hadFolders = foldersOf(state, id, before).length;
+  const hadFolders = placesOf(state, id, before).length;
   const outcome = await applyRequest(state, { id, entry, isRemoval: true });
   const followed = catalogs.get(catalogKey(before));
   if (followed && !entry) followed.except = [...(followed.except ?? []), id];
-  const staying = foldersOf(state, id, entry).map((folder) => shownPath(target, folder));
+  const staying = placesOf(state, id, entry).map(({ folder }) => shownPath(target, folder));
   const warnings =
     hadFolders === staying.length && entry ? [`${staying.join(", ")} stays, since another agent uses it.`] : [];
   const left = others.flatMap(([by, { requires = {} }]) => (Object.hasOwn(requires, id) ? by : []));

@@ -4,7 +4,8 @@ import { LOCK_FILE } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { agentNamed } from "../../model/agents.ts";
 import { contentsOf, isExact, readCopy } from "../disk/installed-copy.ts";
-import { foldersOf, type Places } from "../disk/places.ts";
+import { type Place, type Places, placesOf } from "../disk/places.ts";
+import { hasExactly } from "../disk/plugin-folder.ts";
 import { Receipts } from "../disk/receipts.ts";
 import { checkRelease } from "../fetch/fetch-release.ts";
 import { findLocked } from "../fetch/find-locked.ts";
@@ -63,7 +64,7 @@ function restoreJob(opener: SourceOpener, places: Places, id: string, entry: Loc
     warnings.push(...today.warnings);
     if (found) warnings.push(...found.warnings, ...checkRelease({ ...found.skill, id }, found.files));
     return async (state) => {
-      const locked = { ...stillLocked(state, id, entry.digest), ...(found && contentsOf(found.files)) };
+      const locked = { ...stillLocked(state, id, entry.digest), ...(found && contentsOf(found.own)) };
       const request = { id, entry: withDestinations(locked, more), files: found?.files, warnings };
       const outcome = await applyRequest(state, request);
       // It is in place, but its catalog no longer gives it, so it is not up to date.
@@ -77,8 +78,12 @@ function restoreJob(opener: SourceOpener, places: Places, id: string, entry: Loc
 
 async function isInPlace(places: Places, id: string, entry: LockedSkill): Promise<boolean> {
   // Another run may be swapping the folder as we read it.
-  const copies = await Promise.all(
-    foldersOf(places, id, entry).map((folder) => readCopy(folder).catch(() => undefined)),
+  async function isThere({ top, folder }: Place): Promise<boolean> {
+    if (top !== folder) return hasExactly(top, id, entry);
+    const copy = await readCopy(folder);
+    return copy !== undefined && isExact(copy, entry);
+  }
+  return (await Promise.all(placesOf(places, id, entry).map((place) => isThere(place).catch(() => false)))).every(
+    Boolean,
   );
-  return copies.every((copy) => copy && isExact(copy, entry));
 }

@@ -7,6 +7,8 @@ import { describeError, UsageError, UserError } from "../../base/errors.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { pinOf } from "../../model/pins.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
+import { inFreeFolder } from "../disk/layout.ts";
+import { heldPlacesOf } from "../disk/places.ts";
 import { fetchRelease } from "../fetch/fetch-release.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { currentSkill, HAS_LEFT, hasLeft, isWithdrawal, noticesAbout, withdrawalToday } from "../fetch/withdrawals.ts";
@@ -16,7 +18,7 @@ import { provenanceOf } from "../lock/locked-source.ts";
 import { requestIn, selectLocked } from "../lock/select.ts";
 import { failure, type Outcome, type Success } from "../outcome.ts";
 import { stateFolderOf } from "../target.ts";
-import { applyRequest, heldFolders, stillLocked } from "./apply.ts";
+import { applyRequest, stillLocked } from "./apply.ts";
 import { estimatedBytes, type Finish, type Job, runJobs } from "./jobs.ts";
 import { installNewSkills } from "./new-skills.ts";
 import { pruneDropped } from "./prune.ts";
@@ -59,13 +61,14 @@ export async function updateSkills(opener: SourceOpener, references: readonly st
   for (const group of [...oneMemberOfEachPack(skills, chosen, references).map(withRef), ...followed]) {
     outcomes.push(...(await installNewSkills(opener, group, outcomes, options)));
   }
+  const failed = outcomes.filter(({ status }) => status === "failed");
   const installed = outcomes.filter(
     (each): each is Success & { after: LockedSkill } => "after" in each && !!each.after,
   );
   for (const group of groupBy(installed, ({ after }) => catalogKey(after)).values()) {
     // A source that fails is reported by the skills' own updates.
     const catalog = await opener.openLocked(group[0].after).catch(() => undefined);
-    if (catalog) outcomes.push(...(await installRequirements(catalog, group, options)));
+    if (catalog) outcomes.push(...(await installRequirements(catalog, [...group, ...failed], options)));
   }
   return [...outcomes, ...failures];
 }
@@ -112,7 +115,8 @@ function updateJobs(opener: SourceOpener, locked: Lock["skills"], chosen: [strin
       if (!withdrawal) throw error;
       return async (state) => {
         const before = stillLocked(state, id, entry.digest);
-        if (!heldFolders(state, id, before, true).some((at) => lstatSync(at, { throwIfNoEntry: false }))) throw error;
+        if (!heldPlacesOf(state, id, before, true).some(({ folder }) => lstatSync(folder, { throwIfNoEntry: false })))
+          throw error;
         const outcome = await recall(state, id, withdrawal, [
           `${id} stays in the lock, so the next update tries again.`,
         ]);
@@ -164,10 +168,16 @@ async function fetchUpdate(
     return async () => ({ id, status: "kept", reason, before: entry, after: entry, folders: [], warnings });
   }
 
-  const { files, fields, ...fetched } = await fetchRelease(catalog, skill, skill.digest === entry.digest);
+  const { files, fields, mentions, ...fetched } = await fetchRelease(
+    catalog,
+    skill,
+    entry.requested,
+    skill.digest === entry.digest,
+  );
   warnings.push(...fetched.warnings);
   // The same release keeps its commit, or every commit to the source would rewrite every entry.
-  const isSame = pinOf(skill) === pinOf(entry) && entry.commit && ref === entry.ref;
+  const isSame =
+    pinOf(skill) === pinOf(entry) && !fields.installPath === !entry.installPath && entry.commit && ref === entry.ref;
   const fresh = { ref, ...(isSame ? {} : provenanceOf(catalog, skill)), ...fields };
   const formerId = skill.id === id ? undefined : id;
   return async (state) => {
@@ -175,7 +185,14 @@ async function fetchUpdate(
     if (formerId && state.skills.has(skill.id)) {
       throw new UserError(`${id} was renamed to ${skill.id}, which is installed too.`, `Run skillquay remove ${id}.`);
     }
-    const request = { id: skill.id, formerId, entry: { ...locked, ...fresh }, files, warnings };
+    const request = {
+      id: skill.id,
+      formerId,
+      entry: inFreeFolder(state.skills, id, { ...locked, ...fresh }),
+      files,
+      mentions,
+      warnings,
+    };
     return applyRequest(state, { ...request, isWithdrawn: withdrawal !== undefined });
   };
 }

@@ -3,11 +3,18 @@ import { posix } from "node:path";
 import type { Config } from "../../../schema/config.ts";
 import type { Finding } from "../../../schema/finding.ts";
 import type { LockedSkill } from "../../../schema/lock.ts";
-import { isConfigFile, LOCK_FILE, nameOf, STATE_FOLDER } from "../../../schema/names.ts";
+import {
+  installedNameOf,
+  isConfigFile,
+  LOCK_FILE,
+  nameOf,
+  PLUGIN_RECORD,
+  STATE_FOLDER,
+} from "../../../schema/names.ts";
 import { shortHash } from "../../base/digest.ts";
 import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
 import { decodeText, someOf } from "../../base/text.ts";
-import { agentNamed, agents } from "../../model/agents.ts";
+import { agentFolders, agentNamed } from "../../model/agents.ts";
 import { findingOf } from "../../model/finding.ts";
 import { isMarkerPath } from "../../model/markers.ts";
 import type { Hidden, PublishRules } from "../../model/publishing/published.ts";
@@ -33,24 +40,27 @@ export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fr
     index ??= new PublishedTree(tree);
     return fromTop(index.resolve(path) ?? path);
   }
-  const agentFolders = (project: string) => agents.map(({ folder }) => realFolder(project, folder));
+  const homesIn = (project: string) => agentFolders.map((folder) => realFolder(project, folder));
 
   for (const { path, content } of files.filter((file) => baseName(file.path) === LOCK_FILE)) {
     const project = projectOf(parentOf(path));
     try {
       for (const entry of entriesOf(content)) {
-        const { id, agents: names, dirs = [], source, path: original } = entry;
-        for (const dir of dirs) vendored.set(fromTop(posix.join(project, dir, nameOf(id))), entry);
+        const { id, agents: names, dirs = [], source, path: original, installPath = nameOf(id) } = entry;
+        for (const dir of dirs) vendored.set(fromTop(posix.join(project, dir, installPath)), entry);
         const own = source === "." && original !== undefined ? fromTop(joinPath(project, original)) : undefined;
         // An agent that a later release added could keep its skills in any of the known folders.
-        const homes = names.flatMap((name) => {
+        const top = installPath.replace(/\/.*/s, "");
+        const copies = names.flatMap((name) => {
           const agent = agentNamed(name);
-          return agent ? realFolder(project, agent.folder) : agentFolders(project);
+          if (!agent) return homesIn(project).map((home) => joinPath(home, top));
+          const flat = entry.installPath && agent.flatFolder;
+          return joinPath(realFolder(project, flat || agent.folder), flat ? installedNameOf(id, true) : top);
         });
-        folders.push(...homes.map((home) => joinPath(home, nameOf(id))).filter((copy) => copy !== own));
+        folders.push(...copies.filter((copy) => copy !== own));
       }
     } catch {
-      const homes = agentFolders(project);
+      const homes = homesIn(project);
       folders.push(...homes);
       if (tree.files.some((file) => homes.some((home) => isWithin(fromTop(file.path), home))))
         broken.push({
@@ -65,18 +75,24 @@ export function installedCopies(tree: Tree, files: readonly LoadedRuleFile[], fr
   for (const stateFolder of new Set(receipts.map(({ path }) => parentOf(path)))) {
     const project = projectOf(parentOf(stateFolder));
     const keys = new Set(receipts.map(({ path }) => baseName(path).split("-")[0]));
-    const homes = agentFolders(project);
+    const homes = homesIn(project);
     const skills = tree.files.filter(({ path }) => isMarkerPath(path)).map(({ path }) => fromTop(parentOf(path)));
     for (const skill of skills.filter((path) => homes.includes(parentOf(path)) && !vendored.has(path))) {
       const top = fromTop(project);
       if (isWithin(skill, top) && keys.has(shortHash(pathBelow(skill, top)))) folders.push(skill);
     }
   }
+
+  // A plugin folder says by itself that it was installed.
+  for (const { path } of tree.files.filter((file) => file.path.endsWith(`/${PLUGIN_RECORD}`))) {
+    const folder = fromTop(parentOf(parentOf(path)));
+    if (inAgentFolder(folder) || homesIn("").includes(parentOf(folder))) folders.push(folder);
+  }
   return { folders: folders.map((folder) => [folder, INSTALLED] as const), vendored, broken };
 }
 
 /**
- * A clone may lack the lock, and nothing in a copy shows that it is one. So a skill in an agent's folder is in doubt when
+ * A clone may lack the lock, and nothing in a lone copy shows that it is one. So a skill in an agent's folder is in doubt when
  * the catalog keeps its own skills elsewhere and does not name this one, or when git ignores the lock.
  */
 export function possibleCopies(
@@ -96,7 +112,7 @@ export function possibleCopies(
     .filter((link) => !inAgentFolder(link))
     .flatMap((link) => visible.resolve(link) || []);
   const claimed = [...named, ...linked, ...vendored.keys()];
-  const homes = agents.flatMap(({ folder }) => visible.resolve(folder) ?? []);
+  const homes = agentFolders.flatMap((folder) => visible.resolve(folder) ?? []);
 
   const hidden: [string, Hidden][] = [];
   const findings: Finding[] = [];
@@ -122,7 +138,7 @@ export function possibleCopies(
 
 /** Of this project, or of one inside it. */
 function inAgentFolder(path: string): boolean {
-  return agents.some(({ folder }) => `/${path}/`.includes(`/${folder}/`));
+  return agentFolders.some((folder) => `/${path}/`.includes(`/${folder}/`));
 }
 
 function projectOf(lockFolder: string): string {
