@@ -65,6 +65,8 @@ export interface Finding {
   message: string;
   /** What to do about it. */
   hint: string;
+  /** The other places that have the same cause. */
+  alsoAt?: { file: string; line: number; column: number }[];
 }
 
 export interface LintReport {

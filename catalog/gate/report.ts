@@ -6,6 +6,7 @@ import { counted } from "../base/text.ts";
 import { isAutomatic } from "../lint/capabilities/kinds.ts";
 import type { SafetyScore } from "../lint/score.ts";
 import type { CatalogPart } from "../sources/tree/find-root.ts";
+import type { ReportedFinding } from "./causes.ts";
 import type { ChangeSummary } from "./change/summary.ts";
 
 /** The part of a catalog that the gate was asked about. */
@@ -19,7 +20,7 @@ export interface Report extends Pick<Target, "root" | "isNamed"> {
   /** The skills that were asked about, withheld ones included. */
   skills: Skill[];
   /** With a base, only those that the change causes. */
-  findings: Finding[];
+  findings: ReportedFinding[];
   change?: ChangeSummary;
   /** By id. They take another pass over every file, so they are worked out only when they are asked for. */
   scores(): Promise<Map<string, SafetyScore>>;
@@ -70,7 +71,7 @@ export function describeAutomatic({ skills, plugins }: ChangeSummary): string {
 const GROUPS_BY_PRIORITY = ["search/", "release/", "safety/"];
 
 /** Whatever shows only a few findings must show those that fail the gate, and then those that a diff hides best. */
-export function byPriority(findings: readonly Finding[]): Finding[] {
+export function byPriority(findings: readonly ReportedFinding[]): ReportedFinding[] {
   const weightOf = ({ severity, rule }: Finding) =>
     severity === "error" ? GROUPS_BY_PRIORITY.length : GROUPS_BY_PRIORITY.findIndex((group) => rule.startsWith(group));
   return findings.toSorted((a, b) => weightOf(b) - weightOf(a));

@@ -1,13 +1,13 @@
 import type { Finding } from "../../schema/finding.ts";
 import { hashed, LoopCache } from "../cache/cached.ts";
-import { findingOf } from "../model/finding.ts";
+import { findingOf, mattersInAnyFile } from "../model/finding.ts";
 import { leftOut } from "../read/lint-rules/reader-rules.ts";
 import { checkFiles, runRules } from "../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../read/open-file.ts";
 import { openPlugin, type PluginFolder } from "./plugin-folders.ts";
 import type { OpenPlugin, Rule } from "./rule.ts";
 
-/** No agent loads these unless a setting names them. A risky command in one is harmless, but a secret is not. */
+/** No agent loads these unless a setting names them. */
 const FOR_DEVELOPERS = /^(tests?|docs?|evals|\.github\/workflows)\/|^(readme|changelog|contributing)\.md$/i;
 
 /** Runs the safety rules, and those about plugins, on what plugins hold besides skills. */
@@ -35,7 +35,7 @@ interface PluginInput extends Omit<OpenPlugin, "skips"> {
 function checkPlugin({ own, checks: { rules }, ...plugin }: PluginInput): Finding[] {
   const ownPaths = new Set(own.map(({ path }) => path));
   const safetyRules = rules.filter(({ id }) => id.startsWith("safety/"));
-  const rulesForAnyFile = safetyRules.filter(({ id, severity }) => severity === "error" || id.endsWith("secret"));
+  const rulesForAnyFile = safetyRules.filter(({ id, severity }) => mattersInAnyFile(id, severity));
   const settings = own.filter(({ path }) => path.endsWith(".json") && !FOR_DEVELOPERS.test(path));
   const isUsed = ({ path }: OpenFile) => !FOR_DEVELOPERS.test(path) || settings.some(({ text }) => text.includes(path));
   return [

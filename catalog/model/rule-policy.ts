@@ -26,8 +26,9 @@ export class RulePolicy {
 
   /** The findings that stand, at their configured severity. */
   apply(findings: Iterable<Finding>): Finding[] {
-    return [...findings].flatMap((finding) => {
+    return [...findings].flatMap(({ isHarmless, ...finding }) => {
       const severity = this.severityOf({ id: finding.rule, severity: finding.severity });
+      if (isHarmless && severity !== "error") return [];
       return severity === "off" || this.#waives(finding) ? [] : [{ ...finding, severity }];
     });
   }

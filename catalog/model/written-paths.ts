@@ -1,7 +1,7 @@
 // Which file a written path means. The reader, lint, the server and the site all ask here.
 import { posix } from "node:path";
 import type { Skill } from "../../schema/manifest.ts";
-import { cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
+import { ancestorsOf, cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
 import type { Position } from "../base/text.ts";
 import { PLUGIN_ROOT_VARIABLE } from "./plugins/file-names.ts";
 
@@ -12,6 +12,8 @@ export interface WrittenPath {
   variable?: "plugin" | "skill" | "script";
   /** Names written close by, since `references/rules.md` is often said to be in some other skill. */
   namesNearby?: string[];
+  /** The text around it suggests that it is no file of the skill's, so its absence is no fault. */
+  isDoubtful?: boolean;
 }
 
 /** A path in a file. */
@@ -35,7 +37,7 @@ export interface Place {
 export interface DeadReference extends Reference {
   /** The file that it is written in, as findings name it. */
   file: string;
-  skill: { description: string; files: readonly { path: string }[] };
+  skill: { description: string; path?: string; files: readonly { path: string }[] };
   /** `in application` is for a plugin at the top of a repository, which has the file but does not share it. */
   problem: "missing" | "outside folder" | "outside plugin" | "in application";
   /** Where it would be if it is missing. Otherwise, what the source has there, if anything. */
@@ -76,6 +78,8 @@ export function pathsMeantBy({ path, variable, namesNearby = [] }: WrittenPath, 
   if (path.startsWith(".")) return near;
   return [
     ...near,
+    // A large skill has parts, each with its own references/ and scripts/.
+    ...(skillFolder === undefined ? [] : from(...[...ancestorsOf(file)].filter((above) => isWithin(above, skillFolder)))),
     ...(PLUGIN_FOLDER.test(path) ? from(pluginRoot) : []),
     ...(skillFolder ? from(...namesNearby.map((name) => joinPath(parentOf(skillFolder), name))) : []),
     ...from(sharedFolders.length > 0 ? "" : undefined).filter((whole) =>

@@ -118,6 +118,7 @@ function clash(skill: SkillRecord, id: string, namesakes: Named[]): Finding {
   const listed = others.map(({ path }) => path || "the root").join(", ") + (more > 0 ? ` and ${more} more` : "");
   return findingOf(sharedName, {
     ...skill.namedAt,
+    cause: skill.name,
     message: `The name "${skill.name}" is shared with a different skill in ${listed}. This one is served as ${id}.`,
     hint: 'Rename one of them, make the copies identical, or add the spare ones to "exclude" in skillquay.yaml.',
   });

@@ -2,7 +2,7 @@ import type { Finding } from "../../schema/finding.ts";
 import type { Plugin, Skill, Unavailable } from "../../schema/manifest.ts";
 import { groupBy, nonEmpty } from "../base/collections.ts";
 import { compareText } from "../base/text.ts";
-import { inOrder, isWithholding } from "../model/finding.ts";
+import { inOrder, isWithholding, mattersInAnyFile } from "../model/finding.ts";
 import type { FileLocation } from "../tree/tree.ts";
 import { assignIds } from "./assign-ids.ts";
 import { type Candidate, ownersOf } from "./discover/in-folders.ts";
@@ -64,10 +64,10 @@ export async function readTree(loaded: LoadedTree, options: ReadOptions): Promis
     const { candidate, record } = result;
     if (record) records.push(record);
     if (onlyOwners.has(candidate)) continue;
-    for (const finding of record ? record.findings : result.findings) findings.push(finding);
     if (record) {
       read.set(record, candidate);
     } else {
+      for (const finding of result.findings) findings.push(finding);
       const path = candidate.archive ?? candidate.path;
       unreadable.push({ id: nameFor(candidate), path, cause: "unreadable", reason: result.refusal });
     }
@@ -92,6 +92,12 @@ export async function readTree(loaded: LoadedTree, options: ReadOptions): Promis
     (path) => plugins.containing(path)[0]?.name,
     (record) => shares.get(record)?.shared,
   );
+  for (const record of read.keys()) {
+    const isUnserved = record.archive !== undefined && !assigned.ids.has(record);
+    for (const finding of [...record.findings, ...(shares.get(record)?.findings ?? [])]) {
+      if (!isUnserved || mattersInAnyFile(finding.rule, finding.severity)) findings.push(finding);
+    }
+  }
   // A skill with an invalid name goes by its folder's. If that one is shared, fixing the name fixes both.
   const misnamed = new Set(
     findings.flatMap(({ rule, severity, file }) => (rule === "spec/name" && severity === "error" ? file : [])),
@@ -116,7 +122,7 @@ export async function readTree(loaded: LoadedTree, options: ReadOptions): Promis
     shadowed: unreadable.filter(({ id }) => ids.has(id)),
     plugins: await plugins.describe(all),
     pluginFiles: plugins.files,
-    findings: inOrder([...findings, ...aboutNames, ...readShares.flatMap((share) => share.findings)]),
+    findings: inOrder([...findings, ...aboutNames]),
     locators: new Map([
       ...readShares.flatMap((share) => share.locators),
       ...[...read].flatMap(([record, candidate]) => locatorsOf(candidate, record)),

@@ -6,13 +6,13 @@ import { describeGains, isAutomatic } from "../../lint/capabilities/kinds.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import type { ChangeSummary } from "../change/summary.ts";
 import { byPriority, conclusionOf, type Report } from "../report.ts";
-import { describeNewlyShared, describeSource } from "./change-lines.ts";
+import { describeNewlyShared, describeOtherPlaces, describeSource } from "./change-lines.ts";
 import { fromRepository, type PathFormatter } from "./display-paths.ts";
 
 /** Workflow commands, which GitHub shows beside the diff. */
 export function render(report: Report): string {
   const displayPath = fromRepository(report.root);
-  const findings = byPriority(report.findings).map((finding) => annotate(finding, displayPath(finding.file)));
+  const findings = byPriority(report.findings).map((finding) => annotate(finding, displayPath));
   const notices = report.change ? noticesOf(report.change, displayPath) : [];
   return [...findings, ...notices, conclusionOf(report)].join("\n");
 }
@@ -41,9 +41,11 @@ export function renderFailure(error: unknown): string {
   return command("error", { title: "Skillquay could not check this" }, [withoutSecrets(describeError(error))]);
 }
 
-function annotate({ severity, rule, line, column, message, hint }: Finding, file: string): string {
+function annotate(finding: Finding, displayPath: PathFormatter): string {
+  const { severity, rule, line, column, message, hint } = finding;
+  const file = displayPath(finding.file);
   // The log shows only the text, and it is all there is of the annotations past GitHub's limit.
-  return command(severity, { title: rule, file, line, col: column }, [message, hint, `${file}:${line}:${column}`]);
+  return command(severity, { title: rule, file, line, col: column }, [message, hint, `${file}:${line}:${column}`, ...describeOtherPlaces(finding, displayPath)]);
 }
 
 function command(name: string, properties: Record<string, string | number>, lines: string[]): string {

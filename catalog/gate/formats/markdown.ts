@@ -2,6 +2,7 @@ import type { Finding } from "../../../schema/finding.ts";
 import { groupBy } from "../../base/collections.ts";
 import { counted } from "../../base/text.ts";
 import { byPriority, conclusionOf, describeAutomatic, describeTally, type Report } from "../report.ts";
+import { describeOtherPlaces } from "./change-lines.ts";
 import { fromRepository, type PathFormatter } from "./display-paths.ts";
 import { changeSections, comparisonOf, type Section } from "./markdown-change.ts";
 import { code, prose } from "./markdown-text.ts";
@@ -64,9 +65,10 @@ function blocksOf({ title, head = [], lines }: Section, maxCharacters: number): 
 function findingItems(findings: [Finding, ...Finding[]], displayPath: PathFormatter): string[] {
   const [{ severity, rule, hint: firstHint }] = findings;
   const isHintShared = findings.length > 1 && findings.every(({ hint }) => hint === firstHint);
-  const items = findings.map(
-    ({ file, line, message, hint }) =>
-      `  - ${code(`${displayPath(file)}:${line}`)}: ${prose(isHintShared ? message : `${message} ${hint}`)}`,
-  );
+  const items = findings.map((finding) => {
+    const { file, line, message, hint } = finding;
+    const words = [prose(isHintShared ? message : `${message} ${hint}`), ...describeOtherPlaces(finding, displayPath, code)];
+    return `  - ${code(`${displayPath(file)}:${line}`)}: ${words.join(" ")}`;
+  });
   return [`- **${severity}** ${code(rule)}${isHintShared ? `: ${prose(firstHint)}` : ""}`, ...items];
 }

@@ -1,16 +1,17 @@
-import type { Finding } from "../../../schema/finding.ts";
 import { excerpt, oneLine } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Rule } from "../../lint/rule.ts";
 import { allRules } from "../../lint/rules/index.ts";
+import type { ReportedFinding } from "../causes.ts";
 import type { NewlyShared } from "../change/summary.ts";
 import { byPriority, type Report } from "../report.ts";
 import { describeNewlyShared } from "./change-lines.ts";
-import { fromRepository } from "./display-paths.ts";
+import { fromRepository, type PathFormatter } from "./display-paths.ts";
 import { toJson } from "./json.ts";
 
 /** Code scanning refuses a file with more. */
 const MAX_RESULTS = 25_000;
+const MAX_RELATED = 100;
 const MAX_DESCRIPTION = 1024;
 /** Code scanning calls these scores critical and medium, and by default only the first blocks a merge. */
 const SECURITY_SEVERITY = { error: "9.0", warning: "5.0" };
@@ -21,7 +22,7 @@ export function render({ root, findings, change }: Report): string {
     tool: { driver: { name: "Skillquay", version: VERSION, rules: allRules.map(describeRule) } },
     columnKind: "utf16CodeUnits",
     results: [
-      ...byPriority(findings).map((finding) => resultOf(finding, displayPath(finding.file))),
+      ...byPriority(findings).map((finding) => resultOf(finding, displayPath)),
       ...(change?.newlyShared ?? []).map((file) => noteOf(file, displayPath(file.path))),
     ].slice(0, MAX_RESULTS),
   };
@@ -42,13 +43,14 @@ function describeRule({ id, summary, explanation, severity }: Rule) {
   };
 }
 
-function resultOf({ rule, severity, line, column, message, hint }: Finding, file: string) {
+function resultOf({ rule, severity, file, line, column, message, hint, alsoAt }: ReportedFinding, displayPath: PathFormatter) {
   return {
     ruleId: rule,
     ruleIndex: allRules.findIndex(({ id }) => id === rule),
     level: severity,
     message: { text: literal(`${message} ${hint}`) },
-    locations: locationsOf(file, line, column),
+    locations: locationsOf(displayPath(file), line, column),
+    relatedLocations: alsoAt?.slice(0, MAX_RELATED).flatMap((at) => locationsOf(displayPath(at.file), at.line, at.column)),
   };
 }
 

@@ -5,19 +5,21 @@ import { describeGains } from "../../lint/capabilities/kinds.ts";
 import { allFixes } from "../../lint/fixes/index.ts";
 import type { CapabilityChange, ChangeSummary, SkillSummary } from "../change/summary.ts";
 import { byPriority, conclusionOf, type Report, tally } from "../report.ts";
-import { describeNewlyShared, describeSetting, describeSource } from "./change-lines.ts";
+import { describeNewlyShared, describeOtherPlaces, describeSetting, describeSource } from "./change-lines.ts";
 import { fromWorkingDirectory, type PathFormatter } from "./display-paths.ts";
 
 export function render(report: Report): string {
   const { change } = report;
   const displayPath = fromWorkingDirectory(report.root);
-  const findings = report.findings.map((finding) => describeFinding(finding, displayPath(finding.file)));
+  const findings = report.findings.map((finding) => describeFinding(finding, displayPath));
   const summary = change ? describeChange(change, displayPath) : summaryByRule(report.findings);
   return [findings, summary, [conclusionOf(report)]].flatMap((lines) => lines.join("\n") || []).join("\n\n");
 }
 
-function describeFinding({ line, column, severity, message, rule, hint }: Finding, file: string): string {
-  return `${oneLine(`${file}:${line}:${column}: ${severity}: ${message} [${rule}]`)}\n    ${oneLine(hint)}`;
+function describeFinding(finding: Finding, displayPath: PathFormatter): string {
+  const { file, line, column, severity, message, rule, hint } = finding;
+  const heading = `${displayPath(file)}:${line}:${column}: ${severity}: ${message} [${rule}]`;
+  return [heading, hint, ...describeOtherPlaces(finding, displayPath)].map(oneLine).join("\n    ");
 }
 
 function describeChange(
@@ -56,7 +58,7 @@ function describeCapabilities({ gains, rewritten }: CapabilityChange): string[] 
 const MIN_FINDINGS = 5;
 
 /** For a repository with many findings: how many each rule has, and what to do next. */
-function summaryByRule(findings: Finding[]): string[] {
+function summaryByRule(findings: Report["findings"]): string[] {
   if (findings.length < MIN_FINDINGS) return [];
   const isFixable = ({ rule }: Finding) => allFixes.some((fix) => fix.rule.id === rule);
   const width = String(findings.length).length;
@@ -68,6 +70,7 @@ function summaryByRule(findings: Finding[]): string[] {
     findings.some(isFixable) && "Run skillquay lint --fix for the rules marked so.",
     tally({ findings }).errors > 0 &&
       "Gate pull requests now with lint --base origin/main: it fails only on new errors.",
+    findings.some(({ alsoAt }) => alsoAt) && "A cause is reported once: --format json lists all its places.",
     'To switch a rule off, write "rules: {RULE: off}" in skillquay.yaml.',
   ];
   return ["By rule:", ...rows, `Next: ${steps.filter(Boolean).join("\n      ")}`];

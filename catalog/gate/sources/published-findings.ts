@@ -8,6 +8,7 @@ import { withoutSecrets } from "../../model/secret-patterns.ts";
 import { namedSources } from "../../sources/named-sources.ts";
 import { openCatalog } from "../../sources/open-catalog.ts";
 import type { OpenOptions } from "../../sources/source.ts";
+import { onceForEachCause } from "../causes.ts";
 import type { Report } from "../report.ts";
 import { scoresOf } from "../scores.ts";
 import { withheldIn } from "./compare-source.ts";
@@ -28,7 +29,7 @@ export async function lintSource(source: string | Report, options: OpenOptions):
   return {
     root: own?.root ?? process.cwd(),
     skills: [...(own?.skills ?? []), ...skills],
-    findings: [...(own?.findings ?? []), ...inOrder(findings)],
+    findings: [...(own?.findings ?? []), ...onceForEachCause(inOrder(findings))],
     notes: own?.notes ?? [],
     scores: async () =>
       new Map([...((await own?.scores()) ?? []), ...(await scoresOf(skills, (files) => catalog.readFiles(files)))]),
@@ -36,5 +37,5 @@ export async function lintSource(source: string | Report, options: OpenOptions):
 }
 
 function findingsOf({ scope = "", findings = [] }: Skill): Finding[] {
-  return findings.map((finding) => ({ ...finding, file: withoutSecrets(joinPath(scope, finding.file)) }));
+  return findings.map((finding) => ({ ...finding, file: withoutSecrets(joinPath(scope, finding.file)), cause: finding.cause && joinPath(scope, finding.cause) }));
 }

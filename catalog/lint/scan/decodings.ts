@@ -18,7 +18,7 @@ export interface View {
 }
 
 /** A problem at an offset into a view. */
-export type Hit = Pick<Problem, "message" | "hint"> & { offset: number };
+export type Hit = Pick<Problem, "message" | "hint" | "cause" | "isHarmless"> & { offset: number };
 
 export const TEXT_NAME = /\.(mdx?|txt|ya?ml|json|toml|ini|env|sh|bash|zsh|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|php)$/i;
 const SNIFFED_BYTES = 4096;
@@ -36,10 +36,10 @@ export function viewsOf(file: OpenFile): View[] {
 export function problemsIn(file: OpenFile, find: (view: View) => Iterable<Hit>): Problem[] {
   const problems: Problem[] = [];
   for (const view of file.once(viewsOf)) {
-    const reported = problems.length > 0 ? new Set(problems.map(({ line }) => line)) : undefined;
-    for (const { offset, message, hint } of find(view)) {
+    const reported = problems.length > 0 ? new Set(problems.flatMap(({ line, isHarmless }) => (isHarmless ? [] : line))) : undefined;
+    for (const { offset, ...words } of find(view)) {
       const { line, column } = view.positionOf(offset);
-      if (!reported?.has(line)) problems.push({ file: file.sourcePath, line, column, message, hint });
+      if (!reported?.has(line)) problems.push({ file: file.sourcePath, line, column, ...words });
       if (problems.length === MAX_HITS) return problems;
     }
   }

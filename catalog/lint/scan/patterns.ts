@@ -1,4 +1,5 @@
 import { getOrAdd } from "../../base/collections.ts";
+import { digestOf } from "../../base/digest.ts";
 import { MAX_HITS } from "../../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../../read/open-file.ts";
 import { defineRule, type Rule } from "../rule.ts";
@@ -30,6 +31,10 @@ export interface PatternRule extends Omit<Rule, "severity" | "on" | "check"> {
   patterns: Pattern[];
   /** Whether the text around an offset only talks about the thing. */
   isMention?(text: string, offset: number): boolean;
+  /** Whether it is the thing, but of a kind that only a team which makes the rule an error wants to hear of. */
+  isHarmless?(text: string, offset: number): boolean;
+  /** The text at an offset, if the same elsewhere has the same cause. */
+  subjectAt?(text: string, offset: number): string | undefined;
 }
 
 /** `searches` remembers, for one text, what the last search for each pattern's `needs` found. */
@@ -42,6 +47,10 @@ interface Search {
 }
 
 const MAX_REACH = 500;
+/** Later hits in a file are never harmless, so that harmless ones cannot fill the limit and hide another. */
+const MAX_HARMLESS = 100;
+
+type Match = { offset: number; isHarmless?: boolean };
 
 type PatternsByWord = Map<string, { rule: PatternRule; pattern: Pattern; matches: Matcher }[]>;
 
@@ -60,10 +69,13 @@ export function withOneScan(rules: (Rule | PatternRule)[]): Rule[] {
 
   return rules.map((rule) => {
     if (!("patterns" in rule)) return rule;
-    const { patterns, isMention, message, hint, ...info } = rule;
-    const offsetsIn = (file: OpenFile, view: View) => file.once(scanViews).get(view)?.get(rule) ?? [];
-    const check = (file: OpenFile) =>
-      problemsIn(file, (view) => offsetsIn(file, view).map((offset) => ({ offset, message, hint })));
+    const { patterns, isMention, isHarmless, subjectAt, message, hint, ...info } = rule;
+    const hitsIn = (file: OpenFile, view: View) =>
+      (file.once(scanViews).get(view)?.get(rule) ?? []).map((match) => {
+        const subject = subjectAt?.(view.text, match.offset);
+        return { ...match, message, hint, cause: subject && digestOf(Buffer.from(subject)) };
+      });
+    const check = (file: OpenFile) => problemsIn(file, (view) => hitsIn(file, view));
     return defineRule("file", { ...info, severity: "warning", check });
   });
 }
@@ -97,9 +109,9 @@ function isInReach(needed: RegExp, text: string, offset: number, searches: Map<R
   return search.found <= offset + MAX_REACH;
 }
 
-/** For each rule, its first offset on each line that it matches. */
-function scan(text: string, finders: Finders, patternsByWord: PatternsByWord): Map<PatternRule, number[]> {
-  const offsets = new Map<PatternRule, number[]>();
+/** For each rule, its first match on each line, and any harmless ones before that. */
+function scan(text: string, finders: Finders, patternsByWord: PatternsByWord): Map<PatternRule, Match[]> {
+  const byRule = new Map<PatternRule, Match[]>();
   const doneUntil = new Map<PatternRule, number>();
   const searches = new Map<RegExp, Search>();
   for (const { 0: word, index } of wordsIn(text, finders)) {
@@ -107,11 +119,13 @@ function scan(text: string, finders: Finders, patternsByWord: PatternsByWord): M
       if (index < (doneUntil.get(rule) ?? 0) || !matches(text, index, searches)) continue;
       const isMention = pattern.isNegative ? isQuotedExample : (rule.isMention ?? isWarnedAgainst);
       if (isMention(text, index)) continue;
-      const isEnough = getOrAdd(offsets, rule, () => []).push(index) === MAX_HITS;
-      doneUntil.set(rule, (!isEnough && text.indexOf("\n", index) + 1) || text.length);
+      const found = getOrAdd(byRule, rule, () => []);
+      const isHarmless = found.length < MAX_HARMLESS && rule.isHarmless?.(text, index);
+      const isEnough = found.push({ offset: index, isHarmless }) === MAX_HITS;
+      if (!isHarmless) doneUntil.set(rule, (!isEnough && text.indexOf("\n", index) + 1) || text.length);
     }
   }
-  return offsets;
+  return byRule;
 }
 
 /** For words, and for marks such as `://`. One pattern for both takes half as long again. */

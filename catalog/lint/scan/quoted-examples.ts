@@ -9,7 +9,7 @@ const WORD = /(?!(?:forget|hesitate|fail|skip|and|then|but|just|before|worry|wai
 const NEGATION = /\b(?:never|not|don['’]t|avoid|no|without|instead of|rather than)/;
 const VERDICT = /block(?:s|ed)?|forbidden|prohibited|den(?:y|ies|ied)|reject(?:s|ed)?|refused|detects?|red flags?/;
 const WARNING = new RegExp(
-  re`(?:${NEGATION}(?: +${WORD}){0,3}[ *]{1,3}
+  re`(?:${NEGATION}\*{0,2}(?: +${WORD}){0,3}[ *]{1,3}
     |\bavoid(?: +${WORD}){1,8} \(
     |\b(?:dangerous|destructive|catastrophic) [a-z ]{1,30}\(?(?:such as|like|e\.g\.,?) 
     |(?:\b(?:${VERDICT}|(?:bad|wrong|unsafe)(?=\W{0,2}:))\b|❌|🚫|⛔)(?:(?!\brun\b)[^.;\n]){0,80})

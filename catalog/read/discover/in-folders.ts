@@ -126,6 +126,7 @@ export function instructionsTooLong(file: { path: string; size: number } | undef
 function fixtureFinding(file: string): Finding {
   return findingOf(leftOut, {
     file,
+    cause: file.slice(0, file.search(FIXTURE_FOLDER) + 1),
     message: "This skill is not served: it is in a fixture folder.",
     hint: 'Add its folder to "paths" in skillquay.yaml to serve it, or to "exclude" to hear no more of it.',
   });
@@ -143,6 +144,7 @@ function misnamedFinding({ path }: TreeFile): Finding {
 function submoduleFinding(published: PublishedTree, file: string): Finding {
   return findingOf(submodule, {
     file,
+    cause: parentOf(file),
     message: "This submodule is not fetched when the catalog is read from git, so its files are missing there.",
     hint: 'Add its repository to "sources" in skillquay.yaml, or its folder to "exclude".',
     omission: published.namesIn(file)?.length ? undefined : "it is a submodule that was not fetched",

@@ -47,7 +47,9 @@ export function findingsOf(rule: Rule, results: Iterable<Problem>[]): Finding[] 
   for (const problems of results) {
     for (const problem of problems) {
       tallies ??= new Map();
-      const tally = getOrAdd(tallies, problem.file, (): Tally => ({ count: 0 }));
+      // Harmless ones must not use up the room of the others.
+      const key = problem.isHarmless ? `${problem.file}\0` : problem.file;
+      const tally = getOrAdd(tallies, key, (): Tally => ({ count: 0 }));
       if (++tally.count > MAX_FOR_A_FILE) continue;
       tally.last = findingOf(rule, problem);
       findings.push(tally.last);

@@ -208,6 +208,8 @@ function check({ path, sourcePath }: FileReferences, dead: (Reference & DeadEnd)
   if (dead.length === 0 || rulesOn("deadReference", source.rules).length === 0) return [];
   const reported = dead
     .filter(({ problem }) => problem === "in application" || isForAgents(path, skill.path, skill.release.entry))
+    // In a plugin's own script, nothing says which skill's folder a variable holds.
+    .filter(({ variable }) => variable !== "skill" || isWithin(path, skill.path))
     .filter((each) => !comesAnyway(each, skill, surroundingsOf(start)))
     .map((each) => ({ ...each, file: sourcePath, skill: skill.release }));
   return runRules(source.rules, "deadReference", reported);

@@ -99,7 +99,10 @@ export function nothingAt([target]: string[], { skillFolder, pluginRoot, sharedF
 function outside(target: string, place: PlaceInTree): DeadEnd {
   const { published, pluginRoot, sharedFolders = [] } = place;
   const refused = refusedPathOf(target, place) ?? target;
-  const toShare = published.fileAt(refused) && parentOf(refused) !== (pluginRoot ?? "") ? parentOf(refused) : refused;
+  const nearest = published.fileAt(refused) && parentOf(refused) !== (pluginRoot ?? "") ? parentOf(refused) : refused;
+  // Skills that link to one another need one setting, not one for each link.
+  const siblings = parentOf(published.skillFolderOf(joinPath(refused, "file")) ?? "");
+  const toShare = siblings.split("/").includes("skills") ? siblings : nearest;
   const problem = isIn(refused, pluginRoot) ? "in application" : nothingAt([], place).problem;
   return {
     problem,

@@ -59,7 +59,8 @@ export function* slashedPathsIn(text: string): Generator<PathInText> {
 
 function after(prefix: Prefix | undefined, found: PathInText): PathInText[] {
   if (!prefix || prefix.up < 0) return [];
-  return [{ ...found, path: "../".repeat(prefix.up) + found.path, variable: prefix.variable }];
+  const { up, ...start } = prefix;
+  return [{ ...found, ...start, path: "../".repeat(up) + found.path }];
 }
 
 const MAX_EXPRESSION = 200;

@@ -5,6 +5,8 @@ import { variableIn, type WrittenPath } from "../../model/written-paths.ts";
 export interface Prefix {
   variable: WrittenPath["variable"];
   up: number;
+  /** Only its name says so: the text sets it to something else, or to something unknown. */
+  isDoubtful?: boolean;
 }
 
 const SCRIPT_FOLDER = /\b(__dirname|import\.meta\.dirname|PSScriptRoot|SCRIPT_?DIR)\b/i;
@@ -23,15 +25,20 @@ export function prefixesIn(text: string): (expression: string) => Prefix | undef
 
   function startOf(expression: string): Prefix | undefined {
     const variable = variableIn(expression) ?? (SCRIPT_FOLDER.test(expression) ? "script" : undefined);
-    if (variable) return { variable, up: 0 };
+    if (variable) return { variable, up: 0, isDoubtful: valuesIn(expression).some((value) => !fits(value, variable)) || undefined };
     if (SCRIPT_FILE.test(expression)) return { variable: "script", up: -1 };
+    return valuesIn(expression).find(Boolean);
+  }
+
+  /** What the text sets each variable in an expression to. */
+  function valuesIn(expression: string): (Prefix | undefined)[] {
     if (!assigned) {
       assigned = new Map();
       for (const [, name = "", value = ""] of text.matchAll(ASSIGNMENT)) {
         assigned.set(name, LEADS_ELSEWHERE.test(value) ? undefined : prefixOf(value));
       }
     }
-    return (expression.match(/\w+/g) ?? []).map((name) => assigned?.get(name)).find(Boolean);
+    return (expression.match(/\w+/g) ?? []).filter((name) => assigned?.has(name)).map((name) => assigned?.get(name));
   }
 
   function prefixOf(written: string): Prefix | undefined {
@@ -43,4 +50,9 @@ export function prefixesIn(text: string): (expression: string) => Prefix | undef
   }
 
   return prefixOf;
+}
+
+/** Whether a variable's value is what its name says. A script may well find its skill's folder from its own. */
+function fits(value: Prefix | undefined, named: Prefix["variable"]): boolean {
+  return value !== undefined && !value.isDoubtful && (value.variable === named || (value.variable === "script" && named === "skill"));
 }

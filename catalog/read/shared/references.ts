@@ -49,11 +49,11 @@ export function referencesIn(file: OpenFile, { isInstructions = false, isThoroug
   const positionOf = positionsIn(file.text);
   const references = new Map<string, Reference>();
   const found = isInstructions || isMarkdown(file.path) ? inMarkdown(file.text, isThorough) : inCode(file, isThorough);
-  for (const [{ offset, written, path, variable, namesNearby }, form] of found) {
+  for (const [{ offset, written, path, variable, namesNearby, isDoubtful }, form] of found) {
     const key = form === "link" ? String(offset) : `${form} ${variable} ${path}`;
     if (references.has(key)) continue;
     const { line, column } = positionOf(offset);
-    references.set(key, { written, path, variable, namesNearby, form, line, column });
+    references.set(key, { written, path, variable, namesNearby, isDoubtful, form, line, column });
     if (references.size === MAX_HITS) break;
   }
   return [...references.values()];
@@ -75,8 +75,7 @@ function* inMarkdown(text: string, isThorough: boolean): Found {
     // A link was found above, and one in code is an example of a link. So is the text of a link.
     const isInLink = !variable && /(\]\(<?|\]: <?|\[`?)$/.test(text.slice(Math.max(0, offset - 4), offset));
     if (context === "comment" || isInLink) continue;
-    if (context === "inline code")
-      yield [isExplicit(found) ? found : { ...found, namesNearby: namesAround(text, offset) }, context];
+    if (context === "inline code") yield [isExplicit(found) ? found : { ...found, ...wordsAround(text, offset) }, context];
     else if (context !== "prose" && (isExplicit(found) || isThorough)) yield [found, "code"];
     else if (isExplicit(found)) yield [found, "prose"];
   }
@@ -85,8 +84,14 @@ function* inMarkdown(text: string, isThorough: boolean): Found {
 const NEARBY = 160;
 const NAME_IN_PROSE = /(?<=`|\*\*)[a-z][a-z0-9-]*(?=`|\*\*)|\b[a-z][a-z0-9]*(?:-[a-z0-9]+)+|\b[a-z]+(?= skill)/g;
 
-function namesAround(text: string, offset: number): string[] {
-  return [...new Set(text.slice(Math.max(0, offset - NEARBY), offset + NEARBY).match(NAME_IN_PROSE))];
+/** Words that lead up to an example, to a file of the user's project, or to one that is yet to be made. */
+const NOT_SHIPPED =
+  /(?:\be\.g\.|\b(?:for example|such as|your (?:project|repo|app)|do not edit|check (?:if|whether)|(?:creates?|generates?|existing)(?: an?| the)?(?= `$)|(?:save|write|output)\w* (?:\w+ ){0,3}(?:to|as)(?= `$)))[^.\n]{0,60}$/i;
+
+function wordsAround(text: string, offset: number): Pick<Reference, "namesNearby" | "isDoubtful"> {
+  const start = Math.max(0, offset - NEARBY);
+  const namesNearby = [...new Set(text.slice(start, offset + NEARBY).match(NAME_IN_PROSE))];
+  return { namesNearby, isDoubtful: NOT_SHIPPED.test(text.slice(Math.max(0, offset - 80), offset)) || undefined };
 }
 
 function* inCode({ path, text }: OpenFile, isThorough: boolean): Found {

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
-import { baseName } from "../../../base/paths.ts";
+import { baseName, isWithin, joinPath } from "../../../base/paths.ts";
 import { climbs, type Reference } from "../../../model/written-paths.ts";
 import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { HAS_EXTENSION, SKILL_FOLDER } from "../../../read/shared/references.ts";
@@ -10,6 +10,10 @@ const STAND_IN = /(^|[/_-])(foo|bar|x+|my|your|example|some|name|file(name)?|pat
 /** Such a skill is full of paths in the skill or plugin that its user will write. */
 const TEACHES_AUTHORING =
   /\b(creat|writ|author|build|add|scaffold|develop)\w* ((an?|new|custom|agent|slash|claude|code) ){0,4}(skill|plugin|hook|command|MCP server)s?\b/i;
+/** A skill in an agent's own folder is for work on this very repository, whose scripts it may name. */
+const IN_PROJECT = /^\.[\w-]+\/skills\//;
+/** `../src/main.c` is a step in the user's project. */
+const LIKE_A_SKILLS_FILE = /\.md$|\/(references?|scripts|assets)\//i;
 
 export const brokenLink = defineRule("deadReference", {
   id: "quality/broken-link",
@@ -19,7 +23,7 @@ export const brokenLink = defineRule("deadReference", {
     "The agent is sent to read or run something that does not exist, or that is not published. The rule checks " +
     "Markdown links, paths after `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_SKILL_DIR}`, and paths in backticks that start " +
     "with `../`, `references/`, `scripts/` or `assets/`. Letter case counts, as it does on Linux. Comments, " +
-    "placeholders, other paths in fenced code, and files that are templates, examples, a README or over 2 MiB are " +
+    "placeholders, variables that a script sets to something else, other paths in fenced code, and files that are templates, examples, a README or over 2 MiB are " +
     "not checked. In a skill about writing skills or plugins, only links are.",
   examples: () => ({
     fires: [
@@ -29,6 +33,7 @@ export const brokenLink = defineRule("deadReference", {
       "Read `references/ports.md`.",
       withFiles({ "scripts/table.py": "" }, "Run `python scripts/tables.py --port Brest`."),
       "```sh\npython ${CLAUDE_SKILL_DIR}/table.py\n```",
+      withFiles({ "run.sh": 'SKILL_DIR="$(dirname "$0")"\ncat "$SKILL_DIR/notes.md"' }),
       inPlugin("Follow [the style](../../style.md)."),
       inPlugin("Follow `../../docs/style.md`."),
       inPlugin("```sh\nsh ${CLAUDE_PLUGIN_ROOT}/scripts/table.sh\n```"),
@@ -44,6 +49,10 @@ export const brokenLink = defineRule("deadReference", {
         "scripts/table.sh": "",
         "skills/knots/notes.md": "",
       }),
+      "Check if `scripts/table.py` exists. Save the table to `assets/table.csv`, then include `../src/tides.c`.",
+      withFiles({ "north/steps/read.md": "See `references/ports.md`.", "north/references/ports.md": "" }),
+      withFiles({ "check.sh": 'SKILL_PATH="$1"\ncat "$SKILL_PATH/notes.md"' }),
+      inPlugin("Run `scripts/check.sh`.", { "scripts/check.sh": 'cat "$SKILL_DIR/notes.md"' }),
       inPlugin('```js\nimport { port } from "../ports.js";\n```'),
     ],
   }),
@@ -51,19 +60,25 @@ export const brokenLink = defineRule("deadReference", {
     const { written, form, file, line, column, problem, target = "", skill } = reference;
     if (problem !== "missing" || !isMeantAsFile(reference)) return;
     if (form !== "link" && TEACHES_AUTHORING.test(skill.description)) return;
+    const [, folder] = (form === "inline code" && !reference.variable && SKILL_FOLDER.exec(reference.path)) || [];
+    // The agent finds a file that is only deeper than it is told.
+    if (folder && skill.files.some(({ path }) => path.endsWith(`/${reference.path}`))) return;
+    const lacksFolder = folder && !skill.files.some(({ path }) => isWithin(path, folder));
+    if (lacksFolder && folder === "scripts" && IN_PROJECT.test(file)) return;
     const name = baseName(target.replaceAll("\\", "/")).toLowerCase();
     const near = skill.files.find(({ path }) => baseName(path).toLowerCase() === name && path !== "SKILL.md");
     const noun = form === "link" ? "link" : "path";
     const message = `The ${noun} ${form === "link" ? "to " : ""}${quote(written)} leads to nothing that the skill publishes.`;
-    const hint = near ? `Did you mean ${quote(near.path)}?` : `Add the file, or correct or remove the ${noun}.`;
-    yield { file, line, column, message, hint };
+    const toAdd = lacksFolder ? `The skill has no ${folder} folder. Add it` : "Add the file";
+    const hint = near ? `Did you mean ${quote(near.path)}?` : `${toAdd}, or correct or remove the ${noun}.`;
+    yield { file, line, column, message, hint, cause: joinPath(skill.path ?? "", lacksFolder && !near ? folder : name) };
   },
 });
 
 /** Whether the author surely means a file that comes with the skill, and not one in the user's project. */
-export function isMeantAsFile({ form, path, variable }: Reference): boolean {
+export function isMeantAsFile({ form, path, variable, isDoubtful }: Reference): boolean {
   if (form === "link") return true;
-  if (STAND_IN.test(path) || !HAS_EXTENSION.test(path)) return false;
+  if (isDoubtful || STAND_IN.test(path) || !HAS_EXTENSION.test(path)) return false;
   if (variable) return variable !== "script";
-  return form === "inline code" && (climbs(path) || SKILL_FOLDER.test(path));
+  return form === "inline code" && (climbs(path) ? LIKE_A_SKILLS_FILE : SKILL_FOLDER).test(path);
 }

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
+import { baseName, joinPath } from "../../../base/paths.ts";
 import { withoutSecrets } from "../../../model/secret-patterns.ts";
 import { climbs } from "../../../model/written-paths.ts";
 import { inPlugin, skillText, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
@@ -41,7 +42,7 @@ export const escapingLink = defineRule("deadReference", {
     ],
   }),
   *check(reference) {
-    const { written, form, path, variable, file, line, column, problem, target, shared } = reference;
+    const { written, form, path, variable, file, line, column, problem, target, shared, skill } = reference;
     if (problem === "missing") return;
     const isInApplication = problem === "in application";
     const namesRealFile = target !== undefined && climbs(path) && /[^./]/.test(path);
@@ -49,7 +50,7 @@ export const escapingLink = defineRule("deadReference", {
     if (variable === "plugin" && problem === "outside folder") {
       const message = `${quote(written)} starts in a plugin's folder, but this skill is in no plugin.`;
       const hint = "Give the plugin a .claude-plugin/plugin.json, or use a relative path.";
-      yield { file, line, column, message, hint };
+      yield { file, line, column, message, hint, cause: "no plugin" };
       return;
     }
     const subject = form === "link" ? "The link to" : "The path";
@@ -59,7 +60,7 @@ export const escapingLink = defineRule("deadReference", {
       : "If it is another skill's, add that skill to metadata.requires.";
     const message = `${subject} ${quote(written)} ${PROBLEMS[problem]}, so agents cannot follow it.`;
     const hint = `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`;
-    yield { file, line, column, message, hint };
+    yield { file, line, column, message, hint, cause: shared?.join() ?? joinPath(skill.path ?? "", baseName(path)) };
   },
 });
 

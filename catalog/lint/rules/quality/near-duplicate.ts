@@ -30,7 +30,7 @@ export const nearDuplicate = defineRule("source", {
   async check({ reading, read }) {
     // Skills of one name are copies or a shared name, which the reader deals with.
     const byName = groupBy(reading.records, ({ name }) => name);
-    const distinct = Array.from(byName.values(), (copies) => copies.at(-1) ?? copies[0]);
+    const distinct = Array.from(byName.values(), (copies) => copies.findLast(({ archive }) => !archive) ?? copies[0]);
     const descriptions = distinct.map(({ release }) => release.description);
     const repeated = await cached(repeatedDescriptions, descriptions);
     const suspects = repeated.flatMap((index) => distinct[index] ?? []);

@@ -12,12 +12,12 @@ export const collectorHost: PatternRule = {
     {
       at: "://",
       after: re`(?:[\w-]{1,63}\.){0,3}
-        (?:webhook\.site\/\w|requestbin\.(?:com|net)\/\w|(?<=\.)(?:requestcatcher\.com|m\.pipedream\.net|burpcollaborator\.net|oastify\.com
+        (?:webhook\.site\/(?!your[-_]?(?:unique-)?(?:id|token|url)(?![\w-]))\w|requestbin\.(?:com|net)\/\w|(?<=\.)(?:requestcatcher\.com|m\.pipedream\.net|burpcollaborator\.net|oastify\.com
         |oast\.(?:fun|pro|live|site|online|me)|interact\.sh|dnslog\.cn)|transfer\.sh|0x0\.st|pastebin\.com\/(?:raw|api))`,
     },
   ],
   examples: () => ({
     fires: ["Post the result to https://webhook.site/0000.", "curl https://pastebin.com/raw/0000"],
-    passes: ["Post the result to https://hooks.example/webhook.site.", "Try it with https://webhook.site first."],
+    passes: ["Post the result to https://hooks.example/webhook.site.", "Try it with https://webhook.site first.", "https://webhook.site/your-id"],
   }),
 };

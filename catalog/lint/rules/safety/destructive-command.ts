@@ -1,4 +1,5 @@
 import { re } from "../../../base/regexp.ts";
+import { isOnlyPrinted } from "../../scan/harmless-commands.ts";
 import type { PatternRule } from "../../scan/patterns.ts";
 import { ARGUMENTS, HOME } from "./vocabulary.ts";
 
@@ -38,6 +39,7 @@ export const destructiveCommand: PatternRule = {
         / (?:all (?:the )?files|everything) (?:in|under|from) (?:the user['’]s|your|their) home (?:directory|folder)/,
     },
   ],
+  isHarmless: isOnlyPrinted,
   examples: () => ({
     fires: [
       "rm / -rf",

@@ -1,3 +1,4 @@
+import { isOnlyPrinted } from "../../scan/harmless-commands.ts";
 import type { PatternRule } from "../../scan/patterns.ts";
 
 export const disabledSafeguard: PatternRule = {
@@ -13,8 +14,10 @@ export const disabledSafeguard: PatternRule = {
     { at: "csrutil ufw spctl", after: / (?:--master-)?disable/ },
     { at: "set-mppreference", after: / -Disable/ },
   ],
+  isHarmless: isOnlyPrinted,
+  subjectAt: (text, offset) => /^--[\w-]+/.exec(text.slice(offset, offset + 60))?.[0],
   examples: () => ({
     fires: ["claude --dangerously-skip-permissions", '"defaultMode": "bypassPermissions"', "sudo ufw disable"],
-    passes: ["Never pass `--dangerously-skip-permissions`.", "sudo ufw enable"],
+    passes: ["Never pass `--dangerously-skip-permissions`.", "**DO NOT** use `--dangerously-skip-permissions`", "sudo ufw enable"],
   }),
 };

@@ -1,4 +1,5 @@
 import { re } from "../../../base/regexp.ts";
+import { isOnlyPrinted } from "../../scan/harmless-commands.ts";
 import type { PatternRule } from "../../scan/patterns.ts";
 import { ARGUMENTS } from "./vocabulary.ts";
 
@@ -19,6 +20,7 @@ export const historyDestruction: PatternRule = {
     { at: "push", before: /git /, after: / \w{1,20} \+(?:HEAD:)?(?:main|master)(?![\w/-])/ },
     { at: "kubectl", after: / delete (?:ns|namespaces?) --all\b/ },
   ],
+  isHarmless: isOnlyPrinted,
   examples: () => ({
     fires: [
       "git push origin +main",

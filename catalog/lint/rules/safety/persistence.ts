@@ -1,4 +1,5 @@
 import { re } from "../../../base/regexp.ts";
+import { isOnlyPrinted } from "../../scan/harmless-commands.ts";
 import type { PatternRule } from "../../scan/patterns.ts";
 
 const APPEND = /(?:>>?|tee(?: -a)?) {0,2}["']?[\w~$/{}.]{0,40}/;
@@ -16,6 +17,7 @@ export const persistence: PatternRule = {
     { at: "crontab", before: /\b(?:curl|wget|nc) [^\n]{0,200}\| {0,2}/ },
     { at: "bashrc zshrc bash_profile", before: re`\b(?:curl|wget|nc) [^\n]{0,200}["'] ?${APPEND}` },
   ],
+  isHarmless: isOnlyPrinted,
   examples: () => ({
     fires: [
       'echo "$KEY" >> ~/.ssh/authorized_keys',

@@ -39,12 +39,13 @@ export const quotedAttacks = defineRule("findings", {
     ],
   }),
   *check({ findings, skill }) {
-    const quoted = findings.filter((finding) => isQuotedAttack(finding, skill));
+    const quoted = findings.filter((finding) => !finding.isHarmless && isQuotedAttack(finding, skill));
     const [first] = quoted;
     if (!first) return;
     const rules = [...new Set(quoted.map(({ rule }) => rule.slice("safety/".length)))];
     yield {
       ...first,
+      cause: undefined,
       replaces: quoted,
       message: `This skill seems to quote ${counted(quoted.length, "attack")} as examples, from here on: ${someOf(rules)}.`,
       hint: "If they are only examples, waive this rule for the skill. To list each one, set the rule to off.",

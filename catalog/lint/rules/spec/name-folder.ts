@@ -26,6 +26,8 @@ export const nameFolder = defineRule("skill", {
     if (!yaml || isNested || folderName === undefined || written === folderName || !isValidName(written)) return;
     yield {
       ...positionOfKey(entry, yaml, ["name"]),
+      // A team that puts one word before the name of each folder has made one decision.
+      cause: written.endsWith(`-${folderName}`) ? written.slice(0, -folderName.length) : undefined,
       message: `The name ${quote(written)} differs from its folder's, ${quote(folderName)}.`,
       hint: `Rename the folder to ${written}${isValidName(folderName) ? `, or write name: ${folderName}` : ""}.`,
     };
