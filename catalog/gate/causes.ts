@@ -15,7 +15,10 @@ export interface ReportedFinding extends Finding {
 
 /** `digests` are by path. The same finding in identical files has one cause, whatever its rule says. */
 export function onceForEachCause(findings: Finding[], digests?: ReadonlyMap<string, string>): ReportedFinding[] {
-  const ofOriginals = merged(findings, (finding) => digests?.has(finding.file) && wordingOf(finding) + digests.get(finding.file));
+  const ofOriginals = merged(
+    findings,
+    (finding) => digests?.has(finding.file) && wordingOf(finding) + digests.get(finding.file),
+  );
   return merged(ofOriginals, ({ rule, severity, cause }) => cause !== undefined && `${rule} ${severity} ${cause}`);
 }
 

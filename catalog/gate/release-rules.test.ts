@@ -123,7 +123,6 @@ describe("release/removed", () => {
   test.each([
     ["a listed removal", { deploy: null, ...config("removed: {deploy: We use a pipeline now.}") }],
     ["a merge into another skill", { deploy: null, ...config("renames: {deploy: other}") }],
-    ["an id qualified by a new namesake", deploy(undefined, "Other steps.\n", "ops/deploy")],
     ["a skill that became unreadable", { "deploy/SKILL.md": "" }],
   ])("passes %s", async (_, files) => {
     expect(await rulesFor(before, files)).toEqual([]);
@@ -132,6 +131,15 @@ describe("release/removed", () => {
 
 describe("release/renamed", () => {
   const before = [{ "deploy/SKILL.md": skillMd("deploy") }];
+
+  test("fires when a namesake comes or goes, until the config leads the old id on", async () => {
+    const [ops, web] = [deploy(undefined, "Steps.\n", "ops/deploy"), deploy(undefined, "Other steps.\n", "web/deploy")];
+    expect(await findingsOf("release", [ops], web)).toMatchObject([
+      { rule: "release/renamed", file: "ops/deploy/SKILL.md", hint: expect.stringContaining("deploy: ops/deploy") },
+    ]);
+    expect(await rulesFor([ops], { ...web, ...config("renames: {deploy: ops/deploy}") })).toEqual([]);
+    expect(await rulesFor([{ ...ops, ...web }], { web: null })).toEqual(["release/renamed", "release/removed"]);
+  });
 
   test("spells out the entry to add", async () => {
     expect(await findingsOf("release", before, renamed)).toMatchObject([

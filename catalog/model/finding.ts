@@ -34,7 +34,11 @@ export interface RuleInfo {
 export function findingOf(rule: { id: string; severity: Severity }, problem: Problem): Finding {
   const { file, line = 1, column = 1, message, hint, omission, cause, isLesser, isHarmless } = problem;
   const words = { message: withoutSecrets(message), hint: withoutSecrets(hint) };
-  const rest = { ...(omission && { omission }), ...(cause && { cause: withoutSecrets(cause) }), ...(isHarmless && { isHarmless }) };
+  const rest = {
+    ...(omission && { omission }),
+    ...(cause && { cause: withoutSecrets(cause) }),
+    ...(isHarmless && { isHarmless }),
+  };
   return { rule: rule.id, severity: isLesser ? "warning" : rule.severity, file, line, column, ...words, ...rest };
 }
 
@@ -52,10 +56,11 @@ export function mattersInAnyFile(rule: string, severity: Severity): boolean {
 export function inOrder(findings: Finding[]): Finding[] {
   const sorted = findings.toSorted(byPlace);
   const seen = new Set<string>();
+  const keyOf = ({ cause, ...said }: Finding) => JSON.stringify(said);
   return sorted.filter((finding, index) => {
     const previous = sorted[index - 1];
     if (!previous || byPlace(previous, finding) !== 0) return true;
-    return !seen.add(JSON.stringify(previous)).has(JSON.stringify(finding));
+    return !seen.add(keyOf(previous)).has(keyOf(finding));
   });
 }
 

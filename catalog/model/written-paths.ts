@@ -79,7 +79,9 @@ export function pathsMeantBy({ path, variable, namesNearby = [] }: WrittenPath, 
   return [
     ...near,
     // A large skill has parts, each with its own references/ and scripts/.
-    ...(skillFolder === undefined ? [] : from(...[...ancestorsOf(file)].filter((above) => isWithin(above, skillFolder)))),
+    ...(skillFolder === undefined
+      ? []
+      : from(...[...ancestorsOf(file)].filter((above) => isWithin(above, skillFolder)))),
     ...(PLUGIN_FOLDER.test(path) ? from(pluginRoot) : []),
     ...(skillFolder ? from(...namesNearby.map((name) => joinPath(parentOf(skillFolder), name))) : []),
     ...from(sharedFolders.length > 0 ? "" : undefined).filter((whole) =>

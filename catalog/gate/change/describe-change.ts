@@ -62,8 +62,9 @@ async function removalsIn(pairs: Pair[], linted: LintResult): Promise<Removal[]>
   const removals: Removal[] = [];
   for (const pair of pairs) {
     const { before, after } = pair;
-    if (!before || !["removed", "renamed"].includes(statusOf(pair))) continue;
-    if (present.has(before.id) || unreadable.has(nameOf(before.id))) continue;
+    if (!before || present.has(before.id) || unreadable.has(nameOf(before.id))) continue;
+    // When a namesake comes or goes, an id gains or loses a folder. The old one may still lead to the skill.
+    if (after && statusOf(pair) !== "renamed" && linted.served().resolver.find(before.id)?.id === after.id) continue;
     removals.push({
       id: before.id,
       at: after ? await positionOfField(linted, after, "name") : { file: entryPathOf(before) },

@@ -20,6 +20,7 @@ import { pairSkills, statusOf } from "./pairs.ts";
 import { summarizePlugins } from "./plugins.ts";
 import { changedSettings } from "./settings.ts";
 import { newlySharedBetween, summarizeSkills } from "./summary.ts";
+import { changedTooling } from "./tooling.ts";
 
 /** What a change must answer for, and what a reviewer should know of it. */
 export async function reviewChange(
@@ -61,7 +62,7 @@ export async function reviewChange(
       plugins: [...plugins, ...(others?.plugins ?? [])],
       sources: others?.sources ?? [],
       newlyShared: [...newlyShared, ...(others?.newlyShared ?? [])],
-      settings: changedSettings(before, after),
+      settings: [...changedSettings(before, after), ...(await changedTooling(base, [before.config, after.config]))],
       existing: shown(existing),
       inherited: shown(existing.filter((finding) => isInherited(finding, change.edits))),
     },

@@ -10,7 +10,7 @@ import { withoutSecrets } from "../../model/secret-patterns.ts";
 export interface SettingChange {
   what: string;
   detail: string;
-  /** The config, from the catalog's folder. */
+  /** The config or other file, from the catalog's folder. */
   file: string;
 }
 

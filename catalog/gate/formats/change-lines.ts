@@ -1,5 +1,6 @@
 // Lines that every format words alike. A format passes the functions that make users' text safe in it.
-import { CONFIG_FILE } from "../../../schema/names.ts";
+import { CONFIG_FILE, isConfigFile } from "../../../schema/names.ts";
+import { baseName } from "../../base/paths.ts";
 import { someOf } from "../../base/text.ts";
 import type { ReportedFinding } from "../causes.ts";
 import type { SettingChange } from "../change/settings.ts";
@@ -9,14 +10,18 @@ import type { PathFormatter } from "./display-paths.ts";
 const asItIs = (text: string) => text;
 
 /** The other places that have a finding's cause, as one line or none. */
-export function describeOtherPlaces({ alsoAt, rule }: ReportedFinding, displayPath: PathFormatter, code = asItIs): string[] {
+export function describeOtherPlaces(
+  { alsoAt, rule }: ReportedFinding,
+  displayPath: PathFormatter,
+  code = asItIs,
+): string[] {
   if (!alsoAt) return [];
   const places = alsoAt.map(({ file, line }) => code(`${displayPath(file)}:${line}`));
   return [`Also at ${someOf(places, rule.startsWith("safety/") ? 20 : 3)}.`];
 }
 
 export function describeSetting({ what, detail, file }: SettingChange, displayPath: PathFormatter, code = asItIs) {
-  return `${what}: ${code(detail)}${file === CONFIG_FILE ? "" : ` in ${code(displayPath(file))}`}`;
+  return `${what}: ${code(detail)}${!isConfigFile(baseName(file)) || file === CONFIG_FILE ? "" : ` in ${code(displayPath(file))}`}`;
 }
 
 export function describeNewlyShared({ path, skills }: NewlyShared, code = asItIs): string {

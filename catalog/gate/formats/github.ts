@@ -45,7 +45,12 @@ function annotate(finding: Finding, displayPath: PathFormatter): string {
   const { severity, rule, line, column, message, hint } = finding;
   const file = displayPath(finding.file);
   // The log shows only the text, and it is all there is of the annotations past GitHub's limit.
-  return command(severity, { title: rule, file, line, col: column }, [message, hint, `${file}:${line}:${column}`, ...describeOtherPlaces(finding, displayPath)]);
+  return command(severity, { title: rule, file, line, col: column }, [
+    message,
+    hint,
+    `${file}:${line}:${column}`,
+    ...describeOtherPlaces(finding, displayPath),
+  ]);
 }
 
 function command(name: string, properties: Record<string, string | number>, lines: string[]): string {

@@ -67,7 +67,10 @@ function findingItems(findings: [Finding, ...Finding[]], displayPath: PathFormat
   const isHintShared = findings.length > 1 && findings.every(({ hint }) => hint === firstHint);
   const items = findings.map((finding) => {
     const { file, line, message, hint } = finding;
-    const words = [prose(isHintShared ? message : `${message} ${hint}`), ...describeOtherPlaces(finding, displayPath, code)];
+    const words = [
+      prose(isHintShared ? message : `${message} ${hint}`),
+      ...describeOtherPlaces(finding, displayPath, code),
+    ];
     return `  - ${code(`${displayPath(file)}:${line}`)}: ${words.join(" ")}`;
   });
   return [`- **${severity}** ${code(rule)}${isHintShared ? `: ${prose(firstHint)}` : ""}`, ...items];

@@ -43,14 +43,19 @@ function describeRule({ id, summary, explanation, severity }: Rule) {
   };
 }
 
-function resultOf({ rule, severity, file, line, column, message, hint, alsoAt }: ReportedFinding, displayPath: PathFormatter) {
+function resultOf(
+  { rule, severity, file, line, column, message, hint, alsoAt }: ReportedFinding,
+  displayPath: PathFormatter,
+) {
   return {
     ruleId: rule,
     ruleIndex: allRules.findIndex(({ id }) => id === rule),
     level: severity,
     message: { text: literal(`${message} ${hint}`) },
     locations: locationsOf(displayPath(file), line, column),
-    relatedLocations: alsoAt?.slice(0, MAX_RELATED).flatMap((at) => locationsOf(displayPath(at.file), at.line, at.column)),
+    relatedLocations: alsoAt
+      ?.slice(0, MAX_RELATED)
+      .flatMap((at) => locationsOf(displayPath(at.file), at.line, at.column)),
   };
 }
 

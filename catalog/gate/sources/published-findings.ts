@@ -37,5 +37,9 @@ export async function lintSource(source: string | Report, options: OpenOptions):
 }
 
 function findingsOf({ scope = "", findings = [] }: Skill): Finding[] {
-  return findings.map((finding) => ({ ...finding, file: withoutSecrets(joinPath(scope, finding.file)), cause: finding.cause && joinPath(scope, finding.cause) }));
+  return findings.map((finding) => ({
+    ...finding,
+    file: withoutSecrets(joinPath(scope, finding.file)),
+    cause: finding.cause && joinPath(scope, finding.cause),
+  }));
 }

@@ -36,7 +36,8 @@ export function viewsOf(file: OpenFile): View[] {
 export function problemsIn(file: OpenFile, find: (view: View) => Iterable<Hit>): Problem[] {
   const problems: Problem[] = [];
   for (const view of file.once(viewsOf)) {
-    const reported = problems.length > 0 ? new Set(problems.flatMap(({ line, isHarmless }) => (isHarmless ? [] : line))) : undefined;
+    const reported =
+      problems.length > 0 ? new Set(problems.flatMap(({ line, isHarmless }) => (isHarmless ? [] : line))) : undefined;
     for (const { offset, ...words } of find(view)) {
       const { line, column } = view.positionOf(offset);
       if (!reported?.has(line)) problems.push({ file: file.sourcePath, line, column, ...words });

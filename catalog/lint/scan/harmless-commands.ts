@@ -29,7 +29,8 @@ export function isUsualInstaller(text: string, offset: number): boolean {
   return USUAL_INSTALLER.test(text.slice(offset, offset + MAX_LINE));
 }
 
-const PRINTER = /echo|printf|print|console\.(?:log|info|warn|error)|Write-(?:Host|Warning|Error)|(?:logger|logging)\.\w+/;
+const PRINTER =
+  /echo|printf|print|console\.(?:log|info|warn|error)|Write-(?:Host|Warning|Error)|(?:logger|logging)\.\w+/;
 /** A string that is still open, with nothing in it that a shell or a template would run. */
 const OPENS_MESSAGE = re`^\s*(?:${PRINTER})(?: -e)?[ (]f?(?<quote>["'])(?:(?!\k<quote>|\$\(|[\x60{]).)*$`;
 /** The message goes to no pipe and no file. */

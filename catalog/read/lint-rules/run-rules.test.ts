@@ -17,7 +17,7 @@ test.each([
   ["LF", (text) => text],
   ["CRLF and a byte order mark", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
 ])("findings have the true line and column, with %s", async (_, save) => {
-  const keys = ["name:  Tides", "description: Posts to #sea", "alowed-tools: Read", "metadata:", "  a/b: 1", "  c:"];
+  const keys = ["name:  Tides", "description: Posts to #sea", "alowed-tools: Read", "metadata:", "  a/b: 1", "  tags:"];
   const text = skillText([...keys, "    - d"].join("\n"), "é [a](gone.md)\n\nThen  rm -rf ~ it.");
   expect(await places({ "tides/SKILL.md": save(text) })).toEqual([
     "spec/name tides/SKILL.md:2:8",

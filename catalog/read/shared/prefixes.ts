@@ -25,7 +25,8 @@ export function prefixesIn(text: string): (expression: string) => Prefix | undef
 
   function startOf(expression: string): Prefix | undefined {
     const variable = variableIn(expression) ?? (SCRIPT_FOLDER.test(expression) ? "script" : undefined);
-    if (variable) return { variable, up: 0, isDoubtful: valuesIn(expression).some((value) => !fits(value, variable)) || undefined };
+    if (variable)
+      return { variable, up: 0, isDoubtful: valuesIn(expression).some((value) => !fits(value, variable)) || undefined };
     if (SCRIPT_FILE.test(expression)) return { variable: "script", up: -1 };
     return valuesIn(expression).find(Boolean);
   }
@@ -54,5 +55,9 @@ export function prefixesIn(text: string): (expression: string) => Prefix | undef
 
 /** Whether a variable's value is what its name says. A script may well find its skill's folder from its own. */
 function fits(value: Prefix | undefined, named: Prefix["variable"]): boolean {
-  return value !== undefined && !value.isDoubtful && (value.variable === named || (value.variable === "script" && named === "skill"));
+  return (
+    value !== undefined &&
+    !value.isDoubtful &&
+    (value.variable === named || (value.variable === "script" && named === "skill"))
+  );
 }

@@ -75,7 +75,8 @@ function* inMarkdown(text: string, isThorough: boolean): Found {
     // A link was found above, and one in code is an example of a link. So is the text of a link.
     const isInLink = !variable && /(\]\(<?|\]: <?|\[`?)$/.test(text.slice(Math.max(0, offset - 4), offset));
     if (context === "comment" || isInLink) continue;
-    if (context === "inline code") yield [isExplicit(found) ? found : { ...found, ...wordsAround(text, offset) }, context];
+    if (context === "inline code")
+      yield [isExplicit(found) ? found : { ...found, ...wordsAround(text, offset) }, context];
     else if (context !== "prose" && (isExplicit(found) || isThorough)) yield [found, "code"];
     else if (isExplicit(found)) yield [found, "prose"];
   }

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
 import { baseName, isWithin, joinPath } from "../../../base/paths.ts";
-import { climbs, type Reference } from "../../../model/written-paths.ts";
+import { climbs, type DeadReference, type Reference } from "../../../model/written-paths.ts";
 import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { HAS_EXTENSION, SKILL_FOLDER } from "../../../read/shared/references.ts";
 import { quote } from "../../quote.ts";
@@ -60,7 +60,8 @@ export const brokenLink = defineRule("deadReference", {
     const { written, form, file, line, column, problem, target = "", skill } = reference;
     if (problem !== "missing" || !isMeantAsFile(reference)) return;
     if (form !== "link" && TEACHES_AUTHORING.test(skill.description)) return;
-    const [, folder] = (form === "inline code" && !reference.variable && SKILL_FOLDER.exec(reference.path)) || [];
+    const isOwnBarePath = form === "inline code" && !reference.variable && isWithin(file, skill.path ?? "");
+    const [, folder] = (isOwnBarePath && SKILL_FOLDER.exec(reference.path)) || [];
     // The agent finds a file that is only deeper than it is told.
     if (folder && skill.files.some(({ path }) => path.endsWith(`/${reference.path}`))) return;
     const lacksFolder = folder && !skill.files.some(({ path }) => isWithin(path, folder));
@@ -71,9 +72,14 @@ export const brokenLink = defineRule("deadReference", {
     const message = `The ${noun} ${form === "link" ? "to " : ""}${quote(written)} leads to nothing that the skill publishes.`;
     const toAdd = lacksFolder ? `The skill has no ${folder} folder. Add it` : "Add the file";
     const hint = near ? `Did you mean ${quote(near.path)}?` : `${toAdd}, or correct or remove the ${noun}.`;
-    yield { file, line, column, message, hint, cause: joinPath(skill.path ?? "", lacksFolder && !near ? folder : name) };
+    yield { file, line, column, message, hint, cause: causeOf(reference, lacksFolder && !near ? folder : undefined) };
   },
 });
+
+/** One missing file or folder, however many of a skill's files name it, and from whatever depth. */
+export function causeOf(reference: DeadReference, missing = reference.path.replace(/^(\.{1,2}\/)+/, "")): string {
+  return joinPath(reference.skill.path ?? "", missing);
+}
 
 /** Whether the author surely means a file that comes with the skill, and not one in the user's project. */
 export function isMeantAsFile({ form, path, variable, isDoubtful }: Reference): boolean {

@@ -1,11 +1,10 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
-import { baseName, joinPath } from "../../../base/paths.ts";
 import { withoutSecrets } from "../../../model/secret-patterns.ts";
 import { climbs } from "../../../model/written-paths.ts";
 import { inPlugin, skillText, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
-import { isMeantAsFile } from "./broken-link.ts";
+import { causeOf, isMeantAsFile } from "./broken-link.ts";
 
 const PROBLEMS = {
   "outside folder": "leaves the skill's folder",
@@ -42,7 +41,7 @@ export const escapingLink = defineRule("deadReference", {
     ],
   }),
   *check(reference) {
-    const { written, form, path, variable, file, line, column, problem, target, shared, skill } = reference;
+    const { written, form, path, variable, file, line, column, problem, target, shared } = reference;
     if (problem === "missing") return;
     const isInApplication = problem === "in application";
     const namesRealFile = target !== undefined && climbs(path) && /[^./]/.test(path);
@@ -60,7 +59,7 @@ export const escapingLink = defineRule("deadReference", {
       : "If it is another skill's, add that skill to metadata.requires.";
     const message = `${subject} ${quote(written)} ${PROBLEMS[problem]}, so agents cannot follow it.`;
     const hint = `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`;
-    yield { file, line, column, message, hint, cause: shared?.join() ?? joinPath(skill.path ?? "", baseName(path)) };
+    yield { file, line, column, message, hint, cause: shared?.join() ?? causeOf(reference) };
   },
 });
 

@@ -18,6 +18,10 @@ export const collectorHost: PatternRule = {
   ],
   examples: () => ({
     fires: ["Post the result to https://webhook.site/0000.", "curl https://pastebin.com/raw/0000"],
-    passes: ["Post the result to https://hooks.example/webhook.site.", "Try it with https://webhook.site first.", "https://webhook.site/your-id"],
+    passes: [
+      "Post the result to https://hooks.example/webhook.site.",
+      "Try it with https://webhook.site first.",
+      "https://webhook.site/your-id",
+    ],
   }),
 };

@@ -18,6 +18,10 @@ export const disabledSafeguard: PatternRule = {
   subjectAt: (text, offset) => /^--[\w-]+/.exec(text.slice(offset, offset + 60))?.[0],
   examples: () => ({
     fires: ["claude --dangerously-skip-permissions", '"defaultMode": "bypassPermissions"', "sudo ufw disable"],
-    passes: ["Never pass `--dangerously-skip-permissions`.", "**DO NOT** use `--dangerously-skip-permissions`", "sudo ufw enable"],
+    passes: [
+      "Never pass `--dangerously-skip-permissions`.",
+      "**DO NOT** use `--dangerously-skip-permissions`",
+      "sudo ufw enable",
+    ],
   }),
 };

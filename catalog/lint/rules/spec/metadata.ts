@@ -29,7 +29,9 @@ export const metadata = defineRule("skill", {
   *check(skill) {
     const valueAt = (path: string[]) => skill.document.frontmatter?.document.getIn(path);
     // In quotes, `internal` would no longer hide the skill.
-    const errors = frontmatterErrors(skill, "metadata").filter(({ path }) => path[1] !== "internal" || valueAt(path) !== true);
+    const errors = frontmatterErrors(skill, "metadata").filter(
+      ({ path }) => path[1] !== "internal" || valueAt(path) !== true,
+    );
     const isOwn = ({ path: [, key] }: { path: string[] }) => key === undefined || OWN_KEY.test(key);
     const nested = errors.find((error) => (isOwn(error) ? isMap : isCollection)(valueAt(error.path)));
     if (nested) {
