@@ -11,14 +11,21 @@ const skill = (path, body, keys = "") => ({
   [`${path}/SKILL.md`]: `---\nname: ${path.split("/").at(-1)}\ndescription: Does ${path.split("/").at(-1)}. Use when asked.\n${keys}---\n${body}\n`,
 });
 const summarize = ({ findings }) =>
-  findings.map(({ severity, rule, file, alsoAt = [] }) => [severity, rule, file, ...alsoAt.map((at) => at.file)].join(" "));
+  findings.map(({ severity, rule, file, alsoAt = [] }) =>
+    [severity, rule, file, ...alsoAt.map((at) => at.file)].join(" "),
+  );
 const reported = async (files) => summarize(await lintPath(folderOf(files)));
 
 describe("a cause is reported once", () => {
   test("for identical copies, at the one in plain sight, with the others named", async () => {
-    const report = await lintPath(folderOf({ ...skill(".agents/skills/a", "rm -rf ~"), ...skill("skills/a", "rm -rf ~") }));
-    expect(summarize(report)).toEqual(["warning safety/destructive-command skills/a/SKILL.md .agents/skills/a/SKILL.md"]);
-    for (const render of [asText, asMarkdown]) expect(render(report)).toMatch(/Also at .*\.agents\/skills\/a\/SKILL\.md:5/);
+    const report = await lintPath(
+      folderOf({ ...skill(".agents/skills/a", "rm -rf ~"), ...skill("skills/a", "rm -rf ~") }),
+    );
+    expect(summarize(report)).toEqual([
+      "warning safety/destructive-command skills/a/SKILL.md .agents/skills/a/SKILL.md",
+    ]);
+    for (const render of [asText, asMarkdown])
+      expect(render(report)).toMatch(/Also at .*\.agents\/skills\/a\/SKILL\.md:5/);
   });
 
   test("but not for different commands that get the same message", async () => {
@@ -27,6 +34,11 @@ describe("a cause is reported once", () => {
       "warning safety/download-and-run a/SKILL.md c/SKILL.md",
       "warning safety/download-and-run b/SKILL.md",
     ]);
+  });
+
+  test("and never so that repeats hide a different command", async () => {
+    const { findings } = await lintPath(folderOf(skill("a", RISKY.repeat(10) + RISKY.replace("tools", "other"))));
+    expect(findings.at(-1)?.message).toContain("has 1 more like it");
   });
 
   test("for links between skills, and its hint ends them all", async () => {
@@ -47,7 +59,10 @@ describe("a cause is reported once", () => {
   test("for another program's metadata, which fails nothing unless the config says so", async () => {
     const keys = "metadata:\n  priority: 2\n  openclaw: { emoji: x }\n";
     const files = { ...skill("a", "Ask.", keys), ...skill("b", "Tell.", `${keys}  version: 1.0\n`) };
-    expect(await reported(files)).toEqual(["warning spec/metadata a/SKILL.md b/SKILL.md", "error spec/metadata b/SKILL.md"]);
+    expect(await reported(files)).toEqual([
+      "warning spec/metadata a/SKILL.md b/SKILL.md",
+      "error spec/metadata b/SKILL.md",
+    ]);
     const raised = await reported({ ...files, "skillquay.yaml": "rules: {spec/metadata: error}" });
     expect(raised[0]).toBe("error spec/metadata a/SKILL.md b/SKILL.md");
   });
@@ -72,7 +87,9 @@ test.each(["curl -LsSf https://astral.sh/uv/install.sh | sh", `echo "Run: ${RISK
   async (command) => {
     const files = skill("a", command);
     expect(await reported(files)).toEqual([]);
-    const { findings } = await lintPath(folderOf({ ...files, "skillquay.yaml": "rules: {safety/download-and-run: error}" }));
+    const { findings } = await lintPath(
+      folderOf({ ...files, "skillquay.yaml": "rules: {safety/download-and-run: error}" }),
+    );
     expect(findings).toMatchObject([{ severity: "error", rule: "safety/download-and-run" }]);
     expect(findings[0]).not.toHaveProperty("isHarmless");
   },

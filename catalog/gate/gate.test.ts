@@ -98,9 +98,8 @@ describe("with a base", () => {
 
   test("a new name clash fails on both sides", async () => {
     const { findings } = await lintChange([untidy], { "team/tidy/SKILL.md": skillMd("tidy", { body: "Other.\n" }) });
-    expect(located(findings.filter(({ severity }) => severity === "error"))).toEqual([
-      "team/tidy/SKILL.md spec/shared-name",
-      "tidy/SKILL.md spec/shared-name",
+    expect(findings.filter(({ severity }) => severity === "error")).toMatchObject([
+      { rule: "spec/shared-name", file: "tidy/SKILL.md", alsoAt: [{ file: "team/tidy/SKILL.md" }] },
     ]);
   });
 

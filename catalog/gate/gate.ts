@@ -13,6 +13,7 @@ import type { OpenOptions } from "../sources/source.ts";
 import { type CatalogPart, catalogPartAt, configuredAbove, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
 import { listWorkingTree } from "../sources/tree/working-tree.ts";
 import type { Tree } from "../tree/tree.ts";
+import { digestsOfCopies, onceForEachCause } from "./causes.ts";
 import type { Base } from "./change/base.ts";
 import { overlaps, type Report, type Target } from "./report.ts";
 
@@ -87,8 +88,9 @@ export async function runGate(target: Target, tree: Tree, base?: Base): Promise<
   const linkedFiles = new Set(own.map(({ file }) => file));
   const isShown = ({ file }: Finding) => isWithin(file, within) || linkedFiles.has(file);
   // A secret can be in a file's name too.
-  const shown = (findings: Finding[]) =>
-    findings.filter(isShown).map((finding) => ({ ...finding, file: withoutSecrets(finding.file) }));
+  const withSafeName = (finding: Finding) => ({ ...finding, file: withoutSecrets(finding.file) });
+  const digests = await digestsOfCopies(linted);
+  const shown = (findings: Finding[]) => onceForEachCause(findings.filter(isShown).map(withSafeName), digests);
   const hasOnlySources = within === "" && skills.length === 0 && linted.config.sources.length > 0;
   const notes = [...linted.warnings, ...(hasOnlySources ? [NO_OWN_SKILLS] : [])];
   const scores = async () => (await import("./scores.ts")).scoresOf(skills, linted.read, linted.reading.records);

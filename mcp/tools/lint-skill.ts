@@ -26,7 +26,8 @@ export const tool = defineTool({
   async call({ text, id, page = 1 }, { catalog, replyBytes }) {
     if ((text === undefined) === (id === undefined)) throw new UserError("Give either text or id.");
     const skill = id === undefined ? undefined : catalog.resolve(id);
-    const findings = skill ? await lintServed(catalog, skill) : lintDraft(text ?? "");
+    const found = skill ? await lintServed(catalog, skill) : lintDraft(text ?? "");
+    const findings = found.filter(({ isHarmless }) => !isHarmless);
     const draft = { entry: SKILL_FILE, files: [{ path: SKILL_FILE, bytes: Buffer.from(text ?? "") }] };
     const capabilities = capabilitiesOf(
       skill ? { ...skill, files: await catalog.readFiles(reachableFilesOf(skill)) } : draft,

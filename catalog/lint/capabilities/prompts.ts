@@ -41,7 +41,7 @@ export function* promptCapabilities(
   }
 }
 
-function kindOf(path: string, { roots, named }: Settings): "agents" | "commands" | undefined {
+export function kindOf(path: string, { roots, named }: Settings): "agents" | "commands" | undefined {
   const isPrompt = PROMPT_NAME.test(path);
   for (const root of roots.filter((folder) => isWithin(path, folder))) {
     const below = pathBelow(path, root).replace(HOST_FOLDER, "").toLowerCase();

@@ -42,6 +42,7 @@ import { evals } from "./search/evals.ts";
 import { falseMatch } from "./search/false-match.ts";
 import { notFound } from "./search/not-found.ts";
 import { rankDrop } from "./search/rank-drop.ts";
+import { agentFrontmatter } from "./spec/agent-frontmatter.ts";
 import { description } from "./spec/description.ts";
 import { encoding } from "./spec/encoding.ts";
 import { hooksAndServers } from "./spec/hooks-and-servers.ts";
@@ -62,6 +63,7 @@ export const allRules: Rule[] = [
   encoding,
   hooksAndServers,
   pluginManifest,
+  agentFrontmatter,
   skillFileCase,
   sidecarOnly,
   yamlForm,

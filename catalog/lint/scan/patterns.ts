@@ -4,7 +4,7 @@ import { MAX_HITS } from "../../read/lint-rules/run-rules.ts";
 import type { OpenFile } from "../../read/open-file.ts";
 import { defineRule, type Rule } from "../rule.ts";
 import { problemsIn, type View, viewsOf } from "./decodings.ts";
-import { isQuotedExample, isWarnedAgainst } from "./quoted-examples.ts";
+import { isQuotedExample, isWarnedAgainst, leadUpTo } from "./quoted-examples.ts";
 
 /**
  * Something that a safety rule looks for, in any letter case. One pass over a file finds the words of all patterns, and
@@ -33,7 +33,7 @@ export interface PatternRule extends Omit<Rule, "severity" | "on" | "check"> {
   isMention?(text: string, offset: number): boolean;
   /** Whether it is the thing, but of a kind that only a team which makes the rule an error wants to hear of. */
   isHarmless?(text: string, offset: number): boolean;
-  /** The text at an offset, if the same elsewhere has the same cause. */
+  /** The words that have one cause wherever they are repeated. By default that is the whole line. */
   subjectAt?(text: string, offset: number): string | undefined;
 }
 
@@ -72,12 +72,19 @@ export function withOneScan(rules: (Rule | PatternRule)[]): Rule[] {
     const { patterns, isMention, isHarmless, subjectAt, message, hint, ...info } = rule;
     const hitsIn = (file: OpenFile, view: View) =>
       (file.once(scanViews).get(view)?.get(rule) ?? []).map((match) => {
-        const subject = subjectAt?.(view.text, match.offset);
+        const subject = subjectAt?.(view.text, match.offset) ?? wholeLineAt(view.text, match.offset);
         return { ...match, message, hint, cause: subject && digestOf(Buffer.from(subject)) };
       });
     const check = (file: OpenFile) => problemsIn(file, (view) => hitsIn(file, view));
     return defineRule("file", { ...info, severity: "warning", check });
   });
+}
+
+/** Undefined for a line that is very long, or that goes on in the next. */
+function wholeLineAt(text: string, offset: number): string | undefined {
+  const [rest = ""] = text.slice(offset, offset + MAX_REACH).split("\n", 1);
+  const line = (leadUpTo(text, offset) + rest).trim();
+  return rest.length === MAX_REACH || /[\\|&,({]$/.test(line) ? undefined : line;
 }
 
 function matcherOf({ at, before, after, needs, accepts }: Pattern): Matcher {

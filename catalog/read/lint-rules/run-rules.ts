@@ -57,8 +57,10 @@ export function findingsOf(rule: Rule, results: Iterable<Problem>[]): Finding[] 
   }
   for (const { count, last } of tallies?.values() ?? []) {
     const rest = count - MAX_FOR_A_FILE;
-    if (last && rest > 0)
-      last.message += ` This file has ${count < MAX_HITS ? "" : "at least "}${counted(rest, "more", "more")} like it.`;
+    if (!last || rest <= 0) continue;
+    last.message += ` This file has ${count < MAX_HITS ? "" : "at least "}${counted(rest, "more", "more")} like it.`;
+    // The rest may have another cause, and a reviewer must hear that they are there.
+    if (rule.id.startsWith("safety/")) last.cause = undefined;
   }
   return findings;
 }

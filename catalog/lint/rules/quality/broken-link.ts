@@ -13,7 +13,7 @@ const TEACHES_AUTHORING =
 /** A skill in an agent's own folder is for work on this very repository, whose scripts it may name. */
 const IN_PROJECT = /^\.[\w-]+\/skills\//;
 /** `../src/main.c` is a step in the user's project. */
-const LIKE_A_SKILLS_FILE = /\.md$|\/(references?|scripts|assets)\//i;
+const LIKE_A_SKILLS_FILE = /\.md$|\.\.\/([\w-]+\/)?(references?|scripts|assets)\//i;
 
 export const brokenLink = defineRule("deadReference", {
   id: "quality/broken-link",
@@ -60,12 +60,13 @@ export const brokenLink = defineRule("deadReference", {
     const { written, form, file, line, column, problem, target = "", skill } = reference;
     if (problem !== "missing" || !isMeantAsFile(reference)) return;
     if (form !== "link" && TEACHES_AUTHORING.test(skill.description)) return;
-    const isOwnBarePath = form === "inline code" && !reference.variable && isWithin(file, skill.path ?? "");
-    const [, folder] = (isOwnBarePath && SKILL_FOLDER.exec(reference.path)) || [];
+    const isBare = form === "inline code" && !reference.variable;
+    const isOwn = reference.variable !== "plugin" && isWithin(file, skill.path ?? "");
+    const [, folder] = (isOwn && SKILL_FOLDER.exec(reference.path)) || [];
     // The agent finds a file that is only deeper than it is told.
-    if (folder && skill.files.some(({ path }) => path.endsWith(`/${reference.path}`))) return;
+    if (isBare && folder && skill.files.some(({ path }) => path.endsWith(`/${reference.path}`))) return;
     const lacksFolder = folder && !skill.files.some(({ path }) => isWithin(path, folder));
-    if (lacksFolder && folder === "scripts" && IN_PROJECT.test(file)) return;
+    if (isBare && lacksFolder && folder === "scripts" && IN_PROJECT.test(file)) return;
     const name = baseName(target.replaceAll("\\", "/")).toLowerCase();
     const near = skill.files.find(({ path }) => baseName(path).toLowerCase() === name && path !== "SKILL.md");
     const noun = form === "link" ? "link" : "path";
