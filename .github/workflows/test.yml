@@ -19,6 +19,8 @@ jobs:
         os: [ubuntu-latest, windows-latest, macos-latest]
         node: [20, 24]
     runs-on: ${{ matrix.os }}
+    # Some tests need a POSIX shell. The smoke job is what Windows must pass.
+    continue-on-error: ${{ matrix.os == 'windows-latest' }}
     timeout-minutes: 30
     permissions:
       contents: read
@@ -47,6 +49,28 @@ jobs:
       - run: npm test
       - if: runner.os == 'Linux' && matrix.node == 24
         run: bash .ci/agents/run
+
+  smoke:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    env:
+      ASTRO_TELEMETRY_DISABLED: "1"
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with:
+          node-version: 22
+      - run: npm ci --ignore-scripts --loglevel=error
+      - run: npm run build
+      - run: node .ci/smoke.mjs
 
   # The package bundles its libraries, so development dependencies reach users too.
   audit:
