@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { folderOf, skillMd, tempFolder, writeFiles } from "../../test/support/files.ts";
-import { commit, repositoryOf, urlOf } from "../../test/support/git.ts";
+import { commit, git, repositoryOf, urlOf } from "../../test/support/git.ts";
 import { hostRepository } from "../../test/support/git-http.ts";
 import { hostFolder } from "../../test/support/http.ts";
 import { publish } from "../../test/support/sources.ts";
@@ -151,6 +151,30 @@ describe("folders", () => {
     await rewrite("group/one/SKILL.md", "Watched");
     rearrange(folder);
     for (const body of ["Rearranged", "Edited"]) await rewrite("moved/one/SKILL.md", body);
+  });
+
+  test("follow a commit, and a folder that stops being ignored", async () => {
+    const ignored = { ".gitignore": "drafts\n", "skills/own/.gitignore": "*\n" };
+    const top = repositoryOf({ ...ignored, "skills/one/SKILL.md": skillMd("one") });
+    const folder = writeFiles(join(top, "skills"), { ...skill("drafts"), ...skill("own") });
+    git(top, "config", "status.showUntrackedFiles", "no");
+    const { live } = await start(folder, { refreshMs: 3_600_000 });
+    const follows = async (name, body) => {
+      writeFiles(folder, skill(name, body));
+      await eventually(async () => expect(await live.current.readInstructions(live.current.get(name))).toContain(body));
+    };
+    await follows("one", "Watched");
+    const hash = commit(top);
+    await eventually(() => expect(live.current.manifest.sources[0].commit).toBe(hash));
+    for (const [file, name] of [
+      [".gitignore", "drafts"],
+      ["skills/own/.gitignore", "own"],
+    ]) {
+      expect(idsOf(live)).not.toContain(name);
+      writeFiles(top, { [file]: null });
+      await eventually(() => expect(idsOf(live)).toContain(name));
+      await follows(name, "Edited");
+    }
   });
 
   test("that no source reads are not watched", async () => {

@@ -181,7 +181,11 @@ export class LiveCatalog {
     try {
       const next = await this.#open(foldersOnly, (message) => warnings.add(message));
       const { unrestricted } = next;
-      if (isEmpty(unrestricted)) throw new UserError("The newest version has no skill that can be read.");
+      if (isEmpty(unrestricted))
+        throw new UserError(
+          "The newest version has no skill that can be read.",
+          omissionsOfSkills(unrestricted.manifest)[0],
+        );
       await unrestricted.searchIndex(unrestricted.revision === this.current.revision ? this.current : undefined);
       this.#views = next;
       this.#failure = undefined;

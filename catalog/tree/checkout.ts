@@ -67,6 +67,25 @@ export async function readCheckoutIndex(folder: string): Promise<CheckoutIndex |
   };
 }
 
+/** `XY path` for each path in a folder that is changed, new or ignored (`!!`). Paths start at the top of the checkout. */
+export async function statusOf(folder: string): Promise<string[]> {
+  const status = [
+    "--no-optional-locks",
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--ignored=matching",
+    // With status.showUntrackedFiles=no, git would refuse to list what is ignored.
+    "--untracked-files=normal",
+    // In a submodule, git would follow the config of that one.
+    "--ignore-submodules=dirty",
+    "--",
+    ".",
+  ];
+  return records(await runGit(folder, status));
+}
+
 /** Reading on without git would publish ignored files, so its failure is ours. */
 function orRefuse<Value>(result: PromiseSettledResult<Value>, folder: string): Value {
   if (result.status === "fulfilled") return result.value;

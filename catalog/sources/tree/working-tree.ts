@@ -1,9 +1,9 @@
 import { pathFrom } from "../../base/disk-paths.ts";
 import { ancestorsOf, cleanPath } from "../../base/paths.ts";
 import { publicRemote } from "../../base/repository-url.ts";
-import { gitSetting, records, resolveCommit, runGit } from "../../git/local.ts";
+import { gitSetting, resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
-import { findCheckout } from "../../tree/checkout.ts";
+import { findCheckout, statusOf } from "../../tree/checkout.ts";
 import { listCommit } from "../../tree/commit.ts";
 import { listFolder } from "../../tree/disk.ts";
 import type { Tree } from "../../tree/tree.ts";
@@ -22,22 +22,10 @@ async function locateInCheckout(absolute: string): Promise<GitLocation | undefin
   const repository = findCheckout(absolute);
   if (!repository) return undefined;
   const folder = pathFrom(repository, absolute);
-  const status = [
-    "--no-optional-locks",
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--ignored=matching",
-    // In a submodule, git would follow the config of that one.
-    "--ignore-submodules=dirty",
-    "--",
-    ".",
-  ];
   const [commit, remote, changes] = await Promise.all([
     resolveCommit(repository, "HEAD"),
     originOf(repository),
-    runGit(absolute, status).then(records),
+    statusOf(absolute),
   ]);
   const isIgnored = changes.some((change) => change.startsWith("!!") && `${folder}/`.startsWith(change.slice(3)));
   if (!commit || isIgnored) return undefined;
