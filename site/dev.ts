@@ -1,25 +1,50 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { lookup } from "mrmime";
+import { ContentError, describeError } from "../catalog/base/errors.ts";
+import { retry } from "../catalog/base/retry.ts";
 import type { LiveCatalog } from "../catalog/live/live-catalog.ts";
-import { Preview } from "./preview.ts";
+import type { Catalog } from "../catalog/model/catalog.ts";
+import { errorPage } from "./dev-error.ts";
+import { type Answer, Preview } from "./preview.ts";
 
-/** Answers requests as a static host would after a build of the newest catalog. */
-export function previewHandler(live: LiveCatalog) {
+/** Answers requests as a static host would after a build of the newest catalog. `onFailure` hears of each new failure. */
+export function previewHandler(live: LiveCatalog, onFailure: (reason: string) => void) {
   let preview: Preview | undefined;
+  let lastFailure: string | undefined;
+
+  async function answerFrom(catalog: Catalog, url: string, path: string): Promise<Answer> {
+    if (preview?.revision !== catalog.revision || preview.url !== url) preview = new Preview(catalog, url);
+    return preview.answer(path.replace(/(^|\/)index\.html$/, "$1")).catch((error: unknown) => {
+      // It would remember the failure, which may be a file that was away for a moment.
+      preview = undefined;
+      throw error;
+    });
+  }
+
+  function failure(error: unknown): Answer {
+    // A file differs from the catalog's when the catalog is behind. Why it is behind has been reported already.
+    const isBehind = error instanceof ContentError;
+    const reason = isBehind ? (live.stale ?? describeError(error)) : describeError(error);
+    if (!isBehind && reason !== lastFailure) onFailure(reason);
+    lastFailure = reason;
+    return { status: 503, body: errorPage(reason), isPage: true };
+  }
+
+  // An editor that saves as one types can outrun a refresh.
+  const whileEdited = {
+    retries: 3,
+    minTimeout: 50,
+    when: (error: Error) => error instanceof ContentError && !live.stale,
+  };
+
   return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const { pathname, search, origin } = new URL(`http://${request.headers.host}${request.url}`);
     const path = pathname.slice(1);
     if (path === "-/revisions") return sendStatus(live, response);
 
-    const answer = await live.use((catalog) => {
-      if (preview?.revision !== catalog.revision || preview.url !== `${origin}/`)
-        preview = new Preview(catalog, `${origin}/`);
-      return preview.answer(path.replace(/(^|\/)index\.html$/, "$1")).catch((error: unknown) => {
-        // It would remember the failure, which may be a file that was away for a moment.
-        preview = undefined;
-        throw error;
-      });
-    });
+    const answer = await retry(() => live.use((catalog) => answerFrom(catalog, `${origin}/`, path)), whileEdited).catch(
+      failure,
+    );
     if (answer === "folder") return void response.writeHead(302, { location: `${pathname}/${search}` }).end();
     const type = answer.isPage ? "text/html" : (lookup(path) ?? "application/octet-stream");
     response.writeHead(answer.status, {

@@ -1,6 +1,7 @@
 import { Command } from "commander";
-import { counted } from "../../../catalog/base/text.ts";
+import { counted, oneLine } from "../../../catalog/base/text.ts";
 import { LiveCatalog } from "../../../catalog/live/live-catalog.ts";
+import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { DEFAULT_HOST, DEFAULT_PORT, type Log } from "../../../mcp/http/options.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
@@ -29,13 +30,33 @@ export const command = new Command("dev")
       import("../../../mcp/http/server.ts"),
       import("../../../site/dev.ts"),
     ]);
-    const { url } = await startHttp({ live, port, fallback: previewHandler(live), log: logFailures });
+    const { url } = await startHttp({ live, port, fallback: previewHandler(live, fail), log: logFailures });
 
     print(
       `Serving ${counted(live.current.skills.length, "skill")}. Ctrl+C stops.\n  Site  ${url}/\n  MCP   ${url}/mcp`,
     );
-    live.onChange(({ skills }) => note(`Reloaded ${counted(skills.length, "skill")}.`));
+    reportLintErrors(live.current);
+    live.onChange((after, before) => {
+      note(`Reloaded ${counted(after.skills.length, "skill")}.`);
+      reportLintErrors(after, before);
+    });
   });
+
+/** Prints the errors that are new, and says when the last one has gone. */
+function reportLintErrors(after: Catalog, before?: Catalog): void {
+  const errorsIn = (catalog?: Catalog) =>
+    (catalog?.skills ?? []).flatMap(({ scope, findings = [] }) =>
+      findings
+        .filter(({ severity }) => severity === "error")
+        .map(
+          ({ file, line, message, hint, rule }) =>
+            `${scope ? `${scope}: ` : ""}${file}:${line}: ${message} ${hint} [${rule}]`,
+        ),
+    );
+  const [errors, known] = [new Set(errorsIn(after)), new Set(errorsIn(before))];
+  for (const error of errors) if (!known.has(error)) fail(oneLine(error));
+  if (known.size > 0 && errors.size === 0) note("No skill that is served has a lint error now.");
+}
 
 const logFailures: Log = (_level, event, fields) => {
   if (event === "failure") fail(String(fields?.message));
