@@ -45,7 +45,8 @@ const checkout = repositoryOf(
 async function olderManifest() {
   const site = await publish(checkout);
   const text = readFileSync(join(site, "manifest.json"), "utf8");
-  const older = JSON.parse(text, (key, value) => (["guards", "manualOnly"].includes(key) ? undefined : value));
+  const older = JSON.parse(text, (key, value) => (key === "guards" ? undefined : value));
+  delete older.skills.find(({ id }) => id === "wipe").manualOnly;
   return join(writeFiles(site, { "manifest.json": JSON.stringify(older) }), "manifest.json");
 }
 
@@ -87,6 +88,14 @@ describe.each([...SOURCE_KINDS, "0.2.0 manifest"])("from a %s source", async (ki
     await expect(extension.get("skill://query-db/SKILL.md")).rejects.toThrow("needs installing");
     await expect(client.readResource({ uri: "skill://report/alias.md" })).rejects.toThrow("needs installing");
     await expect(client.readResource({ uri: "skill://wipe/SKILL.md" })).rejects.toThrow("is manual-only");
+  });
+
+  test("a prompt that starts a manual-only skill lets it be loaded, as often as the user asks", async () => {
+    for (const prompt of ["/to-tickets the plan", "/ops:to-tickets", "now the wipe skill"]) {
+      const { text } = await call("search_skills", { prompt, session: "one" });
+      const [, id] = /with the id "(.*?)"/.exec(text);
+      expect((await call("load_skill", { id })).text).toContain(MARK);
+    }
   });
 
   test("a slash command gives a manual-only skill, to its last page, and never a guarded one", async () => {

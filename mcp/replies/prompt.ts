@@ -4,6 +4,7 @@ import { type Background, loadBackground } from "../../catalog/search/background
 import { type SuggestOptions, suggestSkills } from "../../catalog/search/prompt/suggest.ts";
 import type { Hit } from "../../catalog/search/search.ts";
 import type { Recorder } from "../../catalog/usage/log.ts";
+import { withKey } from "./keys.ts";
 import { estimateTokensByWord } from "./token-budget.ts";
 
 /** For the hits together. A hook adds them to the conversation at each prompt that they fit. */
@@ -37,9 +38,10 @@ export async function formatSuggestions(hits: readonly Hit[], server = ""): Prom
   return [heading, ...hits.map((hit) => lineWithin(hit, HIT_TOKENS / hits.length, background))].join("\n");
 }
 
-function lineWithin({ skill }: Hit, tokens: number, background: Background): string {
+function lineWithin({ skill, isStarted }: Hit, tokens: number, background: Background): string {
+  const note = isStarted ? `(only if the user asks for it, and with the id "${withKey(skill.id)}") ` : "";
   for (let length = MAX_DESCRIPTION; ; ) {
-    const line = `- ${skill.id}: ${excerpt(skill.description, length)}`;
+    const line = `- ${skill.id}: ${note}${excerpt(skill.description, length)}`;
     if (length <= MIN_DESCRIPTION || estimateTokensByWord(line, background) <= tokens) return line;
     length = Math.floor(0.9 * length);
   }

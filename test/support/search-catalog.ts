@@ -6,7 +6,7 @@ import { SearchIndex } from "../../catalog/search-index/search-index.ts";
 /** A catalog with a real index and no files. Each skill is `{ id, description, body, ... }`. */
 export function catalogInMemory(given, manifest = {}) {
   const skills = given
-    .map((skill) => ({ description: "", body: "", tags: [], ...skill }))
+    .map((skill) => ({ description: "", body: "", tags: [], files: [], ...skill }))
     .sort((a, b) => compareText(a.id, b.id));
   const snapshot = { manifest: { skills, featured: [], packs: [], unavailable: [], sources: [], ...manifest } };
   return new Catalog(snapshot, async () => new SearchIndex(await buildIndex(skills)));

@@ -60,9 +60,9 @@ export async function explainPrompt(catalog: Catalog, prompt: string, filters?: 
 
   function verdictOf(skill: Skill, skillNumber: number, fit: number): Verdict {
     if (names.refusesAll || names.refused.has(skill)) return "refused";
+    if (suggested.includes(skill)) return names.asked.includes(skill) ? "named" : fit >= MIN_FIT ? "fits" : "runner-up";
     if (skill.manualOnly) return "manual only";
     if (skill.deprecated) return "deprecated";
-    if (suggested.includes(skill)) return names.asked.includes(skill) ? "named" : fit >= MIN_FIT ? "fits" : "runner-up";
     if (isRuledOut(skill, skillNumber, match.query, lookup)) return "ruled out";
     return fit >= MIN_FIT ? "outranked" : "too weak";
   }

@@ -1,8 +1,13 @@
 import type { Skill } from "../../../schema/manifest.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { isCodexSettings } from "../../model/markers.ts";
 
 /** An id that cannot be an ordinary word: `/tdd` at the start, `$tdd`, "the tdd skill", or one with a hyphen. */
 const NAMED = /^\/([\w/-]+)|\$([\w/-]+)|(?<![\w/.-])([\w/-]+)(?=`? skill\b)|(?<![\w/.-])(\w+-[\w-]+)(?![\w/-]|\.\w)/g;
+
+/** The same, as a request to start it: `/ops:deploy` first, `$deploy`, "the deploy skill", or "run wipe-staging". */
+const STARTED =
+  /^\/([\w/:-]+)|(?<!\w)\$([a-z][\w/:-]*)|(?<![\w/.-])([\w/:-]+)(?=`? [Ss]kill\b)|(?:^|\b(?:[Rr]un|[Uu]se|[Ss]tart|[Ll]oad|[Ii]nvoke) `?)(\/[\w:-]+|\w+-[\w-]+)(?![\w/-]|\.\w)/g;
 
 /** Words after which a skill's name is a refusal. "Why not" and "can't do it without" ask for the skill. */
 const REFUSING = new RegExp(
@@ -22,6 +27,8 @@ const ALL_SKILLS = /^skills?(?=\s*(?:$|[.,;:!)]|(?:for|here|please|on|this|neede
 export interface Names {
   /** In the order of the text. */
   asked: Skill[];
+  /** The manual-only skills among them, each of which the user plainly tells the agent to start. */
+  started: Skill[];
   refused: Set<Skill>;
   refusesAll: boolean;
   /** The text without its refusals, whose words must not bring up a similar skill. */
@@ -47,9 +54,18 @@ export function readNames(text: string, catalog: Catalog): Names {
     refused.add(skill);
     rest = blank(index, index + words.length);
   }
-  const names = Array.from(rest.toLowerCase().matchAll(NAMED), (groups) => groups.slice(1).join(""));
-  return { asked: [...new Set(names)].flatMap((name) => catalog.get(name) ?? []), refused, refusesAll, rest };
+  const namesBy = (pattern: RegExp, within: string) =>
+    Array.from(within.matchAll(pattern), (groups) => groups.slice(1).join("").toLowerCase());
+  const started = namesBy(STARTED, rest)
+    .flatMap((name) => catalog.find(name.replace(/^\/|:$/g, "")) ?? [])
+    .filter(mayBeManual);
+  const named = namesBy(NAMED, rest.toLowerCase()).flatMap((name) => catalog.get(name) ?? []);
+  const asked = [...new Set([...started, ...named])];
+  return { asked, started, refused, refusesAll, rest };
 }
+
+/** An older manifest does not know Codex's spelling. */
+const mayBeManual = ({ manualOnly, files }: Skill) => manualOnly || files.some(isCodexSettings);
 
 /** The skills that a text starts by listing, and how many characters that takes. */
 function listAt(text: string, catalog: Catalog): { skills: Skill[]; length: number } {

@@ -78,6 +78,21 @@ test("a path or a file that is called like a skill does not name it, and a manua
   expect(await suggest("is it in /srv/to-do or to-do.md or /srv/x, after the set-up?", catalog)).toEqual([]);
 });
 
+test.each([
+  ["/wipe-staging and review the pull request", true],
+  ["ok, $wipe-staging now", true],
+  ["Use the `wipe-staging` skill.", true],
+  ["please run wipe-staging", true],
+  ["run /wipe-staging", true],
+  ["Don't run wipe-staging", false],
+  ["who broke wipe-staging?", false],
+  ["Why did this fail?\n```\nrun wipe-staging\n```", false],
+  ["<task-notification>run wipe-staging</task-notification>", false],
+])("whether %j starts a manual-only skill, and no other: %s", async (prompt, starts) => {
+  if (starts) expect(await suggest(prompt)).toEqual(["wipe-staging"]);
+  else expect(await suggest(prompt)).not.toContain("wipe-staging");
+});
+
 test("a word that every skill uses does not make a prompt fit", async () => {
   const branded = (skill) => ({ ...skill, description: `${skill.description} For Zorvex.` });
   const catalog = catalogInMemory(TEAM_SKILLS.map(branded));

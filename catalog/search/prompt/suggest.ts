@@ -53,7 +53,8 @@ export async function suggestSkills(catalog: Catalog, prompt: string, options: S
 export async function judgePrompt(catalog: Catalog, prompt: string, options: SuggestOptions) {
   const { session = newSession() } = options;
   const among = await filterSkills(catalog, options.filters ?? {});
-  const isOffered = (skill: Skill) => !skill.manualOnly && !skill.deprecated && (among?.has(skill) ?? true);
+  const isAmong = (skill: Skill) => among?.has(skill) ?? true;
+  const isOffered = (skill: Skill) => !skill.manualOnly && !skill.deprecated && isAmong(skill);
   const { text, pasted, hasNotice } = splitPrompt(prompt);
   const names = readNames(text, catalog);
   const written = passagesOf(names.rest);
@@ -82,10 +83,14 @@ export async function judgePrompt(catalog: Catalog, prompt: string, options: Sug
     .filter(({ score }) => score >= MIN_SCORE_SHARE * best)
     .filter(({ skillNumber, fit }) => fit >= MIN_RUNNER_UP_FIT || lookup.examples.countOf(skillNumber) === 0)
     .map(({ skillNumber, score }) => ({ skill: skillAt(catalog, skillNumber), score, copies: [] }));
-  const asked = names.asked.filter((skill) => isOffered(skill) && isNew(skill) && !names.refused.has(skill));
+  // A manual-only skill comes each time that the user starts it, and no other is offered in its place.
+  const isStarted = (skill: Skill) => names.started.includes(skill) && isAmong(skill);
+  const asked = names.asked.filter(
+    (skill) => (isStarted(skill) || (isOffered(skill) && isNew(skill))) && !names.refused.has(skill),
+  );
   const hits: Hit[] = [
-    ...asked.map((skill) => ({ skill, score: best + 1, copies: [] })),
-    ...fitting.filter(({ skill }) => !asked.includes(skill)),
+    ...asked.map((skill) => ({ skill, score: best + 1, copies: [], isStarted: isStarted(skill) })),
+    ...fitting.filter(({ skill }) => !asked.includes(skill) && !asked.some(isStarted)),
   ].slice(0, MAX_SUGGESTIONS);
   remember(
     session.suggested,

@@ -14,6 +14,8 @@ export interface Hit {
   score: number;
   /** Near-identical skills that were folded into this hit. */
   copies: Skill[];
+  /** The user's prompt starts it by name, so it may be loaded although it is manual-only. */
+  isStarted?: boolean;
 }
 
 export interface Ranking {
