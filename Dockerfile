@@ -3,7 +3,7 @@ WORKDIR /source
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
-RUN ASTRO_TELEMETRY_DISABLED=1 npm run build
+RUN ASTRO_TELEMETRY_DISABLED=1 npm run build && rm -r dist/packed
 
 # Node itself, git and the bundle: no npm, and no node_modules.
 FROM debian:trixie-slim

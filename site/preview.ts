@@ -12,6 +12,7 @@ import { localsOf, pagesOf } from "./render/pages.ts";
 import { DIRECTORY_FILE, WORDS_FILE } from "./search/files.ts";
 import { startIndexing } from "./search/pagefind-index.ts";
 import { type Site, siteOf } from "./site.ts";
+import { toolFiles } from "./tool.ts";
 
 type Body = Uint8Array | string;
 
@@ -43,7 +44,7 @@ export class Preview {
     const { site, pages } = await this.#site;
     if (path !== "" && pages.has(`${path}/`)) return "folder";
     if (path === DIRECTORY_FILE) return { status: 200, body: JSON.stringify(site.directory), isPage: false };
-    const body = site.assets.files.get(path) ?? (await this.#file(path));
+    const body = site.assets.files.get(path) ?? (await (toolFiles.get(path)?.(site) ?? this.#file(path)));
     if (body !== undefined) return { status: 200, body, isPage: false };
     const page = pages.get(path) ?? (pages.get(NOT_FOUND) as Page);
     return {

@@ -6,9 +6,9 @@ import { UserError } from "../base/errors.ts";
 import { removeTree, saveFile } from "../base/staging.ts";
 import { mainBranchOf, tipOfBranch } from "../git/branches.ts";
 import { resolveCommit, runGit } from "../git/local.ts";
+import { packCopy } from "../publish/pack-copy.ts";
 import { findCheckout } from "../tree/checkout.ts";
 import { homeOfSkills } from "./new-skill.ts";
-import { packCopy } from "./pack-tarball.ts";
 import { originOfCopy, toPackageUrl } from "./package-url.ts";
 import {
   configText,
@@ -144,7 +144,7 @@ async function addPackedCopy(repository: string, runningCopy: string): Promise<S
   // The usual .gitignore for Node has *.tgz.
   const isHidden = await isIgnored(repository, PACKED_COPY);
   const unignored = isHidden ? [addLine(join(repository, ".github/.gitignore"), `!/${basename(PACKED_COPY)}`)] : [];
-  return [{ ...create(join(repository, PACKED_COPY), packCopy(runningCopy)), advice }, ...unignored];
+  return [{ ...create(join(repository, PACKED_COPY), await packCopy(runningCopy, "tgz")), advice }, ...unignored];
 }
 
 /** GitHub looks in three folders, in any letter case, and one in .github would hide the others. */

@@ -43,7 +43,9 @@ function explain(issue: z.core.$ZodIssue, yaml: YamlBlock, name: string): UserEr
     const key = issue.keys[0] ?? "";
     const { line, column } = yaml.positionOf([...issue.path, key], "key");
     const near = issue.path.length === 0 ? didYouMean(key, Object.keys(configSchema.shape)) : undefined;
-    return new UserError(`${name}:${line}:${column}: unknown key "${key}".`, near ?? "Check its spelling and indent.");
+    const hint =
+      "Check its spelling and indent. If it is for a newer Skillquay, get that from the catalog's Connect page.";
+    return new UserError(`${name}:${line}:${column}: unknown key "${key}".`, near ?? hint);
   }
   const { line, column } = yaml.positionOf(issue.path);
   const message = issue.code === "invalid_key" ? issue.issues[0]?.message : issue.message;

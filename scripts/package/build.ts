@@ -4,6 +4,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { build } from "esbuild";
 import { digestOf } from "../../catalog/base/digest.ts";
+import { packAhead } from "../../catalog/publish/pack-copy.ts";
 import { licenceNotices } from "./licences.ts";
 import { compileSite } from "./site.ts";
 import { withoutUnusedCode } from "./unused.ts";
@@ -61,3 +62,4 @@ execFileSync(process.execPath, ["node_modules/@typescript/native/bin/tsc", ...de
 });
 chmodSync("dist/skillquay.js", 0o755);
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licenceNotices([...Object.keys(metafile.inputs), ...site.inputs]));
+packAhead(".");

@@ -8,6 +8,7 @@ import type { OpenOptions } from "../../catalog/sources/source.ts";
 import { NOT_FOUND } from "../paths.ts";
 import { DIRECTORY_FILE } from "../search/files.ts";
 import { type Site, siteOf } from "../site.ts";
+import { toolFiles } from "../tool.ts";
 import { renderTemplate } from "./astro.ts";
 import type { Page, PageLocals } from "./page.ts";
 import { localsOf, pagesOf, sitemapOf } from "./pages.ts";
@@ -31,6 +32,7 @@ export async function writeSite(
   output.write(DIRECTORY_FILE, JSON.stringify(site.directory));
   if (site.url) output.write("sitemap.xml", sitemapOf(site.url, pages.values()));
   for (const [path, content] of site.assets.files) output.write(path, content);
+  for (const [path, make] of toolFiles) output.write(path, await make(site));
 }
 
 /** Renders a page, unless the output already has what that would give. */

@@ -1,4 +1,4 @@
-import { GET_SKILLQUAY_PATH, NOT_FOUND } from "../paths.ts";
+import { NOT_FOUND } from "../paths.ts";
 import type { Page } from "../render/page.ts";
 
 /** The pages whose templates need nothing but the site. One with a `menu` label is linked from the masthead. */
@@ -6,6 +6,5 @@ export const plainPages: (Page & { menu?: string })[] = [
   { path: "connect/", template: "connect", isListed: true, menu: "Connect" },
   { path: "publish/", template: "publish", isListed: true, menu: "Publish" },
   { path: "saved/", template: "saved", menu: "Saved" },
-  { path: GET_SKILLQUAY_PATH, template: "get-skillquay" },
   { path: NOT_FOUND, template: "not-found" },
 ];

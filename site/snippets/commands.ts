@@ -1,5 +1,6 @@
 import { fetchableUrl } from "../../catalog/authoring/package-url.ts";
 import { npxFrom, shellLine } from "../../catalog/base/shell.ts";
+import { TARBALL_FILE } from "../../catalog/base/version.ts";
 import { catalogIdOf, serverNameFor } from "../../catalog/connect/names.ts";
 import {
   canHostPlugins,
@@ -34,6 +35,7 @@ export class Snippets {
   /** The words that start Skillquay. */
   readonly program: string[];
   readonly manifestUrl: string;
+  readonly tarballUrl: string;
 
   constructor(manifest: Manifest, pluginNames: Map<string, string>) {
     this.#manifest = manifest;
@@ -42,6 +44,7 @@ export class Snippets {
     this.packageUrl = fetchableUrl(manifest.package ?? "");
     this.program = this.packageUrl ? npxFrom(this.packageUrl) : ["skillquay"];
     this.manifestUrl = this.#base + MANIFEST_FILE;
+    this.tarballUrl = this.#base + TARBALL_FILE;
   }
 
   /** What to call the catalog's server in settings that are written by hand. */

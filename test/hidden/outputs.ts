@@ -15,9 +15,12 @@ export function filesIn(folder) {
 }
 
 function unpacked(name, bytes) {
+  // Skillquay's own code, which a site carries, is large and holds a list of English words.
+  if (name.endsWith("skillquay.tgz")) return [];
   const start = Buffer.from(bytes.subarray(0, 4)).toString("hex");
+  const filter = (member) => !(name.endsWith("skillquay.mcpb") && member.name.startsWith("dist/"));
   const inside = [];
-  if (start === "504b0304") inside.push(...Object.entries(unzipSync(bytes)));
+  if (start === "504b0304") inside.push(...Object.entries(unzipSync(bytes, { filter })));
   if (start.startsWith("1f8b08")) inside.push(["gunzipped", gunzipSync(bytes)]);
   return [
     [name, Buffer.from(bytes).toString("latin1")],

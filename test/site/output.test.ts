@@ -36,7 +36,8 @@ describe.each([
       (path) => !/^(assets|pagefind|schema|search)\/|^files\/\w+\.(bin|zip)$|(^|\/)index\.(html|json)$/.test(path),
     );
     const expected = [".nojekyll", ".skillquay-build", "404.html", "llms.txt", "manifest.json", "marketplace.json"];
-    expect(others.sort()).toEqual(knowsUrl ? [...expected, "sitemap.xml"] : expected);
+    const tool = ["skillquay.mcpb", "skillquay.tgz"];
+    expect(others.sort()).toEqual([...expected, ...(knowsUrl ? ["sitemap.xml"] : []), ...tool]);
     expect(site.paths.filter((path) => path.endsWith(".svg")).map(site.read)).toEqual([
       expect.not.stringContaining("script"),
     ]);

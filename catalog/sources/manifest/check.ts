@@ -3,6 +3,7 @@ import { MANIFEST_VERSION, type Manifest, manifestSchema } from "../../../schema
 import { digestOfFiles } from "../../base/digest.ts";
 import { UserError } from "../../base/errors.ts";
 import { decodeText, oneLine } from "../../base/text.ts";
+import { TARBALL_FILE } from "../../base/version.ts";
 import { type AnyRelease, storedReleasesOf } from "../../model/shared-files.ts";
 import { limitPassed } from "../../read/discover/skill-files.ts";
 import { isTooDense, parseFailFast } from "./parse-limits.ts";
@@ -46,6 +47,7 @@ function parseJson(text: string, address: string): Record<string, unknown> {
   if (version > MANIFEST_VERSION) {
     throw new UserError(
       `${address} has schemaVersion ${version}, and this Skillquay reads ${MANIFEST_VERSION}; upgrade it.`,
+      `The catalog's site has the newer one: install ${address.replace(/[^/\\?]*(\?.*)?$/, TARBALL_FILE)} as its Connect page says.`,
     );
   }
   return json;

@@ -27,7 +27,7 @@ inBrowser("under dev", () => {
   test("Connect gives the address of the running server", async () => {
     const { page, endpoint } = await visitDev("connect/");
     expect(await page.locator(".heading").innerText()).toContain(`This server is ${endpoint}.`);
-    expect(await copied(page, "Copy the connect command")).toContain(`connect --url ${endpoint} `);
+    expect(await copied(page, "Copy the line for Windows")).toContain(`connect --url ${endpoint} `);
   });
 
   test("a page says when it no longer follows edits, and why", async () => {

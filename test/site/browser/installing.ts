@@ -45,8 +45,9 @@ inBrowser("installing", () => {
     const bare = await hostedBuild(folderOf({ "tides/SKILL.md": skillMd("tides") }), { knowsUrl: false });
     onTestFinished(bare.close);
     const page = await visit(`${bare.url}connect/`);
-    expect(await copied(page, "Copy the connect command")).toBe(`skillquay connect ${bare.url}manifest.json --global`);
-    await page.getByText(".cursor/mcp.json").click();
+    const line = await copied(page, "Copy the line for Windows");
+    expect(line.match(/http[^ ;]+/g)).toEqual([`${bare.url}skillquay.tgz`, `${bare.url}manifest.json`]);
+    await page.getByText("Edit an agent's settings yourself").click();
     const { mcpServers, ...others } = JSON.parse(await copied(page, "Copy the Cursor settings"));
     const entry = { type: "stdio", command: "skillquay", args: ["serve", `${bare.url}manifest.json`] };
     expect([Object.entries(mcpServers), others]).toEqual([[[expect.stringMatching(/^skills-/), entry]], {}]);
@@ -87,10 +88,10 @@ inBrowser("installing", () => {
   test("each page with a skillquay command says how to get it", async () => {
     const withCommands = site.paths.filter((path) => /<code>skillquay [a-z]/.test(site.read(path)));
     expect(withCommands).toEqual(expect.arrayContaining(["publish/index.html", "saved/index.html"]));
-    expect(withCommands.filter((path) => !site.read(path).includes("/get-skillquay/"))).toEqual([]);
+    expect(withCommands.filter((path) => !site.read(path).includes("How to get it"))).toEqual([]);
     const page = await visit("skills/tides/");
     await page.getByRole("link", { name: "How to get it" }).click();
-    await page.getByText("git clone https://github.com/acme/skills.git").waitFor();
+    await page.getByText("Download skillquay.mcpb").waitFor();
   });
 
   test("the plugin command is offered only by a site on HTTPS", async () => {
