@@ -39,7 +39,7 @@ function bundleManifestOf({ title, url, manifest, snippets }: Site) {
       mcp_config: {
         command: "node",
         args: [`\${__dirname}/${ENTRY_POINT}`, "serve"],
-        env: { SKILLQUAY_SOURCE: "${user_config.source}", SKILLQUAY_SOURCE_TOKEN: "${user_config.token}" },
+        env: { SKILLQUAY_SOURCE: `\${user_config.source}`, SKILLQUAY_SOURCE_TOKEN: `\${user_config.token}` },
       },
     },
     tools_generated: true,

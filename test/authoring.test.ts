@@ -77,7 +77,6 @@ test("init adopts a repository from its present commit, and overwrites nothing",
   expect(git(folder, "status", "--porcelain").split("\n")).toEqual([
     "M team/.gitignore",
     "?? .github/workflows/skills-deploy.yml",
-    "?? .github/workflows/skills-update.yml",
     "?? team/skillquay.yaml",
   ]);
 
@@ -102,11 +101,7 @@ test("init leaves a Pages site that is up to its own workflow", async () => {
     ".github/workflows/docs.yml": "jobs: {a: {steps: [{uses: actions/deploy-pages@v5}]}}",
   });
   expect(await init(folder)).toMatch(/kept +.github.workflows.docs\.yml/);
-  expect(readdirSync(join(folder, ".github/workflows")).sort()).toEqual([
-    "docs.yml",
-    "skills-lint.yml",
-    "skills-update.yml",
-  ]);
+  expect(readdirSync(join(folder, ".github/workflows")).sort()).toEqual(["docs.yml", "skills-lint.yml"]);
 });
 
 test("init refuses a package by name before it writes anything", async () => {

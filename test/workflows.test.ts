@@ -76,7 +76,7 @@ const installed = { workflows: {}, env: {} };
 
 /** Runs init from a copy of unknown origin, and then, once for all tests, the install step that it wrote. */
 async function installAsCiWould() {
-  const [cwd, prefix] = [folderOf({ ".gitignore": "*.tgz\n" }), tempFolder()];
+  const [cwd, prefix] = [folderOf({ ".gitignore": "*.tgz\n", "skillquay.lock": '"dirs"' }), tempFolder()];
   const runningCopy = tempFolder();
   for (const name of ["package.json", "LICENSE", "dist", "schema"]) {
     cpSync(join(OURS, "..", name), join(runningCopy, name), { recursive: true });
@@ -224,5 +224,5 @@ test("our workflows pin the same actions as those that init writes", () => {
   const files = readdirSync(OURS, { recursive: true }).filter((path) => path.endsWith(".yml"));
   const used = files.flatMap((path) => readFileSync(join(OURS, path), "utf8").match(/(?<=uses: )\w.*/g) ?? []);
   const { restoreCache, saveCache, ...common } = actions;
-  expect(new Set(used)).toEqual(new Set(Object.values(common)));
+  expect(new Set(used)).toEqual(new Set([...Object.values(common), expect.stringMatching(/^actions\/attest@\w{40} /)]));
 });

@@ -1,28 +1,19 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { CONFIG_FILE, isConfigFile, PACKED_COPY, SKILL_FILE } from "../../schema/names.ts";
+import { CONFIG_FILE, isConfigFile, LOCK_FILE, SKILL_FILE } from "../../schema/names.ts";
 import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
-import { removeTree, saveFile } from "../base/staging.ts";
+import { removeTree } from "../base/staging.ts";
 import { mainBranchOf, tipOfBranch } from "../git/branches.ts";
 import { resolveCommit, runGit } from "../git/local.ts";
-import { packCopy } from "../publish/pack-copy.ts";
 import { findCheckout } from "../tree/checkout.ts";
+import { type CiPackage, choosePackage, moveCiFiles, moveConfig, syncPackedCopy } from "./ci-package.ts";
+import { addLine, create, isIgnored, kept, type Step, textAt } from "./edits.ts";
+import { hostOf } from "./hosts/index.ts";
 import { homeOfSkills } from "./new-skill.ts";
-import { originOfCopy, toPackageUrl } from "./package-url.ts";
-import {
-  configText,
-  EVALS_FILE,
-  FIRST_SKILL,
-  FIRST_SKILL_EVALS,
-  PULL_REQUEST_TEMPLATE,
-  skillText,
-} from "./templates.ts";
-import { deployWorkflow } from "./workflows/deploy.ts";
-import { lintWorkflow } from "./workflows/lint.ts";
-import { DEPLOY_WORKFLOW, type WorkflowSettings } from "./workflows/steps.ts";
-import { updateWorkflow } from "./workflows/update.ts";
-import { createFile, openWorkspace, type Workspace } from "./workspace.ts";
+import { toPackageUrl } from "./package-url.ts";
+import { configText, FIRST_SKILL, skillText } from "./templates.ts";
+import { openWorkspace, type Workspace } from "./workspace.ts";
 
 export interface InitOptions {
   package?: string;
@@ -30,37 +21,38 @@ export interface InitOptions {
   runningCopy: string;
 }
 
-export interface Step {
-  path: string;
-  outcome: "created" | "updated" | "kept";
-  /** What the user would not guess from the outcome. */
-  advice?: string;
-}
-
-const DEPLOYS_PAGES = /actions\/deploy-pages|gh-pages|github-pages-deploy|mkdocs gh-deploy/;
-
-/** Makes a folder a catalog. Whatever is there already stays as it is. */
-export async function initCatalog(folder: string, options: InitOptions): Promise<Step[]> {
-  const named = options.package === undefined ? undefined : toPackageUrl(options.package);
+/** Makes a folder a catalog, or moves a catalog's CI to another copy of Skillquay. All else that is there stays. */
+export async function initCatalog(folder: string, { package: typed, runningCopy }: InitOptions) {
+  const named = typed === undefined ? undefined : toPackageUrl(typed);
   const root = ensureFolder(folder);
   const workspace = await openWorkspace(root);
   const { config } = workspace;
-  const url = named ?? (config.package ? toPackageUrl(config.package) : await originOfCopy(options.runningCopy));
-
   const steps = findCheckout(root) ? [] : [await initRepository(root)];
   const repository = findCheckout(root) ?? root;
+  const host = await hostOf(repository, config.repository);
+  const chosen = await choosePackage(repository, host, { named, configured: config.package, runningCopy });
   const branch = config.branch ?? (await mainBranchOf(repository));
-  const history = await startOfHistory(repository, branch);
-  const settings = { package: url ?? `./${PACKED_COPY}`, branch, folder: pathFrom(repository, root) };
-  return [
-    ...steps,
-    keptConfig(workspace) ??
-      create(join(root, CONFIG_FILE), configText({ title: basename(root), branch, history, package: url })),
-    ...addFirstSkill(workspace),
-    ...(await addWorkflows(repository, settings, options.runningCopy)),
-    addPullRequestTemplate(repository),
+
+  steps.push(await addConfig(workspace, repository, branch, chosen), ...addFirstSkill(workspace));
+  const moved = chosen.whyKept ? [] : moveCiFiles(repository, host, chosen);
+  const hasVendored = [root, repository].some((at) => textAt(join(at, LOCK_FILE)).includes('"dirs"'));
+  const added = await host.addFiles({
+    repository,
+    package: chosen.location,
+    branch,
+    folder: pathFrom(repository, root),
+    followsOthers: hasVendored || config.sources.length > 0,
+    // Whoever has deleted all of CI wants it written again.
+    add: async (path, content) =>
+      chosen.earlier && (await wasDeleted(repository, path)) ? { path, outcome: "skipped" } : create(path, content),
+  });
+  steps.push(
+    ...moved,
+    ...added.filter(({ path }) => !moved.some((step) => step.path === path)),
+    ...(await syncPackedCopy(repository, host, chosen, runningCopy)),
     await ignoreOutput(root),
-  ];
+  );
+  return { steps, chosen, settingsAdvice: host.settingsAdvice };
 }
 
 function ensureFolder(folder: string): string {
@@ -96,10 +88,21 @@ async function initRepository(root: string): Promise<Step> {
   return { path, outcome: "created" };
 }
 
-function keptConfig({ root, config }: Workspace): Step | undefined {
-  const step = kept(root, isConfigFile);
-  const advice = 'The config is as you left it. Past versions are published only if it sets "history".';
-  return step && !config.history ? { ...step, advice } : step;
+async function addConfig(
+  { root, config }: Workspace,
+  repository: string,
+  branch: string,
+  chosen: CiPackage,
+): Promise<Step> {
+  const existing = kept(root, isConfigFile);
+  if (!existing) {
+    const history = await startOfHistory(repository, branch);
+    const url = chosen.isPacked ? undefined : chosen.location;
+    return create(join(root, CONFIG_FILE), configText({ title: basename(root), branch, history, package: url }));
+  }
+  const step = chosen.whyKept ? existing : moveConfig(existing.path, config.package, chosen);
+  const advice = 'Past versions are published only if the config sets "history".';
+  return config.history || chosen.earlier ? step : { ...step, advice };
 }
 
 function addFirstSkill(workspace: Workspace): Step[] {
@@ -112,73 +115,13 @@ function addFirstSkill(workspace: Workspace): Step[] {
   ];
 }
 
-async function addWorkflows(repository: string, settings: WorkflowSettings, runningCopy: string): Promise<Step[]> {
-  const folder = join(repository, ".github/workflows");
-  const steps = [
-    create(join(folder, "skills-lint.yml"), lintWorkflow(settings)),
-    otherDeployment(folder) ?? create(join(folder, DEPLOY_WORKFLOW), deployWorkflow(settings)),
-    create(join(folder, "skills-update.yml"), updateWorkflow(settings)),
-  ];
-  // An earlier run may have written the workflows and then failed.
-  const isDue = steps.some(({ outcome }) => outcome === "created") || !existsSync(join(repository, PACKED_COPY));
-  const namesCopy = ({ path }: Step) => readFileSync(path, "utf8").includes(PACKED_COPY);
-  const needsCopy = settings.package.endsWith(PACKED_COPY) && isDue && steps.some(namesCopy);
-  return needsCopy ? [...steps, ...(await addPackedCopy(repository, runningCopy))] : steps;
-}
-
-/** A repository has one Pages site, so a second workflow would replace the one that is up. */
-function otherDeployment(folder: string): Step | undefined {
-  const deploys = (name: string) =>
-    /\.ya?ml$/.test(name) && DEPLOYS_PAGES.test(readFileSync(join(folder, name), "utf8"));
-  const step = existsSync(join(folder, DEPLOY_WORKFLOW)) ? undefined : kept(folder, deploys);
-  const advice =
-    "This repository already deploys a Pages site, and can have only one, so no workflow deploys the catalog. " +
-    "To host it there too, add to that site's build: skillquay build --out SITE/skills --url SITE_URL/skills";
-  return step && { ...step, advice };
-}
-
-async function addPackedCopy(repository: string, runningCopy: string): Promise<Step[]> {
-  const advice =
-    `No URL is known for this copy of Skillquay, so the workflows install it from ${PACKED_COPY}: commit that too. ` +
-    "To use a URL instead, delete what was just created and run init with --package URL.";
-  // The usual .gitignore for Node has *.tgz.
-  const isHidden = await isIgnored(repository, PACKED_COPY);
-  const unignored = isHidden ? [addLine(join(repository, ".github/.gitignore"), `!/${basename(PACKED_COPY)}`)] : [];
-  return [{ ...create(join(repository, PACKED_COPY), await packCopy(runningCopy, "tgz")), advice }, ...unignored];
-}
-
-/** GitHub looks in three folders, in any letter case, and one in .github would hide the others. */
-function addPullRequestTemplate(repository: string): Step {
-  const isTemplate = (name: string) => /^pull_request_template(\.|$)/i.test(name);
-  const [existing] = [".github", ".", "docs"].flatMap((folder) => kept(join(repository, folder), isTemplate) ?? []);
-  return existing ?? create(join(repository, ".github/pull_request_template.md"), PULL_REQUEST_TEMPLATE);
+async function wasDeleted(repository: string, path: string): Promise<boolean> {
+  if (existsSync(path) || !(await resolveCommit(repository, "HEAD"))) return false;
+  return (await runGit(repository, ["rev-list", "--max-count=1", "HEAD", "--", pathFrom(repository, path)])) !== "";
 }
 
 async function ignoreOutput(root: string): Promise<Step> {
   const path = join(root, ".gitignore");
   const isDone = existsSync(path) && (await isIgnored(root, "_site/manifest.json"));
   return isDone ? { path, outcome: "kept" } : addLine(path, "/_site/");
-}
-
-async function isIgnored(folder: string, path: string): Promise<boolean> {
-  return (await runGit(folder, ["check-ignore", path])) !== "";
-}
-
-function addLine(path: string, line: string): Step {
-  if (!existsSync(path)) return create(path, `${line}\n`);
-  // Latin-1 keeps every byte as it is.
-  const text = readFileSync(path, "latin1");
-  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
-  const separator = text === "" || text.endsWith("\n") ? "" : lineEnd;
-  saveFile(path, Buffer.from(text + separator + line + lineEnd, "latin1"));
-  return { path, outcome: "updated" };
-}
-
-function kept(folder: string, isWanted: (name: string) => boolean): Step | undefined {
-  const name = statSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).find(isWanted);
-  return name ? { path: join(folder, name), outcome: "kept" } : undefined;
-}
-
-function create(path: string, content: string | Uint8Array): Step {
-  return { path, outcome: createFile(path, content) ? "created" : "kept" };
 }

@@ -24,17 +24,14 @@ test("the Connect page gives the tarball's digest", () => {
 });
 
 describe.skipIf(process.platform === "win32")("on a machine with only Node", () => {
-  let user;
-
-  test("the Connect page's line connects an agent", async () => {
-    user = machineWithNode({ ".claude.json": "{}" });
+  test("the Connect page's line connects an agent, with a copy that can build the same site", async () => {
+    const user = machineWithNode({ ".claude.json": "{}" });
     await runConnectLine(site, user);
     const { command, args } = user.entry("~/.claude.json");
     const { call } = await connect("SDK 2.x, modern", new StdioClientTransport({ command, args, env: process.env }));
     expect((await call("load_skill", { id: "rotate-keys" })).text).toContain("revoke the expired keys");
-  });
 
-  test("the installed copy builds the same tarball and bundle, and a rebuild leaves them alone", () => {
+    // The installed copy packs itself, to the same bytes, and a rebuild leaves them alone.
     const out = tempFolder();
     const build = () => {
       execFileSync(join(user.home, ".local/bin/skillquay"), ["build", source, "--out", out, "--url", site.url]);
@@ -52,7 +49,7 @@ test("the bundle serves the catalog when it is started as its manifest says", as
   const folder = folderOf(files);
   const { server, user_config } = JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8"));
   const filled = JSON.stringify(server.mcp_config)
-    .replace("${__dirname}", folder.replaceAll("\\", "/"))
+    .replace(/\$\{__dirname\}/, folder.replaceAll("\\", "/"))
     .replace(/\$\{user_config\.(\w+)\}/g, (_, key) => user_config[key].default);
   const { args, env } = JSON.parse(filled);
   const options = { command: process.execPath, args, env: { ...env, SKILLQUAY_CACHE_DIR: tempFolder() } };

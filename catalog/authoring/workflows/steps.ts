@@ -1,4 +1,5 @@
 // What the generated workflows share.
+import { VERSION } from "../../base/version.ts";
 
 export interface WorkflowSettings {
   /** A URL, or the path of a tarball in the repository. */
@@ -22,10 +23,19 @@ export const actions = {
 };
 
 /** The package is written in, not read from the config on each run: changing what CI runs takes a workflow edit. */
-export function environmentOf(settings: WorkflowSettings): string {
-  return `env:
-  SKILLQUAY_PACKAGE: ${JSON.stringify(settings.package)}
-  CATALOG: ${JSON.stringify(`./${settings.folder}`)}`;
+export function variablesOf(settings: WorkflowSettings, indent: string): string {
+  return `${indent}SKILLQUAY_PACKAGE: ${packageValue(settings.package)}
+${indent}CATALOG: ${JSON.stringify(`./${settings.folder}`)}`;
+}
+
+/** The version lets a later `init` tell whether it is newer. */
+export const packageValue = (location: string) => `${JSON.stringify(location)} # set by init ${VERSION}`;
+
+export const environmentOf = (settings: WorkflowSettings) => `env:\n${variablesOf(settings, "  ")}`;
+
+export function installLines(prefix: string): string {
+  return `${prefix}npm pack --loglevel=error --allow-git=all --allow-remote=all --pack-destination "$packed" "$SKILLQUAY_PACKAGE"
+${prefix}npm install --global --ignore-scripts --no-audit --no-fund "$packed"/*.tgz`;
 }
 
 export const SETUP_STEPS = `      - uses: ${actions.checkout}
@@ -40,8 +50,7 @@ export const SETUP_STEPS = `      - uses: ${actions.checkout}
       - name: Install Skillquay
         run: |
           packed="$(mktemp -d "$RUNNER_TEMP/skillquay.XXXXXX")"
-          npm pack --loglevel=error --allow-git=all --allow-remote=all --pack-destination "$packed" "$SKILLQUAY_PACKAGE"
-          npm install --global --ignore-scripts --no-audit --no-fund "$packed"/*.tgz`;
+${installLines("          ")}`;
 
 /** Outside the checkout, so that no commit can bring entries of its own. */
 export const CACHE_FOLDER = `\${{ runner.temp }}/skillquay-cache`;

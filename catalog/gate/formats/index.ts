@@ -5,6 +5,7 @@ export const formats = {
   text: () => import("./text.ts"),
   json: () => import("./json.ts"),
   github: () => import("./github.ts"),
+  gitlab: () => import("./gitlab.ts"),
   sarif: () => import("./sarif.ts"),
   markdown: () => import("./markdown.ts"),
 } satisfies Record<string, () => Promise<{ render(report: Report): string | Promise<string> }>>;

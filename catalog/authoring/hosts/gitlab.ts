@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { parseDocument } from "yaml";
+import { addLine, kept, type Step, textAt } from "../edits.ts";
+import { PULL_REQUEST_TEMPLATE } from "../templates.ts";
+import { gitlabPipeline } from "../workflows/gitlab.ts";
+import { type Host, OTHER_SITE_ADVICE } from "./host.ts";
+
+export const MAIN_PIPELINE = ".gitlab-ci.yml";
+const OUR_PIPELINE = ".gitlab/skills.gitlab-ci.yml";
+
+export const gitlab: Host = {
+  packedCopy: ".gitlab/skillquay.tgz",
+  ciFiles: (repository) => [OUR_PIPELINE, MAIN_PIPELINE].map((path) => join(repository, path)),
+  async addFiles(setup) {
+    const { repository, followsOthers, add } = setup;
+    const main = join(repository, MAIN_PIPELINE);
+    const templates = join(repository, ".gitlab/merge_request_templates");
+    const hasOtherSite = /^\s*pages:/m.test(textAt(main));
+    const text = gitlabPipeline(setup, { ...stagesIn(textAt(main)), ...(hasOtherSite && { deploy: undefined }) });
+    const pipeline = await add(join(repository, OUR_PIPELINE), text);
+    const schedule = followsOthers
+      ? "To follow additional sources, add a daily schedule under Build > Pipeline schedules."
+      : undefined;
+    return [
+      pipeline.outcome === "created" ? { ...pipeline, advice: hasOtherSite ? OTHER_SITE_ADVICE : schedule } : pipeline,
+      ...(pipeline.outcome === "skipped" ? [] : [include(main)]),
+      kept(templates, (name) => /^default\.md$/i.test(name)) ??
+        (await add(join(templates, "Default.md"), PULL_REQUEST_TEMPLATE)),
+    ];
+  },
+  settingsAdvice: "On GitLab, switch on Settings > Merge requests > Pipelines must succeed.",
+};
+
+/** GitLab refuses a whole pipeline if one job names a stage that it lacks. */
+function stagesIn(pipeline: string): { lint: string; deploy: string } {
+  const { stages } = parseDocument(Buffer.from(pipeline, "latin1").toString(), { logLevel: "silent" }).toJS() ?? {};
+  const names: string[] = Array.isArray(stages) ? stages.flat() : [];
+  const pick = (usual: string, other = usual) => (names.includes(usual) ? usual : other);
+  return { lint: pick("test", names[0]), deploy: pick("deploy", names.at(-1)) };
+}
+
+/** A pipeline of the team's is theirs to change: our job starts merge request pipelines, which their jobs may not join. */
+function include(path: string): Step {
+  const text = textAt(path);
+  if (text.trim() === "") return addLine(path, `include: [{ local: ${OUR_PIPELINE} }]`);
+  const advice =
+    `Add "- local: ${OUR_PIPELINE}" under "include:" in ${MAIN_PIPELINE}. ` +
+    "The gate runs in merge request pipelines, so see that your own jobs run in those too.";
+  return { path, outcome: "kept", advice: text.includes(OUR_PIPELINE) ? undefined : advice };
+}
