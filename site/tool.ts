@@ -21,7 +21,8 @@ export const toolFiles = new Map<string, (site: Site) => Promise<Uint8Array>>([
 /** An MCP bundle, which a desktop agent unpacks and runs on a Node of its own. */
 async function bundleFor(site: Site): Promise<Uint8Array> {
   const bytes = Buffer.from(JSON.stringify(bundleManifestOf(site), null, 2));
-  return addToZip(await packCopy(RUNNING_COPY, "zip"), { ...contentOf(bytes), path: "manifest.json", bytes });
+  const manifest = { ...contentOf(bytes), path: "manifest.json", executable: false, bytes };
+  return addToZip(await packCopy(RUNNING_COPY, "zip"), manifest);
 }
 
 function bundleManifestOf({ title, url, manifest, snippets }: Site) {

@@ -1,7 +1,8 @@
 // Which Skillquay a catalog's CI runs. Moving it to another changes one value in each file, so the team's edits stay.
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import semver from "semver";
+import compare from "semver/functions/compare.js";
+import valid from "semver/functions/valid.js";
 import { saveFile } from "../base/staging.ts";
 import { VERSION } from "../base/version.ts";
 import { packCopy } from "../publish/pack-copy.ts";
@@ -43,7 +44,7 @@ export async function choosePackage(repository: string, host: Host, given: Candi
   if (!earlier) return use(given.configured ? toPackageUrl(given.configured) : await originOfCopy(given.runningCopy));
 
   // Before 0.3.0, init did not write its version.
-  const age = semver.compare(VERSION, semver.valid(version) ?? "0.0.0");
+  const age = compare(VERSION, valid(version) ?? "0.0.0");
   if (age < 0) return use(earlier, `Skillquay ${version} set that, and this copy is the older ${VERSION}`);
   if (earlier === packed) return use(packed);
   return age === 0 ? use(earlier, "this copy is no newer") : use(await originOfCopy(given.runningCopy));

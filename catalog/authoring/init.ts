@@ -12,7 +12,7 @@ import { addLine, create, isIgnored, kept, type Step, textAt } from "./edits.ts"
 import { hostOf } from "./hosts/index.ts";
 import { homeOfSkills } from "./new-skill.ts";
 import { toPackageUrl } from "./package-url.ts";
-import { configText, FIRST_SKILL, skillText } from "./templates.ts";
+import { configText, EVALS_FILE, FIRST_SKILL, FIRST_SKILL_EVALS, skillText } from "./templates.ts";
 import { openWorkspace, type Workspace } from "./workspace.ts";
 
 export interface InitOptions {

@@ -15,19 +15,21 @@ export const ENTRY_POINT = "dist/skillquay.js";
 /** Where `npm run build` leaves the archives. A package cannot hold itself, so an installed copy makes its own. */
 const READY_MADE = "dist/packed";
 
-const PACKERS = { tgz: tarballOf, zip: zipOf };
+const FORMATS = ["tgz", "zip"] as const;
+type Format = (typeof FORMATS)[number];
 
 /** The copy in this folder, as a tarball that npm installs or as a zip. */
-export async function packCopy(folder: string, format: keyof typeof PACKERS): Promise<Uint8Array> {
+export async function packCopy(folder: string, format: Format): Promise<Uint8Array> {
   const readyMade = join(folder, READY_MADE, `skillquay.${format}`);
-  return existsSync(readyMade) ? readFileSync(readyMade) : cached(PACKERS[format], filesOf(folder).map(byDigest));
+  if (existsSync(readyMade)) return readFileSync(readyMade);
+  return cached(archiveOf, { format, files: filesOf(folder).map(byDigest) });
 }
 
 export function packAhead(folder: string): void {
   const files = filesOf(folder);
   mkdirSync(join(folder, READY_MADE));
-  for (const [format, pack] of Object.entries(PACKERS)) {
-    writeFileSync(join(folder, READY_MADE, `skillquay.${format}`), pack(files));
+  for (const format of FORMATS) {
+    writeFileSync(join(folder, READY_MADE, `skillquay.${format}`), archiveOf({ format, files }));
   }
 }
 
@@ -36,7 +38,7 @@ function filesOf(folder: string): WithBytes<SkillFile>[] {
     ...contentOf(bytes),
     path,
     bytes,
-    ...(path === ENTRY_POINT && { executable: true }),
+    executable: path === ENTRY_POINT,
   });
   // Its scripts build from sources that are not in the package.
   const { scripts, devDependencies, ...manifest } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -53,7 +55,8 @@ function filesOf(folder: string): WithBytes<SkillFile>[] {
   ];
 }
 
-function tarballOf(files: readonly WithBytes<SkillFile>[]): Uint8Array {
+function archiveOf({ format, files }: { format: Format; files: WithBytes<SkillFile>[] }): Uint8Array {
+  if (format === "zip") return zipOf(files);
   const members = files.map(({ path, bytes, executable }) => ({
     name: `package/${path}`,
     data: bytes,

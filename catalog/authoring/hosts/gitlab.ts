@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { parseDocument } from "yaml";
+import { isSeq, parseDocument } from "yaml";
 import { addLine, kept, type Step, textAt } from "../edits.ts";
 import { PULL_REQUEST_TEMPLATE } from "../templates.ts";
 import { gitlabPipeline } from "../workflows/gitlab.ts";
@@ -33,8 +33,9 @@ export const gitlab: Host = {
 
 /** GitLab refuses a whole pipeline if one job names a stage that it lacks. */
 function stagesIn(pipeline: string): { lint: string; deploy: string } {
-  const { stages } = parseDocument(Buffer.from(pipeline, "latin1").toString(), { logLevel: "silent" }).toJS() ?? {};
-  const names: string[] = Array.isArray(stages) ? stages.flat() : [];
+  const document = parseDocument(Buffer.from(pipeline, "latin1").toString());
+  const stages = document.get("stages");
+  const names: string[] = isSeq(stages) ? stages.toJS(document).flat() : [];
   const pick = (usual: string, other = usual) => (names.includes(usual) ? usual : other);
   return { lint: pick("test", names[0]), deploy: pick("deploy", names.at(-1)) };
 }
