@@ -21,21 +21,17 @@ export class AuthorGit {
     return (await this.run(args, call)).stdout.replace(/\n$/, "");
   }
 
-  run(args: string[], call?: Call): Promise<{ stdout: string; stderr: string }> {
+  async run(args: string[], call?: Call): Promise<{ stdout: string; stderr: string }> {
     const { interactive, timeoutMs = TIMEOUT_MS } = this.#options;
     const signal = AbortSignal.timeout(timeoutMs);
-    return spawnGit(args, { purpose: "authoring", cwd: this.repository, interactive, signal, ...call }).catch(
-      (error) => {
-        if (signal.aborted) {
-          throw new UserError(
-            `git ${args[0]} did not finish in ${timeoutMs / 1000} s.`,
-            "Check that it works by hand.",
-          );
-        }
-        if (!(error instanceof GitError)) throw error;
-        const withoutCredentials = error.message.trim().replace(/(https?:\/\/)[^/\s]+@/g, "$1");
-        throw new UserError(`git ${args[0]} failed: ${withoutCredentials}`);
-      },
-    );
+    try {
+      return await spawnGit(args, { purpose: "authoring", cwd: this.repository, interactive, signal, ...call });
+    } catch (error) {
+      if (signal.aborted)
+        throw new UserError(`git ${args[0]} did not finish in ${timeoutMs / 1000} s.`, "Check that it works by hand.");
+      if (!(error instanceof GitError)) throw error;
+      const withoutCredentials = error.message.trim().replace(/(https?:\/\/)[^/\s]+@/g, "$1");
+      throw new UserError(`git ${args[0]} failed: ${withoutCredentials}`);
+    }
   }
 }

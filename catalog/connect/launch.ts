@@ -1,10 +1,12 @@
 // How an agent starts the server: the program, and the arguments that name its sources.
+
 import { isAbsolute, resolve } from "node:path";
 import { isInside, realPath, relativePath } from "../base/disk-paths.ts";
 import { findProgram } from "../base/programs.ts";
 import { isUrl } from "../base/repository-url.ts";
 import { npxFrom } from "../base/shell.ts";
 import type { Target } from "../install/target.ts";
+import { formatSpec } from "../sources/parse-spec.ts";
 import type { SourceSpec } from "../sources/source.ts";
 import type { Program } from "./settings.ts";
 
@@ -34,19 +36,13 @@ export function sourceArguments(sources: readonly SourceSpec[], target: Target):
   const isRelative = ({ location }: SourceSpec) =>
     !target.global && !isUrl(location) && (!isAbsolute(location) || isInside(realPath(location), target.root));
   const words = sources.map((spec) => {
-    if (isUrl(spec.location)) return typed(spec);
+    if (isUrl(spec.location)) return formatSpec(spec);
     const path = realPath(resolve(spec.location));
-    if (!isRelative(spec)) return typed({ ...spec, location: path });
+    if (!isRelative(spec)) return formatSpec({ ...spec, location: path });
     const way = `./${relativePath(target.root, path)}`;
-    return typed({ ...spec, location: way.replace(/\/\.$/, "").replace(/^\.\/\.\./, "..") });
+    return formatSpec({ ...spec, location: way.replace(/\/\.$/, "").replace(/^\.\/\.\./, "..") });
   });
   return sources.some(isRelative) ? ["--project", ...words] : words;
-}
-
-/** The reverse of `parseSpec`. */
-function typed({ scope, location, ref = "", path }: SourceSpec): string {
-  const part = path ? `${ref}:${path}` : ref;
-  return (scope ? `${scope}=` : "") + location + (part && `#${part}`);
 }
 
 /** What in a project's entry a colleague's machine would lack. */

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isInside, realPath } from "../base/disk-paths.ts";
-import { UserError } from "../base/errors.ts";
+import { attempt, UserError } from "../base/errors.ts";
 import { findTarget, shownPath, type Target } from "../install/target.ts";
 import { namesIn } from "../tree/rule-files.ts";
 import { type McpAgent, mcpAgents, type SettingsLocation } from "./agents.ts";
@@ -37,12 +37,8 @@ export function agentsSharingWith(agent: McpAgent, target: Target, part: "server
   function placeOf(each: McpAgent): string | undefined {
     const location = each[part];
     if (!location || !(target.global || location.project)) return undefined;
-    try {
-      return `${fileIdOf(pathOf(location, target))} ${"key" in location ? location.key : location.event}`;
-    } catch {
-      // A broken path is reported when its own agent is connected.
-      return undefined;
-    }
+    // A broken path is reported when its own agent is connected.
+    return attempt(() => `${fileIdOf(pathOf(location, target))} ${"key" in location ? location.key : location.event}`);
   }
   const own = placeOf(agent);
   return mcpAgents.filter((other) => other === agent || (own && placeOf(other) === own));

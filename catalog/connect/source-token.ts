@@ -1,11 +1,11 @@
 // An agent gives its variables to each of its servers, so a token that names no origin would reach every catalog.
-import { UserError } from "../base/errors.ts";
+import { attempt, UserError } from "../base/errors.ts";
 import { webOriginOf } from "../base/repository-url.ts";
 import type { Target } from "../install/target.ts";
 import { usualRemoteSource } from "../sources/named-sources.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
 import type { SourceSpec } from "../sources/source.ts";
-import { AgentSettings } from "./agent-settings.ts";
+import { AgentSettings, type Connection } from "./agent-settings.ts";
 import type { McpAgent } from "./agents.ts";
 import { connectTarget } from "./locations.ts";
 import { commandIn } from "./settings.ts";
@@ -26,13 +26,10 @@ export function refuseSharedToken(source: SourceSpec, agents: readonly McpAgent[
 }
 
 function originsIn(agent: McpAgent, scope: Target): string[] {
-  try {
-    const sources = new AgentSettings(agent, scope).connections.flatMap(
-      ({ entry }) => commandIn(entry).sources[0] ?? [],
-    );
-    return sources.flatMap((source) => webOriginOf(parseSpec(source).location) ?? []);
-  } catch {
-    // The agent starts no server from settings that cannot be read, or that it does not have for this scope.
-    return [];
-  }
+  const originsOf = ({ entry }: Connection) =>
+    commandIn(entry)
+      .sources.slice(0, 1)
+      .flatMap((source) => webOriginOf(parseSpec(source).location) ?? []);
+  // The agent starts no server from settings that cannot be read, or that it does not have for this scope.
+  return attempt(() => new AgentSettings(agent, scope).connections.flatMap(originsOf)) ?? [];
 }

@@ -17,7 +17,7 @@ import { loadRuleFiles } from "../read/publishing/rule-files.ts";
 import { readLocations } from "../tree/read-files.ts";
 import { IGNORE_FILE, isRuleFile } from "../tree/rule-files.ts";
 import type { Tree } from "../tree/tree.ts";
-import { Moves } from "./moves.ts";
+import { type Moves, movesIn } from "./moves.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 
 interface State {
@@ -72,7 +72,7 @@ export class PastRules {
         if (!(error instanceof UserError)) throw error;
       }
     }
-    return new PastRules(states, present, timeline, new Moves(timeline, present, latest));
+    return new PastRules(states, present, timeline, movesIn(timeline, present, latest));
   }
 
   private constructor(states: State[], present: PublishRules, timeline: Timeline, moves: Moves) {

@@ -1,6 +1,8 @@
 // A skill's examples are indexed apart from its own text, each as a short text of its own. So they can be averaged,
 // which keeps a skill with many from matching more by chance, and any one of them can be left out of a search.
+
 import { crc32 } from "node:zlib";
+import { getOrAdd } from "../base/collections.ts";
 import { bisect, Lists, Strings } from "../search-index/lists.ts";
 import type { SearchIndex } from "../search-index/search-index.ts";
 import { cachedTermOf } from "./term-cache.ts";
@@ -50,7 +52,7 @@ export function indexExamples(bySkill: readonly (readonly string[])[]) {
       if (terms.length === 0 || seen.has(hashOf(words))) continue;
       seen.add(hashOf(words));
       for (const key of new Set([...terms, ...pairs, ...ideographsOf(terms.join(""))])) {
-        if (!postings.get(key)?.push(lengths.length)) postings.set(key, [lengths.length]);
+        getOrAdd(postings, key, () => []).push(lengths.length);
       }
       skillNumbers.push(skillNumber);
       lengths.push(terms.length);

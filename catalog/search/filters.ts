@@ -1,4 +1,5 @@
 import type { Skill } from "../../schema/manifest.ts";
+import { getOrAdd } from "../base/collections.ts";
 import { didYouMean } from "../base/did-you-mean.ts";
 import { UserError } from "../base/errors.ts";
 import { excerpt } from "../base/text.ts";
@@ -49,10 +50,8 @@ async function valuesOf(catalog: Catalog): Promise<Record<Filter, Values>> {
 }
 
 function add(values: Values, written: string, skills: readonly Skill[]): void {
-  const key = labelKey(written);
-  const value = values.get(key) ?? { written, skills: new Set() };
+  const value = getOrAdd(values, labelKey(written), () => ({ written, skills: new Set<Skill>() }));
   for (const skill of skills) value.skills.add(skill);
-  values.set(key, value);
 }
 
 function unknownValue(filter: Filter, wanted: string, values: Values): UserError {

@@ -2,6 +2,7 @@ import type { Skill } from "../../schema/manifest.ts";
 import { describeError } from "../base/errors.ts";
 import { cachedSources, checkedAt } from "../cache/last-good.ts";
 import { openCatalog } from "./open-catalog.ts";
+import { formatSpec } from "./parse-spec.ts";
 
 export interface CachedSource {
   /** As it is typed on the command line. */
@@ -15,7 +16,7 @@ export async function openCachedSources(onWarning: (message: string) => void): P
   const opened: CachedSource[] = [];
   for (const lastGood of cachedSources()) {
     const { location, urlDigest, ref, path } = lastGood;
-    const source = location + (ref || path ? `#${ref ?? ""}` : "") + (path ? `:${path}` : "");
+    const source = formatSpec(lastGood);
     try {
       const { skills } = await openCatalog([{ location, urlDigest, ref, path }], { offline: true });
       opened.push({ source, checked: checkedAt(lastGood), skills });

@@ -23,6 +23,12 @@ export function parseSpec(typed: string): SourceSpec {
   return { location: withHome(location), scope, ref: ref || undefined, path: path || undefined };
 }
 
+/** The reverse of `parseSpec`. */
+export function formatSpec({ scope, location, ref = "", path }: SourceSpec): string {
+  const part = path ? `${ref}:${path}` : ref;
+  return (scope ? `${scope}=` : "") + location + (part && `#${part}`);
+}
+
 /** Gives the address of a web page its `ref` and `path`. A ref or a path that was named beside it wins. */
 export async function resolvePage({ page, ...spec }: SourceSpec, options: OpenOptions): Promise<SourceSpec> {
   if (!page) return spec;

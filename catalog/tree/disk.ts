@@ -36,12 +36,12 @@ export async function listFolder(root: string): Promise<Tree> {
   const pending: Folder[] = [{ absolute: root, path: "", index, indexPath: "", ignoreFiles }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { absolute, path } = next;
-    const entries = attempt(tree, path, () => readdirSync(absolute, { withFileTypes: true })) ?? [];
+    const entries = orUnreadable(tree, path, () => readdirSync(absolute, { withFileTypes: true })) ?? [];
     const names = entries.map(({ name }) => name);
     const ruleFiles = ruleFilesIn(absolute, path, names);
     const own = path !== "" && names.includes(".git") ? await enterCheckout(next) : next;
     if (own !== next) checkouts.push(path);
-    const lists = attempt(tree, path, () => (own.index ? [] : ignoreFilesAmong(ruleFiles, tree)));
+    const lists = orUnreadable(tree, path, () => (own.index ? [] : ignoreFilesAmong(ruleFiles, tree)));
     if (!lists) continue;
     const folder = { ...own, ignoreFiles: [...own.ignoreFiles, ...lists] };
     tree.ruleFiles.push(...ruleFiles);
@@ -49,7 +49,7 @@ export async function listFolder(root: string): Promise<Tree> {
       const child = childOf(folder, entry, names);
       if (isSkippedName(entry.name) || isIgnored(child, entry, tree)) continue;
       if (entry.isDirectory()) pending.push(child);
-      attempt(tree, child.path, () => addEntry(tree, child, entry));
+      orUnreadable(tree, child.path, () => addEntry(tree, child, entry));
     }
   }
   const listed = new Set(tree.ruleFiles.length > 0 ? [...tree.files, ...tree.links].map(({ path }) => path) : []);
@@ -116,7 +116,7 @@ function addEntry(tree: Tree, { absolute, path, index, indexPath }: Folder, entr
   });
 }
 
-function attempt<Value>(tree: Tree, path: string, read: () => Value): Value | undefined {
+function orUnreadable<Value>(tree: Tree, path: string, read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {

@@ -1,11 +1,12 @@
 import { type Skill as Entry, SkillCatalogError, skillEntry } from "@modelcontextprotocol/server/ext/skills";
 import { ContentError, describeError } from "../../catalog/base/errors.ts";
+import { extensionObstacle } from "../../catalog/lint/compatibility/hosts.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { filesThatRestrict, restrictionsInFiles } from "../../catalog/read/restrictions-of.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { SKILL_FILE } from "../../schema/names.ts";
 import { isRestricted, restrictedDigestsIn } from "../replies/restricted.ts";
-import { fitsExtension, resourcesOf } from "./files.ts";
+import { resourcesOf } from "./files.ts";
 import { folderOf, uriOf } from "./uris.ts";
 
 /** The entries of those skills that the extension can carry. A host may ignore a restriction, so none has one. */
@@ -48,7 +49,7 @@ export async function intactEntriesOf(
 }
 
 function fits({ entry, files }: Skill): boolean {
-  return entry === SKILL_FILE && fitsExtension(files);
+  return entry === SKILL_FILE && !extensionObstacle(files);
 }
 
 /** Clients parse SKILL.md again and refuse any difference, so this is the SDK's reading of it, not our lenient one. */

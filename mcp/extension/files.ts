@@ -1,5 +1,4 @@
-import { SKILL_LIMITS } from "@modelcontextprotocol/server/ext/skills";
-import { totalSize } from "../../catalog/base/collections.ts";
+import { extensionObstacle } from "../../catalog/lint/compatibility/hosts.ts";
 import { withoutClashes } from "../../catalog/model/disk-layout.ts";
 import { sharedFilesOf } from "../../catalog/model/shared-files.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
@@ -13,9 +12,5 @@ export function resourcesOf(skill: Skill): readonly SkillFile[] {
   if (!skill.shared) return skill.files;
   const shared = sharedFilesOf(skill).map((file) => ({ ...file, path: withoutClimb(file.path) }));
   const all = withoutClashes([...skill.files, ...shared]);
-  return fitsExtension(all) ? all : skill.files;
-}
-
-export function fitsExtension(files: readonly SkillFile[]): boolean {
-  return files.length <= SKILL_LIMITS.files && totalSize(files) <= SKILL_LIMITS.bytes;
+  return extensionObstacle(all) ? skill.files : all;
 }

@@ -1,4 +1,5 @@
 // Keeps a skill's instructions from an agent that would follow them without the skill's restrictions.
+import { getOrAdd } from "../../catalog/base/collections.ts";
 import { digestOfFiles } from "../../catalog/base/digest.ts";
 import { UserError } from "../../catalog/base/errors.ts";
 import { baseName } from "../../catalog/base/paths.ts";
@@ -75,9 +76,6 @@ const owners = new WeakMap<Catalog, Map<string, Skill>>();
 
 /** Each release by the digest of its instructions, since a link can give them any name. */
 function ownersIn(catalog: Catalog): Map<string, Skill> {
-  const byDigest =
-    owners.get(catalog) ??
-    new Map(catalog.skills.flatMap((skill) => releasesOf(skill).reverse()).map((each) => [entryOf(each).digest, each]));
-  owners.set(catalog, byDigest);
-  return byDigest;
+  const releases = () => catalog.skills.flatMap((skill) => releasesOf(skill).reverse());
+  return getOrAdd(owners, catalog, () => new Map(releases().map((each) => [entryOf(each).digest, each])));
 }

@@ -49,15 +49,15 @@ const signInOptions = [
     "groupsClaim",
     "--oidc-groups-claim <claim>",
     `the claim that lists a user's groups (default: ${DEFAULT_GROUPS_CLAIM})`,
-    nonEmpty,
+    notBlank,
   ),
   option(
     "subjectClaim",
     "--oidc-subject-claim <claim>",
     `the claim that names a user (default: ${DEFAULT_SUBJECT_CLAIM})`,
-    nonEmpty,
+    notBlank,
   ),
-  option("tokenIssuer", "--oidc-token-issuer <url>", 'the "iss" of access tokens (default: --oidc-issuer)', nonEmpty),
+  option("tokenIssuer", "--oidc-token-issuer <url>", 'the "iss" of access tokens (default: --oidc-issuer)', notBlank),
 ];
 
 /** Those that mean something only with --http. */
@@ -152,13 +152,13 @@ function bindAddress(value: string): string {
 }
 
 /** An unset variable in a deployment file must not switch a check off. */
-function nonEmpty(value: string): string {
+function notBlank(value: string): string {
   if (value.trim() === "") throw new InvalidArgumentError("Expected a value.");
   return value.trim();
 }
 
 function nonEmptyList(values: string, earlier?: string[]): string[] {
-  return listOf(String)(nonEmpty(values.replaceAll(",", " ")), earlier);
+  return listOf(String)(notBlank(values.replaceAll(",", " ")), earlier);
 }
 
 function secureUrl(value: string): URL {

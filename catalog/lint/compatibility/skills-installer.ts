@@ -1,7 +1,7 @@
 import { formatBytes } from "../../../schema/limits.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { SKILL_FILE } from "../../../schema/names.ts";
-import { totalSize } from "../../base/collections.ts";
+import { getOrAdd, totalSize } from "../../base/collections.ts";
 import { counted, withUnixNewlines } from "../../base/text.ts";
 import { parseDocument } from "../../read/frontmatter/parse.ts";
 
@@ -31,9 +31,7 @@ const answers = new WeakMap<Candidate, boolean>();
 
 /** `entry` is the skill's SKILL.md, which the installer reads as UTF-8 and with none of our leniency. */
 export function installerTakes({ skill, entry }: { skill: Candidate; entry: { bytes: Uint8Array } }): boolean {
-  const answer = answers.get(skill) ?? isAcceptable(skill, entry.bytes);
-  answers.set(skill, answer);
-  return answer;
+  return getOrAdd(answers, skill, () => isAcceptable(skill, entry.bytes));
 }
 
 function isAcceptable(skill: Candidate, entry: Uint8Array): boolean {

@@ -1,5 +1,7 @@
 // How a skill restricts an agent. Only the agent's own loader enforces any of it.
+
 import type { Skill } from "../../../schema/manifest.ts";
+import { nonEmpty } from "../../base/collections.ts";
 import { parseLeniently } from "../yaml/lenient.ts";
 import type { SkillDocument } from "./parse.ts";
 
@@ -24,7 +26,7 @@ export function restrictionsIn({ frontmatter, block }: SkillDocument, codexSetti
   const isManual =
     valuesAt(keys, "disable-model-invocation").some((value) => /^(true|yes|on|1)\b/i.test(String(value).trim())) ||
     implicit.some((value) => /^(false|no|off|0)$/i.test(String(value)));
-  return { guards: guards.length > 0 ? guards : undefined, manualOnly: isManual || undefined };
+  return { guards: nonEmpty(guards), manualOnly: isManual || undefined };
 }
 
 /** Each top-level key with the text below it. An author's slip must not switch a guard off. */

@@ -1,4 +1,5 @@
 import QuickLRU from "quick-lru";
+import { getOrAdd } from "../../base/collections.ts";
 import { entryName, readEntry, writeEntry } from "../../cache/entries.ts";
 
 /** The ids that one conversation has been offered, and those that its user has refused. It holds no prompt. */
@@ -26,10 +27,7 @@ export class Sessions {
   readonly #byKey = new QuickLRU<string, Session>({ maxSize: MAX_SESSIONS });
 
   get(caller: unknown, id: string | undefined): Session | undefined {
-    if (!isSessionId(id)) return undefined;
-    const key = entryName([caller, id]);
-    if (!this.#byKey.has(key)) this.#byKey.set(key, newSession());
-    return this.#byKey.get(key);
+    return isSessionId(id) ? getOrAdd(this.#byKey, entryName([caller, id]), newSession) : undefined;
   }
 }
 

@@ -1,3 +1,4 @@
+import { getOrAdd } from "../../base/collections.ts";
 import { FULL_IMPACT, impactIn } from "../../search-index/postings.ts";
 import type { SearchIndex } from "../../search-index/search-index.ts";
 import { mentionsFor } from "../analyze.ts";
@@ -82,8 +83,7 @@ const countsByIndex = new WeakMap<SearchIndex, Float32Array>();
 
 /** The mean of the term's counts in the catalog's skills. */
 function countInCatalog(index: SearchIndex, term: number): number {
-  const counts = countsByIndex.get(index) ?? new Float32Array(index.postings.length);
-  countsByIndex.set(index, counts);
+  const counts = getOrAdd(countsByIndex, index, () => new Float32Array(index.postings.length));
   counts[term] ||=
     index.postings.at(term).reduce((sum, posting) => sum + (COUNTS[posting & FULL_IMPACT] ?? 0), 0) / index.size;
   return counts[term] ?? 0;

@@ -11,6 +11,7 @@ import { publishChannels } from "../../../catalog/publish/channels/index.ts";
 import { publishContent } from "../../../catalog/publish/content.ts";
 import { checkReplaceable, replaceOutput } from "../../../catalog/publish/replace-output.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
+import { formatSpec } from "../../../catalog/sources/parse-spec.ts";
 import type { SourceSpec } from "../../../catalog/sources/source.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
@@ -87,13 +88,9 @@ function lintCommandsFor(skills: Skill[], [first, ...others]: SourceSpec[]): str
   const commands = skills.map(({ id, scope }) => {
     const named = scope && others.find((spec) => id.startsWith(`${spec.scope ?? defaultScope(spec.location)}/`));
     const { location, ref, path, isDefault } = (named || first) as SourceSpec;
-    const typed = withoutCredentials(location) + (ref || path ? `#${ref ?? ""}` : "") + (path ? `:${path}` : "");
-    return shellLine(
-      "skillquay",
-      "lint",
-      ...(isDefault && !ref ? [] : [typed]),
-      ...(scope && !named ? ["--sources"] : []),
-    );
+    const typed = formatSpec({ location: withoutCredentials(location), ref, path });
+    const words = [...(isDefault && !ref ? [] : [typed]), ...(scope && !named ? ["--sources"] : [])];
+    return shellLine("skillquay", "lint", ...words);
   });
   return [...new Set(commands)];
 }
