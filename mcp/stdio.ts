@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { PassThrough } from "node:stream";
 import type { JSONRPCMessage, McpServerFactory, RequestId } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
@@ -42,12 +42,11 @@ function tidied(line: string): string {
 
 /** Knows which requests still await their answer. */
 class CountingTransport extends StdioServerTransport {
-  #onClosed: (error: Error) => void = () => {};
-  #onAllAnswered = () => {};
+  readonly #events = new EventEmitter();
   readonly #unanswered = new Set<unknown>();
   /** Rejects on closing, which the SDK does by itself on a line past its size limit. */
-  readonly broken = new Promise<never>((_, reject) => {
-    this.#onClosed = reject;
+  readonly broken = once(this.#events, "closed").then(() => {
+    throw new UserError("The connection broke before its input ended.", "Start the server again.");
   });
 
   /** To be called once the server has set its own handler. */
@@ -59,11 +58,8 @@ class CountingTransport extends StdioServerTransport {
     };
   }
 
-  allAnswered(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#onAllAnswered = resolve;
-      if (this.#unanswered.size === 0) resolve();
-    });
+  async allAnswered(): Promise<void> {
+    while (this.#unanswered.size > 0) await once(this.#events, "answered");
   }
 
   override async send(message: JSONRPCMessage): Promise<void> {
@@ -73,7 +69,7 @@ class CountingTransport extends StdioServerTransport {
 
   override async close(): Promise<void> {
     await super.close();
-    this.#onClosed(new UserError("The connection broke before its input ended.", "Start the server again."));
+    this.#events.emit("closed");
   }
 
   #noteIncoming({ method, id, params }: { method: string; id?: RequestId; params?: Record<string, unknown> }): void {
@@ -84,6 +80,6 @@ class CountingTransport extends StdioServerTransport {
 
   #markAnswered(id: unknown): void {
     this.#unanswered.delete(id);
-    if (this.#unanswered.size === 0) this.#onAllAnswered();
+    this.#events.emit("answered");
   }
 }

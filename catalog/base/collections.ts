@@ -23,16 +23,12 @@ export const nonEmpty = <Item>(list: Item[] | undefined) => (list?.length ? list
 const BATCH_BYTES = 16 * 1024 * 1024;
 
 /** Runs of items that are small enough to hold in memory together, so that a catalog of any size streams. */
-export function* inBatches<Item>(
-  items: Iterable<Item>,
-  sizeOf: (item: Item) => number,
-  maxBytes = BATCH_BYTES,
-): Generator<Item[]> {
+export function* inBatches<Item>(items: Iterable<Item>, sizeOf: (item: Item) => number): Generator<Item[]> {
   let batch: Item[] = [];
   let bytes = 0;
   for (const item of items) {
     const size = sizeOf(item);
-    if (batch.length > 0 && bytes + size > maxBytes) {
+    if (batch.length > 0 && bytes + size > BATCH_BYTES) {
       yield batch;
       batch = [];
       bytes = 0;

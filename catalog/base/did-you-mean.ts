@@ -3,8 +3,8 @@ import { compareText } from "./text.ts";
 
 const MAX_COMPARED = 256;
 
-/** The candidates that `typed` may have meant, best first: near spellings, then those that contain it. */
-export function nearest(typed: string, candidates: Iterable<string>, limit = 3): string[] {
+/** The three candidates that `typed` may have meant, best first: near spellings, then those that contain it. */
+export function nearest(typed: string, candidates: Iterable<string>): string[] {
   const wanted = typed.slice(0, MAX_COMPARED).toLowerCase();
   const tolerance = wanted.length < 4 ? 1 : Math.max(2, Math.floor(wanted.length / 3));
   const near: { candidate: string; edits: number }[] = [];
@@ -16,7 +16,7 @@ export function nearest(typed: string, candidates: Iterable<string>, limit = 3):
     if (edits <= tolerance || overlaps) near.push({ candidate, edits });
   }
   near.sort((a, b) => a.edits - b.edits || compareText(a.candidate, b.candidate));
-  return near.slice(0, limit).map(({ candidate }) => candidate);
+  return near.slice(0, 3).map(({ candidate }) => candidate);
 }
 
 /** "Did you mean a or b?", or undefined when nothing is near. */

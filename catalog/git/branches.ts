@@ -5,8 +5,8 @@ import { resolveCommit, runGit } from "./local.ts";
 const USUAL_NAMES = ["main", "master", "trunk"];
 
 /** The branch that changes are merged into, as far as the repository can tell without asking its remote. */
-export async function mainBranchOf(repository: string, remote = "origin"): Promise<string> {
-  const [remotePrefix, localPrefix] = [`refs/remotes/${remote}/`, "refs/heads/"];
+export async function mainBranchOf(repository: string): Promise<string> {
+  const [remotePrefix, localPrefix] = ["refs/remotes/origin/", "refs/heads/"];
   const [listing, current] = await Promise.all([
     runGit(repository, ["for-each-ref", "--format=%(refname) %(symref)", remotePrefix, localPrefix]),
     runGit(repository, ["branch", "--show-current"]).then((name) => name.trim()),

@@ -1,10 +1,8 @@
 import type { Release } from "../../schema/manifest.ts";
 import { nonEmpty } from "../base/collections.ts";
 import { inOrder } from "../model/finding.ts";
-import type { RulePolicy } from "../model/rule-policy.ts";
 import { type Candidate, ownersOf } from "../read/discover/in-folders.ts";
 import { discoverAll } from "../read/discover/index.ts";
-import type { Rule } from "../read/lint-rules/rule.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { type RecordOptions, readRecords } from "../read/read-records.ts";
 import { inclusionsOf, locatorsOf, type Owner, ownerOf, type SkillRecord } from "../read/skill-record.ts";
@@ -29,10 +27,7 @@ export interface PastRelease extends ReleaseRequest {
   locators: [digest: string, FileLocation][];
 }
 
-export interface Checks {
-  policy: RulePolicy;
-  rules: readonly Rule[];
-}
+export type Checks = Pick<RecordOptions, "policy" | "rules">;
 
 interface Found {
   request: ReleaseRequest;

@@ -9,8 +9,8 @@ const COMMON = 100;
 const KNOWN = 2;
 
 /** As many of the items as fit in `tokens`, joined by commas, and how many more there are. The first always fits. */
-export function listWithin(items: readonly string[], tokens: number, background?: Background): string {
-  return someOf(items, countWithin(items, tokens, background));
+export function listWithin(items: readonly string[], tokens: number): string {
+  return someOf(items, countWithin(items, tokens));
 }
 
 export function countWithin(items: readonly string[], tokens: number, background?: Background): number {

@@ -38,6 +38,6 @@ export function withNamed(
 }
 
 /** Names the skills that the catalog could not take in, and the files that its skills lack. */
-export function warnOfUnavailable({ manifest }: Catalog, warning = warn): void {
-  for (const omission of omissionsOfSkills(manifest)) warning(omission);
+export function warnOfUnavailable({ manifest }: Catalog): void {
+  for (const omission of omissionsOfSkills(manifest)) warn(omission);
 }
