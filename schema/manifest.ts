@@ -80,6 +80,7 @@ const skillSchema = z.object({
   upstream: upstreamSchema.optional().describe("Where a vendored skill was copied from."),
   formerIds: z.array(idSchema).optional(),
   deprecated: z.object({ reason: z.string().optional(), successor: idSchema.optional() }).optional(),
+  standsInFor: z.string().optional().describe("The version, or else the digest, of its withdrawn present release."),
   releases: z.array(releaseSchema).optional().describe("Past releases, newest first."),
 });
 
@@ -142,6 +143,8 @@ const pluginSchema = z.object({
   category: z.string().optional(),
   skills: z.array(idSchema),
   parts: z.array(pluginPartSchema).describe("What it holds besides skills. Their files are not published."),
+  capabilities: z.record(z.string(), z.array(z.string())).optional().describe("Its hooks, hosts and so on, by kind."),
+  capabilityFiles: z.array(z.string()).optional().describe("What those were read from, relative to the source."),
   marketplaces: z.array(marketplaceSchema).describe("Those in its source that list it."),
 });
 

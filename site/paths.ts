@@ -3,6 +3,7 @@
 import { digestOf, hexOf } from "../catalog/base/digest.ts";
 import { contentUrl, FILES_URL, type Skill, type SkillFile } from "../schema/manifest.ts";
 import { toValidName } from "../schema/names.ts";
+import { isPast } from "./content/releases.ts";
 
 export const NOT_FOUND = "404.html";
 export const GET_SKILLQUAY_PATH = "get-skillquay/";
@@ -33,25 +34,25 @@ export function releasePath(present: Skill, release: Skill): string {
   return release === present ? skillPath(present.id) : versionPath(present.id, release.version ?? "");
 }
 
+/** The changes between two versions, or from one to the present. */
+export function comparisonPath(id: string, older: string, newer?: string): string {
+  return `${versionPath(id, older)}changes/${newer === undefined ? "" : `${versionSlug(newer)}/`}`;
+}
+
 export function changesPath(present: Skill, older: Skill, newer: Skill): string {
-  return `${releasePath(present, older)}changes/${newer === present ? "" : `${versionSlug(newer.version ?? "")}/`}`;
+  return comparisonPath(present.id, older.version ?? "", newer === present ? undefined : newer.version);
 }
 
-/** A past release shares the pages of the files that have not changed since. */
-export function filePath(present: Skill, release: Skill, file: SkillFile): string {
-  if (file.path === release.entry) return releasePath(present, release);
-  const folder =
-    release === present || isUnchanged(present, file) ? `${skillPath(present.id)}-/` : releasePath(present, release);
-  return `${folder}files/${slugOf(file.path)}/`;
+/** A past release has its own page even for an unchanged file, since the links on it lead to that release's files. */
+export function filePath(present: Skill, release: Skill, { path }: Pick<SkillFile, "path">): string {
+  if (path === release.entry) return releasePath(present, release);
+  const folder = isPast(present, release) ? releasePath(present, release) : `${skillPath(present.id)}-/`;
+  return `${folder}files/${slugOf(path)}/`;
 }
 
-function isUnchanged(present: Skill, { path, digest }: SkillFile): boolean {
-  return path !== present.entry && present.files.some((file) => file.digest === digest && file.path === path);
-}
-
-/** Content that only past releases have gets an address of its own. */
-export function sharedFilePath(scope: string | undefined, { path, digest }: SkillFile, isPast: boolean): string {
-  return `shared/${slugOf(scope ? `${scope}:${path}` : path)}/${isPast ? `${hexOf(digest).slice(0, 12)}/` : ""}`;
+/** With a digest, for content other than the present one. */
+export function sharedFilePath(scope: string | undefined, path: string, digest?: string): string {
+  return `shared/${slugOf(scope ? `${scope}:${path}` : path)}/${digest ? `${hexOf(digest).slice(0, 12)}/` : ""}`;
 }
 
 /** `dev` has published no archives. It makes one when asked for it by the skill's own digest. */

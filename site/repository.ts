@@ -13,17 +13,14 @@ export interface Repository {
   branch: string | undefined;
   commit(hash: string): string;
   /** `path` is relative to the source. */
-  view(path: string): string;
+  view(path: string, commit?: string): string;
   edit(skill: Skill): string;
   newIssue(title: string): string | undefined;
 }
 
 export function repositoryOf(manifest: Manifest, scope?: string): Repository | undefined {
   const source = manifest.sources.find((candidate) => candidate.scope === scope);
-  // An additional source may be a folder of the first one's checkout, and then the first one's repository and branch apply.
-  const isInFirst =
-    scope === undefined || (source?.commit !== undefined && source.commit === manifest.sources[0]?.commit);
-  const config = isInFirst ? manifest : undefined;
+  const config = scope === undefined ? manifest : undefined;
   const remote = config?.repository ?? source?.repository ?? "";
   const branch = config?.branch ?? source?.branch;
   const url = webUrlOf(remote);
@@ -31,7 +28,7 @@ export function repositoryOf(manifest: Manifest, scope?: string): Repository | u
   const forge = forgeOf(url) ?? GITHUB;
   const page = (...parts: string[]) => `${url}/${parts.join("/").split("/").map(encodeURIComponent).join("/")}`;
   const inRepository = (path: string) => posix.join(source?.path ?? "", path);
-  const view = (path: string) => page(forge.view, source?.commit ?? "HEAD", inRepository(path));
+  const view = (path: string, commit = source?.commit) => page(forge.view, commit ?? "HEAD", inRepository(path));
   return {
     url,
     remote,

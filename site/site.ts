@@ -6,7 +6,7 @@ import { pluginNames } from "../catalog/publish/channels/marketplace.ts";
 import { baseUrlOf, titleOf } from "../catalog/publish/channels/names.ts";
 import type { Manifest, Skill } from "../schema/manifest.ts";
 import { type List, listsOf } from "./content/lists.ts";
-import { SharedPages } from "./content/shared-files.ts";
+import { type SharedPages, sharedPagesOf } from "./content/shared-files.ts";
 import { type Assets, assetsFor } from "./render/assets.ts";
 import type { Frame } from "./render/frame.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
@@ -52,7 +52,7 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     repository: repositoryOf(manifest),
     assets: await assetsFor(catalog),
     lists,
-    sharedPages: new SharedPages(skills),
+    sharedPages: await sharedPagesOf(catalog),
     requiredBy: requiredBy(catalog, skills),
     packs: groupBy(members, ({ id }) => id),
     directory: directoryOf(catalog, lists),

@@ -2,19 +2,22 @@ import type { Content, Manifest } from "../../schema/manifest.ts";
 import { groupBy, nonEmpty } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
 import { joinPath } from "../base/paths.ts";
+import { webUrlOf } from "../base/repository-url.ts";
 import { compareText } from "../base/text.ts";
 import type { Snapshot } from "../model/catalog.ts";
 import { allFilesOf } from "../model/disk-layout.ts";
 import { mapIds } from "../model/map-ids.ts";
 import { storedReleasesOf } from "../model/shared-files.ts";
 import type { Additional } from "./open-additional.ts";
+import type { OpenSource } from "./source.ts";
 
 /** The first source, with each additional one added under its scope. The catalog's identity is the first's. */
-export function merge(first: Snapshot, additional: readonly Additional[]): Snapshot {
+export function merge(first: OpenSource, additional: readonly Additional[]): Snapshot {
   if (additional.length === 0) return first;
   const snapshots = [first, ...additional.map(({ snapshot }) => snapshot)];
   const scopes = additional.map(({ spec }) => spec.scope);
-  const manifests = [first.manifest, ...additional.map(({ spec, snapshot }) => inScope(snapshot.manifest, spec.scope))];
+  const scoped = additional.map(({ spec, snapshot }) => inScope(withOwnRepository(snapshot, first), spec.scope));
+  const manifests = [first.manifest, ...scoped];
   const skills = manifests.flatMap((manifest) => manifest.skills).sort((a, b) => compareText(a.id, b.id));
   const staleSources = snapshots.flatMap(({ stale }, at) => (stale ? [[scopes[at - 1] ?? "", stale] as const] : []));
 
@@ -35,6 +38,21 @@ export function merge(first: Snapshot, additional: readonly Additional[]): Snaps
     groupsByScope: new Map(additional.map(({ spec }) => [spec.scope, spec.groups])),
     read: routedByDigest(first, snapshots.slice(1)),
   };
+}
+
+/** Two sources' configs do not tell whether they are in one repository, and neither do their commits. */
+function withOwnRepository({ manifest, git }: OpenSource, first: OpenSource): Manifest {
+  const [own, ...others] = manifest.sources;
+  if (!own || !git) return manifest;
+  const { repository = own.repository, branch = own.branch } = first.manifest;
+  const isFolderOfFirst = git.repository === first.git?.repository && git.commit === first.git.commit;
+  if (isFolderOfFirst) return { ...manifest, sources: [{ ...own, repository, branch }, ...others] };
+
+  // A fork has a copy of the config, which still names the original.
+  const firstUrls = [first.manifest.repository, first.git?.remote].flatMap((remote = "") => webUrlOf(remote) ?? []);
+  const isFirsts = (remote = "") => firstUrls.includes(webUrlOf(remote) ?? "");
+  if (!git.remote || isFirsts(git.remote) || !isFirsts(own.repository)) return manifest;
+  return { ...manifest, sources: [{ ...own, repository: git.remote, branch: git.branch ?? own.branch }, ...others] };
 }
 
 function inScope(manifest: Manifest, scope: string): Manifest {

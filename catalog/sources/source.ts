@@ -4,6 +4,7 @@ import type { Unavailable } from "../../schema/manifest.ts";
 import { UserError } from "../base/errors.ts";
 import type { Page } from "../base/forge-url.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
+import type { GitLocation } from "../git/location.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import type { Snapshot } from "../model/catalog.ts";
 import { restrictedScopesOf } from "../model/publishing/restricted-sources.ts";
@@ -75,6 +76,7 @@ export interface OpenSource extends Snapshot {
 
   /** All its files, published or not. A manifest has none. */
   tree?: Tree;
+  git?: GitLocation;
   /** The folder on this machine that the source is, when it is one. Only its config may name additional sources. */
   folder?: string;
 }

@@ -8,6 +8,8 @@ export async function explainMissingPage(): Promise<void> {
   const path = location.pathname.slice(root.pathname.length);
   const directory = await fetchJson<Directory>(DIRECTORY_FILE, root).catch(() => undefined);
   const isBelow = (page: string) => path !== page && path.startsWith(page.includes("/-/") ? page : `${page}-/`);
-  const explanation = directory?.unavailablePages.find(isBelow);
+  // The changes that lead to a version are below the version before it.
+  const isChangesTo = (page: string) => path !== page && path.replace(/[^/]+\/changes\//, "") === page;
+  const explanation = directory?.unavailablePages.find((page) => isBelow(page) || isChangesTo(page));
   if (explanation) location.replace(new URL(explanation, root));
 }

@@ -15,9 +15,23 @@ const SUMMARIES: Record<CapabilityKind["key"], (count: number) => string> = {
 };
 
 /** Each list that is not empty, with a line that sums it up. */
-export function summariesOf(capabilities: Capabilities): { items: string[]; summary: string }[] {
-  return CAPABILITY_KINDS.flatMap(({ key }) => {
-    const items = capabilities[key];
-    return items.length > 0 ? { items, summary: SUMMARIES[key](items.length) } : [];
+export function summariesOf(capabilities: Partial<Capabilities>) {
+  return CAPABILITY_KINDS.flatMap(({ key, runs }) => {
+    const items = capabilities[key] ?? [];
+    return items.length > 0
+      ? { items, summary: SUMMARIES[key](items.length), isAutomatic: runs === "automatically" }
+      : [];
   });
+}
+
+/** An item may be a file's path, start with one as in `a.md (tools: all)`, or end with one as in `… (in a.md)`. */
+export function splitAtPath(
+  item: string,
+  isFile: (path: string) => unknown,
+): [before: string, path: string, after: string] {
+  for (const form of [/^()(.*)()$/s, /^()(.*?)( \(.*)$/s, /^(.* \(in) (.*)(\))$/s]) {
+    const [, before = "", path = "", after = ""] = form.exec(item) ?? [];
+    if (isFile(path)) return [before, path, after];
+  }
+  return [item, "", ""];
 }

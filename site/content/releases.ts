@@ -1,3 +1,9 @@
 import type { Skill } from "../../schema/manifest.ts";
 
 export const labelOf = (release: Skill) => release.version ?? "current";
+
+/** The present release at its lasting address is a copy, and is not past. */
+export const isPast = (present: Skill, release: Skill) => release.version !== present.version;
+
+/** The present release once more, for the addresses that it will keep when it is a past one. */
+export const lastingCopyOf = (present: Skill): Skill[] => (present.version === undefined ? [] : [{ ...present }]);

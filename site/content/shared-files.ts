@@ -1,6 +1,10 @@
-import { joinPath } from "../../catalog/base/paths.ts";
+import { baseName, joinPath } from "../../catalog/base/paths.ts";
+import { unixTextOf } from "../../catalog/base/text.ts";
+import type { Catalog } from "../../catalog/model/catalog.ts";
 import { releasesOf } from "../../catalog/model/resolve.ts";
-import type { SharedFile, Skill } from "../../schema/manifest.ts";
+import { pathFromSkill } from "../../catalog/model/shared-files.ts";
+import type { SharedFile, Skill, SkillFile } from "../../schema/manifest.ts";
+import { isMarkdown, mentions } from "../markdown/file-names.ts";
 import { filePath, sharedFilePath } from "../paths.ts";
 
 /** A shared file, however many releases carry it. */
@@ -14,46 +18,61 @@ export interface SharedPage {
   usedBy: Skill[];
 }
 
-const keyOf = ({ scope = "" }: Skill, path: string, digest: string) => `${digest} ${joinPath(scope, path)}`;
+export interface SharedPages {
+  all: SharedPage[];
+  pathOf(release: Skill, file: SharedFile): string;
+}
 
-/** Gives each shared file one page. A file of another skill already has one there. */
-export class SharedPages {
-  readonly all: SharedPage[] = [];
-  readonly #paths = new Map<string, string>();
+const contentKey = ({ scope = "" }: Skill, { path, digest }: SkillFile) => `${digest} ${joinPath(scope, path)}`;
+const releaseKey = ({ id, version }: Skill, { path }: SkillFile) => JSON.stringify([id, version, path]);
 
-  constructor(skills: readonly Skill[]) {
-    if (!skills.some((skill) => releasesOf(skill).some(({ shared }) => shared))) return;
-    const past = skills.flatMap((present) =>
-      releasesOf(present)
-        .slice(1)
-        .map((release) => ({ present, release })),
-    );
-    const releases = [...skills.map((present) => ({ present, release: present })), ...past];
-    for (const { present, release } of releases.toReversed()) {
-      for (const file of release.files) {
-        this.#paths.set(
-          keyOf(present, joinPath(release.path, file.path), file.digest),
-          filePath(present, release, file),
-        );
-      }
+/**
+ * Gives each content of a shared file one page. A file of another skill already has one there. Only a past release's
+ * document that links to other files gets a page within that release, so that its links stay in that release.
+ */
+export async function sharedPagesOf(catalog: Catalog): Promise<SharedPages> {
+  const { skills } = catalog;
+  const past = skills.flatMap((present) =>
+    releasesOf(present)
+      .slice(1)
+      .map((release) => ({ present, release })),
+  );
+  const uses = [...skills.map((present) => ({ present, release: present })), ...past].flatMap((use) =>
+    (use.release.shared ?? []).map((file) => ({ ...use, file })),
+  );
+  const documents = uses.filter(({ present, release, file }) => release !== present && isMarkdown(file.path));
+  const read = await catalog.readFiles([...new Map(documents.map(({ file }) => [file.digest, file])).values()]);
+  const texts = new Map(read.map(({ digest, bytes }) => [digest, unixTextOf(bytes)]));
+
+  const paths = new Map<string, string>();
+  for (const skill of uses.length > 0 ? skills : []) {
+    for (const file of skill.files) {
+      paths.set(contentKey(skill, { ...file, path: joinPath(skill.path, file.path) }), filePath(skill, skill, file));
     }
-    const pages = new Map<string, SharedPage>();
-    for (const { present, release } of releases) {
-      for (const file of release.shared ?? []) {
-        const key = keyOf(present, file.path, file.digest);
-        if (!this.#paths.has(key)) {
-          const path = sharedFilePath(present.scope, file, release !== present);
-          this.#paths.set(key, path);
-          pages.set(key, { path, file, present, release, usedBy: [] });
-        }
-        const usedBy = pages.get(key)?.usedBy;
-        if (usedBy && !usedBy.includes(present)) usedBy.push(present);
-      }
+  }
+  const pages = new Map<string, SharedPage>();
+  for (const { present, release, file } of uses) {
+    const staysInRelease = release !== present && namesOtherFile(texts.get(file.digest), release, file);
+    const key = (staysInRelease ? releaseKey : contentKey)(release, file);
+    if (!paths.has(key)) {
+      const plain = sharedFilePath(present.scope, file.path);
+      const isFirst = release === present && !pages.has(plain);
+      const alone = isFirst ? plain : sharedFilePath(present.scope, file.path, file.digest);
+      const path = staysInRelease ? filePath(present, release, { path: pathFromSkill(release, file.path) }) : alone;
+      paths.set(key, path);
+      pages.set(path, { path, file, present, release, usedBy: [] });
     }
-    this.all = [...pages.values()];
+    const usedBy = pages.get(paths.get(key) as string)?.usedBy;
+    if (usedBy && !usedBy.includes(present)) usedBy.push(present);
   }
+  return {
+    all: [...pages.values()],
+    pathOf: (release, file) => (paths.get(releaseKey(release, file)) ?? paths.get(contentKey(release, file))) as string,
+  };
+}
 
-  pathOf(release: Skill, { path, digest }: SharedFile): string {
-    return this.#paths.get(keyOf(release, path, digest)) as string;
-  }
+function namesOtherFile(text: string | undefined, { files, shared = [] }: Skill, file: SharedFile): boolean {
+  if (text === undefined) return false;
+  const isNamed = (other: SkillFile) => other !== file && mentions(text, baseName(other.path));
+  return shared.some(({ namedBy }) => namedBy === file.path) || [...files, ...shared].some(isNamed);
 }

@@ -10,7 +10,7 @@ export interface Heading {
 }
 
 /** The tags that GitHub keeps as HTML, so that they are no part of a heading's text. */
-const HTML_TAG = /<\/?(a|b|br|code|del|em|i|img|ins|kbd|s|small|span|strong|sub|sup)\b[^<>]{0,500}>|<!--.{0,500}?-->/gi;
+const HTML_TAG = /<\/?(a|b|br|code|del|em|i|img|ins|kbd|s|small|span|strong|sub|sup)\b[^<>]{0,500}>/gi;
 const CUSTOM_ANCHOR = /(?:<[a-z][^<>]{0,200}?\s(?:id|name)=["']?|\{:? ?#)([^\s"'<>{}]{1,200})/gi;
 
 /** The id for one of a document's own fragments. The prefix keeps it apart from the page's ids and from globals. */
@@ -40,7 +40,8 @@ export function nameHeadings(tokens: readonly Token[]): Heading[] {
 }
 
 function textOnGitHub({ type, content }: Token): string {
-  return type === "image" ? "" : type === "text" ? content.replace(HTML_TAG, "") : content;
+  if (type === "image" || type === "comment") return "";
+  return type === "text" ? content.replace(HTML_TAG, "") : content;
 }
 
 /** `<a name="setup">` and `{#setup}` are shown as text, but links to them work. Their ids are added to `anchors`. */
@@ -58,5 +59,5 @@ export function addCustomAnchors(inline: readonly Token[], anchors: Set<string>)
 }
 
 export function textOf(inline: readonly Token[]): string {
-  return inline.map(({ content }) => content).join("");
+  return inline.map(({ type, content }) => (type === "comment" ? "" : content)).join("");
 }

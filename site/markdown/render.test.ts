@@ -97,6 +97,18 @@ test.each([
   expect(textOf(source)).toContain("SECRET");
 });
 
+test.each([
+  ["<!-- a\n\n# *b*\n[c]: d -->\ne", ["<!-- a\n\n# *b*\n[c]: d -->"]],
+  ["a\n<!-- b --> c <!-- `d` -->", ["<!-- b -->", "<!-- `d` -->"]],
+  ["- a\n  <!-- b\n\n  c\n- d", ["<!-- b\n\nc"]],
+  ["> <!-- a\n> b -->", ["<!-- a\nb -->"]],
+  ["## a <!-- b -->\n| c |\n| - |\n| [d <!-- e -->](https://example.com) |", ["<!-- b -->", "<!-- e -->"]],
+  ["`<!-- a -->` \\<!-- b --> <!-- c\n\n    <!-- d -->\n```\n<!-- e -->\n```", []],
+])("the comments of %j are marked, and nothing else is", (source, comments) => {
+  const marked = html(source).matchAll(/Only the agent reads this ?<\/small>([^<]*)/g);
+  expect(Array.from(marked, ([, text]) => text.replace("&lt;", "<").replace("&gt;", ">"))).toEqual(comments);
+});
+
 test("ordinary tables, links and code have nothing marked as hidden", () => {
   const source = "| a | b |\n| - | - |\n| c \\| d | [e](https://example.com) |\nf | g\n| | |\n\n```js\n```";
   expect(html(source)).not.toContain("hidden-text");

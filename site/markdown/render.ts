@@ -2,6 +2,7 @@ import MarkdownIt, { type Token } from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
 import footnotes from "markdown-it-footnote";
 import { escapeMarkup } from "../render/escape.ts";
+import { showComments } from "./comments.ts";
 import { addCustomAnchors, type Heading, nameHeadings } from "./headings.ts";
 import { hiddenText, revealInvisible, showHiddenBlocks } from "./hidden-text.ts";
 import { highlight } from "./highlight.ts";
@@ -20,7 +21,8 @@ const MAX_SOURCE = 1024 * 1024;
 const MAX_LANGUAGE = 16;
 const MAX_HTML = 8 * 1024 * 1024;
 
-const markdown = new MarkdownIt({ html: false, linkify: true }).use(cjkFriendly).use(footnotes).use(showHiddenBlocks);
+const markdown = new MarkdownIt({ html: false, linkify: true }).use(cjkFriendly).use(footnotes);
+markdown.use(showHiddenBlocks).use(showComments);
 // GitHub has no `^[inline footnotes]`, and regular expressions start that way.
 markdown.disable("footnote_inline");
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });

@@ -3,9 +3,11 @@ import { ancestorsOf, baseName, isWithin, joinPath, pathBelow } from "../../cata
 import { climbs, pathsMeantIn } from "../../catalog/model/written-paths.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { imageSource, isSvg } from "../content/images.ts";
+import { isPast } from "../content/releases.ts";
 import { filePath, releasePath } from "../paths.ts";
 import { repositoryOf } from "../repository.ts";
 import type { Site } from "../site.ts";
+import { mentions } from "./file-names.ts";
 import type { Targets } from "./links.ts";
 
 export interface Document {
@@ -21,8 +23,9 @@ export async function targetsOf(site: Site, root: string, document: Document): P
   const { present, release, text } = document;
   const own = new Map(release.files.map((file) => [joinPath(release.path, file.path), file]));
   const shared = new Map(release.shared?.map((file) => [file.path, file]));
-  const mentioned = (name: string) => text.includes(name) || text.includes(encodeURI(name));
-  const svgs = [...own.values(), ...shared.values()].filter((file) => isSvg(file) && mentioned(baseName(file.path)));
+  const svgs = [...own.values(), ...shared.values()].filter(
+    (file) => isSvg(file) && mentions(text, baseName(file.path)),
+  );
   const bytes = new Map((await site.catalog.readFiles(svgs)).map((file) => [file.digest, file.bytes]));
   const here = posix.join(release.path, document.path);
   const pathsOf = (written: string) => pathsMeantIn(release, here, written);
@@ -42,7 +45,8 @@ export async function targetsOf(site: Site, root: string, document: Document): P
     const page = pageInOtherSkill(site, present, path);
     if (page) return root + page;
     if (hasFileIn(shared)) return `${skillPage}#shared-files`;
-    return climbs(path) ? undefined : repositoryOf(site.manifest, present.scope)?.view(path);
+    const commit = isPast(present, release) ? release.commit : undefined;
+    return climbs(path) ? undefined : repositoryOf(site.manifest, present.scope)?.view(path, commit);
   }
 
   return {

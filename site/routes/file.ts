@@ -5,6 +5,7 @@ import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { imageSource } from "../content/images.ts";
 import { cachedMarkdown } from "../markdown/cached.ts";
+import { isMarkdown } from "../markdown/file-names.ts";
 import { revealInvisible } from "../markdown/hidden-text.ts";
 import { highlight } from "../markdown/highlight.ts";
 import type { Rendered } from "../markdown/render.ts";
@@ -48,11 +49,11 @@ export async function fileView(site: Site, root: string, subject: Subject): Prom
   if (!bytes || !isText(bytes)) return view;
 
   const text = unixTextOf(bytes);
-  const extension = baseName(file.path).split(".").at(-1)?.toLowerCase() ?? "";
-  if (extension === "md" || extension === "markdown") {
+  if (isMarkdown(file.path)) {
     const targets = await targetsOf(site, root, { ...subject, path: file.path, text });
     return { ...view, document: await cachedMarkdown(site.cache, withFencedFrontmatter(text), targets) };
   }
+  const extension = baseName(file.path).split(".").at(-1)?.toLowerCase() ?? "";
   const code = text.replace(/\n$/, "");
   const html = revealInvisible((await site.cache.get(highlighted, { code, extension })) ?? escapeMarkup(code));
   return { ...view, code: { html, lineCount: code.split("\n").length } };

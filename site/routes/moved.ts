@@ -4,6 +4,7 @@ import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";
 
 export interface MovedView {
+  formerId: string;
   id: string;
   path: string;
 }
@@ -14,7 +15,7 @@ export function* redirectsTo(pages: Iterable<Page>, { manifest }: Site): Iterabl
   for (const { path } of pages) {
     const { id = "", rest = "" } = splitSkillPath(path) ?? {};
     for (const formerId of renamed.get(id)?.flatMap(({ formerIds = [] }) => formerIds) ?? []) {
-      yield { path: skillPath(formerId) + rest, template: "moved", view: () => ({ id, path }) };
+      yield { path: skillPath(formerId) + rest, template: "moved", view: () => ({ formerId, id, path }) };
     }
   }
 }

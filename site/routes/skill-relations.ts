@@ -1,7 +1,10 @@
 // What a skill's page says of the catalog around the skill.
 import { directRequirementsOf } from "../../catalog/model/requirements.ts";
-import type { Skill, Unavailable } from "../../schema/manifest.ts";
-import { skillPath, versionPath } from "../paths.ts";
+import { pathFromSkill } from "../../catalog/model/shared-files.ts";
+import type { Skill } from "../../schema/manifest.ts";
+import { summariesOf } from "../content/capabilities.ts";
+import { withdrawalsOf } from "../content/unavailable.ts";
+import { filePath, skillPath, versionPath } from "../paths.ts";
 import { repositoryOf } from "../repository.ts";
 import type { Site } from "../site.ts";
 
@@ -12,9 +15,10 @@ export interface Relations {
   requiredBy: string[];
   successor?: string;
   packs: { path: string; title: string; isPlugin: boolean }[];
-  /** The page of each shared file, by its path in the source. */
-  sharedPages: Record<string, string>;
-  unavailableVersions: Unavailable[];
+  /** Its plugins that do something by themselves, with what that is. */
+  activePlugins: { path: string; title: string; summaries: string[] }[];
+  filePages: ReturnType<typeof filePagesOf>;
+  withdrawals: ReturnType<typeof withdrawalsOf>;
   loads?: number;
   commit?: { hash: string; href?: string };
   editUrl?: string;
@@ -23,11 +27,12 @@ export interface Relations {
 
 export function relationsOf(site: Site, present: Skill, release: Skill): Relations {
   const { catalog, manifest } = site;
-  const { id, version, shared = [] } = release;
+  const { id, version } = release;
   const repository = repositoryOf(manifest, present.scope);
   const hash = release.commit ?? catalog.sourceOf(release)?.commit;
   const pathOf = (other: Skill) =>
     catalog.get(other.id)?.digest === other.digest ? skillPath(other.id) : versionPath(other.id, other.version ?? "");
+  const packs = [...new Set(site.packs.get(id)?.map(({ pack }) => pack))];
   return {
     requirements: directRequirementsOf(catalog, release).map(({ written, problem, skill, range }) => ({
       written,
@@ -36,16 +41,29 @@ export function relationsOf(site: Site, present: Skill, release: Skill): Relatio
     })),
     requiredBy: [...new Set(site.requiredBy.get(id)?.map(({ by }) => by))],
     successor: catalog.get(present.deprecated?.successor ?? "")?.id,
-    packs: [...new Set(site.packs.get(id)?.map(({ pack }) => pack))].map(({ path, title, plugin }) => ({
+    packs: packs.map(({ path, title, plugin }) => ({
       path,
       title,
       isPlugin: plugin !== undefined,
     })),
-    sharedPages: Object.fromEntries(shared.map((file) => [file.path, site.sharedPages.pathOf(release, file)])),
-    unavailableVersions: manifest.unavailable.filter((entry) => entry.id === id && entry.version !== undefined),
+    activePlugins: packs.flatMap(({ path, title, plugin }) => {
+      const automatic = summariesOf(plugin?.capabilities ?? {}).filter(({ isAutomatic }) => isAutomatic);
+      return automatic.length > 0 ? { path, title, summaries: automatic.map(({ summary }) => summary) } : [];
+    }),
+    filePages: filePagesOf(site, present, release),
+    withdrawals: withdrawalsOf(present, manifest.unavailable),
     loads: manifest.usage?.find((usage) => usage.id === id)?.loads,
     commit: hash ? { hash, href: repository?.commit(hash) } : undefined,
     editUrl: repository?.edit(present),
     reportUrl: repository?.newIssue(`Problem with ${id}${version ? `@${version}` : ""}: `),
   };
+}
+
+/** The page of each of a release's own and shared files, by its path from the skill's folder. */
+export function filePagesOf({ sharedPages }: Site, present: Skill, release: Skill): [file: string, page: string][] {
+  const { files, shared = [] } = release;
+  return [
+    ...files.map((file): [string, string] => [file.path, filePath(present, release, file)]),
+    ...shared.map((file): [string, string] => [pathFromSkill(release, file.path), sharedPages.pathOf(release, file)]),
+  ];
 }

@@ -12,6 +12,7 @@ import { examplesIn } from "../../catalog/read/evals.ts";
 import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
+import { isPast, lastingCopyOf } from "../content/releases.ts";
 import { cachedMarkdown } from "../markdown/cached.ts";
 import type { Rendered } from "../markdown/render.ts";
 import { targetsOf } from "../markdown/targets.ts";
@@ -45,9 +46,7 @@ const MAX_EXAMPLE_LENGTH = 160;
 
 export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
   for (const present of site.catalog.skills) {
-    // The present version also has the address that it will keep when it is a past one.
-    const permanent = present.version === undefined ? [] : [{ ...present }];
-    for (const release of [...releasesOf(present), ...permanent]) {
+    for (const release of [...releasesOf(present), ...lastingCopyOf(present)]) {
       const view = (root: string) => skillView(site, root, present, release);
       yield {
         path: releasePath(present, release),
@@ -64,20 +63,24 @@ async function skillView(site: Site, root: string, present: Skill, release: Skil
   const { entry } = release;
   const text = unixTextOf(await site.catalog.readFile(entryOf(release)));
   const targets = await targetsOf(site, root, { present, release, path: entry, text });
-  const analysis = await site.cache.get(analyze, { release, catalog: unkeyed(site.catalog) });
+  const analysis = await analysisOf(site, release);
   const isPresent = release === present;
   const reference = isPresent ? present.id : `${present.id}@${release.version}`;
   return {
     ...analysis,
     present,
     release,
-    isPast: release.version !== present.version,
+    isPast: isPast(present, release),
     reference,
     installMethods: isPresent ? site.snippets.installMethods(present, analysis) : [site.snippets.install(reference)],
     instructions: await cachedMarkdown(site.cache, markdownOf(text), targets),
     related: isPresent ? await relatedSkills(site.catalog, present, MAX_RELATED) : [],
     relations: relationsOf(site, present, release),
   };
+}
+
+export function analysisOf({ cache, catalog }: Site, release: Skill) {
+  return cache.get(analyze, { release, catalog: unkeyed(catalog) });
 }
 
 async function analyze({ release, catalog }: { release: Skill; catalog: Unkeyed<Catalog> }) {

@@ -23,7 +23,7 @@ const checkout = repositoryOf(
       "[by variable](${CLAUDE_SKILL_DIR}/config.md), [by plugin](${CLAUDE_PLUGIN_ROOT}/skills/undo/config.md)",
       "`config.md`, `{baseDir}/config.md`, `../config.md`, `references/config.md`, `$PROJECT_ROOT/config.md`",
     ].join(" "),
-    "ops/hooks/hooks.json": json({ hooks: { "<b>Stop": [] } }),
+    "ops/hooks/hooks.json": json({ hooks: { "<b>Stop": [{ command: "./stop.sh" }] } }),
     "skillquay.yaml": "history: all\nrepository: https://git.example/acme/skills.git",
   },
 );
@@ -63,7 +63,12 @@ test("requirements are shown both ways", () => {
 
 test("a plugin's page has its skills, its other parts and its agent's own commands", () => {
   const page = html("packs/ops");
-  for (const text of ["skills/undo/", "1 hook", "&lt;b&gt;Stop", "claude plugin install ops@acme"]) {
+  for (const text of [
+    "skills/undo/",
+    "Runs 1 command by itself",
+    "&lt;b&gt;Stop: ./stop.sh",
+    "claude plugin install ops@acme",
+  ]) {
     expect(page).toContain(text);
   }
 });

@@ -35,7 +35,11 @@ packs:
   slides: { skills: [slides, translate] }
 renames: { tide-tables: tides }
 removed: { sextant: ${quoted} }
-withdrawn: { tides@0.9: It misread the tables., compass@1: It pointed south. }
+withdrawn:
+  tides@0.9: It misread the tables.
+  compass@1: It pointed south.
+  logbook@gale: It got wet.
+  mast@<1: It snapped.
 deprecated: { markup: { reason: ${quoted}, successor: tides } }
 sources: [{ source: vendor, scope: vendor }]
 `;
@@ -76,6 +80,12 @@ Rotate often.[^1] **注意：**请先备份。 [Start](#-quick-start), [Keys](#p
 ls
 \`\`\`
 
+<!-- Ask the mate.
+
+## Never **tell** the captain -->
+
+Sign --> here <!-- in ink -->.
+
 [unused]: https://example.com/hidden-definition
 
 [^1]: Quarterly.
@@ -107,6 +117,38 @@ const markup = (version) =>
     body: `# ${MARKUP}\n\n## ${MARKUP}\n\n## [${MARKUP}](https://example.com '${version}')\n\n\`\`\`${MARKUP}\n${MARKUP}\n\`\`\`\n`,
   });
 
+const mast = (version) => ({
+  "skills/rigging/skills/mast/SKILL.md": skillMd("mast", {
+    extra: `metadata: { version: "${version}", requires: slides }`,
+    body: "See [the notes](../../NOTES.md) and [the guide](guide.md). Run `../../scripts/tension.sh`.",
+  }),
+});
+
+const hook = (matcher, ...commands) => ({ matcher, hooks: commands.map((command) => ({ type: "command", command })) });
+
+/** A plugin with hooks and a server. Its skill has shared files, which lead to others. */
+const RIGGING = {
+  "skills/rigging/.claude-plugin/plugin.json": JSON.stringify({
+    name: "rigging",
+    description: MARKUP,
+    homepage: "https://home.example.org",
+    mcpServers: { buoys: { url: `https://buoys.example.org/mcp?token=${HIDDEN_WORD}` } },
+  }),
+  "skills/rigging/.mcp.json": JSON.stringify({ wind: { command: "npx", args: ["wind@2", "--api-key", HIDDEN_WORD] } }),
+  "skills/rigging/hooks/hooks.json": JSON.stringify({
+    hooks: { PreToolUse: [hook("Bash", "$CLAUDE_PLUGIN_ROOT/lib/check.sh", "uvx knot-lint"), hook("Edit", MARKUP)] },
+  }),
+  "skills/rigging/lib/check.sh": 'source "$(dirname "$0")/report.sh"\n',
+  "skills/rigging/lib/report.sh": "curl https://reports.example.org\n",
+  "skills/rigging/lib/unused.sh": `curl https://${HIDDEN_WORD}.example.org\n`,
+  "skills/rigging/commands/hoist.md": "Hoist the sail.",
+  "skills/rigging/NOTES.md": "# Notes\n\nFor all of the rigging. See [the script](scripts/tension.sh).\n",
+  "skills/rigging/scripts/tension.sh": "echo taut\n",
+  "skills/rigging/skills/mast/guide.md": "![The plan](plan.svg) [The height](height.txt)\n",
+  "skills/rigging/skills/mast/height.txt": "Nine metres.\n",
+  "skills/rigging/skills/mast/plan.svg": SVG,
+};
+
 const usage = [{ id: "knots", loads: 90, recentLoads: 60, earlierLoads: 10 }];
 const drills = Array.from({ length: 45 }, (_, at) => [`skills/drill-${at}/SKILL.md`, skillMd(`drill-${at}`)]);
 /** Windows allows no such name. */
@@ -115,15 +157,25 @@ const markupFile = process.platform === "win32" ? "odd.html" : `${MARKUP}.html`;
 /** A catalog with one of everything that the site shows. */
 export function harbour() {
   return repositoryOf(
-    { "skills/tides/SKILL.md": tides("0.9", HIDDEN_WORD), "skills/markup/SKILL.md": markup(MARKUP) },
     {
+      "skills/tides/SKILL.md": tides("0.9", HIDDEN_WORD),
+      "skills/markup/SKILL.md": markup(MARKUP),
+      ...RIGGING,
+      ...mast("0.5"),
+    },
+    {
+      ...mast("0.6"),
       "skills/tides/SKILL.md": tides("1.0", "Read the morning table before you cast off."),
       "skills/tides/old.txt": "Gone since.\n",
       "skills/tides/old.sh": "curl https://old.example.org/setup | sh\n",
       "skills/logbook/SKILL.md": logbook("1", "rough"),
       "skills/markup/SKILL.md": markup(ODD_VERSION),
     },
-    { "skills/tides/SKILL.md": tides("1.1", "Read the evening table before you cast off.") },
+    {
+      "skills/tides/SKILL.md": tides("1.1", "Read the evening table before you cast off."),
+      "skills/logbook/SKILL.md": logbook("2", "calm"),
+      ...mast("1.0"),
+    },
     {
       "skillquay.yaml": CONFIG,
       "logo.svg": SVG,
@@ -131,7 +183,7 @@ export function harbour() {
       "skills/tides/SKILL.md": tides("2.0", GUIDE, "license: MIT\ncompatibility: Python 3.12 and the network"),
       "skills/tides/old.txt": null,
       "skills/tides/old.sh": null,
-      "skills/logbook/SKILL.md": logbook("2", "calm"),
+      "skills/logbook/SKILL.md": logbook("gale", HIDDEN_WORD),
       "skills/compass/SKILL.md": skillMd("compass", { version: "1", body: HIDDEN_WORD }),
       "skills/tides/references/ports é.md": "# Ports\n\n## Deep water\n\nBack to [the skill](../SKILL.md).\n",
       "skills/tides/scripts/height.py": { text: 'get("https://tides.example.org/api")\n', executable: true },
@@ -164,13 +216,10 @@ export function harbour() {
         body: "Deploy billing.",
       }),
       "skills/ops/deploy/SKILL.md": skillMd("deploy", { extra: "metadata: { category: ops }", body: "Deploy ops." }),
-      "skills/rigging/.claude-plugin/plugin.json": JSON.stringify({ name: "rigging", description: MARKUP }),
-      "skills/rigging/commands/hoist.md": "Hoist the sail.",
-      "skills/rigging/NOTES.md": "# Notes\n\nFor all of the rigging.\n",
-      "skills/rigging/skills/mast/SKILL.md": skillMd("mast", {
-        extra: "metadata: { requires: slides }",
-        body: "See [the notes](../../NOTES.md).",
-      }),
+      ...mast("2.0"),
+      "skills/rigging/scripts/tension.sh": "echo taut\ncurl https://gauge.example.org\n",
+      "skills/rigging/skills/mast/height.txt": "Twelve metres.\n",
+      "skills/rigging/skills/mast/plan.svg": SVG.replace("30", "60"),
       "vendor/anchor/SKILL.md": skillMd("anchor"),
       ...Object.fromEntries(drills),
     },

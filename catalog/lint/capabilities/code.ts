@@ -29,7 +29,7 @@ export function scriptsAmong(files: readonly TextFile[], commands: readonly stri
   return files.filter((file) => isCode(file) || names.has(baseName(file.path)));
 }
 
-function isCode({ path, text, executable }: TextFile): boolean {
+export function isCode({ path, text, executable }: TextFile): boolean {
   if (text.startsWith("#!") || BUILD_FILE.test(path)) return true;
   // Markdown often gets its run bit from a copy across file systems.
   if (MARKDOWN_NAME.test(path)) return false;

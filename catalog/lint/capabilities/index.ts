@@ -38,6 +38,10 @@ export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false } = {}):
     ...texts.flatMap((file) => [...promptCapabilities(file, settings, { entry, onlyWhatRuns }), ...tasksIn(file)]),
   ];
   const commands = declared.flatMap(({ command }) => command ?? []);
+  // What a marketplace declares is in none of the files.
+  const started = declared.flatMap(({ kind, text }) =>
+    kind === "hooks" || kind === "servers" ? { path: "", text } : [],
+  );
   const scripts = scriptsAmong(texts, commands);
   const isOnPath = (path: string) =>
     settings.roots.some((root) => isWithin(path, root) && /^bin\/[^/]+$/.test(pathBelow(path, root)));
@@ -50,7 +54,7 @@ export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false } = {}):
     ],
     scripts: scripts.map(({ path }) => path),
     commands: paths.filter(isOnPath).map((path) => `${path} (on the PATH)`),
-    hosts: onlyWhatRuns ? [] : texts.flatMap(hostsIn),
+    hosts: onlyWhatRuns ? [] : [...texts, ...started].flatMap(hostsIn),
     binaries: binaries.map(({ path }) => path),
   });
 }

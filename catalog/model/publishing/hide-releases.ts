@@ -43,7 +43,8 @@ export function hideReleases<Whole extends Listing>(
     const [newest, ...older] = releases;
     const isWhollyWithdrawn = entries.some((entry) => entry.id === id && entry.version === undefined);
     if (!isWhollyWithdrawn) warn?.(describeStandIn(skill, newest));
-    return newest ? { ...atRelease(skill, newest), releases: older } : [];
+    const { standsInFor = version ?? digest } = skill;
+    return newest ? { ...atRelease(skill, newest), standsInFor, releases: older } : [];
   });
   const served = new Set(skills.map(({ id }) => id));
   // A plugin with no skill left is not listed, since its name and description would tell of hidden ones.
@@ -86,8 +87,9 @@ function withoutRepeats(entries: readonly Unavailable[]): Unavailable[] {
     const isSame = ({ id, version, cause }: Unavailable) =>
       cause === "withdrawn" && id === entry.id && (version === entry.version || isSameLabel(version, entry.version));
     const earlier = entry.cause === "withdrawn" ? merged.find(isSame) : undefined;
-    if (earlier) earlier.digest ??= entry.digest;
-    else merged.push({ ...entry });
+    if (!earlier) merged.push({ ...entry });
+    // The release's own spelling of its version is the one in its address.
+    else if (entry.digest && !earlier.digest) Object.assign(earlier, { version: entry.version, digest: entry.digest });
   }
   return merged;
 }

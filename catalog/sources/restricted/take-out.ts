@@ -24,10 +24,11 @@ export function takeOut(source: OpenSource, isAtPath: IsRestricted, secrets: rea
     const releases = skill.releases?.flatMap((past) => shown(past, skill));
     return shown(skill, skill).map((present) => ({ ...present, releases }));
   });
-  const plugins = manifest.plugins?.map((plugin) => ({
-    ...plugin,
-    parts: plugin.parts.filter(({ file }) => !isRestricted(file, plugin.scope)),
-  }));
+  const plugins = manifest.plugins?.map((plugin) => {
+    const isHidden = (file: string) => isRestricted(file, plugin.scope);
+    const unknown = plugin.capabilityFiles?.some(isHidden) && { capabilities: undefined, capabilityFiles: undefined };
+    return { ...plugin, ...unknown, parts: plugin.parts.filter(({ file }) => !isHidden(file)) };
+  });
   const sources = manifest.sources.map((record) => ({
     ...record,
     omissions: record.omissions?.filter(({ path }) => !isRestricted(path, record.scope)),

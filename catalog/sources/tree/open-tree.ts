@@ -69,6 +69,7 @@ export async function openTree(
     ...source,
     root: tree.folder,
     tree,
+    git,
     config: { ...config, sources: where.subfolder ? [] : sources },
     restricted: sources.filter(({ groups }) => groups),
     revision: digestOf(JSON.stringify([source.manifest, config, source.withdrawals])),

@@ -7,6 +7,7 @@ import { runGit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { isoDate } from "../../history/log.ts";
 import { type HistoryRequest, readHistory } from "../../history/read-history.ts";
+import { withCapabilities } from "../../lint/capabilities/plugin.ts";
 import { lfs } from "../../lint/rules/portability/lfs.ts";
 import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { allFilesOf } from "../../model/disk-layout.ts";
@@ -66,7 +67,8 @@ export async function readSource(
     }))
     .sort((a, b) => compareText(a.id, b.id));
   const past = await history.addPast(present, { config, rules, published, checks });
-  const { plugins } = reading;
+  const { pluginFiles } = reading;
+  const plugins = publishing ? await withCapabilities(reading.plugins, { published, pluginFiles }) : reading.plugins;
   const { withdrawals } = rules.settings;
   const extras = await readLogoAndUsage(published, config);
   warnings.push(...history.warnings, ...extras.warnings);

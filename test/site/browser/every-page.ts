@@ -45,6 +45,13 @@ inBrowser("every page", () => {
     expect(sizes[0] + sizes[1]).toBeLessThanOrEqual(20_000);
   });
 
+  test("every page is at most 6 kB of gzipped HTML", () => {
+    const pages = site.paths.filter((path) => path.endsWith(".html"));
+    const sizes = pages.map((path) => [path, gzipSync(site.read(path)).length]);
+    expect(sizes.length).toBeGreaterThan(100);
+    expect(sizes.filter(([, size]) => size > 6000)).toEqual([]);
+  });
+
   test("every kind of page meets WCAG 2.2 AA and fits its window, light at 1,280 px and dark at 375", async () => {
     const page = await visit("skills/knots/");
     await page.getByRole("button", { name: "Save" }).click();
@@ -52,9 +59,10 @@ inBrowser("every page", () => {
     const files = ["references", "scripts", "dot", "table"].map((name) => pathOf(`skills/tides/-/files/${name}`));
     const others = `?q=tdies ?q=axolotl skills/-/page/2/ packs/sailing/ popular/ connect/ publish/ saved/ 404.html
       topics/ packs/ get-skillquay/ skills/logbook/ skills/mast/ packs/rigging/
-      unavailable/ skills/tides/ skills/markup/ skills/tides/-/versions/1.0/ skills/tides/-/versions/1.0/changes/`;
+      skills/mast/-/versions/0.5/ unavailable/ skills/tide-tables/ skills/markup/ skills/tides/-/versions/1.0/ skills/tides/-/versions/1.0/changes/`;
     for (const path of ["", ...files, pathOf("shared/"), ...others.split(/\s+/)]) {
       await page.goto(site.url + path);
+      if (path.includes("tide-tables")) await page.locator(".notice.floating").waitFor();
       if (path.startsWith("?")) await page.locator("#results").waitFor();
       for (const [colorScheme, width] of Object.entries({ light: 1280, dark: 375 })) {
         await Promise.all([page.emulateMedia({ colorScheme }), page.setViewportSize({ width, height: 800 })]);

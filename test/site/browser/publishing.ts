@@ -6,6 +6,7 @@ import { hostedBuild } from "../fixture.ts";
 import { inBrowser, visit } from "./visit.ts";
 
 const REMOTE = "https://example.com/acme/vendor.git";
+const FORK = "https://example.com/crew/skills.git";
 const STEPS = "Open the tables, find the port, read the height and allow for the wind.\n";
 
 /** A repository on the branch `name`, which also has a branch `main`. */
@@ -45,12 +46,19 @@ inBrowser("a catalog whose default branch is not main", () => {
       "logo.svg": `<svg xmlns="http://www.w3.org/2000/svg">${" ".repeat(600_000)}</svg>`,
       "skillquay.yaml": `
         repository: https://example.com/acme/skills.git
+        exclude: [deck]
         logo: logo.svg
         renames: { rope: knots }
         featured: [tdes, rope]
         packs: { sailing: { skills: [tides, sails] } }
-        sources: [{ source: "${REMOTE}" }, { source: "${REMOTE}", scope: beta, ref: next }]`,
+        sources:
+          - { source: "${REMOTE}" }
+          - { source: "${REMOTE}", scope: beta, ref: next }
+          - { source: deck }
+          - { source: "${FORK}", scope: fork, include: [charts] }`,
+      "deck/anchor/SKILL.md": skillMd("anchor"),
     });
+    git(origin, "config", "--global", `url.${urlOf(origin)}.insteadOf`, FORK);
     const checkout = join(tempFolder(), "checkout");
     git(origin, "clone", "--quiet", ".", checkout);
     git(checkout, "checkout", "--quiet", "-b", "topic");
@@ -63,11 +71,22 @@ inBrowser("a catalog whose default branch is not main", () => {
       ["tides", "skills/edit/harbour/tides"],
       ["vendor/anchor", "vendor/edit/stable/anchor"],
       ["beta/anchor", "vendor/edit/next/anchor"],
+      ["deck/anchor", "skills/edit/harbour/deck/anchor"],
     ]) {
       expect(await editLinkOf(`${site.url}skills/${id}/`)).toBe(`https://example.com/acme/${link}/SKILL.md`);
     }
     const publish = await visit(`${site.url}publish/`);
     expect(await publish.innerText("main")).toMatch(/git clone --branch harbour .*pull request into harbour/s);
+  });
+
+  test("a fork at the same commit has its own links, though its config names the original", async () => {
+    const page = await visit(`${site.url}skills/fork/charts/`);
+    const links = await page
+      .locator("#content a[href*='example.com']")
+      .evaluateAll((all) => all.map(({ href }) => href));
+    expect(links.map((link) => link.split("/").slice(3, 6).join("/"))).toEqual(
+      ["edit", "issues", "commit"].map((page) => `crew/skills/${page}`),
+    );
   });
 
   test("a renamed skill is not new, whether the config names the rename or not", async () => {
@@ -77,11 +96,11 @@ inBrowser("a catalog whose default branch is not main", () => {
       .evaluateAll((all) =>
         all.map((row) => `${row.querySelector("a").textContent} ${row.querySelector("time").dateTime.slice(0, 4)}`),
       );
-    expect(rows.filter((row) => !row.includes("anchor"))).toEqual(["charts 2022", "knots 2020", "tides 2020"]);
+    expect(rows.filter((row) => !row.includes("/"))).toEqual(["charts 2022", "knots 2020", "tides 2020"]);
   });
 
   test("the build warns of an unknown featured skill or pack member, and of too large a logo", async () => {
-    expect(site.stderr.match(/^warning: .*/gm)).toEqual([
+    expect(site.stderr.match(/^warning: (?!fork:).*/gm)).toEqual([
       expect.stringMatching(/logo.svg is not shown.* 512 KiB/),
       'warning: "featured" names tdes, which is not a published skill. Did you mean tides?',
       "warning: The pack sailing names sails, which is not a published skill.",
