@@ -74,6 +74,3 @@ export function isArchive(path: string): boolean {
 export function isMarkdown(path: string): boolean {
   return /\.(md|markdown)$/i.test(path);
 }
-
-/** Where `init` puts a copy for the workflows when it knows no URL for one. */
-export const PACKED_COPY = ".github/skillquay.tgz";

@@ -22,7 +22,8 @@ export function usualRemoteSource(): string | undefined {
 /** Gives SKILLQUAY_SOURCE_TOKEN to the sources at its origin: that of a remote SKILLQUAY_SOURCE, else the first's. */
 function withSourceToken(sources: readonly SourceSpec[]): SourceSpec[] {
   const token = process.env.SKILLQUAY_SOURCE_TOKEN?.trim();
-  if (!token) return [...sources];
+  // An agent may pass on its own placeholder for a setting that was left empty.
+  if (!token || /^\$\{.*\}$/.test(token)) return [...sources];
   const usual = usualRemoteSource();
   const origin = webOriginOf(usual ?? sources[0]?.location ?? "");
   const tokenAdvice = usual

@@ -1,5 +1,7 @@
 import { installLines, variablesOf, type WorkflowSettings } from "./steps.ts";
 
+const quoted = (text: string) => `'${text.replaceAll("'", "''")}'`;
+
 /** Without a stage to deploy in, the pipeline only lints. */
 export function gitlabPipeline(settings: WorkflowSettings, stages: { lint: string; deploy?: string }): string {
   const onMain = `$CI_COMMIT_BRANCH == ${JSON.stringify(settings.branch)}`;
@@ -22,7 +24,7 @@ skills-lint:
   stage: ${JSON.stringify(stages.lint)}
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    - if: ${JSON.stringify(onMain)}
+    - if: ${quoted(onMain)}
   script:
     # The first is set only when the pipeline runs on the result of the merge.
     - base="\${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-\${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD}}"
@@ -48,7 +50,7 @@ skills-deploy:
   stage: ${JSON.stringify(stage)}
   resource_group: pages
   rules: &may-deploy
-    - if: ${JSON.stringify(mayDeploy)}
+    - if: ${quoted(mayDeploy)}
   # With a withheld skill, build writes the rest and exits 1. The rest is deployed, so that no withdrawal waits on
   # another skill. A build that fails writes no manifest, and nothing is deployed.
   script:

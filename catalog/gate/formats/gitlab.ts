@@ -2,7 +2,7 @@ import type { Finding } from "../../../schema/finding.ts";
 import { digestOf, hexOf } from "../../base/digest.ts";
 import { oneLine } from "../../base/text.ts";
 import { byPriority, type Report } from "../report.ts";
-import { describeNewlyShared } from "./change-lines.ts";
+import { describeNewlyShared, describeOtherPlaces } from "./change-lines.ts";
 import { fromRepository } from "./display-paths.ts";
 import { toJson } from "./json.ts";
 
@@ -21,7 +21,8 @@ export function render({ root, findings, change }: Report): string {
   return toJson([
     ...byPriority(findings).map((finding) => {
       const { rule, message, hint, file, line } = finding;
-      return issueOf(rule, severityOf(finding), `${message} ${hint}`, file, line);
+      const text = [message, hint, ...describeOtherPlaces(finding, displayPath)].join(" ");
+      return issueOf(rule, severityOf(finding), text, file, line);
     }),
     ...(change?.newlyShared ?? []).map((file) =>
       issueOf("newly-shared", "info", `Newly shared: ${describeNewlyShared(file)}.`, file.path, 1),
