@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isInside, realPath } from "../base/disk-paths.ts";
 import { attempt, UserError } from "../base/errors.ts";
+import { findProgram } from "../base/programs.ts";
 import { findTarget, shownPath, type Target } from "../install/target.ts";
 import { namesIn } from "../tree/rule-files.ts";
 import { type McpAgent, mcpAgents, type SettingsLocation } from "./agents.ts";
@@ -73,11 +74,13 @@ function appDataFolder(home: string): string {
 }
 
 /** The agents that have files in the target, or that the user has set up. */
-export function agentsInUse({ root }: Target): McpAgent[] {
+export function agentsInUse({ root, global }: Target): McpAgent[] {
   const home = realPath(homedir());
-  return mcpAgents.filter(({ markers, servers }) => {
+  const inUse = mcpAgents.filter(({ markers, servers }) => {
     const userFolder = dirname(userPathOf(servers, home));
     const paths = [root, home].flatMap((folder) => markers.map((marker) => join(folder, marker)));
     return paths.some(existsSync) || (userFolder !== home && existsSync(userFolder));
   });
+  // On a new machine, no agent has been started yet to leave a file.
+  return inUse.length === 0 && global ? mcpAgents.filter(({ name }) => findProgram(name)) : inUse;
 }

@@ -6,7 +6,7 @@ import { unzipSync } from "fflate";
 import { afterAll, describe, expect, test } from "vitest";
 import { digestOf, hexOf } from "../../catalog/base/digest.ts";
 import { SKILLS } from "../support/connect.ts";
-import { machineWithNode, runConnectLine } from "../support/connect-page.ts";
+import { newMachine, runConnectLine } from "../support/connect-page.ts";
 import { folderOf, tempFolder } from "../support/files.ts";
 import { connect } from "../support/mcp.ts";
 import { hostedBuild } from "./fixture.ts";
@@ -25,7 +25,7 @@ test("the Connect page gives the tarball's digest", () => {
 
 describe.skipIf(process.platform === "win32")("on a machine with only Node", () => {
   test("the Connect page's line connects an agent, with a copy that can build the same site", async () => {
-    const user = machineWithNode({ ".claude.json": "{}" });
+    const user = newMachine();
     await runConnectLine(site, user);
     const { command, args } = user.entry("~/.claude.json");
     const { call } = await connect("SDK 2.x, modern", new StdioClientTransport({ command, args, env: process.env }));
