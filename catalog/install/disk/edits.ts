@@ -1,9 +1,10 @@
 // What becomes of the user's own files in a folder that is replaced or removed.
-import { cpSync, existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SKILL_FILE } from "../../../schema/names.ts";
 import { isInside, isLink } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
+import { move } from "../../base/staging.ts";
 import { someOf } from "../../base/text.ts";
 import type { InstallState } from "../lock/install-state.ts";
 import { shownPath, stateFolderOf } from "../target.ts";
@@ -66,7 +67,7 @@ export function setAside({ target, mutex }: InstallState, folder: string, paths 
       .map((path) => join(kept, path === "." ? SKILL_FILE : path))
       .filter((at) => basename(at) === SKILL_FILE);
     if (isInside(store, dirname(folder)) && !isLink(kept))
-      for (const entry of entries.filter(existsSync)) renameSync(entry, `${entry}.withdrawn`);
+      for (const entry of entries.filter(existsSync)) move(entry, `${entry}.withdrawn`);
   }
   const verb = mutex ? "was moved" : "would be moved";
   return `${shownPath(target, folder)} has your edits, so it ${verb} to ${shownPath(target, kept)}.`;

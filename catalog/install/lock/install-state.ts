@@ -39,7 +39,7 @@ export async function withInstallState<Result>(options: ChangeOptions, work: (st
     const result = await work({ ...options, skills, packs, catalogs, receipts: new Receipts(options.target), mutex });
     mutex?.assertHeld();
     const after = formatLock(lock);
-    if (mutex && after !== before) save(mutex, lockFile, after);
+    if (mutex && (after !== before || lock.isMerged)) save(mutex, lockFile, after);
     return result;
   };
   if (options.dryRun) return run();

@@ -1,4 +1,5 @@
 import { lstatSync, readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import {
@@ -8,9 +9,11 @@ import {
   lockedSkillSchema,
   lockSchema,
 } from "../../../schema/lock.ts";
-import { describeError, UserError } from "../../base/errors.ts";
+import { attempt, describeError, UserError } from "../../base/errors.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
 import { compareText, decodeText, isText, oneLine, positionAt } from "../../base/text.ts";
+import { unmergedVersionsOf } from "../../git/unmerged.ts";
+import { mergeLocks, sidesOf, type Versions } from "./merge-locks.ts";
 
 export interface Lock {
   skills: Map<string, LockedSkill>;
@@ -21,14 +24,20 @@ export interface Lock {
   /** Top-level fields that this version does not know. */
   others: Record<string, unknown>;
   newline: "\n" | "\r\n";
+  /** The file still has git's conflict markers, and this is the merge of both branches' locks. */
+  isMerged?: boolean;
 }
 
 const REPAIR_HINT = "Nothing was changed. Fix the file, or get it back from git.";
 
+const CONFLICT_MARKER = /^(<{7}|={7}|>{7})/m;
+
+const emptyLock = (): Lock => ({ skills: new Map(), packs: new Map(), catalogs: new Map(), others: {}, newline: "\n" });
+
 /** A missing lock is an empty one. One that cannot be understood is an error, so that it is never written over. */
 export function readLock(file: string): Lock {
   const stats = lstatSync(file, { throwIfNoEntry: false });
-  if (!stats) return { skills: new Map(), packs: new Map(), catalogs: new Map(), others: {}, newline: "\n" };
+  if (!stats) return emptyLock();
   if (!stats.isFile()) throw new UserError(`${file} is a link or a folder.`, "Replace it with the file itself.");
   if (stats.size > limits.fileBytes) {
     throw new UserError(`${file} is past the limit of ${formatBytes(limits.fileBytes)}.`);
@@ -36,18 +45,46 @@ export function readLock(file: string): Lock {
   const bytes = readFileSync(file);
   if (!isText(bytes)) throw new UserError(`${file} is not UTF-8 text.`, "Save it as UTF-8.");
   const text = decodeText(bytes);
+  const lock = CONFLICT_MARKER.test(text) ? mergedLock(text, file) : parseLock(text, file);
+  return { ...lock, newline: text.includes("\r\n") ? "\r\n" : "\n" };
+}
+
+/** Merges git's own copies of the two locks. The text between the markers can mix one skill's lines with another's. */
+function mergedLock(text: string, file: string): Lock {
+  const parse = (version?: string) => (version === undefined ? emptyLock() : parseLock(version, file));
+  const versions = unmergedVersionsOf(file).map((bytes) => bytes && decodeText(bytes));
+  if (!versions[1] || !versions[2]) {
+    throw new UserError(
+      `${file}:${positionAt(text, text.search(CONFLICT_MARKER)).line}: a merge conflict is not resolved, and git has it down as resolved.`,
+      "Nothing was changed. During the merge, run git checkout --merge on it and try again. Afterwards, keep one whole entry for each skill.",
+    );
+  }
+  const [base, ours, theirs] = versions.map(parse) as Versions<Lock>;
+  function settledByHand(id: string): LockedSkill | undefined {
+    const inFile = attempt(() => sidesOf(text).map((side) => parse(side).skills.get(id)));
+    const isKept = ({ skills }: Lock) => inFile?.every((entry) => isDeepStrictEqual(entry, skills.get(id)));
+    if ([ours, theirs].some(isKept)) return inFile?.[0];
+    throw new UserError(
+      `${file} has a merge conflict: two branches changed ${id} in different ways.`,
+      "Nothing was changed. Keep one branch's whole entry for it, then run skillquay install, which merges the rest.",
+    );
+  }
+  return { ...mergeLocks([base, ours, theirs], settledByHand), isMerged: true };
+}
+
+function parseLock(text: string, file: string): Lock {
   const { data, error } = lockSchema.safeParse(parseJson(text, file));
   if (error) throw explain(error.issues[0] as z.core.$ZodIssue, file);
   const { lockVersion: _, skills, packs = {}, catalogs = [], ...others } = data;
   const entries = Object.entries(skills).map(([id, skill]) => [id, normalized(skill)] as const);
   return {
+    ...emptyLock(),
     skills: new Map(entries),
     packs: new Map(Object.entries(packs)),
     catalogs: new Map(
       catalogs.map((followed) => normalized(followed)).map((followed) => [catalogKey(followed), followed]),
     ),
     others,
-    newline: text.includes("\r\n") ? "\r\n" : "\n",
   };
 }
 
@@ -62,13 +99,6 @@ export function catalogKey({
 }
 
 function parseJson(text: string, file: string): unknown {
-  const conflict = /^(<{7}|={7}|>{7})/m.exec(text);
-  if (conflict) {
-    throw new UserError(
-      `${file}:${positionAt(text, conflict.index).line}: a merge conflict is not resolved.`,
-      "Nothing was changed. Keep one whole entry for each skill, then run skillquay install.",
-    );
-  }
   let json: { lockVersion?: unknown } | null;
   try {
     json = JSON.parse(text);
