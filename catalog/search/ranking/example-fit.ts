@@ -11,19 +11,16 @@ const OTHER_SCRIPT_COUNT = 100;
 const MEAN_SMOOTHING = 10;
 /** The share of a word's rate in the other skills that is added to its background. */
 const OTHERS_SHARE = 0.5;
-const PAIR_EVIDENCE = 1.2;
-/** Taken off for each word of the request, since a long one matches something by chance. */
-const WORD_COST = 0.3;
-/** Each word after this many costs twice that, or a paragraph of small talk would add up to a fit. */
+const PAIR_EVIDENCE = 1.5;
+/** Each word past this many costs `WORD_COST`, or a long message would add up to a fit by chance. */
 const USUAL_WORDS = 15;
-/** Times the logarithm of the number of words. A message of one or two is more often a reply than a request. */
-const LENGTH_EVIDENCE = 2;
-/** Times the logarithm of the number of skills. */
-const SIZE_COST = 0.15;
+const WORD_COST = 0.5;
+/** Times the logarithm of the number of skills, since the best of many matches better by chance. */
+const SIZE_COST = 0.5;
 /** With twice as many examples as this, a skill needs twice the odds. So more of them add no noise. */
 const USUAL_EXAMPLES = 5;
-/** The evidence from which a prompt is answered. It leaves 95% of everyday prompts that fit no skill unanswered. */
-const MIN_EVIDENCE = 8;
+/** The evidence from which a prompt is answered. It leaves about 94% of unrelated everyday prompts unanswered. */
+const MIN_EVIDENCE = 4.7;
 
 /** A term's uses per million in the own text of one skill, and in that of all the skills together. */
 export interface TextRates {
@@ -58,9 +55,8 @@ export function exampleScores({ exampleTerms, examplePairs }: Query, lookup: Loo
 /** How far the evidence for a skill is above what a suggestion needs. */
 export function exampleMargin(query: Query, skillNumber: number, lookup: Lookup, inText: (term: string) => TextRates) {
   const count = Math.max(1, lookup.examples.countOf(skillNumber) / USUAL_EXAMPLES);
-  const words = query.exampleTerms.length;
   let evidence = PAIR_EVIDENCE * (query.examplePairs.get(skillNumber) ?? 0);
   for (const term of query.exampleTerms) evidence += evidenceOf(term, skillNumber, lookup, inText(term.term));
-  const forLength = LENGTH_EVIDENCE * Math.log1p(words) - WORD_COST * (words + Math.max(0, words - USUAL_WORDS));
-  return evidence + forLength - SIZE_COST * Math.log(lookup.index.size) - Math.log(count) - MIN_EVIDENCE;
+  const lengthCost = WORD_COST * Math.max(0, query.exampleTerms.length - USUAL_WORDS);
+  return evidence - lengthCost - SIZE_COST * Math.log(lookup.index.size) - Math.log(count) - MIN_EVIDENCE;
 }
