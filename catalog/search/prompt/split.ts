@@ -29,14 +29,14 @@ const SENTENCE_END = /(?<=[.!?]["'”’)]?)\s+|(?<=[。!?])/;
  * Agents send their own notices through the prompt hook, in tags such as `<task-notification>`. One that is cut short
  * runs to the end. A line that says where to find a task's output may follow.
  */
-const NOTICE_TAG = String.raw`[\w-]{0,30}(?:notification|reminder|stdout|stderr|caveat)|teammate-message|turn_aborted|environment_context|ide_\w{1,30}|bash-input`;
+const NOTICE_TAG = String.raw`[\w-]{0,30}(?:notification|reminder|stdout|stderr|caveat|hook)|(?:teammate|agent|cross-session|command)-message|hook_\w{1,30}|ide_\w{1,30}|turn_aborted|environment_context|user_shell_command|bash-input`;
 const NOTICE = new RegExp(
-  String.raw`^[ \t]*<(${NOTICE_TAG})(?: [^>\n]{0,400})?>.*?(?:</\1>|(?!.))(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?`,
+  String.raw`(?:^|(?<=>))[ \t\ufeff]*<(${NOTICE_TAG})(?: [^>\n]{0,400})?>.*?(?:</\1>|(?!.))(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?`,
   "gims",
 );
 /** Notices that are the whole message, and have no tags. */
 const PLAIN_NOTICE =
-  /^\s*(?:\[SYSTEM NOTIFICATION\b|Stop hook feedback:|This session is being continued from a previous conversation)/;
+  /^\s*(?:\[SYSTEM NOTIFICATION\b|\w{1,20} hook feedback:|Caveat: The messages below were generated|This session is being continued from a previous conversation)/;
 
 /** Tells the request from what was pasted around it. */
 export function splitPrompt(prompt: string): SplitPrompt {
