@@ -7,8 +7,8 @@ const EXAMPLE_SHARE = 0.24;
 const EVERYDAY_FLOOR = 15;
 /** The background has no word of another script, so each is taken to be as common as a usual English word. */
 const OTHER_SCRIPT_COUNT = 100;
-/** Added to the number of skills in a mean over the other skills, so that a few do not stand for all requests. */
-const MEAN_SMOOTHING = 10;
+/** Added to the number of skills, so that a few do not stand for all requests. */
+const SIZE_SMOOTHING = 10;
 /** The share of a word's rate in the other skills that is added to its background. */
 const OTHERS_SHARE = 0.5;
 const PAIR_EVIDENCE = 1.5;
@@ -34,8 +34,8 @@ const NO_TEXT: TextRates = { own: 0, total: 0 };
 function evidenceOf(term: ExampleTerm, skillNumber: number, lookup: Lookup, text: TextRates): number {
   const rate = term.rates.get(skillNumber) ?? 0;
   const inOthers =
-    (text.total - text.own) / (lookup.index.size + MEAN_SMOOTHING) +
-    (EXAMPLE_SHARE * (term.total - rate)) / (lookup.examples.skillCount + MEAN_SMOOTHING);
+    (text.total - text.own) / (lookup.index.size + SIZE_SMOOTHING) +
+    (EXAMPLE_SHARE * (term.total - rate)) / (lookup.examples.skillCount + SIZE_SMOOTHING);
   const inBackground = lookup.background.get(term.term) ?? (term.term > "\x7f" ? OTHER_SCRIPT_COUNT : 0);
   const elsewhere = inBackground + EVERYDAY_FLOOR + OTHERS_SHARE * inOthers;
   return term.emphasis * Math.log1p((text.own + EXAMPLE_SHARE * rate) / elsewhere);
@@ -58,5 +58,6 @@ export function exampleMargin(query: Query, skillNumber: number, lookup: Lookup,
   let evidence = PAIR_EVIDENCE * (query.examplePairs.get(skillNumber) ?? 0);
   for (const term of query.exampleTerms) evidence += evidenceOf(term, skillNumber, lookup, inText(term.term));
   const lengthCost = WORD_COST * Math.max(0, query.exampleTerms.length - USUAL_WORDS);
-  return evidence - lengthCost - SIZE_COST * Math.log(lookup.index.size) - Math.log(count) - MIN_EVIDENCE;
+  const sizeCost = SIZE_COST * Math.log(lookup.index.size + SIZE_SMOOTHING);
+  return evidence - lengthCost - sizeCost - Math.log(count) - MIN_EVIDENCE;
 }
