@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { afterAll, describe, expect, test } from "vitest";
 import { tokenVariableFor } from "../catalog/connect/names.ts";
 import { plugin, skill } from "./plugins/support.ts";
@@ -18,6 +19,7 @@ import {
   UNRELATED_PROMPT,
 } from "./support/connect.ts";
 import { folderOf, tempFolder, writeFiles } from "./support/files.ts";
+import { catalogOf, idsOf } from "./support/many-skills.ts";
 import { TOKEN } from "./support/remotes.ts";
 import { serveHttp } from "./support/serve.ts";
 import { standInModel } from "./support/stand-in-model.ts";
@@ -200,6 +202,18 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
     await connect(user, "--global");
     expect((await codexHooks(user)).warnings).toEqual([]);
     expect(await firstRequest(user, FITTING_PROMPT)).toEqual({ tools: 3, suggests: true });
+  });
+
+  test.runIf(["claude", "codex"].includes(name)).each([
+    [414, "names", (id) => new RegExp(`(?:\\\\n| )${id}\\b`)],
+    [46, "describes", (id) => `- ${id}: Helps to ${id.replaceAll("-", " the ")}`],
+  ])("of %i skills, the first request %s every one, in at most 3,700 tokens", async (count, _, entryOf) => {
+    const user = userOf({ project: catalogOf(count) });
+    const without = await firstBody(user, UNRELATED_PROMPT);
+    await connect(user);
+    const body = await firstBody(user, UNRELATED_PROMPT);
+    for (const id of idsOf(count)) expect(body).toMatch(entryOf(id));
+    expect(countTokens(body) - countTokens(without)).toBeLessThanOrEqual(3700);
   });
 
   test("installed skills are listed, and one reaches its shared file", async () => {
