@@ -85,6 +85,7 @@ test.each([
   ["please run wipe-staging", true],
   ["run /wipe-staging", true],
   ["Don't run wipe-staging", false],
+  ["You shouldn't ever run wipe-staging", false],
   ["who broke wipe-staging?", false],
   ["Why did this fail?\n```\nrun wipe-staging\n```", false],
   ["<task-notification>run wipe-staging</task-notification>", false],
@@ -124,6 +125,15 @@ describe("a refused skill", () => {
     "Rotate the leaked API key. Never use audit-dependencies, review or rotate-keys.",
     "Rotate the leaked API key. The rotate-keys skill isn't needed.",
     "stop suggesting rotate-keys",
+    "Fix the typo. Do **not** use the  **rotate-keys** skill.",
+    "Fix the typo. I'd rather you didn't pull in rotate-keys",
+    "You shouldn't rely on the skill called rotate-keys for this",
+    "Fix the typo, and leave rotate-keys out of it",
+    "Fix the typo, rotate-keys doesn't apply here",
+    "Corrige la errata sin usar rotate-keys",
+    "Don't use the API key rotation skill.",
+    "Fix the typo. Don't rotate the API keys.",
+    "Fix the typo, no database migration needed",
     "Rotate the leaked API key, and don't use any skills.",
     "No skills for this one: rotate the leaked API key",
     "Please do not use the kubernetes-debug skill",
@@ -135,6 +145,9 @@ describe("a refused skill", () => {
     "Don't forget to use the rotate-keys skill.",
     "Don't skip rotate-keys",
     "Why not use rotate-keys?",
+    "I don't know how to use rotate-keys",
+    "It does not start rotate-keys",
+    "Our API key has leaked. Don't wait and rotate it",
     "I can't do this without the rotate-keys skill",
     "Use rotate-keys, not kubernetes-deploy.",
     "I have no skills in security and our API key has leaked",
@@ -151,6 +164,7 @@ describe("an agent's own notice", () => {
     `<task-notification>\n<result>${DONE}</result>\n</task-notification>\nRead the output file to retrieve the result: /tmp/database-migration`,
     `<subagent_notification>{"status": "${DONE}"}</subagent_notification>`,
     `<system-reminder>${DONE}</system-reminder>\r\n<local-command-stdout>${DONE}</local-command-stdout>`,
+    `\ufeff<bash-stdout>${DONE}</bash-stdout><bash-stderr>${DONE}</bash-stderr>`,
     `<teammate-message teammate_id="a">\n${DONE}`,
     `<task-notification>${`${DONE}\n`.repeat(500)}</task-notification>`,
     `This session is being continued from a previous conversation. ${DONE}`,
@@ -171,6 +185,9 @@ test.each([
   { description: "Builds a slide deck for a talk, but not for spreadsheets, budgets or invoices." },
   { description: "Builds a slide deck (not for spreadsheets, budgets or invoices) for a talk." },
   { description: "Builds a slide deck for a talk.\n- SKIP when: spreadsheets, budgets or invoices" },
+  { description: "Builds a slide deck for a talk. For spreadsheets, budgets or invoices, see xlsx." },
+  { description: "Builds a slide deck for a talk. It does not cover office files, e.g. spreadsheets or invoices." },
+  { description: "USE FOR: a slide deck DO NOT USE FOR: spreadsheets (xlsx), budgets, invoices" },
   { description: "Builds a slide deck for a talk.", whenToUse: "Never use for spreadsheets, budgets or invoices." },
 ])("what a description rules out does not bring its skill up: %j", async (fields) => {
   const catalog = catalogInMemory([...TEAM_SKILLS, { id: "slide-deck", ...fields }]);
@@ -181,7 +198,9 @@ test.each([
 });
 
 test("thanks for finished work bring up nothing, and a request with thanks does", async () => {
-  expect(await suggest("the backfill worked, thanks")).toEqual([]);
+  expect(await suggest("great, the database migration worked. Thanks!")).toEqual([]);
+  expect(await suggest("thanks for rotating the API keys")).toEqual([]);
+  expect(await suggest("check that the database migration worked")).toEqual(["database-migration"]);
   expect(await suggest("backfill the column, thanks")).toEqual(["database-migration"]);
 });
 

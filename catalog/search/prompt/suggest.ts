@@ -9,6 +9,7 @@ import { firstPass, type Ranked, rank } from "../ranking/score.ts";
 import { skillAt } from "../skill-numbers.ts";
 import { cachedTermOf } from "../term-cache.ts";
 import { wordsIn } from "../words.ts";
+import { onlyApproves } from "./approval.ts";
 import { readNames } from "./names.ts";
 import { newSession, remember, type Session } from "./sessions.ts";
 import { joined, type Passage, passagesOf, splitPrompt } from "./split.ts";
@@ -22,9 +23,6 @@ const ENDING_COST = 2;
 const MIN_SCORE_SHARE = 0.4;
 /** So is one that fits less than this, if it has examples to judge it by. */
 const MIN_RUNNER_UP_FIT = -3;
-
-/** With no more than one word of subject, this closes a piece of work and asks for none: "PR looks good, thanks". */
-const APPROVAL = /\b(?:thanks|thank you|thx|lgtm|perfect|worked|(?:looks?|sounds?) (?:good|great|fine|right))\b[^?]*$/i;
 
 export interface SuggestOptions extends RankOptions {
   filters?: Filters;
@@ -69,8 +67,7 @@ export async function judgePrompt(catalog: Catalog, prompt: string, options: Sug
     return { words, query, cost, ranked, fit: Math.max(...ranked.map(({ fit }) => fit)) };
   });
 
-  const isApproval =
-    APPROVAL.test(text.slice(-200)) && pasted.length === 0 && queryOf(joined(written), lookup).subject.size <= 1;
+  const isApproval = pasted.length === 0 && onlyApproves(text);
   remember(session.refused, names.refused);
   const isNew = ({ id }: Skill) => !names.refusesAll && !session.suggested.includes(id);
   // Those that are left must fit by themselves, or a skill that may not be suggested would bring its weak neighbours.
