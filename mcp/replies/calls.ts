@@ -4,6 +4,7 @@ import { isUrl, withoutCredentials } from "../../catalog/base/repository-url.ts"
 import { shellLine } from "../../catalog/base/shell.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { pinOf } from "../../catalog/model/pins.ts";
+import { formatSpec } from "../../catalog/sources/parse-spec.ts";
 import type { SourceSpec } from "../../catalog/sources/source.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { MANIFEST_FILE } from "../../schema/names.ts";
@@ -46,7 +47,6 @@ export function installCommandOf(catalog: Catalog, skill: Skill, sources: readon
   return install(pathBelow(reference, skill.scope ?? ""), formatSource({ location, path }));
 }
 
-function formatSource({ scope, location, ref = "", path }: SourceSpec): string {
-  const address = isUrl(location) ? withoutCredentials(location) : resolve(location);
-  return (scope ? `${scope}=` : "") + address + (ref || path ? `#${ref}` : "") + (path ? `:${path}` : "");
+function formatSource({ location, ...spec }: SourceSpec): string {
+  return formatSpec({ ...spec, location: isUrl(location) ? withoutCredentials(location) : resolve(location) });
 }

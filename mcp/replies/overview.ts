@@ -45,11 +45,12 @@ function packLine({ name, description, skills }: Pack): string {
   return listLine(`Pack ${excerpt(name, 64)}${description ? ` (${excerpt(description, 100)})` : ""}`, skills);
 }
 
-function markedId({ id, deprecated, manualOnly, guards }: Skill): string {
-  const marks = [
-    deprecated && "(deprecated)",
-    guards && "(needs installing)",
-    manualOnly && "(use only when the user asks)",
-  ];
-  return [id, ...marks].filter(Boolean).join(" ");
+/** What an agent should know of a skill before it tries to load it. */
+export const loadingMarksOf = ({ guards, manualOnly }: Skill) => [
+  guards && "(needs installing)",
+  manualOnly && "(use only when the user asks)",
+];
+
+function markedId(skill: Skill): string {
+  return [skill.id, skill.deprecated && "(deprecated)", ...loadingMarksOf(skill)].filter(Boolean).join(" ");
 }

@@ -9,7 +9,7 @@ import {
 } from "../../catalog/search/search.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { coverageOf } from "./coverage.ts";
-import { overview } from "./overview.ts";
+import { loadingMarksOf, overview } from "./overview.ts";
 import { jsonBytes, REPLY_BYTES } from "./pages.ts";
 import { listWithin } from "./token-budget.ts";
 
@@ -72,12 +72,11 @@ function idsOf(skills: readonly Skill[]): string {
 }
 
 function lineOf({ skill, copies }: Hit, descriptionLength: number): string {
-  const { id, deprecated, manualOnly, guards, description } = skill;
+  const { id, deprecated, description } = skill;
   const parts = [
     `- ${id}:`,
     deprecated && (deprecated.successor ? `(deprecated: use ${deprecated.successor})` : "(deprecated)"),
-    guards && "(needs installing)",
-    manualOnly && "(use only when the user asks)",
+    ...loadingMarksOf(skill),
     descriptionLength >= MIN_DESCRIPTION ? excerpt(description, descriptionLength) : "…",
     copies.length > 0 && `(copies: ${idsOf(copies)})`,
   ];

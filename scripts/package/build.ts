@@ -7,8 +7,7 @@ import { digestOf } from "../../catalog/base/digest.ts";
 import { packAhead } from "../../catalog/publish/pack-copy.ts";
 import { licenceNotices } from "./licences.ts";
 import { compileSite } from "./site.ts";
-import { withoutUnusedCode } from "./unused.ts";
-import { precompiledValidators } from "./validators.ts";
+import { precompiledValidators, withoutUnusedCode } from "./unused.ts";
 
 const BANNER = `import { createRequire as createBundleRequire } from "node:module";
 const require = createBundleRequire(import.meta.url);`;

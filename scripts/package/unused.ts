@@ -1,4 +1,5 @@
 import type { Plugin } from "esbuild";
+import { ajv } from "../../catalog/lint/frontmatter/validators.ts";
 
 /** What libraries import and we never call. Every command would parse these 370 kB as it starts. */
 const STUBS: [file: RegExp, contents: string][] = [
@@ -12,5 +13,17 @@ export const withoutUnusedCode: Plugin = {
   name: "without-unused-code",
   setup(build) {
     for (const [filter, contents] of STUBS) build.onLoad({ filter }, () => ({ contents }));
+  },
+};
+
+import standaloneCode from "ajv/dist/standalone/index.js";
+
+/** Bundles the compiled validators in place of ajv's compiler. */
+export const precompiledValidators: Plugin = {
+  name: "precompiled-validators",
+  setup(build) {
+    build.onLoad({ filter: /catalog[/\\]lint[/\\]frontmatter[/\\]validators\.ts$/ }, () => ({
+      contents: standaloneCode(ajv, { validateFrontmatter: "validateFrontmatter", validateSidecar: "validateSidecar" }),
+    }));
   },
 };

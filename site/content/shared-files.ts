@@ -4,7 +4,8 @@ import type { Catalog } from "../../catalog/model/catalog.ts";
 import { releasesOf } from "../../catalog/model/resolve.ts";
 import { pathFromSkill } from "../../catalog/model/shared-files.ts";
 import type { SharedFile, Skill, SkillFile } from "../../schema/manifest.ts";
-import { isMarkdown, mentions } from "../markdown/file-names.ts";
+import { isMarkdown } from "../../schema/names.ts";
+import { mentions } from "../markdown/file-names.ts";
 import { filePath, sharedFilePath } from "../paths.ts";
 
 /** A shared file, however many releases carry it. */

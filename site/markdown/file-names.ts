@@ -1,4 +1,2 @@
-export const isMarkdown = (path: string) => /\.(md|markdown)$/i.test(path);
-
 /** Whether a document could link to a file of this name. */
 export const mentions = (text: string, name: string) => text.includes(name) || text.includes(encodeURI(name));

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { getOrAdd } from "../../catalog/base/collections.ts";
 import { digestOf } from "../../catalog/base/digest.ts";
 import { type Unkeyed, unkeyed } from "../../catalog/cache/cached.ts";
 import { entryName } from "../../catalog/cache/entries.ts";
@@ -58,7 +59,5 @@ const keys = new WeakMap<object, string>();
 function keyOf(part: unknown): unknown {
   if (Array.isArray(part)) return part.map(keyOf);
   if (typeof part !== "object" || part === null) return part;
-  const key = keys.get(part) ?? entryName(part);
-  keys.set(part, key);
-  return key;
+  return getOrAdd(keys, part, () => entryName(part));
 }

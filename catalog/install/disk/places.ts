@@ -6,7 +6,7 @@ import { dirname, join, sep } from "node:path";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { installedNameOf } from "../../../schema/names.ts";
 import { realPath, relativePath } from "../../base/disk-paths.ts";
-import { UserError } from "../../base/errors.ts";
+import { attempt, UserError } from "../../base/errors.ts";
 import { agentNamed } from "../../model/agents.ts";
 import { agentFolder, confined, entersProtectedFolder, type Target } from "../target.ts";
 import { splitInstallPath } from "./layout.ts";
@@ -121,9 +121,5 @@ export function usedFolders({ target, receipts }: Places): string[] {
 
 /** For a caller that leaves a refusal to be reported by the skill that asks for the folder. */
 export function unlessRefused<Found>(find: () => Found[]): Found[] {
-  try {
-    return find();
-  } catch {
-    return [];
-  }
+  return attempt(find) ?? [];
 }

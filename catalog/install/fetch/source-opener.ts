@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { LockedSkill } from "../../../schema/lock.ts";
+import { getOrAdd } from "../../base/collections.ts";
 import { isInside, realPath, upwardsFrom } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { isUrl, webOriginOf, withoutCredentials } from "../../base/repository-url.ts";
@@ -92,10 +93,7 @@ export class SourceOpener {
   }
 
   #once(what: unknown, open: () => Promise<Catalog>): Promise<Catalog> {
-    const key = JSON.stringify(what);
-    const catalog = this.#opened.get(key) ?? open();
-    this.#opened.set(key, catalog);
-    return catalog;
+    return getOrAdd(this.#opened, JSON.stringify(what), open);
   }
 
   #restricted(spec: SourceSpec): SourceSpec {
