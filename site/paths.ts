@@ -6,7 +6,6 @@ import { toValidName } from "../schema/names.ts";
 import { isPast } from "./content/releases.ts";
 
 export const NOT_FOUND = "404.html";
-export const GET_SKILLQUAY_PATH = "get-skillquay/";
 
 /** Any text as a folder name of its own, on every file system and host. It has no dot, so it ends in no extension. */
 export function slugOf(text: string): string {

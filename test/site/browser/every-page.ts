@@ -58,7 +58,7 @@ inBrowser("every page", () => {
     await page.addInitScript({ path: createRequire(import.meta.url).resolve("axe-core/axe.min.js") });
     const files = ["references", "scripts", "dot", "table"].map((name) => pathOf(`skills/tides/-/files/${name}`));
     const others = `?q=tdies ?q=axolotl skills/-/page/2/ packs/sailing/ popular/ connect/ publish/ saved/ 404.html
-      topics/ packs/ get-skillquay/ skills/logbook/ skills/mast/ packs/rigging/
+      topics/ packs/ skills/logbook/ skills/mast/ packs/rigging/
       skills/mast/-/versions/0.5/ unavailable/ skills/tide-tables/ skills/markup/ skills/tides/-/versions/1.0/ skills/tides/-/versions/1.0/changes/`;
     for (const path of ["", ...files, pathOf("shared/"), ...others.split(/\s+/)]) {
       await page.goto(site.url + path);
