@@ -11,7 +11,10 @@ export const BUNDLE_FILE = "skillquay.mcpb";
 /** This code runs from dist/. */
 const RUNNING_COPY = fileURLToPath(new URL("..", import.meta.url));
 
-export const tarball = () => packCopy(RUNNING_COPY, "tgz");
+let packed: Promise<Uint8Array> | undefined;
+
+/** The Connect page asks for it too, to show its digest. */
+export const tarball = () => (packed ??= packCopy(RUNNING_COPY, "tgz"));
 
 export const toolFiles = new Map<string, (site: Site) => Promise<Uint8Array>>([
   [TARBALL_FILE, tarball],
