@@ -36,8 +36,9 @@ const SCRIPT_WITH_JOINS = /\.(py|[cm]?[jt]s)$/i;
 const IMPORT = /\b(from|import|require) ?\(?["']$/;
 export const HAS_EXTENSION = /[^./]\.[a-z]\w{0,9}$/i;
 
-/** Paths in templates and samples are meant for where they will be copied to, and a README's are for people. */
-const NOT_FOR_AGENTS = /(^|\/)(assets|readme|changelog|contributing)\b|template|example|sample/i;
+/** Paths in templates and samples are meant for where they will be copied to, and those in a README or a test are for people. */
+const NOT_FOR_AGENTS =
+  /(^|\/)((assets|readme|changelog|contributing)\b|(tests?|evals|fixtures)\/)|template|example|sample/i;
 
 export function isForAgents(file: string, skillFolder: string, entry: string): boolean {
   const name = isWithin(file, skillFolder) ? pathBelow(file, skillFolder) : baseName(file);

@@ -23,7 +23,7 @@ export const brokenLink = defineRule("deadReference", {
     "The agent is sent to read or run something that does not exist, or that is not published. The rule checks " +
     "Markdown links, paths after `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_SKILL_DIR}`, and paths in backticks that start " +
     "with `../`, `references/`, `scripts/` or `assets/`. Letter case counts, as it does on Linux. Comments, " +
-    "placeholders, variables that a script sets to something else, other paths in fenced code, and files that are templates, examples, a README or over 2 MiB are " +
+    "placeholders, variables that a script sets to something else, other paths in fenced code, and files that are templates, examples, tests, a README or over 2 MiB are " +
     "not checked. In a skill about writing skills or plugins, only links are.",
   examples: () => ({
     fires: [

@@ -11,6 +11,8 @@ const PROBLEMS = {
   "outside plugin": "leaves the skill's plugin",
   "in application": "leads to a part of the repository that its plugin does not share",
 };
+/** A script that climbs to one of these looks for the project that it is installed in. */
+const IN_ANY_PROJECT = /^(\.\.\/)+(package(-lock)?\.json|pyproject\.toml|go\.mod|Cargo\.toml)$/;
 const STYLE_LINK = "Follow [the house style](../common/style.md).";
 const KNOTS = { "knots/SKILL.md": skillText("name: knots\ndescription: Ties knots. Use when mooring.") };
 
@@ -37,6 +39,7 @@ export const escapingLink = defineRule("deadReference", {
       { ...withFiles({}, STYLE_LINK), "common/style.md": "", "skillquay.yaml": "shared: [common]" },
       inPlugin("See [knots](../knots/SKILL.md).", { "skills/knots/SKILL.md": KNOTS["knots/SKILL.md"] }),
       { ...withKeys("metadata: { requires: knots }"), "tides/more.md": "See [knots](../knots/SKILL.md).", ...KNOTS },
+      { ...withFiles({ "run.sh": 'ROOT="$(dirname "$0")/.."\ncat "$ROOT/package.json"' }), "package.json": "{}" },
       "```sh\ngit worktree add ../hotfix\n```",
     ],
   }),
@@ -44,7 +47,7 @@ export const escapingLink = defineRule("deadReference", {
     const { written, form, path, variable, file, line, column, problem, target, shared } = reference;
     if (problem === "missing") return;
     const isInApplication = problem === "in application";
-    const namesRealFile = target !== undefined && climbs(path) && /[^./]/.test(path);
+    const namesRealFile = target !== undefined && climbs(path) && /[^./]/.test(path) && !IN_ANY_PROJECT.test(path);
     if (!isInApplication && !namesRealFile && !isMeantAsFile(reference)) return;
     if (variable === "plugin" && problem === "outside folder") {
       const message = `${quote(written)} starts in a plugin's folder, but this skill is in no plugin.`;

@@ -31,11 +31,13 @@ export const agentFrontmatter = defineRule("plugin", {
       withAgent('description: "Steers "in" fog"'),
       withAgent("description: [steers, moors]"),
       withAgent("- steers"),
+      withAgent("allowed-tools: { read: true }"),
       inPlugin("Find the port.", { "agents/pilot.md": "---\ndescription: Steers.\n\n# Pilot\n" }),
       inPlugin("Find the port.", { "commands/moor.md": '---\ndescription: "Moors\n---\nMoor.' }),
     ],
     passes: [
       withAgent("description: Use when: asked", "argument-hint: [port] [day]"),
+      withAgent("allowed-tools: [Read]"),
       withAgent("description: Steers.", "description: Moors.", "tools:", "\t- Read"),
       inPlugin("Find the port.", { "agents/README.md": "Agents.", "docs/a.md": '---\ntitle: "A\n---\n' }),
     ],
@@ -64,9 +66,9 @@ function* problemsIn({ text, sourcePath: file }: OpenFile): Generator<Problem> {
     yield { file, line: yaml.line, message: `${ignored}: ${yaml.message}.`, hint };
     return;
   }
-  for (const key of ["name", "description"]) {
+  for (const key of ["name", "description", "allowed-tools"]) {
     const value = yaml.data[key];
-    if (typeof value !== "object" || value === null) continue;
+    if (typeof value !== "object" || value === null || (key === "allowed-tools" && Array.isArray(value))) continue;
     const message = `For Claude Code, "${key}" must be a string, but it is ${kindOf(value)}.`;
     yield { file, ...yaml.positionOf([key]), message, hint: "Put the value in double quotes." };
   }
