@@ -151,7 +151,7 @@ describe.skipIf(process.platform === "win32")("content is data", () => {
 });
 
 test("the report of a huge change fits in a comment, errors first", async () => {
-  const warned = Array.from({ length: 900 }, (_, number) => [`a/${number}/.env`, "A=1\n"]);
+  const warned = Array.from({ length: 900 }, (_, number) => [`a/${number}/.env`, `A=${number}\n`]);
   const cwd = folderOf({ "a/SKILL.md": skillMd("a"), "z/SKILL.md": broken("z"), ...Object.fromEntries(warned) });
   const { stdout } = await skillquay(["lint", "--format", "markdown"], { cwd });
   expect(stdout.length).toBeLessThan(65_536);

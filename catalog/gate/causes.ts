@@ -1,5 +1,6 @@
 // A report has one finding for each cause. The other places that have it are listed with that finding.
 import type { Finding } from "../../schema/finding.ts";
+import { limits } from "../../schema/limits.ts";
 import { groupBy } from "../base/collections.ts";
 import { digestOf } from "../base/digest.ts";
 import { joinPath } from "../base/paths.ts";
@@ -34,7 +35,9 @@ export async function digestsOfCopies({ findings, tree, reading }: LintResult): 
       if (paths.has(inSource)) digests.set(inSource, file.digest);
     }
   }
-  const outsideSkills = tree.files.filter(({ path }) => paths.has(path) && !digests.has(path));
+  const outsideSkills = tree.files.filter(
+    ({ path, size }) => paths.has(path) && !digests.has(path) && size <= limits.instructionsBytes,
+  );
   const contents = await readLocations(outsideSkills.map(({ locator }) => locator));
   for (const [index, { path }] of outsideSkills.entries()) {
     const bytes = contents[index];

@@ -12,6 +12,7 @@ import { defineRule } from "../../rule.ts";
 
 /** A top-level key with its value on the same line, unless that is between quotes. */
 const UNQUOTED_VALUE = /^([a-zA-Z_-]+:)[ \t]+(?!".*"$|'.*'$)(.+)$/gm;
+const PLAIN_LINE = /^([a-zA-Z_-]+: ([a-zA-Z].*[^:\s]|"[^"\\]*"))?$/;
 const SPECIAL = /[{}[\]*&#!|>%@`]|: /;
 
 const withAgent = (...lines: string[]) =>
@@ -43,12 +44,18 @@ export const agentFrontmatter = defineRule("plugin", {
     ],
   }),
   *check(plugin) {
-    const prompts = plugin.files.filter(({ path }) => isMarkdown(path) && !plugin.skips(path));
+    const prompts = plugin.files.filter(({ path }) => isMarkdown(path) && !plugin.skips(path)).filter(mayBeRefused);
     if (prompts.length === 0) return;
     const settings = readSettings(plugin);
     for (const file of prompts) if (promptKindOf(file.path, settings)) yield* problemsIn(file);
   },
 });
+
+/** This spares most files a parse. */
+function mayBeRefused({ text }: OpenFile): boolean {
+  const { block, flaw } = splitDocument(text);
+  return block !== undefined && (flaw !== undefined || !block.text.split("\n").every((line) => PLAIN_LINE.test(line)));
+}
 
 function* problemsIn({ text, sourcePath: file }: OpenFile): Generator<Problem> {
   const { block, flaw } = splitDocument(text);
