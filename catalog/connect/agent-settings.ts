@@ -1,7 +1,7 @@
 import { UserError } from "../base/errors.ts";
 import { findTarget, type Target } from "../install/target.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
-import { hookCallsTool, type McpAgent, type SettingsLocation } from "./agents.ts";
+import { atSessionStart, type HookSettings, hookCallsTool, type McpAgent, type SettingsLocation } from "./agents.ts";
 import { SettingsFile } from "./files/settings-file.ts";
 import { type FoundHook, HookList } from "./hook-list.ts";
 import { addressOf, agentsInUse, agentsSharingWith, fileIdOf } from "./locations.ts";
@@ -16,6 +16,7 @@ import {
   type Server,
   type Settings,
   serverIn,
+  startHookFor,
   tokenVariableIn,
   urlIn,
 } from "./settings.ts";
@@ -35,6 +36,23 @@ export interface Connection {
   /** The file with the entry, as messages show it. */
   file: string;
   hasHook: boolean;
+  /** Whether a hook keeps installed copies current. */
+  installs: boolean;
+}
+
+/** The hooks for one event. */
+interface HookEvent {
+  /** What messages call ours. */
+  label: string;
+  /** The lists in which the agent finds them. Ours belong in the first. */
+  lists: HookList[];
+}
+
+interface Wishes {
+  withHook: boolean;
+  /** Without it, a session-start hook that is there stays. */
+  install?: boolean;
+  secret?: string;
 }
 
 /** One agent's files for a project or the user. Nothing is written before `save`, so a refusal changes none of them. */
@@ -49,8 +67,8 @@ export class AgentSettings {
   readonly #target: Target;
   readonly #files: Map<string, SettingsFile>;
   readonly #servers: SettingsFile;
-  /** The lists in which the agent finds prompt hooks. Ours belong in the first. */
-  readonly #hookLists: HookList[];
+  readonly #prompt: HookEvent;
+  readonly #start: HookEvent;
 
   constructor(agent: McpAgent, target: Target, files = new Map<string, SettingsFile>()) {
     this.#files = files;
@@ -60,15 +78,21 @@ export class AgentSettings {
     this.#readers = agentsSharingWith(agent, target);
     this.#owner = { ...(this.#readers[0] ?? agent), needsFullPaths: this.#readers.some((each) => each.needsFullPaths) };
     this.#servers = this.#open(this.#owner.servers);
-    const openTrust = () => this.#open(agent.servers, findTarget({ global: true }));
     const { hook } = agent;
-    this.#hookLists = hook ? [new HookList(this.#open(hook), hook, openTrust)] : [];
-    const withServers = hook?.mayBeWithServers && new HookList(this.#servers, hook, openTrust);
-    if (withServers) this.#hookLists[withServers.hasOthers ? "unshift" : "push"](withServers);
+    this.#prompt = { label: "the hook", lists: hook ? this.#listsFor(hook) : [] };
+    this.#start = { label: "the session-start hook", lists: hook ? this.#listsFor(atSessionStart(hook)) : [] };
+  }
+
+  #listsFor(hook: HookSettings): HookList[] {
+    const openTrust = () => this.#open(this.#agent.servers, findTarget({ global: true }));
+    const own = new HookList(this.#open(hook), hook, openTrust);
+    if (!hook.mayBeWithServers) return [own];
+    const withServers = new HookList(this.#servers, hook, openTrust);
+    return withServers.hasOthers ? [withServers, own] : [own, withServers];
   }
 
   /** Adds a catalog beside those that are there, or updates its entry. */
-  connect(given: Server, { withHook, secret }: { withHook: boolean; secret?: string }): void {
+  connect(given: Server, { withHook, install, secret }: Wishes): void {
     const id = this.#idOf(entryFor(this.#owner, given));
     this.#setDefaults();
     // An entry that is renamed may have a hook in the files of the agent that it was written for.
@@ -92,8 +116,10 @@ export class AgentSettings {
     const isChanged = [this.#servers.set(this.#pathOf(name), entry), this.#setClientId(name, server)].includes(true);
     this.#report(this.#servers, !before ? "added" : isChanged ? "updated" : "unchanged", `the server ${name}`);
 
-    this.#removeHooks((other) => (other === name ? !withHook : other === OLD_NAME && !this.#has(OLD_NAME)));
-    if (withHook) this.#setHook(name, server);
+    this.#removeHooks(this.#prompt, (other) => (other === name ? !withHook : other === OLD_NAME && !this.#has(OLD_NAME)));
+    if (withHook) this.#setPromptHook(name, server);
+    if (this.#agent.installsAs && !("url" in server) && (install || hookOf(this.#start, name)))
+      this.#setHook(this.#start, startHookFor(this.#agent, server, name, this.#target.global), name);
   }
 
   /** Takes out the catalogs that have one of these ids or names, or else all. `agents` are all that this is done for. */
@@ -102,11 +128,12 @@ export class AgentSettings {
     const named = connected.filter(({ id, name }) => !only || only.includes(id) || only.includes(name));
     const shared = this.#ofHookSharers();
     // A hook whose server is gone is of no use, and would call any server that took its name.
-    this.#removeHooks((name) => (includes(named, name) || !this.#has(name)) && !includes(shared, name));
+    const isLeaving = (name: string) => (includes(named, name) || !this.#has(name)) && !includes(shared, name);
+    for (const event of [this.#prompt, this.#start]) this.#removeHooks(event, isLeaving);
 
     const owner = this.#readers[0] as McpAgent;
-    const ofOwner = agents.includes(owner) ? [] : new AgentSettings(owner, this.#target).#hooks;
-    const leaving = named.filter(({ name }) => !ofOwner.some(({ server }) => server === name));
+    const ofOwner = agents.includes(owner) ? [] : new AgentSettings(owner, this.#target).connections;
+    const leaving = named.filter(({ name }) => !includes(ofOwner.filter((each) => each.hasHook || each.installs), name));
     for (const { name } of named.filter((each) => !leaving.includes(each))) {
       this.#report(this.#servers, "unchanged", `the server ${name}, which ${owner.title} uses too,`);
     }
@@ -125,7 +152,8 @@ export class AgentSettings {
     return this.#connected().map((each) => ({
       ...each,
       file: this.#servers.address.shown,
-      hasHook: this.#hooks.some(({ server }) => server === each.name),
+      hasHook: hookOf(this.#prompt, each.name) !== undefined,
+      installs: hookOf(this.#start, each.name) !== undefined,
     }));
   }
 
@@ -189,12 +217,12 @@ export class AgentSettings {
         this.#report(this.#servers, "renamed", `the server ${name} to ${newName}`);
         this.nextSteps.push(`Where a permission or a script names the server ${name}, name ${newName} instead.`);
       }
-      const found = this.#hooks.find(({ server }) => server === name);
+      const found = hookOf(this.#prompt, name);
       const isRightKind = (found?.hook.type === "mcp_tool") === hookCallsTool(this.#agent, this.#target.global);
-      if (!found || (newName === name && isRightKind && found.list === this.#hookLists[0])) continue;
+      if (!found || (newName === name && isRightKind && found.list === this.#prompt.lists[0])) continue;
       const server = id === connectingId ? connecting : serverIn(entry, connecting);
-      if (hookObstacle(this.#agent, server, this.#target.global)) this.#removeHooks((other) => other === name);
-      else this.#setHook(newName, server, name);
+      if (hookObstacle(this.#agent, server, this.#target.global)) this.#removeHooks(this.#prompt, (other) => other === name);
+      else this.#setPromptHook(newName, server, name);
     }
   }
 
@@ -221,30 +249,29 @@ export class AgentSettings {
     return isChanged;
   }
 
-  get #hooks(): FoundHook[] {
-    return this.#hookLists.flatMap((list) => list.ours);
+  #setPromptHook(name: string, server: Server, formerName = name): void {
+    this.#setHook(this.#prompt, promptHookFor(this.#agent, server, name, this.#target.global), formerName);
   }
 
-  #setHook(name: string, server: Server, formerName = name): void {
-    const [list] = this.#hookLists as [HookList];
-    const hook = promptHookFor(this.#agent, server, name, this.#target.global);
-    const found = this.#hooks.find((each) => each.server === formerName);
+  #setHook(event: HookEvent, hook: Settings, formerName: string): void {
+    const [list] = event.lists as [HookList];
+    const found = hookOf(event, formerName);
     if (found?.list === list) {
       // The shell goes with the command.
       const { shell: _, ...kept } = found.hook;
       const isChanged = list.file.set(found.path, kept.type === hook.type ? { ...kept, ...hook } : hook);
-      this.#report(list.file, isChanged ? "updated" : "unchanged", "the hook");
+      this.#report(list.file, isChanged ? "updated" : "unchanged", event.label);
     } else {
-      this.#removeHooks((other) => other === formerName);
+      this.#removeHooks(event, (other) => other === formerName);
       list.add(hook);
-      this.#report(list.file, "added", "the hook");
+      this.#report(list.file, "added", event.label);
     }
   }
 
-  #removeHooks(isLeaving: (server: string) => boolean): void {
-    for (const found of this.#hooks.filter(({ server }) => isLeaving(server)).reverse()) {
+  #removeHooks(event: HookEvent, isLeaving: (server: string) => boolean): void {
+    for (const found of hooksOf(event).filter(({ server }) => isLeaving(server)).reverse()) {
       found.list.remove(found);
-      this.#report(found.list.file, "removed", "the hook");
+      this.#report(found.list.file, "removed", event.label);
     }
   }
 
@@ -278,6 +305,9 @@ export class AgentSettings {
     return this.#files.get(id) as SettingsFile;
   }
 }
+
+const hooksOf = ({ lists }: HookEvent): FoundHook[] => lists.flatMap((list) => list.ours);
+const hookOf = (event: HookEvent, name: string) => hooksOf(event).find(({ server }) => server === name);
 
 const includes = (catalogs: { name: string }[], name: string) => catalogs.some((each) => each.name === name);
 

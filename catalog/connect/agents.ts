@@ -18,6 +18,8 @@ export interface SettingsLocation {
 export interface HookSettings extends SettingsLocation {
   /** The event for a prompt. */
   event: string;
+  /** The event for the start of a session, if that is not `SessionStart`. */
+  startEvent?: string;
   /** Where a hook can call a tool over the agent's own connection. Any other hook is a command. */
   callsTools?: "always" | "for the user";
   /** An event's list holds hooks, and not groups of them. */
@@ -63,14 +65,16 @@ export interface McpAgent {
   /** Where an entry has the OAuth client id. */
   clientIdPath?: string[];
   hook?: HookSettings;
+  /** What `install --agent` calls it, if it reads skills from the disk. */
+  installsAs?: string;
   /** What is left for the user to do. */
   nextSteps: { always?: string; inProject?: string; withHook?: string };
 }
 
 /** The names and markers are those that `install` uses. */
-function known(name: string, ...moreMarkers: string[]): Pick<McpAgent, "name" | "title" | "markers"> {
+function known(name: string, ...moreMarkers: string[]): Pick<McpAgent, "name" | "title" | "markers" | "installsAs"> {
   const { title = name, markers = [] } = agentNamed(name) ?? {};
-  return { name, title, markers: [...markers, ...moreMarkers] };
+  return { name, title, markers: [...markers, ...moreMarkers], installsAs: name };
 }
 
 const TYPED = { stdio: { type: "stdio" }, http: { type: "http" } };
@@ -155,6 +159,7 @@ export const mcpAgents: readonly McpAgent[] = [
       project: ".cursor/hooks.json",
       user: "~/.cursor/hooks.json",
       event: "beforeSubmitPrompt",
+      startEvent: "sessionStart",
       isFlat: true,
       defaults: { version: 1 },
       format: "cursor",
@@ -165,6 +170,7 @@ export const mcpAgents: readonly McpAgent[] = [
     name: "vscode",
     aliases: ["vs-code", "copilot"],
     title: "VS Code",
+    installsAs: "copilot",
     markers: [".vscode", ".github/copilot-instructions.md", ".github/skills"],
     servers: { project: ".vscode/mcp.json", user: "APP_DATA/Code/User/mcp.json", key: "servers" },
     options: TYPED,
@@ -178,6 +184,7 @@ export const mcpAgents: readonly McpAgent[] = [
     name: "copilot-cli",
     aliases: ["copilot"],
     title: "Copilot CLI",
+    installsAs: "copilot",
     markers: [],
     servers: {
       project: ".mcp.json",
@@ -224,6 +231,11 @@ export const mcpAgents: readonly McpAgent[] = [
     nextSteps: { always: "Quit it and start it again." },
   },
 ];
+
+/** The same files and forms, for the hook that runs when a session starts. */
+export function atSessionStart(hook: HookSettings): HookSettings {
+  return { ...hook, event: hook.startEvent ?? "SessionStart", trustKey: hook.trustKey && "session_start" };
+}
 
 /** `copilot` names two. */
 export function mcpAgentsNamed(name: string): McpAgent[] {

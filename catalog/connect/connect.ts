@@ -21,6 +21,7 @@ export interface ConnectOptions {
   agents: readonly McpAgent[];
   /** `--hook` or `--no-hook`. */
   hook?: boolean;
+  install?: boolean;
   dryRun?: boolean;
 }
 
@@ -58,7 +59,7 @@ export function chooseAgents({ target, named, url, remove }: Choice): { agents: 
 }
 
 export function connectAgents(server: Server, options: ConnectOptions): Promise<AgentOutcome[]> {
-  const { target, hook: wantsHook = !("url" in server) } = options;
+  const { target, install, hook: wantsHook = !("url" in server) } = options;
   const secret = target.global ? randomUUID() : undefined;
   return editEach(options, (settings, agent) => {
     const obstacle = wantsHook && hookObstacle(agent, server, target.global);
@@ -67,13 +68,14 @@ export function connectAgents(server: Server, options: ConnectOptions): Promise<
     const reminder = 'Add "Before you start a task, call search_skills." to its instructions';
     const steps = [
       !target.global && inProject,
-      withHook && review,
+      (withHook || install) && review,
       always,
       obstacle && `${reminder}. It gets no hook, since ${obstacle}.`,
       tokenStep(agent, server),
+      install && server.program[0] === "npx" && "Put skillquay on your PATH and run this again: npx slows each start.",
     ];
     settings.nextSteps.push(...steps.filter((step) => typeof step === "string"));
-    settings.connect(server, { withHook, secret });
+    settings.connect(server, { withHook, install, secret });
   });
 }
 

@@ -45,15 +45,18 @@ export class HookList {
 
   /** Whether the file has a hook that is not ours, for any event. */
   get hasOthers(): boolean {
-    const events = Object.values(this.file.get(["hooks"]) ?? {});
-    return events.flatMap((event) => this.#groupsIn(event).flat()).some((hook) => !serverOfHook(hook));
+    return this.#inFile.some((hook) => !serverOfHook(hook));
+  }
+
+  get #inFile(): unknown[] {
+    return Object.values(this.file.get(["hooks"]) ?? {}).flatMap((event) => this.#groupsIn(event).flat());
   }
 
   add(hook: Settings): void {
     const { defaults = {}, isFlat, trustKey } = this.#settings;
     for (const [key, value] of Object.entries(defaults)) {
       if (this.file.get([key]) === undefined) this.file.set([key], value);
-      else if (this.ours.length === 0 && !this.hasOthers) this.file.markAsFound([key]);
+      else if (this.#inFile.length === 0) this.file.markAsFound([key]);
     }
     const groups = listIn(this.file.get(this.#event));
     const gap = trustKey ? groups.findIndex(isGap) : -1;
@@ -74,7 +77,7 @@ export class HookList {
       do this.file.remove([...this.#event, group--]);
       while (isGap(this.file.get([...this.#event, group])));
     }
-    if (this.ours.length === 0 && !this.hasOthers) for (const key of Object.keys(defaults)) this.file.remove([key]);
+    if (this.#inFile.length === 0) for (const key of Object.keys(defaults)) this.file.remove([key]);
   }
 
   /** A group can have no gap, so the trust of the hooks after a removed one moves up with them. */

@@ -138,13 +138,24 @@ export function promptHookFor(agent: McpAgent, server: Server, name: string, glo
     const input = { prompt: "${prompt}", session: "${session_id}", server: name };
     return { type: "mcp_tool", server: name, tool: SEARCH_TOOL, input, timeout: HOOK_TIMEOUT_SECONDS };
   }
-  const { format, isNamed, inPowerShell } = agent.hook ?? {};
+  const { format } = agent.hook ?? {};
   const token = "url" in server && server.tokenVariable ? ["--send-token", server.tokenVariable] : [];
   const args = [
     ...("url" in server ? ["--url", server.url, ...token] : server.args),
     ...(format ? ["--format", format] : []),
   ];
-  const words = [...server.program, "hook", ...args, "--server", name];
+  return commandHookFor(agent, server, args, name);
+}
+
+/** The hook that brings the installed copies up to date when a session starts. */
+export function startHookFor(agent: McpAgent, server: LocalServer, name: string, global: boolean): Settings {
+  const args = [...server.args, "--install", agent.installsAs as string, ...(global ? ["--global"] : [])];
+  return commandHookFor(agent, server, args, name);
+}
+
+function commandHookFor(agent: McpAgent, { program }: Program, args: string[], name: string): Settings {
+  const { isNamed, inPowerShell } = agent.hook ?? {};
+  const words = [...program, "hook", ...args, "--server", name];
   // On Windows the agents run hooks in PowerShell. A project's line usually suits every shell, and so every colleague.
   const needsPowerShell = process.platform === "win32" && powerShellLine(...words) !== shellLine(...words);
   return {
@@ -157,7 +168,7 @@ export function promptHookFor(agent: McpAgent, server: Server, name: string, glo
   };
 }
 
-/** The name of the server that a hook searches, if the hook is ours. */
+/** The name of the server that a hook is for, if the hook is ours. */
 export function serverOfHook(hook: unknown): string | undefined {
   const { type, server, tool, name, command } = (hook ?? {}) as Settings;
   const named =
