@@ -51,6 +51,13 @@ export function replyBytesFor(host: Host): number {
   return KNOWN_HOSTS.find(({ matches }) => matches(host))?.bytes ?? REPLY_BYTES;
 }
 
+/** The agent, as `install` names it. */
+export function agentOf(host: Host): string | undefined {
+  if (isClaudeCode(host)) return "claude";
+  const [name] = /codex|gemini|cursor|copilot/.exec(host.name?.replace("Visual Studio Code", "copilot") ?? "") ?? [];
+  return name;
+}
+
 export function isClaudeCode({ name, meta = {} }: Host): boolean {
   return name === "claude-code" || "claudecode/toolUseId" in meta;
 }

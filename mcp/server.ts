@@ -6,7 +6,8 @@ import { Sessions } from "../catalog/search/prompt/sessions.ts";
 import { recorderFor, withSubject } from "../catalog/usage/log.ts";
 import { announceOnConnection } from "./extension/changes.ts";
 import { idsShownByExtension, SKILLS_EXTENSION, serveSkills } from "./extension/index.ts";
-import { type Host, hostOf } from "./hosts.ts";
+import { agentOf, type Host, hostOf } from "./hosts.ts";
+import { installedFor } from "./installed.ts";
 import { serverInstructions } from "./instructions.ts";
 import { skillList } from "./list/index.ts";
 import { withList } from "./list/place.ts";
@@ -66,6 +67,7 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
       options,
       record: withSubject(record, caller?.subject),
       linkToArchive: caller?.linkToArchive,
+      started: isPersistent ? new Set<string>() : undefined,
       sessionOf: (id?: string) => sessions.get(caller?.subject ?? caller?.origin, id),
     };
     const instructions = await live.use((catalog) => serverInstructions(catalog, listTokens > 0)).catch(withoutIndex);
@@ -90,8 +92,11 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
     async function listFor(host: Host): Promise<string> {
       if (listTokens === 0) return "";
       const readsExtension = hasListedSkills || host.capabilities?.extensions?.[SKILLS_EXTENSION];
-      const known = new Set(readsExtension ? await idsShownByExtension(live, service) : []);
-      return live.use((catalog) => skillList(catalog, listTokens, known));
+      const shown = readsExtension ? await idsShownByExtension(live, service) : [];
+      return live.use(async (catalog) => {
+        const installed = await installedFor(isPersistent ? agentOf(host) : undefined, catalog, options.sources);
+        return skillList(catalog, listTokens, new Set([...shown, ...installed.keys()]));
+      });
     }
 
     server.setRequestHandler("tools/list", async (_, context) => {

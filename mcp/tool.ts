@@ -25,17 +25,21 @@ export interface Service {
   record: Recorder;
   /** One of this caller's conversations, by the agent's id for it. */
   sessionOf?(id: string | undefined): Session | undefined;
+  /** On stdio, the manual-only skills that the user's last prompt started. These load without their key. */
+  started?: Set<string>;
   linkToArchive?: ArchiveLinker;
 }
 
 export interface ToolContext extends Service {
+  /** The caller as `install` names it, if it is on this machine. */
+  agent?: string;
   /** The same for the whole call, whatever is refreshed meanwhile. */
   catalog: Catalog;
   /** The most text that the caller's host passes whole. */
   replyBytes: number;
 }
 
-export type ReplyContext = Pick<ToolContext, "catalog" | "options" | "replyBytes" | "linkToArchive">;
+export type ReplyContext = Pick<ToolContext, "catalog" | "options" | "replyBytes" | "linkToArchive" | "agent">;
 
 /** Text, or content blocks. Never structured content: hosts would show that and drop the text. */
 export type ToolReply = string | CallToolResult["content"];

@@ -8,7 +8,7 @@ import { describeError, UserError } from "../catalog/base/errors.ts";
 import { oneLine } from "../catalog/base/text.ts";
 import type { LiveView } from "../catalog/live/live-catalog.ts";
 import { advertise, readArguments } from "./arguments.ts";
-import { type Host, replyBytesFor } from "./hosts.ts";
+import { agentOf, type Host, replyBytesFor } from "./hosts.ts";
 import type { Service, Tool } from "./tool.ts";
 
 export async function callTool(
@@ -24,7 +24,8 @@ export async function callTool(
   }
   try {
     const input = readArguments(tool.input, sent);
-    const context = { ...service, replyBytes: replyBytesFor(host) };
+    const agent = service.options.transport === "stdio" ? agentOf(host) : undefined;
+    const context = { ...service, agent, replyBytes: replyBytesFor(host) };
     const reply = await live.use((catalog) => tool.call(input, { ...context, catalog }));
     return { content: typeof reply === "string" ? [{ type: "text", text: reply }] : reply };
   } catch (error) {

@@ -31,6 +31,7 @@ export const lockedSkillSchema = z.looseObject({
   pack: z.string().optional().describe("The pack that it was installed with."),
   plugin: z.string().optional().describe("The name of its plugin."),
   agents: z.array(nameSchema),
+  connected: z.array(nameSchema).optional().describe("Those of the agents that have it only from connect --install."),
   dirs: z
     .array(z.union([z.literal("."), pathSchema], "expected a relative path that does not climb"))
     .optional()
@@ -57,6 +58,7 @@ export const followedCatalogSchema = lockedSkillSchema
     scopeRef: true,
     scopeSubfolder: true,
     agents: true,
+    connected: true,
     dirs: true,
   })
   .extend({ except: z.array(idSchema).optional().describe("Its skills that were removed here, and stay out.") });

@@ -49,6 +49,7 @@ const releaseShape = {
   repository: z.string().optional().describe("As the skill's author gives it."),
   manualOnly: z.boolean().optional().describe("Only the user may start it, in Claude Code's or Codex's spelling."),
   guards: z.array(z.string()).optional().describe("Its blocking hooks and disallowed-tools. It works only installed."),
+  usesLoader: z.boolean().optional().describe("It has arguments or keys that only an agent's own loader applies."),
   plugin: z.object({ name: z.string(), path: z.string() }).optional().describe("The plugin that it is part of."),
   requires: z.array(z.string()).optional().describe("Ids, each with an optional @range, as its author wrote them."),
   shared: z.array(sharedFileSchema).optional().describe("Files outside its folder that it names. Not in its digest."),

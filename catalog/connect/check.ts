@@ -1,10 +1,15 @@
 // What `connect --check` finds out. It changes no settings.
+import { resolve } from "node:path";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import { describeError } from "../base/errors.ts";
 import { isUrl } from "../base/repository-url.ts";
 import { shellLine } from "../base/shell.ts";
 import { cachedSources } from "../cache/last-good.ts";
+import { planUpdate } from "../install/connected/keep-current.ts";
+import { SourceOpener } from "../install/fetch/source-opener.ts";
+import { describeOutcome, failure } from "../install/outcome.ts";
 import type { Target } from "../install/target.ts";
+import { namedSources } from "../sources/named-sources.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
 import { AgentSettings, type Connection } from "./agent-settings.ts";
 import { type McpAgent, mcpAgents } from "./agents.ts";
@@ -26,9 +31,19 @@ export interface Checked extends Pick<Connection, "name" | "file" | "hasHook"> {
   address: string;
   /** When each remote source was last fetched, before this check. It is undefined for one that is not in the cache. */
   copies: { source: string; fetchedAt?: number }[];
+  /** With `--install`. */
+  installed?: Installed;
   works: boolean;
   /** What happened when the server was tried, as a sentence. */
   result: string;
+}
+
+/** The ids of an agent's connected copies, by what an update would do. */
+export interface Installed {
+  current: string[];
+  due: string[];
+  /** What keeps the others from being updated. */
+  problems: string[];
 }
 
 export interface AgentCheck {
@@ -46,7 +61,8 @@ export async function checkAgents(options: CheckOptions): Promise<AgentCheck[]> 
   const cached = cachedSources();
   const trials = new Map<string, Promise<Trial>>();
 
-  async function check({ name, file, hasHook, entry }: Connection, scope: Target, agent: McpAgent): Promise<Checked> {
+  async function check(connection: Connection, scope: Target, agent: McpAgent): Promise<Checked> {
+    const { name, file, hasHook, entry, installs } = connection;
     const [url, { sources }] = [urlIn(entry), commandIn(entry)];
     const copies = sources.flatMap((source) => {
       const spec = parseSpec(source);
@@ -65,6 +81,7 @@ export async function checkAgents(options: CheckOptions): Promise<AgentCheck[]> 
       hasHook,
       address: url ?? sources.join(" "),
       copies,
+      installed: installs ? await checkInstalled(connection, scope, agent, isTrusted) : undefined,
       ...(await (trials.get(key) as Promise<Trial>)),
     };
   }
@@ -88,6 +105,27 @@ export async function checkAgents(options: CheckOptions): Promise<AgentCheck[]> 
     if (inUse.includes(agent) || result.catalogs.length + result.errors.length > 0) results.push(result);
   }
   return results;
+}
+
+/** A dry run of the session-start hook. */
+async function checkInstalled({ entry }: Connection, target: Target, agent: McpAgent, isTrusted: boolean) {
+  const [name, { root }] = [agent.installsAs as string, target];
+  const typed = commandIn(entry).sources.map((source) => source.replace("${workspaceFolder}", () => root));
+  const specs = namedSources(typed).map((spec) => ({
+    ...spec,
+    location: isUrl(spec.location) ? spec.location : resolve(root, spec.location),
+  }));
+  // A source that is not named gets no token, and is opened as a lock's would be.
+  const opener = new SourceOpener(target, isTrusted ? specs : []);
+  const outcomes = await planUpdate(opener, specs, [name], target).catch((error: unknown) => [failure(name, error)]);
+  const idsWith = (...statuses: string[]) => [
+    ...new Set(outcomes.flatMap(({ id, status }) => (statuses.includes(status) ? id : []))),
+  ];
+  return {
+    current: idsWith("unchanged", "kept"),
+    due: idsWith("installed", "updated", "removed"),
+    problems: outcomes.flatMap((outcome) => (outcome.status === "failed" ? describeOutcome(outcome) : [])),
+  };
 }
 
 interface Start {

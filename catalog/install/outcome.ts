@@ -15,6 +15,8 @@ export interface Success {
   before?: LockedSkill;
   after?: LockedSkill;
   formerId?: string;
+  /** It replaces a release that was withdrawn. A warning says why. */
+  isRecall?: boolean;
   /** Its folders, as they are shown. */
   folders: string[];
   /** A line for each file in them that was deleted or overwritten, besides what the releases differ in. */

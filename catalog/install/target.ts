@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { LockedSkill } from "../../schema/lock.ts";
 import { LOCK_FILE, PLUGIN_RECORD, SIDECAR_NAMES, SKILL_FILE, STATE_FOLDER } from "../../schema/names.ts";
+import { nonEmpty } from "../base/collections.ts";
 import { isInside, realPath, relativePath, upwardsFrom } from "../base/disk-paths.ts";
 import { UsageError, UserError } from "../base/errors.ts";
 import type { Agent } from "../model/agents.ts";
@@ -15,10 +16,12 @@ export interface Target {
   global: boolean;
   /** The folder that the operator named, relative to the root. */
   dir?: string;
+  /** For a project's connected copies: the skills and folders that its own lock or git has. */
+  reserved?: { ids: Set<string>; folders: Set<string> };
 }
 
 /** Where one skill goes. */
-export type Destinations = Pick<LockedSkill, "agents" | "dirs">;
+export type Destinations = Pick<LockedSkill, "agents" | "connected" | "dirs">;
 
 export function findTarget(choice: { cwd?: string; global?: boolean; dir?: string } = {}): Target {
   const cwd = realPath(resolve(choice.cwd ?? "."));
@@ -37,6 +40,10 @@ export function findTarget(choice: { cwd?: string; global?: boolean; dir?: strin
 }
 
 export const stateFolderOf = ({ lockFile }: Target) => join(dirname(lockFile), STATE_FOLDER);
+
+/** Where `connect --install` keeps its copies' lock. A project's is beside its receipts, which git ignores. */
+export const connectedTargetOf = (target: Target): Target =>
+  target.global ? target : { ...target, lockFile: join(stateFolderOf(target), LOCK_FILE) };
 
 const targetAt = (root: string): Target => ({ root, lockFile: join(root, LOCK_FILE), global: false });
 
@@ -91,7 +98,19 @@ export function shownPath(target: Target, path: string): string {
   return (target.global ? "~/" : "") + relativePath(target.root, path);
 }
 
-/** Destinations add up: installing for one more agent takes nothing from the others. */
-export function withDestinations<Entry extends Destinations>(entry: Entry, { agents, dirs = [] }: Destinations): Entry {
-  return { ...entry, agents: [...entry.agents, ...agents], dirs: [...(entry.dirs ?? []), ...dirs] };
+const askedFor = ({ agents, connected = [] }: Destinations) => agents.filter((agent) => !connected.includes(agent));
+
+/** Destinations add up: installing for one more agent takes nothing from the others. One that is asked for stays so. */
+export function withDestinations<Entry extends Destinations>(entry: Entry, more: Destinations): Entry {
+  const agents = [...new Set([...entry.agents, ...more.agents])];
+  const asked = [...askedFor(entry), ...askedFor(more)];
+  const connected = nonEmpty(agents.filter((agent) => !asked.includes(agent)).sort());
+  return { ...entry, agents, connected, dirs: [...(entry.dirs ?? []), ...(more.dirs ?? [])] };
+}
+
+/** Undefined when no destination is left. */
+export function withoutAgents<Entry extends Destinations>(entry: Entry, names: readonly string[]): Entry | undefined {
+  const rest = (agents: string[] = []) => agents.filter((agent) => !names.includes(agent));
+  if (rest(entry.agents).length === 0 && !entry.dirs?.length) return undefined;
+  return { ...entry, agents: rest(entry.agents), connected: nonEmpty(rest(entry.connected)) };
 }

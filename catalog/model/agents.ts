@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 
+/** A skill's guards, and the two spellings of manual-only. */
+export type Restriction = "guards" | "disable-model-invocation" | "allow_implicit_invocation";
+
 export interface Agent {
   /** What `--agent` takes. */
   name: string;
@@ -13,6 +16,8 @@ export interface Agent {
   flatFolder?: string;
   /** Who else reads its folder, and may not look inside a plugin folder. */
   shallowReader?: string;
+  /** What its loader is known to obey. */
+  enforces?: Restriction[];
   /** Files and folders that show it to be in use. */
   markers: string[];
   /** The variable that moves a user's skills out of the home folder, and their folder below its value. */
@@ -28,17 +33,25 @@ export const agents: readonly Agent[] = [
     installerName: "claude-code",
     title: "Claude Code",
     folder: ".claude/skills",
+    enforces: ["guards", "disable-model-invocation"],
     markers: [".claude", "CLAUDE.md"],
     movedBy: ["CLAUDE_CONFIG_DIR", "skills"],
   },
-  { name: "codex", title: "Codex", folder: SHARED, markers: [".codex"] },
-  { name: "cursor", title: "Cursor", folder: SHARED, markers: [".cursor", ".cursorrules"] },
+  { name: "codex", title: "Codex", folder: SHARED, enforces: ["allow_implicit_invocation"], markers: [".codex"] },
+  {
+    name: "cursor",
+    title: "Cursor",
+    folder: SHARED,
+    enforces: ["disable-model-invocation"],
+    markers: [".cursor", ".cursorrules"],
+  },
   {
     name: "copilot",
     installerName: "github-copilot",
     title: "GitHub Copilot",
     folder: SHARED,
     shallowReader: "Copilot in VS Code",
+    enforces: ["disable-model-invocation"],
     markers: [".copilot", ".github/copilot-instructions.md", ".github/skills"],
   },
   {

@@ -14,6 +14,7 @@ import { parseDocument, type SkillDocument } from "./frontmatter/parse.ts";
 import { restrictionsIn } from "./frontmatter/restrictions.ts";
 import { readSidecar, type Sidecar } from "./frontmatter/sidecar.ts";
 import { leftOut, unreadable } from "./lint-rules/reader-rules.ts";
+import { loaderNotes } from "./loader-notes.ts";
 import { OpenFile, Subject } from "./open-file.ts";
 
 /** A skill with all its bytes in memory: what lint rules look at. */
@@ -95,6 +96,7 @@ export function openSkill(candidate: Candidate, files: OpenFile[]): OpenResult {
   const fields = {
     ...fieldsOf(document.body, document.frontmatter, sidecar?.yaml),
     ...restrictionsIn(document, files.find(isCodexSettings)?.text),
+    usesLoader: loaderNotes(entry.text).length > 0 || undefined,
   };
   if (fields.description === "") return refuse(candidate, "it has neither a description nor instructions", findings);
   const { path, folderName, isNested, archive } = candidate;

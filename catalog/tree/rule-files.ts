@@ -26,9 +26,13 @@ export function ruleFilesIn(absolute: string, path: string, names = namesIn(abso
   return wanted.flatMap((name) => {
     const [file, filePath] = [join(absolute, name), joinPath(path, name)];
     if (name === GLOBAL_LOCK_FOLDER) return ruleFilesIn(file, filePath, [LOCK_FILE, STATE_FOLDER]);
-    // A receipt's name says all that is needed.
-    if (name === STATE_FOLDER) return namesIn(file).map((receipt) => unread(joinPath(filePath, receipt)));
-    return ruleFileAt(file, filePath) ?? [];
+    if (name !== STATE_FOLDER) return ruleFileAt(file, filePath) ?? [];
+    // A receipt's name says all that is needed. The lock of connected copies is here too, with receipts of its own.
+    return namesIn(file).flatMap((inner) =>
+      [LOCK_FILE, STATE_FOLDER].includes(inner) && baseName(path) !== STATE_FOLDER
+        ? ruleFilesIn(file, filePath, [inner])
+        : unread(joinPath(filePath, inner)),
+    );
   });
 }
 

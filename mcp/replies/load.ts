@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { UserError } from "../../catalog/base/errors.ts";
 import { counted, decodeText, oneLine } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { type Layout, layoutOf } from "../../catalog/model/disk-layout.ts";
@@ -6,16 +7,17 @@ import { omissionsOfSkill } from "../../catalog/model/omissions.ts";
 import { PLUGIN_ROOT_VARIABLE } from "../../catalog/model/plugins/file-names.ts";
 import { explainUnmet } from "../../catalog/model/requirements.ts";
 import { pathFromSkill } from "../../catalog/model/shared-files.ts";
+import { folderVariableIn, loaderNotes } from "../../catalog/read/loader-notes.ts";
 import { filesThatRestrict, restrictionsInFiles } from "../../catalog/read/restrictions-of.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { splitReference } from "../../schema/names.ts";
+import { howToStart, installedFor } from "../installed.ts";
 import type { ReplyContext } from "../tool.ts";
 import { formatCall, pinned, referenceTo } from "./calls.ts";
 import { childrenOf, lineOf } from "./folder.ts";
 import { forAgent } from "./for-agent.ts";
 import { hasKey, withKey, withoutKey } from "./keys.ts";
-import { folderVariableIn, loaderNotes } from "./loader-notes.ts";
 import { hasScriptsOrAssets, whereOnDisk } from "./on-disk.ts";
 import { checkPage, jsonBytes, pageFooter, splitPages } from "./pages.ts";
 import { refusalOf } from "./restricted.ts";
@@ -49,7 +51,12 @@ export async function loadReply(
   const read = await catalog.readFiles(filesThatRestrict(skill));
   const { guards, manualOnly } = await restrictionsInFiles(read);
   const isRefused = guards || (manualOnly && !hasKey(typed, skill.id));
-  if (isRefused && !isForPerson) throw refusalOf(skill, { guards }, context);
+  if (isRefused && !isForPerson) {
+    const copy = context.agent === "claude" && (await installedFor("claude", catalog, context.options.sources)).get(id);
+    throw copy
+      ? new UserError(`${id} is installed: ${howToStart(skill, copy)}.`)
+      : refusalOf(skill, { guards }, context);
+  }
 
   const instructions = forAgent(decodeText(read[0]?.bytes as Uint8Array));
   const notes = loaderNotes(instructions).join("\n");

@@ -1,9 +1,12 @@
 import { excerpt } from "../../catalog/base/text.ts";
+import type { InstalledCopy } from "../../catalog/install/connected/find-installed.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { type Background, loadBackground } from "../../catalog/search/background/background.ts";
 import { type SuggestOptions, suggestSkills } from "../../catalog/search/prompt/suggest.ts";
 import type { Hit } from "../../catalog/search/search.ts";
+import type { SourceSpec } from "../../catalog/sources/source.ts";
 import type { Recorder } from "../../catalog/usage/log.ts";
+import { howToStart, installedFor } from "../installed.ts";
 import { withKey } from "./keys.ts";
 import { estimateTokensByWord } from "./token-budget.ts";
 
@@ -16,33 +19,53 @@ interface PromptOptions extends SuggestOptions {
   /** The agent's name for this server. With two catalogs, it has two tools called `load_skill`. */
   server?: string;
   record?: Recorder;
+  /** The agent on this machine whose installed copies the reply points to, and what the catalog was opened from. */
+  agent?: string;
+  sources?: readonly SourceSpec[];
+  /** Gets the ids of the manual-only skills that this prompt starts. */
+  started?: Set<string>;
 }
 
 /** What `search_skills` answers to a user's message. It is empty when no skill fits. */
 export async function promptReply(
   catalog: Catalog,
   prompt: string,
-  { server, record, ...options }: PromptOptions = {},
+  { server, record, agent, sources, started, ...options }: PromptOptions = {},
 ): Promise<string> {
+  started?.clear();
   const hits = await suggestSkills(catalog, prompt, options);
+  if (hits.length === 0) return "";
+  const installed = await installedFor(agent, catalog, sources);
+  // The agent has loaded such a skill itself.
+  const command = /^\s*[/$]([\w:-]+)/.exec(prompt)?.[1];
+  if ([...installed.values()].some(({ name }) => command === name || command === name.split(":")[1])) return "";
+
   // A prompt is the user's own words, so only the ids are recorded.
-  if (hits.length > 0) record?.({ event: "suggestion", ids: hits.map(({ skill }) => skill.id) });
-  return formatSuggestions(hits, server);
+  record?.({ event: "suggestion", ids: hits.map(({ skill }) => skill.id) });
+  for (const { skill, isStarted } of hits) if (isStarted && !installed.has(skill.id)) started?.add(skill.id);
+  return formatSuggestions(hits, server, (hit) => noteFor(hit, installed.get(hit.skill.id), agent));
 }
 
-export async function formatSuggestions(hits: readonly Hit[], server = ""): Promise<string> {
+/** How to get at a skill, where its plain id is not the way. */
+function noteFor({ skill, isStarted }: Hit, copy?: InstalledCopy, agent?: string): string {
+  if (!copy) return isStarted ? `(only if the user asks for it, and with the id "${withKey(skill.id)}") ` : "";
+  return `(installed: ${agent === "claude" ? howToStart(skill, copy) : `read ${copy.file}`} instead) `;
+}
+
+export async function formatSuggestions(hits: readonly Hit[], server = "", noteOf = (hit: Hit) => noteFor(hit)) {
   if (hits.length === 0) return "";
   const background = await loadBackground();
   const tool = /^[\w-]{1,64}$/.test(server) ? `load_skill on the server ${server}` : "load_skill";
   const heading = `These skills may fit the request. If one does, call ${tool} with its id and follow it.`;
-  return [heading, ...hits.map((hit) => lineWithin(hit, HIT_TOKENS / hits.length, background))].join("\n");
+  const lines = hits.map((hit) => lineWithin(hit, noteOf(hit), HIT_TOKENS / hits.length, background));
+  return [heading, ...lines].join("\n");
 }
 
-function lineWithin({ skill, isStarted }: Hit, tokens: number, background: Background): string {
-  const note = isStarted ? `(only if the user asks for it, and with the id "${withKey(skill.id)}") ` : "";
+function lineWithin({ skill }: Hit, note: string, tokens: number, background: Background): string {
   for (let length = MAX_DESCRIPTION; ; ) {
-    const line = `- ${skill.id}: ${note}${excerpt(skill.description, length)}`;
-    if (length <= MIN_DESCRIPTION || estimateTokensByWord(line, background) <= tokens) return line;
+    const description = excerpt(skill.description, length);
+    if (length <= MIN_DESCRIPTION || estimateTokensByWord(`- ${skill.id}: ${description}`, background) <= tokens)
+      return `- ${skill.id}: ${note}${description}`;
     length = Math.floor(0.9 * length);
   }
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { loadEvent } from "../load-event.ts";
-import { withoutKey } from "../replies/keys.ts";
+import { withKey, withoutKey } from "../replies/keys.ts";
 import { defineTool, READ_ONLY } from "../tool.ts";
 
 export const tool = defineTool({
@@ -11,8 +11,9 @@ export const tool = defineTool({
   alwaysLoad: true,
   async call({ id: reference, page = 1 }, context) {
     const { loadReply } = await import("../replies/load.ts");
-    const text = await loadReply({ id: reference, page }, context);
     const skill = context.catalog.resolve(withoutKey(reference));
+    const id = context.started?.has(skill.id) ? withKey(withoutKey(reference), skill.id) : reference;
+    const text = await loadReply({ id, page }, context);
     if (page === 1) context.record(loadEvent(skill.id, skill, "tool"));
     return text;
   },

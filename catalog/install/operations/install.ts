@@ -120,8 +120,14 @@ async function installAll(catalog: Catalog, options: InstallOptions): Promise<Ou
   await withInstallState(options, async ({ catalogs }) => {
     for (const scope of new Set([lockedSource?.scope, ...offered.map((skill) => skill.scope)])) {
       const origin = originOf({ scope }, options);
-      const { agents, dirs } = withDestinations(catalogs.get(catalogKey(origin)) ?? usual, namedIn(options));
-      catalogs.set(catalogKey(origin), { ...origin, scope: origin.scopeSource && scope?.split("/")[0], agents, dirs });
+      const { agents, connected, dirs } = withDestinations(catalogs.get(catalogKey(origin)) ?? usual, namedIn(options));
+      catalogs.set(catalogKey(origin), {
+        ...origin,
+        scope: origin.scopeSource && scope?.split("/")[0],
+        agents,
+        connected,
+        dirs,
+      });
     }
   });
   const failures = choices.filter((choice) => "error" in choice);
@@ -142,7 +148,10 @@ async function installChoices(catalog: Catalog, choices: Wanted[], asked: Instal
       return [];
     }
     warnings.push(...queryWarnings(options.sources), ...(choice.warnings ?? []));
-    const where = { origin: originOf(skill, options), destinations: namedIn(options) };
+    // A connected copy that the user installs by name becomes theirs.
+    const named = namedIn(options);
+    const agents = named.agents.length + (named.dirs?.length ?? 0) > 0 ? named.agents : locked.get(id)?.connected;
+    const where = { origin: originOf(skill, options), destinations: { ...named, agents: agents ?? [] } };
     return installJob(catalog, { ...choice, ...where, skill, warnings });
   });
   const outcomes = [...(await runJobs(jobs, options)), ...kept];

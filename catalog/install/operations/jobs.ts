@@ -7,6 +7,7 @@ import type { Catalog } from "../../model/catalog.ts";
 import { allFilesOf } from "../../model/disk-layout.ts";
 import { matchesDigest, pinOf } from "../../model/pins.ts";
 import { isSameLabel } from "../../model/versions.ts";
+import { suitedEntry } from "../connected/suited.ts";
 import { inFreeFolder } from "../disk/layout.ts";
 import { fetchRelease } from "../fetch/fetch-release.ts";
 import { type ChangeOptions, type InstallState, withInstallState } from "../lock/install-state.ts";
@@ -76,16 +77,22 @@ export function installJob(catalog: Catalog, choice: Choice): Job {
       const formerId = state.skills.has(id) ? undefined : skill.formerIds?.find(isFormer);
       const before = state.skills.get(formerId ?? id);
       const kept = before && catalog.whyStale(id) ? keptAgainstCache(before, fresh) : {};
-      const { agents, dirs } = withDestinations(before ?? choice.defaults ?? { agents: [] }, choice.destinations);
-      const merged = { ...before, ...fresh, ...kept, pack: pack?.name ?? before?.pack, agents, dirs };
-      const entry = inFreeFolder(state.skills, formerId ?? id, merged);
+      const { agents, connected, dirs } = withDestinations(
+        before ?? choice.defaults ?? { agents: [] },
+        choice.destinations,
+      );
+      const merged = { ...before, ...fresh, ...kept, pack: pack?.name ?? before?.pack, agents, connected, dirs };
+      const wanted = inFreeFolder(state.skills, formerId ?? id, merged);
+      const { entry, reason } = await suitedEntry(state, { catalog, skill }, wanted, before);
+      if (!entry && !before) return { id, status: "skipped", reason, folders: [], warnings: [] };
+      if (!entry) return { ...(await applyRequest(state, { id: formerId ?? id, entry })), reason };
       warnings.push(...(choice.warnings ?? []));
       if (before && before.source !== origin.source)
         warnings.push(`${id} now comes from ${origin.source}, not ${before.source}.`);
       warnings.push(...restoreWarnings(state.target, entry));
       const outcome = await applyRequest(state, { id, formerId, entry, files, mentions, warnings });
       if (pack) state.packs.set(pack.name, [...new Set([...(state.packs.get(pack.name) ?? []), ...pack.skills])]);
-      return outcome;
+      return { ...outcome, reason };
     };
   }
   return { id, bytes: totalSize(allFilesOf(skill)), fetch };

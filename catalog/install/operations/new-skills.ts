@@ -6,13 +6,15 @@ import { groupBy } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { explainUnavailable } from "../../model/resolve.ts";
+import { explainUnavailable, releasesOf } from "../../model/resolve.ts";
+import { isWorthInstalling } from "../connected/suited.ts";
 import { layoutFor } from "../disk/layout.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
-import { type LockedSource, originBeside } from "../lock/locked-source.ts";
+import { type LockedSource, originBeside, sourceIn } from "../lock/locked-source.ts";
 import { failure, type Outcome, type Success } from "../outcome.ts";
+import { withoutAgents } from "../target.ts";
 import { installJob, runJobs } from "./jobs.ts";
 
 /** A pack, or else a whole catalog. */
@@ -41,14 +43,25 @@ export async function installNewSkills(
   // A dry run has not put what it would install into the lock.
   const planned = done.flatMap(({ id, status }) => (["installed", "updated"].includes(status) ? id : []));
   const known = new Set([...locked, ...planned, ...((pack ? lock.packs.get(pack) : followed.except) ?? [])]);
-  const fresh = offeredBy(catalog, followed).filter(
-    ({ id, formerIds = [] }) => !catalog.whyStale(id) && ![id, ...formerIds].some((name) => known.has(name)),
-  );
+  const destinationsOf = (skill: Skill) =>
+    pack || isWorthInstalling(catalog, skill) ? followed : withoutAgents(followed, followed.connected ?? []);
+  const offered = offeredBy(catalog, followed).filter((skill) => !catalog.whyStale(skill.id) && destinationsOf(skill));
+  const fresh = offered.filter(({ id, formerIds = [] }) => ![id, ...formerIds].some((name) => known.has(name)));
   const { free, skipped } = pack ? { free: fresh, skipped: [] } : withFreeNames(catalog, fresh, lock, () => followed);
   const jobs = free.map((skill) => {
     const member = pack ? { name: pack, skills: [skill.id] } : undefined;
-    return installJob(catalog, { skill, origin: originBeside(followed, skill), destinations: followed, pack: member });
+    const destinations = destinationsOf(skill) ?? followed;
+    return installJob(catalog, { skill, origin: originBeside(followed, skill), destinations, pack: member });
   });
+  // An agent that was connected later gets the release that the others have.
+  for (const present of pack ? [] : offered) {
+    const [entry, { connected = [] }] = [lock.skills.get(present.id), destinationsOf(present) ?? followed];
+    if (!entry || !isFrom(followed, entry) || connected.every((agent) => entry.agents.includes(agent))) continue;
+    const skill = releasesOf(present).find(({ digest }) => digest === entry.digest);
+    const destinations = { agents: connected, connected };
+    if (skill)
+      jobs.push(installJob(catalog, { skill, origin: sourceIn(entry), destinations, requested: entry.requested }));
+  }
   const absent = skippedIn(catalog, followed).filter(({ id }) => !known.has(id));
   return [...(await runJobs(jobs, options)), ...skipped, ...absent];
 }

@@ -6,7 +6,7 @@ import { type ChangeOptions, type InstallState, withInstallState } from "../lock
 import { catalogKey, readLock } from "../lock/lock-file.ts";
 import { selectLocked } from "../lock/select.ts";
 import type { Outcome } from "../outcome.ts";
-import { type Destinations, shownPath } from "../target.ts";
+import { type Destinations, shownPath, withoutAgents } from "../target.ts";
 import { applyRequest, stillLocked } from "./apply.ts";
 import { runJobs } from "./jobs.ts";
 
@@ -71,12 +71,7 @@ function remainder<Entry extends Destinations>(
   { agents = [], target }: RemoveOptions,
 ): Entry | undefined {
   if (agents.length === 0 && target.dir === undefined) return undefined;
-  const rest = {
-    ...entry,
-    agents: entry.agents.filter((agent) => !agents.includes(agent)),
-    dirs: entry.dirs?.filter((dir) => dir !== target.dir),
-  };
-  return listed(rest).length > 0 ? rest : undefined;
+  return withoutAgents({ ...entry, dirs: entry.dirs?.filter((dir) => dir !== target.dir) }, agents);
 }
 
 function isAffected(entry: Destinations, options: RemoveOptions): boolean {

@@ -7,6 +7,7 @@ import { describeError, UsageError, UserError } from "../../base/errors.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { pinOf } from "../../model/pins.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
+import { suitedEntry } from "../connected/suited.ts";
 import { inFreeFolder } from "../disk/layout.ts";
 import { heldPlacesOf } from "../disk/places.ts";
 import { fetchRelease } from "../fetch/fetch-release.ts";
@@ -17,7 +18,7 @@ import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
 import { provenanceOf } from "../lock/locked-source.ts";
 import { requestIn, selectLocked } from "../lock/select.ts";
 import { failure, type Outcome, type Success } from "../outcome.ts";
-import { stateFolderOf } from "../target.ts";
+import { stateFolderOf, withoutAgents } from "../target.ts";
 import { applyRequest, stillLocked } from "./apply.ts";
 import { estimatedBytes, type Finish, type Job, runJobs } from "./jobs.ts";
 import { installNewSkills } from "./new-skills.ts";
@@ -163,6 +164,13 @@ async function fetchUpdate(
   }
   if (!current && !hasLeft(notices)) throw new UserError(notices.map(explainUnavailable).join(" "));
   warnings.unshift(...notices.map(explainUnavailable));
+  // Nobody asked for a connected copy by name, so it leaves with its skill.
+  if (!current && entry.connected && !withoutAgents(entry, entry.connected)) {
+    return async (state) => {
+      stillLocked(state, id, entry.digest);
+      return { ...(await applyRequest(state, { id, entry: undefined })), reason: HAS_LEFT };
+    };
+  }
   if (!skill) {
     const reason = current ? undefined : HAS_LEFT;
     return async () => ({ id, status: "kept", reason, before: entry, after: entry, folders: [], warnings });
@@ -185,15 +193,15 @@ async function fetchUpdate(
     if (formerId && state.skills.has(skill.id)) {
       throw new UserError(`${id} was renamed to ${skill.id}, which is installed too.`, `Run skillquay remove ${id}.`);
     }
-    const request = {
-      id: skill.id,
-      formerId,
-      entry: inFreeFolder(state.skills, id, { ...locked, ...fresh }),
-      files,
-      mentions,
-      warnings,
+    const isWithdrawn = withdrawal !== undefined;
+    const wanted = inFreeFolder(state.skills, id, { ...locked, ...fresh });
+    const { entry: suited, reason } = await suitedEntry(state, { catalog, skill }, wanted, locked);
+    const request = suited ? { id: skill.id, formerId, entry: suited, files } : { id, entry: undefined };
+    return {
+      ...(await applyRequest(state, { ...request, mentions, warnings, isWithdrawn })),
+      reason,
+      isRecall: isWithdrawn,
     };
-    return applyRequest(state, { ...request, isWithdrawn: withdrawal !== undefined });
   };
 }
 

@@ -19,6 +19,7 @@ export type SkillFields = Pick<
   | "repository"
   | "manualOnly"
   | "guards"
+  | "usesLoader"
   | "requires"
 >;
 

@@ -142,7 +142,7 @@ function inAgentFolder(path: string): boolean {
 }
 
 function projectOf(lockFolder: string): string {
-  return baseName(lockFolder) === GLOBAL_LOCK_FOLDER ? parentOf(lockFolder) : lockFolder;
+  return [GLOBAL_LOCK_FOLDER, STATE_FOLDER].includes(baseName(lockFolder)) ? parentOf(lockFolder) : lockFolder;
 }
 
 /** Only what is needed here is checked, so that a lock from a later release still counts. */

@@ -25,6 +25,7 @@ import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
 import { parseSpec, resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import type { SourceSpec } from "../../../catalog/sources/source.ts";
 import { check } from "../connect-check.ts";
+import { installCopies, removeCopies } from "../connect-install.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { type SourceFlags, warnOfUnavailable } from "../sources.ts";
 import { escapeWorkflowCommands, fail, note, print, showProgress, warn } from "../terminal.ts";
@@ -34,6 +35,7 @@ interface Flags extends SourceFlags {
   global?: boolean;
   url?: string;
   hook?: boolean;
+  install?: boolean;
   dryRun?: boolean;
   remove?: boolean;
   check?: boolean;
@@ -46,6 +48,12 @@ export const command = new Command("connect")
   .description("set up your agents to find and load a catalog's skills")
   .addArgument(sourcesArgument())
   .option("--agent <name>", `${AGENT_NAMES}; repeat for several (default: those that are found)`, agentsNamed)
+  .addOption(
+    new Option("--install", "also install the skills, and keep them current at each session's start").conflicts([
+      "url",
+      "check",
+    ]),
+  )
   .option("--global", "in your own settings, for every project")
   .addOption(
     new Option("--url <url>", "use a shared server's /mcp, in place of a source").conflicts(["ref", "history"]),
@@ -72,7 +80,7 @@ export const command = new Command("connect")
   .addOption(refOption())
   .addOption(historyOption())
   .action(async (sources: string[], flags: Flags) => {
-    const { agent: named, remove, hook, dryRun } = flags;
+    const { agent: named, remove, hook, install, dryRun } = flags;
     if (flags.url !== undefined && sources.length > 0) throw new UsageError("Name a source or a --url, not both.");
     const url = flags.url === undefined ? undefined : serverUrl(flags.url);
     if (flags.clientId && !url)
@@ -81,14 +89,22 @@ export const command = new Command("connect")
     if (flags.check)
       return check({ target, named, only: await namedCatalog(sources, url), ...(await programIn(target)) });
     const { agents, skipped } = chooseAgents({ target, named, url: remove ? undefined : url, remove });
-    const options = { target, agents, hook, dryRun };
-    if (remove) return report(await disconnectAgents(options, await namedCatalog(sources, url)), flags);
+    const options = { target, agents, hook, install, dryRun };
+    if (remove) {
+      const only = await namedCatalog(sources, url);
+      const hadCopies = await removeCopies(options, only);
+      return report(await disconnectAgents(options, only), flags, hadCopies);
+    }
 
     const program = await programIn(target);
-    const { server, warnings = [] } = await (url
-      ? tryShared(url, program, flags)
-      : tryLocal(sources, flags, program, options));
-    report(await connectAgents(server, options), flags);
+    const {
+      server,
+      specs,
+      warnings = [],
+    } = await (url ? tryShared(url, program, flags) : tryLocal(sources, flags, program, options));
+    const outcomes = await connectAgents(server, options);
+    if (specs) await installCopies(specs, outcomes, { ...options, history: flags.history });
+    report(outcomes, flags);
     for (const text of skipped) note(`Skipped: ${text}`);
     for (const text of warnings) warn(oneLine(text));
   });
@@ -133,7 +149,7 @@ async function namedCatalog(locations: string[], url: string | undefined): Promi
   return typed === undefined ? undefined : [typed, catalogIdOf(await resolvePage(parseSpec(typed), {}))];
 }
 
-type Tried = Promise<{ server: Server; warnings?: string[] }>;
+type Tried = Promise<{ server: Server; specs?: SourceSpec[]; warnings?: string[] }>;
 
 /** All agents call one running server. Its answer tells whether they need a token. */
 async function tryShared(url: string, program: Program, { hook = false, clientId }: Flags): Tried {
@@ -168,7 +184,7 @@ async function tryLocal(
   }
   print(`${flags.dryRun ? "The catalog" : "The server starts, and"} has ${counted(catalog.skills.length, "skill")}.`);
   const { repository } = catalog.manifest.sources[0] ?? {};
-  return { server, warnings: target.global ? [] : portabilityWarnings(program, specs, target, repository) };
+  return { server, specs, warnings: target.global ? [] : portabilityWarnings(program, specs, target, repository) };
 }
 
 /** Opens the sources as the agent's server will, without any secret in their URLs, and so fills the cache. */
@@ -202,9 +218,9 @@ async function openAsWritten(locations: string[], flags: Flags, agents: readonly
   return { specs, catalog, tokenVariables };
 }
 
-function report(outcomes: AgentOutcome[], { dryRun, remove, global }: Flags): void {
+function report(outcomes: AgentOutcome[], { dryRun, remove, global }: Flags, hadCopies = false): void {
   const shown = outcomes.filter(({ error, changes }) => error || changes.length > 0);
-  if (remove && shown.length === 0)
+  if (remove && shown.length === 0 && !hadCopies)
     print(`Nothing to remove.${global ? "" : " For your own settings, pass --global."}`);
   for (const { agent, changes, nextSteps, error } of shown) {
     const lines = [

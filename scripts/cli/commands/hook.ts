@@ -4,6 +4,7 @@ import { describeError } from "../../../catalog/base/errors.ts";
 import { decodeText, oneLine } from "../../../catalog/base/text.ts";
 import { HOOK_TIMEOUT_SECONDS } from "../../../catalog/connect/settings.ts";
 import { withStoredSession } from "../../../catalog/search/prompt/sessions.ts";
+import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { recorderFor } from "../../../catalog/usage/log.ts";
 import { promptReply } from "../../../mcp/replies/prompt.ts";
 import { historyOption, projectOption, sourcesArgument } from "../options.ts";
@@ -16,6 +17,7 @@ interface Flags extends SourceFlags {
   sendToken?: string;
   server?: string;
   usageLog?: string;
+  install?: string;
   format?: "copilot" | "cursor";
 }
 
@@ -40,15 +42,24 @@ export const command = new Command("hook")
     ]),
   )
   .option("--usage-log <file>", "append the ids of suggested skills to this file, as serve does")
+  .option("--install <agent>", "answer its session-start hook instead, and keep its installed copies current")
+  .option("--global", "those in your home folder")
+  .addOption(new Option("--background").hideHelp())
   .addOption(historyOption())
   .addOption(projectOption())
   .action(async (sources: string[], flags: Flags) => {
-    setTimeout(() => process.exit(0), DEADLINE_MS).unref();
+    const { install } = flags;
+    if (!install) setTimeout(() => process.exit(0), DEADLINE_MS).unref();
     try {
+      if (install) {
+        await enterProject(flags);
+        return printJson(await (await import("../session-start.ts")).startSession(sources, { ...flags, install }));
+      }
       const event: HookEvent = JSON.parse(decodeText(await buffer(process.stdin)));
       const { prompt, session_id, sessionId, conversation_id } = event;
       const session = session_id ?? sessionId ?? conversation_id;
-      const context = typeof prompt === "string" ? await skillsFor({ prompt, session }, sources, flags) : "";
+      const agent = flags.format ?? (event.hook_event_name === "BeforeAgent" ? "gemini" : "claude");
+      const context = typeof prompt === "string" ? await skillsFor({ prompt, session, agent }, sources, flags) : "";
       printJson(answerOf(context, event, flags));
     } catch (error) {
       // A hook that fails can cost the user their prompt.
@@ -69,7 +80,7 @@ function answerOf(additionalContext: string, event: HookEvent, { format }: Flags
 }
 
 async function skillsFor(
-  { prompt, session }: { prompt: string; session?: string },
+  { prompt, session, agent }: { prompt: string; session?: string; agent: string },
   sources: string[],
   flags: Flags,
 ): Promise<string> {
@@ -81,7 +92,7 @@ async function skillsFor(
   await enterProject(flags);
   // The agent's server keeps the cache up to date, so no prompt waits for the network.
   const catalog = await openNamed(sources, flags, { offline: true });
-  const options = { server, record: recorderFor(flags.usageLog, warn) };
+  const options = { server, agent, sources: namedSources(sources, flags), record: recorderFor(flags.usageLog, warn) };
   return withStoredSession([sources, server], session, (session) =>
     promptReply(catalog, prompt, { ...options, session }),
   );

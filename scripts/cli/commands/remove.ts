@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { UsageError } from "../../../catalog/base/errors.ts";
+import { inLockWith } from "../../../catalog/install/connected/project-lock.ts";
 import { removeAll, removeSkills } from "../../../catalog/install/operations/remove.ts";
 import {
   agentOption,
@@ -23,6 +24,8 @@ export const command = new Command("remove")
   .addOption(dryRunOption())
   .action(async (references: string[], flags: InstallFlags) => {
     if (references.length > 0 === Boolean(flags.all)) throw new UsageError("Name the skills to remove, or pass --all.");
-    const options = changeOptionsOf(flags);
-    report(await (flags.all ? removeAll(options) : removeSkills(references, options)), flags);
+    const outcomes = await inLockWith(references, changeOptionsOf(flags), (options) =>
+      flags.all ? removeAll(options) : removeSkills(references, options),
+    );
+    report(outcomes, flags);
   });

@@ -1,5 +1,7 @@
 import { Command } from "commander";
 import { someOf } from "../../../catalog/base/text.ts";
+import { inLockWith } from "../../../catalog/install/connected/project-lock.ts";
+import type { ChangeOptions } from "../../../catalog/install/lock/install-state.ts";
 import { checkForUpdates, updateSkills } from "../../../catalog/install/operations/update.ts";
 import {
   changeOptionsOf,
@@ -31,7 +33,8 @@ export const command = new Command("update")
     const opener = sourceOpenerOf(options.target, await resolvedSources(flags), flags);
     const namedOnly = flags.from !== undefined;
     const ref = namedOnly ? opener.named[0]?.ref : flags.ref;
-    if (!flags.check) return report(await updateSkills(opener, references, { ...options, ref, namedOnly }), flags);
+    const update = (given: ChangeOptions) => updateSkills(opener, references, { ...given, ref, namedOnly });
+    if (!flags.check) return report(await inLockWith(references, options, update), flags);
 
     const { outcomes, due } = await checkForUpdates(opener, references, { ...options, ref, namedOnly });
     report(outcomes, { dryRun: true });

@@ -1,6 +1,6 @@
 // What an agent's own loader would have filled in, run or applied. The text itself stays as its author wrote it.
-import { LOAD_COMMANDS } from "../../catalog/model/load-commands.ts";
-import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
+import { LOAD_COMMANDS } from "../model/load-commands.ts";
+import { splitDocument } from "./frontmatter/delimiters.ts";
 
 const SKILL_FOLDER = /\$\{?[A-Z_]{0,20}SKILL_(?:DIR|ROOT|PATH)\b\}?|\{baseDir\}/;
 /** Not a price, such as $1.50 or $0/month. */

@@ -1,0 +1,70 @@
+// What the user is told when a session starts. An update may end after its session has begun, so its news is stored.
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import envPaths from "env-paths";
+import { shortHash } from "../base/digest.ts";
+import { attempt } from "../base/errors.ts";
+import { saveFile } from "../base/staging.ts";
+import { counted, excerpt, oneLine, someOf } from "../base/text.ts";
+import { describeOutcome, type Outcome, type Success } from "../install/outcome.ts";
+import type { Target } from "../install/target.ts";
+
+const MAX_SKILLS = 10;
+const MAX_PROBLEMS = 3;
+const MAX_LINE = 500;
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** It is outside the project, where a pull request could write news of its own. */
+export const newsFolderOf = ({ root }: Target) =>
+  join(envPaths("skillquay", { suffix: "" }).data, "news", shortHash(root));
+
+/** The same problems are told once a day, so that a laptop which is offline does not nag. */
+export function saveNews(folder: string, about: string, outcomes: readonly Outcome[]): void {
+  const failures = outcomes.filter(({ status }) => status === "failed").map((each) => describeOutcome(each));
+  const more =
+    failures.length > MAX_PROBLEMS ? [`And ${counted(failures.length - MAX_PROBLEMS, "more problem")}.`] : [];
+  const problems = [...failures.slice(0, MAX_PROBLEMS), ...more].join("\n");
+  const told = join(folder, `${shortHash(about)}.told`);
+  const isKnown =
+    existsSync(told) && readFileSync(told, "utf8") === problems && Date.now() - statSync(told).mtimeMs < DAY_MS;
+  const lines = [...changesIn(outcomes.filter((each) => each.status !== "failed")), ...(isKnown ? [] : [problems])];
+  const text = lines.filter(Boolean).join("\n");
+  if (text) saveFile(join(folder, `${Date.now()}-${process.pid}.txt`), `Skills from ${oneLine(about)}:\n${text}`);
+  if (!isKnown) saveFile(told, problems);
+}
+
+/** Of sessions that start together, the one that deletes a piece of news tells it. */
+export function takeNews(folder: string): string {
+  const take = (file: string) => {
+    const text = readFileSync(file, "utf8");
+    rmSync(file);
+    return text;
+  };
+  const names = readdirSync(folder).filter((name) => /^\d+-\d+\.txt$/.test(name));
+  return names
+    .sort()
+    .flatMap((name) => attempt(() => take(join(folder, name))) ?? [])
+    .join("\n");
+}
+
+/** What has gone and why, what can newly run something, and what is new. An ordinary update is no news. */
+function changesIn(outcomes: readonly Success[]): string[] {
+  const line = (text: string) => excerpt(oneLine(text), MAX_LINE);
+  const gone = outcomes.flatMap(({ id, status, reason, warnings, isRecall }) => {
+    if (status === "removed") return [`Removed ${id}${reason ? `: ${reason}` : "."}`, ...warnings];
+    if (status === "kept" && reason) return `Kept ${id} as it is: ${reason}`;
+    return isRecall ? [`Replaced ${id} with another release.`, ...warnings] : [];
+  });
+  const gained = outcomes.flatMap(({ id, capabilities = [] }) => {
+    const runs = capabilities.map((each) => each.replace(/^new /, "")).filter((each) => !each.startsWith("hosts:"));
+    return runs.length > 0 ? { id, runs } : [];
+  });
+  const others = gained.slice(MAX_SKILLS).map(({ id }) => id);
+  const added = outcomes.flatMap(({ id, status, before }) => (status === "installed" && !before ? id : []));
+  return [
+    ...new Set(gone),
+    ...gained.slice(0, MAX_SKILLS).map(({ id, runs }) => `${id} now has ${runs.join("; ")}`),
+    ...(others.length > 0 ? [`These can now run something too: ${others.join(", ")}`] : []),
+    ...(added.length > 0 ? [`Installed ${someOf(added, MAX_SKILLS)}.`] : []),
+  ].map(line);
+}

@@ -1,0 +1,58 @@
+// The installed copies of `connect --install` and `connect --remove`.
+import { existsSync } from "node:fs";
+import { attempt } from "../../catalog/base/errors.ts";
+import { withFolderMutex } from "../../catalog/base/folder-mutex.ts";
+import { AgentSettings } from "../../catalog/connect/agent-settings.ts";
+import { type McpAgent, mcpAgents } from "../../catalog/connect/agents.ts";
+import type { AgentOutcome, ConnectOptions } from "../../catalog/connect/connect.ts";
+import { catalogIdOf } from "../../catalog/connect/names.ts";
+import { newsFolderOf } from "../../catalog/connect/news.ts";
+import { keepCurrent, planUpdate, takeBack } from "../../catalog/install/connected/keep-current.ts";
+import type { LockedSource } from "../../catalog/install/lock/locked-source.ts";
+import type { SourceSpec } from "../../catalog/sources/source.ts";
+import { report, sourceOpenerOf } from "./install-options.ts";
+import { showProgress } from "./terminal.ts";
+
+const installNamesOf = (agents: readonly McpAgent[]) => [...new Set(agents.flatMap((agent) => agent.installsAs ?? []))];
+
+/** For the agents that now have the session-start hook, since nothing would keep another's copies current. */
+export async function installCopies(
+  sources: SourceSpec[],
+  connected: AgentOutcome[],
+  { target, install, dryRun, history }: ConnectOptions & { history?: string },
+): Promise<void> {
+  const agents = installNamesOf(connected.flatMap(({ agent, error }) => (error ? [] : agent)));
+  if (!install || agents.length === 0) return;
+  // The settings name this folder from now on.
+  const named = sources.map((spec) => ({ ...spec, isDefault: undefined }));
+  const opener = sourceOpenerOf(target, named, { history });
+  const outcomes = await (dryRun
+    ? planUpdate(opener, named, agents, target)
+    : keepCurrent(opener, agents, { target, addsFolders: true, onProgress: showProgress }));
+  const changes = outcomes.filter(({ status }) => status !== "unchanged");
+  if (changes.length > 0) report(changes, { dryRun });
+}
+
+/** Gives whether there were any. `only` has catalogs' ids and servers' names. */
+export async function removeCopies({ target, agents, dryRun }: ConnectOptions, only?: string[]): Promise<boolean> {
+  const connections = mcpAgents.flatMap((agent) =>
+    (attempt(() => new AgentSettings(agent, target).connections) ?? []).map((each) => ({ ...each, agent })),
+  );
+  const ids = only && [...only, ...connections.flatMap(({ name, id }) => (only.includes(name) ? id : []))];
+  function agentsFor({ source, subfolder }: LockedSource): string[] {
+    const id = catalogIdOf({ location: source, path: subfolder }, target.root);
+    // VS Code and Copilot CLI read the same copies.
+    const staying = connections.filter((each) => each.id === id && each.installs && !agents.includes(each.agent));
+    const isInUse = (name: string) => staying.some(({ agent }) => agent.installsAs === name);
+    return !ids || ids.includes(id) ? installNamesOf(agents).filter((name) => !isInUse(name)) : [];
+  }
+  // An update that a session began must end first, or it would put the copies back.
+  const [news, remove] = [newsFolderOf(target), () => takeBack(agentsFor, { target, dryRun })];
+  const outcomes = await (existsSync(news) && !dryRun ? withFolderMutex(news, remove) : remove());
+  const shown = outcomes.flatMap((outcome) => {
+    if (outcome.status === "failed") return outcome;
+    return outcome.folders.length > 0 ? { ...outcome, warnings: [] } : [];
+  });
+  if (shown.length > 0) report(shown, { dryRun });
+  return outcomes.length > 0;
+}
