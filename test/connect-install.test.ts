@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { EventEmitter, once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -157,13 +158,13 @@ describe("in a project", () => {
     commit(colleague.project);
     const news = await Promise.all([1, 2, 3].map(() => colleague.update(SETTINGS)));
     expect(news.join("").match(/^Installed .*|Nothing.*|problem/gm)).toEqual([
-      "Installed query-db, roll-out, rotate-keys, wipe and write-postmortem.",
+      "Installed query-db, roll-out, rotate-keys, wipe, write-postmortem.",
     ]);
     expect(status(colleague)).toBe("");
   });
 
   test("what the project has committed or locked is never changed, and its withdrawal is reported", async () => {
-    await colleague.run("install", "write-postmortem", "--from", source, "--agent", "claude");
+    expect((await colleague.run("install", "write-postmortem", "--from", source, "--agent", "claude")).code).toBe(0);
     git(colleague.project, "add", "--force", ".claude/skills/rotate-keys");
     commit(colleague.project);
     commit(checkout, { ...RECALL, ...withKeys("rotate-keys"), ...OTHER_SKILLS });
@@ -187,13 +188,11 @@ test("a session starts while its source has not answered, and the next one has t
   await user.connect([`${host.url}/manifest.json`, "--install", "--global", "--agent", "claude"]);
   commit(checkout, RECALL);
   site = await publish(checkout);
-  let release;
-  answer = new Promise((resolve) => {
-    release = resolve;
-  });
+  const released = new EventEmitter();
+  answer = once(released, "now");
   const start = () => user.start("~/.claude/settings.json");
   expect(await start()).toEqual({ hookSpecificOutput: { hookEventName: "SessionStart", reloadSkills: true } });
-  release();
+  released.emit("now");
   await expect.poll(async () => (await start()).systemMessage, { timeout: 60_000 }).toContain("It names people");
   expect(user.list("~/.claude/skills")).toEqual(["rotate-keys"]);
   await user.connect(["--remove", "--global"]);

@@ -38,7 +38,7 @@ export async function promptReply(
   const installed = await installedFor(agent, catalog, sources);
   // The agent has loaded such a skill itself.
   const command = /^\s*[/$]([\w:-]+)/.exec(prompt)?.[1];
-  if ([...installed.values()].some(({ name }) => command === name || command === name.split(":")[1])) return "";
+  if ([...installed.values()].some(({ name }) => command === name || command === name.split(":").at(-1))) return "";
 
   // A prompt is the user's own words, so only the ids are recorded.
   record?.({ event: "suggestion", ids: hits.map(({ skill }) => skill.id) });

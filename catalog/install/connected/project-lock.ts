@@ -53,7 +53,8 @@ function lockedPlaces(target: Target): Place[] {
 }
 
 async function reservedIn(project: Target): Promise<NonNullable<Target["reserved"]>> {
-  const folders = new Set(lockedPlaces(project).map(({ top }) => top));
+  const receipts = new Receipts(project);
+  const folders = new Set(lockedPlaces(project).flatMap(({ top }) => (receipts.hasAny(top) ? top : [])));
   const homes = agentFolders.flatMap((folder) => unlessRefused(() => [confined(project, folder)]));
   for (const home of findCheckout(project.root) ? new Set(homes) : []) {
     const below = relativePath(project.root, home);

@@ -7,8 +7,9 @@ import { UserError } from "../../base/errors.ts";
 import { move } from "../../base/staging.ts";
 import { someOf } from "../../base/text.ts";
 import type { InstallState } from "../lock/install-state.ts";
-import { shownPath, stateFolderOf } from "../target.ts";
+import { connectedTargetOf, shownPath, stateFolderOf } from "../target.ts";
 import { type Contents, changesBetween, type InstalledCopy, pathsIn } from "./installed-copy.ts";
+import { Receipts } from "./receipts.ts";
 
 export const KEEP_OR_FORCE = "Move it away to keep it, or pass --force to discard it.";
 
@@ -73,10 +74,11 @@ export function setAside({ target, mutex }: InstallState, folder: string, paths 
   return `${shownPath(target, folder)} has your edits, so it ${verb} to ${shownPath(target, kept)}.`;
 }
 
-export function isOurs({ receipts }: InstallState, folder: string, copy: InstalledCopy, locked?: Contents): boolean {
-  return (
-    (locked && changesBetween(locked.files, copy.textDigests).length === 0) || receipts.has(folder, copy.textDigests)
-  );
+/** A project's own lock may take the place of a connected copy. */
+export function isOurs(state: InstallState, folder: string, copy: InstalledCopy, locked?: Contents): boolean {
+  if (locked && changesBetween(locked.files, copy.textDigests).length === 0) return true;
+  if (state.receipts.has(folder, copy.textDigests)) return true;
+  return new Receipts(connectedTargetOf(state.target)).has(folder, copy.textDigests);
 }
 
 export function refusal(
