@@ -116,7 +116,9 @@ export class AgentSettings {
     const isChanged = [this.#servers.set(this.#pathOf(name), entry), this.#setClientId(name, server)].includes(true);
     this.#report(this.#servers, !before ? "added" : isChanged ? "updated" : "unchanged", `the server ${name}`);
 
-    this.#removeHooks(this.#prompt, (other) => (other === name ? !withHook : other === OLD_NAME && !this.#has(OLD_NAME)));
+    this.#removeHooks(this.#prompt, (other) =>
+      other === name ? !withHook : other === OLD_NAME && !this.#has(OLD_NAME),
+    );
     if (withHook) this.#setPromptHook(name, server);
     if (this.#agent.installsAs && !("url" in server) && (install || hookOf(this.#start, name)))
       this.#setHook(this.#start, startHookFor(this.#agent, server, name, this.#target.global), name);
@@ -133,7 +135,13 @@ export class AgentSettings {
 
     const owner = this.#readers[0] as McpAgent;
     const ofOwner = agents.includes(owner) ? [] : new AgentSettings(owner, this.#target).connections;
-    const leaving = named.filter(({ name }) => !includes(ofOwner.filter((each) => each.hasHook || each.installs), name));
+    const leaving = named.filter(
+      ({ name }) =>
+        !includes(
+          ofOwner.filter((each) => each.hasHook || each.installs),
+          name,
+        ),
+    );
     for (const { name } of named.filter((each) => !leaving.includes(each))) {
       this.#report(this.#servers, "unchanged", `the server ${name}, which ${owner.title} uses too,`);
     }
@@ -221,7 +229,8 @@ export class AgentSettings {
       const isRightKind = (found?.hook.type === "mcp_tool") === hookCallsTool(this.#agent, this.#target.global);
       if (!found || (newName === name && isRightKind && found.list === this.#prompt.lists[0])) continue;
       const server = id === connectingId ? connecting : serverIn(entry, connecting);
-      if (hookObstacle(this.#agent, server, this.#target.global)) this.#removeHooks(this.#prompt, (other) => other === name);
+      if (hookObstacle(this.#agent, server, this.#target.global))
+        this.#removeHooks(this.#prompt, (other) => other === name);
       else this.#setPromptHook(newName, server, name);
     }
   }
@@ -269,7 +278,9 @@ export class AgentSettings {
   }
 
   #removeHooks(event: HookEvent, isLeaving: (server: string) => boolean): void {
-    for (const found of hooksOf(event).filter(({ server }) => isLeaving(server)).reverse()) {
+    for (const found of hooksOf(event)
+      .filter(({ server }) => isLeaving(server))
+      .reverse()) {
       found.list.remove(found);
       this.#report(found.list.file, "removed", event.label);
     }

@@ -20,7 +20,8 @@ export const command = new Command("init")
     for (const { advice } of steps) if (advice) note(`\n${advice}`);
     const { earlier, location, isPacked, whyKept } = chosen;
     const isChanged = steps.some(({ outcome }) => outcome !== "kept" && outcome !== "skipped");
-    if (!earlier) note(`\nNext: commit and push. ${settingsAdvice} Then: skillquay new NAME`);
+    const forTheTeam = "Each colleague then runs: skillquay connect GIT_URL --global --install";
+    if (!earlier) note(`\nNext: commit and push. ${settingsAdvice} Then: skillquay new NAME\n${forTheTeam}`);
     else if (whyKept) note(`\nCI stays on ${location}, since ${whyKept}. To move it anyway, pass --package URL.`);
     else if (isChanged)
       note(
