@@ -1,7 +1,6 @@
-import { posix } from "node:path";
 import type { Release, SharedFile, Skill, SkillFile } from "../../schema/manifest.ts";
 import { groupBy } from "../base/collections.ts";
-import { joinPath } from "../base/paths.ts";
+import { isWithin, joinPath, parentOf, pathBelow } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 
 export type AnyRelease = Skill | Release;
@@ -18,7 +17,9 @@ export function withoutSharedFiles<File extends SharedFile>(shared: readonly Fil
 
 /** A path in the source as the skill would write it: `../../tools/style.md`. */
 export function pathFromSkill(skill: Pick<Skill, "path">, path: string): string {
-  return posix.relative(`/${skill.path}`, `/${path}`);
+  let [folder, climb] = [skill.path, ""];
+  for (; !isWithin(path, folder); folder = parentOf(folder)) climb += "../";
+  return path === folder ? climb.slice(0, -1) : climb + pathBelow(path, folder);
 }
 
 /** A release's shared files, by their paths from its own folder. */

@@ -35,7 +35,7 @@ export async function cachedCopyOf(catalog: Catalog, skill: Skill, layout = layo
 }
 
 async function isIntact(folder: string, { digest, files }: Contents): Promise<boolean> {
-  const copy = await readCopy(folder).catch(() => undefined);
+  const copy = await Promise.resolve(folder).then(readCopy).catch(() => undefined);
   if (!copy) return false;
   // The digest vouches for the listed files, so their own text digests serve. Any other file then shows as added.
   const listed = Object.fromEntries(files.map(({ path }) => [path, copy.textDigests[path] ?? ""]));
@@ -48,7 +48,7 @@ async function replace(folder: string, catalog: Catalog, skill: Skill): Promise<
   const release = dirname(folder);
   await mkdir(release, PRIVATE_FOLDER);
   await withStaging(release, async (staging) => {
-    await writeCopy(join(staging, "new"), files);
+    writeCopy(join(staging, "new"), files);
     await withFolderMutex(release, async (mutex) => {
       // Another server may have got there first, and its agent may be at work in the folder.
       if (await isIntact(folder, skill)) return;

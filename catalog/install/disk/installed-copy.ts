@@ -1,10 +1,9 @@
-import { lstatSync } from "node:fs";
-import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { limits } from "../../../schema/limits.ts";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { SkillFile } from "../../../schema/manifest.ts";
-import { contentOf, digestOf, digestOfFiles } from "../../base/digest.ts";
+import { digestOf, digestOfFiles } from "../../base/digest.ts";
 import { errorCode, UserError } from "../../base/errors.ts";
 import { joinPath } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
@@ -17,6 +16,9 @@ export interface FileChange {
   path: string;
   change: "added" | "changed" | "removed";
 }
+
+/** One that is nothing that we would have written has an empty digest. */
+export type FoundFile = Omit<SkillFile, "path"> & { textDigest: string };
 
 /** A folder as found on disk. */
 export interface InstalledCopy {
@@ -36,52 +38,59 @@ export function contentsOf(files: readonly WithBytes<SkillFile>[]): Contents {
   const executables = sorted.filter(({ executable }) => executable).map(({ path }) => path);
   return {
     digest: digestOfFiles(files),
-    files: Object.fromEntries(sorted.map(({ path, bytes }) => [path, textDigestOf(bytes)])),
+    files: Object.fromEntries(sorted.map((file) => [file.path, textDigestOf(file)])),
     executables: executables.length > 0 ? executables : undefined,
   };
 }
 
 /** The same before and after git converts line ends. */
-export function textDigestOf(bytes: Uint8Array): string {
-  if (bytes.includes(0) || !bytes.includes(0x0d)) return digestOf(bytes);
+export function textDigestOf({ bytes, digest }: WithBytes<{ digest: string }>): string {
+  if (!bytes.includes(0x0d) || bytes.includes(0)) return digest;
   return digestOf(Buffer.from(Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 
 /** Undefined when the folder is missing, or holds only junk files. No link is followed. */
-export async function readCopy(folder: string): Promise<InstalledCopy | undefined> {
+export function readCopy(folder: string): InstalledCopy | undefined {
   const stats = lstatSync(folder, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (!stats.isDirectory()) return { files: [], textDigests: { ".": NOT_OURS } };
 
   const paths: string[] = [];
-  for await (const path of walk(folder, "")) if (paths.push(path) > 2 * limits.skillFiles) break;
-  return paths.every(isJunk) ? undefined : readFiles(folder, paths);
+  for (const path of walk(folder, "")) if (paths.push(path) > 2 * limits.skillFiles) break;
+  return paths.every(isJunk) ? undefined : copyOf(paths, (path) => findFile(join(folder, path)));
 }
 
 /** Those of these paths that are there. */
-export async function readFiles(folder: string, paths: readonly string[]): Promise<InstalledCopy> {
-  const files: SkillFile[] = [];
-  const digests = new Map<string, string>();
-  for (const path of paths) {
-    const file = lstatSync(join(folder, path), { throwIfNoEntry: false });
-    const bytes = file?.isFile() && file.size <= limits.fileBytes ? await readFile(join(folder, path)) : undefined;
-    if (file) digests.set(path, bytes ? textDigestOf(bytes) : NOT_OURS);
-    if (file && bytes) files.push({ path, ...contentOf(bytes), executable: (file.mode & 0o100) !== 0 });
-  }
-  return { files, textDigests: Object.fromEntries(digests) };
+export function copyOf(paths: readonly string[], find: (path: string) => FoundFile | undefined): InstalledCopy {
+  const found = paths.flatMap((path) => {
+    const file = find(path);
+    return file ? { ...file, path } : [];
+  });
+  return {
+    files: found.filter(({ digest }) => digest !== NOT_OURS),
+    textDigests: Object.fromEntries(found.map(({ path, textDigest }) => [path, textDigest])),
+  };
+}
+
+export function findFile(path: string): FoundFile | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  const [size, executable] = [stats.size, (stats.mode & 0o100) !== 0];
+  if (!stats.isFile() || size > limits.fileBytes) return { size, executable, digest: NOT_OURS, textDigest: NOT_OURS };
+  const bytes = readFileSync(path);
+  const digest = digestOf(bytes);
+  return { size, executable, digest, textDigest: textDigestOf({ bytes, digest }) };
 }
 
 /** Everything that deleting the folder would delete, junk files too. A link in the folder's place is `.`. */
-export async function pathsIn(folder: string): Promise<string[]> {
+export function pathsIn(folder: string): string[] {
   const stats = lstatSync(folder, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats ? ["."] : [];
-  const paths: string[] = [];
-  for await (const path of walk(folder, "")) paths.push(path);
-  return paths.sort(compareText);
+  return [...walk(folder, "")].sort(compareText);
 }
 
-async function* walk(root: string, folder: string): AsyncGenerator<string> {
-  for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
+function* walk(root: string, folder: string): Generator<string> {
+  for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
     const path = joinPath(folder, entry.name);
     if (entry.isDirectory()) yield* walk(root, path);
     else yield path;
@@ -120,11 +129,14 @@ function comparable(files: Contents["files"]): Map<string, string> {
 }
 
 /** Fills a folder that does not exist yet. */
-export async function writeCopy(folder: string, files: readonly WithBytes<SkillFile>[]): Promise<void> {
+export function writeCopy(folder: string, files: readonly WithBytes<SkillFile>[]): void {
+  const made = new Set<string>();
   for (const { path, bytes, executable } of files) {
     try {
-      await mkdir(dirname(join(folder, path)), { recursive: true });
-      await writeFile(join(folder, path), bytes, { flag: "wx", mode: executable ? 0o777 : 0o666 });
+      const parent = dirname(join(folder, path));
+      if (!made.has(parent)) mkdirSync(parent, { recursive: true });
+      made.add(parent);
+      writeFileSync(join(folder, path), bytes, { flag: "wx", mode: executable ? 0o777 : 0o666 });
     } catch (error) {
       if (errorCode(error) !== "EEXIST") throw error;
       throw new UserError(

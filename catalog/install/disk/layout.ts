@@ -1,12 +1,11 @@
 // A skill with shared files is installed inside a plugin folder that Skillquay owns, and that keeps its source's layout:
 // `ops/skills/deploy` beside `ops/tools`. This decides which skills those are, and where each of their files goes.
-import { posix } from "node:path";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { isArchive, isContainedPath, nameOf, toValidName } from "../../../schema/names.ts";
-import { groupBy } from "../../base/collections.ts";
+import { getOrAdd, groupBy } from "../../base/collections.ts";
 import { shortHash } from "../../base/digest.ts";
-import { baseName, isWithin, joinPath, pathBelow } from "../../base/paths.ts";
+import { ancestorsOf, baseName, isWithin, joinPath, pathBelow } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { isSkillFile } from "../../model/markers.ts";
 import { directRequirementsOf, requiredNameOf, type SkillLookup } from "../../model/requirements.ts";
@@ -17,7 +16,7 @@ import { entersProtectedFolder } from "../target.ts";
 const PLUGIN_PART =
   /^((commands|agents|output-styles)\/.*\.md|(workflows|monitors|themes)\/.*\.(m?js|json)|(hooks\/)?hooks\.json|\.?(mcp|lsp|app|plugin|settings)\.json|\.[^/]*-plugin(\/.*)?)[. ]*$/i;
 
-type Placed = Pick<LockedSkill, "installPath" | "shared">;
+export type Placed = Pick<LockedSkill, "installPath" | "shared">;
 
 /** `ops/skills/deploy` is the skill's folder `skills/deploy` in the plugin folder `ops`. */
 export function splitInstallPath(installPath: string): { name: string; folder: string } {
@@ -26,14 +25,28 @@ export function splitInstallPath(installPath: string): { name: string; folder: s
 }
 
 /** The shared files that are installed: for each path from the skill's folder, its path in the plugin folder. */
-export function installedSharedOf({ installPath, shared = {} }: Placed): Map<string, string> {
-  if (installPath === undefined) return new Map();
+export function installedSharedOf({ installPath, shared }: Placed): ReadonlyMap<string, string> {
+  if (installPath === undefined || !shared) return new Map();
   const { folder } = splitInstallPath(installPath);
-  const placed = Object.keys(shared).map((path) => [path, posix.join(folder, path)] as const);
-  // An agent would take another skill's SKILL.md for that skill, so it comes only with all of that skill.
-  const isInert = (path: string) => !PLUGIN_PART.test(path) && !isSkillFile(baseName(path));
-  return new Map(placed.filter(([, path]) => isContainedPath(path) && !entersProtectedFolder(path) && isInert(path)));
+  return getOrAdd(getOrAdd(placements, shared, () => new Map()), folder, () => {
+    const above = [folder, ...ancestorsOf(folder)];
+    const placed = new Map<string, string>();
+    for (const from of Object.keys(shared)) {
+      const climb = /^(\.\.\/)*/.exec(from)?.[0] ?? "";
+      const start = above[climb.length / "../".length];
+      const path = joinPath(start ?? "..", from.slice(climb.length)).normalize();
+      if (isInert(path)) placed.set(from, path);
+    }
+    return placed;
+  });
 }
+
+/** A skill can have hundreds of shared files, and several steps ask where they go. */
+const placements = new WeakMap<object, Map<string, Map<string, string>>>();
+
+/** An agent would take another skill's SKILL.md for that skill, so it comes only with all of that skill. */
+const isInert = (path: string) =>
+  isContainedPath(path) && !entersProtectedFolder(path) && !PLUGIN_PART.test(path) && !isSkillFile(baseName(path));
 
 /** Whether one of a skill's own files would be more than that in a plugin folder, as when the skill is called `hooks`. */
 export const holdsPluginPart = (folder: string, paths: string[]) =>
@@ -41,18 +54,15 @@ export const holdsPluginPart = (folder: string, paths: string[]) =>
 
 const layouts = new WeakMap<Catalog, CatalogLayout>();
 
-export function layoutFor(catalog: Catalog): CatalogLayout {
-  const layout = layouts.get(catalog) ?? new CatalogLayout(catalog);
-  layouts.set(catalog, layout);
-  return layout;
-}
+export const layoutFor = (catalog: Catalog) => getOrAdd(layouts, catalog, () => new CatalogLayout(catalog));
 
 const keyOf = (scope: string | undefined, path: string | undefined) => `${scope}:${path}`;
 
 class CatalogLayout implements SkillLookup {
   readonly #catalog: Catalog;
-  readonly #byEntry: Map<string, Skill>;
+  readonly #byEntry: Map<string, Skill[]>;
   readonly #names: Set<string>;
+  readonly #withLinks = new WeakMap<Skill, Skill>();
   /** The ids of the skills that others reach by a path, and that so lie beside them. */
   readonly #reached = new Set<string>();
   /** The plugins that a path leads into or out of. Their folder starts at the top of the source. */
@@ -61,7 +71,7 @@ class CatalogLayout implements SkillLookup {
   constructor(catalog: Catalog) {
     const { skills } = catalog;
     this.#catalog = catalog;
-    this.#byEntry = new Map(skills.map((skill) => [keyOf(skill.scope, joinPath(skill.path, skill.entry)), skill]));
+    this.#byEntry = groupBy(skills, ({ path, entry }) => joinPath(path, entry));
     this.#names = new Set(skills.map(({ id }) => nameOf(id)));
     for (const skill of skills.filter(({ shared }) => shared?.length)) {
       const linked = this.#linkedFrom(skill);
@@ -109,12 +119,14 @@ class CatalogLayout implements SkillLookup {
 
   /** A skill that also requires each skill whose SKILL.md it links to. `find` and `resolve` give such skills. */
   withLinks(skill: Skill): Skill {
-    const { requires = [] } = skill;
-    const named = new Set(requires.map(requiredNameOf));
-    const linked = this.#linkedFrom(skill).flatMap(({ id, scope = "" }) =>
-      named.has(nameOf(id)) ? [] : pathBelow(id, scope),
-    );
-    return linked.length > 0 ? { ...skill, requires: [...requires, ...linked] } : skill;
+    return getOrAdd(this.#withLinks, skill, () => {
+      const { requires = [] } = skill;
+      const named = new Set(requires.map(requiredNameOf));
+      const linked = this.#linkedFrom(skill).flatMap(({ id, scope = "" }) =>
+        named.has(nameOf(id)) ? [] : pathBelow(id, scope),
+      );
+      return linked.length > 0 ? { ...skill, requires: [...requires, ...linked] } : skill;
+    });
   }
 
   find(name: string): Skill | undefined {
@@ -127,7 +139,7 @@ class CatalogLayout implements SkillLookup {
   }
 
   #linkedFrom({ scope, shared = [] }: Skill): Skill[] {
-    return shared.flatMap(({ path }) => this.#byEntry.get(keyOf(scope, path)) ?? []);
+    return shared.filter(({ path }) => this.#byEntry.has(path)).flatMap(({ path }) => this.#byEntry.get(path) ?? []).filter((skill) => skill.scope === scope);
   }
 }
 
@@ -152,9 +164,8 @@ export function inFreeFolder(skills: Lock["skills"], id: string, entry: LockedSk
 /** The digest of each file that an entry puts in its plugin folder, by its path there. */
 export function placedFilesOf(entry: LockedSkill): Map<string, string> {
   const { folder } = splitInstallPath(entry.installPath ?? "");
-  const shared = [...installedSharedOf(entry)].map(([from, path]) => [path, entry.shared?.[from] ?? ""] as const);
-  return new Map([
-    ...shared,
-    ...Object.entries(entry.files).map(([path, digest]) => [joinPath(folder, path), digest] as const),
-  ]);
+  const placed = new Map<string, string>();
+  for (const [from, path] of installedSharedOf(entry)) placed.set(path, entry.shared?.[from] ?? "");
+  for (const [path, digest] of Object.entries(entry.files)) placed.set(joinPath(folder, path).normalize(), digest);
+  return placed;
 }

@@ -9,7 +9,7 @@ import type { Change, FolderRequest } from "./swap.ts";
 
 export async function planOwnFolder(state: InstallState, folder: string, request: FolderRequest): Promise<Change> {
   const { before, after, edits } = request;
-  const [name, copy] = [basename(folder), await readCopy(folder)];
+  const [name, copy] = [basename(folder), readCopy(folder)];
   const isInPlace = copy && after && isExact(copy, after);
   const edited = copy && !(isInPlace && before) && !isOurs(state, folder, copy, before) ? copy : undefined;
   if (edited && edits === undefined) throw refusal(state, folder, edited, before);

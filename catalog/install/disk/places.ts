@@ -10,7 +10,6 @@ import { attempt, UserError } from "../../base/errors.ts";
 import { agentNamed } from "../../model/agents.ts";
 import { agentFolder, confined, entersProtectedFolder, type Target } from "../target.ts";
 import { splitInstallPath } from "./layout.ts";
-import { recordIn } from "./plugin-record.ts";
 import type { Receipts, SavedEntry } from "./receipts.ts";
 
 export interface Places {
@@ -88,7 +87,7 @@ function homesOf(places: Places, id: string, entry: LockedSkill, agent: string, 
     const saved = receipts.savedEntry(join(home, name));
     return saved?.entry.source === entry.source && isForAgent(home, saved);
   };
-  const beside = known.filter((home) => skillsIn(home).some(hasSibling(home)));
+  const beside = known.filter((home) => skillsIn(places, home).some(hasSibling(home)));
   return beside.length > 0 ? beside : [present];
 }
 
@@ -103,11 +102,10 @@ function agentsAt({ root }: Target, home: string, { agents }: LockedSkill): stri
   return atHome.length > 0 ? atHome : ["claude"];
 }
 
-const skillsIn = (home: string) =>
-  namesIn(home).flatMap((name) => [
-    name,
-    ...Object.keys(recordIn(join(home, name))?.skills ?? {}).map((id) => installedNameOf(id, true)),
-  ]);
+function skillsIn({ receipts }: Places, home: string): string[] {
+  const membersOf = (name: string) => [...receipts.pluginFolder(join(home, name)).members.keys()];
+  return namesIn(home).flatMap((name) => [name, ...membersOf(name).map((id) => installedNameOf(id, true))]);
+}
 
 export const namesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder) : []);
 

@@ -2,12 +2,13 @@ import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { basename, dirname, join, posix, resolve } from "node:path";
 import * as z from "zod";
 import { lockedSkillSchema } from "../../../schema/lock.ts";
-import { groupBy } from "../../base/collections.ts";
+import { getOrAdd, groupBy } from "../../base/collections.ts";
 import { shortHash } from "../../base/digest.ts";
 import { isInside, realPath, relativePath } from "../../base/disk-paths.ts";
 import { replaceFile } from "../../base/staging.ts";
 import { stateFolderOf, type Target } from "../target.ts";
 import { type Contents, fingerprintOf } from "./installed-copy.ts";
+import { PluginFolder } from "./plugin-record.ts";
 
 const savedSchema = z.object({ id: z.string(), entry: lockedSkillSchema, agents: z.array(z.string()).optional() });
 
@@ -25,6 +26,7 @@ export class Receipts {
   readonly #byKey: Map<string, string[]>;
   /** For each real folder that skills were put in, the paths that it had then. A link may have replaced one since. */
   readonly #spellings = new Map<string, string[]>();
+  readonly #pluginFolders = new Map<string, PluginFolder>();
 
   constructor(target: Target) {
     this.#target = target;
@@ -38,6 +40,11 @@ export class Receipts {
   /** The real folders that skills were put in. In a project, a pull request may have written these. */
   destinations(): string[] {
     return [...this.#spellings.keys()];
+  }
+
+  /** A plugin folder keeps a record of its own. */
+  pluginFolder(path: string): PluginFolder {
+    return getOrAdd(this.#pluginFolders, path, () => new PluginFolder(path));
   }
 
   hasAny(folder: string): boolean {
@@ -68,6 +75,10 @@ export class Receipts {
     const name = `${this.#keysOf(folder)[0]}.json`;
     const text = JSON.stringify({ id, entry: { ...entry, files: {} }, agents });
     if (this.#read(name) !== text) replaceFile(join(this.#store, name), text);
+  }
+
+  hasEntry(folder: string): boolean {
+    return existsSync(join(this.#store, `${this.#keysOf(folder)[0]}.json`));
   }
 
   dropEntry(folder: string): void {

@@ -1,11 +1,14 @@
+import { randomUUID } from "node:crypto";
 import { accessSync, constants, mkdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { SkillFile } from "../../../schema/manifest.ts";
 import { digestOf, hexOf } from "../../base/digest.ts";
 import { relativePath } from "../../base/disk-paths.ts";
+import type { Mutex } from "../../base/folder-mutex.ts";
+import { isWithin, pathBelow } from "../../base/paths.ts";
 import { STAGING_PREFIX } from "../../base/skipped-names.ts";
-import { type Move, makeFolders, removeTree, swapPaths } from "../../base/staging.ts";
+import { type Move, removeTree, swapPaths } from "../../base/staging.ts";
 import type { WithBytes } from "../../model/catalog.ts";
 import type { InstallState } from "../lock/install-state.ts";
 import type { Target } from "../target.ts";
@@ -43,40 +46,47 @@ export interface Change {
 
 /** Writes every file aside, and only then renames: all the changes are made, or none. Says where edits were kept. */
 export async function applyChanges(state: InstallState, changes: readonly Change[]): Promise<string[]> {
-  const { target, mutex } = state;
+  const { mutex } = state;
   const notes = changes.flatMap(({ aside }) => (aside ? setAside(state, aside.folder, aside.paths) : []));
   if (!mutex) return notes;
   mutex.assertHeld();
   for (const change of changes) change.prepare?.();
-  for (const { home } of changes) clearStaging(target, home);
 
-  const [outgoing, incoming, tidy]: [Move[], Move[], (() => void)[]] = [[], [], []];
-  function newStaging(home: string): string {
-    mkdirSync(home, { recursive: true });
-    // A run that has lost the mutex may still be writing to a folder of its own there.
-    const staging = join(stagingFor(target, home), `${tidy.length}${basename(mutex?.stagingFolder ?? "")}`);
-    const removeIfEmpty = makeFolders(dirname(staging));
-    mkdirSync(staging);
-    tidy.unshift(() => removeTree(staging), removeIfEmpty);
-    return staging;
-  }
+  const [outgoing, incoming]: [Move[], Move[]] = [[], []];
   try {
     for (const { home, remove, write, files } of changes) {
+      clearAtEnd(state, home);
       if (remove.length + write.length === 0) continue;
-      const staging = newStaging(home);
-      await writeCopy(join(staging, "new"), files);
-      for (const path of new Set([...remove, ...write]))
-        outgoing.push([join(home, path), join(staging, `old-${outgoing.length}`)]);
-      for (const path of write) incoming.push([join(staging, "new", path), join(home, path)]);
+      const staging = stagingIn(state, mutex, home);
+      const staged = () => join(staging, randomUUID());
+      for (const path of new Set([...remove, ...write])) outgoing.push([join(home, path), staged()]);
+      for (const path of write) {
+        const folder = staged();
+        incoming.push([folder, join(home, path)]);
+        const inside = files.filter((file) => isWithin(file.path, path));
+        writeCopy(folder, inside.map((file) => ({ ...file, path: pathBelow(file.path, path) })));
+      }
     }
     mutex.assertHeld();
     swapPaths(outgoing, incoming);
-    for (const change of changes) change.finish(() => newStaging(change.home));
   } finally {
-    for (const step of tidy) step();
+    for (const [, old] of outgoing) removeTree(old);
   }
+  for (const change of changes) change.finish(() => stagingIn(state, mutex, change.home));
   return notes;
 }
+
+/** A folder from which files can be renamed into `home`. */
+function stagingIn(state: InstallState, mutex: Mutex, home: string): string {
+  mkdirSync(home, { recursive: true });
+  clearAtEnd(state, home);
+  // A run that has lost the mutex may still be writing to a folder of its own there.
+  const staging = join(stagingFor(state.target, home), basename(mutex.stagingFolder));
+  mkdirSync(staging, { recursive: true });
+  return staging;
+}
+
+const clearAtEnd = ({ target, atEnd }: InstallState, home: string) => atEnd.set(home, () => clearStaging(target, home));
 
 /** Removes what a killed or suspended run left. */
 export function clearStaging(target: Target, skillsFolder: string): void {

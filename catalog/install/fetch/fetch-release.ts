@@ -1,9 +1,9 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { nameOf, SKILL_FILE } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
-import { isWithin } from "../../base/paths.ts";
+import { baseName, isWithin, parentOf } from "../../base/paths.ts";
 import { unixTextOf } from "../../base/text.ts";
 import { capabilitiesOf } from "../../lint/capabilities/index.ts";
 import { describeGains, gainsBetween } from "../../lint/capabilities/kinds.ts";
@@ -16,38 +16,45 @@ import { sharedDigestsOf } from "../../model/pins.ts";
 import { requiredRangesOf } from "../../model/requirements.ts";
 import { sharedFilesOf } from "../../model/shared-files.ts";
 import { parseDocument } from "../../read/frontmatter/parse.ts";
-import { contentsOf, readCopy, readFiles } from "../disk/installed-copy.ts";
-import { holdsPluginPart, installedSharedOf, layoutFor, splitInstallPath } from "../disk/layout.ts";
+import { contentsOf, copyOf, findFile, readCopy } from "../disk/installed-copy.ts";
+import { holdsPluginPart, installedSharedOf, layoutFor, type Placed, splitInstallPath } from "../disk/layout.ts";
 import type { Place } from "../disk/places.ts";
+import { downloadsFrom } from "./downloads.ts";
 import { pluginRootWarnings, unpublishedWarnings } from "./missing-file-warnings.ts";
 import { refuseUnportable, unportableNames, verifiedFiles } from "./verify.ts";
 
 /** A release's checked files, the fields that the lock keeps of it, and its warnings. `isKnown` gives fewer of those. */
 export async function fetchRelease(catalog: Catalog, skill: Skill, requested: string | undefined, isKnown = false) {
-  const layout = layoutFor(catalog);
-  const installPath = layout.installPathOf(skill, requested);
-  const { own, files } = await filesToInstall(catalog, skill, installPath);
+  const needs = needsOf(catalog, skill, requested);
+  const { installPath } = needs;
+  const { own, files } = await filesToInstall(catalog, skill, needs);
   const text = unixTextOf(entryOf({ files: own, entry: skill.entry }).bytes);
   const missing = isKnown
     ? []
     : [...unpublishedWarnings(catalog, skill, own), ...pluginRootWarnings(skill, installPath, text)];
-  const needs = {
-    installPath,
-    plugin: skill.plugin?.name,
-    requires: requiredRangesOf(catalog, layout.withLinks(skill)),
-    shared: skill.shared?.length ? Object.fromEntries(sharedDigestsOf(skill)) : undefined,
-  };
   return {
     files,
-    warnings: [...checkRelease(skill, files), ...missing],
+    warnings: [...checkRelease(catalog, skill, files), ...missing],
     mentions: [...new Set([...mentionsIn(text, skill, { resolver: catalog })].map((mention) => mention.skill.id))],
     fields: { version: skill.version, ...contentsOf(own), ...needs },
   };
 }
 
+/** The fields of a lock's entry that the manifest alone tells. */
+export function needsOf(catalog: Catalog, skill: Skill, requested: string | undefined) {
+  const layout = layoutFor(catalog);
+  return {
+    installPath: layout.installPathOf(skill, requested),
+    plugin: skill.plugin?.name,
+    requires: requiredRangesOf(catalog, layout.withLinks(skill)),
+    shared: skill.shared?.length ? Object.fromEntries(sharedDigestsOf(skill)) : undefined,
+  };
+}
+
 /** Its `own` files, and `files`: those and the shared ones that are installed, by their paths from its folder. */
-export async function filesToInstall(catalog: Catalog, skill: Skill, installPath: string | undefined) {
-  const own = await verifiedFiles(catalog, skill);
+export async function filesToInstall(catalog: Catalog, skill: Skill, entry: Placed) {
+  const [{ installPath }, downloads] = [entry, downloadsFrom(catalog)];
+  const own = await verifiedFiles(downloads, skill);
   if (installPath === undefined) return { own, files: own };
   // A lock may have named the path.
   if (
@@ -58,23 +65,31 @@ export async function filesToInstall(catalog: Catalog, skill: Skill, installPath
   ) {
     throw new UserError(`${skill.id} is refused: in ${installPath}, an agent would load it as more than a skill.`);
   }
-  const placed = installedSharedOf({ installPath, shared: Object.fromEntries(sharedDigestsOf(skill)) });
+  const placed = installedSharedOf(entry);
   const shared = sharedFilesOf(skill).filter(({ path }) => placed.has(path) && isWithin(path, ".."));
   refuseUnportable({ id: skill.id, files: shared.map((file) => ({ ...file, path: placed.get(file.path) as string })) });
-  return { own, files: [...own, ...(await catalog.readFiles(shared))] };
+  return { own, files: [...own, ...(await downloads.readFiles(shared))] };
 }
 
 /** Refuses an unsafe release, whatever its catalog waived. For any other, returns the warnings that its user needs. */
-export function checkRelease(skill: Skill, files: WithBytes<SkillFile>[]): string[] {
-  const [safetyError] = safetyErrorsIn(files);
+export function checkRelease(catalog: Catalog, skill: Skill, files: WithBytes<SkillFile>[]): string[] {
+  const { safe } = downloadsFrom(catalog);
+  const keyOf = ({ path, digest }: SkillFile) => `${digest} ${posix.join(skill.path, path)}`;
+  const unchecked = files.filter((file) => !safe.has(keyOf(file)));
+  const [safetyError] = safetyErrorsIn(unchecked);
   if (safetyError) {
     throw new UserError(
       `${skill.id} is refused: ${safetyError.rule} at ${safetyError.file}:${safetyError.line}: ${safetyError.message}`,
       "Its author must fix it; neither a waiver nor --force lets it through.",
     );
   }
+  for (const file of unchecked) safe.add(keyOf(file));
+  return warningsAbout(skill, agentProblemOf(skill, files));
+}
+
+export function warningsAbout(skill: Skill, agentProblem?: string): string[] {
   const unportable = unportableNames(skill).map(({ problem }) => `will not install everywhere: ${problem}.`);
-  const warnings = [deprecationOf(skill), agentProblemOf(skill, files), ...unportable];
+  const warnings = [deprecationOf(skill), agentProblem, ...unportable];
   return [...warnings.flatMap((warning) => (warning ? `${skill.id} ${warning}` : [])), ...omissionsOfSkill(skill)];
 }
 
@@ -101,22 +116,24 @@ function agentProblemOf({ id, entry }: Skill, files: WithBytes<SkillFile>[]): st
 }
 
 /** Lines that say what a release can do, less what the copy that is there could do already. */
-export async function newCapabilities(
-  files: readonly WithBytes<SkillFile>[],
-  held: Place | undefined,
-): Promise<string[]> {
+export function newCapabilities(files: readonly WithBytes<SkillFile>[], entry: Placed, held?: Place): string[] {
   const old: WithBytes<SkillFile>[] = [];
   if (held) {
-    const { folder, top, entry } = held;
-    const own = (await readCopy(folder))?.files ?? [];
-    const shared = await readFiles(
-      folder,
-      own.length > 0 && top !== folder ? [...installedSharedOf(entry).keys()] : [],
-    );
-    for (const file of [...own, ...shared.files]) old.push({ ...file, bytes: await readFile(join(folder, file.path)) });
+    const { folder, top } = held;
+    const own = readCopy(folder)?.files ?? [];
+    const paths = own.length > 0 && top !== folder ? [...installedSharedOf(held.entry).keys()] : [];
+    const shared = copyOf(paths.filter(isReportedWith(held.entry)), (path) => findFile(join(folder, path)));
+    for (const file of [...own, ...shared.files]) old.push({ ...file, bytes: readFileSync(join(folder, file.path)) });
   }
-  const [before, after] = [old, files].map((state) =>
+  const isReported = isReportedWith(entry);
+  const [before, after] = [old, files.filter(({ path }) => isReported(path))].map((state) =>
     capabilitiesOf({ files: state, entry: state.find(({ path }) => isSkillFile(path))?.path }),
   );
   return describeGains(gainsBetween(before, after)).map((line) => (old.length > 0 ? `new ${line}` : line));
+}
+
+/** A linked skill is installed too, so what its documents say is reported with it and not with each skill that links to it. */
+function isReportedWith({ shared = {} }: Placed) {
+  const linked = Object.keys(shared).flatMap((path) => (isSkillFile(baseName(path)) ? parentOf(path) : []));
+  return (path: string) => !path.endsWith(".md") || !linked.some((folder) => isWithin(path, folder));
 }

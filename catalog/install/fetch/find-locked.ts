@@ -67,7 +67,7 @@ async function readRelease(catalog: Catalog, id: string, entry: LockedSkill) {
   // By digest alone, so that a rename or a moved folder makes no difference.
   const among = (skills: readonly Skill[]) => skills.flatMap(releasesOf).find(isIt);
   const skill = among([catalog.get(id) ?? []].flat()) ?? among(catalog.skills);
-  if (skill) return { skill, ...(await filesToInstall(catalog, skill, installPath)) };
+  if (skill) return { catalog, skill, ...(await filesToInstall(catalog, skill, entry)) };
   const withdrawn = catalog.manifest.unavailable.find((each) => isWithdrawal(each) && each.digest === digest);
   if (withdrawn) return withdrawn;
   throw new UserError(catalog.whyStale(id) ?? NO_SUCH_RELEASE);

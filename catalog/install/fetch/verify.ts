@@ -3,12 +3,12 @@ import { isContainedPath, nameOf } from "../../../schema/names.ts";
 import { digestOfFiles } from "../../base/digest.ts";
 import { ContentError, UserError } from "../../base/errors.ts";
 import { caseTwins, isRefusedByWindows } from "../../lint/compatibility/hosts.ts";
-import type { Catalog, WithBytes } from "../../model/catalog.ts";
+import type { FileReader, WithBytes } from "../../model/catalog.ts";
 import { limitPassed } from "../../read/discover/skill-files.ts";
 import { entersProtectedFolder } from "../target.ts";
 
 /** A skill's files, once they are known to add up to its digest and to stay inside its folder. */
-export async function verifiedFiles(catalog: Catalog, skill: Skill): Promise<WithBytes<SkillFile>[]> {
+export async function verifiedFiles(source: { readFiles: FileReader }, skill: Skill): Promise<WithBytes<SkillFile>[]> {
   const limit = limitPassed(skill.files);
   if (limit) throw new UserError(`${skill.id} is refused: ${limit}.`);
   const stray = skill.files.find(({ path }) => !isContainedPath(path) || entersProtectedFolder(path));
@@ -17,7 +17,7 @@ export async function verifiedFiles(catalog: Catalog, skill: Skill): Promise<Wit
     throw new ContentError(`The files listed for ${skill.id} do not add up to its digest.`, "Rebuild the catalog.");
   }
   refuseUnportable(skill);
-  return catalog.readFiles(skill.files);
+  return source.readFiles(skill.files);
 }
 
 export function refuseUnportable(skill: Pick<Skill, "id" | "files">): void {

@@ -49,7 +49,7 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   }
   const isWritten = places.some((place) => changes.get(place)?.write.length);
   const isNewRelease = before && (before.digest !== entry?.digest || sharedChanges(before, entry).length > 0);
-  const capabilities = files && (isWritten || isNewRelease) ? await newCapabilities(files, held[0]) : [];
+  const capabilities = files && entry && (isWritten || isNewRelease) ? newCapabilities(files, entry, held[0]) : [];
 
   warnings.push(...(await applyChanges(state, [...changes.values()])));
   if (state.mutex) {

@@ -6,7 +6,6 @@ import { explainUnavailable } from "../../model/resolve.ts";
 import { planOwnFolder } from "../disk/own-folder.ts";
 import { namesIn, type Place, placesOf, unlessRefused, usedFolders } from "../disk/places.ts";
 import { planMember } from "../disk/plugin-folder.ts";
-import { disown, recordIn } from "../disk/plugin-record.ts";
 import { applyChanges, clearStaging } from "../disk/swap.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { withdrawalToday } from "../fetch/withdrawals.ts";
@@ -29,7 +28,7 @@ export async function pruneDropped(state: InstallState, opener: SourceOpener): P
     if (mutex) clearStaging(target, home);
     for (const name of namesIn(home).filter((each) => receipts.hasAny(join(home, each)))) {
       const top = join(home, name);
-      const members = receipts.has(top, {}) ? Object.entries(recordIn(top)?.skills ?? {}) : undefined;
+      const members = receipts.has(top, {}) ? [...receipts.pluginFolder(top).members] : undefined;
       const copies = members?.map(([id, { folder }]) => ({ id, key: `${top} ${id}`, folder: join(top, folder) }));
       for (const { id, key, folder } of copies ?? [{ id: name, key: top, folder: top }]) {
         if (wanted.has(key)) continue;
@@ -59,7 +58,8 @@ async function prune(
   mutex?.assertHeld();
   if (mutex && isKept) {
     if (top === folder) receipts.keepOnly(top, undefined);
-    else disown(top, id);
+    // The record stays, since it also keeps the folder from being published.
+    else if (receipts.pluginFolder(top).members.delete(id)) receipts.pluginFolder(top).saveRecord(() => top);
   }
   // If it has only moved, the entry says which of a user's folders it goes to.
   if (mutex && !state.skills.get(saved?.id ?? id)?.agents.some((agent) => saved?.agents?.includes(agent)))

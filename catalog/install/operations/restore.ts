@@ -3,9 +3,9 @@ import type { LockedSkill } from "../../../schema/lock.ts";
 import { LOCK_FILE } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { agentNamed } from "../../model/agents.ts";
-import { contentsOf, isExact, readCopy } from "../disk/installed-copy.ts";
-import { type Place, type Places, placesOf } from "../disk/places.ts";
-import { hasExactly } from "../disk/plugin-folder.ts";
+import { isInPlace } from "../disk/in-place.ts";
+import { contentsOf } from "../disk/installed-copy.ts";
+import { type Places } from "../disk/places.ts";
 import { Receipts } from "../disk/receipts.ts";
 import { checkRelease } from "../fetch/fetch-release.ts";
 import { findLocked } from "../fetch/find-locked.ts";
@@ -55,14 +55,14 @@ function restoreJob(opener: SourceOpener, places: Places, id: string, entry: Loc
         "Pass --agent, or upgrade Skillquay.",
       );
     }
-    const found = (await isInPlace(places, id, entry)) ? undefined : await findLocked(opener, id, entry);
+    const found = isInPlace(places, id, entry) ? undefined : await findLocked(opener, id, entry);
     // The version in the files counts, since a lock can be edited to hide it.
     const { notices, ...today } = await checkAvailability(opener, id, {
       ...entry,
       version: found?.skill.version ?? entry.version,
     });
     warnings.push(...today.warnings);
-    if (found) warnings.push(...found.warnings, ...checkRelease({ ...found.skill, id }, found.files));
+    if (found) warnings.push(...found.warnings, ...checkRelease(found.catalog, { ...found.skill, id }, found.files));
     return async (state) => {
       const locked = { ...stillLocked(state, id, entry.digest), ...(found && contentsOf(found.own)) };
       const request = { id, entry: withDestinations(locked, more), files: found?.files, warnings };
@@ -76,14 +76,3 @@ function restoreJob(opener: SourceOpener, places: Places, id: string, entry: Loc
   return { id, bytes: estimatedBytes(entry), fetch };
 }
 
-async function isInPlace(places: Places, id: string, entry: LockedSkill): Promise<boolean> {
-  // Another run may be swapping the folder as we read it.
-  async function isThere({ top, folder }: Place): Promise<boolean> {
-    if (top !== folder) return hasExactly(top, id, entry);
-    const copy = await readCopy(folder);
-    return copy !== undefined && isExact(copy, entry);
-  }
-  return (await Promise.all(placesOf(places, id, entry).map((place) => isThere(place).catch(() => false)))).every(
-    Boolean,
-  );
-}
