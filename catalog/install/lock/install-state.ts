@@ -1,12 +1,13 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { isLink } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { type Mutex, withFolderMutex } from "../../base/folder-mutex.ts";
 import { replaceFile } from "../../base/staging.ts";
 import { Receipts } from "../disk/receipts.ts";
 import { stateFolderOf, type Target } from "../target.ts";
-import { formatLock, type Lock, readLock } from "./lock-file.ts";
+import { copyOf, formatLock, type Lock, readLock } from "./lock-file.ts";
 
 export interface ChangeOptions {
   target: Target;
@@ -21,6 +22,8 @@ export interface ChangeOptions {
 /** What should be installed, and what was. */
 export interface InstallState extends ChangeOptions, Pick<Lock, "skills" | "packs" | "catalogs"> {
   receipts: Receipts;
+  /** What is done once for many skills, before the lock is saved. A step may add another. */
+  atEnd: Map<string, () => void>;
   /** Absent in a dry run, which writes nothing. */
   mutex?: Mutex;
 }
@@ -34,12 +37,19 @@ export async function withInstallState<Result>(options: ChangeOptions, work: (st
 
   const run = async (mutex?: Mutex) => {
     const lock = readLock(lockFile);
-    const before = formatLock(lock);
+    const before = copyOf(lock);
     const { skills, packs, catalogs } = lock;
-    const result = await work({ ...options, skills, packs, catalogs, receipts: new Receipts(options.target), mutex });
-    mutex?.assertHeld();
-    const after = formatLock(lock);
-    if (mutex && (after !== before || lock.isMerged)) save(mutex, lockFile, after);
+    const state: InstallState = { ...options, skills, packs, catalogs, receipts: new Receipts(options.target), atEnd: new Map(), mutex };
+    const result = await work(state);
+    if (!mutex) return result;
+    mutex.assertHeld();
+    for (const [key, step] of state.atEnd) {
+      state.atEnd.delete(key);
+      step();
+    }
+    if (!lock.isMerged && isDeepStrictEqual(lock, before)) return result;
+    const text = formatLock(lock);
+    if (lock.isMerged || text !== formatLock(before)) save(mutex, lockFile, text);
     return result;
   };
   if (options.dryRun) return run();

@@ -43,10 +43,21 @@ export function readLock(file: string): Lock {
     throw new UserError(`${file} is past the limit of ${formatBytes(limits.fileBytes)}.`);
   }
   const bytes = readFileSync(file);
+  if (lastRead?.bytes.equals(bytes)) return copyOf(lastRead.lock);
   if (!isText(bytes)) throw new UserError(`${file} is not UTF-8 text.`, "Save it as UTF-8.");
   const text = decodeText(bytes);
-  const lock = CONFLICT_MARKER.test(text) ? mergedLock(text, file) : parseLock(text, file);
-  return { ...lock, newline: text.includes("\r\n") ? "\r\n" : "\n" };
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  if (CONFLICT_MARKER.test(text)) return { ...mergedLock(text, file), newline };
+  lastRead = { bytes, lock: { ...parseLock(text, file), newline } };
+  return copyOf(lastRead.lock);
+}
+
+/** Each step of a command reads the lock again, since another run may have changed it. It seldom has. */
+let lastRead: { bytes: Buffer; lock: Lock } | undefined;
+
+/** A skill's entry is replaced and never changed, so copies share it. */
+export function copyOf({ skills, ...rest }: Lock): Lock {
+  return { ...structuredClone(rest), skills: new Map(skills) };
 }
 
 /** Merges git's own copies of the two locks. The text between the markers can mix one skill's lines with another's. */
