@@ -2,7 +2,7 @@ import * as z from "zod";
 import { configSchema } from "./config.ts";
 import { frontmatterSchema } from "./frontmatter.ts";
 import { lockSchema } from "./lock.ts";
-import { manifestSchema } from "./manifest.ts";
+import { manifestFileSchema } from "./packed-manifest.ts";
 import { sidecarSchema } from "./sidecar.ts";
 import { usageCountsSchema } from "./usage-counts.ts";
 import { usageLineSchema } from "./usage-log.ts";
@@ -11,7 +11,7 @@ const formats = {
   config: configSchema,
   frontmatter: frontmatterSchema,
   lock: lockSchema,
-  manifest: manifestSchema,
+  manifest: manifestFileSchema,
   sidecar: sidecarSchema,
   usage: usageCountsSchema,
   "usage-log": usageLineSchema,

@@ -10,6 +10,7 @@ import {
   type Skill,
 } from "../../schema/manifest.ts";
 import { MANIFEST_FILE } from "../../schema/names.ts";
+import { formatManifest } from "../../schema/packed-manifest.ts";
 import { contentOf } from "../base/digest.ts";
 import { byDigest, LoopCache } from "../cache/cached.ts";
 import type { Catalog, WithBytes } from "../model/catalog.ts";
@@ -63,7 +64,7 @@ export async function publishContent(
   const url = options.url ?? catalog.manifest.url;
   // Parsing puts keys in the schema's order, and proves that every reader will accept the result.
   const manifest: Manifest = manifestSchema.parse({ ...catalog.manifest, url, search, filesUrl: FILES_URL, skills });
-  output.write(MANIFEST_FILE, `${JSON.stringify(manifest)}\n`);
+  output.write(MANIFEST_FILE, formatManifest(manifest));
   for (const [name, text] of jsonSchemaFiles()) output.write(`schema/${name}`, text);
   return catalog.withManifest(manifest);
 }

@@ -4,9 +4,17 @@ import { searchBenchmark } from "./search.ts";
 import { serveBenchmark } from "./serve/index.ts";
 import { siteSearchBenchmark } from "./site-search.ts";
 import { speedBenchmark } from "./speed/index.ts";
+import { installBenchmark } from "./speed/install.ts";
 
 /** Each takes its data by path, and measures Skillquay and its peers in turn. */
-const benchmarks: Command[] = [searchBenchmark, promptsBenchmark, serveBenchmark, siteSearchBenchmark, speedBenchmark];
+const benchmarks: Command[] = [
+  searchBenchmark,
+  promptsBenchmark,
+  serveBenchmark,
+  siteSearchBenchmark,
+  speedBenchmark,
+  installBenchmark,
+];
 
 const program = new Command("npm run bench --");
 for (const benchmark of benchmarks) program.addCommand(benchmark);

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { chromium, type Page } from "playwright-core";
 import sirv from "sirv";
-import { manifestSchema } from "../../schema/manifest.ts";
 import { MANIFEST_FILE } from "../../schema/names.ts";
+import { manifestFileSchema } from "../../schema/packed-manifest.ts";
 import { wholeNumber } from "../cli/options.ts";
 import { DEPTH, type Labelled, qualityOf, readLabelled } from "./relevance.ts";
 import { heading, row } from "./table.ts";
@@ -60,7 +60,7 @@ export const siteSearchBenchmark = new Command("site-search")
   .requiredOption("--chromium <file>", "the browser's path")
   .option("--names <count>", "how many ids to search for, evenly spread", wholeNumber, 200)
   .action(async (flags: Flags) => {
-    const { skills } = manifestSchema.parse(JSON.parse(readFileSync(join(flags.site, MANIFEST_FILE), "utf8")));
+    const { skills } = manifestFileSchema.parse(JSON.parse(readFileSync(join(flags.site, MANIFEST_FILE), "utf8")));
     const step = Math.max(1, Math.floor(skills.length / flags.names));
     const named = skills.filter((_, at) => at % step === 0).slice(0, flags.names);
     const ids = skills.map(({ id }) => id);

@@ -1,7 +1,9 @@
 import { printable } from "../../catalog/base/text.ts";
 
 const PROGRESS_INTERVAL_MS = 80;
+const QUIET_MS = 2000;
 let progressShownAt = 0;
+let ticker: NodeJS.Timeout | undefined;
 
 /** A result, on stdout. Nothing in it can drive the terminal. */
 export function print(text: string): void {
@@ -28,11 +30,24 @@ export function escapeWorkflowCommands(text: string): string {
   return text.replace(/^([^\S\n]*:):/gm, "$1 :").replaceAll("##[", "## [");
 }
 
-/** One line that rewrites itself, and only on a terminal. */
+/**
+ * One line that rewrites itself, and only on a terminal. A command that ends within two seconds shows none. While a stage
+ * waits for its next step, as for a slow host, the seconds are counted.
+ */
 export function showProgress(stage: string, done: number, total: number): void {
-  if (!process.stderr.isTTY || Date.now() - progressShownAt < PROGRESS_INTERVAL_MS) return;
-  progressShownAt = Date.now();
-  process.stderr.write(`\r${stage} ${done}/${total}\x1b[K`);
+  if (!process.stderr.isTTY) return;
+  const calledAt = Date.now();
+  function draw(): void {
+    if (performance.now() < QUIET_MS || Date.now() - progressShownAt < PROGRESS_INTERVAL_MS) return;
+    progressShownAt = Date.now();
+    const seconds = Math.floor((Date.now() - calledAt) / 1000);
+    process.stderr.write(
+      `\r${stage}${total > 1 ? ` ${done}/${total}` : ""}${seconds > 0 ? `, ${seconds} s` : ""}\x1b[K`,
+    );
+  }
+  clearInterval(ticker);
+  if (done < total) ticker = setInterval(draw, 250).unref();
+  draw();
 }
 
 export function clearProgress(): void {

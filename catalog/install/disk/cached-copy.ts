@@ -35,7 +35,9 @@ export async function cachedCopyOf(catalog: Catalog, skill: Skill, layout = layo
 }
 
 async function isIntact(folder: string, { digest, files }: Contents): Promise<boolean> {
-  const copy = await Promise.resolve(folder).then(readCopy).catch(() => undefined);
+  const copy = await Promise.resolve(folder)
+    .then(readCopy)
+    .catch(() => undefined);
   if (!copy) return false;
   // The digest vouches for the listed files, so their own text digests serve. Any other file then shows as added.
   const listed = Object.fromEntries(files.map(({ path }) => [path, copy.textDigests[path] ?? ""]));

@@ -28,17 +28,21 @@ export function splitInstallPath(installPath: string): { name: string; folder: s
 export function installedSharedOf({ installPath, shared }: Placed): ReadonlyMap<string, string> {
   if (installPath === undefined || !shared) return new Map();
   const { folder } = splitInstallPath(installPath);
-  return getOrAdd(getOrAdd(placements, shared, () => new Map()), folder, () => {
-    const above = [folder, ...ancestorsOf(folder)];
-    const placed = new Map<string, string>();
-    for (const from of Object.keys(shared)) {
-      const climb = /^(\.\.\/)*/.exec(from)?.[0] ?? "";
-      const start = above[climb.length / "../".length];
-      const path = joinPath(start ?? "..", from.slice(climb.length)).normalize();
-      if (isInert(path)) placed.set(from, path);
-    }
-    return placed;
-  });
+  return getOrAdd(
+    getOrAdd(placements, shared, () => new Map()),
+    folder,
+    () => {
+      const above = [folder, ...ancestorsOf(folder)];
+      const placed = new Map<string, string>();
+      for (const from of Object.keys(shared)) {
+        const climb = /^(\.\.\/)*/.exec(from)?.[0] ?? "";
+        const start = above[climb.length / "../".length];
+        const path = joinPath(start ?? "..", from.slice(climb.length)).normalize();
+        if (isInert(path)) placed.set(from, path);
+      }
+      return placed;
+    },
+  );
 }
 
 /** A skill can have hundreds of shared files, and several steps ask where they go. */
@@ -139,7 +143,10 @@ class CatalogLayout implements SkillLookup {
   }
 
   #linkedFrom({ scope, shared = [] }: Skill): Skill[] {
-    return shared.filter(({ path }) => this.#byEntry.has(path)).flatMap(({ path }) => this.#byEntry.get(path) ?? []).filter((skill) => skill.scope === scope);
+    return shared
+      .filter(({ path }) => this.#byEntry.has(path))
+      .flatMap(({ path }) => this.#byEntry.get(path) ?? [])
+      .filter((skill) => skill.scope === scope);
   }
 }
 

@@ -55,7 +55,8 @@ export function planMember(state: InstallState, top: string, request: FolderRequ
     if (isForeign || wanted.has(path) || isInTheWay(path)) return true;
     if (!had.has(path) && !isIn(path, oldFolder) && !isIn(path, folder)) return false;
     // The files of a withdrawn release go, whoever else names them.
-    if (edits === "set aside" && before && isIn(path, oldFolder) && !inner.some((at) => isWithin(path, at))) return true;
+    if (edits === "set aside" && before && isIn(path, oldFolder) && !inner.some((at) => isWithin(path, at)))
+      return true;
     return !others.some(({ files }) => files.includes(path));
   }
   function isOurs(path: string): boolean {
@@ -79,7 +80,8 @@ export function planMember(state: InstallState, top: string, request: FolderRequ
   });
   const isChanging = stale.length > 0 || !after;
   const remove = affected.filter((path) => !wanted.has(path) && (isChanging || !isJunk(path)));
-  const onlyAdds = member && !old && remove.length === 0 && stale.every(([path]) => path === PLUGIN_FILE || !plugin.paths.has(path));
+  const onlyAdds =
+    member && !old && remove.length === 0 && stale.every(([path]) => path === PLUGIN_FILE || !plugin.paths.has(path));
   const verbs = state.dryRun ? ["would overwrite", "would delete"] : ["overwrote", "deleted"];
   const lost =
     edits === "discard" ? edited.map((path) => `${verbs[wanted.has(path) ? 0 : 1]} your ${shown(path)}`) : [];
@@ -94,13 +96,16 @@ export function planMember(state: InstallState, top: string, request: FolderRequ
     // The receipt says that the folder is ours, and the record what is in it.
     prepare: () => after && state.receipts.add(top, {}),
     finish(stagingFolder) {
-      const written = stale.map(([path, { bytes, ...file }]) => [path, { ...file, textDigest: textDigestOf({ ...file, bytes }) }] as const);
+      const written = stale.map(
+        ([path, { bytes, ...file }]) => [path, { ...file, textDigest: textDigestOf({ ...file, bytes }) }] as const,
+      );
       plugin.noteChanges(new Map(written), remove);
       for (const path of wanted.keys()) plugin.digests.set(path, plugin.fileAt(path)?.textDigest ?? "");
       plugin.members.delete(formerId);
       if (member) plugin.members.set(id, member);
       // Saving it after each of many new skills is slow. After a kill, their files are known by their content.
-      if (onlyAdds && plugin.hasRecord) return void state.atEnd.set(top, () => plugin.members.size > 0 && plugin.saveRecord(stagingFolder));
+      if (onlyAdds && plugin.hasRecord)
+        return void state.atEnd.set(top, () => plugin.members.size > 0 && plugin.saveRecord(stagingFolder));
       if (manifest) plugin.saveRecord(stagingFolder);
       else plugin.removeRecord();
       for (const path of [...remove, PLUGIN_RECORD]) removeEmptyFolders(top, parentOf(path));

@@ -15,7 +15,10 @@ export const jsonOf = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
 /** Every path starts at the plugin folder. A pull request may have written this, so a listed file is only looked up. */
 const memberSchema = z.object({ folder: z.string().refine(isContainedPath), files: z.array(z.string()) });
-const recordSchema = z.object({ skills: z.record(z.string(), memberSchema), digests: z.record(z.string(), z.string()) });
+const recordSchema = z.object({
+  skills: z.record(z.string(), memberSchema),
+  digests: z.record(z.string(), z.string()),
+});
 
 /** A plugin folder and its record. Many skills need the same files there, so each is read once. */
 export class PluginFolder {

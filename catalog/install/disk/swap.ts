@@ -64,7 +64,10 @@ export async function applyChanges(state: InstallState, changes: readonly Change
         const folder = staged();
         incoming.push([folder, join(home, path)]);
         const inside = files.filter((file) => isWithin(file.path, path));
-        writeCopy(folder, inside.map((file) => ({ ...file, path: pathBelow(file.path, path) })));
+        writeCopy(
+          folder,
+          inside.map((file) => ({ ...file, path: pathBelow(file.path, path) })),
+        );
       }
     }
     mutex.assertHeld();

@@ -39,7 +39,15 @@ export async function withInstallState<Result>(options: ChangeOptions, work: (st
     const lock = readLock(lockFile);
     const before = copyOf(lock);
     const { skills, packs, catalogs } = lock;
-    const state: InstallState = { ...options, skills, packs, catalogs, receipts: new Receipts(options.target), atEnd: new Map(), mutex };
+    const state: InstallState = {
+      ...options,
+      skills,
+      packs,
+      catalogs,
+      receipts: new Receipts(options.target),
+      atEnd: new Map(),
+      mutex,
+    };
     const result = await work(state);
     if (!mutex) return result;
     mutex.assertHeld();

@@ -5,7 +5,7 @@ import { UserError } from "../../base/errors.ts";
 import { agentNamed } from "../../model/agents.ts";
 import { isInPlace } from "../disk/in-place.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
-import { type Places } from "../disk/places.ts";
+import type { Places } from "../disk/places.ts";
 import { Receipts } from "../disk/receipts.ts";
 import { checkRelease } from "../fetch/fetch-release.ts";
 import { findLocked } from "../fetch/find-locked.ts";
@@ -75,4 +75,3 @@ function restoreJob(opener: SourceOpener, places: Places, id: string, entry: Loc
   };
   return { id, bytes: estimatedBytes(entry), fetch };
 }
-

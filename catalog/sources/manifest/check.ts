@@ -1,5 +1,6 @@
 import { formatBytes, limits } from "../../../schema/limits.ts";
-import { MANIFEST_VERSION, type Manifest, manifestSchema } from "../../../schema/manifest.ts";
+import type { Manifest } from "../../../schema/manifest.ts";
+import { manifestFileSchema, PACKED_VERSION, unpack } from "../../../schema/packed-manifest.ts";
 import { digestOfFiles } from "../../base/digest.ts";
 import { UserError } from "../../base/errors.ts";
 import { decodeText, oneLine } from "../../base/text.ts";
@@ -15,7 +16,7 @@ export function checkManifest(bytes: Uint8Array, address: string, folder: string
     new UserError(`${address} is not a valid manifest (${oneLine(problem)}); rebuild it.`);
   const text = decodeText(bytes);
   if (isTooDense(text)) throw refuse("it holds far more values than a catalog of its size could");
-  const manifest = parseFailFast(manifestSchema, parseJson(text, address), refuse);
+  const manifest = unpack(parseFailFast(manifestFileSchema, parseJson(text, address), refuse), refuse);
   const ids = new Set<string>();
   for (const skill of manifest.skills) {
     const problem = ids.has(skill.id) ? "is listed twice" : storedReleasesOf(skill).map(problemIn).find(Boolean);
@@ -44,9 +45,9 @@ function parseJson(text: string, address: string): Record<string, unknown> {
   if (!json || typeof version !== "number") {
     throw new UserError(`${address} has no schemaVersion; name a manifest.json that skillquay build wrote.`);
   }
-  if (version > MANIFEST_VERSION) {
+  if (version > PACKED_VERSION) {
     throw new UserError(
-      `${address} has schemaVersion ${version}, and this Skillquay reads ${MANIFEST_VERSION}; upgrade it.`,
+      `${address} has schemaVersion ${version}, and this Skillquay reads ${PACKED_VERSION}; upgrade it.`,
       `The catalog's site has the newer one: install ${address.replace(/[^/\\?]*(\?.*)?$/, TARBALL_FILE)} as its Connect page says.`,
     );
   }

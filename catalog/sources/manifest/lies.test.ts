@@ -22,7 +22,16 @@ describe("a host that lies", () => {
   const inAlpha = (change) => (manifest) => void change(manifest.skills[0]);
 
   test.each([
-    [(manifest) => ({ ...manifest, schemaVersion: 2, skills: 0 }), /has schemaVersion 2, and this Skillquay reads 1/],
+    [(manifest) => ({ ...manifest, schemaVersion: 3, skills: 0 }), /has schemaVersion 3, and this Skillquay reads 2/],
+    [inAlpha((skill) => Object.assign(skill, { sharedRuns: [[0, 1, "a"]] })), /sharedFiles has no file 0/],
+    [
+      ({ skills: [skill], ...manifest }) => ({
+        ...manifest,
+        sharedFiles: [{ ...skill.files[0], path: "a".repeat(2 ** 20) }],
+        skills: [{ ...skill, sharedRuns: Array(300).fill([0, 1, 0]) }],
+      }),
+      /unpacked, it is past the limit/,
+    ],
     [() => ({ name: "a web app" }), /has no schemaVersion/],
     [(manifest) => void manifest.skills.push(manifest.skills[0]), /alpha is listed twice/],
     [(manifest) => ({ ...manifest, filesUrl: "//elsewhere/" }), /filesUrl/],

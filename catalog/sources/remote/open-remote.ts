@@ -52,7 +52,9 @@ export async function openRemote<State>(
 
   const asked = { ...name, askedAt: Date.now(), tokenDigest: entryName([name.urlDigest, spec.token]) };
   try {
-    const state = await remote.update(lastGood?.state, retryPolicy);
+    const onProgress = inService ? undefined : options.onProgress;
+    onProgress?.("Fetching", 0, 1);
+    const state = await remote.update(lastGood?.state, retryPolicy).finally(() => onProgress?.("Fetching", 1, 1));
     const isUnchanged = inService && JSON.stringify(state) === JSON.stringify(inService.lastGood.state);
     const source = isUnchanged ? { ...inService.source, stale: undefined } : await remote.open(state, retryPolicy);
     if (!isEmpty(source)) {

@@ -72,7 +72,7 @@ export async function openTree(
     git,
     config: { ...config, sources: where.subfolder ? [] : sources },
     restricted: sources.filter(({ groups }) => groups),
-    revision: digestOf(JSON.stringify([source.manifest, config, source.withdrawals])),
+    revision: latest.revision,
     read: (files) => readAgain(located, files),
   };
 }
@@ -81,7 +81,8 @@ async function readAnew(input: { tree: Tree; request: TreeRequest; onProgress: U
   // A warm start loads no parser and no rule.
   const { readSource } = await import("./read-source.ts");
   const read = await readSource(input.tree, input.request, input.onProgress.value);
-  return { read, start: await startOfHistory(input.request, read) };
+  const revision = digestOf(JSON.stringify([read.manifest, read.config, read.withdrawals]));
+  return { read, revision, start: await startOfHistory(input.request, read) };
 }
 
 async function startOfHistory({ git, history }: TreeRequest, { config }: ReadSource) {

@@ -5,10 +5,18 @@ import { resolve } from "node:path";
 import { Command, Option } from "commander";
 import sirv from "sirv";
 import { wholeNumber } from "../../cli/options.ts";
-import { print } from "../../cli/terminal.ts";
 import { commitAll, editableCopy, startDev } from "./edits.ts";
 import { repositoryWithHistory } from "./history.ts";
-import { BIN, inTurn, type Measurement, scratchFolder, timeFirstAnswer, timeRun } from "./measure.ts";
+import {
+  BIN,
+  inTurn,
+  type Measurement,
+  printHeading,
+  row,
+  scratchFolder,
+  timeFirstAnswer,
+  timeRun,
+} from "./measure.ts";
 import { emptySdkServer, loadSkillsServer, skillmdsLint, timeStockAstro } from "./peers.ts";
 
 interface Flags {
@@ -25,12 +33,6 @@ const run = (...args: string[]) => timeRun({ args: [BIN, ...args], exitCodes: ar
 const lint = (skills: string) => run("lint", skills, "--format", "json");
 const build = (skills: string, ...flags: string[]) => run("build", skills, "--out", scratchFolder(), ...flags);
 const serve = (source: string, cache?: string) => timeFirstAnswer({ args: [BIN, "serve", source], cache }, SEARCH);
-
-function row(work: string, ours: Measurement, against?: string, theirs?: Measurement): void {
-  const shown = ({ seconds, megabytes }: Measurement) => `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`;
-  const comparison = theirs ? [`${against}: ${shown(theirs)}`, (ours.seconds / theirs.seconds).toFixed(2)] : ["", ""];
-  print(`| ${[work, shown(ours), ...comparison].join(" | ")} |`);
-}
 
 async function warmed(source: string): Promise<() => Promise<Measurement>> {
   const cache = scratchFolder();
@@ -162,7 +164,7 @@ export const speedBenchmark = new Command("speed")
   .option("--runs <count>", "how many runs to take the median of", wholeNumber, 7)
   .addOption(new Option("--only <part...>", "run just these").choices(Object.keys(parts)))
   .action(async (flags: Flags) => {
-    print("| Work | Skillquay | Against | Ratio of times |\n| --- | --- | --- | --- |");
+    printHeading();
     for (const [name, measure] of Object.entries(parts)) {
       if (flags.only?.includes(name) ?? true) await measure(flags);
     }

@@ -4,6 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { print } from "../../cli/terminal.ts";
 import { median } from "../quantiles.ts";
 
 export const BIN = resolve("dist/skillquay.js");
@@ -20,6 +21,7 @@ export interface Launch {
   args: string[];
   cwd?: string;
   cache?: string;
+  env?: NodeJS.ProcessEnv;
   /** Linters exit 1 when they find something. */
   exitCodes?: number[];
 }
@@ -29,8 +31,8 @@ process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export const scratchFolder = () => mkdtempSync(join(scratch, "run-"));
 
-function launch({ command = process.execPath, args, cwd, cache = scratchFolder() }: Launch) {
-  const env = { ...process.env, SKILLQUAY_CACHE_DIR: cache, ASTRO_TELEMETRY_DISABLED: "1", DO_NOT_TRACK: "1" };
+function launch({ command = process.execPath, args, cwd, cache = scratchFolder(), env: more }: Launch) {
+  const env = { ...process.env, ...more, SKILLQUAY_CACHE_DIR: cache, ASTRO_TELEMETRY_DISABLED: "1", DO_NOT_TRACK: "1" };
   const startedAt = performance.now();
   const child = spawn(command, args, { cwd, env });
   let errors = "";
@@ -107,4 +109,12 @@ export function residentMegabytes(pid: number | string | undefined): number {
   } catch {
     return 0;
   }
+}
+
+export const printHeading = () => print("| Work | Skillquay | Against | Ratio of times |\n| --- | --- | --- | --- |");
+
+export function row(work: string, ours: Measurement, against?: string, theirs?: Measurement): void {
+  const shown = ({ seconds, megabytes }: Measurement) => `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`;
+  const comparison = theirs ? [`${against}: ${shown(theirs)}`, (ours.seconds / theirs.seconds).toFixed(2)] : ["", ""];
+  print(`| ${[work, shown(ours), ...comparison].join(" | ")} |`);
 }
