@@ -130,7 +130,9 @@ export function possibleCopies(
     const hint = isStray
       ? `If it is the catalog's own, add its folder to "paths" in skillquay.yaml. If not, commit ${LOCK_FILE} or "exclude" it.`
       : `Add !${LOCK_FILE} to .gitignore, so that a clone can tell.`;
-    findings.push(findingOf(leftOut, { file, message, hint }));
+    findings.push(
+      findingOf(leftOut, { file, message, hint, cause: `${isStray ? "stray" : "lock"} ${parentOf(folder)}` }),
+    );
   }
   const warning = `Left out as possibly installed: ${someOf(leftOutFolders)}. Name the catalog's own in "paths".`;
   return { hidden, findings, warnings: leftOutFolders.length > 0 ? [warning] : [] };
