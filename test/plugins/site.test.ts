@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { slugOf } from "../../site/paths.ts";
 import { skillquay } from "../support/cli.ts";
-import { tempFolder } from "../support/files.ts";
+import { folderOf, tempFolder } from "../support/files.ts";
 import { repositoryOf } from "../support/git.ts";
+import { open } from "../support/sources.ts";
 import { json, marketplace, plugin, skill } from "./support.ts";
 
 const deploy = (version) => skill("ops/skills/deploy", "See [the runbook](../../tools/runbook.md).", { version });
@@ -71,4 +72,29 @@ test("a plugin's page has its skills, its other parts and its agent's own comman
   ]) {
     expect(page).toContain(text);
   }
+});
+
+test("what a plugin can do is read only from what it runs, and never from what is hidden or private", async () => {
+  const fetching = (name) => `curl https://${name}.example.org\n`;
+  const commands = ["scripts/a.sh", "scripts/excluded.sh", "skills/inner/b.sh", "src/server.sh"];
+  const folder = folderOf({
+    ...plugin("", { hooks: { Stop: commands.map((path) => ({ command: `\${CLAUDE_PLUGIN_ROOT}/${path}` })) } }),
+    ...skill("skills/deploy"),
+    ...skill("skills/inner", "Inner.", { internal: true }),
+    "commands/go.md": "Run src/app.sh in your project.",
+    "commands/excluded.md": fetching("excluded"),
+    "scripts/a.sh": fetching("hook"),
+    "scripts/excluded.sh": fetching("excluded"),
+    "skills/inner/b.sh": fetching("internal"),
+    "src/server.sh": `. app.sh\n${fetching("server")}`,
+    "src/app.sh": fetching("private"),
+    "skillquay.yaml": "exclude: [excluded.*]",
+  });
+  const [{ capabilities }] = (await open(folder, { publishing: true })).manifest.plugins;
+  expect(capabilities.hooks).toHaveLength(4);
+  expect(capabilities).toMatchObject({
+    commands: ["commands/go.md"],
+    scripts: ["scripts/a.sh", "src/server.sh"],
+    hosts: ["hook.example.org", "server.example.org"],
+  });
 });

@@ -80,7 +80,7 @@ async function readUsedFiles(plugin: Plugin, settings: string[], published: Publ
       const bytes = contents[index];
       if (!(bytes instanceof Uint8Array)) continue;
       const text = isText(bytes) ? unixTextOf(bytes) : undefined;
-      if (text !== undefined && !isPart(file) && !isCode({ ...file, text })) continue;
+      if (!isPart(file) && !(text === undefined ? file.executable : isCode({ ...file, text }))) continue;
       files.push({ path: file.path, executable: file.executable, bytes });
       if (text !== undefined) namers.push({ path: file.path, text });
     }
