@@ -28,43 +28,46 @@ const contentKey = ({ scope = "" }: Skill, { path, digest }: SkillFile) => `${di
 const releaseKey = ({ id, version }: Skill, { path }: SkillFile) => JSON.stringify([id, version, path]);
 
 /**
- * Gives each content of a shared file one page. A file of another skill already has one there. Only a past release's
- * document that links to other files gets a page within that release, so that its links stay in that release.
+ * Gives each content of a shared file one page. A file of another skill already has one there. A past release's document
+ * gets a page within that release if its links would otherwise lead to files that the release did not have.
  */
 export async function sharedPagesOf(catalog: Catalog): Promise<SharedPages> {
-  const { skills } = catalog;
-  const past = skills.flatMap((present) =>
-    releasesOf(present)
-      .slice(1)
-      .map((release) => ({ present, release })),
+  const sharing = catalog.skills.flatMap((present) =>
+    releasesOf(present).flatMap((release) => (release.shared ? { present, release, shared: release.shared } : [])),
   );
-  const uses = [...skills.map((present) => ({ present, release: present })), ...past].flatMap((use) =>
-    (use.release.shared ?? []).map((file) => ({ ...use, file })),
-  );
-  const documents = uses.filter(({ present, release, file }) => release !== present && isMarkdown(file.path));
-  const read = await catalog.readFiles([...new Map(documents.map(({ file }) => [file.digest, file])).values()]);
+  const past = sharing.filter(({ present, release }) => release !== present);
+  const documents = past.flatMap(({ shared }) => shared.filter(({ path }) => isMarkdown(path)));
+  const read = await catalog.readFiles([...new Map(documents.map((file) => [file.digest, file])).values()]);
   const texts = new Map(read.map(({ digest, bytes }) => [digest, unixTextOf(bytes)]));
 
   const paths = new Map<string, string>();
-  for (const skill of uses.length > 0 ? skills : []) {
+  for (const skill of sharing.length > 0 ? catalog.skills : []) {
     for (const file of skill.files) {
       paths.set(contentKey(skill, { ...file, path: joinPath(skill.path, file.path) }), filePath(skill, skill, file));
     }
   }
+  const current = new Set(
+    catalog.skills.flatMap((skill) => skill.shared?.map((file) => contentKey(skill, file)) ?? []),
+  );
+  for (const key of paths.keys()) current.add(key);
+
   const pages = new Map<string, SharedPage>();
-  for (const { present, release, file } of uses) {
-    const staysInRelease = release !== present && namesOtherFile(texts.get(file.digest), release, file);
-    const key = (staysInRelease ? releaseKey : contentKey)(release, file);
-    if (!paths.has(key)) {
-      const plain = sharedFilePath(present.scope, file.path);
-      const isFirst = release === present && !pages.has(plain);
-      const alone = isFirst ? plain : sharedFilePath(present.scope, file.path, file.digest);
-      const path = staysInRelease ? filePath(present, release, { path: pathFromSkill(release, file.path) }) : alone;
-      paths.set(key, path);
-      pages.set(path, { path, file, present, release, usedBy: [] });
+  for (const { present, release, shared } of [...sharing.filter((each) => each.release === each.present), ...past]) {
+    const changed = shared.filter((file) => !current.has(contentKey(release, file)));
+    const inRelease = release === present ? undefined : leadingTo([...release.files, ...changed], shared, texts);
+    for (const file of shared) {
+      const key = (inRelease?.has(file) ? releaseKey : contentKey)(release, file);
+      if (!paths.has(key)) {
+        const plain = sharedFilePath(present.scope, file.path);
+        let path =
+          release === present && !pages.has(plain) ? plain : sharedFilePath(present.scope, file.path, file.digest);
+        if (inRelease?.has(file)) path = filePath(present, release, { path: pathFromSkill(release, file.path) });
+        paths.set(key, path);
+        pages.set(path, { path, file, present, release, usedBy: [] });
+      }
+      const usedBy = pages.get(paths.get(key) as string)?.usedBy;
+      if (usedBy && !usedBy.includes(present)) usedBy.push(present);
     }
-    const usedBy = pages.get(paths.get(key) as string)?.usedBy;
-    if (usedBy && !usedBy.includes(present)) usedBy.push(present);
   }
   return {
     all: [...pages.values()],
@@ -72,8 +75,17 @@ export async function sharedPagesOf(catalog: Catalog): Promise<SharedPages> {
   };
 }
 
-function namesOtherFile(text: string | undefined, { files, shared = [] }: Skill, file: SharedFile): boolean {
-  if (text === undefined) return false;
-  const isNamed = (other: SkillFile) => other !== file && mentions(text, baseName(other.path));
-  return shared.some(({ namedBy }) => namedBy === file.path) || [...files, ...shared].some(isNamed);
+/** The documents that name one of the targets, directly or by way of each other. `texts` has them by digest. */
+function leadingTo(targets: SkillFile[], shared: SharedFile[], texts: Map<string, string>): Set<SharedFile> {
+  const found = new Set<SharedFile>();
+  const reached = new Set<SkillFile & { namedBy?: string }>(targets);
+  for (const target of reached) {
+    for (const file of shared) {
+      const text = file !== target && !found.has(file) && texts.get(file.digest);
+      if (!text || !(target.namedBy === file.path || mentions(text, baseName(target.path)))) continue;
+      found.add(file);
+      reached.add(file);
+    }
+  }
+  return found;
 }
