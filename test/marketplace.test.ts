@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { skillquay } from "./support/cli.ts";
 import { skillMd, tempFolder, writeFiles } from "./support/files.ts";
-import { git, repositoryOf } from "./support/git.ts";
+import { commit, git, repositoryOf } from "./support/git.ts";
 
 const NAMES = ["anthropic", "cc-plugin-a", "claude-api", "my-official-claude", "outer", "skill-anthropic"];
 const catalog = repositoryOf({
@@ -14,9 +14,9 @@ const catalog = repositoryOf({
 });
 git(catalog, "remote", "add", "origin", "https://example.com/acme/skills.git");
 
-async function build(url) {
+async function build(url, source = catalog) {
   const out = tempFolder();
-  await skillquay(["build", catalog, "--no-site", "--out", out, "--url", url]);
+  await skillquay(["build", source, "--no-site", "--out", out, "--url", url]);
   const file = join(out, "marketplace.json");
   return { file, ...JSON.parse(readFileSync(file, "utf8")) };
 }
@@ -37,6 +37,16 @@ test("a name that Claude Code reserves gets another, which no other skill has", 
 test("plugins come from git when the site's address is http://", () => {
   const kinds = ({ plugins }) => [...new Set(plugins.map(({ source }) => source.source))];
   expect([kinds(secure), kinds(plain)]).toEqual([["archive"], ["git-subdir"]]);
+});
+
+test("from git, a skill whose present release is withdrawn comes from the commit of the one that is served", async () => {
+  const source = repositoryOf({ "tides/SKILL.md": skillMd("tides", { version: "1" }) });
+  const served = git(source, "rev-parse", "HEAD");
+  commit(source, {
+    "tides/SKILL.md": skillMd("tides", { version: "2" }),
+    "skillquay.yaml": "repository: https://example.com/a.git\nhistory: all\nwithdrawn: { tides@2: Wrong. }",
+  });
+  expect((await build("http://example.com/", source)).plugins[0].source.sha).toBe(served);
 });
 
 // Run by .ci/agents/run, which installs it.

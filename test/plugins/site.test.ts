@@ -67,7 +67,7 @@ test("a plugin's page has its skills, its other parts and its agent's own comman
   for (const text of [
     "skills/undo/",
     "Runs 1 command by itself",
-    "&lt;b&gt;Stop: ./stop.sh",
+    "&lt;b&gt;Stop: </b>./stop.sh",
     "claude plugin install ops@acme",
   ]) {
     expect(page).toContain(text);

@@ -34,7 +34,9 @@ export function pluginSource(manifest: Manifest, skill: Skill) {
     const url = base + contentUrl(manifest, skill.archive, "zip");
     return { source: "archive", url, sha256: hexOf(skill.archive.digest) };
   }
-  const { repository, commit, path = "" } = manifest.sources.find(({ scope }) => scope === skill.scope) ?? {};
+  const { repository, commit: latest, path = "" } = manifest.sources.find(({ scope }) => scope === skill.scope) ?? {};
+  // The source's own commit has the withdrawn release.
+  const commit = skill.standsInFor ? skill.commit : latest;
   if (!repository || !commit || skill.uncommitted || isArchive(skill.path)) return undefined;
   return { source: "git-subdir", url: repository, path: joinPath(path, skill.path) || ".", sha: commit };
 }
