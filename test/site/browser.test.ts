@@ -6,3 +6,4 @@ import "./browser/installing.ts";
 import "./browser/publishing.ts";
 import "./browser/every-page.ts";
 import "./browser/dev.ts";
+import "./browser/dev-errors.ts";

@@ -252,8 +252,9 @@ function unpacked(bytes) {
 /** Starts `dev` on a free port. */
 export async function startDev(folder) {
   const child = spawn(process.execPath, [BIN, "dev"], { cwd: folder, env: { ...process.env, PORT: "0" } });
-  const printed = [];
+  const [printed, logged] = [[], []];
+  child.stderr.on("data", (text) => logged.push(text));
   createInterface(child.stdout).on("line", (line) => printed.push(...(line.match(/http:\S+/) ?? [])));
   await eventually(() => expect(printed).toHaveLength(2));
-  return { site: printed[0], endpoint: printed[1], stop: () => void child.kill() };
+  return { site: printed[0], endpoint: printed[1], stderr: () => logged.join(""), stop: () => void child.kill() };
 }
