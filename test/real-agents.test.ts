@@ -8,6 +8,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { afterAll, describe, expect, test } from "vitest";
 import { tokenVariableFor } from "../catalog/connect/names.ts";
 import { plugin, skill } from "./plugins/support.ts";
+import { hostedBuild } from "./site/fixture.ts";
 import { skillquay } from "./support/cli.ts";
 import {
   FITTING_PROMPT,
@@ -18,6 +19,7 @@ import {
   snapshotOf,
   UNRELATED_PROMPT,
 } from "./support/connect.ts";
+import { newMachine, runConnectLine } from "./support/connect-page.ts";
 import { folderOf, tempFolder, writeFiles } from "./support/files.ts";
 import { catalogOf, idsOf } from "./support/many-skills.ts";
 import { TOKEN } from "./support/remotes.ts";
@@ -150,6 +152,14 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
     );
     return { tools: tools?.length ?? 0, suggests: body.includes(SUGGESTION) };
   }
+
+  test.runIf(name === "claude")("a built site's line takes an empty home to an agent that has the skills", async () => {
+    const [site, user] = [await hostedBuild(folderOf(SKILLS)), newMachine()];
+    await runConnectLine(site, user);
+    const body = await firstBody(user, UNRELATED_PROMPT).finally(site.close);
+    expect(body).toContain("write-postmortem: Writes a blameless postmortem");
+    expect(body).toContain("__search_skills");
+  });
 
   test("a colleague's first request has our tools and the skill that fits, and an unrelated prompt brings none", async () => {
     const author = userOf();

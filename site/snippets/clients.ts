@@ -9,9 +9,11 @@ import type { Snippets } from "./commands.ts";
 /** From npm 12 on, a URL must be allowed. Its tarball changes with each upgrade, so npm must not trust its cache. */
 const FROM_URL = ["--allow-remote=all", "--prefer-online"];
 
-/** The words after `skillquay` that connect every agent: to a source, or else to a server that is running. */
+/** The words after `skillquay` that connect every agent: to a server that is running, or else to a source. */
 export function connectWords(source: string, serverUrl?: string): string[] {
-  return ["connect", ...(serverUrl ? ["--url", serverUrl, "--hook"] : [source]), "--global"];
+  return serverUrl
+    ? ["connect", "--url", serverUrl, "--hook", "--global"]
+    : ["connect", source, "--global", "--install"];
 }
 
 /**

@@ -27,6 +27,7 @@ describe.skipIf(process.platform === "win32")("on a machine with only Node", () 
   test("the Connect page's line connects an agent, with a copy that can build the same site", async () => {
     const user = newMachine();
     await runConnectLine(site, user);
+    expect(user.read("~/.claude/skills/rotate-keys/SKILL.md")).toContain("revoke the expired keys");
     const { command, args } = user.entry("~/.claude.json");
     const { call } = await connect("SDK 2.x, modern", new StdioClientTransport({ command, args, env: process.env }));
     expect((await call("load_skill", { id: "rotate-keys" })).text).toContain("revoke the expired keys");
