@@ -78,6 +78,7 @@ const skillSchema = z.object({
   otherPaths: z.array(z.string()).optional().describe("Where its source has identical copies of it."),
   uncommitted: z.boolean().optional().describe("It differs from its source's commit."),
   created: z.string().optional().describe("When it first appeared, in ISO 8601."),
+  uid: z.string().optional().describe("Stays the same when it is moved or renamed in git."),
   upstream: upstreamSchema.optional().describe("Where a vendored skill was copied from."),
   formerIds: z.array(idSchema).optional(),
   deprecated: z.object({ reason: z.string().optional(), successor: idSchema.optional() }).optional(),

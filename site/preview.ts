@@ -7,12 +7,11 @@ import { FILES_URL } from "../schema/manifest.ts";
 import { rawUrl } from "./content/images.ts";
 import { NOT_FOUND, zipPath } from "./paths.ts";
 import { renderTemplate } from "./render/astro.ts";
+import { dataFiles } from "./render/data-files.ts";
 import type { Page } from "./render/page.ts";
 import { localsOf, pagesOf } from "./render/pages.ts";
-import { DIRECTORY_FILE, WORDS_FILE } from "./search/files.ts";
 import { startIndexing } from "./search/pagefind-index.ts";
 import { type Site, siteOf } from "./site.ts";
-import { toolFiles } from "./tool.ts";
 
 type Body = Uint8Array | string;
 
@@ -43,8 +42,7 @@ export class Preview {
     this.#site ??= siteOf(this.#catalog, { isLive: true }).then((site) => ({ site, pages: pagesOf(site) }));
     const { site, pages } = await this.#site;
     if (path !== "" && pages.has(`${path}/`)) return "folder";
-    if (path === DIRECTORY_FILE) return { status: 200, body: JSON.stringify(site.directory), isPage: false };
-    const body = site.assets.files.get(path) ?? (await (toolFiles.get(path)?.(site) ?? this.#file(path)));
+    const body = site.assets.files.get(path) ?? (await (dataFiles.get(path)?.(site) ?? this.#file(path)));
     if (body !== undefined) return { status: 200, body, isPage: false };
     const page = pages.get(path) ?? (pages.get(NOT_FOUND) as Page);
     return {
@@ -55,7 +53,7 @@ export class Preview {
   }
 
   async #file(path: string): Promise<Body | undefined> {
-    if (path.startsWith("pagefind/") || path === WORDS_FILE) {
+    if (/^(pagefind|search)\//.test(path)) {
       this.#searchFiles ??= startIndexing(this.#catalog).then(({ finished }) => finished);
       return (await this.#searchFiles).get(path);
     }

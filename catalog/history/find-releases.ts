@@ -2,12 +2,13 @@ import type { Config } from "../../schema/config.ts";
 import type { Release, Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { groupBy, nonEmpty } from "../base/collections.ts";
+import { shortHash } from "../base/digest.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
 import { formerIdsOf } from "../model/renames.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { referenceSearchFor } from "../read/shared/references.ts";
 import type { FileLocation } from "../tree/tree.ts";
-import { firstCommitFinder } from "./first-commit.ts";
+import { firstHistoryFinder } from "./first-history.ts";
 import { type Descendant, PastRules } from "./past-rules.ts";
 import { addPastSharedFiles, couldShare } from "./past-shared-files.ts";
 import {
@@ -58,14 +59,22 @@ export async function findReleases(
   const labelled = range ? await lastOfEachVersion(traced, range, timeline, read) : new Map<Skill, PastRelease[]>();
   const skillOf = new Map([...labelled].flatMap(([skill, releases]) => releases.map((past) => [past, skill] as const)));
   if (published) await addPastSharedFiles(skillOf, { ...context, published, pastRules });
-  const firstCommitOf = firstCommitFinder(timeline, ended);
+  const firstHistoryOf = firstHistoryFinder(timeline, ended);
 
   const dated: Skill[] = [];
   for (const { skill, names, lineage } of traced) {
+    const first = await firstHistoryOf(lineage, names);
+    const commit = timeline.commits[first.firstCommit];
     dated.push({
       ...skill,
       ...(lineage[0] && !skill.uncommitted && stamp(timeline, lineage[0], timeline.now)),
-      created: timeline.commits[await firstCommitOf(lineage, names)]?.date,
+      created: commit?.date,
+      // With the file's own hash in it, nobody can guess from it what a draft's folder was called.
+      uid:
+        commit &&
+        shortHash(
+          [commit.hash, first.path, ...first.markers.map((path) => timeline.oidAt(path, first.firstCommit))].join(),
+        ),
       releases: nonEmpty(labelled.get(skill)?.map((past) => toRelease(past, timeline))),
     });
   }

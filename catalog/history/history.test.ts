@@ -70,6 +70,18 @@ test("nothing is published until history is set, and asking says how to set it",
   expect(catalog.resolve("deploy")).toMatchObject({ created: expect.any(String), date: expect.any(String) });
 });
 
+test("a skill's uid outlasts a move and a rename, and does not pass to a new skill with its name", async () => {
+  const body = "Check the build, tag the commit, push the tag, and watch the dashboard for ten minutes.";
+  const checkout = repositoryOf({ "deploy/SKILL.md": skillMd("deploy", { body }), "other/SKILL.md": skillMd("other") });
+  const uids = async () => Object.fromEntries((await open(checkout)).skills.map(({ id, uid }) => [id, uid]));
+  const before = await uids();
+  commit(checkout, { "deploy/SKILL.md": null, "ops/ship/SKILL.md": skillMd("ship", { body }) });
+  commit(checkout, { "deploy/SKILL.md": skillMd("deploy", { body: "Something else." }) });
+  const after = await uids();
+  expect(after).toMatchObject({ ship: before.deploy, other: before.other });
+  expect(new Set(Object.values(after)).size).toBe(3);
+});
+
 test("history from a commit holds what was current then, and nothing earlier", async () => {
   const checkout = repositoryOf(at("1"), at("2"));
   const start = commit(checkout, { "README.md": "Hello" });

@@ -140,13 +140,13 @@ export function releasesOf(present: Skill): Skill[] {
 
 /** The skill as it was at a past release. Only what names it and dates it comes from the present one. */
 export function atRelease(skill: Skill, release: Release): Skill {
-  const { id, scope, created, formerIds, deprecated, releases } = skill;
+  const { id, scope, created, uid, formerIds, deprecated, releases } = skill;
   // The lock knows the commit of the present copy alone.
   const upstream = skill.upstream && { source: skill.upstream.source };
   // An older manifest does not describe its past releases, and a skill is safer called by hand than not.
   const manualOnly = release.tags ? release.manualOnly : skill.manualOnly;
   const tags = release.tags ?? [];
-  return { id, scope, created, upstream, formerIds, deprecated, releases, ...release, tags, manualOnly };
+  return { id, scope, created, uid, upstream, formerIds, deprecated, releases, ...release, tags, manualOnly };
 }
 
 /** Whether an entry is for exactly this version or digest. */

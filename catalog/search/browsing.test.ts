@@ -76,6 +76,30 @@ describe("topics", () => {
     expect(await labelsOf(skills)).toEqual([expect.stringMatching(/^react/i)]);
   });
 
+  test("have no skill whose word only shares the label's stem", async () => {
+    const catalog = catalogInMemory([
+      ...others,
+      ...three("ads", (name) => `Buy ${name}ern ads.`),
+      ...three("accounting", (name) => `Close the ${name}ern accounting.`),
+      { id: "adding-tables", description: "For adding a table." },
+      { id: "account-plan", description: "Plan for an account." },
+    ]);
+    const sizes = (await topicsOf(catalog)).map(({ label, skills }) => `${label} ${skills.length}`);
+    expect(sizes).toEqual(["accounting 3", "ads 3"]);
+  });
+
+  test("that one source declares have the other sources' skills on that subject", async () => {
+    const catalog = catalogInMemory([
+      ...three("vendor/lock", (name) => `Lock the ${name} door.`, { category: "Security" }),
+      { id: "vendor/security-poster", description: "Draw a security poster.", category: "Design" },
+      { id: "security-audit", description: "Audit a service.", category: "Chores" },
+      { id: "rotate", description: "Rotate a key.", tags: ["security"] },
+      { id: "invoice", description: "Write an invoice." },
+    ]);
+    const [[label, ...ids]] = await topicsIn(catalog);
+    expect([label, ids.filter((id) => !id.includes("lock"))]).toEqual(["Security", ["rotate", "security-audit"]]);
+  });
+
   test("follow the categories when every skill declares one", async () => {
     const skills = TEAM_SKILLS.map((skill, position) => ({ ...skill, category: ["Red", "Blue", "red"][position % 3] }));
     expect((await topicsOf(catalogInMemory(skills))).map(({ skills }) => skills.length)).toEqual([10, 5]);

@@ -7,7 +7,8 @@ import { areAlike, groupCopies } from "./duplicates.ts";
 import { indexExamples } from "./examples.ts";
 import { isCorrectable, letterSetOf } from "./spelling.ts";
 import type { TokenCache } from "./token-cache.ts";
-import { findTopics, type SkillFields } from "./topics/find.ts";
+import { findTopics } from "./topics/find.ts";
+import type { SkillFields } from "./topics/members.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 export type { IndexedSkill };

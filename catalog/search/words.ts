@@ -94,6 +94,8 @@ export function ideographsOf(text: string): string[] {
 
 /** What the forms of a word have in common. */
 export function termOf(word: string): string {
+  // The stemmer gives "adding" the stem of "ads".
+  if (/^[aeo](.)\1(ed|ing)$/.test(word)) return word.slice(0, 3);
   return /^[a-z]+$/.test(word) && !NOT_PLURALS.has(word) ? stemmer(word) : word;
 }
 

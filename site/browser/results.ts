@@ -16,10 +16,19 @@ const everywhere = document.querySelector<HTMLAnchorElement>("#search-everywhere
 let finder: Promise<Finder> | undefined;
 /** The newest search. An older one that finishes later sees that it is no longer this, and shows nothing. */
 let current: { query: string; filters: Filters; rowCount: number } | undefined;
+let shown: Promise<void> | undefined;
+
+/** Where the visitor was in the results. It is kept in the history, for when they come back. */
+interface Place {
+  rowCount: number;
+  focusedRow: number;
+  scrollY: number;
+}
 
 export function setUpResults(searchAgain: () => void): void {
   one("#more").addEventListener("click", showMore);
   one("#retry").addEventListener("click", () => (list.children.length > 0 ? showMore() : searchAgain()));
+  addEventListener("click", rememberPlace);
   addEventListener("online", () => one("#search-failed").hidden || one("#retry").click());
 }
 
@@ -28,18 +37,41 @@ export function hideResults(): void {
   reveal(false);
 }
 
-export function showResultsFor(query: string, filters: Filters): Promise<void> {
+export function showResultsFor(query: string, filters: Filters): void {
   if (request) request.href = blankRequest + encodeURIComponent([...query].slice(0, MAX_REQUEST_TITLE).join(""));
   if (everywhere) everywhere.search = String(new URLSearchParams({ q: query }));
-  return show({ query, filters, rowCount: BATCH });
+  const place: Place | undefined = history.state?.place;
+  const search = { query, filters, rowCount: place?.rowCount ?? BATCH };
+  shown = show(search).then(() => {
+    if (!place || current !== search) return;
+    focusRow(place.focusedRow);
+    scrollTo({ top: place.scrollY, behavior: "instant" });
+  });
+}
+
+/** Waits for a search that is under way. */
+export async function focusFirstResult(): Promise<void> {
+  const search = current;
+  await shown;
+  if (search && current === search) focusRow(0);
+}
+
+const focusRow = (index: number) => list.children[index]?.querySelector("a")?.focus();
+const focusedRow = () => [...list.children].findIndex((row) => row.contains(document.activeElement));
+
+function rememberPlace(): void {
+  if (!current) return;
+  const place: Place = { rowCount: current.rowCount, focusedRow: focusedRow(), scrollY };
+  history.replaceState({ ...history.state, place }, "");
 }
 
 /** Searches again for a longer list, so that no failure or second click can leave a gap in it. */
 async function showMore(): Promise<void> {
   if (!current) return;
-  const shown = list.children.length;
-  await show({ ...current, rowCount: shown + BATCH });
-  list.children[shown]?.querySelector("a")?.focus();
+  const { length } = list.children;
+  await show({ ...current, rowCount: length + BATCH });
+  focusRow(length);
+  rememberPlace();
 }
 
 async function show(search: NonNullable<typeof current>): Promise<void> {
@@ -52,7 +84,9 @@ async function show(search: NonNullable<typeof current>): Promise<void> {
   if (current !== search) return;
 
   const { matches = [], corrections = [], rows = [] } = outcome ?? {};
+  const focused = focusedRow();
   if (outcome || search.rowCount === BATCH) list.replaceChildren(...rows);
+  focusRow(Math.min(focused, list.children.length - 1));
   const summary = outcome ? countOf(matches) : "Search could not load";
   const reading = corrections.map(({ typed, meant }) => `“${typed}” as “${meant}”`).join(", ");
   one("#results-count").textContent = summary;

@@ -1,6 +1,6 @@
 import { ID_PATTERN, nameOf } from "../../schema/names.ts";
-import type { Directory } from "../search/directory.ts";
-import { DIRECTORY_FILE, fetchJson } from "../search/files.ts";
+import { findSaved, type Identity } from "../content/identity.ts";
+import { fetchJson, IDENTITIES_FILE } from "../search/files.ts";
 import { all, announce, create, one, root } from "./page.ts";
 import { rowOf } from "./rows.ts";
 import { rewrite } from "./snippets.ts";
@@ -9,68 +9,77 @@ import { readSetting, writeSetting } from "./storage.ts";
 /** Catalogs on one host share its storage. */
 const KEY = `saved:${root.pathname}`;
 
-let directory: Promise<Directory | undefined> | undefined;
+/** Older sites stored only the first two. */
+type Entry = [id: string, description: string, marks?: Omit<Identity, "ids">];
 
-/** The skill's id, then its former ids. It may have been saved under any of them. */
-const idsOf = (button: HTMLElement) => (button.dataset.save ?? "").split(" ");
+let identities: Promise<Identity[] | undefined> | undefined;
+
+const identityIn = ([id, , marks]: Entry): Identity => ({ ...marks, ids: [id] });
+const skillOf = (button: HTMLElement): Identity => JSON.parse(button.dataset.save ?? "");
+const isFor = (button: HTMLElement) => (entry: Entry) => Boolean(findSaved(identityIn(entry), [skillOf(button)]));
 
 export function setUpSaving(): void {
-  for (const button of all("[data-save]")) {
-    button.addEventListener("click", () => toggle(idsOf(button), button.dataset.description));
-  }
+  for (const button of all("[data-save]")) button.addEventListener("click", () => toggle(button));
   addEventListener("storage", show);
   addEventListener("pageshow", show);
   show();
 }
 
-/** Descriptions by id. Only valid ids are let through, since they go into a command. */
-function saved(): Map<string, string> {
+/** Only valid ids are let through, since they go into a command. */
+function saved(): Entry[] {
   try {
-    const stored = new Map<string, string>(JSON.parse(readSetting(KEY) ?? "[]"));
-    return new Map([...stored].filter(([id]) => ID_PATTERN.test(id)));
+    return (JSON.parse(readSetting(KEY) ?? "[]") as Entry[]).filter(([id]) => ID_PATTERN.test(id));
   } catch {
-    return new Map();
+    return [];
   }
 }
 
-function toggle(ids: string[], description = ""): Promise<void> {
-  const [skills, id = ""] = [saved(), ids[0]];
-  if (ids.filter((each) => skills.delete(each)).length === 0) skills.set(id, description);
-  writeSetting(KEY, JSON.stringify([...skills]));
-  announce(`${id} ${saved().has(id) ? "is saved" : "is not saved"}.`);
+function toggle(button: HTMLElement): Promise<void> {
+  const { ids, ...marks } = skillOf(button);
+  const [entries, id = ""] = [saved(), ids[0]];
+  const others = entries.filter((entry) => !isFor(button)(entry));
+  return store(
+    id,
+    others.length < entries.length ? others : [...others, [id, button.dataset.description ?? "", marks]],
+  );
+}
+
+function store(changedId: string, entries: Entry[]): Promise<void> {
+  const before = saved().length;
+  writeSetting(KEY, JSON.stringify(entries));
+  announce(`${changedId} ${saved().length > before ? "is saved" : "is not saved"}.`);
   return show();
 }
 
 async function show(): Promise<void> {
-  const skills = saved();
-  one("nav a[href$='saved/']").dataset.count = String(skills.size || "");
-  for (const button of all("[data-save]")) button.ariaPressed = String(idsOf(button).some((id) => skills.has(id)));
+  const entries = saved();
+  one("nav a[href$='saved/']").dataset.count = String(entries.length || "");
+  for (const button of all("[data-save]")) button.ariaPressed = String(entries.some(isFor(button)));
   const list = document.querySelector<HTMLElement>("#saved");
   if (!list) return;
-  one("#none-saved").hidden = skills.size > 0;
-  directory ??= fetchJson<Directory>(DIRECTORY_FILE, root).catch(() => undefined);
-  showList(list, await directory);
+  one("#none-saved").hidden = entries.length > 0;
+  identities ??= fetchJson<Identity[]>(IDENTITIES_FILE, root).catch(() => undefined);
+  showList(list, await identities);
 }
 
-function showList(list: HTMLElement, directory: Directory | undefined): void {
+function showList(list: HTMLElement, skills: Identity[] | undefined): void {
   const idsByFolder = new Map<string, string>();
-  const rows = [...saved()].map(([savedId, description]) => {
-    const id = directory ? presentId(savedId, directory) : savedId;
+  const rows = saved().map((entry) => {
+    const [savedId, description] = entry;
+    const id = skills ? findSaved(identityIn(entry), skills)?.ids[0] : savedId;
     if (id && !idsByFolder.has(nameOf(id))) idsByFolder.set(nameOf(id), id);
     const status = statusOf(savedId, id, id && idsByFolder.get(nameOf(id)));
-    const row = rowOf(id ?? savedId, description, removeButton(savedId));
+    const row = rowOf(id ?? savedId, description, removeButton(entry));
     if (status) one("p", row).replaceWith(create("p", { className: "status", textContent: status }));
+    // The address now belongs to another skill.
+    if (!id && skills?.some(({ ids }) => ids.includes(savedId))) one("a", row).removeAttribute("href");
     return row;
   });
   list.hidden = rows.length === 0;
   one("ul", list).replaceChildren(...rows);
-  one("#saved-unchecked").hidden = Boolean(directory);
+  one("#saved-unchecked").hidden = Boolean(skills);
   one(".install", list).hidden = idsByFolder.size === 0;
   rewrite(one("code", list), / install .* --from /g, ` install ${[...idsByFolder.values()].join(" ")} --from `);
-}
-
-function presentId(id: string, { ids, formerIds }: Directory): string | undefined {
-  return ids.includes(id) ? id : ids[new Map(formerIds).get(id) ?? -1];
 }
 
 /** `installed` is the skill that the command puts in the folder that this one needs. */
@@ -81,9 +90,13 @@ function statusOf(savedId: string, id: string | undefined, installed: string | u
   return (renamed + clash).trim();
 }
 
-function removeButton(id: string): HTMLElement {
+function removeButton(entry: Entry): HTMLElement {
+  const [id] = entry;
   async function onclick(): Promise<void> {
-    await toggle([id]);
+    await store(
+      id,
+      saved().filter((other) => JSON.stringify(other) !== JSON.stringify(entry)),
+    );
     // The button that had the keyboard's focus has gone with its row.
     (document.querySelector<HTMLElement>("#saved li button") ?? one("#none-saved a")).focus();
   }

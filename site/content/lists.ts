@@ -14,6 +14,8 @@ export interface List {
   skills: readonly Skill[];
   /** For the pack of a plugin. */
   plugin?: Plugin;
+  /** What a ranking that was cut short is called, such as "The latest 200". */
+  excerpt?: string;
   /** The date that orders the list. */
   dateOf?(skill: Skill): string | undefined;
 }
@@ -68,13 +70,14 @@ export async function listsOf(catalog: Catalog): Promise<List[]> {
   return [all, ...lists.filter(({ skills }) => skills.length > 0)];
 }
 
-function ranking(slug: string, title: string, skills: Skill[], description?: string): List {
-  return { kind: "ranking", path: `${slug}/`, title, description, skills: skills.slice(0, MAX_RANKING) };
+function ranking(slug: string, title: string, skills: Skill[], description?: string, first = "top"): List {
+  const excerpt = skills.length > MAX_RANKING ? `The ${first} ${MAX_RANKING}` : undefined;
+  return { kind: "ranking", path: `${slug}/`, title, description, excerpt, skills: skills.slice(0, MAX_RANKING) };
 }
 
 function byDate(slug: string, title: string, catalog: Catalog, dateOf: NonNullable<List["dateOf"]>): List {
   const timeOf = (skill: Skill) => Date.parse(dateOf(skill) ?? "");
   const dated = catalog.skills.filter((skill) => timeOf(skill) && !skill.deprecated);
   dated.sort((a, b) => timeOf(b) - timeOf(a));
-  return { ...ranking(slug, title, dated), dateOf };
+  return { ...ranking(slug, title, dated, undefined, "latest"), dateOf };
 }

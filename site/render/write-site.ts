@@ -7,10 +7,9 @@ import type { Catalog } from "../../catalog/model/catalog.ts";
 import type { Output } from "../../catalog/publish/output.ts";
 import type { OpenOptions } from "../../catalog/sources/source.ts";
 import { NOT_FOUND } from "../paths.ts";
-import { DIRECTORY_FILE } from "../search/files.ts";
 import { type Site, siteOf } from "../site.ts";
-import { toolFiles } from "../tool.ts";
 import { renderTemplate } from "./astro.ts";
+import { dataFiles } from "./data-files.ts";
 import type { Page, PageLocals } from "./page.ts";
 import { localsOf, pagesOf, sitemapOf } from "./pages.ts";
 
@@ -30,10 +29,9 @@ export async function writeSite(
     await setImmediate();
   }
   site.cache.save();
-  output.write(DIRECTORY_FILE, JSON.stringify(site.directory));
   if (site.url) output.write("sitemap.xml", sitemapOf(site.url, pages.values()));
   for (const [path, content] of site.assets.files) output.write(path, content);
-  for (const [path, make] of toolFiles) output.write(path, await make(site));
+  for (const [path, make] of dataFiles) output.write(path, await make(site));
 }
 
 /** Renders a page, unless the output already has what that would give. */

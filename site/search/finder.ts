@@ -4,7 +4,7 @@ import type { Directory } from "./directory.ts";
 import { FACETS, type Filters } from "./facets.ts";
 import { DIRECTORY_FILE, fetchJson } from "./files.ts";
 import { completionOf, hyphenated, NAME_MATCHES, type NameMatch, Names } from "./names.ts";
-import { loadPagefind, type Match } from "./pagefind-client.ts";
+import { loadPagefind, type Match, type PagefindSearch } from "./pagefind-client.ts";
 import { type Correction, rank, type WordResult, WordSearch } from "./word-search.ts";
 
 export interface Found {
@@ -23,10 +23,10 @@ export class Finder {
   /** Pagefind's page for each skill, by the skill's number. */
   readonly #pages: Match[];
 
-  private constructor(directory: Directory, words: WordSearch, pages: Match[]) {
+  private constructor(directory: Directory, search: PagefindSearch, pages: Match[], root: URL) {
     this.#directory = directory;
     this.#names = new Names(directory);
-    this.#words = words;
+    this.#words = new WordSearch(search, this.#names, root);
     this.#pages = pages;
   }
 
@@ -34,7 +34,7 @@ export class Finder {
     const [directory, search] = await Promise.all([fetchJson<Directory>(DIRECTORY_FILE, root), loadPagefind(root)]);
     const pages = directory.ids.length > 0 ? await search(null, { sort: { number: "asc" } }) : [];
     if (pages.length !== directory.ids.length) throw new Error("The site was updated while its search was loading.");
-    return new Finder(directory, new WordSearch(search, root), pages);
+    return new Finder(directory, search, pages, root);
   }
 
   async find(query: string, filters: Filters): Promise<Found> {
@@ -63,7 +63,8 @@ export class Finder {
       .filter((match) => allowed.has(this.#pageOf(match).id))
       .sort((a, b) => NAME_MATCHES.indexOf(a.kind) - NAME_MATCHES.indexOf(b.kind) || scoreOf(b) - scoreOf(a));
     const [best] = candidates;
-    if (!best || isExact(best) || best.kind === "first words") {
+    const isWord = best && isMisspelt(best) && (await this.#words.isEnglish(query.toLowerCase()));
+    if (!best || isExact(best) || best.kind === "first words" || isWord) {
       return { named: candidates.filter((match) => !isMisspelt(match)) };
     }
 

@@ -22,8 +22,8 @@ export interface NameMatch {
 }
 
 const MIN_LETTERS = 2;
-/** One wrong letter often makes a shorter name another word: "berlin" is no typo for "perlin". */
-const LONG_NAME = 7;
+/** A shorter word is often one letter from an unrelated one: "grpc" and "trpc". */
+const MIN_MISSPELT_WORD = 5;
 
 /** "Drill 7" and "drill_7" are both "drill-7". */
 export const hyphenated = (text: string) =>
@@ -50,6 +50,12 @@ export class Names {
     );
   }
 
+  /** A word of some name that is one edit from this one. */
+  wordNear(typed: string): string | undefined {
+    if (typed.length < MIN_MISSPELT_WORD) return undefined;
+    return this.#names.flatMap(({ words }) => words.split("-")).find((word) => typoBetween(typed, word));
+  }
+
   matching(query: string): NameMatch[] {
     const typed = { name: query.toLowerCase(), words: hyphenated(query), letters: joined(query) };
     return this.#names.flatMap(({ skillNumber, name, words, letters }): NameMatch[] => {
@@ -71,7 +77,7 @@ function typoBetween(typed: string, name: string): NameMatch["kind"] | undefined
   if (Math.abs(typed.length - name.length) > 1) return undefined;
   const isOneLetterOff = distance(typed, name) === 1;
   if (isOneLetterOff && typed.length < name.length) return "missing letter";
-  return (isOneLetterOff && typed.length >= LONG_NAME) || isLikelyTypo(typed, name) ? "typo" : undefined;
+  return (isOneLetterOff && typed.length > MIN_LETTERS) || isLikelyTypo(typed, name) ? "typo" : undefined;
 }
 
 /** The start of `name`, up to the end of the word in which the query stops. */

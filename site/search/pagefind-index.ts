@@ -1,8 +1,10 @@
 import * as pagefind from "pagefind";
 import { withSecretsHidden } from "../../catalog/base/child-environment.ts";
+import { groupBy } from "../../catalog/base/collections.ts";
 import { UserError } from "../../catalog/base/errors.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
-import { WORDS_FILE } from "./files.ts";
+import { ENGLISH_WORDS } from "../../catalog/search/english.ts";
+import { dictionaryFileOf, WORDS_FILE } from "./files.ts";
 import { searchTextOf } from "./records.ts";
 
 const MAX_FRAGMENT_FILES = 500;
@@ -31,7 +33,11 @@ export async function startIndexing(catalog: Catalog): Promise<{ finished: Promi
       const byPath: PagefindFiles = new Map(
         used.map(({ path, content }) => [`pagefind/${path.replaceAll("\\", "/")}`, content]),
       );
-      return byPath.set(WORDS_FILE, Buffer.from(JSON.stringify(vocabulary)));
+      const english = [...ENGLISH_WORDS].filter((word) => /^[a-z]+$/.test(word));
+      for (const [path, words] of [[WORDS_FILE, vocabulary] as const, ...groupBy(english, dictionaryFileOf)]) {
+        byPath.set(path, Buffer.from(JSON.stringify(words)));
+      }
+      return byPath;
     })
     .catch(refuse)
     // Nothing needs to wait for this, and a build may stop Pagefind first.

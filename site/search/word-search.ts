@@ -1,7 +1,8 @@
 // Runs in the browser. Pagefind finds only the pages that have every word of a query, and few have every word of a
 // sentence. So each word is searched alone, and the scores are added up.
 import { isLikelyTypo } from "../../catalog/search/typos.ts";
-import { fetchJson, WORDS_FILE } from "./files.ts";
+import { dictionaryFileOf, fetchJson, WORDS_FILE } from "./files.ts";
+import type { Names } from "./names.ts";
 import type { Match, PagefindSearch } from "./pagefind-client.ts";
 import { CORRECTABLE, wordsOf } from "./words.ts";
 
@@ -26,15 +27,22 @@ const MAX_WORDS = 48;
 /** People say the main thing first: a word this far into a query counts half. */
 const HALF_WEIGHT_AT = 25;
 const MIN_STEM = 5;
+/** "postgres" and "mongo" each lack two letters. */
+const MAX_ABBREVIATED = 2;
+/** Below 1, one rare word cannot outweigh all the others. */
+const RARITY_POWER = 0.7;
+const EVERY_WORD_BONUS = 1.5;
 
 export class WordSearch {
   readonly #search: PagefindSearch;
   readonly #root: URL;
   readonly #results = new Map<string, WordResult>();
-  #vocabulary: Promise<string[]> | undefined;
+  readonly #names: Names;
+  readonly #wordLists = new Map<string, Promise<string[]>>();
 
-  constructor(search: PagefindSearch, root: URL) {
+  constructor(search: PagefindSearch, names: Names, root: URL) {
     this.#search = search;
+    this.#names = names;
     this.#root = root;
   }
 
@@ -55,13 +63,19 @@ export class WordSearch {
   /** Whether the catalog has each word just as it was typed. "marke" has the stem of "mark", but is no word. */
   async areSpeltRight(words: readonly WordResult[]): Promise<boolean> {
     if (!words.every(({ isKnown }) => isKnown)) return false;
-    const vocabulary = await this.#loadVocabulary();
+    const vocabulary = await this.#load(WORDS_FILE);
     return words.every(({ word }) => !CORRECTABLE.test(word) || vocabulary.includes(word));
+  }
+
+  async isEnglish(word: string): Promise<boolean> {
+    return /^[a-z]+$/.test(word) && (await this.#load(dictionaryFileOf(word))).includes(word);
   }
 
   async #lookUpWord(word: string): Promise<Omit<WordResult, "word">> {
     const matches = await this.#search(word);
-    if ((await this.#search(`"${word}"`)).length > 0) return { matches, isKnown: true };
+    if ((await this.#search(`"${word}"`)).length > 0) {
+      return { matches: bestOfEach([...matches, ...(await this.#searchInFull(word))]), isKnown: true };
+    }
 
     // For a word that it lacks, Pagefind answers with the longest beginning that it has, even a single letter.
     const bestText = ` ${(await matches[0]?.data())?.content ?? ""}`;
@@ -72,26 +86,44 @@ export class WordSearch {
     return { matches: sharesStem ? matches : [], isKnown: false };
   }
 
-  async #correct(word: string): Promise<string | undefined> {
-    if (!CORRECTABLE.test(word)) return undefined;
-    return (await this.#loadVocabulary()).find((known) => isLikelyTypo(word, known));
+  /** Pagefind scores a longer word low, even where the typed one is its usual short form. */
+  async #searchInFull(word: string): Promise<Match[]> {
+    if (word.length < MIN_STEM || !CORRECTABLE.test(word) || (await this.isEnglish(word))) return [];
+    const isShortFor = (known: string) => known.startsWith(word) && known.length === word.length + MAX_ABBREVIATED;
+    const full = (await this.#load(WORDS_FILE)).find(isShortFor);
+    return full ? this.#search(full) : [];
   }
 
-  #loadVocabulary(): Promise<string[]> {
-    this.#vocabulary ??= fetchJson(WORDS_FILE, this.#root);
-    return this.#vocabulary;
+  async #correct(word: string): Promise<string | undefined> {
+    if (!CORRECTABLE.test(word)) return undefined;
+    const meant =
+      (await this.#load(WORDS_FILE)).find((known) => isLikelyTypo(word, known)) ?? this.#names.wordNear(word);
+    return meant && !(await this.isEnglish(word)) ? meant : undefined;
   }
+
+  #load(path: string): Promise<string[]> {
+    const words = this.#wordLists.get(path) ?? fetchJson<string[]>(path, this.#root);
+    this.#wordLists.set(path, words);
+    return words;
+  }
+}
+
+/** Each page once, with its higher score. Best first. */
+function bestOfEach(matches: readonly Match[]): Match[] {
+  const worstFirst = matches.toSorted((a, b) => a.score - b.score);
+  return [...new Map(worstFirst.map((match) => [match.id, match])).values()].sort((a, b) => b.score - a.score);
 }
 
 /** The pages that have any of the words, best first. */
 export function rank(words: readonly WordResult[]): RankedMatch[] {
   const totals = new Map<string, RankedMatch>();
   for (const [index, { matches }] of words.entries()) {
-    const weight = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + index);
+    const weight = (HALF_WEIGHT_AT / (HALF_WEIGHT_AT + index)) * (matches[0]?.score || 1) ** (RARITY_POWER - 1);
     for (const match of matches) {
       const { score = 0, missingWords = words.length } = totals.get(match.id) ?? {};
       totals.set(match.id, { ...match, score: score + weight * match.score, missingWords: missingWords - 1 });
     }
   }
+  for (const total of totals.values()) if (total.missingWords === 0) total.score *= EVERY_WORD_BONUS;
   return [...totals.values()].sort((a, b) => b.score - a.score);
 }

@@ -1,18 +1,11 @@
 import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { compareText, oneLine } from "../../base/text.ts";
-import { type IndexedSkill, OPENING_TERMS } from "../analyze.ts";
 import type { Vocabulary } from "../vocabulary.ts";
 import { labelKey, termOf, wordsIn } from "../words.ts";
 import { isFiller, isVague, MAX_TOPIC_SHARE, repeatsWord, rootsOf } from "./filler-words.ts";
 import { labelOf, readDescription, type Word } from "./label.ts";
-
-export type SkillFields = Omit<IndexedSkill, "body">;
-
-export interface FoundTopic {
-  label: string;
-  skillNumbers: number[];
-}
+import { type FoundTopic, Members, type SkillFields } from "./members.ts";
 
 export interface IndexParts {
   vocabulary: Vocabulary;
@@ -29,7 +22,7 @@ interface Candidate {
   /** It stays a topic even when other topics have its skills. */
   mayOverlap?: boolean;
   /** Undefined when it turns out to name no subject. It is slow, so only likely candidates are asked. */
-  label(): string | undefined;
+  topic(): FoundTopic | undefined;
 }
 
 const MAX_TOPICS = 48;
@@ -46,19 +39,25 @@ const MIN_SIZE_FOR_SHARED = 8;
 
 /** Few skills declare a category, so topics are also found among tags and the words of ids and descriptions. */
 export function findTopics(fields: readonly SkillFields[], parts: IndexParts): FoundTopic[] {
-  const categories = declared(fields, ({ category }) => (category ? [category] : []));
-  const categorized = categories.flatMap(({ skillNumbers }) => skillNumbers).length;
+  const members = new Members(fields, parts.vocabulary, parts.keyTerms);
+  const written = declared(fields, ({ category }) => (category ? [category] : []));
+  const categories = written.map((category) => members.addedTo(category));
+  const categorized = written.flatMap(({ skillNumbers }) => skillNumbers).length;
   // Where most skills have a category, the categories are how the catalog is organized, however small they are.
   const isOrganized = categorized > fields.length / 2;
   const given = isOrganized ? categories.sort(largestFirst).slice(0, MAX_TOPICS) : [];
   const loose = isOrganized ? [] : categories.filter(({ skillNumbers }) => skillNumbers.length > 1);
 
-  const terms = fields.map((skill) => termsOf(skill, parts.vocabulary));
-  const isShared = sharedTerms(terms, parts.vocabulary);
+  const isShared = sharedTerms(members.terms, parts.vocabulary);
   const candidates = [
-    ...loose.map(({ label, skillNumbers }) => ({ skillNumbers, confidence: 1, mayOverlap: true, label: () => label })),
-    ...fromTags(fields, parts, isShared),
-    ...fromWords(fields, terms, parts, isShared),
+    ...loose.map(({ label, skillNumbers }) => ({
+      skillNumbers,
+      confidence: 1,
+      mayOverlap: true,
+      topic: () => ({ label, skillNumbers }),
+    })),
+    ...fromTags(fields, members, parts, isShared),
+    ...fromWords(fields, members, parts, isShared),
   ];
   return extend(given, candidates, fields.length).sort(largestFirst);
 }
@@ -78,14 +77,9 @@ function declared(fields: readonly SkillFields[], valuesOf: (skill: SkillFields)
   }));
 }
 
-type FieldTerms = Record<"name" | "description", Uint32Array>;
 type IsShared = (term: string) => boolean;
 
-function termsOf({ id, description }: SkillFields, vocabulary: Vocabulary): FieldTerms {
-  return { name: vocabulary.read(nameOf(id)), description: vocabulary.read(description) };
-}
-
-function sharedTerms(skills: readonly FieldTerms[], { terms }: Vocabulary): IsShared {
+function sharedTerms(skills: Members["terms"], { terms }: Vocabulary): IsShared {
   const counts = new Uint32Array(terms.length);
   for (const { name, description } of skills) {
     for (const term of new Set([...name, ...description])) counts[term] = (counts[term] ?? 0) + 1;
@@ -95,7 +89,12 @@ function sharedTerms(skills: readonly FieldTerms[], { terms }: Vocabulary): IsSh
   return (term) => shared.has(term);
 }
 
-function fromTags(fields: readonly SkillFields[], { vocabulary, counts }: IndexParts, isShared: IsShared): Candidate[] {
+function fromTags(
+  fields: readonly SkillFields[],
+  members: Members,
+  { vocabulary, counts }: IndexParts,
+  isShared: IsShared,
+): Candidate[] {
   const limit = Math.max(MIN_SIZE_FOR_SHARED, fields.length) * MAX_TOPIC_SHARE;
   return declared(fields, ({ tags }) => tags).flatMap(({ label, skillNumbers }) => {
     const terms = wordsIn(label).map(termOf);
@@ -103,29 +102,22 @@ function fromTags(fields: readonly SkillFields[], { vocabulary, counts }: IndexP
       terms.every((term) => isFiller(term) || isShared(term)) || (terms.length === 1 && terms.some(isVague));
     if (isEmpty || skillNumbers.length < 2 || skillNumbers.length > limit) return [];
     const mentions = Math.min(...Array.from(vocabulary.read(label), (term) => counts[term] ?? 1));
-    return { skillNumbers, confidence: confidenceOf(skillNumbers, mentions), label: () => label };
+    return {
+      skillNumbers,
+      confidence: confidenceOf(skillNumbers, mentions),
+      topic: () => members.addedTo({ label, skillNumbers }),
+    };
   });
 }
 
-function fromWords(
-  fields: readonly SkillFields[],
-  skills: readonly FieldTerms[],
-  parts: IndexParts,
-  isShared: IsShared,
-) {
-  const uses = skills.flatMap(({ name, description }, skillNumber) => {
-    const opening = description.subarray(0, OPENING_TERMS);
-    const described = parts.keyTerms[skillNumber]?.filter((term) => opening.includes(term)) ?? [];
-    const terms = new Set([...name, ...described]);
-    return Array.from(terms, (term) => ({ term, skillNumber, isNamed: name.includes(term) }));
-  });
+function fromWords(fields: readonly SkillFields[], members: Members, parts: IndexParts, isShared: IsShared) {
   const ids = new Set(fields.map(({ id }) => nameOf(id)));
   const descriptions: Word[][] = [];
   const wordsOfSkill = (skillNumber: number) => {
     descriptions[skillNumber] ??= readDescription(fields[skillNumber]?.description ?? "", (text) => ids.has(text));
     return descriptions[skillNumber];
   };
-  return [...groupBy(uses, ({ term }) => term)].flatMap(([number, group]): Candidate | [] => {
+  return [...members.byTerm].flatMap(([number, group]): Candidate | [] => {
     const term = parts.vocabulary.terms[number] ?? "";
     const named = group.filter(({ isNamed }) => isNamed).length;
     if ((named < MIN_NAMED && group.length < MIN_DESCRIBED) || isFiller(term) || isShared(term)) return [];
@@ -135,9 +127,11 @@ function fromWords(
       skillNumbers,
       // A skill that has the word only in its description counts half.
       confidence: (confidenceOf(skillNumbers, parts.counts[number] ?? 1) * (group.length + named)) / (2 * group.length),
-      label() {
+      topic() {
         const label = labelOf(term, skillNumbers.filter((_, at) => at % step === 0).map(wordsOfSkill), isShared);
-        return named >= MIN_NAMED || NAME_OR_PHRASE.test(label ?? "") ? label : undefined;
+        if (!label || (named < MIN_NAMED && !NAME_OR_PHRASE.test(label))) return undefined;
+        const topic = { label, skillNumbers: members.using(label, skillNumbers) };
+        return topic.skillNumbers.length >= MIN_NAMED ? topic : undefined;
       },
     };
   });
@@ -174,9 +168,8 @@ function extend(first: readonly FoundTopic[], candidates: readonly Candidate[], 
       continue;
     }
     queue.shift();
-    const label = next.candidate.label();
-    const isNew = label && !repeatsWord(rootsOf(label), rootsOf(topics.map((topic) => topic.label).join(" ")));
-    if (isNew) add({ label, skillNumbers: next.candidate.skillNumbers });
+    const topic = next.candidate.topic();
+    if (topic && !repeatsWord(rootsOf(topic.label), rootsOf(topics.map(({ label }) => label).join(" ")))) add(topic);
   }
   return topics;
 }

@@ -73,6 +73,29 @@ inBrowser("installing", () => {
     await page.getByRole("button", { name: "Save", pressed: false }).waitFor();
   });
 
+  test("Saved follows that very skill, when it had another id and when another skill has its id", async () => {
+    const page = await visit("saved/");
+    const skills = JSON.parse(site.read("search/identities.json"));
+    const marksOf = (id) => skills.find(({ ids }) => ids[0] === id);
+    const saved = [
+      ["deploy", "Got a scope.", { uid: marksOf("ops/deploy").uid }],
+      ["anchor", "Got a scope outside git.", { hash: marksOf("vendor/anchor").hash }],
+      ["slides", "Renamed, and its name reused.", { uid: marksOf("knots").uid }],
+      ["tides", "Deleted, and its name reused.", { uid: "gone" }],
+    ];
+    await page.evaluate((text) => localStorage.setItem("skillquay:saved:/team/skills/", text), JSON.stringify(saved));
+    await page.reload();
+    await poll(() => page.locator("#saved li a[href]").allTextContents()).toEqual([
+      "ops/deploy",
+      "vendor/anchor",
+      "knots",
+    ]);
+    for (const [id, pressed] of Object.entries({ knots: true, slides: false, "billing/deploy": false })) {
+      await page.goto(`${site.url}skills/${id}/`);
+      await page.getByRole("button", { name: "Save", pressed }).waitFor();
+    }
+  });
+
   test("the command of a pack that is named like a skill installs the pack", async () => {
     expect(await installedBy(await visit("packs/slides/"))).toEqual(["slides", "translate"]);
   });

@@ -70,6 +70,41 @@ inBrowser("searching", () => {
     expect(page.url()).toBe(`${site.url}?author=Harbour`);
   });
 
+  test.each(["?tag=gone", "skills/?q=tides&tag=gone"])(
+    "%s has no results, and its filter can be cleared",
+    async (path) => {
+      const page = await visit(path);
+      await page.getByRole("heading", { name: "No skill matches" }).waitFor();
+      expect(await page.textContent("#filtered span")).toBe("With tag “gone”.");
+      await page.getByRole("button", { name: "Clear filters" }).click();
+      await page.getByRole("searchbox").fill("tides");
+      await poll(() => hits(page)).toEqual(["tides", "knots"]);
+      expect(new URL(page.url()).search).toBe("?q=tides");
+    },
+  );
+
+  test("focus and place are kept: in a filter, on Down after a new query, and on Back after Show more", async () => {
+    const page = await visit("?q=tides");
+    const focused = () => page.evaluate(() => document.activeElement.name || document.activeElement.textContent);
+    await page.getByLabel("Filter by tag").press("/");
+    expect(await focused()).toBe("tag");
+    await poll(() => hits(page)).toContain("tides");
+    await page.getByRole("searchbox").fill("slide");
+    await page.keyboard.press("ArrowDown");
+    await poll(focused).toBe("slides");
+    await page.getByRole("searchbox").fill("drill");
+    await page.getByRole("button", { name: "Show more" }).click();
+    await poll(() => hits(page)).toHaveLength(30);
+    const link = page.locator("#results li > a").nth(27);
+    await link.scrollIntoViewIfNeeded();
+    const [id, top] = [await link.textContent(), await page.evaluate(() => scrollY)];
+    await link.click();
+    await page.waitForURL(`**/${id}/`);
+    await page.goBack();
+    await poll(async () => [await focused(), await page.evaluate(() => scrollY)]).toEqual([id, top]);
+    expect(await hits(page)).toHaveLength(30);
+  });
+
   test.each([HIDDEN_WORD, "axolotl & newt"])("a miss for %s offers to request the skill", async (query) => {
     const page = await visit(`404.html?q=${encodeURIComponent(query)}`);
     const request = new URL(await page.getByRole("link", { name: "Request a skill" }).getAttribute("href"));
@@ -96,8 +131,14 @@ inBrowser("searching", () => {
       ["tie a bowlnie in a rope", "knots", "Read “bowlnie” as “bowline”."],
       ["slid", "slides", "Read “slid” as “slides”."],
       ["slides", "slides", ""],
-      // One wrong letter makes a short word another word.
+      ["slidis", "slides", "Read “slidis” as “slides”."],
+      ["dryll", "drill-0", "Read “dryll” as “drill”."],
+      ["anchr", "vendor/anchor", "Read “anchr” as “anchor”."],
+      // An English word is no typo, whether of a name or of another word.
       ["glides", undefined, ""],
+      ["tied", undefined, ""],
+      ["ripe", undefined, ""],
+      ["slices", undefined, ""],
     ]) {
       await page.getByRole("searchbox").fill(query);
       await poll(async () => [(await hits(page))[0], await page.textContent("#correction")]).toEqual([id, correction]);

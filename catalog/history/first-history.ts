@@ -1,4 +1,4 @@
-// A renamed skill is not a new one. Only its date depends on the guess made here: it inherits no release by it.
+// A renamed skill is not a new one. Only its date and its uid depend on the guess made here: it inherits no release by it.
 import { groupBy } from "../base/collections.ts";
 import { decodeText } from "../base/text.ts";
 import { readObjects } from "../git/local.ts";
@@ -12,11 +12,11 @@ const MIN_SIMILARITY = 0.5;
 const MAX_DELETED = 200;
 const MAX_BYTES = 16 * 1024;
 
-/** When a skill first appeared, under any name. `names` are its name and then the former ones that the config gives. */
-type FirstCommitOf = (lineage: readonly SkillHistory[], names: readonly string[]) => Promise<CommitIndex>;
+/** Where a skill first appeared, under any name. `names` are its name and then the former ones that the config gives. */
+type FirstHistoryOf = (lineage: readonly SkillHistory[], names: readonly string[]) => Promise<SkillHistory>;
 
 /** `ended` has the last release of each history that is over. */
-export function firstCommitFinder(timeline: Timeline, ended: readonly PastRelease[]): FirstCommitOf {
+export function firstHistoryFinder(timeline: Timeline, ended: readonly PastRelease[]): FirstHistoryOf {
   const byName = groupBy(ended, ({ name }) => name);
   const byEnd = groupBy(ended, ({ history }) => history.endCommit);
   const historiesNamed = (name: string) => (byName.get(name) ?? []).map(({ history }) => history);
@@ -40,13 +40,13 @@ export function firstCommitFinder(timeline: Timeline, ended: readonly PastReleas
     return best >= MIN_SIMILARITY ? deleted[scores.indexOf(best)] : undefined;
   }
 
-  return async function firstCommitOf(lineage, [name = "", ...formerNames]): Promise<CommitIndex> {
+  return async function firstHistoryOf(lineage, [name = "", ...formerNames]): Promise<SkillHistory> {
     const oldest = lineage.at(-1) as SkillHistory;
     const declared = formerNames.filter((former) => former !== name).flatMap(historiesNamed);
     const renamed = await renamedTo(oldest);
     const earlier = renamed && lineageOf(timeline, renamed.history, historiesNamed(renamed.name));
-    const first = renamed && earlier ? await firstCommitOf(earlier, [renamed.name]) : oldest.firstCommit;
-    return Math.min(first, ...declared.map(({ firstCommit }) => firstCommit));
+    const first = renamed && earlier ? await firstHistoryOf(earlier, [renamed.name]) : oldest;
+    return declared.reduce((a, b) => (b.firstCommit < a.firstCommit ? b : a), first);
   };
 }
 
