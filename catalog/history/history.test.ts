@@ -73,7 +73,8 @@ test("nothing is published until history is set, and asking says how to set it",
 test("a skill's uid outlasts a move and a rename, and does not pass to a new skill with its name", async () => {
   const body = "Check the build, tag the commit, push the tag, and watch the dashboard for ten minutes.";
   const checkout = repositoryOf({ "deploy/SKILL.md": skillMd("deploy", { body }), "other/SKILL.md": skillMd("other") });
-  const uids = async () => Object.fromEntries((await open(checkout)).skills.map(({ id, uid }) => [id, uid]));
+  const uids = async () =>
+    Object.fromEntries((await open(checkout, { publishing: true })).skills.map(({ id, uid }) => [id, uid]));
   const before = await uids();
   commit(checkout, { "deploy/SKILL.md": null, "ops/ship/SKILL.md": skillMd("ship", { body }) });
   commit(checkout, { "deploy/SKILL.md": skillMd("deploy", { body: "Something else." }) });
