@@ -14,17 +14,16 @@ describe("topics", () => {
     expect(await topicsIn(team)).toMatchInlineSnapshot(`
       [
         [
-          "unit tests",
-          "csharp-tests",
-          "firmware-tests",
-          "native-tests",
-          "review-pull-request",
-        ],
-        [
           "on-call",
           "kubernetes-debug",
           "kubernetes-deploy",
           "rotate-keys",
+        ],
+        [
+          "unit tests",
+          "csharp-tests",
+          "firmware-tests",
+          "native-tests",
         ],
         [
           "Operations",

@@ -52,8 +52,8 @@ export class Names {
 
   /** A word of some name that is one edit from this one. */
   wordNear(typed: string): string | undefined {
-    if (typed.length < MIN_MISSPELT_WORD) return undefined;
-    return this.#names.flatMap(({ words }) => words.split("-")).find((word) => typoBetween(typed, word));
+    const all = this.#names.flatMap(({ words }) => words.split("-"));
+    return all.find((word) => word.length >= MIN_MISSPELT_WORD && typoBetween(typed, word));
   }
 
   matching(query: string): NameMatch[] {
