@@ -25,7 +25,8 @@ const checkout = repositoryOf(
       "`config.md`, `{baseDir}/config.md`, `../config.md`, `references/config.md`, `$PROJECT_ROOT/config.md`",
     ].join(" "),
     "ops/hooks/hooks.json": json({ hooks: { "<b>Stop": [{ command: "./stop.sh" }] } }),
-    "skillquay.yaml": "history: all\nrepository: https://git.example/acme/skills.git",
+    ...skill("ops/skills/wipe"),
+    "skillquay.yaml": "history: all\nrepository: https://git.example/acme/skills.git\nwithdrawn: { wipe: It wiped. }",
   },
 );
 const out = tempFolder();
@@ -72,6 +73,10 @@ test("a plugin's page has its skills, its other parts and its agent's own comman
   ]) {
     expect(page).toContain(text);
   }
+});
+
+test("a plugin's page says that its agent's own commands would install a withdrawn skill", () => {
+  expect(html("packs/ops")).toContain("also install what the catalog does not serve: wipe.");
 });
 
 test("what a plugin can do is read only from what it runs, and never from what is hidden or private", async () => {

@@ -55,6 +55,16 @@ describe("choosing", () => {
     expect(project.list(".claude/skills")).toEqual([]);
   });
 
+  test("a pack's unpublished member is skipped, and comes with a later update", async () => {
+    const config = "packs: { starter: { skills: [deploy, audit] }, empty: { skills: [audit] } }";
+    const [source, project] = [folderOf({ ...skills, "skillquay.yaml": config }), projectOf()];
+    expect(await project.install("pack:empty", { from: source })).toMatch(/^error: audit/);
+    expect(await project.install("starter", { from: source })).toMatch(/^Installed deploy.*\nSkipped audit: No skill/s);
+    writeFiles(source, { "audit/SKILL.md": skillMd("audit") });
+    await project.update();
+    expect(project.list(".claude/skills")).toEqual(["audit", "deploy"]);
+  });
+
   test("a name that is both means the skill, and says how to get the pack", async () => {
     const project = projectOf();
     expect(await project.install("deploy", { from: packed })).toContain("install pack:deploy");

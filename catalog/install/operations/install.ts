@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import type { Skill } from "../../../schema/manifest.ts";
+import type { Pack, Skill } from "../../../schema/manifest.ts";
 import { PACK_PREFIX, splitReference } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { didYouMean } from "../../base/did-you-mean.ts";
@@ -15,7 +15,7 @@ import { lockedAs, requestIn } from "../lock/select.ts";
 import { type Failure, failure, type Outcome } from "../outcome.ts";
 import { type Destinations, withDestinations } from "../target.ts";
 import { type Choice, installJob, runJobs } from "./jobs.ts";
-import { offeredBy, skippedIn, withFreeNames } from "./new-skills.ts";
+import { offeredBy, skip, skippedIn, withFreeNames } from "./new-skills.ts";
 import { type Held, installRequirements, withinRanges } from "./requirements.ts";
 
 export interface InstallOptions extends ChangeOptions {
@@ -86,14 +86,14 @@ type Wanted = Omit<Choice, "origin" | "destinations">;
 export async function installSkills(catalog: Catalog, references: readonly string[], options: InstallOptions) {
   const defaults = defaultDestinations(readLock(options.target.lockFile), options);
   const choices = new Map<string, Wanted>();
-  const failures: Failure[] = [];
+  const left: Outcome[] = [];
   for (const choice of references.flatMap((reference) => choose(catalog, reference))) {
-    if ("error" in choice) failures.push(choice);
+    if ("status" in choice) left.push(choice);
     else choices.set(choice.skill.id, { ...combined(choices.get(choice.skill.id), choice), defaults });
   }
   const packs = new Set([...choices.values()].flatMap(({ pack }) => pack?.name ?? []));
   const skipped = [...packs].flatMap((pack) => skippedIn(catalog, { pack }));
-  return [...(await installChoices(catalog, [...choices.values()], options)), ...skipped, ...failures];
+  return [...(await installChoices(catalog, [...choices.values()], options)), ...skipped, ...left];
 }
 
 /** Installs every skill, and has the lock follow the catalog. A skill that is held within a range stays within it. */
@@ -164,14 +164,14 @@ function combined(earlier: Wanted | undefined, later: Wanted): Wanted {
   return { ...(later.pack ? (earlier ?? later) : later), pack: later.pack ?? earlier?.pack };
 }
 
-function choose(catalog: Catalog, reference: string): (Wanted | Failure)[] {
+function choose(catalog: Catalog, reference: string): (Wanted | Outcome)[] {
   const { packs } = catalog.manifest;
   const { id: typed, version = "latest" } = splitReference(reference.toLowerCase());
   const name = typed.replace(PACK_PREFIX, "");
   const pack = packs.find((candidate) => candidate.name === name);
   const isPackOnly = typed.startsWith(PACK_PREFIX);
   if (pack && (isPackOnly || !catalog.get(name))) {
-    if (version === "latest") return pack.skills.map((id) => chooseSkill(catalog, id, { pack }));
+    if (version === "latest") return chooseMembers(catalog, pack);
     return [failure(name, new UserError("It is a pack, which takes no version.", "Give one to each of its skills."))];
   }
   if (isPackOnly) {
@@ -181,6 +181,18 @@ function choose(catalog: Catalog, reference: string): (Wanted | Failure)[] {
   // Many plugins are one skill, and have its name.
   const warning = `${name} is also a pack. This is the skill; for the pack, install ${PACK_PREFIX}${name}.`;
   return [chooseSkill(catalog, reference, { warnings: pack?.skills.some((id) => id !== name) ? [warning] : [] })];
+}
+
+/** A member that the catalog does not publish is skipped, and `update` installs it once it is published. */
+function chooseMembers(catalog: Catalog, { name, skills }: Pack): (Wanted | Outcome)[] {
+  const members = skills.map((id) => chooseSkill(catalog, id, {}));
+  const pack = { name, skills: members.flatMap((member) => ("skill" in member ? member.skill.id : [])) };
+  return members.map((member) => {
+    if ("skill" in member) return { ...member, pack };
+    // A source that is down may well have it.
+    const isFailure = pack.skills.length === 0 || catalog.whyStale(member.id);
+    return isFailure ? member : skip(member.id, describeError(member.error));
+  });
 }
 
 function chooseSkill(catalog: Catalog, reference: string, how: Omit<Wanted, "skill">): Wanted | Failure {

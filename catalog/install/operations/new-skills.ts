@@ -2,10 +2,10 @@
 import type { FollowedCatalog, LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { installedNameOf } from "../../../schema/names.ts";
-import { groupBy } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
+import { unavailableInPlugin } from "../../model/plugins/unavailable-members.ts";
 import { explainUnavailable, releasesOf } from "../../model/resolve.ts";
 import { isWorthInstalling } from "../connected/suited.ts";
 import { layoutFor } from "../disk/layout.ts";
@@ -78,7 +78,13 @@ export function offeredBy(catalog: Catalog, group: Group): Skill[] {
   return ids.flatMap((id) => catalog.get(id) ?? []);
 }
 
-const skip = (id: string, reason: string): Success => ({ id, status: "skipped", reason, folders: [], warnings: [] });
+export const skip = (id: string, reason: string): Success => ({
+  id,
+  status: "skipped",
+  reason,
+  folders: [],
+  warnings: [],
+});
 
 /** The skills that a catalog or a plugin has in its source, but does not serve. */
 export function skippedIn(catalog: Catalog, group: Group): Success[] {
@@ -89,21 +95,6 @@ export function skippedIn(catalog: Catalog, group: Group): Success[] {
           ["withheld", "unreadable"].includes(cause) && !version && isWithin(id, ownScopeOf(group)),
       );
   return absent.map((entry) => skip(entry.id, explainUnavailable(entry)));
-}
-
-function unavailableInPlugin(catalog: Catalog, pack: string) {
-  const { packs, plugins = [], sources, unavailable } = catalog.manifest;
-  const plugin = packs.find(({ name }) => name === pack)?.plugin && plugins.find(({ id }) => id === pack);
-  if (!plugin) return [];
-  const inner = plugins.filter(
-    ({ path, scope }) => scope === plugin.scope && path !== plugin.path && isWithin(path, plugin.path),
-  );
-  const scopeOf = (id: string) => sources.findLast(({ scope }) => scope && isWithin(id, scope))?.scope;
-  const members = unavailable.filter(({ id, path }) => {
-    if (path === undefined || catalog.get(id) || scopeOf(id) !== plugin.scope) return false;
-    return isWithin(path, plugin.path) && !inner.some((other) => isWithin(path, other.path));
-  });
-  return [...groupBy(members, ({ id }) => id).values()].map(([first]) => first);
 }
 
 /** Agents know a skill by its name alone. Of namesakes, the installed one wins, and else the one with the shortest id. */
