@@ -94,6 +94,14 @@ export class Examples {
     return skillNumber === this.#leftOut?.skillNumber ? count - 1 : count;
   }
 
+  /** How many terms a skill's examples have together. */
+  lengthOf(skillNumber: number): number {
+    const { exampleHashes, exampleLengths } = this.#index;
+    const lengths = exampleLengths.subarray(exampleHashes.ends[skillNumber - 1] ?? 0, exampleHashes.ends[skillNumber]);
+    const leftOut = skillNumber === this.#leftOut?.skillNumber ? exampleLengths[this.#leftOut.example] : 0;
+    return lengths.reduce((sum, length) => sum + length, 0) - (leftOut ?? 0);
+  }
+
   /** For each skill whose examples have the key: the mean share of their words that it makes up, per million. */
   ratesOf(key: string): Map<number, number> {
     const { exampleKeys, examplePostings, exampleSkills, exampleLengths } = this.#index;

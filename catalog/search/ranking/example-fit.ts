@@ -17,10 +17,10 @@ const USUAL_WORDS = 15;
 const WORD_COST = 0.5;
 /** Times the logarithm of the number of skills, since the best of many matches better by chance. */
 const SIZE_COST = 0.5;
-/** With twice as many examples as this, a skill needs twice the odds. So more of them add no noise. */
-const USUAL_EXAMPLES = 5;
+/** The terms of five short examples. With twice as many, a skill needs twice the odds, so more of them add no noise. */
+const USUAL_LENGTH = 25;
 /** The evidence from which a prompt is answered. It leaves about 94% of unrelated everyday prompts unanswered. */
-const MIN_EVIDENCE = 4.7;
+const MIN_EVIDENCE = 4.6;
 
 /** A term's uses per million in the own text of one skill, and in that of all the skills together. */
 export interface TextRates {
@@ -54,10 +54,10 @@ export function exampleScores({ exampleTerms, examplePairs }: Query, lookup: Loo
 
 /** How far the evidence for a skill is above what a suggestion needs. */
 export function exampleMargin(query: Query, skillNumber: number, lookup: Lookup, inText: (term: string) => TextRates) {
-  const count = Math.max(1, lookup.examples.countOf(skillNumber) / USUAL_EXAMPLES);
   let evidence = PAIR_EVIDENCE * (query.examplePairs.get(skillNumber) ?? 0);
   for (const term of query.exampleTerms) evidence += evidenceOf(term, skillNumber, lookup, inText(term.term));
   const lengthCost = WORD_COST * Math.max(0, query.exampleTerms.length - USUAL_WORDS);
   const sizeCost = SIZE_COST * Math.log(lookup.index.size + SIZE_SMOOTHING);
-  return evidence - lengthCost - sizeCost - Math.log(count) - MIN_EVIDENCE;
+  const examplesCost = Math.log(Math.max(1, lookup.examples.lengthOf(skillNumber) / USUAL_LENGTH));
+  return evidence - lengthCost - sizeCost - examplesCost - MIN_EVIDENCE;
 }
