@@ -1,4 +1,4 @@
-import { UserError } from "../base/errors.ts";
+import { attempt, UserError } from "../base/errors.ts";
 import { findTarget, type Target } from "../install/target.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
 import { atSessionStart, type HookSettings, hookCallsTool, type McpAgent, type SettingsLocation } from "./agents.ts";
@@ -203,14 +203,8 @@ export class AgentSettings {
     const others = agentsSharingWith(this.#agent, this.#target, "hook").filter(
       (other) => !this.#readers.includes(other) && agentsInUse(this.#target).includes(other),
     );
-    return others.flatMap((other) => {
-      try {
-        return new AgentSettings(other, this.#target).#connected();
-      } catch {
-        // Its broken file is reported when it is connected itself.
-        return [];
-      }
-    });
+    // A broken file is reported when its own agent is connected.
+    return others.flatMap((other) => attempt(() => new AgentSettings(other, this.#target).#connected()) ?? []);
   }
 
   /**

@@ -31,10 +31,7 @@ export interface OpenSkill extends Subject, Pick<Candidate, "path" | "folderName
 }
 
 /** A candidate gives either a skill or the reason why it is none. */
-export type OpenResult = { candidate: Candidate; findings: Finding[] } & (
-  | { skill: OpenSkill }
-  | { skill?: undefined; refusal: string }
-);
+export type OpenResult = { findings: Finding[] } & ({ skill: OpenSkill } | { skill?: undefined; refusal: string });
 
 /** A candidate with its bytes, or with the reason why they were not read. */
 export interface CandidateFiles {
@@ -103,7 +100,7 @@ export function openSkill(candidate: Candidate, files: OpenFile[]): OpenResult {
   const name = nameFor(candidate, document.frontmatter, sidecar?.yaml);
   const digest = digestOfFiles(files.map(({ record }) => record));
   const skill = { path, folderName, isNested, archive, name, digest, files, entry, document, sidecar, fields };
-  return { candidate, skill: Object.assign(new Subject(), skill), findings: [...candidate.findings, ...findings] };
+  return { skill: Object.assign(new Subject(), skill), findings: [...candidate.findings, ...findings] };
 }
 
 function instructionsNamedBy(sidecar: Sidecar | undefined, files: OpenFile[]): OpenFile | undefined {
@@ -120,7 +117,7 @@ function passOver(candidate: Candidate, refusal: string): OpenResult {
     message: `This is not read as a skill: ${refusal}.`,
     hint: 'To make it one, give the folder a SKILL.md with frontmatter. Otherwise rename it, or "exclude" it.',
   });
-  return { candidate, refusal, findings: [finding] };
+  return { refusal, findings: [finding] };
 }
 
 function refuse(candidate: Candidate, refusal: string, findings: Finding[] = []): OpenResult {
@@ -129,5 +126,5 @@ function refuse(candidate: Candidate, refusal: string, findings: Finding[] = [])
     message: `This ${candidate.path === candidate.archive ? "archive" : "skill"} is not served: ${refusal}.`,
     hint: 'Fix it, or add it to "exclude" in skillquay.yaml.',
   });
-  return { candidate, refusal, findings: [...candidate.findings, ...findings, finding] };
+  return { refusal, findings: [...candidate.findings, ...findings, finding] };
 }

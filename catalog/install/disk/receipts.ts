@@ -5,6 +5,7 @@ import { lockedSkillSchema } from "../../../schema/lock.ts";
 import { getOrAdd, groupBy } from "../../base/collections.ts";
 import { shortHash } from "../../base/digest.ts";
 import { isInside, realPath, relativePath } from "../../base/disk-paths.ts";
+import { attempt } from "../../base/errors.ts";
 import { replaceFile } from "../../base/staging.ts";
 import { stateFolderOf, type Target } from "../target.ts";
 import { type Contents, fingerprintOf } from "./installed-copy.ts";
@@ -87,12 +88,8 @@ export class Receipts {
 
   savedEntry(folder: string): SavedEntry | undefined {
     const text = this.#keysOf(folder).flatMap((key) => this.#read(`${key}.json`) ?? [])[0];
-    try {
-      return savedSchema.parse(JSON.parse(text ?? ""));
-    } catch {
-      // Older versions saved none.
-      return undefined;
-    }
+    // Older versions saved none.
+    return attempt(() => savedSchema.parse(JSON.parse(text ?? "")));
   }
 
   /** Drops the folder's receipts, except the one for the files now in it. */
@@ -111,12 +108,9 @@ export class Receipts {
 
   #addDestination(written: string): void {
     const { root, global } = this.#target;
-    try {
-      const real = realPath(global ? resolve(root, written) : join(root, written));
-      this.#spellings.set(real, [...new Set([...(this.#spellings.get(real) ?? []), written])]);
-    } catch {
-      // No copy can be reached there.
-    }
+    // No copy can be reached where this fails.
+    const real = attempt(() => realPath(global ? resolve(root, written) : join(root, written)));
+    if (real) this.#spellings.set(real, [...new Set([...(this.#spellings.get(real) ?? []), written])]);
   }
 
   /** A folder below the root moves with it. Any other stays where it is. */
@@ -136,11 +130,7 @@ export class Receipts {
 
   /** Undefined for a link, and for a file that is missing or that another run has just removed. */
   #read(name: string): string | undefined {
-    try {
-      const file = join(this.#store, name);
-      return lstatSync(file).isFile() ? readFileSync(file, "utf8") : undefined;
-    } catch {
-      return undefined;
-    }
+    const file = join(this.#store, name);
+    return attempt(() => (lstatSync(file).isFile() ? readFileSync(file, "utf8") : undefined));
   }
 }
