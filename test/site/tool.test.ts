@@ -3,8 +3,10 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { unzipSync } from "fflate";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { digestOf, hexOf } from "../../catalog/base/digest.ts";
+import { checkManifest } from "../../catalog/sources/manifest/check.ts";
+import { namedSources } from "../../catalog/sources/named-sources.ts";
 import { SKILLS } from "../support/connect.ts";
 import { newMachine, runConnectLine } from "../support/connect-page.ts";
 import { folderOf, tempFolder } from "../support/files.ts";
@@ -56,6 +58,17 @@ test("the bundle serves the catalog when it is started as its manifest says", as
   const options = { command: process.execPath, args, env: { ...env, SKILLQUAY_CACHE_DIR: tempFolder() } };
   const { call } = await connect("SDK 2.x, legacy", new StdioClientTransport(options));
   expect((await call("load_skill", { id: "rotate-keys" })).text).toContain("revoke the expired keys");
+});
+
+test("a client that is too old for a catalog says where the newer one is", () => {
+  const check = () => checkManifest(Buffer.from('{"schemaVersion": 99}'), `${site.url}manifest.json?v=1`, "");
+  expect(check).toThrow(expect.objectContaining({ hint: expect.stringContaining(` ${site.url}skillquay.tgz `) }));
+});
+
+test("a placeholder that a host leaves in place of the token is not sent as one", () => {
+  vi.stubEnv("SKILLQUAY_SOURCE_TOKEN", `\${user_config.token}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(namedSources([`${site.url}manifest.json`])[0].token).toBeUndefined();
 });
 
 const MCPB = join(TEST_AGENTS ?? "", "@anthropic-ai/mcpb/dist/cli/cli.js");
