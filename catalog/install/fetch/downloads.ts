@@ -1,5 +1,5 @@
 // Many skills name the same shared files, and starting git takes longer than reading a skill.
-import type { SkillFile } from "../../../schema/manifest.ts";
+import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { getOrAdd } from "../../base/collections.ts";
 import type { Catalog, WithBytes } from "../../model/catalog.ts";
 
@@ -8,25 +8,34 @@ class Downloads {
   /** The files that have passed the safety rules, by their digests and their paths in the source. */
   readonly safe = new Set<string>();
   readonly #catalog: Catalog;
-  #bytes = new Map<string, Uint8Array>();
+  /** By digest. Shared files are kept for the whole run, and the others for one batch. */
+  readonly #shared = new Map<string, Uint8Array>();
+  #own = new Map<string, Uint8Array>();
 
   constructor(catalog: Catalog) {
     this.#catalog = catalog;
   }
 
-  /** Reads these at once, and lets go of all others. A failure is left for the skill that it concerns to report. */
-  async preload(files: readonly SkillFile[]): Promise<void> {
-    const distinct = new Map(files.map((file) => [file.digest, file]));
-    const read = await this.readFiles([...distinct.values()]).catch(() => []);
-    this.#bytes = new Map(read.map(({ digest, bytes }) => [digest, bytes]));
+  /** Reads these skills at once. A failure is left for the skill that it concerns to report. */
+  async preload(skills: readonly Skill[]): Promise<void> {
+    const own = await this.readFiles(skills.flatMap(({ files }) => files)).catch(() => []);
+    this.#own = new Map(own.map(({ digest, bytes }) => [digest, bytes]));
+    const shared = new Map(skills.flatMap(({ shared = [] }) => shared).map((file) => [file.digest, file]));
+    await this.readShared([...shared.values()]).catch(() => []);
+  }
+
+  async readShared(files: readonly SkillFile[]): Promise<WithBytes<SkillFile>[]> {
+    const read = await this.readFiles(files);
+    for (const { digest, bytes } of read) this.#shared.set(digest, bytes);
+    return read;
   }
 
   async readFiles(files: readonly SkillFile[]): Promise<WithBytes<SkillFile>[]> {
-    const held = this.#bytes;
-    const missing = files.filter(({ digest }) => !held.has(digest));
+    const held = files.map(({ digest }) => this.#own.get(digest) ?? this.#shared.get(digest));
+    const missing = files.filter((_, at) => !held[at]);
     const read = (missing.length > 0 ? await this.#catalog.readFiles(missing) : []).values();
-    return files.map(({ path, digest, size, executable }) => {
-      const bytes = held.get(digest) ?? (read.next().value as WithBytes<SkillFile>).bytes;
+    return files.map(({ path, digest, size, executable }, at) => {
+      const bytes = held[at] ?? (read.next().value as WithBytes<SkillFile>).bytes;
       return { path, digest, size, executable, bytes };
     });
   }

@@ -68,7 +68,7 @@ export async function filesToInstall(catalog: Catalog, skill: Skill, entry: Plac
   const placed = installedSharedOf(entry);
   const shared = sharedFilesOf(skill).filter(({ path }) => placed.has(path) && isWithin(path, ".."));
   refuseUnportable({ id: skill.id, files: shared.map((file) => ({ ...file, path: placed.get(file.path) as string })) });
-  return { own, files: [...own, ...(await downloads.readFiles(shared))] };
+  return { own, files: [...own, ...(await downloads.readShared(shared))] };
 }
 
 /** Refuses an unsafe release, whatever its catalog waived. For any other, returns the warnings that its user needs. */

@@ -1,14 +1,15 @@
+import { setImmediate } from "node:timers/promises";
 import pMap from "p-map";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
-import { inBatches, totalSize } from "../../base/collections.ts";
+import { groupBy, inBatches, totalSize } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { allFilesOf } from "../../model/disk-layout.ts";
 import { matchesDigest, pinOf } from "../../model/pins.ts";
 import { isSameLabel } from "../../model/versions.ts";
 import { suitedEntry } from "../connected/suited.ts";
 import { inFreeFolder } from "../disk/layout.ts";
+import { downloadsFrom } from "../fetch/downloads.ts";
 import { fetchRelease } from "../fetch/fetch-release.ts";
 import { type ChangeOptions, type InstallState, withInstallState } from "../lock/install-state.ts";
 import { type LockedSource, provenanceOf, restoreWarnings } from "../lock/locked-source.ts";
@@ -19,9 +20,12 @@ import { applyRequest } from "./apply.ts";
 /** The work for one skill. Fetching comes first, so that no other run waits on our network. */
 export interface Job {
   id: string;
-  /** How much it will hold in memory. */
+  /** How much it will hold in memory, besides shared files. */
   bytes: number;
-  fetch(): Promise<Finish>;
+  /** Set if it is known beforehand, so that a whole batch can be read at once. */
+  release?: { catalog: Catalog; skill: Skill };
+  /** Gives the outcome itself when there is nothing to write. */
+  fetch(): Promise<Finish | Outcome>;
 }
 
 export type Finish = (state: InstallState) => Promise<Outcome | Outcome[]>;
@@ -33,13 +37,23 @@ const MIN_BYTES = 256 * 1024;
 export async function runJobs(jobs: readonly Job[], options: ChangeOptions): Promise<Outcome[]> {
   const outcomes: (Outcome | Outcome[])[] = [];
   for (const batch of inBatches(jobs, ({ bytes }) => Math.max(bytes, MIN_BYTES))) {
+    options.onProgress?.("Installing", outcomes.length, jobs.length);
+    const releases = batch.flatMap(({ release }) => release ?? []);
+    for (const [catalog, group] of releases.length > 1 ? groupBy(releases, (each) => each.catalog) : [])
+      await downloadsFrom(catalog).preload(group.map(({ skill }) => skill));
     const fetched = await pMap(batch, fetchOrFail, { concurrency: FETCHES_AT_ONCE });
-    await withInstallState(options, async (state) => {
+    async function finishAll(state?: InstallState): Promise<void> {
       for (const { id, finish } of fetched) {
-        outcomes.push(await finish(state).catch((error: unknown) => failure(id, error)));
+        if (typeof finish !== "function") outcomes.push(finish);
+        else if (state) outcomes.push(await finish(state).catch((error: unknown) => failure(id, error)));
         options.onProgress?.("Installing", outcomes.length, jobs.length);
+        // The mutex is kept by a timer.
+        if (state) await setImmediate();
       }
-    });
+    }
+    await (fetched.some(({ finish }) => typeof finish === "function")
+      ? withInstallState(options, finishAll)
+      : finishAll());
   }
   return outcomes.flat();
 }
@@ -49,8 +63,7 @@ async function fetchOrFail({ id, fetch }: Job) {
 }
 
 /** A lock holds no sizes. This is several times the usual file, to keep a batch small. */
-export const estimatedBytes = ({ files, shared }: LockedSkill) =>
-  Object.keys({ ...files, ...shared }).length * 128 * 1024;
+export const estimatedBytes = ({ files }: LockedSkill) => Object.keys(files).length * 128 * 1024;
 
 /** A release to install. */
 export interface Choice {
@@ -95,7 +108,7 @@ export function installJob(catalog: Catalog, choice: Choice): Job {
       return { ...outcome, reason };
     };
   }
-  return { id, bytes: totalSize(allFilesOf(skill)), fetch };
+  return { id, bytes: totalSize(skill.files), release: { catalog, skill }, fetch };
 }
 
 /** A cached copy may be older than the lock, so it moves a locked skill only to a release that was asked for by name. */

@@ -1,16 +1,18 @@
 import { existsSync, lstatSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import type { FollowedCatalog, LockedSkill } from "../../../schema/lock.ts";
 import type { Skill, Unavailable } from "../../../schema/manifest.ts";
 import { splitReference } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { describeError, UsageError, UserError } from "../../base/errors.ts";
 import type { Catalog } from "../../model/catalog.ts";
-import { pinOf } from "../../model/pins.ts";
 import { explainUnavailable } from "../../model/resolve.ts";
 import { suitedEntry } from "../connected/suited.ts";
+import { settledPlacesOf } from "../disk/in-place.ts";
 import { inFreeFolder } from "../disk/layout.ts";
-import { heldPlacesOf } from "../disk/places.ts";
-import { fetchRelease } from "../fetch/fetch-release.ts";
+import { heldPlacesOf, type Places } from "../disk/places.ts";
+import { Receipts } from "../disk/receipts.ts";
+import { fetchRelease, needsOf, warningsAbout } from "../fetch/fetch-release.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { currentSkill, HAS_LEFT, hasLeft, isWithdrawal, noticesAbout, withdrawalToday } from "../fetch/withdrawals.ts";
 import { type ChangeOptions, type InstallState, withInstallState } from "../lock/install-state.ts";
@@ -18,7 +20,7 @@ import { catalogKey, type Lock, readLock } from "../lock/lock-file.ts";
 import { provenanceOf } from "../lock/locked-source.ts";
 import { requestIn, selectLocked } from "../lock/select.ts";
 import { failure, type Outcome, type Success } from "../outcome.ts";
-import { stateFolderOf, withoutAgents } from "../target.ts";
+import { shownPath, stateFolderOf, withoutAgents } from "../target.ts";
 import { applyRequest, stillLocked } from "./apply.ts";
 import { estimatedBytes, type Finish, type Job, runJobs } from "./jobs.ts";
 import { installNewSkills } from "./new-skills.ts";
@@ -58,7 +60,7 @@ export async function updateSkills(opener: SourceOpener, references: readonly st
     for (const catalog of followed) state.catalogs.set(catalogKey(catalog), catalog);
     return isWhole ? pruneDropped(state, opener) : [];
   });
-  outcomes.push(...(await runJobs(updateJobs(opener, skills, chosen, options.ref), options)));
+  outcomes.push(...(await runJobs(updateJobs(opener, skills, chosen, options), options)));
   for (const group of [...oneMemberOfEachPack(skills, chosen, references).map(withRef), ...followed]) {
     outcomes.push(...(await installNewSkills(opener, group, outcomes, options)));
   }
@@ -96,7 +98,13 @@ export async function checkForUpdates(opener: SourceOpener, references: readonly
 }
 
 /** Each moves its skill to the newest release within what was requested. A withdrawn release goes, whatever else happens. */
-function updateJobs(opener: SourceOpener, locked: Lock["skills"], chosen: [string, LockedSkill][], ref?: string) {
+function updateJobs(
+  opener: SourceOpener,
+  locked: Lock["skills"],
+  chosen: [string, LockedSkill][],
+  { target, ref }: UpdateOptions,
+) {
+  const places = { target, receipts: new Receipts(target) };
   const plans = new WeakMap<Catalog, Map<string, Held>>();
   /** The releases that the chosen skills can move to, within the ranges that will then be required of them. */
   function planFor(catalog: Catalog): Map<string, Held> {
@@ -125,9 +133,10 @@ function updateJobs(opener: SourceOpener, locked: Lock["skills"], chosen: [strin
         return [outcome, failure(id, error)];
       };
     }
-    async function fetch(): Promise<Finish> {
+    async function fetch(): Promise<Finish | Outcome> {
       const catalog = await opener.openLocked({ ...entry, ref: ref ?? entry.ref });
-      const finish = await fetchUpdate(catalog, id, entry, ref ?? entry.ref, planFor(catalog));
+      const finish = await fetchUpdate(catalog, id, entry, ref ?? entry.ref, planFor(catalog), places);
+      if (typeof finish !== "function") return finish;
       return (state) => finish(state).catch(async (error: unknown) => (await afterFailure(error))(state));
     }
     return { id, bytes: estimatedBytes(entry), fetch: () => opener.retrying(fetch).catch(afterFailure) };
@@ -140,7 +149,8 @@ async function fetchUpdate(
   entry: LockedSkill,
   ref: string | undefined,
   plan: Map<string, Held>,
-): Promise<Finish> {
+  places: Places,
+): Promise<Finish | Outcome> {
   // A cached copy may be older than the lock.
   const stale = catalog.whyStale(id);
   if (stale) {
@@ -173,7 +183,21 @@ async function fetchUpdate(
   }
   if (!skill) {
     const reason = current ? undefined : HAS_LEFT;
-    return async () => ({ id, status: "kept", reason, before: entry, after: entry, folders: [], warnings });
+    return { id, status: "kept", reason, before: entry, after: entry, folders: [], warnings };
+  }
+
+  const needs = needsOf(catalog, skill, entry.requested);
+  const isSamePin = skill.digest === entry.digest && isDeepStrictEqual(needs.shared, entry.shared);
+  // The same release keeps its commit, or every commit to the source would rewrite every entry.
+  const keepsCommit = isSamePin && !needs.installPath === !entry.installPath && entry.commit && ref === entry.ref;
+  const described = { ref, ...(keepsCommit ? {} : provenanceOf(catalog, skill)), ...needs };
+  const isSameEntry =
+    isSamePin && skill.id === id && isDeepStrictEqual({ ...entry, ...described, shared: entry.shared }, entry);
+  const settled = isSameEntry && !withdrawal && settledPlacesOf(places, id, entry);
+  if (settled) {
+    const folders = settled.map(({ folder }) => shownPath(places.target, folder));
+    warnings.push(...warningsAbout(skill));
+    return { id, status: "unchanged", before: entry, after: entry, folders, warnings };
   }
 
   const { files, fields, mentions, ...fetched } = await fetchRelease(
@@ -183,10 +207,7 @@ async function fetchUpdate(
     skill.digest === entry.digest,
   );
   warnings.push(...fetched.warnings);
-  // The same release keeps its commit, or every commit to the source would rewrite every entry.
-  const isSame =
-    pinOf(skill) === pinOf(entry) && !fields.installPath === !entry.installPath && entry.commit && ref === entry.ref;
-  const fresh = { ref, ...(isSame ? {} : provenanceOf(catalog, skill)), ...fields };
+  const fresh = { ...described, ...fields };
   const formerId = skill.id === id ? undefined : id;
   return async (state) => {
     const locked = stillLocked(state, id, entry.digest, skill.digest);
