@@ -59,7 +59,7 @@ export function splitReference(reference: string): { id: string; version?: strin
 
 /** Whether a `/`-separated path stays inside the folder it is joined to, on every platform. */
 export function isContainedPath(path: string): boolean {
-  return !/^[a-z]:|\0/i.test(path) && path.split(/[/\\]/).every((part) => part !== "" && part !== "." && part !== "..");
+  return !/^[a-z]:|\0|(^|[/\\])\.{0,2}([/\\]|$)/i.test(path);
 }
 
 /** A config that went unread would publish what it excludes, so every likely spelling counts. */

@@ -64,10 +64,10 @@ export function agentFolder(target: Target, { folder, movedBy }: Agent): string 
 }
 
 /** Whatever is in these is run or obeyed. The pattern takes in the other spellings that Windows and macOS accept. */
-const PROTECTED_FOLDER = /^(\.git|git~\d+|node_modules)([. ]*$|:)/i;
+const PROTECTED_FOLDER = /(^|[/\\])(\.git|git~\d+|node_modules)([. ]*($|[/\\])|:)/i;
 
 export function entersProtectedFolder(path: string): boolean {
-  return path.split(/[/\\]/).some((part) => PROTECTED_FOLDER.test(part.replace(/\p{Cf}/gu, "")));
+  return PROTECTED_FOLDER.test(path.replace(/\p{Cf}/gu, ""));
 }
 
 /** A lock file and a link both arrive by pull request, so an unusual folder is accepted only from --dir. */

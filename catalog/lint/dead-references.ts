@@ -10,9 +10,9 @@ export function deadReferencesOf(
   skill: { description: string; entry: string; files: readonly OpenFile[] },
   { folder, pluginRoot, files }: Pick<Layout, "folder" | "pluginRoot" | "files">,
 ): DeadReference[] {
-  const known = new Set(files.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
-  const sharedFolders = [...new Set(files.map(({ path }) => parentOf(path)))];
   const named = outsideReferencesOf(skill.files, skill.entry, "checked") ?? [];
+  const sharedFolders = [...new Set(files.map(({ path }) => parentOf(path)))];
+  const known = new Set([...files.map(({ path }) => path), ...sharedFolders.flatMap((at) => [at, ...ancestorsOf(at)])]);
   return named.flatMap(({ path, sourcePath, references }) => {
     const place = { file: joinPath(folder, path), skillFolder: folder, pluginRoot, sharedFolders };
     return (isForAgents(place.file, folder, skill.entry) ? references : []).flatMap((reference) => {

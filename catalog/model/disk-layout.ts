@@ -76,8 +76,9 @@ export function withoutClashes(files: readonly SkillFile[]): SkillFile[] {
   const kept = new Map<string, SkillFile>();
   const folders = new Set<string>();
   for (const file of files) {
-    const above = [...ancestorsOf(file.path)];
-    if (kept.has(file.path) || folders.has(file.path) || above.some((folder) => kept.has(folder))) continue;
+    if (kept.has(file.path) || folders.has(file.path)) continue;
+    const above = folders.has(parentOf(file.path)) ? [] : [...ancestorsOf(file.path)];
+    if (above.some((folder) => kept.has(folder))) continue;
     kept.set(file.path, file);
     for (const folder of above) folders.add(folder);
   }

@@ -50,7 +50,8 @@ export function planMember(state: InstallState, top: string, request: FolderRequ
   const isIn = (path: string, own?: string) => own !== undefined && isWithin(path, own);
   const inner = others.map((each) => each.folder).filter((at) => isIn(at, oldFolder));
   const isForeign = plugin.paths.has(".") || (!plugin.hasRecord && !before && !state.receipts.has(top, {}));
-  const isInTheWay = (path: string) => wantedFolders.has(path) || withAncestors(path).some((at) => wanted.has(at));
+  const isInTheWay = (path: string) =>
+    wantedFolders.has(path) || (!wantedFolders.has(parentOf(path)) && withAncestors(path).some((at) => wanted.has(at)));
   function isAffected(path: string): boolean {
     if (isForeign || wanted.has(path) || isInTheWay(path)) return true;
     if (!had.has(path) && !isIn(path, oldFolder) && !isIn(path, folder)) return false;

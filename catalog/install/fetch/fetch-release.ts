@@ -14,7 +14,7 @@ import { isSkillFile } from "../../model/markers.ts";
 import { omissionsOfSkill } from "../../model/omissions.ts";
 import { sharedDigestsOf } from "../../model/pins.ts";
 import { requiredRangesOf } from "../../model/requirements.ts";
-import { sharedFilesOf } from "../../model/shared-files.ts";
+import { pathFromSkill, sharedFilesOf } from "../../model/shared-files.ts";
 import { parseDocument } from "../../read/frontmatter/parse.ts";
 import { contentsOf, copyOf, findFile, readCopy } from "../disk/installed-copy.ts";
 import { holdsPluginPart, installedSharedOf, layoutFor, type Placed, splitInstallPath } from "../disk/layout.ts";
@@ -41,14 +41,22 @@ export async function fetchRelease(catalog: Catalog, skill: Skill, requested: st
 }
 
 /** The fields of a lock's entry that the manifest alone tells. */
-export function needsOf(catalog: Catalog, skill: Skill, requested: string | undefined) {
+export function needsOf(catalog: Catalog, skill: Skill, requested: string | undefined, locked?: Placed) {
   const layout = layoutFor(catalog);
   return {
     installPath: layout.installPathOf(skill, requested),
     plugin: skill.plugin?.name,
     requires: requiredRangesOf(catalog, layout.withLinks(skill)),
-    shared: skill.shared?.length ? Object.fromEntries(sharedDigestsOf(skill)) : undefined,
+    shared: sharedOf(skill, locked?.shared),
   };
+}
+
+/** The `locked` list itself if that still holds, which is much quicker than making it again. */
+function sharedOf(skill: Skill, locked: Placed["shared"] = {}): Placed["shared"] {
+  if (!skill.shared?.length) return undefined;
+  const isLocked = ({ path, digest }: SkillFile) => locked[pathFromSkill(skill, path)] === digest;
+  const isSame = skill.shared.every(isLocked) && Object.keys(locked).length === skill.shared.length;
+  return isSame ? locked : Object.fromEntries(sharedDigestsOf(skill));
 }
 
 /** Its `own` files, and `files`: those and the shared ones that are installed, by their paths from its folder. */

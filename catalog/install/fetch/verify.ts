@@ -21,6 +21,7 @@ export async function verifiedFiles(source: { readFiles: FileReader }, skill: Sk
 }
 
 export function refuseUnportable(skill: Pick<Skill, "id" | "files">): void {
+  if (process.platform === "linux") return;
   const unfit = unportableNames(skill).find(({ platforms }) => platforms.includes(process.platform));
   if (unfit) throw new UserError(`${skill.id} cannot be written here: ${unfit.problem}.`, "Its author must rename it.");
 }

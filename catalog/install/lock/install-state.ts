@@ -57,7 +57,7 @@ export async function withInstallState<Result>(options: ChangeOptions, work: (st
     }
     if (!lock.isMerged && isDeepStrictEqual(lock, before)) return result;
     const text = formatLock(lock);
-    if (lock.isMerged || text !== formatLock(before)) save(mutex, lockFile, text);
+    if (lock.isMerged || skills.size !== before.skills.size || text !== formatLock(before)) save(mutex, lockFile, text);
     return result;
   };
   if (options.dryRun) return run();

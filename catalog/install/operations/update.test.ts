@@ -1,9 +1,10 @@
 import { rmSync } from "node:fs";
-import { describe, expect, test } from "vitest";
-import { skillMd, tempFolder } from "../../../test/support/files.ts";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { folderOf, skillMd, tempFolder, writeFiles } from "../../../test/support/files.ts";
 import { commit, git, repositoryOf, urlOf } from "../../../test/support/git.ts";
 import { projectOf } from "../../../test/support/project.ts";
 import { deploy, ENTRY, hosted, installedFrom, review } from "../../../test/support/releases.ts";
+import { Catalog } from "../../model/catalog.ts";
 
 describe("updating", () => {
   test("shows versions and files, and a dry run changes nothing", async () => {
@@ -139,4 +140,17 @@ describe("updating", () => {
     expect(await project.update()).toMatch(/^error: deploy is not updated, since only a cached copy/);
     expect(project.read(ENTRY)).toContain("Second.");
   });
+});
+
+test("an update with nothing to do reads no file of the source, and still mends a copy", async () => {
+  const from = folderOf({ "a/SKILL.md": skillMd("a"), "b/SKILL.md": skillMd("b") });
+  const project = projectOf();
+  await project.installAll({ from });
+  const reads = vi.spyOn(Catalog.prototype, "readFiles");
+  onTestFinished(() => reads.mockRestore());
+  expect(await project.update()).toBe("a is up to date in .claude/skills/a\nb is up to date in .claude/skills/b");
+  expect(reads).not.toHaveBeenCalled();
+  writeFiles(project.root, { ".claude/skills/b": null });
+  expect(await project.update()).toContain("Installed b in");
+  expect(reads).toHaveBeenCalledOnce();
 });

@@ -186,13 +186,12 @@ async function fetchUpdate(
     return { id, status: "kept", reason, before: entry, after: entry, folders: [], warnings };
   }
 
-  const needs = needsOf(catalog, skill, entry.requested);
-  const isSamePin = skill.digest === entry.digest && isDeepStrictEqual(needs.shared, entry.shared);
+  const needs = needsOf(catalog, skill, entry.requested, entry);
+  const isSamePin = skill.digest === entry.digest && needs.shared === entry.shared;
   // The same release keeps its commit, or every commit to the source would rewrite every entry.
   const keepsCommit = isSamePin && !needs.installPath === !entry.installPath && entry.commit && ref === entry.ref;
   const described = { ref, ...(keepsCommit ? {} : provenanceOf(catalog, skill)), ...needs };
-  const isSameEntry =
-    isSamePin && skill.id === id && isDeepStrictEqual({ ...entry, ...described, shared: entry.shared }, entry);
+  const isSameEntry = isSamePin && skill.id === id && isDeepStrictEqual({ ...entry, ...described }, entry);
   const settled = isSameEntry && !withdrawal && settledPlacesOf(places, id, entry);
   if (settled) {
     const folders = settled.map(({ folder }) => shownPath(places.target, folder));
