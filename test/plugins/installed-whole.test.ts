@@ -221,6 +221,12 @@ test("a plugin's hooks, servers, agents and commands never arrive, and are named
   expect(output).toContain("that its catalog does not publish: ../../gone.md.");
 });
 
+test("a part that several skills lack is named once", async () => {
+  const link = "[Servers](../../.mcp.json)";
+  const files = { ...ops, "ops/.mcp.json": "{}", ...skill("ops/skills/a", link), ...skill("ops/skills/b", link) };
+  expect((await installed(["a", "b"], files)).output.match(/is installed without/g)).toHaveLength(1);
+});
+
 test("a lock cannot lead a skill or its shared files anywhere else", async () => {
   const { project } = await installed("page", { ...ops, "ops/skills/page/hooks.json": "{}" });
   for (const installPath of ["../settings/page", "ops/.git/page", "ops/hooks", "ops/page"]) {

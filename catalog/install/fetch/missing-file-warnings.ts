@@ -47,11 +47,15 @@ export function pluginRootWarnings(
   return [`${id} shares files across the edge of its plugin, so its files are in \${${variable}}/${plugin.path}.`];
 }
 
-/** The shared files and the mentioned skills that did not come along, and the commands that bring them. */
+/**
+ * The shared files and the mentioned skills that did not come along, and the commands that bring them. Dozens of skills
+ * can lack the same file, so it is named once, and added to `named`.
+ */
 export function leftOutWarnings(
   catalog: Catalog,
   { skill, entry, mentions = [] }: { skill: Skill; entry: LockedSkill; mentions?: string[] },
   installed: Lock["skills"],
+  named: Set<string>,
 ): string[] {
   const warnings: string[] = [];
   const mentioned = mentions.flatMap((id) => (installed.has(id) ? [] : (catalog.get(id) ?? [])));
@@ -63,10 +67,11 @@ export function leftOutWarnings(
 
   const placed = installedSharedOf(entry);
   const beside = new Set(Object.keys(entry.requires ?? {}).map((id) => installed.get(id)?.installPath));
-  const isLinkedSkill = (path: string) =>
-    isSkillFile(baseName(path)) && beside.has(posix.dirname(posix.join(entry.installPath ?? "", path)));
+  const whole = (path: string) => posix.join(entry.installPath ?? skill.id, path);
+  const isLinkedSkill = (path: string) => isSkillFile(baseName(path)) && beside.has(posix.dirname(whole(path)));
   const lacking = Object.keys(entry.shared ?? {}).filter((path) => !placed.has(path) && !isLinkedSkill(path));
-  if (lacking.length === 0) return warnings;
+  if (lacking.every((path) => named.has(whole(path)))) return warnings;
+  for (const path of lacking) named.add(whole(path));
   const load = commandOf("load", [skill.id], entry);
   warnings.push(
     `${skill.id} is installed without ${someOf(lacking)}, which an agent could load as a skill or as a plugin's part. For a copy with all its files, run: ${load}`,

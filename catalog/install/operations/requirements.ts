@@ -163,8 +163,9 @@ export async function installRequirements(
 
   const all = [...done, ...added.flatMap((outcome) => installedBy(outcome, catalog) ?? [])];
   for (const { skill, entry } of all) locked.set(skill.id, entry);
+  const named = new Set<string>();
   for (const { skill, entry, outcome } of all.filter((each) => each.outcome.status !== "unchanged")) {
-    outcome.warnings.push(...leftOutWarnings(catalog, { skill, entry, mentions: outcome.mentions }, locked));
+    outcome.warnings.push(...leftOutWarnings(catalog, { skill, entry, mentions: outcome.mentions }, locked, named));
   }
   return added;
 }
