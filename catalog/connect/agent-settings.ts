@@ -110,7 +110,7 @@ export class AgentSettings {
     const wanted = "url" in given ? given.tokenVariable : undefined;
     const tokenVariable = wanted && process.env[wanted] ? wanted : (tokenVariableIn(before ?? {}) ?? wanted);
     if (tokenVariable) this.nextSteps.push(`Start it with the server's token in ${tokenVariable}.`);
-    const server = { ...given, tokenVariable };
+    const server = { usageLog: commandIn(before ?? {}).usageLog, ...given, tokenVariable };
     const entry = withUsersAdditions(entryFor(this.#owner, server), before ?? {});
     this.#refuseIfUnreadable(entry);
     const isChanged = [this.#servers.set(this.#pathOf(name), entry), this.#setClientId(name, server)].includes(true);

@@ -31,18 +31,18 @@ function lastingNodePath(): string {
     : process.execPath;
 }
 
-/** A project names its own folders, and those typed as relative paths, from its top folder. */
+/** A project names its own files, and those typed as relative paths, from its top folder. */
+export function pathArgument(typed: string, target: Target): string {
+  const path = realPath(resolve(typed));
+  if (target.global || (isAbsolute(typed) && !isInside(path, target.root))) return path;
+  return `./${relativePath(target.root, path)}`.replace(/\/\.$/, "").replace(/^\.\/\.\./, "..");
+}
+
 export function sourceArguments(sources: readonly SourceSpec[], target: Target): string[] {
-  const isRelative = ({ location }: SourceSpec) =>
-    !target.global && !isUrl(location) && (!isAbsolute(location) || isInside(realPath(location), target.root));
-  const words = sources.map((spec) => {
-    if (isUrl(spec.location)) return formatSpec(spec);
-    const path = realPath(resolve(spec.location));
-    if (!isRelative(spec)) return formatSpec({ ...spec, location: path });
-    const way = `./${relativePath(target.root, path)}`;
-    return formatSpec({ ...spec, location: way.replace(/\/\.$/, "").replace(/^\.\/\.\./, "..") });
-  });
-  return sources.some(isRelative) ? ["--project", ...words] : words;
+  const specs = sources.map((spec) =>
+    isUrl(spec.location) ? spec : { ...spec, location: pathArgument(spec.location, target) },
+  );
+  return [...(specs.some(({ location }) => location.startsWith(".")) ? ["--project"] : []), ...specs.map(formatSpec)];
 }
 
 /** What in a project's entry a colleague's machine would lack. */

@@ -14,6 +14,8 @@ export interface Program {
 export interface LocalServer extends Program {
   /** What follows `serve`. */
   args: string[];
+  /** A path that starts with a dot is from the project's top folder. */
+  usageLog?: string;
   /** The environment variables that hold, or go with, the tokens of its sources. */
   tokenVariables?: string[];
 }
@@ -61,9 +63,17 @@ export function entryFor(agent: McpAgent, server: Server): Settings {
 /** An agent that has a variable for the project's folder uses that in place of `--project`. */
 export function commandFor({ needsFullPaths, projectVariable }: Partial<McpAgent>, server: LocalServer): string[] {
   const start = [...((needsFullPaths && server.fullPaths) || server.program), "serve"];
-  if (!projectVariable || server.args[0] !== "--project") return [...start, ...server.args];
+  const args = withUsageLog(server);
+  if (!projectVariable || args[0] !== "--project") return [...start, ...args];
   const fromTop = (_: string, scope = "", dots = "") => scope + projectVariable + (dots === ".." ? "/.." : "");
-  return [...start, ...server.args.slice(1).map((word) => word.replace(/^([\w-]+=)?(\.\.?)(?=$|[/#])/, fromTop))];
+  return [...start, ...args.slice(1).map((word) => word.replace(/^([\w-]+=)?(\.\.?)(?=$|[/#])/, fromTop))];
+}
+
+/** The server and a hook that is a command write to the same log. */
+function withUsageLog({ args, usageLog }: LocalServer): string[] {
+  if (usageLog === undefined) return args;
+  const lacksProject = /^\.\.?\//.test(usageLog) && args[0] !== "--project";
+  return [...(lacksProject ? ["--project"] : []), ...args, "--usage-log", usageLog];
 }
 
 function headersFor(agent: McpAgent, { tokenVariable }: SharedServer): Settings {
@@ -100,9 +110,9 @@ export function isOurEntry(name: string, entry: unknown): boolean {
 
 /**
  * Takes an entry's command apart. `args` are the words after `serve` that `connect` writes, and `added` are the options
- * that the user put there, such as `--usage-log FILE`.
+ * that the user put there, such as `--tools feedback`.
  */
-export function commandIn(entry: Settings): Record<"program" | "args" | "sources" | "added", string[]> {
+export function commandIn(entry: Settings): LocalServer & Record<"sources" | "added", string[]> {
   const words = [entry.command ?? [], listIn(entry.args)].flat().map(String);
   const program = words.splice(0, words.indexOf("serve") + 1).slice(0, -1);
   const [args, sources, added]: [string[], string[], string[]] = [[], [], []];
@@ -112,7 +122,10 @@ export function commandIn(entry: Settings): Record<"program" | "args" | "sources
     (isOurs ? args : added).push(word, ...words.splice(0, takesValue ? 1 : 0));
     if (!word.startsWith("--")) sources.push(word);
   }
-  return { program, args, sources, added };
+  const at = added.findIndex((word) => /^--usage-log(=|$)/.test(word));
+  const option = at < 0 ? [] : added.splice(at, added[at]?.includes("=") ? 1 : 2);
+  const usageLog = option.at(-1)?.replace("--usage-log=", "").replace("${workspaceFolder}", ".");
+  return { program, args, usageLog, sources, added };
 }
 
 export const urlIn = (entry: Settings | null) => [entry?.url, entry?.httpUrl].find((url) => typeof url === "string");
@@ -140,8 +153,10 @@ export function promptHookFor(agent: McpAgent, server: Server, name: string, glo
   }
   const { format } = agent.hook ?? {};
   const token = "url" in server && server.tokenVariable ? ["--send-token", server.tokenVariable] : [];
+  // An agent fills in its variables in a server's entry, but not in a hook's command.
+  const local = (own: LocalServer) => (own.usageLog?.includes("${") ? own.args : withUsageLog(own));
   const args = [
-    ...("url" in server ? ["--url", server.url, ...token] : server.args),
+    ...("url" in server ? ["--url", server.url, ...token] : local(server)),
     ...(format ? ["--format", format] : []),
   ];
   return commandHookFor(agent, server, args, name);

@@ -14,7 +14,7 @@ import {
   connectAgents,
   disconnectAgents,
 } from "../../../catalog/connect/connect.ts";
-import { portabilityWarnings, programFor, sourceArguments } from "../../../catalog/connect/launch.ts";
+import { pathArgument, portabilityWarnings, programFor, sourceArguments } from "../../../catalog/connect/launch.ts";
 import { connectTarget } from "../../../catalog/connect/locations.ts";
 import { catalogIdOf, tokenVariableFor } from "../../../catalog/connect/names.ts";
 import { commandFor, type Program, type Server } from "../../../catalog/connect/settings.ts";
@@ -40,6 +40,7 @@ interface Flags extends SourceFlags {
   remove?: boolean;
   check?: boolean;
   clientId?: string;
+  usageLog?: string;
 }
 
 const AGENT_NAMES = mcpAgents.map(({ name }) => name).join(", ");
@@ -65,6 +66,12 @@ export const command = new Command("connect")
   )
   .option("--hook", "search for skills on each prompt (default: yes, unless that would send prompts to a --url)")
   .option("--no-hook", "write no hook, and remove one that is there")
+  .addOption(
+    new Option("--usage-log <file>", "log searches, suggestions and loads there, for skillquay insights").conflicts([
+      "url",
+      "remove",
+    ]),
+  )
   .option("--dry-run", "show what would change, and change nothing")
   .option("--remove", "take out what connect wrote: for the catalog or server that you name, or else for all")
   .addOption(
@@ -73,6 +80,7 @@ export const command = new Command("connect")
       "dryRun",
       "hook",
       "clientId",
+      "usageLog",
       "ref",
       "history",
     ]),
@@ -184,7 +192,9 @@ async function tryLocal(
   }
   print(`${flags.dryRun ? "The catalog" : "The server starts, and"} has ${counted(catalog.skills.length, "skill")}.`);
   const { repository } = catalog.manifest.sources[0] ?? {};
-  return { server, specs, warnings: target.global ? [] : portabilityWarnings(program, specs, target, repository) };
+  const warnings = target.global ? [] : portabilityWarnings(program, specs, target, repository);
+  const log = flags.usageLog && { usageLog: pathArgument(flags.usageLog, target) };
+  return { server: { ...server, ...log }, specs, warnings };
 }
 
 /** Opens the sources as the agent's server will, without any secret in their URLs, and so fills the cache. */
