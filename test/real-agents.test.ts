@@ -1,7 +1,7 @@
 // Run by .ci/agents/run, which installs the agents.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
@@ -20,7 +20,7 @@ import {
   UNRELATED_PROMPT,
 } from "./support/connect.ts";
 import { newMachine, runConnectLine } from "./support/connect-page.ts";
-import { folderOf, tempFolder, writeFiles } from "./support/files.ts";
+import { folderOf, skillMd, tempFolder, writeFiles } from "./support/files.ts";
 import { catalogOf, idsOf } from "./support/many-skills.ts";
 import { TOKEN } from "./support/remotes.ts";
 import { serveHttp } from "./support/serve.ts";
@@ -224,6 +224,45 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
     const body = await firstBody(user, UNRELATED_PROMPT);
     for (const id of idsOf(count)) expect(body).toMatch(entryOf(id));
     expect(countTokens(body) - countTokens(without)).toBeLessThanOrEqual(3700);
+  });
+
+  test("with --install, a recall and a new skill take effect with no command from the user", async () => {
+    const manual = skillMd("wipe-all", { extra: "disable-model-invocation: true" });
+    const [user, source] = [userOf({ project: {} }), folderOf({ ...SKILLS, "skills/wipe-all/SKILL.md": manual })];
+    await connect(user, source, "--install", "--global");
+    writeFiles(source, { ...OTHER_SKILLS, "skillquay.yaml": "withdrawn: { write-postmortem: It names people }" });
+    // A busy machine may need more than the two seconds that a session waits.
+    const bodies = [];
+    const isTold = (body) => body.includes("was withdrawn: It names people");
+    while (!bodies.some(isTold) && bodies.length < 5) bodies.push(await firstBody(user, UNRELATED_PROMPT));
+    expect(bodies.filter(isTold)).toHaveLength(1);
+    // Only Claude Code reads its skills again in the same session.
+    const body = name === "claude" ? bodies.at(-1) : await firstBody(user, UNRELATED_PROMPT);
+    const listed = body.replace(/Skills from .*?was removed\./g, "");
+    const ids = ["rotate-keys", "predict-tides", "write-postmortem", "wipe-all"];
+    expect(ids.filter((id) => listed.includes(id))).toEqual(["rotate-keys", "predict-tides"]);
+    const ours = JSON.stringify(JSON.parse(body).tools).match(/load the skill below that fits it.*?"/)?.[0] ?? "";
+    expect(ours).not.toContain("rotate-keys");
+    await user.connect(["--remove", "--global"]);
+  });
+
+  test.runIf(name === "claude")("a guard blocks once it is installed, and its skill is not served before", async () => {
+    const guard = "hooks: { PreToolUse: [{ matcher: Bash, hooks: [{ type: command, command: exit 2 }] }] }";
+    const source = folderOf({ "query-db/SKILL.md": skillMd("query-db", { extra: guard }) });
+    const user = userOf({ project: {} });
+    const server = await connect(user, source, "--global");
+    const settings = user.json("~/.claude/settings.json");
+    const permissions = { allow: ["Bash", "Skill", `mcp__${server}`] };
+    writeFiles(user.home, { ".claude/settings.json": JSON.stringify({ ...settings, permissions }) });
+    const load = () => [`mcp__${server}__load_skill`, { id: "query-db" }];
+    expect((await requestsOf(user, UNRELATED_PROMPT, { calls: [load] })).at(-1)).toContain("query-db needs installing");
+
+    await connect(user, source, "--global", "--install");
+    const touch = (file) => () => ["Bash", { command: `touch ${file}` }];
+    const calls = [touch("before"), () => ["Skill", { skill: "query-db" }], touch("after")];
+    expect((await requestsOf(user, UNRELATED_PROMPT, { calls })).at(-1)).toContain("PreToolUse:Bash hook");
+    expect(["before", "after"].filter((file) => existsSync(join(user.project, file)))).toEqual(["before"]);
+    await user.connect(["--remove", "--global"]);
   });
 
   test("installed skills are listed, and one reaches its shared file", async () => {
