@@ -60,7 +60,9 @@ describe("for a user", () => {
 
   test("each agent gets the skills whose restrictions it enforces, and the user's own folder stays", async () => {
     const before = snapshotOf(user.home);
-    expect((await user.connect([source, "--install", "--global", "--dry-run"])).stdout).toContain("Would install wipe");
+    expect((await user.connect([source, "--install", "--global", "--dry-run"])).stdout).toContain(
+      "Would install 5 skills for Claude Code, Codex.",
+    );
     expect(snapshotOf(user.home)).toEqual(before);
 
     await user.run("install", "roll-out", "--from", source, "--global", "--agent", "codex");

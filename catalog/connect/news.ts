@@ -47,6 +47,10 @@ export function takeNews(folder: string): string {
     .join("\n");
 }
 
+/** To name a host is not to run anything. */
+export const whatItRuns = (capabilities: Success["capabilities"] = []) =>
+  capabilities.map((each) => each.replace(/^new /, "")).filter((each) => !each.startsWith("hosts:"));
+
 /** What has gone and why, what can newly run something, and what is new. An ordinary update is no news. */
 function changesIn(outcomes: readonly Success[]): string[] {
   const line = (text: string) => excerpt(oneLine(text), MAX_LINE);
@@ -55,8 +59,8 @@ function changesIn(outcomes: readonly Success[]): string[] {
     if (status === "kept" && reason) return `Kept ${id} as it is: ${reason}`;
     return isRecall ? [`Replaced ${id} with another release.`, ...warnings] : [];
   });
-  const gained = outcomes.flatMap(({ id, capabilities = [] }) => {
-    const runs = capabilities.map((each) => each.replace(/^new /, "")).filter((each) => !each.startsWith("hosts:"));
+  const gained = outcomes.flatMap(({ id, capabilities }) => {
+    const runs = whatItRuns(capabilities);
     return runs.length > 0 ? { id, runs } : [];
   });
   const others = gained.slice(MAX_SKILLS).map(({ id }) => id);

@@ -2,16 +2,19 @@
 import { existsSync } from "node:fs";
 import { attempt } from "../../catalog/base/errors.ts";
 import { withFolderMutex } from "../../catalog/base/folder-mutex.ts";
+import { counted, oneLine } from "../../catalog/base/text.ts";
 import { AgentSettings } from "../../catalog/connect/agent-settings.ts";
 import { type McpAgent, mcpAgents } from "../../catalog/connect/agents.ts";
 import type { AgentOutcome, ConnectOptions } from "../../catalog/connect/connect.ts";
 import { catalogIdOf } from "../../catalog/connect/names.ts";
-import { newsFolderOf } from "../../catalog/connect/news.ts";
+import { newsFolderOf, whatItRuns } from "../../catalog/connect/news.ts";
 import { keepCurrent, planUpdate, takeBack } from "../../catalog/install/connected/keep-current.ts";
 import type { LockedSource } from "../../catalog/install/lock/locked-source.ts";
+import type { Outcome, Success } from "../../catalog/install/outcome.ts";
+import { agentNamed } from "../../catalog/model/agents.ts";
 import type { SourceSpec } from "../../catalog/sources/source.ts";
 import { report, sourceOpenerOf } from "./install-options.ts";
-import { showProgress } from "./terminal.ts";
+import { print, showProgress, warn } from "./terminal.ts";
 
 const installNamesOf = (agents: readonly McpAgent[]) => [...new Set(agents.flatMap((agent) => agent.installsAs ?? []))];
 
@@ -29,8 +32,20 @@ export async function installCopies(
   const outcomes = await (dryRun
     ? planUpdate(opener, named, agents, target)
     : keepCurrent(opener, agents, { target, addsFolders: true, onProgress: showProgress }));
-  const changes = outcomes.filter(({ status }) => status !== "unchanged");
-  if (changes.length > 0) report(changes, { dryRun });
+  // Most copies are alike, so only what is out of the ordinary gets a line.
+  const added = outcomes.filter((each): each is Success => each.status === "installed");
+  const isOrdinary = (each: Outcome) =>
+    each.status === "unchanged" ||
+    (each.status === "installed" && (!each.reason || each.reason.endsWith("requires it")));
+  const running = added.flatMap(({ id, capabilities }) => (whatItRuns(capabilities).length > 0 ? id : []));
+  const titles = agents.map((name) => agentNamed(name)?.title).join(", ");
+  if (added.length > 0)
+    print(`${dryRun ? "Would install" : "Installed"} ${counted(added.length, "skill")} for ${titles}.`);
+  if (running.length > 0) print(`  These have hooks, scripts or permissions: ${running.join(", ")}`);
+  const others = outcomes.filter((each) => !isOrdinary(each));
+  if (others.length > 0) report(others, { dryRun });
+  const warnings = added.filter(isOrdinary).flatMap((each) => each.warnings);
+  for (const warning of new Set(warnings)) warn(oneLine(warning));
 }
 
 /** Gives whether there were any. `only` has catalogs' ids and servers' names. */

@@ -45,6 +45,12 @@ export function inLockWith<Options extends ChangeOptions>(references: string[], 
     : work(options);
 }
 
+/** After a project's own `install`, so that git no longer ignores a copy that its lock has taken over. */
+export async function releaseTakenOver({ target, dryRun }: ChangeOptions): Promise<void> {
+  if (!dryRun && !target.global && existsSync(connectedTargetOf(target).lockFile))
+    await inConnectedLock({ target }, async () => []);
+}
+
 function lockedPlaces(target: Target): Place[] {
   const places = { target, receipts: new Receipts(target) };
   return [...readLock(target.lockFile).skills].flatMap(([id, entry]) =>

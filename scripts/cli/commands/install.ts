@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { UsageError } from "../../../catalog/base/errors.ts";
+import { releaseTakenOver } from "../../../catalog/install/connected/project-lock.ts";
 import { installFrom } from "../../../catalog/install/operations/install.ts";
 import { restoreSkills } from "../../../catalog/install/operations/restore.ts";
 import type { Outcome } from "../../../catalog/install/outcome.ts";
@@ -34,6 +35,7 @@ export const command = new Command("install")
   .addOption(dryRunOption())
   .action(async (references: string[], flags: InstallFlags) => {
     report(await (references.length > 0 || flags.all ? install(references, flags) : restore(flags)), flags);
+    await releaseTakenOver(changeOptionsOf(flags));
   });
 
 async function install(references: string[], flags: InstallFlags): Promise<Outcome[]> {
