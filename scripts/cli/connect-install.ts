@@ -1,5 +1,6 @@
 // The installed copies of `connect --install` and `connect --remove`.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { attempt } from "../../catalog/base/errors.ts";
 import { withFolderMutex } from "../../catalog/base/folder-mutex.ts";
 import { counted, oneLine } from "../../catalog/base/text.ts";
@@ -62,8 +63,10 @@ export async function removeCopies({ target, agents, dryRun }: ConnectOptions, o
     return !ids || ids.includes(id) ? installNamesOf(agents).filter((name) => !isInUse(name)) : [];
   }
   // An update that a session began must end first, or it would put the copies back.
-  const [news, remove] = [newsFolderOf(target), () => takeBack(agentsFor, { target, dryRun })];
-  const outcomes = await (existsSync(news) && !dryRun ? withFolderMutex(news, remove) : remove());
+  const news = newsFolderOf(target);
+  for (const each of existsSync(news) && !dryRun ? readdirSync(news, { withFileTypes: true }) : [])
+    if (each.isDirectory()) await withFolderMutex(join(news, each.name), async () => {});
+  const outcomes = await takeBack(agentsFor, { target, dryRun });
   const shown = outcomes.flatMap((outcome) => {
     if (outcome.status === "failed") return outcome;
     return outcome.folders.length > 0 ? { ...outcome, warnings: [] } : [];

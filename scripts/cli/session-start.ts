@@ -2,7 +2,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { shortHash } from "../../catalog/base/digest.ts";
 import { newsFolderOf, saveNews, takeNews } from "../../catalog/connect/news.ts";
 import { failure } from "../../catalog/install/outcome.ts";
 import { findTarget, type Target } from "../../catalog/install/target.ts";
@@ -41,8 +43,10 @@ async function update(sources: string[], flags: StartFlags, target: Target, fold
     import("../../catalog/install/connected/keep-current.ts"),
     import("./install-options.ts"),
   ]);
-  // Sessions that start together take turns, so that each change is made and told once.
-  await withFolderMutex(folder, async () => {
+  // Sessions that start together take turns, so that each change is made and told once. No catalog waits for another.
+  const turns = join(folder, shortHash(sources.join(" ")));
+  mkdirSync(turns, { recursive: true });
+  await withFolderMutex(turns, async () => {
     const outcomes = await resolvedSources({ ...flags, from: sources })
       .then((specs) => keepCurrent(sourceOpenerOf(target, specs, flags), [flags.install], { target }))
       .catch((error: unknown) => [failure("Nothing was updated", error)]);
