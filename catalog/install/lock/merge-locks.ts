@@ -1,9 +1,15 @@
 // git merges a lock line by line, and so finds conflicts between entries that are merely neighbours. We merge by entry.
 import { isDeepStrictEqual } from "node:util";
 import type { FollowedCatalog, LockedSkill } from "../../../schema/lock.ts";
-import type { Lock } from "./lock-file.ts";
 
 export type Versions<Value> = [base: Value, ours: Value, theirs: Value];
+/** The parts of a lock that are merged. Any other is taken from our branch. */
+interface Parts {
+  skills: Map<string, LockedSkill>;
+  packs: Map<string, string[]>;
+  catalogs: Map<string, FollowedCatalog>;
+  others: Record<string, unknown>;
+}
 type Entry = Partial<LockedSkill & FollowedCatalog>;
 
 const CONFLICT = /^<{7}.*\r?\n([\s\S]*?)^(?:\|{7}[\s\S]*?^)?={7}\r?\n([\s\S]*?)^>{7}.*\r?\n?/gm;
@@ -12,9 +18,12 @@ const CONFLICT = /^<{7}.*\r?\n([\s\S]*?)^(?:\|{7}[\s\S]*?^)?={7}\r?\n([\s\S]*?)^
 export const sidesOf = (text: string) => ["$1", "$2"].map((side) => text.replace(CONFLICT, side));
 
 /** Keeps the changes of both branches. `settle` is asked for each skill that they changed in different ways. */
-export function mergeLocks(locks: Versions<Lock>, settle: (id: string) => LockedSkill | undefined): Lock {
+export function mergeLocks<Lock extends Parts>(
+  locks: Versions<Lock>,
+  settle: (id: string) => LockedSkill | undefined,
+): Lock {
   const [, ours, theirs] = locks;
-  const partOf = <Key extends keyof Lock>(key: Key) => locks.map((lock) => lock[key]) as Versions<Lock[Key]>;
+  const partOf = <Key extends keyof Parts>(key: Key) => locks.map((lock: Parts) => lock[key]) as Versions<Parts[Key]>;
   return {
     ...ours,
     others: { ...theirs.others, ...ours.others },
