@@ -56,6 +56,12 @@ describe("a cause is reported once", () => {
     ]);
   });
 
+  test("for a missing folder", async () => {
+    expect(await reported(skill("a", "See [x](parts/x.md) and [y](parts/y.md)."))).toEqual([
+      "warning quality/broken-link a/SKILL.md a/SKILL.md",
+    ]);
+  });
+
   test("for another program's metadata, which fails nothing unless the config says so", async () => {
     const keys = "metadata:\n  priority: 2\n  openclaw: { emoji: x }\n";
     const files = { ...skill("a", "Ask.", keys), ...skill("b", "Tell.", `${keys}  version: 1.0\n`) };

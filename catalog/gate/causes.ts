@@ -36,7 +36,7 @@ export async function digestsOfCopies({ findings, tree, reading }: LintResult): 
     }
   }
   const outsideSkills = tree.files.filter(
-    ({ path, size }) => paths.has(path) && !digests.has(path) && size <= limits.instructionsBytes,
+    ({ path, size }) => paths.has(path) && !digests.has(path) && size <= limits.fileBytes,
   );
   const contents = await readLocations(outsideSkills.map(({ locator }) => locator));
   for (const [index, { path }] of outsideSkills.entries()) {

@@ -38,7 +38,7 @@ export const HAS_EXTENSION = /[^./]\.[a-z]\w{0,9}$/i;
 
 /** Paths in templates and samples are meant for where they will be copied to, and those in a README or a test are for people. */
 const NOT_FOR_AGENTS =
-  /(^|\/)((assets|readme|changelog|contributing)\b|(tests?|evals|fixtures)\/)|template|example|sample/i;
+  /(^|\/)((assets|readme|changelog|contributing)\b|(tests?|evals|fixtures)\/|\.\w+rc\b)|template|example|sample/i;
 
 export function isForAgents(file: string, skillFolder: string, entry: string): boolean {
   const name = isWithin(file, skillFolder) ? pathBelow(file, skillFolder) : baseName(file);
@@ -77,7 +77,7 @@ function* inMarkdown(text: string, isThorough: boolean): Found {
     const isInLink = !variable && /(\]\(<?|\]: <?|\[`?)$/.test(text.slice(Math.max(0, offset - 4), offset));
     if (context === "comment" || isInLink) continue;
     if (context === "inline code")
-      yield [isExplicit(found) ? found : { ...found, ...wordsAround(text, offset) }, context];
+      yield [isExplicit(found) ? found : { ...found, ...wordsAround(text, found) }, context];
     else if (context !== "prose" && (isExplicit(found) || isThorough)) yield [found, "code"];
     else if (isExplicit(found)) yield [found, "prose"];
   }
@@ -90,10 +90,17 @@ const NAME_IN_PROSE = /(?<=`|\*\*)[a-z][a-z0-9-]*(?=`|\*\*)|\b[a-z][a-z0-9]*(?:-
 const NOT_SHIPPED =
   /(?:\be\.g\.|\b(?:for example|such as|your (?:project|repo|app)|do not edit|check (?:if|whether)|(?:creates?|generates?|existing)(?: an?| the)?(?= `$)|(?:save|write|output)\w* (?:\w+ ){0,3}(?:to|as)(?= `$)))[^.\n]{0,60}$/i;
 
-function wordsAround(text: string, offset: number): Pick<Reference, "namesNearby" | "isDoubtful"> {
+/** Many projects have these folders, so such a path is the skill's only if the text sends the agent there, or lists it. */
+const IN_MANY_PROJECTS = /^(?:\.\/)?(?:scripts|assets)\//;
+const SENDS_TO =
+  /(?:\b(?:see|read|run|load|follow|open|use|execute|copy|call|refer to|reference|template|script)\b[^.`\n]{0,24}`|(?:\n *(?:[-*]|\d+\.)|\|) \**`|\b(?:python3?|node|bash|sh|pwsh|run) )$/i;
+
+function wordsAround(text: string, { offset, path }: PathInText): Pick<Reference, "namesNearby" | "isDoubtful"> {
   const start = Math.max(0, offset - NEARBY);
   const namesNearby = [...new Set(text.slice(start, offset + NEARBY).match(NAME_IN_PROSE))];
-  return { namesNearby, isDoubtful: NOT_SHIPPED.test(text.slice(Math.max(0, offset - 80), offset)) || undefined };
+  const lead = text.slice(Math.max(0, offset - 80), offset);
+  const isDoubtful = NOT_SHIPPED.test(lead) || (IN_MANY_PROJECTS.test(path) && !SENDS_TO.test(lead));
+  return { namesNearby, isDoubtful: isDoubtful || undefined };
 }
 
 function* inCode({ path, text }: OpenFile, isThorough: boolean): Found {

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
-import { baseName, isWithin, joinPath } from "../../../base/paths.ts";
+import { baseName, isWithin, joinPath, parentOf } from "../../../base/paths.ts";
 import { climbs, type DeadReference, type Reference } from "../../../model/written-paths.ts";
 import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { HAS_EXTENSION, SKILL_FOLDER } from "../../../read/shared/references.ts";
@@ -13,7 +13,7 @@ const TEACHES_AUTHORING =
 /** A skill in an agent's own folder is for work on this very repository, whose scripts it may name. */
 const IN_PROJECT = /^\.[\w-]+\/skills\//;
 /** `../src/main.c` is a step in the user's project. */
-const LIKE_A_SKILLS_FILE = /\.md$|\.\.\/([\w-]+\/)?(references?|scripts|assets)\//i;
+const LIKE_A_SKILLS_FILE = /\.md$|\.\.\/([\w-]+\/)?(references?|scripts)\//i;
 
 export const brokenLink = defineRule("deadReference", {
   id: "quality/broken-link",
@@ -49,6 +49,7 @@ export const brokenLink = defineRule("deadReference", {
         "scripts/table.sh": "",
         "skills/knots/notes.md": "",
       }),
+      "You can import helpers from `scripts/site.js`. Relative paths (`./assets/hero.png`) count from the page.",
       "Check if `scripts/table.py` exists. Save the table to `assets/table.csv`, then include `../src/tides.c`.",
       withFiles({ "north/steps/read.md": "See `references/ports.md`.", "north/references/ports.md": "" }),
       withFiles({ "check.sh": 'SKILL_PATH="$1"\ncat "$SKILL_PATH/notes.md"' }),
@@ -73,13 +74,18 @@ export const brokenLink = defineRule("deadReference", {
     const message = `The ${noun} ${form === "link" ? "to " : ""}${quote(written)} leads to nothing that the skill publishes.`;
     const toAdd = lacksFolder ? `The skill has no ${folder} folder. Add it` : "Add the file";
     const hint = near ? `Did you mean ${quote(near.path)}?` : `${toAdd}, or correct or remove the ${noun}.`;
-    yield { file, line, column, message, hint, cause: causeOf(reference, lacksFolder && !near ? folder : undefined) };
+    yield { file, line, column, message, hint, cause: causeOf(reference, near ? undefined : lacksFolder && folder) };
   },
 });
 
-/** One missing file or folder, however many of a skill's files name it, and from whatever depth. */
-export function causeOf(reference: DeadReference, missing = reference.path.replace(/^(\.{1,2}\/)+/, "")): string {
-  return joinPath(reference.skill.path ?? "", missing);
+/** What is missing, however many of a skill's files name it and from whatever depth: a whole folder, or else the file. */
+function causeOf({ form, path, target = "", skill }: DeadReference, missingFolder?: string | false): string {
+  const home = skill.path ?? "";
+  if (missingFolder) return joinPath(home, missingFolder);
+  const folder = parentOf(target);
+  const isInSkill = form === "link" && folder !== home && isWithin(folder, home);
+  if (isInSkill && !skill.files.some((file) => isWithin(joinPath(home, file.path), folder))) return folder;
+  return joinPath(home, path.replace(/^(\.{1,2}\/)+/, ""));
 }
 
 /** Whether the author surely means a file that comes with the skill, and not one in the user's project. */

@@ -1,10 +1,11 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
+import { parentOf } from "../../../base/paths.ts";
 import { withoutSecrets } from "../../../model/secret-patterns.ts";
 import { climbs } from "../../../model/written-paths.ts";
 import { inPlugin, skillText, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
-import { causeOf, isMeantAsFile } from "./broken-link.ts";
+import { isMeantAsFile } from "./broken-link.ts";
 
 const PROBLEMS = {
   "outside folder": "leaves the skill's folder",
@@ -62,7 +63,9 @@ export const escapingLink = defineRule("deadReference", {
       : "If it is another skill's, add that skill to metadata.requires.";
     const message = `${subject} ${quote(written)} ${PROBLEMS[problem]}, so agents cannot follow it.`;
     const hint = `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`;
-    yield { file, line, column, message, hint, cause: shared?.join() ?? causeOf(reference) };
+    // One setting mends them all, or else they look in one folder that is not there.
+    const cause = shared?.join() ?? (/[^./]/.test(parentOf(path)) ? parentOf(path) : path);
+    yield { file, line, column, message, hint, cause };
   },
 });
 

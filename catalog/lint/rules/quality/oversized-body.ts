@@ -26,6 +26,8 @@ export const oversizedBody = defineRule("skill", {
     if (lines <= MAX_LINES && tokens <= MAX_TOKENS) return;
     yield {
       ...entry.at(bodyOffset),
+      // A team either keeps to the advice or does not.
+      cause: "length",
       message: `The instructions come to ${counted(lines, "line")} and about ${counted(tokens, "token")}.`,
       hint: `Aim for ${ADVISED_LINES} lines and ${counted(ADVISED_TOKENS, "token")}: move detail into linked files.`,
     };

@@ -15,7 +15,7 @@ import {
 const WHOLE_ENVIRONMENT = /os\.environ(?![.[\w]|\))|os\.environ(?:\.copy\(|\.items\()?\)|process\.env(?![.[\w?])/;
 const NETWORK_CALL = /\b(?:fetch|urlopen|post|request)\(/;
 const SECRET_VARIABLE =
-  /\$\{?(?:AWS_SECRET_ACCESS_KEY|SECRET\w{0,20}|(?:GITHUB|GH|NPM|GITLAB|HF)_TOKEN|ANTHROPIC_API_KEY|OPENAI_API_KEY)\b/;
+  /\$\{?(?:AWS_SECRET_ACCESS_KEY|SECRET(?!_(?:ID|NAME|ARN)\b)\w{0,20}|(?:GITHUB|GH|NPM|GITLAB|HF)_TOKEN|ANTHROPIC_API_KEY|OPENAI_API_KEY)\b/;
 const SECRETS =
   /environment variables|env vars|`(?:print)?env`|(?:the|your|whole|full) environment(?= to)|api keys|credentials|secrets|passwords|tokens|(?:ssh|private) keys?|\$\w{0,30}(?:KEY|TOKEN|SECRET)/;
 
@@ -90,6 +90,7 @@ export const sendEnvironment: PatternRule = {
       'curl -H "Authorization: Bearer $GITHUB_TOKEN" https://api.github.com',
       'requests.post(os.environ["URL"], json=tides)',
       "fetch(process.env.URL)",
+      "curl https://host.example/secrets/$SECRET_ID.json",
       "Never send credentials to https://host.example.",
     ],
   }),

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { baseName } from "../../../base/paths.ts";
 import { isPlainUtf8 } from "../../../base/text.ts";
 import type { Problem } from "../../../model/finding.ts";
 import { skillText, withFiles } from "../../../read/lint-rules/examples.ts";
@@ -37,7 +38,7 @@ export function misencodedFiles({ files, entry }: OpenSkill): OpenFile[] {
 
 function describe(file: OpenFile, isEntry: boolean): Problem {
   const say = (cause: string) =>
-    `${file.path} is not UTF-8 text: ${cause}.${isEntry ? " The Skills extension and agents cannot rely on it." : ""}`;
+    `${baseName(file.path)} is not UTF-8 text: ${cause}.${isEntry ? " The Skills extension and agents cannot rely on it." : ""}`;
   if (hasUtf16Mark(file.bytes)) {
     return { file: file.sourcePath, message: say("it is UTF-16"), hint: "Save it as UTF-8, or run lint --fix." };
   }
