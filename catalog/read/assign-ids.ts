@@ -3,7 +3,7 @@ import type { Skill, SkillFile } from "../../schema/manifest.ts";
 import { toIdSegment } from "../../schema/names.ts";
 import { groupBy, nonEmpty } from "../base/collections.ts";
 import { digestOfFiles, hexOf } from "../base/digest.ts";
-import { isWithin, pathBelow } from "../base/paths.ts";
+import { isWithin, parentOf, pathBelow } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
 import { sharedFilesOf } from "../model/shared-files.ts";
 import { comparePaths } from "./discover/in-folders.ts";
@@ -127,6 +127,7 @@ function clash(skill: SkillRecord, id: string, namesakes: Named[]): Finding {
 function beatenArchive(zipped: Named, folder: Named): Finding {
   return findingOf(leftOut, {
     file: zipped.archive ?? zipped.path,
+    cause: `archives in ${parentOf(zipped.archive ?? "")}`,
     message: `This archive is not served: the folder ${folder.path} holds "${zipped.name}" too, with other content.`,
     hint: "Delete the archive. The built catalog offers an up-to-date zip of every skill.",
   });
