@@ -11,7 +11,10 @@ import { git, repositoryOf, urlOf } from "../support/git.ts";
 import { asSource, catalogOf, open, SOURCE_KINDS } from "../support/sources.ts";
 import { filesOf, idsOf, release, releasesOf, skills, warningsOf, zip } from "./catalogs.ts";
 
-const findingsIn = async (folder) => (await lintPath(folder)).findings.map(({ rule, file }) => `${rule} ${file}`);
+const findingsIn = async (folder) =>
+  (await lintPath(folder)).findings.flatMap(({ rule, file, alsoAt = [] }) =>
+    [{ file }, ...alsoAt].map((at) => `${rule} ${at.file}`),
+  );
 const sharedOf = (catalog, reference) => catalog.resolve(reference).shared?.map(({ path }) => path) ?? [];
 
 describe("a copy whose lock was not committed", () => {

@@ -17,7 +17,9 @@ export function describeOtherPlaces(
 ): string[] {
   if (!alsoAt) return [];
   const places = alsoAt.map(({ file, line }) => code(`${displayPath(file)}:${line}`));
-  return [`Also at ${someOf(places, rule.startsWith("safety/") ? 20 : 3)}.`];
+  // A reviewer should see each risk, and each thing that is or is not published.
+  const most = rule.startsWith("safety/") || rule === "quality/left-out" ? 20 : 3;
+  return [`Also at ${someOf(places, most)}.`];
 }
 
 export function describeSetting({ what, detail, file }: SettingChange, displayPath: PathFormatter, code = asItIs) {
