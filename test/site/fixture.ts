@@ -32,7 +32,7 @@ paths: [skills]
 featured: [tides, markup]
 packs:
   sailing: { description: ${quoted}, skills: [tides, knots] }
-  slides: { skills: [slides, translate] }
+  slides: { skills: [slides, sextant, leaky, translate] }
 renames: { tide-tables: tides }
 removed: { sextant: ${quoted} }
 withdrawn:
@@ -120,7 +120,7 @@ const markup = (version) =>
 const mast = (version) => ({
   "skills/rigging/skills/mast/SKILL.md": skillMd("mast", {
     extra: `metadata: { version: "${version}", requires: slides }`,
-    body: "See [the notes](../../NOTES.md) and [the guide](guide.md). Run `../../scripts/tension.sh`.",
+    body: "See [the notes](../../NOTES.md) and [the guide](guide.md). Run `../../scripts/tension.sh`, or `../../commands/hoist.md`.",
   }),
 });
 

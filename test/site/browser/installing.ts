@@ -96,8 +96,16 @@ inBrowser("installing", () => {
     }
   });
 
-  test("the command of a pack that is named like a skill installs the pack", async () => {
-    expect(await installedBy(await visit("packs/slides/"))).toEqual(["slides", "translate"]);
+  test("a pack's command installs its published members, also when a skill has its name", async () => {
+    const page = await visit("packs/slides/");
+    expect(await page.locator("#content .notice").innerText()).toContain("leaves out 2 skills");
+    expect(await installedBy(page)).toEqual(["slides", "translate"]);
+  });
+
+  test("the hint that a past version's command prints gives that version", async () => {
+    const run = (command) => skillquay(command.replaceAll("'", "").split(" ").slice(1), { cwd: tempFolder() });
+    const { stderr } = await run(await copied(await visit("skills/mast/-/versions/1.0/"), "Copy the Skillquay command"));
+    expect((await run(/skillquay load .*/.exec(stderr)[0])).stdout).toContain("mast@1.0");
   });
 
   test("the skills installer's command says what it needs, and that scripts lose their run bits", async () => {
