@@ -10,6 +10,7 @@ import { type SharedPages, sharedPagesOf } from "./content/shared-files.ts";
 import { type Assets, assetsFor } from "./render/assets.ts";
 import type { Frame } from "./render/frame.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
+import type { Analysis } from "./routes/skill.ts";
 import { type Directory, directoryOf } from "./search/directory.ts";
 import { Snippets } from "./snippets/commands.ts";
 
@@ -34,6 +35,8 @@ export interface Site {
   snippets: Snippets;
   /** Keeps the slow parts of pages from one build to the next. */
   cache: LoopCache;
+  /** Of each release of the skills that have several, since every page of changes needs two. */
+  analyses: Map<string, Analysis>;
   /** The skill that a source keeps in this folder. */
   skillAt(scope: string | undefined, folder: string): Skill | undefined;
 }
@@ -58,6 +61,7 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     directory: directoryOf(catalog, lists),
     snippets: new Snippets(manifest, pluginNames(skills)),
     cache: new LoopCache("pages"),
+    analyses: new Map(),
     skillAt: (scope, folder) => byFolder.get(`${scope}:${folder}`),
   } satisfies Omit<Site, "frame">;
   return { ...site, frame: frameOf(site) };

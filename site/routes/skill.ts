@@ -79,8 +79,13 @@ async function skillView(site: Site, root: string, present: Skill, release: Skil
   };
 }
 
-export function analysisOf({ cache, catalog }: Site, release: Skill) {
-  return cache.get(analyze, { release, catalog: unkeyed(catalog) });
+export type Analysis = Awaited<ReturnType<typeof analyze>>;
+
+export async function analysisOf({ analyses, cache, catalog }: Site, release: Skill): Promise<Analysis> {
+  const key = `${release.id}@${release.version}`;
+  const analysis = analyses.get(key) ?? (await cache.get(analyze, { release, catalog: unkeyed(catalog) }));
+  if (release.releases) analyses.set(key, analysis);
+  return analysis;
 }
 
 async function analyze({ release, catalog }: { release: Skill; catalog: Unkeyed<Catalog> }) {
