@@ -227,6 +227,15 @@ test("a part that several skills lack is named once", async () => {
   expect((await installed(["a", "b"], files)).output.match(/is installed without/g)).toHaveLength(1);
 });
 
+test("the command for a past release's other files gives that release", async () => {
+  const video = (version) => skill("ops/skills/video", `Take ${version}. [Go](../../commands/go.md)`, { version });
+  const source = repositoryOf({ ...plugin("ops"), "ops/commands/go.md": "Go.", ...video("1.0.0") }, video("2.0.0"));
+  const cwd = projectOf().root;
+  const { stderr } = await skillquay(["install", "video@1.0.0", "--from", urlOf(source), "--history", "all"], { cwd });
+  const [, hint] = /run: skillquay (load .*)/.exec(stderr);
+  expect((await skillquay(hint.replaceAll("'", "").split(" "), { cwd })).stdout).toContain("Take 1.0.0.");
+});
+
 test("a lock cannot lead a skill or its shared files anywhere else", async () => {
   const { project } = await installed("page", { ...ops, "ops/skills/page/hooks.json": "{}" });
   for (const installPath of ["../settings/page", "ops/.git/page", "ops/hooks", "ops/page"]) {

@@ -72,13 +72,18 @@ export function leftOutWarnings(
   const lacking = Object.keys(entry.shared ?? {}).filter((path) => !placed.has(path) && !isLinkedSkill(path));
   if (lacking.every((path) => named.has(whole(path)))) return warnings;
   for (const path of lacking) named.add(whole(path));
-  const load = commandOf("load", [skill.id], entry);
+  const isPast = skill.version !== catalog.get(skill.id)?.version;
+  const reference = skill.version && (isPast || entry.requested) ? `${skill.id}@${skill.version}` : skill.id;
+  // The past releases of a repository may have been on offer only through this flag.
+  const history = isPast && !entry.source.endsWith(".json") ? ["--history", "all"] : [];
+  const load = commandOf("load", [reference, ...history], entry);
   warnings.push(
     `${skill.id} is installed without ${someOf(lacking)}, which an agent could load as a skill or as a plugin's part. For a copy with all its files, run: ${load}`,
   );
   const plugin = catalog.manifest.plugins?.find(({ skills }) => skills.includes(skill.id));
   const [host] = plugin ? pluginCommandsOf(catalog.manifest, plugin) : [];
-  if (plugin && host) warnings.push(`To install the plugin ${plugin.id} whole, run: ${host.lines.join(" && ")}`);
+  const when = isPast ? ", as it is today" : "";
+  if (plugin && host) warnings.push(`To install the plugin ${plugin.id} whole${when}, run: ${host.lines.join(" && ")}`);
   return warnings;
 }
 
@@ -92,12 +97,12 @@ export function unmetWarning(requirement: Requirement, entry: LockedSkill): stri
   return `${by} requires ${splitReference(written).id}, which the sub-folder ${folder} does not have. If it lies outside, run: ${install}`;
 }
 
-function commandOf(verb: string, ids: string[], origin: LockedSource): string {
+function commandOf(verb: string, words: string[], origin: LockedSource): string {
   const { source, ref, subfolder, scope, scopeSource, scopeRef, scopeSubfolder } = origin;
   const spec = (location: string, at = "", folder?: string) =>
     location + (at || folder ? `#${at}` : "") + (folder ? `:${folder}` : "");
   const additional = scopeSource
     ? ["--from", `${scope?.split("/")[0]}=${spec(scopeSource, scopeRef, scopeSubfolder)}`]
     : [];
-  return shellLine("skillquay", verb, ...ids, "--from", spec(source, ref, subfolder), ...additional);
+  return shellLine("skillquay", verb, ...words, "--from", spec(source, ref, subfolder), ...additional);
 }

@@ -104,7 +104,9 @@ inBrowser("installing", () => {
 
   test("the hint that a past version's command prints gives that version", async () => {
     const run = (command) => skillquay(command.replaceAll("'", "").split(" ").slice(1), { cwd: tempFolder() });
-    const { stderr } = await run(await copied(await visit("skills/mast/-/versions/1.0/"), "Copy the Skillquay command"));
+    const { stderr } = await run(
+      await copied(await visit("skills/mast/-/versions/1.0/"), "Copy the Skillquay command"),
+    );
     expect((await run(/skillquay load .*/.exec(stderr)[0])).stdout).toContain("mast@1.0");
   });
 
