@@ -182,10 +182,3 @@ export type Content = z.infer<typeof contentSchema>;
 export type SourceRecord = z.infer<typeof sourceSchema>;
 export type Unavailable = z.infer<typeof unavailableSchema>;
 export type Pack = z.infer<typeof packSchema>;
-
-export const FILES_URL = "files/";
-
-/** Where a build keeps a file, relative to its manifest. No browser runs either extension. */
-export function contentUrl(manifest: Pick<Manifest, "filesUrl">, content: Content, extension: "bin" | "zip" = "bin") {
-  return `${manifest.filesUrl}${content.digest.slice("sha256:".length)}.${extension}`;
-}

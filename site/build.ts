@@ -1,7 +1,8 @@
 import { Catalog } from "../catalog/model/catalog.ts";
 import type { Output } from "../catalog/publish/output.ts";
 import type { OpenOptions } from "../catalog/sources/source.ts";
-import { type Content, contentUrl } from "../schema/manifest.ts";
+import { contentUrl } from "../schema/content-url.ts";
+import type { Content } from "../schema/manifest.ts";
 import { startIndexing, stopPagefind } from "./search/pagefind-index.ts";
 
 /** Adds the pages and their search index to what `publish` writes. Pagefind works in a process of its own meanwhile. */

@@ -1,7 +1,8 @@
 // Where each page is, relative to the site's root. No id has a part "-", so that part sets a skill's sub-pages apart.
 
 import { digestOf, hexOf } from "../catalog/base/digest.ts";
-import { contentUrl, FILES_URL, type Skill, type SkillFile } from "../schema/manifest.ts";
+import { contentUrl, FILES_URL } from "../schema/content-url.ts";
+import type { Skill, SkillFile } from "../schema/manifest.ts";
 import { toValidName } from "../schema/names.ts";
 import { isPast } from "./content/releases.ts";
 

@@ -3,7 +3,7 @@ import { releasesOf } from "../catalog/model/resolve.ts";
 import { publishChannels } from "../catalog/publish/channels/index.ts";
 import { publishContent } from "../catalog/publish/content.ts";
 import { zipOf } from "../catalog/publish/zip.ts";
-import { FILES_URL } from "../schema/manifest.ts";
+import { FILES_URL } from "../schema/content-url.ts";
 import { rawUrl } from "./content/images.ts";
 import { NOT_FOUND, zipPath } from "./paths.ts";
 import { renderTemplate } from "./render/astro.ts";

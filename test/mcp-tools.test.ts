@@ -5,7 +5,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
 import { PART_BYTES } from "../mcp/replies/file.ts";
 import { jsonBytes, REPLY_BYTES } from "../mcp/replies/pages.ts";
-import { contentUrl } from "../schema/manifest.ts";
+import { contentUrl } from "../schema/content-url.ts";
 import { folderOf, skillMd, tempFolder } from "./support/files.ts";
 import { commit, repositoryOf, urlOf } from "./support/git.ts";
 import {

@@ -4,7 +4,7 @@ import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import { unzipSync } from "fflate";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
-import { contentUrl } from "../schema/manifest.ts";
+import { contentUrl } from "../schema/content-url.ts";
 import { skillquay } from "./support/cli.ts";
 import { bytesOf, folderOf, skillMd, tempFolder, writeFiles } from "./support/files.ts";
 import { repositoryOf } from "./support/git.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { contentUrl } from "../schema/manifest.ts";
+import { contentUrl } from "../schema/content-url.ts";
 import { skillquay } from "./support/cli.ts";
 import { folderOf, skillMd, tempFolder } from "./support/files.ts";
 import { connectHttp, connectStdio, hitsIn, serveInProcess } from "./support/mcp.ts";

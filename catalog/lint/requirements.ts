@@ -1,5 +1,6 @@
 // Requirements and mentions among the skills of a source that is being linted.
-import { FILES_URL, MANIFEST_VERSION, type Skill } from "../../schema/manifest.ts";
+import { FILES_URL } from "../../schema/content-url.ts";
+import { MANIFEST_VERSION, type Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import { hideReleases } from "../model/publishing/hide-releases.ts";

@@ -1,14 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import { contentUrl, FILES_URL } from "../../schema/content-url.ts";
 import { jsonSchemaFiles } from "../../schema/json-schemas.ts";
-import {
-  type Content,
-  contentUrl,
-  FILES_URL,
-  type Manifest,
-  manifestSchema,
-  type Release,
-  type Skill,
-} from "../../schema/manifest.ts";
+import { type Content, type Manifest, manifestSchema, type Release, type Skill } from "../../schema/manifest.ts";
 import { MANIFEST_FILE } from "../../schema/names.ts";
 import { formatManifest } from "../../schema/packed-manifest.ts";
 import { contentOf } from "../base/digest.ts";

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { digestOf } from "../../catalog/base/digest.ts";
 import { packAhead } from "../../catalog/publish/pack-copy.ts";
+import { commonChunk } from "./chunks.ts";
 import { licenceNotices } from "./licences.ts";
 import { compileSite } from "./site.ts";
 import { precompiledValidators, withoutUnusedCode } from "./unused.ts";
@@ -43,7 +44,7 @@ const { metafile } = await build({
   legalComments: "none",
   banner: { js: BANNER },
   define: { SKILLQUAY_BUILD: JSON.stringify(sourceHash()) },
-  plugins: [site.plugin, precompiledValidators, withoutUnusedCode],
+  plugins: [commonChunk, site.plugin, precompiledValidators, withoutUnusedCode],
   metafile: true,
 });
 // The library's types name no other file, so that one is all that is read.

@@ -1,5 +1,6 @@
+import { contentUrl, FILES_URL } from "../../schema/content-url.ts";
 import { limits } from "../../schema/limits.ts";
-import { contentUrl, FILES_URL, type SkillFile } from "../../schema/manifest.ts";
+import type { SkillFile } from "../../schema/manifest.ts";
 
 const BITMAP = /\.(png|jpe?g|gif|webp|avif|ico|bmp)$/i;
 

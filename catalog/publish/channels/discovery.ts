@@ -1,4 +1,5 @@
-import { contentUrl, type Skill } from "../../../schema/manifest.ts";
+import { contentUrl } from "../../../schema/content-url.ts";
+import type { Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { byDigest, LoopCache } from "../../cache/cached.ts";
 import { installerTakes } from "../../lint/compatibility/skills-installer.ts";

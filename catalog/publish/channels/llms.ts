@@ -1,4 +1,5 @@
-import { contentUrl, type Manifest, type Skill } from "../../../schema/manifest.ts";
+import { contentUrl } from "../../../schema/content-url.ts";
+import type { Manifest, Skill } from "../../../schema/manifest.ts";
 import { MANIFEST_FILE } from "../../../schema/names.ts";
 import { counted, oneLine } from "../../base/text.ts";
 import { entryOf } from "../../model/catalog.ts";

@@ -1,4 +1,5 @@
-import { contentUrl, type Manifest, type Skill } from "../../../schema/manifest.ts";
+import { contentUrl } from "../../../schema/content-url.ts";
+import type { Manifest, Skill } from "../../../schema/manifest.ts";
 import { isArchive, SKILL_FILE, toValidName } from "../../../schema/names.ts";
 import { hexOf } from "../../base/digest.ts";
 import { joinPath } from "../../base/paths.ts";

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import pLimit from "p-limit";
 import pMap from "p-map";
+import { contentUrl } from "../../../schema/content-url.ts";
 import { formatBytes, limits } from "../../../schema/limits.ts";
-import { contentUrl, type Manifest } from "../../../schema/manifest.ts";
+import type { Manifest } from "../../../schema/manifest.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ContentError, UserError } from "../../base/errors.ts";
 import { decodeText } from "../../base/text.ts";

@@ -3,6 +3,7 @@ import { digestOf } from "../../base/digest.ts";
 import { ContentError, UserError } from "../../base/errors.ts";
 import { cleanPath } from "../../base/paths.ts";
 import { cached, type Unkeyed, unkeyed } from "../../cache/cached.ts";
+import { compact, expand } from "../compact.ts";
 import type { OpenSource, SourceSpec } from "../source.ts";
 
 export type ManifestFile = Content & { path?: string };
@@ -20,7 +21,7 @@ export async function loadManifest(
   bytes: () => Promise<Uint8Array>,
 ): Promise<Pick<OpenSource, "manifest" | "revision">> {
   const folder = cleanPath(path);
-  const manifest = await cached(checkedManifest, { digest, folder, file: unkeyed({ address, bytes }) });
+  const manifest = expand(await cached(checkedManifest, { digest, folder, file: unkeyed({ address, bytes }) }));
   return { manifest, revision: folder ? digestOf(digest + folder) : digest };
 }
 
@@ -32,7 +33,7 @@ async function checkedManifest({
   file: Unkeyed<{ address: string; bytes(): Promise<Uint8Array> }>;
 }) {
   const { checkManifest } = await import("./check.ts");
-  return checkManifest(await file.value.bytes(), file.value.address, folder);
+  return compact(checkManifest(await file.value.bytes(), file.value.address, folder));
 }
 
 export function mismatchError({ path = "A file" }: { path?: string }, address: string, problem: string): ContentError {

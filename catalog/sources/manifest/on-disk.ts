@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { contentUrl } from "../../../schema/content-url.ts";
 import { formatBytes, limits } from "../../../schema/limits.ts";
-import { contentUrl } from "../../../schema/manifest.ts";
 import { MANIFEST_FILE } from "../../../schema/names.ts";
 import { digestOf } from "../../base/digest.ts";
 import { UserError } from "../../base/errors.ts";

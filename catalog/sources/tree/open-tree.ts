@@ -7,7 +7,8 @@ import type { GitLocation } from "../../git/location.ts";
 import { readAgain } from "../../read/open-file.ts";
 import { listCommit } from "../../tree/commit.ts";
 import { isSettled } from "../../tree/stamp.ts";
-import type { Tree } from "../../tree/tree.ts";
+import type { Tree, TreeFile } from "../../tree/tree.ts";
+import { compact, expand } from "../compact.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
 import { rootInCommit } from "./find-root.ts";
 import type { ReadSource, TreeRequest } from "./read-source.ts";
@@ -27,8 +28,22 @@ export async function openCommit(git: GitLocation, spec: SourceSpec, options: Op
   );
 }
 
-export async function listCatalog(git: GitLocation): Promise<Tree> {
+/** A commit never changes, so a warm start runs no git. */
+export async function listCatalog({ repository, commit, folder }: GitLocation): Promise<Tree> {
+  const tree = await cached(listAnew, { repository, commit, folder });
+  return [...tree.files, ...tree.ruleFiles].some(wasMissing) ? listAnew({ repository, commit, folder }) : tree;
+}
+
+async function listAnew(git: GitLocation): Promise<Tree> {
   return listCommit(git.repository, git.commit, await rootInCommit(git));
+}
+
+/** The hash of an empty file, in SHA-1 and in SHA-256. */
+const EMPTY_FILE = /^(e69de29bb2d1|473a0f4c3be8)/;
+
+/** A file that a damaged or partial clone lacks is listed without a size, and may have been fetched since. */
+function wasMissing({ size, locator }: TreeFile): boolean {
+  return size === 0 && "oid" in locator && !EMPTY_FILE.test(locator.oid);
 }
 
 export function withWarningsReported(source: TreeSource, { onWarning }: OpenOptions): TreeSource {
@@ -67,6 +82,7 @@ export async function openTree(
   const located = new Map(locators);
   return {
     ...source,
+    manifest: expand(source.manifest),
     root: tree.folder,
     tree,
     git,
@@ -80,12 +96,13 @@ export async function openTree(
 async function readAnew(input: { tree: Tree; request: TreeRequest; onProgress: Unkeyed<OpenOptions["onProgress"]> }) {
   // A warm start loads no parser and no rule.
   const { readSource } = await import("./read-source.ts");
-  const read = await readSource(input.tree, input.request, input.onProgress.value);
+  const source = await readSource(input.tree, input.request, input.onProgress.value);
+  const read = { ...source, manifest: compact(source.manifest) };
   const revision = digestOf(JSON.stringify([read.manifest, read.config, read.withdrawals]));
   return { read, revision, start: await startOfHistory(input.request, read) };
 }
 
-async function startOfHistory({ git, history }: TreeRequest, { config }: ReadSource) {
+async function startOfHistory({ git, history }: TreeRequest, { config }: Pick<ReadSource, "config">) {
   const from = history ?? config.history;
   return git && from !== undefined && isMovable(from) ? resolveCommit(git.repository, from) : undefined;
 }

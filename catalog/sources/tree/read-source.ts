@@ -1,5 +1,6 @@
 import type { Config } from "../../../schema/config.ts";
-import { FILES_URL, MANIFEST_VERSION, type Manifest, type Skill } from "../../../schema/manifest.ts";
+import { FILES_URL } from "../../../schema/content-url.ts";
+import { MANIFEST_VERSION, type Manifest, type Skill } from "../../../schema/manifest.ts";
 import { isWithin } from "../../base/paths.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
 import { compareText } from "../../base/text.ts";

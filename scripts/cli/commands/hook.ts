@@ -1,4 +1,3 @@
-import { buffer } from "node:stream/consumers";
 import { Command, Option } from "commander";
 import { describeError } from "../../../catalog/base/errors.ts";
 import { decodeText, oneLine } from "../../../catalog/base/text.ts";
@@ -55,7 +54,7 @@ export const command = new Command("hook")
         await enterProject(flags);
         return printJson(await (await import("../session-start.ts")).startSession(sources, { ...flags, install }));
       }
-      const event: HookEvent = JSON.parse(decodeText(await buffer(process.stdin)));
+      const event: HookEvent = JSON.parse(decodeText(Buffer.concat(await process.stdin.toArray())));
       const { prompt, session_id, sessionId, conversation_id } = event;
       const session = session_id ?? sessionId ?? conversation_id;
       const agent = flags.format ?? (event.hook_event_name === "BeforeAgent" ? "gemini" : "claude");
