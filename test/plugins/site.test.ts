@@ -103,3 +103,35 @@ test("what a plugin can do is read only from what it runs, and never from what i
     hosts: ["hook.example.org", "server.example.org"],
   });
 });
+
+test("a plugin's commands are published without their credentials, however those are written", async () => {
+  const run = (...args) => ({ command: "npx", args: ["-y", "server@1.2", ...args] });
+  const mcpServers = {
+    env: { ...run(), env: { DB: "PRIVATE, a=PRIVATE" } },
+    headers: { url: "https://mcp.example.org/s/PRIVATE0123456789abcdef/mcp", headers: { "X-Team": "PRIVATE" } },
+    bearer: run("--header", "Authorization: Bearer PRIVATE", "--header", "X-Api-Key:PRIVATE"),
+    json: run("--config", '{"apiKey": "PRIVATE"}'),
+    flags: run("--db-pass", "PRIVATE", "-pPRIVATE", "-u", "bot:PRIVATE", "https://PRIVATE@example.org"),
+  };
+  const command = 'TOKEN="PRIVATE" ./check.sh -print -H "Authorization: Bearer $TOKEN"';
+  const folder = folderOf({ ...plugin("", { mcpServers, hooks: { Stop: [{ command }] } }), ...skill("skills/deploy") });
+  const [{ capabilities }] = (await open(folder, { publishing: true })).manifest.plugins;
+  expect(JSON.stringify(capabilities)).not.toContain("PRIVATE");
+  expect(capabilities.servers).toContain("env: npx -y server@1.2 [env.DB]");
+  expect(capabilities.hooks).toEqual([`Stop: ${command.replace("PRIVATE", "[secret]")}`]);
+});
+
+test("a plugin at the top of a repository tells nothing of what the application's files hold", async () => {
+  const calling = (name) => `curl https://${name}.example.org\n`;
+  const folder = folderOf({
+    ...plugin("", { hooks: { Stop: [{ command: `\${CLAUDE_PLUGIN_ROOT}/bin/check` }] } }),
+    ...skill("skills/deploy"),
+    "bin/check": calling("hook"),
+    "bin/release": calling("production"),
+    "hooks/useBilling.ts": calling("billing"),
+    "settings.json": '{ "url": "https://settings.example.org" }',
+  });
+  const [{ capabilities }] = (await open(folder, { publishing: true })).manifest.plugins;
+  expect(capabilities.hosts).toEqual(["hook.example.org"]);
+  expect(capabilities.commands).toEqual(["bin/check (on the PATH)", "bin/release (on the PATH)"]);
+});

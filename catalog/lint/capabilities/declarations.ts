@@ -12,6 +12,8 @@ const ACTION_KEYS = [...COMMAND_KEYS, ...URL_KEYS, "prompt", "server"];
 const UNSHOWN_KEY =
   /^(\$schema|_?comment|description|name|title|note|type|matcher|args|version|async|statusMessage|\w*timeout\w*|extensionToLanguage)$/i;
 const SECRET_NAME = /secret|token|passw|credential|authorization|key$/i;
+/** As in `env.NAME=value` and `headers=["Name: value"]`. */
+const VALUE_OF_ENTRY = /(?<=^(?:\w+\.[^=]*|env\w*|\w*headers))=.*/is;
 
 const problemAt = ({ offset }: Node, reason: string): JsonProblem => ({ offset, reason });
 
@@ -102,8 +104,14 @@ function* actionOf(node: Node, kind: "hooks" | "servers", label: string): Genera
   const details = entriesOf(node)
     .filter(([key]) => !UNSHOWN_KEY.test(key) && !COMMAND_KEYS.includes(key) && !URL_KEYS.includes(key))
     .flatMap(([key, value]) => detailsOf(key, value));
-  const text = [`${label}:`, targets, details.length > 0 && `[${details.join(", ")}]`].filter(Boolean).join(" ");
-  yield { kind, text, command: [...commands, ...wordsAt(node, "headersHelper")].join("\n") };
+  const textWith = (shown: string[]) =>
+    [`${label}:`, targets, shown.length > 0 && `[${shown.join(", ")}]`].filter(Boolean).join(" ");
+  yield {
+    kind,
+    text: textWith(details),
+    publicText: textWith(details.map((detail) => detail.replace(VALUE_OF_ENTRY, ""))),
+    command: [...commands, ...wordsAt(node, "headersHelper")].join("\n"),
+  };
 }
 
 function detailsOf(name: string, value: Node): string[] {

@@ -25,7 +25,7 @@ const NAMESPACE_HOST = /^(www\.w3\.org|schemas\.[\w.]+|purl\.org|json-schema\.or
 const READING_LINK = /(?<!!)\[[^[\]\n]{0,200}\]\([^()\s]{1,2000}\)/g;
 
 /** `onlyWhatRuns` may leave out all that `whenItRuns` does not need, which saves most of the work. */
-export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false } = {}): Capabilities {
+export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false, isPublic = false } = {}): Capabilities {
   const { files, entry, marketplaceEntries, skips } = subject;
   const all = files
     .filter((file) => isText(file.bytes) || couldBeText(file))
@@ -47,7 +47,8 @@ export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false } = {}):
     settings.roots.some((root) => isWithin(path, root) && /^bin\/[^/]+$/.test(pathBelow(path, root)));
   const paths = files.filter(isOwn).map(({ path }) => path);
   const binaries = files.filter((file) => isOwn(file) && !isText(file.bytes));
-  return collect(declared, {
+  const worded = isPublic ? declared.map((each) => ({ ...each, text: each.publicText ?? each.text })) : declared;
+  return collect(worded, {
     packages: [
       ...commands.flatMap(packagesIn),
       ...(onlyWhatRuns ? [] : scripts.flatMap(({ text }) => packagesInScript(text))),

@@ -35,6 +35,8 @@ export interface Capabilities extends Record<CapabilityKind["key"], string[]> {
 export interface Capability {
   kind: keyof Capabilities;
   text: string;
+  /** The same without the values of its variables and headers, which may be credentials under any name. */
+  publicText?: string;
   /** The command line in it, if it has one. */
   command?: string;
 }

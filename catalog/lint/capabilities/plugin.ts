@@ -13,9 +13,21 @@ import { isCode } from "./code.ts";
 import { capabilitiesOf } from "./index.ts";
 
 /** Agents load these though no manifest names them. */
-const LOADED = /^(hooks\/.*(?<!\.md)|settings\.json)$/i;
-/** A value that is written out after `--api-key` or `?token=`. The file that has it is not published. */
-const CREDENTIAL = /(?<=(?:secret|token|passw\w{0,3}|key|auth|sig)(?:=|(?<=--[\w-]{1,40}) ))(?![$[-])[^\s&,\]"']+/gi;
+const LOADED = /^(hooks\/[^/]*hooks[^/]*|settings)\.json$/i;
+
+/** Where a command has a credential. The file that has it is not published, so its author may not have minded. */
+const CREDENTIALS = [
+  // --api-key VALUE, TOKEN=VALUE and ?sig=VALUE
+  /(?<=(?:secret|token|pass\w{0,4}|pwd|key|auth|sig|credentials?)(?:=|(?<=--[\w-]{1,40}) )\\?["']?)(?![$[-])[^\s&,\]"'\\]+/gi,
+  // Authorization: Bearer VALUE and "apiKey": "VALUE"
+  /(?<=(?:secret|token|passw\w{0,3}|key|authorization|cookie)\\?"?: ?\\?"?(?:(?:bearer|basic|token) )?)(?![$[]|(?:bearer|basic|token) )[^\s"'\\]+/gi,
+  // -u USER:VALUE, -pVALUE as MySQL takes it, and https://VALUE@host
+  /(?<= (?:-u|--user) ["']?[^\s:]{0,64}:)(?!\$)[^\s"']+|(?<= -p)(?![a-z]{1,8}\b)[^\s$]+|(?<=https?:\/\/)[^\s/:@$]+(?=@)/g,
+  // Anything that looks random, such as the key in a webhook's address
+  /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
+];
+
+const masked = (text: string) => CREDENTIALS.reduce((rest, pattern) => rest.replace(pattern, "[secret]"), text);
 
 interface Source {
   published: PublishedTree;
@@ -31,15 +43,13 @@ export async function withCapabilities(plugins: readonly Plugin[], source: Sourc
     const marketplaceEntries = own.map(({ data }) => JSON.stringify({ ...data, source: undefined }));
     const others = plugins.map(({ path }) => path).filter((path) => !isWithin(plugin.path, path));
     const files = await readUsedFiles(plugin, marketplaceEntries, published, others);
-    const lists = Object.entries(capabilitiesOf({ files, marketplaceEntries })).filter(([, items]) => items.length > 0);
-    const masked = lists.map(([kind, items]) => [
-      kind,
-      items.map((item: string) => item.replace(CREDENTIAL, "[secret]")),
-    ]);
+    const lists = Object.entries(capabilitiesOf({ files, marketplaceEntries }, { isPublic: true }));
     const paths = [...own.map(({ source }) => source.path), ...files.map(({ path }) => joinPath(plugin.path, path))];
     described.push({
       ...plugin,
-      capabilities: Object.fromEntries(masked),
+      capabilities: Object.fromEntries(
+        lists.flatMap(([kind, items]) => (items.length > 0 ? [[kind, items.map(masked)]] : [])),
+      ),
       capabilityFiles: [...new Set(paths)].sort(compareText),
     });
   }
@@ -58,21 +68,27 @@ async function readUsedFiles(plugin: Plugin, settings: string[], published: Publ
   });
   type Candidate = (typeof candidates)[number];
 
-  function isNamedBy(namer: { path: string; text: string }, { path, inSource }: Candidate): boolean {
+  // At the top of a repository, bin/ and settings.json may be an application's.
+  const isInPlugin = ({ inSource }: Candidate) => mayShare(inSource, { published, pluginRoot: plugin.path });
+
+  function isNamedBy(namer: { path: string; text: string }, file: Candidate): boolean {
+    const { path } = file;
     if (["_ROOT", "_ROOT}", '_ROOT}\\"'].some((variable) => namer.text.includes(`${variable}/${path}`))) return true;
     // An import has no extension.
     const name = parentOf(path) === parentOf(namer.path) ? baseName(path).replace(/(?<=.)\.\w+$/, "") : path;
-    return namer.text.includes(name) && mayShare(inSource, { published, pluginRoot: plugin.path });
+    return namer.text.includes(name) && isInPlugin(file);
   }
 
   // A manifest is in `settings` already.
   const parts = new Set(plugin.parts.flatMap(({ file }) => (pluginFormatOf(file) ? [] : file)));
-  const isPart = ({ path, inSource }: Candidate) => parts.has(inSource) || LOADED.test(path);
+  const isPart = (file: Candidate) => parts.has(file.inSource) || (LOADED.test(file.path) && isInPlugin(file));
+  const isOnlyListed = (file: Candidate) => file.path.startsWith("bin/") && !isInPlugin(file);
   const unread = new Set(candidates);
   const files = [];
   let namers = settings.map((text) => ({ path: "plugin/settings", text }));
   while (namers.length > 0) {
-    const next = [...unread].filter((file) => isPart(file) || namers.some((namer) => isNamedBy(namer, file)));
+    const named = new Set([...unread].filter((file) => namers.some((namer) => isNamedBy(namer, file))));
+    const next = [...unread].filter((file) => named.has(file) || (isPart(file) && !isOnlyListed(file)));
     const contents = await readLocations(next.map(({ locator }) => locator));
     namers = [];
     for (const [index, file] of next.entries()) {
@@ -85,5 +101,8 @@ async function readUsedFiles(plugin: Plugin, settings: string[], published: Publ
       if (text !== undefined) namers.push({ path: file.path, text });
     }
   }
-  return files;
+  const listed = [...unread]
+    .filter(isPart)
+    .map(({ path, executable }) => ({ path, executable, bytes: new Uint8Array() }));
+  return [...files, ...listed];
 }
