@@ -20,7 +20,10 @@ export const newsFolderOf = ({ root }: Target) =>
 
 /** The same problems are told once a day, so that a laptop which is offline does not nag. */
 export function saveNews(folder: string, about: string, outcomes: readonly Outcome[]): void {
-  const failures = outcomes.filter(({ status }) => status === "failed").map((each) => describeOutcome(each));
+  const failures = outcomes.flatMap((each) => {
+    if (each.status === "failed") return describeOutcome(each);
+    return each.status === "kept" && each.reason ? oneLine(`Kept ${each.id} as it is: ${each.reason}`) : [];
+  });
   const more =
     failures.length > MAX_PROBLEMS ? [`And ${counted(failures.length - MAX_PROBLEMS, "more problem")}.`] : [];
   const problems = [...failures.slice(0, MAX_PROBLEMS), ...more].join("\n");
@@ -56,7 +59,6 @@ function changesIn(outcomes: readonly Success[]): string[] {
   const line = (text: string) => excerpt(oneLine(text), MAX_LINE);
   const gone = outcomes.flatMap(({ id, status, reason, warnings, isRecall }) => {
     if (status === "removed") return [`Removed ${id}${reason ? `: ${reason}` : "."}`, ...warnings];
-    if (status === "kept" && reason) return `Kept ${id} as it is: ${reason}`;
     return isRecall ? [`Replaced ${id} with another release.`, ...warnings] : [];
   });
   const gained = outcomes.flatMap(({ id, capabilities }) => {
