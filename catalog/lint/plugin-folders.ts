@@ -3,7 +3,7 @@
 
 import { limits } from "../../schema/limits.ts";
 import { groupBy } from "../base/collections.ts";
-import { ancestorsOf, baseName, joinPath, pathBelow } from "../base/paths.ts";
+import { ancestorsOf, baseName, isWithin, joinPath, pathBelow } from "../base/paths.ts";
 import { PublishRules } from "../model/publishing/published.ts";
 import { isInFixtures } from "../read/discover/in-folders.ts";
 import { type ListedFile, listSkillFiles } from "../read/discover/skill-files.ts";
@@ -36,6 +36,8 @@ export interface PluginFolder extends Omit<OpenPlugin, "files"> {
 const OTHER_MANIFEST = /(?:^|\/)(?:gemini-extension|\.(?:[\w-]*plugin|github\/plugin)\/plugin)\.json$/;
 /** Any project may have these, so they make a plugin only beside skills or agents. Claude Code needs no manifest. */
 const WEAK_MARKER = /(?:^|\/)(?:hooks\/hooks|plugin)\.json$/;
+/** What an agent loads or runs, and a build never writes. */
+const PLUGIN_PART = /(hooks|mcp|lsp|plugin)\.json$|\.(sh|py|[cm]js|ts)$|(^|\/)(agents|commands|bin)\/[^/]+(?<!\.html)$/;
 const HIDDEN_FOLDER = /(^|\/)\.[^/]*$/;
 const AGENT_OR_COMMAND = /^(agents|commands)\/(?!.*\bSKILL\.md$).*\.md$/i;
 
@@ -76,8 +78,11 @@ export async function listPluginFolders(
 function asCloned(tree: Tree, { published, rules }: Loaded): PublishedTree {
   if (published.files.size + published.links.size === tree.files.length + tree.links.length) return published;
   const { folder, hiddenFolders } = rules.settings;
-  const kept = [...hiddenFolders].filter(
-    ([path, { cause }]) => cause === "skipped" || (cause === "installed" && /(^|\/)\./.test(pathBelow(path, folder))),
+  const parts = tree.files.filter(({ path }) => PLUGIN_PART.test(path)).map(({ path }) => joinPath(folder, path));
+  // A build is known only by its shape, which a folder of a plugin could be given too.
+  const isOnlyOutput = (built: string) => !parts.some((part) => isWithin(part, built));
+  const kept = [...hiddenFolders].filter(([path, { cause }]) =>
+    cause === "skipped" ? isOnlyOutput(path) : cause === "installed" && /(^|\/)\./.test(pathBelow(path, folder)),
   );
   return new PublishedTree(tree, new PublishRules({ folder, hiddenFolders: new Map(kept) }).whyPathIsHidden);
 }
