@@ -88,7 +88,8 @@ describe("an internal skill", () => {
     ["in UTF-16", Buffer.from(`\ufeff${internal("house")}`, "utf16le"), []],
     ["in invalid YAML", skillMd("house", { extra: "metadata: { internal: true, a: [ }" }), []],
     ["as false", skillMd("house", { extra: "metadata:\n  internal: false" }), ["house"]],
-    ["in quotes, as for the installer", skillMd("house", { extra: 'metadata:\n  internal: "true"' }), ["house"]],
+    ["in quotes, as the specification asks", skillMd("house", { extra: 'metadata:\n  internal: "true"' }), []],
+    ["outside metadata", skillMd("house", { extra: "internal: yes" }), []],
     ["in its body", skillMd("house", { body: "metadata:\n  internal: true" }), ["house"]],
   ])("written %s", async (_, text, served) => {
     expect(idsOf(await catalogOf({ "house/SKILL.md": text, ...skills("own") }))).toEqual([...served, "own"]);

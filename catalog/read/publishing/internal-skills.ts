@@ -1,4 +1,5 @@
-// `metadata.internal: true` keeps a skill out, as it does for the `skills` installer.
+// `metadata.internal: true` keeps a skill out, as it does for the `skills` installer. That one would show a skill with
+// the value in quotes or the key outside `metadata`, but here the author's meaning counts.
 
 import { limits } from "../../../schema/limits.ts";
 import { isObject } from "../../base/collections.ts";
@@ -63,7 +64,8 @@ function isInternal(bytes: Uint8Array): boolean {
   if (!text.includes("internal") || !splitDocument(text).block?.text.includes("internal")) return false;
   const { frontmatter, yamlProblem, block } = parseDocument(text);
   // A slip elsewhere in the frontmatter must not publish it.
-  if (!frontmatter || yamlProblem) return /\binternal["']? *: *true\b/i.test(block?.text ?? "");
-  const { metadata } = frontmatter.data;
-  return isObject(metadata) && metadata.internal === true;
+  if (!frontmatter || yamlProblem) return /\binternal["']? *: *["']?(true|yes)\b/i.test(block?.text ?? "");
+  const { metadata, internal } = frontmatter.data;
+  const value = (isObject(metadata) ? metadata.internal : undefined) ?? internal;
+  return /^(true|yes|on|1)$/i.test(String(value));
 }

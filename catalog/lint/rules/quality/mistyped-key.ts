@@ -24,15 +24,12 @@ export const mistypedKey = defineRule("skill", {
   summary: "A key looks like a slip for one that agents or the catalog read.",
   explanation:
     "Unknown keys are ignored in silence, so `alowed-tools` restricts nothing. A key is reported when it differs " +
-    "from a known one by a letter or two, by case, or by `_` for `-`, and the known one is absent. " +
-    "So is an `internal` that hides nothing, because it is in quotes or outside `metadata`.",
+    "from a known one by a letter or two, by case, or by `_` for `-`, and the known one is absent.",
   examples: () => ({
     fires: [
       withKeys("alowed-tools: Read"),
       withKeys("disable_model_invocation: true"),
       withKeys("metadata:", '  verison: "1.0"'),
-      withKeys("internal: true"),
-      withKeys("metadata:", '  internal: "true"'),
       withFiles({ "skill.yaml": "Tags: [sea]\n" }),
     ],
     passes: [withKeys("triggers: [tide]", "mode: quick", "tools: Read", "when_to_use: At sea", "date: today")],
@@ -41,7 +38,6 @@ export const mistypedKey = defineRule("skill", {
     const yaml = frontmatterOf(skill);
     if (yaml) yield* slipsIn(skill.entry, yaml, FRONTMATTER_KEYS);
     if (yaml) yield* slipsIn(skill.entry, yaml, CATALOG_KEYS, "metadata");
-    if (yaml) yield* misplacedInternal(skill.entry, yaml);
     if (skill.sidecar) yield* slipsIn(skill.sidecar.file, skill.sidecar.yaml, SIDECAR_KEYS);
   },
 });
@@ -59,17 +55,6 @@ function* slipsIn(file: OpenFile, yaml: YamlBlock, known: string[], parent?: str
       hint: /[^\S ]/.test(key) ? "Replace the no-break spaces around it with plain ones." : `Write ${meant}.`,
     };
   }
-}
-
-function* misplacedInternal(file: OpenFile, yaml: YamlBlock): Generator<Problem> {
-  if (yaml.document.getIn(["metadata", "internal"]) === true) return;
-  const path = [["metadata", "internal"], ["internal"]].find((at) => /^(true|yes|on|1)$/i.test(yaml.textAt(at) ?? ""));
-  if (!path) return;
-  yield {
-    ...positionOfKey(file, yaml, path, "key"),
-    message: 'Written like this, "internal" does not hide the skill.',
-    hint: "Write internal: true below metadata, with no quotes.",
-  };
 }
 
 function isSlipFor(key: string, known: string): boolean {

@@ -28,7 +28,7 @@ export const metadata = defineRule("skill", {
   }),
   *check(skill) {
     const valueAt = (path: string[]) => skill.document.frontmatter?.document.getIn(path);
-    // In quotes, `internal` would no longer hide the skill.
+    // In quotes, `internal` would no longer hide the skill from the `skills` installer.
     const errors = frontmatterErrors(skill, "metadata").filter(
       ({ path }) => path[1] !== "internal" || valueAt(path) !== true,
     );
