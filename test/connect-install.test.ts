@@ -201,6 +201,18 @@ test("a session starts while its source has not answered, and the next one has t
   await host.close();
 });
 
+test("connecting another ref moves the copies to it", async () => {
+  const checkout = repositoryOf(SKILLS);
+  git(checkout, "tag", "v1");
+  commit(checkout, withKeys("rotate-keys", "", { body: "Newer" }));
+  const user = userOf();
+  await user.connect([urlOf(checkout), "--ref", "v1", "--install", "--global", "--agent", "claude"]);
+  expect(user.read("~/.claude/skills/rotate-keys/SKILL.md")).not.toContain("Newer");
+  await user.connect([urlOf(checkout), "--global", "--agent", "claude"]);
+  await user.update("~/.claude/settings.json");
+  expect(user.read("~/.claude/skills/rotate-keys/SKILL.md")).toContain("Newer");
+});
+
 test("of more than 100 skills, the featured ones are installed, and those that need the agent's loader", async () => {
   const plain = Array.from({ length: 100 }, (_, at) => withKeys(`chore-${at}`));
   const needy = { ...withKeys("fix", "", { body: "Fix $ARGUMENTS." }), ...withKeys("query-db", GUARD) };

@@ -61,9 +61,10 @@ function follow(named: readonly SourceSpec[], agents: string[], options: ChangeO
       const before = catalogs.get(key) ?? { agents: [] };
       const followed = withDestinations({ ...before, ...origin }, { agents, connected: agents });
       catalogs.set(key, options.addsFolders ? { ...followed, except: [] } : followed);
-      for (const entry of skills.values())
-        if (entry.connected && catalogKey(entry) === key)
-          Object.assign(entry, { ref: origin.ref, scopeRef: origin.scopeRef });
+      const { ref, scopeRef } = origin;
+      for (const [id, entry] of skills)
+        if (entry.connected && catalogKey(entry) === key && (entry.ref !== ref || entry.scopeRef !== scopeRef))
+          skills.set(id, { ...entry, ref, scopeRef });
       return catalogs.get(key) as FollowedCatalog;
     }),
   );

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { basename, dirname, join, posix, resolve } from "node:path";
 import * as z from "zod";
 import { lockedSkillSchema } from "../../../schema/lock.ts";
-import { getOrAdd, groupBy } from "../../base/collections.ts";
+import { getOrAdd, groupBy, isObject } from "../../base/collections.ts";
 import { shortHash } from "../../base/digest.ts";
 import { isInside, realPath, relativePath } from "../../base/disk-paths.ts";
 import { attempt } from "../../base/errors.ts";
@@ -11,7 +11,9 @@ import { stateFolderOf, type Target } from "../target.ts";
 import { type Contents, fingerprintOf } from "./installed-copy.ts";
 import { PluginFolder } from "./plugin-record.ts";
 
-const savedSchema = z.object({ id: z.string(), entry: lockedSkillSchema, agents: z.array(z.string()).optional() });
+/** Its shared files, which may be hundreds, are only ever hashed. To check each would be most of an update's work. */
+const entrySchema = lockedSkillSchema.extend({ shared: z.custom<Record<string, string>>(isObject).optional() });
+const savedSchema = z.object({ id: z.string(), entry: entrySchema, agents: z.array(z.string()).optional() });
 
 /** The skill that was put in a folder, and the agents that it was put there for. */
 export type SavedEntry = z.infer<typeof savedSchema>;
@@ -24,6 +26,7 @@ export type SavedEntry = z.infer<typeof savedSchema>;
 export class Receipts {
   readonly #target: Target;
   readonly #store: string;
+  readonly #saved = new Map<string, SavedEntry | undefined>();
   readonly #byKey: Map<string, string[]>;
   /** For each real folder that skills were put in, the paths that it had then. A link may have replaced one since. */
   readonly #spellings = new Map<string, string[]>();
@@ -75,6 +78,7 @@ export class Receipts {
   saveEntry(folder: string, { id, entry, agents }: SavedEntry): void {
     const name = `${this.#keysOf(folder)[0]}.json`;
     const text = JSON.stringify({ id, entry: { ...entry, files: {} }, agents });
+    this.#saved.delete(folder);
     if (this.#read(name) !== text) replaceFile(join(this.#store, name), text);
   }
 
@@ -83,13 +87,16 @@ export class Receipts {
   }
 
   dropEntry(folder: string): void {
+    this.#saved.delete(folder);
     for (const key of this.#keysOf(folder)) rmSync(join(this.#store, `${key}.json`), { force: true });
   }
 
   savedEntry(folder: string): SavedEntry | undefined {
-    const text = this.#keysOf(folder).flatMap((key) => this.#read(`${key}.json`) ?? [])[0];
-    // Older versions saved none.
-    return attempt(() => savedSchema.parse(JSON.parse(text ?? "")));
+    return getOrAdd(this.#saved, folder, () => {
+      const text = this.#keysOf(folder).flatMap((key) => this.#read(`${key}.json`) ?? [])[0];
+      // Older versions saved none.
+      return text === undefined ? undefined : attempt(() => savedSchema.parse(JSON.parse(text)));
+    });
   }
 
   /** Drops the folder's receipts, except the one for the files now in it. */

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { splitReference } from "../../../schema/names.ts";
-import { groupBy } from "../../base/collections.ts";
+import { getOrAdd, groupBy } from "../../base/collections.ts";
 import { joinPath } from "../../base/paths.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { pinOf } from "../../model/pins.ts";
@@ -108,6 +108,7 @@ export async function installRequirements(
   for (const { skill, entry } of done) locked.set(skill.id, entry);
   const doneById = new Map(done.map((each) => [each.skill.id, each]));
   const [layout, places] = [layoutFor(catalog), { ...options, receipts: new Receipts(options.target) }];
+  const onDisk = new Map<LockedSkill, boolean>();
   const isEverywhere = (skill: Skill, entry: LockedSkill, { agents, dirs = [] }: Destinations) =>
     agents.every((agent) => entry.agents.includes(agent)) &&
     dirs.every((dir) => entry.dirs?.includes(dir)) &&
@@ -115,7 +116,7 @@ export async function installRequirements(
     // One of a user's agents can have several folders, so its name in the lock does not tell.
     (!options.target.global ||
       options.dryRun ||
-      placesOf(places, skill.id, entry).every(({ folder }) => existsSync(folder)));
+      getOrAdd(onDisk, entry, () => placesOf(places, skill.id, entry).every(({ folder }) => existsSync(folder))));
 
   const needed = new Map<string, Needed>();
   // One walk serves all the skills that are in the same places.
