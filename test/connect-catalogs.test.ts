@@ -9,6 +9,8 @@ import { FITTING_PROMPT, machineOf, OTHER_SKILLS, SKILLS, snapshotOf } from "./s
 import { folderOf, writeFiles } from "./support/files.ts";
 import { listen } from "./support/http.ts";
 import { connectStdio } from "./support/mcp.ts";
+import { hostCopyOf } from "./support/remotes.ts";
+import { publish } from "./support/sources.ts";
 
 const SERVER_FILES = [
   ".mcp.json",
@@ -158,6 +160,20 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     expect(sent).toEqual([]);
     await connect({ SKILLQUAY_SOURCE_TOKEN: "company", SKILLQUAY_SOURCE: "https://skills.example.com/manifest.json" });
     expect(new Set(sent)).toEqual(new Set([undefined]));
+  });
+
+  test("a connected token is not sent to the catalog that some project's settings name", async () => {
+    const built = await publish(vendor);
+    const [own, other] = [await hostCopyOf(built), await hostCopyOf(built)];
+    const machine = machineOf({ env: { SKILLQUAY_SOURCE_TOKEN: "company" } });
+    async function sentTo(host) {
+      await skillquay(["list", host.url], { cwd: machine.project, env: machine.env });
+      return [...new Set(host.requests.splice(0).map(({ request }) => request.headers.authorization))];
+    }
+    await machine.connect([own.url, "--global", "--agent", "claude"]);
+    expect([await sentTo(own), await sentTo(other)]).toEqual([["Bearer company"], [undefined]]);
+    await machine.connect(["--remove", "--global"]);
+    expect(await sentTo(other)).toEqual(["Bearer company"]);
   });
 
   test("servers, hooks and settings that are not ours stay, whatever they are called", async () => {

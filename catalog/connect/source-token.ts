@@ -2,11 +2,12 @@
 import { attempt, UserError } from "../base/errors.ts";
 import { webOriginOf } from "../base/repository-url.ts";
 import type { Target } from "../install/target.ts";
-import { usualRemoteSource } from "../sources/named-sources.ts";
+import { sourceToken, usualRemoteSource } from "../sources/named-sources.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
+import { forgetOrigin, recordedOriginOf, recordOrigin } from "../sources/remote/token-origin.ts";
 import type { SourceSpec } from "../sources/source.ts";
 import { AgentSettings, type Connection } from "./agent-settings.ts";
-import type { McpAgent } from "./agents.ts";
+import { type McpAgent, mcpAgents } from "./agents.ts";
 import { connectTarget } from "./locations.ts";
 import { commandIn } from "./settings.ts";
 
@@ -14,9 +15,7 @@ import { commandIn } from "./settings.ts";
 export function refuseSharedToken(source: SourceSpec, agents: readonly McpAgent[]): void {
   if (!source.token || usualRemoteSource()) return;
   const origin = webOriginOf(source.location);
-  const other = agents
-    .flatMap((agent) => [connectTarget(false), connectTarget(true)].flatMap((scope) => originsIn(agent, scope)))
-    .find((each) => each !== origin);
+  const other = connectedOrigins(agents).find((each) => each !== origin);
   if (other) {
     throw new UserError(
       `SKILLQUAY_SOURCE_TOKEN would go to both ${origin} and ${other}, which is connected already.`,
@@ -24,6 +23,22 @@ export function refuseSharedToken(source: SourceSpec, agents: readonly McpAgent[
     );
   }
 }
+
+/** Keeps the token from the catalogs of other projects, whose settings `connect` never sees. */
+export function recordTokenOrigin({ token, location }: SourceSpec): void {
+  const origin = webOriginOf(location);
+  if (token && origin) recordOrigin(token, origin);
+}
+
+/** Frees the token for another catalog, once its own is no longer connected. */
+export function releaseToken(): void {
+  const token = sourceToken();
+  const origin = token && recordedOriginOf(token);
+  if (origin && !connectedOrigins(mcpAgents).includes(origin)) forgetOrigin(token);
+}
+
+const connectedOrigins = (agents: readonly McpAgent[]) =>
+  agents.flatMap((agent) => [connectTarget(false), connectTarget(true)].flatMap((scope) => originsIn(agent, scope)));
 
 function originsIn(agent: McpAgent, scope: Target): string[] {
   const originsOf = ({ entry }: Connection) =>

@@ -2,6 +2,7 @@
 import { UsageError } from "../base/errors.ts";
 import { isUrl, webOriginOf } from "../base/repository-url.ts";
 import { parseSpec } from "./parse-spec.ts";
+import { recordedOriginOf } from "./remote/token-origin.ts";
 import type { SourceSpec } from "./source.ts";
 
 /** The sources that the operator named, with the token. `--ref` is the first one's. */
@@ -19,16 +20,24 @@ export function usualRemoteSource(): string | undefined {
   return location && isUrl(location) ? location : undefined;
 }
 
-/** Gives SKILLQUAY_SOURCE_TOKEN to the sources at its origin: that of a remote SKILLQUAY_SOURCE, else the first's. */
-function withSourceToken(sources: readonly SourceSpec[]): SourceSpec[] {
+export function sourceToken(): string | undefined {
   const token = process.env.SKILLQUAY_SOURCE_TOKEN?.trim();
   // An agent may pass on its own placeholder for a setting that was left empty.
-  if (!token || /^\$\{.*\}$/.test(token)) return [...sources];
+  return token && !/^\$\{.*\}$/.test(token) ? token : undefined;
+}
+
+/** The token's origin is that of a remote SKILLQUAY_SOURCE, else the one that `connect` recorded, else the first source's. */
+function withSourceToken(sources: readonly SourceSpec[]): SourceSpec[] {
+  const token = sourceToken();
+  if (!token) return [...sources];
   const usual = usualRemoteSource();
-  const origin = webOriginOf(usual ?? sources[0]?.location ?? "");
+  const recorded = usual ? undefined : recordedOriginOf(token);
+  const origin = recorded ?? webOriginOf(usual ?? sources[0]?.location ?? "");
   const tokenAdvice = usual
     ? "SKILLQUAY_SOURCE_TOKEN goes only to the origin of SKILLQUAY_SOURCE, so set both for this source"
-    : "SKILLQUAY_SOURCE_TOKEN goes only to the origin of the first source, so list this one in a config, with tokenEnv";
+    : recorded
+      ? `SKILLQUAY_SOURCE_TOKEN was connected for ${recorded}, so set SKILLQUAY_SOURCE to send it to this source`
+      : "SKILLQUAY_SOURCE_TOKEN goes only to the origin of the first source, so list this one in a config, with tokenEnv";
   return sources.map((spec) =>
     origin && webOriginOf(spec.location) === origin ? { ...spec, token } : { ...spec, tokenAdvice },
   );

@@ -18,7 +18,7 @@ import { pathArgument, portabilityWarnings, programFor, sourceArguments } from "
 import { connectTarget } from "../../../catalog/connect/locations.ts";
 import { catalogIdOf, tokenVariableFor } from "../../../catalog/connect/names.ts";
 import { commandFor, type Program, type Server } from "../../../catalog/connect/settings.ts";
-import { refuseSharedToken } from "../../../catalog/connect/source-token.ts";
+import { recordTokenOrigin, refuseSharedToken, releaseToken } from "../../../catalog/connect/source-token.ts";
 import type { Target } from "../../../catalog/install/target.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
@@ -101,7 +101,9 @@ export const command = new Command("connect")
     if (remove) {
       const only = await namedCatalog(sources, url);
       const hadCopies = await removeCopies(options, only);
-      return report(await disconnectAgents(options, only), flags, hadCopies);
+      report(await disconnectAgents(options, only), flags, hadCopies);
+      if (!dryRun) releaseToken();
+      return;
     }
 
     const program = await programIn(target);
@@ -111,6 +113,7 @@ export const command = new Command("connect")
       warnings = [],
     } = await (url ? tryShared(url, program, flags) : tryLocal(sources, flags, program, options));
     const outcomes = await connectAgents(server, options);
+    if (specs?.[0] && !dryRun) recordTokenOrigin(specs[0]);
     if (specs) await installCopies(specs, outcomes, { ...options, history: flags.history });
     report(outcomes, flags);
     for (const text of skipped) note(`Skipped: ${text}`);
