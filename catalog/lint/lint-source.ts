@@ -6,6 +6,7 @@ import { rulesOn } from "../read/lint-rules/rule.ts";
 import { findingsOf } from "../read/lint-rules/run-rules.ts";
 import { type LoadedTree, loadTree } from "../read/load-tree.ts";
 import { readerOf } from "../read/open-file.ts";
+import { followExcludes } from "../read/publishing/earlier-digests.ts";
 import type { RuleOptions } from "../read/publishing/read-rules.ts";
 import { readTree } from "../read/read-tree.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
@@ -30,9 +31,10 @@ export interface LintResult extends LintedSource {
 
 /** Runs every rule that needs no base to compare with. */
 export async function lintTree(tree: Tree, { isPreview, addPast }: LintOptions = {}): Promise<LintResult> {
-  const loaded = await loadTree(tree, { isPreview });
+  const unread = await loadTree(tree, { isPreview });
+  const reading = await readTree(unread, { rules: allRules, runsOf });
+  const loaded = { ...unread, rules: await followExcludes(unread, reading) };
   const { policy } = loaded;
-  const reading = await readTree(loaded, { rules: allRules, runsOf });
 
   let served: Served | undefined;
   const source: LintedSource = {

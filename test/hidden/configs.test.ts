@@ -137,3 +137,16 @@ test.each(["folder", "git"])("no old copy of a %s is served once its last skill 
   expect(idsOf(live.current)).toEqual([]);
   await expect(open(location)).rejects.toThrow("all are excluded");
 });
+
+test("a pack or a notice does not tell of a hidden skill that it names", async () => {
+  const config = {
+    exclude: ["drafts/"],
+    packs: { starter: { skills: ["deploy", "merger"] }, deal: { description: "For the merger.", skills: ["merger"] } },
+    deprecated: { deploy: { reason: "The merger replaces it.", successor: "merger" } },
+  };
+  const { manifest } = await open(
+    folderOf({ ...skills("deploy", "drafts/merger"), "skillquay.yaml": JSON.stringify(config) }),
+  );
+  expect(manifest).toMatchObject({ packs: [{ name: "starter", skills: ["deploy"] }], skills: [{ deprecated: {} }] });
+  expect(JSON.stringify(manifest)).not.toContain("merger");
+});

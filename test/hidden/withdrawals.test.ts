@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { lintPath } from "../../catalog/gate/gate.ts";
+import { pinOf } from "../../catalog/model/pins.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { folderOf, writeFiles } from "../support/files.ts";
 import { commit, git, repositoryOf, urlOf } from "../support/git.ts";
@@ -172,4 +173,31 @@ test("a release that was withdrawn by its digest stays out when one of its files
   const catalog = await open(checkout);
   expect(releasesOf(catalog)).toEqual(["a@2", "outer@2", "outer@1"]);
   expect(filesOf(catalog, "outer@1")).toEqual(["SKILL.md"]);
+});
+
+describe("the present release, withdrawn by its pin,", () => {
+  const FILES = {
+    ...skills("b"),
+    ...release("a", "1", { body: "See [the guide](../docs/guide.md)." }),
+    "a/customers.csv": "Ann",
+    "a/evals/evals.json": "[]",
+    "docs/guide.md": "Go.",
+  };
+  const config = (exclude, withdrawn) => ({
+    "skillquay.yaml": JSON.stringify({ shared: ["docs"], exclude, withdrawn }),
+  });
+
+  test.each([
+    [[], ["*.csv"]],
+    [["evals/"], ["*.csv", "evals/"]],
+    [["evals/"], ["evals/", "guide.md"]],
+  ])("stays out when exclude goes from %j to %j, until the skill is edited", async (before, after) => {
+    const folder = folderOf({ ...FILES, ...config(before) });
+    const withdrawn = { [`a@${pinOf((await open(folder)).resolve("a"))}`]: "Unsafe" };
+    writeFiles(folder, config(after, withdrawn));
+    const catalog = await open(folder);
+    expect(() => catalog.resolve("a")).toThrow("was withdrawn: Unsafe.");
+    expect(await rulesBrokenIn(folder)).not.toContain("warning release/unmatched-withdrawal");
+    expect(idsOf(await open(writeFiles(folder, release("a", "2"))))).toEqual(["a", "b"]);
+  });
 });

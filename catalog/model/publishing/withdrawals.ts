@@ -24,6 +24,8 @@ export interface Withdrawal {
   formerIds: string[];
   /** A version, a range or the start of a digest. Without one, every release is withdrawn. */
   selector?: string;
+  /** What the releases with that digest have become since files of theirs were excluded. */
+  presentDigests?: string[];
   /** Whether the config says that the skill was deleted. */
   isRemoved?: boolean;
   /** Of that config's restricted sources, which the key and the reason may name. */
@@ -75,7 +77,8 @@ export function skillRefOf(skill: Pick<Skill, "id" | "path" | "formerIds" | "oth
 
 export function covers(withdrawal: Withdrawal, release: ReleaseRef): boolean {
   const ids = release.isPast ? [...withdrawal.ids, ...withdrawal.formerIds] : withdrawal.ids;
-  return refersTo({ ...withdrawal, ids }, release) && selects(withdrawal.selector, release);
+  const selectors = [withdrawal.selector, ...(withdrawal.presentDigests ?? [])];
+  return refersTo({ ...withdrawal, ids }, release) && selectors.some((selector) => selects(selector, release));
 }
 
 /** A bare name means every namesake, and a qualified id means whichever skill lies in those folders. */

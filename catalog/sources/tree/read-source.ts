@@ -16,11 +16,13 @@ import { packOf } from "../../model/plugins/plugins.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
 import { storedReleasesOf } from "../../model/shared-files.ts";
 import { type LoadedTree, type LoadOptions, loadTree } from "../../read/load-tree.ts";
+import { followExcludes } from "../../read/publishing/earlier-digests.ts";
 import { rulesForServing } from "../../read/read-records.ts";
 import { readTree } from "../../read/read-tree.ts";
 import { upstreamOf } from "../../read/upstream.ts";
 import type { FileLocation, Tree } from "../../tree/tree.ts";
 import type { OpenOptions, OpenSource } from "../source.ts";
+import { withoutHiddenIds } from "./hidden-ids.ts";
 import { readLogoAndUsage } from "./logo-and-usage.ts";
 import { assignOmissions } from "./omissions.ts";
 import { configOfSubfolder } from "./subfolder.ts";
@@ -70,7 +72,7 @@ export async function readSource(
   const past = await history.addPast(present, { config, rules, published, checks });
   const { pluginFiles } = reading;
   const plugins = publishing ? await withCapabilities(reading.plugins, { published, pluginFiles }) : reading.plugins;
-  const { withdrawals } = rules.settings;
+  const { withdrawals } = (await followExcludes(loaded, reading)).settings;
   const extras = await readLogoAndUsage(published, config);
   warnings.push(...history.warnings, ...extras.warnings);
 
@@ -100,9 +102,10 @@ export async function readSource(
   const files = manifest.skills.flatMap(storedReleasesOf).flatMap(allFilesOf);
   const served = new Set([manifest.logo?.digest, ...files.map(({ digest }) => digest)]);
   const hasSkills = past.skills.length + reading.unreadable.length > 0;
+  const shown = subfolder ? configOfSubfolder(config, past.skills) : config;
   return {
     manifest,
-    config: { ...(subfolder ? configOfSubfolder(config, past.skills) : config), ...identity, sources: [] },
+    config: { ...withoutHiddenIds(shown, whole, loaded), ...identity, sources: [] },
     hasSkills,
     hidesAll: !hasSkills && skillPaths.some((path) => isWithin(path, subfolder ?? "")),
     withdrawals,

@@ -24,7 +24,8 @@ export const unmatchedWithdrawal = defineRule("source", {
     for (const { withdrawal, releases = [] } of withdrawals) {
       const versions = [...new Set(releases.flatMap(({ version }) => version || []))];
       const { selector } = withRangeSpelledOut(withdrawal, versions);
-      if (releases.length === 0 || releases.some((release) => selects(selector, release))) continue;
+      const isMatched = withdrawal.presentDigests || releases.some((release) => selects(selector, release));
+      if (releases.length === 0 || isMatched) continue;
       yield {
         ...inConfig(["withdrawn", withdrawal.key], "key", withdrawal.file),
         message: `${quote(withdrawal.key)} matches no known release of that skill.`,
