@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { findingsOf } from "../../test/support/change.ts";
-import { skillMd } from "../../test/support/files.ts";
+import { folderOf, skillMd } from "../../test/support/files.ts";
 import { commit, git, repositoryOf } from "../../test/support/git.ts";
+import { open } from "../../test/support/sources.ts";
+import { pinOf } from "../model/pins.ts";
 import { isHigher } from "./change/versions.ts";
 import { lintPath } from "./gate.ts";
 
@@ -166,4 +168,23 @@ describe("release/renamed", () => {
   test("passes a listed rename", async () => {
     expect(await rulesFor(before, { ...renamed, ...config("renames: {deploy: ship}") })).toEqual([]);
   });
+});
+
+test("an edit to a shared file does not lift a withdrawal unnoticed, and one to the skill does so without a finding", async () => {
+  const linking = (text) => deploy(undefined, `${text} See [the guide](../docs/guide.md).\n`);
+  const first = { ...other, ...linking("Wipe."), "docs/guide.md": "Go.", ...config("shared: [docs]") };
+  const second = { "docs/guide.md": "Go on." };
+  const skill = (await open(folderOf({ ...first, ...second }))).resolve("deploy");
+  const withdrawing = (...digests) =>
+    config(
+      JSON.stringify({
+        shared: ["docs"],
+        withdrawn: Object.fromEntries(digests.map((each) => [`deploy@${each}`, "Unsafe"])),
+      }),
+    );
+  const commits = [first, second, withdrawing(pinOf(skill))];
+  const edit = { "docs/guide.md": "Reworded." };
+  expect(await rulesFor(commits, edit)).toEqual(["release/lapsed-withdrawal"]);
+  expect(await rulesFor(commits, { ...edit, ...withdrawing(pinOf(skill), skill.digest) })).toEqual([]);
+  expect(await rulesFor(commits, linking("Keep."))).toEqual([]);
 });

@@ -83,17 +83,21 @@ export async function findReleases(
 
 /** The skills, with every state that they have been in as a release, with a version or without, published or not. */
 export async function findAllStates(skills: readonly Skill[], context: HistoryContext): Promise<Skill[]> {
-  const { timeline } = context;
-  const { traced, read } = await traceLineages(skills, context);
-  const requests = traced.flatMap(({ lineage, descendant }) =>
+  const { timeline, published } = context;
+  const { traced, read, pastRules } = await traceLineages(skills, context);
+  const requests = traced.flatMap(({ skill, lineage, descendant }) =>
     lineage.flatMap((history) =>
       timeline
-        .timesOf(history.paths)
+        .timesOf([...history.paths, ...((published && skill.shared) || []).map(({ path }) => path)])
         .filter((time) => time >= history.firstCommit && time < history.endCommit)
-        .map((time) => ({ history, time, descendant, complete: true })),
+        .map((time) => ({ history, time, descendant, complete: true, evenUnversioned: true })),
     ),
   );
   const states = groupBy(await read(requests), ({ descendant }) => descendant);
+  const skillOf = traced.flatMap(
+    ({ skill, descendant }) => states.get(descendant)?.map((past) => [past, skill] as const) ?? [],
+  );
+  if (published) await addPastSharedFiles(new Map(skillOf), { ...context, published, pastRules });
   const releasesOf = ({ descendant }: Traced) => states.get(descendant)?.map((past) => toRelease(past, timeline));
   return traced.map((each) => ({ ...each.skill, releases: releasesOf(each) }));
 }

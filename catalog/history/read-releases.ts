@@ -16,6 +16,8 @@ export interface ReleaseRequest {
   time: CommitIndex;
   /** Without it, only the files that give the name and the version are read. */
   complete?: boolean;
+  /** Otherwise a state with no version, which is never published, is not searched for paths or checked. */
+  evenUnversioned?: boolean;
   descendant?: Descendant;
 }
 
@@ -49,7 +51,7 @@ export function releaseReader(rules: PastRules, options: Checks & Pick<RecordOpt
     const found = await discoverPast(requests, rules);
     const checks: RecordOptions["checks"] = (candidate) => {
       const { request, isWanted } = found.get(candidate) as Found;
-      return request.complete ? (isWanted ? "if versioned" : "always") : "never";
+      return request.complete ? (isWanted && !request.evenUnversioned ? "if versioned" : "always") : "never";
     };
     const read: [Candidate, Found, SkillRecord][] = [];
     const cacheAs = `releases ${passes++}`;

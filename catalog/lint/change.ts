@@ -13,6 +13,8 @@ export interface Change extends EvalResults {
   brokenRequirements: { at: TextLocation; by: string; written: string; problem: string }[];
   /** Mentions of skills that the change takes away. */
   lostMentions: { at: TextLocation; by: string; id: string }[];
+  /** Keys that no longer match a skill, though its own folder still has `digest`. */
+  lapsedWithdrawals: { at: TextLocation; key: string; id: string; digest: string }[];
 }
 
 /** An additional source that the change adds or alters. */

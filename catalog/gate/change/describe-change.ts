@@ -19,6 +19,7 @@ export async function describeChange(base: Base, pairs: Pair[], before: LintResu
     config: after.config,
     edits: await editsIn(pairs, base, before, after),
     removals: await removalsIn(pairs, after),
+    lapsedWithdrawals: lapsedWithdrawalsIn(pairs, after),
     ...(await checkDependents(before, after)),
     ...(await runEvals(pairs, before, after)),
   };
@@ -73,6 +74,18 @@ async function removalsIn(pairs: Pair[], linted: LintResult): Promise<Removal[]>
     });
   }
   return removals;
+}
+
+function lapsedWithdrawalsIn(pairs: Pair[], { rules, inConfig }: LintResult): Change["lapsedWithdrawals"] {
+  const { withdrawals } = rules.settings;
+  const withdrawalOf = (skill: Skill) => withdrawals.find((each) => covers(each, { ...skill, ...skillRefOf(skill) }));
+  return pairs.flatMap(({ before, after }) => {
+    if (!before?.shared || before.digest !== after?.digest) return [];
+    const lapsed = withdrawalOf(before);
+    if (!lapsed || withdrawalOf(after)) return [];
+    const { key, file } = lapsed;
+    return { at: inConfig(["withdrawn", key], "key", file), key, id: after.id, digest: after.digest };
+  });
 }
 
 /** What a change does to the skills that rely on others. */

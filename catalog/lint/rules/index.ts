@@ -27,6 +27,7 @@ import { unknownSkill } from "./quality/unknown-skill.ts";
 import { unmatchedPath } from "./quality/unmatched-path.ts";
 import { unmetRequirement } from "./quality/unmet-requirement.ts";
 import { brokenRequirement } from "./release/broken-requirement.ts";
+import { lapsedWithdrawal } from "./release/lapsed-withdrawal.ts";
 import { lostMention } from "./release/lost-mention.ts";
 import { removed } from "./release/removed.ts";
 import { renamed } from "./release/renamed.ts";
@@ -97,6 +98,7 @@ export const allRules: Rule[] = [
   renamed,
   brokenRequirement,
   lostMention,
+  lapsedWithdrawal,
   unknownWithdrawal,
   unmatchedWithdrawal,
   withdrawnInPlugin,
