@@ -44,7 +44,7 @@ const OPENING_WEIGHT = 50;
 const CODE_WEIGHT = 0.25;
 const USUAL_LENGTH = 1000;
 const MIN_LENGTH = 100;
-/** The square root of the mentions that give half of the full impact. */
+/** As in BM25F, impact grows with the mentions and levels off. This is the square root of those that give half of it. */
 const SATURATION = 8;
 const LENGTH_PENALTY = 0.2;
 /** A very short skill can have an impact that no number of mentions gives one of usual length. */

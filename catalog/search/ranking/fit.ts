@@ -36,7 +36,7 @@ type FitOf = (skillNumber: number, enough?: number) => number;
 
 /**
  * A ranking says which skill is best, but not whether it is any good. A skill's fit says that: it is the log-odds that
- * the query's words come from someone who needs the skill, and not from any request at all. docs/search.md explains it.
+ * the query's words come from someone who needs the skill, and not from any request at all.
  */
 export function fitsFor(query: Query, lookup: Lookup): FitOf {
   const { index, examples } = lookup;
@@ -67,6 +67,7 @@ export function textFitsFor(query: Query, { index, background }: Lookup): FitOf 
     let fit = -Math.log(index.size);
     for (const { postings, inCatalog, inBackground } of terms) {
       const impact = impactIn(postings, skillNumber);
+      // A word that is much commoner here than in the background speaks for the skill, and one that the catalog lacks against it.
       fit += Math.log((SKILL_SHARE * countFor(impact) + CATALOG_SHARE * inCatalog) / inBackground + BACKGROUND_SHARE);
       fit += (COVERAGE_FIT * impact) / (terms.length + 1);
     }
