@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
@@ -199,6 +199,14 @@ test("a session starts while its source has not answered, and the next one has t
   expect(user.list("~/.claude/skills")).toEqual(["rotate-keys"]);
   await user.connect(["--remove", "--global"]);
   await host.close();
+});
+
+test("--remove leaves an agent's folder that was there, though empty", async () => {
+  const user = userOf();
+  mkdirSync(join(user.home, ".codex"));
+  await user.connect([folderOf(SKILLS), "--install", "--global"]);
+  await user.connect(["--remove", "--global"]);
+  expect(user.list("~/")).toEqual([".codex", ".local"]);
 });
 
 test("connecting another ref moves the copies to it", async () => {

@@ -81,6 +81,8 @@ export class SettingsFile {
       throw error;
     }
     for (const file of changed) file.#cleanUp();
+    // Only now, since two files may lie in one folder.
+    for (const name of changed.flatMap((file) => [...file.#toForget])) rmSync(recordOf(name), { force: true });
   }
 
   /** Each file is staged before the first is renamed into place, so a full disk changes none. */
@@ -207,7 +209,7 @@ export class SettingsFile {
     }
   }
 
-  /** Deletes the folders that were made for a file that is gone, and the records that have served. */
+  /** Deletes the folders that were made for a file that is gone, and notes the records that have served. */
   #cleanUp(): void {
     const { path, root } = this.address;
     for (const folder of this.isObsolete ? upwardsFrom(dirname(path)) : []) {
@@ -217,7 +219,6 @@ export class SettingsFile {
       else rmdirSync(folder);
     }
     if (this.#text.trim() === "") this.#toForget.add(path);
-    for (const name of this.#toForget) rmSync(recordOf(name), { force: true });
   }
 
   #refuseWrongType(path: Path, wanted: "a list" | "an object"): void {
