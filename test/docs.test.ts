@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
 const pages = [...readdirSync("."), ...readdirSync("docs").map((name) => `docs/${name}`)].filter((path) =>
@@ -34,4 +34,17 @@ test("every source file that the architecture page names exists", () => {
   const folders = [".", "catalog", "catalog/lint/rules"];
   expect(paths.length).toBeGreaterThan(10);
   expect(paths.filter((path) => !folders.some((folder) => existsSync(join(folder, path))))).toEqual([]);
+});
+
+const manual = pages.filter((page) => page.startsWith("docs/"));
+
+test("the manual's index links to every page", () => {
+  const index = proseOf("docs/README.md");
+  const unlisted = manual.filter((page) => !index.includes(`](${basename(page)})`));
+  expect(unlisted).toEqual(["docs/README.md"]);
+});
+
+test("without the rule reference, the manual has at most 24,000 words", () => {
+  const texts = manual.filter((page) => page !== "docs/rules.md").map((page) => readFileSync(page, "utf8"));
+  expect(texts.join("\n").match(/\S+/g).length).toBeLessThanOrEqual(24_000);
 });
