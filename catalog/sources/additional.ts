@@ -1,4 +1,4 @@
-import { isAbsolute, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Config } from "../../schema/config.ts";
 import { CONFIG_FILE } from "../../schema/names.ts";
 import { keepFromChildren } from "../base/child-environment.ts";
@@ -53,12 +53,6 @@ export function warnOfIgnoredSources(config: Config | undefined, { onWarning }: 
   );
 }
 
-/** Those in a config whose sources are ignored. The reader itself hides the ones with a relative path. */
-export function unopenedRestrictedSources({ restricted = [] }: OpenSource): SourceSpec[] {
-  const entries = restricted.filter(({ source }) => isUrl(source) || isAbsolute(withHome(source)));
-  return entries.map((entry) => locationOf(entry, ""));
-}
-
 function specOf(entry: ListedSource, folder: string): SourceSpec {
   const { scope, tokenEnv, groups } = entry;
   if (/^SKILLQUAY_((SOURCE|AUTH)_TOKEN|LINK_SECRET)$/i.test(tokenEnv ?? "")) {
@@ -72,7 +66,7 @@ function specOf(entry: ListedSource, folder: string): SourceSpec {
   return { ...locationOf(entry, folder), scope, token, tokenEnv, tokenAdvice, groups, isListed: true };
 }
 
-function locationOf({ source, ref, path }: ListedSource, folder: string): SourceSpec {
+export function locationOf({ source, ref, path }: ListedSource, folder: string): SourceSpec {
   const location = isUrl(source) ? source : resolve(folder, withHome(source));
   const page = parsePageUrl(source);
   return { location, ...page, ref: ref ?? page?.ref, path: path ?? page?.path };

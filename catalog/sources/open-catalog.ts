@@ -3,7 +3,7 @@ import { counted } from "../base/text.ts";
 import { warningsOfUnknownIds } from "../model/apply-config.ts";
 import type { Catalog } from "../model/catalog.ts";
 import { defaultScope } from "../model/scope.ts";
-import { additionalSources, type ScopedSpec, unopenedRestrictedSources } from "./additional.ts";
+import { additionalSources, type ScopedSpec } from "./additional.ts";
 import { openSource } from "./kinds.ts";
 import { type Additional, openAdditional } from "./open-additional.ts";
 import { resolvePage } from "./parse-spec.ts";
@@ -89,7 +89,10 @@ async function openSeparated(
 
   async function separate(whole: OpenSource, spec: SourceSpec) {
     const areOpened = spec === firstSpec && listed.some(({ isListed }) => isListed);
-    const unopened = areOpened ? [] : unopenedRestrictedSources(whole).map((spec) => ({ spec }));
+    const unopened =
+      areOpened || !whole.restricted?.length
+        ? []
+        : await (await import("./restricted/unopened.ts")).unopenedRestrictedSources(whole, spec, options);
     let source = whole;
     for (const each of [...restricted, ...unopened].filter((each) => each.spec !== spec)) {
       const overlap = await (await import("./restricted/overlap.ts")).withoutRestricted(source, spec, each);

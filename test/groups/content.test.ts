@@ -137,6 +137,12 @@ describe("a public source that contains the restricted one is served without it"
     expect(idsOf(await build(hubOf({ source: checkout, scope: "all" })))).toEqual(["all/deploy", "own"]);
   });
 
+  test.each([String, urlOf])("and a copy beside it fails the build, and is not served", async (locate) => {
+    const checkout = repositoryOf({ ...COMPANY, ...skill("old/payroll"), ...config([fin("finance")]) });
+    await expect(build(locate(checkout))).rejects.toThrow("cannot be told apart");
+    expect(idsOf(await openCatalog([{ location: locate(checkout) }]))).toEqual(["deploy"]);
+  });
+
   test.each([String, urlOf])("and so is a catalog that names it through a link", async (locate) => {
     const checkout = repositoryOf({ ...COMPANY, money: { symlink: "finance" }, ...config([fin("money")]) });
     expect(idsOf(await build(locate(checkout)))).toEqual(["deploy"]);

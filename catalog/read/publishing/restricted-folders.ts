@@ -10,7 +10,7 @@ import type { Tree } from "../../tree/tree.ts";
 import { PublishedTree } from "./published-tree.ts";
 
 /** Both the config's folder and the results are from the top of the repository. */
-export function restrictedFoldersOf({ sources }: Config, configFolder: string) {
+export function restrictedFoldersOf({ sources }: Pick<Config, "sources">, configFolder: string) {
   return sources.flatMap(({ source, path = "", groups, ref }) => {
     if (!groups || isUrl(source) || /^[/\\~]/.test(source)) return [];
     const folder = cleanPath(posix.join(configFolder, cleanPath(source), cleanPath(path)));
