@@ -23,8 +23,8 @@ const CREDENTIALS = [
   /(?<=(?:secret|token|passw\w{0,3}|key|authorization|cookie)\\?"?: ?\\?"?(?:(?:bearer|basic|token) )?)(?![$[]|(?:bearer|basic|token) )[^\s"'\\]+/gi,
   // -u USER:VALUE, -pVALUE as MySQL takes it, and https://VALUE@host
   /(?<= (?:-u|--user) ["']?[^\s:]{0,64}:)(?!\$)[^\s"']+|(?<= -p)(?![a-z]{1,8}\b)[^\s$]+|(?<=https?:\/\/)[^\s/:@$]+(?=@)/g,
-  // Anything that looks random, such as the key in a webhook's address
-  /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
+  // Anything that looks random, such as the key in a webhook's address, but not a pinned commit or image
+  /(?<![a-z\d@#]|sha256:)(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
 ];
 
 const masked = (text: string) => CREDENTIALS.reduce((rest, pattern) => rest.replace(pattern, "[secret]"), text);
