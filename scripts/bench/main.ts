@@ -3,6 +3,7 @@ import { promptsBenchmark } from "./prompts.ts";
 import { searchBenchmark } from "./search.ts";
 import { serveBenchmark } from "./serve/index.ts";
 import { siteSearchBenchmark } from "./site-search.ts";
+import { hookBenchmark } from "./speed/hook.ts";
 import { speedBenchmark } from "./speed/index.ts";
 import { installBenchmark } from "./speed/install.ts";
 
@@ -14,6 +15,7 @@ const benchmarks: Command[] = [
   siteSearchBenchmark,
   speedBenchmark,
   installBenchmark,
+  hookBenchmark,
 ];
 
 const program = new Command("npm run bench --");

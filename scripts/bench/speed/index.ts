@@ -1,9 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { resolve } from "node:path";
 import { Command, Option } from "commander";
-import sirv from "sirv";
 import { wholeNumber } from "../../cli/options.ts";
 import { commitAll, editableCopy, startDev } from "./edits.ts";
 import { repositoryWithHistory } from "./history.ts";
@@ -14,6 +10,7 @@ import {
   printHeading,
   row,
   scratchFolder,
+  servedBuildOf,
   timeFirstAnswer,
   timeRun,
 } from "./measure.ts";
@@ -76,11 +73,8 @@ const parts: Record<string, (flags: Flags) => Promise<void>> = {
 
   async manifest({ large, runs }) {
     if (!large) return;
-    const site = scratchFolder();
-    await run("build", large, "--out", site, "--no-site");
-    const host = createServer(sirv(site, { etag: true })).listen(0, "127.0.0.1");
-    await once(host, "listening");
-    const warm = await warmed(`http://127.0.0.1:${(host.address() as AddressInfo).port}/manifest.json`);
+    const { url, host } = await servedBuildOf(large);
+    const warm = await warmed(url);
     const peer = emptySdkServer();
     const { ours, theirs } = await inTurn(runs, { ours: warm, theirs: () => timeFirstAnswer(peer) });
     host.close();

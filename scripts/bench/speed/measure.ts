@@ -1,9 +1,12 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import sirv from "sirv";
 import { print } from "../../cli/terminal.ts";
 import { median } from "../quantiles.ts";
 
@@ -21,6 +24,7 @@ export interface Launch {
   args: string[];
   cwd?: string;
   cache?: string;
+  input?: string;
   env?: NodeJS.ProcessEnv;
   /** Linters exit 1 when they find something. */
   exitCodes?: number[];
@@ -58,6 +62,7 @@ function launch({ command = process.execPath, args, cwd, cache = scratchFolder()
 export async function timeRun(options: Launch): Promise<Measurement> {
   const { child, finish } = launch(options);
   child.stdout.resume();
+  if (options.input) child.stdin.end(options.input);
   const [code] = await once(child, "close");
   return finish((options.exitCodes ?? [0]).includes(code));
 }
@@ -79,6 +84,15 @@ export async function timeFirstAnswer(options: Launch, request?: object): Promis
   child.stdin.end();
   await once(child, "close");
   return measurement;
+}
+
+/** Builds a catalog without its site, and gives the address of its manifest. */
+export async function servedBuildOf(skills: string) {
+  const site = scratchFolder();
+  await timeRun({ args: [BIN, "build", skills, "--out", site, "--no-site"] });
+  const host = createServer(sirv(site, { etag: true })).listen(0, "127.0.0.1");
+  await once(host, "listening");
+  return { host, url: `http://127.0.0.1:${(host.address() as AddressInfo).port}/manifest.json` };
 }
 
 function send(child: ChildProcess, message: object): void {
