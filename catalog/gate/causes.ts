@@ -52,12 +52,13 @@ function wordingOf({ rule, severity, line, column, message }: Finding): string {
 
 /** The findings keep their order. One without a key stays by itself. */
 function merged(findings: ReportedFinding[], keyOf: (finding: Finding) => string | false | undefined) {
-  const kept = new Map<Finding, ReportedFinding>();
-  for (const group of groupBy(findings, (finding) => keyOf(finding) || finding).values()) {
+  const replacements = new Map<Finding, ReportedFinding | []>();
+  for (const [key, group] of groupBy(findings, keyOf)) {
+    if (!key || group.length === 1) continue;
     const first = group.reduce((best, each) => (comparePaths(each.file, best.file) < 0 ? each : best));
     const others = group.filter((each) => each !== first).map(({ file, line, column }) => ({ file, line, column }));
-    const alsoAt = [...others, ...group.flatMap((each) => each.alsoAt ?? [])];
-    kept.set(first, alsoAt.length > 0 ? { ...first, alsoAt } : first);
+    for (const each of group) replacements.set(each, []);
+    replacements.set(first, { ...first, alsoAt: [...others, ...group.flatMap((each) => each.alsoAt ?? [])] });
   }
-  return findings.flatMap((finding) => kept.get(finding) ?? []);
+  return findings.flatMap((finding) => replacements.get(finding) ?? finding);
 }

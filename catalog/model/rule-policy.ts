@@ -26,10 +26,12 @@ export class RulePolicy {
 
   /** The findings that stand, at their configured severity. */
   apply(findings: Iterable<Finding>): Finding[] {
-    return [...findings].flatMap(({ isHarmless, ...finding }) => {
+    return [...findings].flatMap((finding) => {
       const severity = this.severityOf({ id: finding.rule, severity: finding.severity });
-      if (isHarmless && severity !== "error") return [];
-      return severity === "off" || this.#waives(finding) ? [] : [{ ...finding, severity }];
+      if (severity === "off" || (finding.isHarmless && severity !== "error") || this.#waives(finding)) return [];
+      if (severity === finding.severity && !("isHarmless" in finding)) return finding;
+      const { isHarmless, ...standing } = finding;
+      return { ...standing, severity };
     });
   }
 

@@ -89,7 +89,14 @@ function childOf(folder: Folder, entry: Dirent, siblings: readonly string[]): Fo
   const tracked = folder.index?.names.get(indexPath.toLowerCase()) ?? asGitSpells(name);
   const isSame = entry.isDirectory() || tracked.normalize() === name.normalize();
   const inClone = tracked !== name && isSame && !siblings.includes(tracked) ? tracked : name;
-  return { ...folder, absolute: folder.absolute + sep + name, path: joinPath(folder.path, inClone), indexPath };
+  const { index, ignoreFiles } = folder;
+  return {
+    absolute: folder.absolute + sep + name,
+    path: joinPath(folder.path, inClone),
+    index,
+    indexPath,
+    ignoreFiles,
+  };
 }
 
 function addEntry(tree: Tree, { absolute, path, index, indexPath }: Folder, entry: Dirent): void {

@@ -9,6 +9,7 @@ const TOO_LARGE: Refusal = {
   headers: { connection: "close" },
 };
 const NOT_JSON: Refusal = { status: 400, code: -32700, message: "Parse error: the request body is not valid JSON." };
+const UTF_8 = new TextDecoder();
 
 export type Body = { json: unknown } | Refusal;
 
@@ -40,5 +41,5 @@ export async function readJson(request: IncomingMessage, response: ServerRespons
 }
 
 function parse(bytes: Buffer): Body {
-  return attempt(() => ({ json: JSON.parse(new TextDecoder().decode(bytes)) })) ?? NOT_JSON;
+  return attempt(() => ({ json: JSON.parse(UTF_8.decode(bytes)) })) ?? NOT_JSON;
 }

@@ -11,15 +11,17 @@ import { offeredSkills, prominentSkills } from "./order.ts";
 export async function skillList(catalog: Catalog, tokens: number, known: ReadonlySet<string>): Promise<string> {
   const isNew = ({ id }: Skill) => !known.has(id);
   const skills = offeredSkills(catalog).filter(isNew);
-  // Each id takes a token at least, and a token is a byte at least.
-  if (skills.length <= tokens) {
+  // Each word of an id takes a token at least, and a token is a byte at least.
+  if (skills.reduce((words, { id }) => words + (id.match(/[a-z]+|\d+/g)?.length ?? 0), 0) <= tokens) {
     const entries = skills.map(entryOf);
     const fullest = listText(entries, []);
     const text = Buffer.byteLength(fullest) <= tokens ? fullest : await cached(wholeList, { entries, tokens });
     if (text !== null) return text;
   }
   const prominent = prominentSkills(catalog).filter(isNew).map(entryOf);
-  return cached(partialList, { prominent, subjects: await subjectsOf(catalog, skills), tokens });
+  const subjects = await subjectsOf(catalog, skills);
+  const fullest = listText(prominent, [], subjects);
+  return Buffer.byteLength(fullest) <= tokens / 2 ? fullest : cached(partialList, { prominent, subjects, tokens });
 }
 
 // The tokenizer takes 0.2 s to load, which is why these are cached.

@@ -4,8 +4,8 @@ import { UsageError, UserError } from "../../base/errors.ts";
 import { ancestorsOf, baseName, joinPath } from "../../base/paths.ts";
 import { isShallow, records, resolveCommit, runGit, UNSHALLOW_HINT } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
+import { cachedCommit } from "../../sources/tree/cached-commit.ts";
 import { findCheckout } from "../../tree/checkout.ts";
-import { listCommit } from "../../tree/commit.ts";
 import type { Tree, TreeFile } from "../../tree/tree.ts";
 
 /** What a change is compared with. */
@@ -37,7 +37,7 @@ export async function baseOf(root: string, ref: string, head: string, gitTree?: 
   const commit = await mergeBase(tip, ref, head);
   const diff = ["diff", "--name-only", "-z", "--no-renames", "--relative", "--ignore-submodules=all"];
   const [tree, differing] = await Promise.all([
-    listCommit(repository, commit, tip.folder),
+    cachedCommit({ ...tip, commit }),
     runGit(root, ["--no-optional-locks", ...diff, commit, ...(gitTree ? [gitTree] : []), "--"]),
   ]);
   return { ref, tip, commit, tree, changedPaths: new Set(records(differing)) };

@@ -106,8 +106,15 @@ function withoutAliases(published: PublishedTree, folders: string[]): string[] {
 
 /** Of several copies, the one to call the original: in plain sight before hidden, shallow before deep. */
 export function comparePaths(a: string, b: string): number {
-  const isHidden = (path: string) => Number(path.startsWith(".") || path.includes("/."));
-  return isHidden(a) - isHidden(b) || a.split("/").length - b.split("/").length || compareText(a, b);
+  return Number(isHidden(a)) - Number(isHidden(b)) || depthOf(a) - depthOf(b) || compareText(a, b);
+}
+
+const isHidden = (path: string) => path.startsWith(".") || path.includes("/.");
+
+function depthOf(path: string): number {
+  let depth = 0;
+  for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) depth++;
+  return depth;
 }
 
 function candidateAt(published: PublishedTree, marker: string): Candidate {

@@ -4,7 +4,7 @@ import { compareText, oneLine } from "../../base/text.ts";
 import type { Vocabulary } from "../vocabulary.ts";
 import { labelKey, termOf, wordsIn } from "../words.ts";
 import { isFiller, isVague, MAX_TOPIC_SHARE, repeatsWord, rootsOf } from "./filler-words.ts";
-import { labelOf, readDescription, type Word } from "./label.ts";
+import { descriptionReader, labelOf, type Word } from "./label.ts";
 import { type FoundTopic, Members, type SkillFields } from "./members.ts";
 
 export interface IndexParts {
@@ -112,9 +112,10 @@ function fromTags(
 
 function fromWords(fields: readonly SkillFields[], members: Members, parts: IndexParts, isShared: IsShared) {
   const ids = new Set(fields.map(({ id }) => nameOf(id)));
+  const readDescription = descriptionReader((text) => ids.has(text));
   const descriptions: Word[][] = [];
   const wordsOfSkill = (skillNumber: number) => {
-    descriptions[skillNumber] ??= readDescription(fields[skillNumber]?.description ?? "", (text) => ids.has(text));
+    descriptions[skillNumber] ??= readDescription(fields[skillNumber]?.description ?? "");
     return descriptions[skillNumber];
   };
   return [...members.byTerm].flatMap(([number, group]): Candidate | [] => {

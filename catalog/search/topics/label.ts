@@ -1,6 +1,5 @@
-import { groupBy } from "../../base/collections.ts";
-import { cachedTermOf } from "../term-cache.ts";
-import { wordsOf } from "../words.ts";
+import { getOrAdd, groupBy } from "../../base/collections.ts";
+import { termOf, wordsOf } from "../words.ts";
 import { isFiller, isVague } from "./filler-words.ts";
 
 /** A word of a description, as it is written. */
@@ -36,14 +35,23 @@ const ABSTRACT_NOUN = /^[a-z]{3,}(?:ity|tion|sion|ment|ance|ence|ness|ogy|ics|ur
 const VERB_OR_ADJECTIVE = /^[a-z]{2,}(?:ed|ly|ful|less|ous|able|ible|ize|ise|ify)$/;
 
 /** Descriptions point to other skills by id. Those are left out, since an id is no phrase. */
-export function readDescription(description: string, isId: (text: string) => boolean): Word[] {
-  // Words are at the odd indexes, and what stands between them at the even ones.
-  const parts = description.replace(HYPHENATED, (text) => (isId(text) ? ";" : text)).split(WRITTEN_WORD);
-  return parts.flatMap((text, index) => {
-    if (index % 2 === 0) return [];
-    const [word, ...more] = wordsOf(text);
-    return { text, term: word && more.length === 0 ? cachedTermOf(word) : undefined, gap: parts[index + 1] ?? "" };
-  });
+export function descriptionReader(isId: (text: string) => boolean): (description: string) => Word[] {
+  const terms = new Map<string, Word["term"]>();
+  return (description) => {
+    // Words are at the odd indexes, and what stands between them at the even ones.
+    const parts = description.replace(HYPHENATED, (text) => (isId(text) ? ";" : text)).split(WRITTEN_WORD);
+    const words: Word[] = [];
+    for (let index = 1; index < parts.length; index += 2) {
+      const text = parts[index] ?? "";
+      words.push({ text, term: getOrAdd(terms, text, () => onlyTermOf(text)), gap: parts[index + 1] ?? "" });
+    }
+    return words;
+  };
+}
+
+function onlyTermOf(text: string): string | undefined {
+  const [word, ...more] = wordsOf(text);
+  return word && more.length === 0 ? termOf(word) : undefined;
 }
 
 /**

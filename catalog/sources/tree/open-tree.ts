@@ -5,11 +5,11 @@ import { cached, type Unkeyed, unkeyed } from "../../cache/cached.ts";
 import { hasShallowFile, resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { readAgain } from "../../read/open-file.ts";
-import { listCommit } from "../../tree/commit.ts";
 import { isSettled } from "../../tree/stamp.ts";
-import type { Tree, TreeFile } from "../../tree/tree.ts";
+import type { Tree } from "../../tree/tree.ts";
 import { compact, expand } from "../compact.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
+import { cachedCommit } from "./cached-commit.ts";
 import { rootInCommit } from "./find-root.ts";
 import type { ReadSource, TreeRequest } from "./read-source.ts";
 
@@ -28,22 +28,9 @@ export async function openCommit(git: GitLocation, spec: SourceSpec, options: Op
   );
 }
 
-/** A commit never changes, so a warm start runs no git. */
 export async function listCatalog({ repository, commit, folder }: GitLocation): Promise<Tree> {
-  const tree = await cached(listAnew, { repository, commit, folder });
-  return [...tree.files, ...tree.ruleFiles].some(wasMissing) ? listAnew({ repository, commit, folder }) : tree;
-}
-
-async function listAnew(git: GitLocation): Promise<Tree> {
-  return listCommit(git.repository, git.commit, await rootInCommit(git));
-}
-
-/** The hash of an empty file, in SHA-1 and in SHA-256. */
-const EMPTY_FILE = /^(e69de29bb2d1|473a0f4c3be8)/;
-
-/** A file that a damaged or partial clone lacks is listed without a size, and may have been fetched since. */
-function wasMissing({ size, locator }: TreeFile): boolean {
-  return size === 0 && "oid" in locator && !EMPTY_FILE.test(locator.oid);
+  const root = folder && (await cached(rootInCommit, { repository, commit, folder }));
+  return cachedCommit({ repository, commit, folder: root });
 }
 
 export function withWarningsReported(source: TreeSource, { onWarning }: OpenOptions): TreeSource {

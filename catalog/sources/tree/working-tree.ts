@@ -4,9 +4,9 @@ import { publicRemote } from "../../base/repository-url.ts";
 import { gitSetting, resolveCommit } from "../../git/local.ts";
 import type { GitLocation } from "../../git/location.ts";
 import { findCheckout, statusOf } from "../../tree/checkout.ts";
-import { listCommit } from "../../tree/commit.ts";
 import { listFolder } from "../../tree/disk.ts";
 import type { Tree } from "../../tree/tree.ts";
+import { cachedCommit } from "./cached-commit.ts";
 
 /** A folder's files, the same whatever git's settings were when it checked them out, and the folder's place in git. */
 export async function listWorkingTree(folder: string): Promise<{ tree: Tree; git: GitLocation | undefined }> {
@@ -43,9 +43,9 @@ export async function originOf(repository: string): Promise<string | undefined> 
  * git may convert line ends as it checks a file out. An unchanged file that it has converted is read from the commit,
  * so that one commit has one digest on every machine. LFS files are not, as the commit has only a pointer.
  */
-async function withCommittedBytes(tree: Tree, { repository, commit, folder, uncommitted }: GitLocation): Promise<Tree> {
-  const changed = new Set(uncommitted);
-  const committed = new Map((await listCommit(repository, commit, folder)).files.map((file) => [file.path, file]));
+async function withCommittedBytes(tree: Tree, git: GitLocation): Promise<Tree> {
+  const changed = new Set(git.uncommitted);
+  const committed = new Map((await cachedCommit(git)).files.map((file) => [file.path, file]));
   const files = tree.files.map((file) => {
     const stored = committed.get(file.path);
     if (!stored || file.lfs || (stored.size === file.size && stored.executable === file.executable)) return file;
