@@ -121,3 +121,9 @@ export function withoutSecrets(text: string): string {
   const withoutTokens = nextRun(text, 0) ? text.replace(TOKEN, "[secret]") : text;
   return text.includes("://") ? withoutTokens.replace(URL_PASSWORD, "[secret]") : withoutTokens;
 }
+
+/** Whether plain data may be written to the cache. */
+export function hasNoSecret(data: unknown): boolean {
+  const text = JSON.stringify(data);
+  return withoutSecrets(text) === text;
+}

@@ -56,8 +56,17 @@ export function statusOf({ before, after }: Pair): Status {
   if (!before) return "added";
   if (!after) return "removed";
   if (nameOf(before.id) !== nameOf(after.id)) return "renamed";
+  // Most skills are just as they were, and with hundreds of shared files their digests are slow to make.
+  if (before.path === after.path && before.digest === after.digest && isSameList(before.shared, after.shared))
+    return "unchanged";
   if (digestOfFiles(reachableFilesOf(before)) !== digestOfFiles(reachableFilesOf(after))) return "changed";
   return before.path === after.path ? "unchanged" : "moved";
+}
+
+function isSameList(before: readonly Listed[] = [], after: readonly Listed[] = []): boolean {
+  const isSame = (old: Listed, file?: Listed) =>
+    old.path === file?.path && old.digest === file.digest && old.executable === file.executable;
+  return before.length === after.length && before.every((old, at) => isSame(old, after[at]));
 }
 
 /** Whether the skill's own files are new or different. */

@@ -15,6 +15,7 @@ import { isInFixtures } from "../discover/in-folders.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
 import { type Rule, rulesOn } from "../lint-rules/rule.ts";
 import { checkFiles, runRules } from "../lint-rules/run-rules.ts";
+import type { OpenFile } from "../open-file.ts";
 import type { Plugins } from "../plugins/plugins.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import type { SkillRecord } from "../skill-record.ts";
@@ -58,8 +59,13 @@ interface Start {
   skill: SkillRecord;
   pluginRoot?: string;
   source: Pick<SharingContext, "published" | "sharedFolders" | "rules">;
-  /** Each folder is listed once, however many references lead to it. */
-  listings: Unkeyed<Map<string, Listing>>;
+  known: Unkeyed<Known>;
+}
+
+/** What the skills of one plugin have found out, by path. They may all lead to the same hundreds of files. */
+interface Known {
+  listings: Map<string, Listing>;
+  followed: Map<string, ReturnType<typeof follow>>;
 }
 
 interface Walk extends Collected, Start {
@@ -75,8 +81,8 @@ interface Walk extends Collected, Start {
 export class Collector {
   readonly #context: SharingContext;
   readonly #loaded = new Map<TreeFile, LoadedFile>();
-  readonly #followed = new Map<string, ReturnType<typeof follow>>();
-  readonly #listings = unkeyed(new Map<string, Listing>());
+  readonly #knownByPlugin = new Map<string | undefined, Known>();
+  readonly #owners = new Map<string, string | undefined>();
   #count = 0;
 
   constructor(context: SharingContext) {
@@ -107,7 +113,8 @@ export class Collector {
     const walks: Walk[] = [];
     for (const skill of skills) {
       const pluginRoot = plugins.containing(skill.release.path)[0]?.path;
-      const start = { skill, pluginRoot, source, listings: this.#listings };
+      const known = getOrAdd(this.#knownByPlugin, pluginRoot, () => ({ listings: new Map(), followed: new Map() }));
+      const start = { skill, pluginRoot, source, known: unkeyed(known) };
       if (cacheAs) cache.startItem(skill.path);
       // A path that it names may be the secret for which it is withheld.
       const { steps, findings } = await cache.get(followOwn, start, {
@@ -142,8 +149,7 @@ export class Collector {
         walk.taken.add(path);
         walk.files.push({ path, digest, size, executable: source.executable, namedBy: step.from, source, owner });
         const file = { path, sourcePath: source.path, references };
-        const key = JSON.stringify([path, walk.pluginRoot]);
-        const followed = getOrAdd(this.#followed, key, () => follow(file, owner, walk));
+        const followed = getOrAdd(walk.known.value.followed, path, () => follow(file, owner, walk));
         queue(walk, followed.steps);
         if (isDirect) walk.findings.push(...findings, ...check(file, followed.dead, walk));
       }
@@ -162,21 +168,22 @@ export class Collector {
   }
 
   async #load(walks: Walk[]): Promise<void> {
-    const { published, policy, rules } = this.#context;
+    const { published, policy, rules, cacheAs } = this.#context;
     const fileRules = rules.filter(({ id }) => id.startsWith("safety/") || id === "portability/lfs");
     const listings = new Set(walks.flatMap((walk) => walk.pending.map(({ path }) => listingOf(path, walk))));
     const paths = [...listings].flatMap(({ files }) => files);
     const unread = paths.map((path) => published.fileAt(path) as TreeFile).filter((file) => !this.#loaded.has(file));
     // A skill's file is checked with that skill.
-    const loaded = await loadFiles(unread, published, (file) =>
-      this.#ownerOf(file.path) === undefined ? policy.apply(checkFiles([file], fileRules)) : [],
-    );
-    for (const entry of loaded) this.#loaded.set(...entry);
+    const findingsIn = (file: OpenFile) =>
+      this.#ownerOf(file.path) === undefined ? policy.apply(checkFiles([file], fileRules)) : [];
+    for (const entry of await loadFiles(unread, published, findingsIn, cacheAs)) this.#loaded.set(...entry);
   }
 
   #ownerOf(path: string): string | undefined {
-    const folder = this.#context.published.skillFolderOf(path);
-    return folder !== undefined && isInFixtures(folder) ? this.#ownerOf(folder) : folder;
+    return getOrAdd(this.#owners, path, () => {
+      const folder = this.#context.published.skillFolderOf(path);
+      return folder !== undefined && isInFixtures(folder) ? this.#ownerOf(folder) : folder;
+    });
   }
 }
 
@@ -220,8 +227,7 @@ function surroundingsOf({ skill, pluginRoot, source: { published, sharedFolders 
 }
 
 function listingOf(path: string, start: Start): Listing {
-  const key = JSON.stringify([path, start.pluginRoot]);
-  return getOrAdd(start.listings.value, key, () => listingAt(path, surroundingsOf(start)));
+  return getOrAdd(start.known.value.listings, path, () => listingAt(path, surroundingsOf(start)));
 }
 
 function queue({ pending, queued }: Walk, steps: Step[]): void {

@@ -3,7 +3,9 @@ import { formatBytes, limits } from "../../../schema/limits.ts";
 import type { Content } from "../../../schema/manifest.ts";
 import { isArchive } from "../../../schema/names.ts";
 import { detached } from "../../base/text.ts";
+import { LoopCache } from "../../cache/cached.ts";
 import { isMarkerPath } from "../../model/markers.ts";
+import { hasNoSecret } from "../../model/secret-patterns.ts";
 import type { Reference } from "../../model/written-paths.ts";
 import { readEach } from "../../tree/read-files.ts";
 import type { TreeFile } from "../../tree/tree.ts";
@@ -21,6 +23,7 @@ export async function loadFiles(
   files: Iterable<TreeFile>,
   published: PublishedTree,
   check: (file: OpenFile) => Finding[],
+  cacheAs?: string,
 ): Promise<Map<TreeFile, LoadedFile>> {
   const loaded = new Map<TreeFile, LoadedFile>();
   const wanted: TreeFile[] = [];
@@ -29,6 +32,7 @@ export async function loadFiles(
     if (refusal) loaded.set(file, { refusal });
     else wanted.push(file);
   }
+  const cache = new LoopCache(cacheAs, "shared files");
   for await (const [file, content] of readEach(wanted)) {
     if (content instanceof Error) {
       loaded.set(file, { refusal: `it cannot be read (${content.message})` });
@@ -36,9 +40,16 @@ export async function loadFiles(
     }
     const opened = new OpenFile(file, content);
     const { digest, size } = opened.record;
-    loaded.set(file, detached({ digest, size, references: referencesIn(opened), findings: check(opened) }));
+    if (cacheAs) cache.startItem(file.path);
+    const references = await cache.get(referencesOf, { file: opened }, { isStorable: hasNoSecret });
+    loaded.set(file, { digest, size, references, findings: detached(check(opened)) });
   }
+  cache.save();
   return loaded;
+}
+
+function referencesOf({ file }: { file: OpenFile }): Reference[] {
+  return detached(referencesIn(file));
 }
 
 async function whyRefused(file: TreeFile, published: PublishedTree): Promise<string | undefined> {

@@ -1,6 +1,6 @@
 import { cached } from "../../cache/cached.ts";
 import type { GitLocation } from "../../git/location.ts";
-import { withoutSecrets } from "../../model/secret-patterns.ts";
+import { hasNoSecret } from "../../model/secret-patterns.ts";
 import { listCommit } from "../../tree/commit.ts";
 import type { Tree, TreeFile } from "../../tree/tree.ts";
 
@@ -12,8 +12,8 @@ export async function cachedCommit({ repository, commit, folder }: GitLocation):
 async function storableTree({ repository, commit, folder }: GitLocation): Promise<Tree | null> {
   const tree = await listCommit(repository, commit, folder);
   const files = [...tree.files, ...tree.ruleFiles];
-  const names = JSON.stringify([files.map(({ path }) => path), tree.links, tree.submodules]);
-  return withoutSecrets(names) === names && !files.some(isMissing) ? tree : null;
+  const names = [files.map(({ path }) => path), tree.links, tree.submodules];
+  return hasNoSecret(names) && !files.some(isMissing) ? tree : null;
 }
 
 /** The hash of an empty file, in SHA-1 and in SHA-256. */
