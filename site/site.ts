@@ -5,12 +5,12 @@ import { requiredBy } from "../catalog/model/requirements.ts";
 import { pluginNames } from "../catalog/publish/channels/marketplace.ts";
 import { baseUrlOf, titleOf } from "../catalog/publish/channels/names.ts";
 import type { Manifest, Skill } from "../schema/manifest.ts";
+import type { Analysis } from "./content/analysis.ts";
 import { type List, listsOf } from "./content/lists.ts";
 import { type SharedPages, sharedPagesOf } from "./content/shared-files.ts";
 import { type Assets, assetsFor } from "./render/assets.ts";
 import type { Frame } from "./render/frame.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
-import type { Analysis } from "./routes/skill.ts";
 import { type Directory, directoryOf } from "./search/directory.ts";
 import { Snippets } from "./snippets/commands.ts";
 

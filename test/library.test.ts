@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import express from "express";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { packCopy } from "../catalog/authoring/pack-tarball.ts";
+import { packCopy } from "../catalog/publish/pack-copy.ts";
 import { createServer, lint, openCatalog } from "../index.ts";
 import { folderOf, skillMd, writeFiles } from "./support/files.ts";
 import { repositoryOf, urlOf } from "./support/git.ts";
@@ -25,12 +25,14 @@ async function load(url, headers) {
   return content[0].text;
 }
 
+const tarball = await packCopy(".", "tgz");
+
 describe("in a project that has only the packed package", () => {
   const examples = readFileSync("docs/library.md", "utf8").matchAll(/^```js\n(.*?)^```/gms);
   const [linting, reading, mounting] = Array.from(examples, ([, code]) => code);
   const scripts = { "lint.js": linting, "read.js": reading, "mount.js": mounting };
   const cwd = folderOf({ ...skills, ...scripts, "package.json": '{ "type": "module" }' });
-  execFileSync("tar", ["-xzf", "-"], { cwd, input: packCopy("."), stdio: "pipe" });
+  execFileSync("tar", ["-xzf", "-"], { cwd, input: tarball, stdio: "pipe" });
   mkdirSync(join(cwd, "node_modules"));
   renameSync(join(cwd, "package"), join(cwd, "node_modules/skillquay"));
 

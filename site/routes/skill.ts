@@ -1,17 +1,12 @@
-import { estimateTokens } from "../../catalog/base/estimate-tokens.ts";
-import { excerpt, unixTextOf } from "../../catalog/base/text.ts";
-import { type Unkeyed, unkeyed } from "../../catalog/cache/cached.ts";
-import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
+import { unixTextOf } from "../../catalog/base/text.ts";
+import { unkeyed } from "../../catalog/cache/cached.ts";
 import type { Capabilities } from "../../catalog/lint/capabilities/kinds.ts";
-import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
-import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
-import { examplesFileOf } from "../../catalog/model/evals-file.ts";
+import { entryOf } from "../../catalog/model/catalog.ts";
 import { releasesOf } from "../../catalog/model/resolve.ts";
-import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
-import { examplesIn } from "../../catalog/read/evals.ts";
 import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
+import { type Analysis, analyze } from "../content/analysis.ts";
 import { isPast, lastingCopyOf } from "../content/releases.ts";
 import { cachedMarkdown } from "../markdown/cached.ts";
 import type { Rendered } from "../markdown/render.ts";
@@ -41,8 +36,6 @@ export interface SkillView {
 }
 
 const MAX_RELATED = 4;
-const MAX_EXAMPLES = 3;
-const MAX_EXAMPLE_LENGTH = 160;
 
 export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
   for (const present of site.catalog.skills) {
@@ -79,36 +72,11 @@ async function skillView(site: Site, root: string, present: Skill, release: Skil
   };
 }
 
-export type Analysis = Awaited<ReturnType<typeof analyze>>;
-
 export async function analysisOf({ analyses, cache, catalog }: Site, release: Skill): Promise<Analysis> {
   const key = `${release.id}@${release.version}`;
   const analysis = analyses.get(key) ?? (await cache.get(analyze, { release, catalog: unkeyed(catalog) }));
   if (release.releases) analyses.set(key, analysis);
   return analysis;
-}
-
-async function analyze({ release, catalog }: { release: Skill; catalog: Unkeyed<Catalog> }) {
-  const { entry } = release;
-  const files = await catalog.value.readFiles(reachableFilesOf(release));
-  const instructions = entryOf({ entry, files });
-  const text = unixTextOf(instructions.bytes);
-  const capabilities = capabilitiesOf({ entry, files });
-  return {
-    capabilities,
-    hasScripts: capabilities.scripts.length > 0,
-    suitsInstaller: installerTakes({ skill: release, entry: instructions }),
-    frontmatter: splitDocument(text).block?.text,
-    tokens: estimateTokens(text),
-    examples: examplesToShow(examplesIn(examplesFileOf({ files }))),
-  };
-}
-
-/** Those that need no cut come first. */
-function examplesToShow(examples: string[]): string[] {
-  const isLong = (text: string) => Number(text.length > MAX_EXAMPLE_LENGTH);
-  const shown = examples.sort((a, b) => isLong(a) - isLong(b)).map((text) => excerpt(text, MAX_EXAMPLE_LENGTH));
-  return [...new Set(shown)].slice(0, MAX_EXAMPLES);
 }
 
 function markdownOf(text: string): string {
