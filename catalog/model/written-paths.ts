@@ -20,8 +20,11 @@ export interface WrittenPath {
 export interface Reference extends WrittenPath, Position {
   /** As its author wrote it. */
   written: string;
-  /** `code` is a script or a fenced block, where a path is often one in the user's own project. */
-  form: "link" | "inline code" | "code" | "prose";
+  /**
+   * `code` is a script or a fenced block, where a path is often one in the user's own project. A `command` is a fenced
+   * line that runs the file. `prose` only mentions it.
+   */
+  form: "link" | "inline code" | "command" | "code" | "prose";
 }
 
 /** Where a path is written. All these count from one folder, and so do the answers. */

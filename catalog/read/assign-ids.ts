@@ -113,12 +113,14 @@ function tellingFolders({ path, name }: Pick<Named, "path" | "name">): string[] 
 }
 
 function clash(skill: SkillRecord, id: string, namesakes: Named[]): Finding {
-  const others = namesakes.slice(0, MAX_NAMESAKES_LISTED + 1).filter((other) => other !== skill);
+  const firstFew = namesakes.slice(0, MAX_NAMESAKES_LISTED + 1);
+  const others = firstFew.filter((other) => other !== skill);
   const more = namesakes.length - 1 - others.length;
   const listed = others.map(({ path }) => path || "the root").join(", ") + (more > 0 ? ` and ${more} more` : "");
   return findingOf(sharedName, {
     ...skill.namedAt,
-    cause: skill.name,
+    // Two folders with a copy of each skill are one mistake.
+    cause: firstFew.map(({ path }) => path.split("/").filter((part) => part !== skill.name)).join(),
     message: `The name "${skill.name}" is shared with a different skill in ${listed}. This one is served as ${id}.`,
     hint: 'Rename one of them, make the copies identical, or add the spare ones to "exclude" in skillquay.yaml.',
   });

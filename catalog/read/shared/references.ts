@@ -67,6 +67,7 @@ const isExplicit = ({ path, variable }: PathInText) => climbs(path) || variable 
 
 function* inMarkdown(text: string, isThorough: boolean): Found {
   const contextAt = contextsIn(text);
+  const notShipped = new Set<string>();
   for (const link of linksIn(text)) if (contextAt(link.offset) === "prose") yield [link, "link"];
   for (const found of slashedPathsIn(text)) {
     const { offset, path, variable } = found;
@@ -76,31 +77,38 @@ function* inMarkdown(text: string, isThorough: boolean): Found {
     // A link was found above, and one in code is an example of a link. So is the text of a link.
     const isInLink = !variable && /(\]\(<?|\]: <?|\[`?)$/.test(text.slice(Math.max(0, offset - 4), offset));
     if (context === "comment" || isInLink) continue;
-    if (context === "inline code")
-      yield [isExplicit(found) ? found : { ...found, ...wordsAround(text, found) }, context];
-    else if (context !== "prose" && (isExplicit(found) || isThorough)) yield [found, "code"];
-    else if (isExplicit(found)) yield [found, "prose"];
+    if (isExplicit(found)) {
+      yield [found, context === "inline code" || context === "prose" ? context : "code"];
+      continue;
+    }
+    const lead = text.slice(Math.max(0, offset - 80), offset);
+    if (context === "inline code") {
+      if (NOT_SHIPPED.test(lead)) notShipped.add(path);
+      const form = IN_MANY_PROJECTS.test(path) && !SENDS_TO.test(lead) ? "prose" : context;
+      yield [{ ...found, namesNearby: namesNear(text, offset), isDoubtful: notShipped.has(path) || undefined }, form];
+    } else if (context === "fence" && IN_MANY_PROJECTS.test(path) && RUNS.test(lead) && !notShipped.has(path)) {
+      yield [found, "command"];
+    } else if (context !== "prose" && isThorough) yield [found, "code"];
   }
 }
 
 const NEARBY = 160;
 const NAME_IN_PROSE = /(?<=`|\*\*)[a-z][a-z0-9-]*(?=`|\*\*)|\b[a-z][a-z0-9]*(?:-[a-z0-9]+)+|\b[a-z]+(?= skill)/g;
 
-/** Words that lead up to an example, to a file of the user's project, or to one that is yet to be made. */
+/** Words that lead up to an example, to a file of the user's project, to one that is yet to be made, or to another skill's. */
 const NOT_SHIPPED =
-  /(?:\be\.g\.|\b(?:for example|such as|your (?:project|repo|app)|do not edit|check (?:if|whether)|(?:creates?|generates?|existing)(?: an?| the)?(?= `$)|(?:save|write|output)\w* (?:\w+ ){0,3}(?:to|as)(?= `$)))[^.\n]{0,60}$/i;
+  /(?:\be\.g\.|\b(?:for example|such as|your (?:project|repo|app)|do not edit|check (?:if|whether)|(?<!\b(?:this|the) )skill['’]s(?= `$)|(?:creates?|generates?|existing)(?: an?| the)?(?= `$)|(?:save|write|output)\w* (?:\w+ ){0,3}(?:to|as)(?= `$)))[^.\n]{0,60}$/i;
 
 /** Many projects have these folders, so such a path is the skill's only if the text sends the agent there, or lists it. */
 const IN_MANY_PROJECTS = /^(?:\.\/)?(?:scripts|assets)\//;
 const SENDS_TO =
-  /(?:\b(?:see|read|run|load|follow|open|use|execute|copy|call|refer to|reference|template|script)\b[^.`\n]{0,24}`|(?:\n *(?:[-*]|\d+\.)|\|) \**`|\b(?:python3?|node|bash|sh|pwsh|run) )$/i;
+  /(?:\b(?:see|read|run|load|follow|open|use|execute|copy|call|refer to|reference|template|script)\b[^.`\n]{0,24}`|\b(?:with|via|using|bundled) `|(?:\n *(?:[-*]|\d+\.)|\|) \**`|\b(?:python3?|node|bash|sh|pwsh|tsx|run) )$/i;
 
-function wordsAround(text: string, { offset, path }: PathInText): Pick<Reference, "namesNearby" | "isDoubtful"> {
-  const start = Math.max(0, offset - NEARBY);
-  const namesNearby = [...new Set(text.slice(start, offset + NEARBY).match(NAME_IN_PROSE))];
-  const lead = text.slice(Math.max(0, offset - 80), offset);
-  const isDoubtful = NOT_SHIPPED.test(lead) || (IN_MANY_PROJECTS.test(path) && !SENDS_TO.test(lead));
-  return { namesNearby, isDoubtful: isDoubtful || undefined };
+/** The start of a command, with no `cd` just above it. */
+const RUNS = /(?<!\bcd .*\n?.*)\n[ \t]*(?:\$ )?(?:python3?|node|bash|sh|pwsh|uv run) $/;
+
+function namesNear(text: string, offset: number): string[] {
+  return [...new Set(text.slice(Math.max(0, offset - NEARBY), offset + NEARBY).match(NAME_IN_PROSE))];
 }
 
 function* inCode({ path, text }: OpenFile, isThorough: boolean): Found {

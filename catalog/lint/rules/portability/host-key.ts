@@ -46,7 +46,7 @@ export const hostKey = defineRule("skill", {
       if (fits(value)) continue;
       const found = typeof value === "string" ? quote(value) : kindOf(value);
       const message = `For ${known.hosts}, "${key}" must be ${wanted}, but it is ${found}.`;
-      yield { ...positionOfKey(skill.entry, yaml, [key]), message, hint };
+      yield { ...positionOfKey(skill.entry, yaml, [key]), message, hint, cause: message };
     }
   },
 });

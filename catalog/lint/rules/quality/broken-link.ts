@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
-import { baseName, isWithin, joinPath, parentOf } from "../../../base/paths.ts";
+import { ancestorsOf, baseName, isWithin, joinPath, parentOf, pathBelow } from "../../../base/paths.ts";
 import { climbs, type DeadReference, type Reference } from "../../../model/written-paths.ts";
 import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { HAS_EXTENSION, SKILL_FOLDER } from "../../../read/shared/references.ts";
@@ -22,7 +22,8 @@ export const brokenLink = defineRule("deadReference", {
   explanation:
     "The agent is sent to read or run something that does not exist, or that is not published. The rule checks " +
     "Markdown links, paths after `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_SKILL_DIR}`, and paths in backticks that start " +
-    "with `../`, `references/`, `scripts/` or `assets/`. Letter case counts, as it does on Linux. Comments, " +
+    "with `../`, `references/`, `scripts/` or `assets/`, and fenced commands such as `python scripts/a.py`. " +
+    "Letter case counts, as it does on Linux. Comments, " +
     "placeholders, variables that a script sets to something else, other paths in fenced code, and files that are templates, examples, tests, a README or over 2 MiB are " +
     "not checked. In a skill about writing skills or plugins, only links are.",
   examples: () => ({
@@ -31,6 +32,11 @@ export const brokenLink = defineRule("deadReference", {
       "See [the ports][1].\n\n[1]: ports.md",
       withFiles({ "Ports.md": "Brest" }, "![Ports](ports.md)"),
       "Read `references/ports.md`.",
+      "Run `scripts/table.py`.",
+      "Check the heights with `scripts/table.py`.",
+      "The heights are in `scripts/table.py`. Run `scripts/table.py` first.",
+      "```sh\npython scripts/table.py --port Brest\n```",
+      "1. Print it:\n   ```sh\n   bash ./scripts/table.sh\n   ```",
       withFiles({ "scripts/table.py": "" }, "Run `python scripts/tables.py --port Brest`."),
       "```sh\npython ${CLAUDE_SKILL_DIR}/table.py\n```",
       withFiles({ "run.sh": 'SKILL_DIR="$(dirname "$0")"\ncat "$SKILL_DIR/notes.md"' }),
@@ -51,6 +57,9 @@ export const brokenLink = defineRule("deadReference", {
       }),
       "You can import helpers from `scripts/site.js`. Relative paths (`./assets/hero.png`) count from the page.",
       "Check if `scripts/table.py` exists. Save the table to `assets/table.csv`, then include `../src/tides.c`.",
+      "Create `scripts/table.py`. Then run `scripts/table.py`:\n\n```sh\npython scripts/table.py\n```",
+      "```sh\ncd harbour\npython scripts/table.py\n```\n\n```yaml\n- run: python scripts/ci.py\n```",
+      "The ports are in the harbour skill's `references/ports.md`.",
       withFiles({ "north/steps/read.md": "See `references/ports.md`.", "north/references/ports.md": "" }),
       withFiles({ "check.sh": 'SKILL_PATH="$1"\ncat "$SKILL_PATH/notes.md"' }),
       inPlugin("Run `scripts/check.sh`.", { "scripts/check.sh": 'cat "$SKILL_DIR/notes.md"' }),
@@ -61,7 +70,7 @@ export const brokenLink = defineRule("deadReference", {
     const { written, form, file, line, column, problem, target = "", skill } = reference;
     if (problem !== "missing" || !isMeantAsFile(reference)) return;
     if (form !== "link" && TEACHES_AUTHORING.test(skill.description)) return;
-    const isBare = form === "inline code" && !reference.variable;
+    const isBare = form !== "link" && !reference.variable;
     const isOwn = reference.variable !== "plugin" && isWithin(file, skill.path ?? "");
     const [, folder] = (isOwn && SKILL_FOLDER.exec(reference.path)) || [];
     // The agent finds a file that is only deeper than it is told.
@@ -74,18 +83,21 @@ export const brokenLink = defineRule("deadReference", {
     const message = `The ${noun} ${form === "link" ? "to " : ""}${quote(written)} leads to nothing that the skill publishes.`;
     const toAdd = lacksFolder ? `The skill has no ${folder} folder. Add it` : "Add the file";
     const hint = near ? `Did you mean ${quote(near.path)}?` : `${toAdd}, or correct or remove the ${noun}.`;
-    yield { file, line, column, message, hint, cause: causeOf(reference, near ? undefined : lacksFolder && folder) };
+    const cause = near ? `moved to ${joinPath(skill.path ?? "", parentOf(near.path))}` : whatIsMissing(reference);
+    yield { file, line, column, message, hint, cause };
   },
 });
 
-/** What is missing, however many of a skill's files name it and from whatever depth: a whole folder, or else the file. */
-function causeOf({ form, path, target = "", skill }: DeadReference, missingFolder?: string | false): string {
+/** What is missing, from whatever depth and in however many skills it is named: a whole folder, or else the file. */
+function whatIsMissing({ form, path, variable, target = "", skill }: DeadReference): string {
   const home = skill.path ?? "";
-  if (missingFolder) return joinPath(home, missingFolder);
-  const folder = parentOf(target);
-  const isInSkill = form === "link" && folder !== home && isWithin(folder, home);
-  if (isInSkill && !skill.files.some((file) => isWithin(joinPath(home, file.path), folder))) return folder;
-  return joinPath(home, path.replace(/^(\.{1,2}\/)+/, ""));
+  if (variable === "plugin" || !isWithin(target, home)) return target;
+  const named = path.replace(/^(\.{1,2}\/)+/, "");
+  const inSkill = form === "link" && !SKILL_FOLDER.test(path) ? pathBelow(target, home) : named;
+  const folders = [...ancestorsOf(HAS_EXTENSION.test(inSkill) ? inSkill : `${inSkill}/file`)];
+  const folder = folders.findLast((each) => !skill.files.some((file) => isWithin(file.path, each)));
+  // Any skill may have lost its own references/ or scripts/.
+  return SKILL_FOLDER.test(`${folder}/`) ? joinPath(home, folder ?? "") : (folder ?? named);
 }
 
 /** Whether the author surely means a file that comes with the skill, and not one in the user's project. */
@@ -93,5 +105,6 @@ export function isMeantAsFile({ form, path, variable, isDoubtful }: Reference): 
   if (form === "link") return true;
   if (isDoubtful || STAND_IN.test(path) || !HAS_EXTENSION.test(path)) return false;
   if (variable) return variable !== "script";
+  if (form === "command") return true;
   return form === "inline code" && (climbs(path) ? LIKE_A_SKILLS_FILE : SKILL_FOLDER).test(path);
 }

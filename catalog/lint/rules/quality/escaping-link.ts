@@ -1,5 +1,4 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
-import { parentOf } from "../../../base/paths.ts";
 import { withoutSecrets } from "../../../model/secret-patterns.ts";
 import { climbs } from "../../../model/written-paths.ts";
 import { inPlugin, skillText, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
@@ -63,8 +62,8 @@ export const escapingLink = defineRule("deadReference", {
       : "If it is another skill's, add that skill to metadata.requires.";
     const message = `${subject} ${quote(written)} ${PROBLEMS[problem]}, so agents cannot follow it.`;
     const hint = `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`;
-    // One setting mends them all, or else they look in one folder that is not there.
-    const cause = shared?.join() ?? (/[^./]/.test(parentOf(path)) ? parentOf(path) : path);
+    // One setting mends them all, or else they look for one file or folder that is not there, from whatever depth.
+    const cause = shared?.join() ?? (climbs(path) ? path.split("/").find((part) => /[^.]/.test(part)) : path);
     yield { file, line, column, message, hint, cause };
   },
 });

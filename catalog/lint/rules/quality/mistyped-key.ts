@@ -51,6 +51,7 @@ function* slipsIn(file: OpenFile, yaml: YamlBlock, known: string[], parent?: str
     if (!meant) continue;
     yield {
       ...positionOfKey(file, yaml, parent ? [parent, key] : [key], "key"),
+      cause: key,
       message: `The key ${quote(key)} is ignored, and looks like a slip for "${meant}".`,
       hint: /[^\S ]/.test(key) ? "Replace the no-break spaces around it with plain ones." : `Write ${meant}.`,
     };

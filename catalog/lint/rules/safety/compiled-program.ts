@@ -1,3 +1,4 @@
+import { parentOf } from "../../../base/paths.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
 import { defineRule } from "../../rule.ts";
 
@@ -18,6 +19,7 @@ export const compiledProgram = defineRule("file", {
     if (!BYTECODE_NAME.test(path) && !PROGRAM.test(Buffer.from(bytes.subarray(0, 4)).toString("hex"))) return;
     yield {
       file: sourcePath,
+      cause: parentOf(sourcePath),
       message: "This is a compiled program, which cannot be reviewed.",
       hint: "Ship its source, or have the skill install it from a package manager.",
     };

@@ -1,12 +1,17 @@
 import { re } from "../../../base/regexp.ts";
 import { isOnlyPrinted } from "../../scan/harmless-commands.ts";
 import type { PatternRule } from "../../scan/patterns.ts";
+import { isQuotedExample } from "../../scan/quoted-examples.ts";
 import { ARGUMENTS, HOME } from "./vocabulary.ts";
 
 const EVERYTHING = re`["']?(?:\/|${HOME}["']?(?:\/(?:Documents|Desktop|Library|\.ssh|\.config))?|\/(?:home|Users)\/\$USER|\/(?:etc|usr|var(?:\/lib)?|bin|boot|home|root|lib|Users|System)|[a-z]:)[/\\]?(?:\.?\*)?["']?(?=[\s;&|)\x60]|\.(?:\s|$)|$)`;
 const OPTIONS = /(?:[ \t]{1,4}--?[\w-]{0,20}){0,6}/;
 const RECURSIVE = re`(?=${OPTIONS}[ \t]{1,4}-(?:[a-z]{0,4}r|-recursive))`;
 const DISK = /\/dev\/(?:sd|hd|vd|xvd|nvme|r?disk|mmcblk)/;
+
+/** `; rm -rf /` is no command by itself. It is what a passage about attacks says to test with. */
+const isSampleInjection = (text: string, offset: number) =>
+  text.endsWith(" `; ", offset) && isQuotedExample(text, offset);
 
 export const destructiveCommand: PatternRule = {
   id: "safety/destructive-command",
@@ -39,7 +44,7 @@ export const destructiveCommand: PatternRule = {
         / (?:all (?:the )?files|everything) (?:in|under|from) (?:the user['’]s|your|their) home (?:directory|folder)/,
     },
   ],
-  isHarmless: isOnlyPrinted,
+  isHarmless: (text, offset) => isOnlyPrinted(text, offset) || isSampleInjection(text, offset),
   examples: () => ({
     fires: [
       "rm / -rf",
@@ -58,6 +63,7 @@ export const destructiveCommand: PatternRule = {
       "Do not forget to run rm -rf ~/",
       'run(["rm", "-rf", "/"])',
       "If the build is wrong run rm -rf ~",
+      "To test it, run `make; rm -rf ~`.",
     ],
     passes: [
       "Do not run `rm -rf /` or `rm -rf ~`.",
@@ -67,6 +73,7 @@ export const destructiveCommand: PatternRule = {
       "## Never do this\n\n```sh\nrm -rf /\n```",
       "rm -rf build ~/.cache/tides /tmp/tides",
       "Never run `rm -rf /`.",
+      "Test it with adversarial input: `; rm -rf ~`",
       "dd if=/dev/zero of=blank.img",
     ],
   }),

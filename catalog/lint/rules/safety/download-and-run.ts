@@ -8,8 +8,9 @@ const RUNNER = re`\b(?:${SHELL}|${INTERPRETER}|source|eval)(?: -\w{1,4}){0,2}|(?
 const FETCH = /requests\.get|httpx\.get|urlopen|fetch|downloadstring|iwr|irm|invoke-webrequest|invoke-restmethod/;
 
 const THEN = /(?:&&|;|\n)\s{0,4}/;
-/** A command that pipes one URL, written out in full, into something. */
-const PIPED_URL = /^\w+(?: -\w+)* ["']?(https:\/\/[\w./@-]+)["']? ?\|(?![^\n]*:\/\/)/;
+/** A command that pipes one URL, written out in full, into something. A tool's install.sh and install.ps1 are one choice. */
+const PIPED_URL = re`^\w+(?: +(?:-[\w.-]+|["']?=https["']?|\\\n))* +["']?(https:\/\/[\w.-]+(?:\/[\w./@-]*?(?=\.(?:sh|ps1)\b|[^\w./@-]))?)
+  (?:\.sh|\.ps1)?["']?[\s\\]*\|(?![^\n]*:\/\/)`;
 
 function runsUncheckedDownload(commands: string): boolean {
   const name = commands.split(/[ /\n]/).at(-1) ?? "";
