@@ -125,16 +125,21 @@ export class Catalog extends SkillResolver {
   }
 }
 
-/** `Catalog.stream`, for any reader. */
+/** `Catalog.stream`, for any reader. A file that the batch before had too is not read again. */
 export async function* streamFiles<Item>(
   read: FileReader,
   items: Iterable<Item>,
   filesOf: (item: Item) => readonly SkillFile[],
 ) {
-  for (const batch of inBatches(items, (item) => totalSize(filesOf(item)))) {
-    const files = (await read(batch.flatMap(filesOf))).values();
-    for (const item of batch)
-      yield [item, filesOf(item).map(() => files.next().value as WithBytes<SkillFile>)] as const;
+  let held = new Map<string, Uint8Array | undefined>();
+  for (const itemsNow of inBatches(items, (item) => totalSize(filesOf(item)))) {
+    const batch = itemsNow.map((item) => [item, filesOf(item)] as const);
+    const wanted = new Map(batch.flatMap(([, files]) => files.map((file) => [file.digest, file])));
+    held = new Map(Array.from(wanted.keys(), (digest) => [digest, held.get(digest)]));
+    const unread = [...wanted.values()].filter(({ digest }) => !held.get(digest));
+    for (const { digest, bytes } of await read(unread)) held.set(digest, bytes);
+    const withBytes = (file: SkillFile) => ({ ...file, bytes: held.get(file.digest) as Uint8Array });
+    for (const [item, files] of batch) yield [item, files.map(withBytes)] as const;
   }
 }
 

@@ -2,6 +2,7 @@ import { baseName } from "../../base/paths.ts";
 import { TEXT_NAME } from "../scan/decodings.ts";
 import { entriesOf, parseJson, textOf, valuesAt } from "./json.ts";
 import type { Capability, TextFile } from "./kinds.ts";
+import { oncePerContent } from "./per-content.ts";
 
 // Languages are too many to list, so a text file is code unless its name says that it is prose or data.
 const DATA_NAME =
@@ -19,15 +20,19 @@ const CODE_IN_MARKDOWN = /```.*?```|`[^`\n]+`/gs;
 
 /** The files that hold code: by their name, their first line, their run bit, or a command that runs them. */
 export function scriptsAmong(files: readonly TextFile[], commands: readonly string[]): TextFile[] {
-  const texts = files.map(({ path, text }) =>
-    MARKDOWN_NAME.test(path) ? (text.match(CODE_IN_MARKDOWN) ?? []).join("\n") : text,
-  );
-  const run = [...commands, ...texts].flatMap((text) =>
-    Array.from(text.matchAll(RUN_BY_INTERPRETER), ([, path = ""]) => path),
-  );
-  const names = new Set(run.map(baseName));
+  const inFiles = files.flatMap((file) => (MARKDOWN_NAME.test(file.path) ? runByMarkdown(file) : runByText(file)));
+  const names = new Set([...commands.flatMap(namesRunBy), ...inFiles]);
   return files.filter((file) => isCode(file) || names.has(baseName(file.path)));
 }
+
+function namesRunBy(code: string): string[] {
+  return Array.from(code.matchAll(RUN_BY_INTERPRETER), ([, path = ""]) => baseName(path));
+}
+
+const runByText = oncePerContent(({ text }: TextFile) => namesRunBy(text));
+const runByMarkdown = oncePerContent(({ text }: TextFile) =>
+  namesRunBy((text.match(CODE_IN_MARKDOWN) ?? []).join("\n")),
+);
 
 export function isCode({ path, text, executable }: TextFile): boolean {
   if (text.startsWith("#!") || BUILD_FILE.test(path)) return true;

@@ -15,6 +15,7 @@ import {
   whenItRuns,
 } from "./kinds.ts";
 import { packagesIn, packagesInScript } from "./packages.ts";
+import { oncePerContent } from "./per-content.ts";
 import { promptCapabilities } from "./prompts.ts";
 import { readSettings } from "./settings.ts";
 
@@ -24,12 +25,17 @@ const URL_HOST = /\b(?:https?|wss?|s?ftp|ssh):\/\/(?:[^\s/@"'`]{1,256}@)?([a-z0-
 const NAMESPACE_HOST = /^(www\.w3\.org|schemas\.[\w.]+|purl\.org|json-schema\.org)$/;
 const READING_LINK = /(?<!!)\[[^[\]\n]{0,200}\]\([^()\s]{1,2000}\)/g;
 
+const hasText = oncePerContent(({ bytes }: { bytes: Uint8Array }) => isText(bytes));
+const textOf = oncePerContent(({ bytes }: { bytes: Uint8Array }) => unixTextOf(bytes));
+const hostsInText = oncePerContent(({ text }: TextFile) => hostsNamedBy(text));
+const hostsInMarkdown = oncePerContent(({ text }: TextFile) => hostsNamedBy(text.replace(READING_LINK, "")));
+
 /** `onlyWhatRuns` may leave out all that `whenItRuns` does not need, which saves most of the work. */
 export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false, isPublic = false } = {}): Capabilities {
   const { files, entry, marketplaceEntries, skips } = subject;
   const all = files
-    .filter((file) => isText(file.bytes) || couldBeText(file))
-    .map(({ path, executable, bytes, text = unixTextOf(bytes) }) => ({ path, executable, text }));
+    .filter((file) => hasText(file) || couldBeText(file))
+    .map(({ path, executable, bytes, text = textOf({ bytes }) }) => ({ path, executable, bytes, text }));
   const isOwn = ({ path }: { path: string }) => !skips?.(path);
   const texts = all.filter(isOwn);
   const settings = readSettings({ files: all, marketplaceEntries, skips });
@@ -46,7 +52,7 @@ export function capabilitiesOf(subject: Subject, { onlyWhatRuns = false, isPubli
   const isOnPath = (path: string) =>
     settings.roots.some((root) => isWithin(path, root) && /^bin\/[^/]+$/.test(pathBelow(path, root)));
   const paths = files.filter(isOwn).map(({ path }) => path);
-  const binaries = files.filter((file) => isOwn(file) && !isText(file.bytes));
+  const binaries = files.filter((file) => isOwn(file) && !hasText(file));
   const worded = isPublic ? declared.map((each) => ({ ...each, text: each.publicText ?? each.text })) : declared;
   return collect(worded, {
     packages: [
@@ -66,11 +72,16 @@ export async function runsOf(lazy: LazySkill) {
   return skill && whenItRuns(capabilitiesOf({ entry: skill.entry.path, files: skill.files }, { onlyWhatRuns: true }));
 }
 
-function hostsIn({ path, text }: TextFile): string[] {
-  if (INERT_NAME.test(path)) return [];
-  const acting = MARKDOWN_NAME.test(path) ? text.replace(READING_LINK, "") : text;
-  const hosts = Array.from(acting.matchAll(URL_HOST), ([, host = ""]) => host.toLowerCase().replace(/[.-]+$/, ""));
-  return hosts.filter((host) => (host.includes(".") || host === "localhost") && !NAMESPACE_HOST.test(host));
+function hostsIn(file: TextFile): string[] {
+  if (INERT_NAME.test(file.path)) return [];
+  return MARKDOWN_NAME.test(file.path) ? hostsInMarkdown(file) : hostsInText(file);
+}
+
+function hostsNamedBy(text: string): string[] {
+  const hosts = Array.from(text.matchAll(URL_HOST), ([, host = ""]) => host.toLowerCase().replace(/[.-]+$/, ""));
+  return [...new Set(hosts)].filter(
+    (host) => (host.includes(".") || host === "localhost") && !NAMESPACE_HOST.test(host),
+  );
 }
 
 /** A line end is marked, since it ends a comment and starts another command. */

@@ -55,6 +55,7 @@ export interface Subject {
 export interface TextFile {
   path: string;
   text: string;
+  bytes?: Uint8Array;
   executable?: boolean;
 }
 
