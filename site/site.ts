@@ -1,6 +1,6 @@
 import { groupBy } from "../catalog/base/collections.ts";
 import { LoopCache } from "../catalog/cache/cached.ts";
-import type { Catalog } from "../catalog/model/catalog.ts";
+import { type Catalog, type FileReader, keepingLastFiles } from "../catalog/model/catalog.ts";
 import { requiredBy } from "../catalog/model/requirements.ts";
 import { pluginNames } from "../catalog/publish/channels/marketplace.ts";
 import { baseUrlOf, titleOf } from "../catalog/publish/channels/names.ts";
@@ -37,6 +37,8 @@ export interface Site {
   cache: LoopCache;
   /** Of each release of the skills that have several, since every page of changes needs two. */
   analyses: Map<string, Analysis>;
+  /** For shared files, which the next skill is likely to have too. */
+  readShared: FileReader;
   /** The skill that a source keeps in this folder. */
   skillAt(scope: string | undefined, folder: string): Skill | undefined;
 }
@@ -62,6 +64,7 @@ export async function siteOf(catalog: Catalog, { isLive = false } = {}): Promise
     snippets: new Snippets(manifest, pluginNames(skills)),
     cache: new LoopCache("pages"),
     analyses: new Map(),
+    readShared: keepingLastFiles((files) => catalog.readFiles(files)),
     skillAt: (scope, folder) => byFolder.get(`${scope}:${folder}`),
   } satisfies Omit<Site, "frame">;
   return { ...site, frame: frameOf(site) };

@@ -3,7 +3,7 @@ import { LoopCache, type Unkeyed, unkeyed } from "../cache/cached.ts";
 import { capabilitiesOf } from "../lint/capabilities/index.ts";
 import { whenItRuns } from "../lint/capabilities/kinds.ts";
 import { type SafetyScore, safetyScore } from "../lint/score.ts";
-import type { FileReader } from "../model/catalog.ts";
+import { type FileReader, keepingLastFiles } from "../model/catalog.ts";
 import { reachableFilesOf } from "../model/shared-files.ts";
 import type { SkillRecord } from "../read/skill-record.ts";
 
@@ -12,11 +12,12 @@ export async function scoresOf(skills: Skill[], read: FileReader, records: reado
   const known = new Map(records.map(({ release, runs }) => [release.digest, runs]));
   const scores = new Map<string, SafetyScore>();
   const cache = new LoopCache("scores");
+  const reader = unkeyed(keepingLastFiles(read));
   for (const skill of skills) {
     const { id, entry, digest, shared, findings = [] } = skill;
     let runs = shared ? undefined : known.get(digest);
     if (!runs) cache.startItem(id);
-    runs ??= await cache.get(whenFilesRun, { entry, files: reachableFilesOf(skill), read: unkeyed(read) });
+    runs ??= await cache.get(whenFilesRun, { entry, files: reachableFilesOf(skill), read: reader });
     scores.set(id, safetyScore(findings, runs));
   }
   cache.save();

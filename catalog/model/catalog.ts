@@ -125,22 +125,32 @@ export class Catalog extends SkillResolver {
   }
 }
 
-/** `Catalog.stream`, for any reader. A file that the batch before had too is not read again. */
+/** `Catalog.stream`, for any reader. */
 export async function* streamFiles<Item>(
   read: FileReader,
   items: Iterable<Item>,
   filesOf: (item: Item) => readonly SkillFile[],
 ) {
-  let held = new Map<string, Uint8Array | undefined>();
-  for (const itemsNow of inBatches(items, (item) => totalSize(filesOf(item)))) {
-    const batch = itemsNow.map((item) => [item, filesOf(item)] as const);
-    const wanted = new Map(batch.flatMap(([, files]) => files.map((file) => [file.digest, file])));
-    held = new Map(Array.from(wanted.keys(), (digest) => [digest, held.get(digest)]));
-    const unread = [...wanted.values()].filter(({ digest }) => !held.get(digest));
-    for (const { digest, bytes } of await read(unread)) held.set(digest, bytes);
-    const withBytes = (file: SkillFile) => ({ ...file, bytes: held.get(file.digest) as Uint8Array });
-    for (const [item, files] of batch) yield [item, files.map(withBytes)] as const;
+  const readBatch = keepingLastFiles(read);
+  for (const batch of inBatches(items, (item) => totalSize(filesOf(item)))) {
+    const files = (await readBatch(batch.flatMap(filesOf))).values();
+    for (const item of batch)
+      yield [item, filesOf(item).map(() => files.next().value as WithBytes<SkillFile>)] as const;
   }
+}
+
+/** A reader that reuses the bytes of its last call. The skills of one plugin may all have the same shared files. */
+export function keepingLastFiles(read: FileReader): FileReader {
+  let last = new Map<string, Uint8Array>();
+  return async (files) => {
+    if (files.length === 0) return [];
+    const known = new Map(last);
+    const unread = files.filter(({ digest, size }) => known.get(digest)?.length !== size);
+    for (const { digest, bytes } of await read(unread)) known.set(digest, bytes);
+    const all = files.map((file) => ({ ...file, bytes: known.get(file.digest) as Uint8Array }));
+    last = new Map(all.map(({ digest, bytes }) => [digest, bytes]));
+    return all;
+  };
 }
 
 /** The file that holds a skill's instructions. */

@@ -73,6 +73,7 @@ function copiesAmong(skills: SkillRecord[], pluginOf: PluginOf, sharedBy: Shared
     return files.length > 0 ? digestOf(files) : undefined;
   };
   const distinct = [...groups.values()].flatMap((group) => {
+    if (group.length === 1) return [group];
     const first = group.map(sharedDigestOf).find(Boolean);
     return [...groupBy(group, (skill) => sharedDigestOf(skill) ?? first).values()];
   });

@@ -4,9 +4,9 @@ import { excerpt, unixTextOf } from "../../catalog/base/text.ts";
 import type { Unkeyed } from "../../catalog/cache/cached.ts";
 import { capabilitiesOf } from "../../catalog/lint/capabilities/index.ts";
 import { installerTakes } from "../../catalog/lint/compatibility/skills-installer.ts";
-import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
+import { type Catalog, entryOf, type FileReader } from "../../catalog/model/catalog.ts";
 import { examplesFileOf } from "../../catalog/model/evals-file.ts";
-import { reachableFilesOf } from "../../catalog/model/shared-files.ts";
+import { sharedFilesOf } from "../../catalog/model/shared-files.ts";
 import { examplesIn } from "../../catalog/read/evals.ts";
 import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import type { Skill } from "../../schema/manifest.ts";
@@ -16,9 +16,16 @@ const MAX_EXAMPLE_LENGTH = 160;
 
 export type Analysis = Awaited<ReturnType<typeof analyze>>;
 
-export async function analyze({ release, catalog }: { release: Skill; catalog: Unkeyed<Catalog> }) {
+export async function analyze({
+  release,
+  from,
+}: {
+  release: Skill;
+  from: Unkeyed<{ catalog: Catalog; readShared: FileReader }>;
+}) {
+  const { catalog, readShared } = from.value;
   const { entry } = release;
-  const files = await catalog.value.readFiles(reachableFilesOf(release));
+  const files = [...(await catalog.readFiles(release.files)), ...(await readShared(sharedFilesOf(release)))];
   const instructions = entryOf({ entry, files });
   const text = unixTextOf(instructions.bytes);
   const capabilities = capabilitiesOf({ entry, files });

@@ -72,9 +72,9 @@ async function skillView(site: Site, root: string, present: Skill, release: Skil
   };
 }
 
-export async function analysisOf({ analyses, cache, catalog }: Site, release: Skill): Promise<Analysis> {
+export async function analysisOf({ analyses, cache, catalog, readShared }: Site, release: Skill): Promise<Analysis> {
   const key = `${release.id}@${release.version}`;
-  const analysis = analyses.get(key) ?? (await cache.get(analyze, { release, catalog: unkeyed(catalog) }));
+  const analysis = analyses.get(key) ?? (await cache.get(analyze, { release, from: unkeyed({ catalog, readShared }) }));
   if (release.releases) analyses.set(key, analysis);
   return analysis;
 }
