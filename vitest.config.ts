@@ -18,6 +18,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Tests often wait for git, a timer or the built command, so there are more workers than cores.
     maxWorkers: availableParallelism() + 2,
+    // A worker loads the libraries once for all its files. The setup file gives each a fresh copy of our own modules.
+    isolate: false,
     sequence: { sequencer: LongestFirst },
     setupFiles: ["test/support/setup.ts"],
   },

@@ -1,12 +1,15 @@
-import { readFileSync, renameSync } from "node:fs";
+import fs, { readFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { folderOf } from "../../test/support/files.ts";
 import { saveFile, swapPaths } from "./staging.ts";
 
-vi.mock("node:fs", async (original) => {
-  const fs = await original();
-  return { ...fs, renameSync: vi.fn(fs.renameSync) };
+const renameSync = vi.spyOn(fs, "renameSync");
+syncBuiltinESMExports();
+afterAll(() => {
+  renameSync.mockRestore();
+  syncBuiltinESMExports();
 });
 
 const refusal = (code) => () => {

@@ -233,6 +233,7 @@ describe("what the server says of itself", () => {
     const other = await LiveCatalog.start([
       { location: folderOf({ "a/SKILL.md": skillMd("a"), "b/SKILL.md": skillMd("b") }) },
     ]);
+    onTestFinished(() => other.close());
     const cardOf = async (live) =>
       (await send(`${(await start({ live, tokens: [TOKEN] })).url}/.well-known/${path}`)).body;
     const card = await cardOf(shared.live);

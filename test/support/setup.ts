@@ -1,10 +1,18 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
+
+// Test files take turns in one process, so first undo what the last one did to it.
+vi.resetModules();
+vi.useRealTimers();
+vi.unstubAllEnvs();
+globalThis.firstEnvironment ??= { ...process.env };
+for (const name of Object.keys(process.env)) delete process.env[name];
+Object.assign(process.env, globalThis.firstEnvironment);
 
 // Each test file gets a scratch folder, a cache and git settings of its own, and none of the developer's.
-const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "skillquay-test-")));
+const scratch = realpathSync.native(mkdtempSync(join(folderInMemory() ?? tmpdir(), "skillquay-test-")));
 mkdirSync(join(scratch, "cache"));
 writeFileSync(
   join(scratch, "gitconfig"),
@@ -25,3 +33,14 @@ Object.assign(process.env, {
 });
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+
+/** Git's many small files cost less there. In a container it is often too small, or cannot run a script. */
+function folderInMemory() {
+  if (process.platform !== "linux") return undefined;
+  const mount = readFileSync("/proc/mounts", "utf8")
+    .match(/ \/dev\/shm tmpfs rw.*/g)
+    ?.at(-1);
+  if (!mount || mount.includes("noexec")) return undefined;
+  const { bavail, bsize } = statfsSync("/dev/shm");
+  return bavail * bsize > 2 ** 32 ? "/dev/shm" : undefined;
+}
