@@ -22,7 +22,11 @@ export async function splitPage(spec: SourceSpec, page: Page, { offline, followi
   // A running server goes on following the ref that it started with.
   if (following?.opened.has(name)) return following.opened.get(name) as Split;
 
-  const retryPolicy = { ...(known ? quickRetryPolicy() : defaultRetryPolicy()), offline, signal: following?.signal };
+  const retryPolicy = {
+    ...(known ? quickRetryPolicy({ following }) : defaultRetryPolicy()),
+    offline,
+    signal: following?.signal,
+  };
   // A branch that has been deleted since keeps its meaning, so that its cached copy is found.
   const split = await host.refs("branches and tags", retryPolicy).then(
     (refs) => splitAmong([...refs.keys()], page) ?? known ?? splitAtFirstSlash(page),

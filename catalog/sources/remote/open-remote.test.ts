@@ -8,6 +8,7 @@ import { listen } from "../../../test/support/http.ts";
 import { hostCopyOf, isolateEachTest, open, TOKEN } from "../../../test/support/remotes.ts";
 import { publish } from "../../../test/support/sources.ts";
 import { readLastGood, writeLastGood } from "../../cache/last-good.ts";
+import { LiveCatalog } from "../../live/live-catalog.ts";
 import { openCachedSources } from "../open-cached.ts";
 import { AccessDeniedError } from "./credentials.ts";
 
@@ -41,6 +42,15 @@ describe("the last good copy", () => {
     await host.close();
     expect([idsOf(await openAs("a")), idsOf(await openAs("b", { offline: true }))]).toEqual([["alpha"], ["beta"]]);
     expect(await cachedIds()).toEqual(["alpha", "beta"]);
+  });
+
+  test("lets a server start after a short silence of its host", async () => {
+    let isSilent = false;
+    const host = await hosts.manifest(() => isSilent);
+    await open(host.url);
+    isSilent = true;
+    const live = await LiveCatalog.start([{ location: host.url }], { refreshMs: 0 });
+    expect([idsOf(live.current), live.stale]).toEqual([["alpha"], expect.stringContaining("stalled for 1.5 s")]);
   });
 
   test("is not overwritten by a slower process that asked earlier, but is after the clock was set back", () => {

@@ -43,7 +43,7 @@ export async function openRemote<State>(
   const mayBeStale = !mustBeFresh(options);
   const lastGood = inService?.lastGood ?? readLastGood<State>(name);
   const retryPolicy = {
-    ...(lastGood && !inService && mayBeStale ? quickRetryPolicy() : defaultRetryPolicy()),
+    ...(lastGood && !inService && mayBeStale ? quickRetryPolicy(options) : defaultRetryPolicy()),
     signal: following?.signal,
   };
   const openCached = ({ state }: LastGood<State>) => remote.open(state, { ...retryPolicy, offline: true });

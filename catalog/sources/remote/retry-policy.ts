@@ -35,8 +35,10 @@ const TICK_MS = 100;
 /** For when there is nothing to fall back on, or nobody is waiting. */
 export const defaultRetryPolicy = (): RetryPolicy => ({ timeoutMs: timeoutOr(20), retries: 3 });
 
-/** For when someone is waiting and the cache could answer. */
-export const quickRetryPolicy = (): RetryPolicy => ({ timeoutMs: timeoutOr(4), retries: 1 });
+/** For when someone is waiting and the cache could answer. A server waits less, since it soon asks again. */
+export function quickRetryPolicy({ following }: { following?: unknown } = {}): RetryPolicy {
+  return { timeoutMs: timeoutOr(following ? 1.5 : 4), retries: 1 };
+}
 
 function timeoutOr(defaultSeconds: number): number {
   const seconds = Number(process.env.SKILLQUAY_SOURCE_TIMEOUT);
