@@ -2,6 +2,7 @@
 import { FILES_URL } from "../../schema/content-url.ts";
 import { MANIFEST_VERSION, type Skill } from "../../schema/manifest.ts";
 import { nameOf } from "../../schema/names.ts";
+import { getOrAdd } from "../base/collections.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import { hideReleases } from "../model/publishing/hide-releases.ts";
 import { directRequirementsOf, type Requirement } from "../model/requirements.ts";
@@ -32,10 +33,12 @@ export function servedOf(source: Pick<LoadedTree, "config" | "rules" | "scopes">
   const manifest = applyConfig(hideReleases(read, rules.settings.withdrawals), config);
   const resolver = new SkillResolver(manifest);
   const isOurs = ({ written }: Requirement) => !scopes.some((scope) => written.startsWith(`${scope}/`));
+  // One that is unmet is slow, since its message looks for similar ids.
+  const known = new Map<Skill, Requirement[]>();
   return {
     skills: manifest.skills,
     resolver,
-    requirementsOf: (skill) => directRequirementsOf(resolver, skill).filter(isOurs),
+    requirementsOf: (skill) => getOrAdd(known, skill, () => directRequirementsOf(resolver, skill).filter(isOurs)),
   };
 }
 

@@ -23,7 +23,7 @@ export async function internalSkillsIn(
   known = new Map<string, boolean>(),
 ): Promise<[path: string, Hidden][][]> {
   const skillFiles = trees.map(skillFilesIn);
-  const keyOf = ({ locator }: TreeFile) => JSON.stringify(locator);
+  const keyOf = ({ locator }: TreeFile) => ("file" in locator ? locator.file : JSON.stringify(locator));
   const distinct = new Map(skillFiles.flat().map(({ file }) => [keyOf(file), file]));
   const unread = [...distinct].flatMap(([key, file]) => (known.has(key) ? [] : file));
   // Every run asks about every skill, and on disk a file's stamp can spare reading it.
