@@ -5,7 +5,7 @@ import { type Prefix, prefixesIn } from "./prefixes.ts";
 
 export type PathInText = WrittenPath & { offset: number; written: string };
 
-const NOT_LOCAL = String.raw`(?![a-zA-Z][\w+.-]{1,20}:|[#/~])`;
+const NOT_LOCAL = String.raw`(?! {0,4}[a-zA-Z][\w+.-]{1,20}:|[#/~])`;
 const TARGET = String.raw`(?:<${NOT_LOCAL}([^<>\n]{1,500})>|${NOT_LOCAL}((?:[^\s()<>]|\([^\s()]{0,50}\)){1,500}))`;
 const TITLE = String.raw`(?: +["'][^\n]{0,200}?["'])? {0,4}`;
 const INLINE_LINK = new RegExp(String.raw`\]\( {0,4}${TARGET}${TITLE}\)`, "g");

@@ -33,7 +33,7 @@ export const windowsPath = defineRule("skill", {
         const hint = 'Avoid < > : " | ? * \\, a final dot or space, and device names such as aux and con.';
         yield { file, message: `${refusers} the path ${quote(path)}.`, hint };
       } else if (name.length + path.length >= MAX_PATH) {
-        yield { file, message: "Once installed, this path is too long for Windows.", hint: "Shorten it." };
+        yield { file, message: "Once installed, this path is too long for Windows.", hint: "Shorten it.", cause: name };
       }
     }
   },

@@ -46,6 +46,7 @@ export const brokenLink = defineRule("deadReference", {
       inPlugin("Follow [the style](../../style.md).", { "style.md": "Use [our words](words.md)." }),
     ],
     passes: [
+      "See [the tables](< https://example.com/tides/>).",
       { "tides/SKILL.md": skillText(`${NAME_LINE}\ndescription: Helps to write a new skill.`, "Add `scripts/a.py`.") },
       withFiles({ "docs/all ports (1).md": "[Up](../SKILL.md)" }, "[A](./docs/all%20ports%20(1).md#top) [B](docs/)"),
       "Write `[text](page.md)`, [a](https://example.com/a.md), [b](#top), [c](url) or [d]({base}/d.md).",

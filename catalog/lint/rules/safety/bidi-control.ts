@@ -1,3 +1,4 @@
+import { isText } from "../../../base/text.ts";
 import { withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import { defineRule } from "../../rule.ts";
 import { codePointOf, type Hit, isAmidBinary, problemsIn, type View } from "../../scan/decodings.ts";
@@ -10,6 +11,7 @@ const RIGHT_TO_LEFT = /[\u05d0-\u05f2\u0620-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g;
 const LATIN = /[A-Za-z]/g;
 /** An override that turns letters against their own direction. */
 const REVERSAL = /\u202e[^\u202c-\u202eA-Za-z]*[A-Za-z]|\u202d[^\u202c-\u202e\u05d0-\u064a]*[\u05d0-\u064a]/;
+const PICTURE = /\.(png|jpe?g|gif|webp|avif|tiff?)$/i;
 const MAX_HONEST_LINE = 1024 * 1024;
 const HINT = "Delete the character: it makes the text that a reviewer sees differ from the text that is used.";
 
@@ -28,12 +30,18 @@ export const bidiControl = defineRule("file", {
       { "tides/skill.yaml": "tags: [sea]", "tides/README.md": '---\ndescription: "Any \\u202Ehost"\n---\n' },
       withFiles({ "notes\u202edm.sh": "echo\n" }),
     ],
-    passes: ["\u202bשלום Git עולם\u202c", "مرحبا \u2066npm test\u2069 \u200f", "הטלפון \u202d03-555\u202c"],
+    passes: [
+      "\u202bשלום Git עולם\u202c",
+      "مرحبا \u2066npm test\u2069 \u200f",
+      "הטלפון \u202d03-555\u202c",
+      withFiles({ "chart.png": "\0\0\0\rIHDR <title>\u202aChart</title>" }),
+    ],
   }),
   *check(file) {
     const [inName] = CONTROL.exec(file.path) ?? [];
     if (inName) yield { file: file.sourcePath, message: describe(inName, "This file's name"), hint: HINT };
-    yield* problemsIn(file, findControls);
+    // Editors put these in a picture's metadata, which nobody reads as text.
+    if (!PICTURE.test(file.path) || isText(file.bytes)) yield* problemsIn(file, findControls);
   },
 });
 
