@@ -1,26 +1,24 @@
-// How well a request fits a skill that has examples. docs/search.md explains each part.
+// How well a request fits a skill that has examples.
 import type { ExampleTerm, Lookup, Query } from "./query.ts";
 
 /** The share of a request's words that come from the skill's examples. */
-const EXAMPLE_SHARE = 0.24;
+const EXAMPLE_SHARE = 0.5;
 /** Added to each count of the background, which was counted in skills and so lacks much of everyday speech. */
-const EVERYDAY_FLOOR = 15;
+const EVERYDAY_FLOOR = 30;
 /** The background has no word of another script, so each is taken to be as common as a usual English word. */
-const OTHER_SCRIPT_COUNT = 100;
+const OTHER_SCRIPT_COUNT = 170;
 /** Added to the number of skills, so that a few do not stand for all requests. */
 const SIZE_SMOOTHING = 10;
-/** The share of a word's rate in the other skills that is added to its background. */
-const OTHERS_SHARE = 0.5;
 const PAIR_EVIDENCE = 1.5;
 /** Each word past this many costs `WORD_COST`, or a long message would add up to a fit by chance. */
-const USUAL_WORDS = 15;
+const USUAL_WORDS = 5;
 const WORD_COST = 0.5;
 /** Times the logarithm of the number of skills, since the best of many matches better by chance. */
-const SIZE_COST = 0.5;
+const SIZE_COST = 0.7;
 /** The terms of five short examples. With twice as many, a skill needs twice the odds, so more of them add no noise. */
-const USUAL_LENGTH = 25;
+const USUAL_LENGTH = 23;
 /** The evidence from which a prompt is answered. It leaves about 94% of unrelated everyday prompts unanswered. */
-const MIN_EVIDENCE = 4.6;
+const MIN_EVIDENCE = 3.3;
 
 /** A term's uses per million in the own text of one skill, and in that of all the skills together. */
 export interface TextRates {
@@ -37,7 +35,7 @@ function evidenceOf(term: ExampleTerm, skillNumber: number, lookup: Lookup, text
     (text.total - text.own) / (lookup.index.size + SIZE_SMOOTHING) +
     (EXAMPLE_SHARE * (term.total - rate)) / (lookup.examples.skillCount + SIZE_SMOOTHING);
   const inBackground = lookup.background.get(term.term) ?? (term.term > "\x7f" ? OTHER_SCRIPT_COUNT : 0);
-  const elsewhere = inBackground + EVERYDAY_FLOOR + OTHERS_SHARE * inOthers;
+  const elsewhere = inBackground + EVERYDAY_FLOOR + inOthers;
   return term.emphasis * Math.log1p((text.own + EXAMPLE_SHARE * rate) / elsewhere);
 }
 
@@ -57,7 +55,7 @@ export function exampleMargin(query: Query, skillNumber: number, lookup: Lookup,
   let evidence = PAIR_EVIDENCE * (query.examplePairs.get(skillNumber) ?? 0);
   for (const term of query.exampleTerms) evidence += evidenceOf(term, skillNumber, lookup, inText(term.term));
   const lengthCost = WORD_COST * Math.max(0, query.exampleTerms.length - USUAL_WORDS);
-  const sizeCost = SIZE_COST * Math.log(lookup.index.size + SIZE_SMOOTHING);
+  const sizeCost = SIZE_COST * Math.log(lookup.index.size);
   const examplesCost = Math.log(Math.max(1, lookup.examples.lengthOf(skillNumber) / USUAL_LENGTH));
   return evidence - lengthCost - sizeCost - examplesCost - MIN_EVIDENCE;
 }
