@@ -18,6 +18,8 @@ export interface Document {
   text: string;
 }
 
+const BEFORE_NAME = /[/\\@]/;
+
 /** Where the relative paths in one of a skill's documents lead. */
 export async function targetsOf(site: Site, root: string, document: Document): Promise<Targets> {
   const { present, release, text } = document;
@@ -29,7 +31,13 @@ export async function targetsOf(site: Site, root: string, document: Document): P
   const bytes = new Map((await site.catalog.readFiles(svgs)).map((file) => [file.digest, file.bytes]));
   const here = posix.join(release.path, document.path);
   const pathsOf = (written: string) => pathsMeantIn(release, here, written);
-  const find = (written: string) => pathsOf(written).find((path) => own.has(path) || shared.has(path)) ?? "";
+  const names = new Set([...own.keys(), ...shared.keys()].map((path) => path.split(BEFORE_NAME).at(-1)));
+
+  function find(written: string): string {
+    // Every span of inline code is asked about, and few have the name of a file.
+    if (!written.split(BEFORE_NAME).some((part) => names.has(part))) return "";
+    return pathsOf(written).find((path) => own.has(path) || shared.has(path)) ?? "";
+  }
 
   function pageOf(path: string): string | undefined {
     const [ownFile, sharedFile] = [own.get(path), shared.get(path)];
