@@ -1,7 +1,6 @@
 // The library. Its types are written out here, so that they need no other package and promise no more than we keep.
-import { lint as runLint } from "./catalog/gate/gate.ts";
-import { fails } from "./catalog/gate/report.ts";
-import { LiveCatalog } from "./catalog/live/live-catalog.ts";
+import { fails, lint as runLint } from "./catalog/gate/index.ts";
+import { LiveCatalog } from "./catalog/live/index.ts";
 import { namedSources } from "./catalog/sources/named-sources.ts";
 import { openCatalog as openSources } from "./catalog/sources/open-catalog.ts";
 import { type Log, tokensIn } from "./mcp/http/options.ts";

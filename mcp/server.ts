@@ -1,7 +1,7 @@
 import { type CacheHint, type McpRequestContext, McpServer } from "@modelcontextprotocol/server";
 import { describeError } from "../catalog/base/errors.ts";
 import { VERSION } from "../catalog/base/version.ts";
-import type { LiveView } from "../catalog/live/live-catalog.ts";
+import type { LiveView } from "../catalog/live/index.ts";
 import { Sessions } from "../catalog/search/prompt/sessions.ts";
 import { recorderFor, withSubject } from "../catalog/usage/log.ts";
 import { announceOnConnection } from "./extension/changes.ts";

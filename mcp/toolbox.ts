@@ -6,7 +6,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { describeError, UserError } from "../catalog/base/errors.ts";
 import { oneLine } from "../catalog/base/text.ts";
-import type { LiveView } from "../catalog/live/live-catalog.ts";
+import type { LiveView } from "../catalog/live/index.ts";
 import { advertise, readArguments } from "./arguments.ts";
 import { agentOf, type Host, replyBytesFor } from "./hosts.ts";
 import type { Service, Tool } from "./tool.ts";

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { lookup } from "mrmime";
 import { ContentError, describeError } from "../catalog/base/errors.ts";
 import { retry } from "../catalog/base/retry.ts";
-import type { LiveCatalog } from "../catalog/live/live-catalog.ts";
+import type { LiveCatalog } from "../catalog/live/index.ts";
 import type { Catalog } from "../catalog/model/catalog.ts";
 import { errorPage } from "./dev-error.ts";
 import { type Answer, Preview } from "./preview.ts";

@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { type GitCall, GitError, spawnGit } from "../git/spawn.ts";
+import { type GitCall, GitError, spawnGit } from "../git/index.ts";
 
 export type AuthorGitOptions = Pick<GitCall, "interactive"> & { timeoutMs?: number };
 

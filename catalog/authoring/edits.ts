@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { saveFile } from "../base/staging.ts";
-import { runGit } from "../git/local.ts";
+import { runGit } from "../git/index.ts";
 import { createFile } from "./workspace.ts";
 
 export interface Step {

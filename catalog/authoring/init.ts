@@ -4,9 +4,8 @@ import { CONFIG_FILE, isConfigFile, LOCK_FILE, SKILL_FILE } from "../../schema/n
 import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { removeTree } from "../base/staging.ts";
-import { mainBranchOf, tipOfBranch } from "../git/branches.ts";
-import { resolveCommit, runGit } from "../git/local.ts";
-import { findCheckout } from "../tree/checkout.ts";
+import { mainBranchOf, resolveCommit, runGit, tipOfBranch } from "../git/index.ts";
+import { findCheckout } from "../tree/index.ts";
 import { type CiPackage, choosePackage, moveCiFiles, moveConfig, syncPackedCopy } from "./ci-package.ts";
 import { addLine, create, isIgnored, kept, type Step, textAt } from "./edits.ts";
 import { hostOf } from "./hosts/index.ts";

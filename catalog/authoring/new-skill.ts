@@ -4,7 +4,7 @@ import { isValidName, NAME_LENGTH, nameOf, SKILL_FILE, toValidName } from "../..
 import { groupBy } from "../base/collections.ts";
 import { UsageError, UserError } from "../base/errors.ts";
 import { cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
-import { gitSetting } from "../git/local.ts";
+import { gitSetting } from "../git/index.ts";
 import { EVALS_FILE, evalsText, skillText } from "./templates.ts";
 import { createFile, type Workspace } from "./workspace.ts";
 

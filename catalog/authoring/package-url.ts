@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import { publicRemote, withoutCredentials } from "../base/repository-url.ts";
-import { gitSetting, resolveCommit, runGit } from "../git/local.ts";
+import { gitSetting, resolveCommit, runGit } from "../git/index.ts";
 
 const SCP_FORM = /^([\w.-]+@[\w.-]+):\/?(.+)$/;
 const FETCHABLE = /^(git\+(https?|ssh|file)|git|https?|file|github|gitlab|bitbucket):[\w.~:/#@%+=&?-]+$/;

@@ -1,6 +1,5 @@
 import { UsageError, UserError } from "../base/errors.ts";
-import { defaultBranchIn } from "../git/branches.ts";
-import { resolveCommit } from "../git/local.ts";
+import { defaultBranchIn, resolveCommit } from "../git/index.ts";
 import type { AuthorGit } from "./author-git.ts";
 
 /** Where a submission goes. */

@@ -5,7 +5,7 @@ import { makeFolders, replaceFile } from "../base/staging.ts";
 import { type LoadedTree, loadTree } from "../read/load-tree.ts";
 import { type ReadResult, readTree } from "../read/read-tree.ts";
 import { warningsOfConfigsAbove, workingRoot } from "../sources/tree/find-root.ts";
-import { listFolder } from "../tree/disk.ts";
+import { listFolder } from "../tree/index.ts";
 
 /** The catalog that an author is working in. */
 export interface Workspace extends LoadedTree {

@@ -5,7 +5,7 @@ import { isInside, realPath } from "../base/disk-paths.ts";
 import { attempt, UserError } from "../base/errors.ts";
 import { findProgram } from "../base/programs.ts";
 import { findTarget, shownPath, type Target } from "../install/target.ts";
-import { namesIn } from "../tree/rule-files.ts";
+import { namesIn } from "../tree/index.ts";
 import { type McpAgent, mcpAgents, type SettingsLocation } from "./agents.ts";
 import type { FileAddress } from "./files/settings-file.ts";
 

@@ -6,7 +6,7 @@ import { digestOf } from "../base/digest.ts";
 import { joinPath } from "../base/paths.ts";
 import type { LintResult } from "../lint/lint-source.ts";
 import { comparePaths } from "../read/discover/in-folders.ts";
-import { readLocations } from "../tree/read-files.ts";
+import { readLocations } from "../tree/index.ts";
 
 type Place = Pick<Finding, "file" | "line" | "column">;
 

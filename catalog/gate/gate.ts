@@ -12,7 +12,7 @@ import { withoutSecrets } from "../model/secret-patterns.ts";
 import type { OpenOptions } from "../sources/source.ts";
 import { type CatalogPart, catalogPartAt, configuredAbove, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
 import { listWorkingTree } from "../sources/tree/working-tree.ts";
-import type { Tree } from "../tree/tree.ts";
+import type { Tree } from "../tree/index.ts";
 import { digestsOfCopies, onceForEachCause } from "./causes.ts";
 import type { Base } from "./change/base.ts";
 import { overlaps, type Report, type Target } from "./report.ts";

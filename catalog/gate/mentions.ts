@@ -8,7 +8,7 @@ import { mentionsIn, type Served } from "../lint/requirements.ts";
 import { streamFiles } from "../model/catalog.ts";
 import type { TextLocation } from "../model/finding.ts";
 import { catalogPartAt } from "../sources/tree/find-root.ts";
-import { listFolder } from "../tree/disk.ts";
+import { listFolder } from "../tree/index.ts";
 import { entryPathOf } from "./change/positions.ts";
 import { overlaps } from "./report.ts";
 

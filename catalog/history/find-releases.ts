@@ -7,7 +7,7 @@ import type { PublishRules } from "../model/publishing/published.ts";
 import { formerIdsOf } from "../model/renames.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { referenceSearchFor } from "../read/shared/references.ts";
-import type { FileLocation } from "../tree/tree.ts";
+import type { FileLocation } from "../tree/index.ts";
 import { firstHistoryFinder } from "./first-history.ts";
 import { type Descendant, PastRules } from "./past-rules.ts";
 import { addPastSharedFiles, couldShare } from "./past-shared-files.ts";

@@ -1,7 +1,7 @@
 // A renamed skill is not a new one. Only its date and its uid depend on the guess made here: it inherits no release by it.
 import { groupBy } from "../base/collections.ts";
 import { decodeText } from "../base/text.ts";
-import { readObjects } from "../git/local.ts";
+import { readObjects } from "../git/index.ts";
 import type { PastRelease } from "./read-releases.ts";
 import { lineageOf, type SkillHistory } from "./skill-history.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { ancestorsOf, joinPath, pathBelow } from "../base/paths.ts";
-import { records, runGit } from "../git/local.ts";
-import type { GitLocation } from "../git/location.ts";
+import { type GitLocation, records, runGit } from "../git/index.ts";
 
 export interface LoggedCommit {
   hash: string;

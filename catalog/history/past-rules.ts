@@ -14,9 +14,7 @@ import { internalSkillsIn } from "../read/publishing/internal-skills.ts";
 import { PublishedTree } from "../read/publishing/published-tree.ts";
 import { rulesFrom } from "../read/publishing/read-rules.ts";
 import { loadRuleFiles } from "../read/publishing/rule-files.ts";
-import { readLocations } from "../tree/read-files.ts";
-import { IGNORE_FILE, isRuleFile } from "../tree/rule-files.ts";
-import type { Tree } from "../tree/tree.ts";
+import { IGNORE_FILE, isRuleFile, readLocations, type Tree } from "../tree/index.ts";
 import { type Moves, movesIn } from "./moves.ts";
 import type { CommitIndex, Timeline } from "./timeline.ts";
 

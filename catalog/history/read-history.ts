@@ -1,8 +1,7 @@
 import type { Config } from "../../schema/config.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { describeError, UserError } from "../base/errors.ts";
-import { isShallow, resolveCommit, runGit, UNSHALLOW_HINT } from "../git/local.ts";
-import type { GitLocation } from "../git/location.ts";
+import { type GitLocation, isShallow, resolveCommit, runGit, UNSHALLOW_HINT } from "../git/index.ts";
 import { findReleases, type HistoryContext, type Past, type PublishedRange } from "./find-releases.ts";
 import { Timeline } from "./timeline.ts";
 

@@ -6,7 +6,7 @@ import { discoverAll } from "../read/discover/index.ts";
 import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import { type RecordOptions, readRecords } from "../read/read-records.ts";
 import { inclusionsOf, locatorsOf, type Owner, ownerOf, type SkillRecord } from "../read/skill-record.ts";
-import type { FileLocation } from "../tree/tree.ts";
+import type { FileLocation } from "../tree/index.ts";
 import type { Descendant, PastRules } from "./past-rules.ts";
 import type { SkillHistory } from "./skill-history.ts";
 import type { CommitIndex } from "./timeline.ts";

@@ -1,10 +1,8 @@
 import { posix } from "node:path";
 import { groupBy } from "../base/collections.ts";
 import { ancestorsOf, cleanPath, parentOf } from "../base/paths.ts";
-import { sizesOfObjects } from "../git/local.ts";
-import type { GitLocation } from "../git/location.ts";
-import { GIT_MODE, type GitEntry, readLinkTargets, toTree } from "../tree/commit.ts";
-import type { Tree } from "../tree/tree.ts";
+import { type GitLocation, sizesOfObjects } from "../git/index.ts";
+import { GIT_MODE, type GitEntry, readLinkTargets, type Tree, toTree } from "../tree/index.ts";
 import { type LoggedCommit, readLog } from "./log.ts";
 
 /** An index into `commits`, standing for the state just after that commit. */

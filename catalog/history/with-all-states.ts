@@ -1,8 +1,8 @@
 import type { Skill } from "../../schema/manifest.ts";
 import { pathFrom } from "../base/disk-paths.ts";
-import { isShallow, resolveCommit } from "../git/local.ts";
+import { isShallow, resolveCommit } from "../git/index.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
-import { findCheckout } from "../tree/checkout.ts";
+import { findCheckout } from "../tree/index.ts";
 import { findAllStates } from "./find-releases.ts";
 import { Timeline } from "./timeline.ts";
 

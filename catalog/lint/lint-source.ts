@@ -10,7 +10,7 @@ import { followExcludes } from "../read/publishing/earlier-digests.ts";
 import type { RuleOptions } from "../read/publishing/read-rules.ts";
 import { readTree } from "../read/read-tree.ts";
 import { YamlBlock } from "../read/yaml/block.ts";
-import type { Tree } from "../tree/tree.ts";
+import type { Tree } from "../tree/index.ts";
 import { runsOf } from "./capabilities/index.ts";
 import { lintPlugins } from "./lint-plugins.ts";
 import { type AddPast, matchWithdrawals } from "./match-withdrawals.ts";

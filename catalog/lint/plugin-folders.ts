@@ -18,8 +18,7 @@ import {
 } from "../read/plugins/declarations.ts";
 import { listIn, objectIn, textIn } from "../read/plugins/json-files.ts";
 import { PublishedTree } from "../read/publishing/published-tree.ts";
-import { readEach } from "../tree/read-files.ts";
-import type { Tree } from "../tree/tree.ts";
+import { readEach, type Tree } from "../tree/index.ts";
 import type { OpenPlugin } from "./rule.ts";
 
 export interface PluginFolder extends Omit<OpenPlugin, "files"> {

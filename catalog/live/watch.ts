@@ -6,9 +6,8 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { attempt, errorCode } from "../base/errors.ts";
 import { isSkippedName } from "../base/skipped-names.ts";
 import { cacheDirectories } from "../cache/location.ts";
-import { runGit } from "../git/local.ts";
-import { findCheckout, statusOf, upwardsInCheckout } from "../tree/checkout.ts";
-import { isRuleFile } from "../tree/rule-files.ts";
+import { runGit } from "../git/index.ts";
+import { findCheckout, isRuleFile, statusOf, upwardsInCheckout } from "../tree/index.ts";
 
 /** Here one watch covers a whole tree. Elsewhere each folder needs its own. */
 const WATCHES_TREES = process.platform === "darwin" || process.platform === "win32";

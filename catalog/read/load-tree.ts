@@ -4,7 +4,7 @@ import { baseName, cleanPath, isWithin } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
 import type { PublishRules } from "../model/publishing/published.ts";
 import { RulePolicy } from "../model/rule-policy.ts";
-import type { Tree } from "../tree/tree.ts";
+import type { Tree } from "../tree/index.ts";
 import { withLinkTargets } from "./discover/in-folders.ts";
 import { unreadable } from "./lint-rules/reader-rules.ts";
 import { possibleCopies } from "./publishing/installed-copies.ts";

@@ -5,8 +5,7 @@ import { ContentError, describeError } from "../base/errors.ts";
 import { joinPath } from "../base/paths.ts";
 import { type Position, positionAt, unixTextOf } from "../base/text.ts";
 import type { FileReader, WithBytes } from "../model/catalog.ts";
-import { readLocations } from "../tree/read-files.ts";
-import type { FileLocation } from "../tree/tree.ts";
+import { type FileLocation, readLocations } from "../tree/index.ts";
 import type { ListedFile } from "./discover/skill-files.ts";
 
 /** What rules look at. It keeps the work that they share. */

@@ -6,7 +6,7 @@ import { digestOfFiles } from "../base/digest.ts";
 import { cleanPath } from "../base/paths.ts";
 import { findingOf } from "../model/finding.ts";
 import { isCodexSettings, isSkillFile } from "../model/markers.ts";
-import { readLocations } from "../tree/read-files.ts";
+import { readLocations } from "../tree/index.ts";
 import { type Candidate, instructionsTooLong } from "./discover/in-folders.ts";
 import { fieldsOf, nameFor, type SkillFields } from "./frontmatter/fields.ts";
 import { documentFindings } from "./frontmatter/findings.ts";

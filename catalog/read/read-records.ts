@@ -3,7 +3,7 @@ import { detached } from "../base/text.ts";
 import { hashed, keyedBy, LoopCache, type Unkeyed, unkeyed } from "../cache/cached.ts";
 import { isWithholding } from "../model/finding.ts";
 import type { RulePolicy } from "../model/rule-policy.ts";
-import { isSettled } from "../tree/stamp.ts";
+import { isSettled } from "../tree/index.ts";
 import type { Candidate } from "./discover/in-folders.ts";
 import type { Rule } from "./lint-rules/rule.ts";
 import { checkSkill } from "./lint-rules/run-rules.ts";

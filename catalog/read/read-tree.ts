@@ -3,7 +3,7 @@ import type { Plugin, Skill, Unavailable } from "../../schema/manifest.ts";
 import { groupBy, nonEmpty } from "../base/collections.ts";
 import { compareText } from "../base/text.ts";
 import { inOrder, isWithholding, mattersInAnyFile } from "../model/finding.ts";
-import type { FileLocation } from "../tree/tree.ts";
+import type { FileLocation } from "../tree/index.ts";
 import { assignIds } from "./assign-ids.ts";
 import { type Candidate, ownersOf } from "./discover/in-folders.ts";
 import { discoverAll } from "./discover/index.ts";

@@ -3,7 +3,7 @@ import type { Inclusion, Skill } from "../../schema/manifest.ts";
 import { groupBy, nonEmpty } from "../base/collections.ts";
 import { detached } from "../base/text.ts";
 import { isWithholding, type TextLocation } from "../model/finding.ts";
-import type { FileLocation } from "../tree/tree.ts";
+import type { FileLocation } from "../tree/index.ts";
 import type { Candidate } from "./discover/in-folders.ts";
 import type { SkillFields } from "./frontmatter/fields.ts";
 import type { OpenSkill } from "./open-skill.ts";

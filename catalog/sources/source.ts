@@ -4,12 +4,12 @@ import type { Unavailable } from "../../schema/manifest.ts";
 import { UserError } from "../base/errors.ts";
 import type { Page } from "../base/forge-url.ts";
 import { isUrl, withoutCredentials } from "../base/repository-url.ts";
-import type { GitLocation } from "../git/location.ts";
+import type { GitLocation } from "../git/index.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import type { Snapshot } from "../model/catalog.ts";
 import { restrictedScopesOf } from "../model/publishing/restricted-sources.ts";
 import type { Withdrawal } from "../model/publishing/withdrawals.ts";
-import type { Tree } from "../tree/tree.ts";
+import type { Tree } from "../tree/index.ts";
 
 /** One source, as the operator or a local config named it. */
 export interface SourceSpec {

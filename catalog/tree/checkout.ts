@@ -4,7 +4,7 @@ import { isConfigFile } from "../../schema/names.ts";
 import { upwardsFrom } from "../base/disk-paths.ts";
 import { describeError, UserError } from "../base/errors.ts";
 import { ancestorsOf, baseName } from "../base/paths.ts";
-import { records, runGit, sizesOfObjects } from "../git/local.ts";
+import { records, runGit, sizesOfObjects } from "../git/index.ts";
 import type { TreeFile } from "./tree.ts";
 
 /** What git knows about the files below a folder of a checkout. Paths are relative to it, with accents composed. */

@@ -3,8 +3,7 @@ import { isConfigFile, isContainedPath } from "../../schema/names.ts";
 import { UserError } from "../base/errors.ts";
 import { ancestorsOf, baseName, isWithin, parentOf, pathBelow } from "../base/paths.ts";
 import { decodeText } from "../base/text.ts";
-import { readObjects, records, runGit } from "../git/local.ts";
-import type { GitLocation } from "../git/location.ts";
+import { type GitLocation, readObjects, records, runGit } from "../git/index.ts";
 import { isRuleFile } from "./rule-files.ts";
 import { emptyTree, type Tree, type TreeFile } from "./tree.ts";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import QuickLRU from "quick-lru";
 import { groupBy, inBatches } from "../base/collections.ts";
 import { describeError, errorCode } from "../base/errors.ts";
-import { readObjects } from "../git/local.ts";
+import { readObjects } from "../git/index.ts";
 import type { Archive } from "./archive.ts";
 import type { FileLocation, TreeFile } from "./tree.ts";
 

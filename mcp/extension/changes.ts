@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Server, ServerNotifier } from "@modelcontextprotocol/server";
-import type { LiveView } from "../../catalog/live/live-catalog.ts";
+import type { LiveView } from "../../catalog/live/index.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { listEntries } from "../list/index.ts";
 import { listPrompts } from "../prompts/listing.ts";

@@ -1,6 +1,6 @@
 import type { CacheHint, Server } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import type { LiveView } from "../../catalog/live/live-catalog.ts";
+import type { LiveView } from "../../catalog/live/index.ts";
 import type { Service } from "../tool.ts";
 
 export const SKILLS_EXTENSION = "io.modelcontextprotocol/skills";

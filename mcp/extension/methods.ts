@@ -9,7 +9,7 @@ import { DIRECTORY_MIME_TYPE, type Skill as Entry } from "@modelcontextprotocol/
 import { ContentError, describeError } from "../../catalog/base/errors.ts";
 import { baseName } from "../../catalog/base/paths.ts";
 import { compareText, exactText, shortenForMessage } from "../../catalog/base/text.ts";
-import type { LiveView } from "../../catalog/live/live-catalog.ts";
+import type { LiveView } from "../../catalog/live/index.ts";
 import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import { formatBytes } from "../../schema/limits.ts";
 import type { Skill } from "../../schema/manifest.ts";

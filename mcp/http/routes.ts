@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ContentError } from "../../catalog/base/errors.ts";
 import { VERSION } from "../../catalog/base/version.ts";
-import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import type { LiveCatalog } from "../../catalog/live/index.ts";
 import { withoutFillers } from "../fillers.ts";
 import type { Access } from "./access.ts";
 import { type Archives, archiveIn } from "./archives/archives.ts";

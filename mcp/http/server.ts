@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer as createHttpServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { errorCode, UserError } from "../../catalog/base/errors.ts";
-import type { LiveCatalog } from "../../catalog/live/live-catalog.ts";
+import type { LiveCatalog } from "../../catalog/live/index.ts";
 import type { ServerOptions } from "../options.ts";
 import { serverFactory } from "../server.ts";
 import { Access } from "./access.ts";

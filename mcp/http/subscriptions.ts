@@ -1,7 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createMcpHandler, type McpServerFactory } from "@modelcontextprotocol/server";
-import type { LiveView } from "../../catalog/live/live-catalog.ts";
-import { MAX_TIMER_MS } from "../../catalog/live/schedule.ts";
+import { type LiveView, MAX_TIMER_MS } from "../../catalog/live/index.ts";
 import { announceChanges } from "../extension/changes.ts";
 import type { Refusal } from "./replies.ts";
 import { passToSdk } from "./sdk-adapter.ts";

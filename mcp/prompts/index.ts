@@ -1,7 +1,7 @@
 import { ProtocolError, ProtocolErrorCode, type Server } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { describeError, UserError } from "../../catalog/base/errors.ts";
-import type { LiveView } from "../../catalog/live/live-catalog.ts";
+import type { LiveView } from "../../catalog/live/index.ts";
 import { readArguments } from "../arguments.ts";
 import { hostOf, replyBytesFor } from "../hosts.ts";
 import type { Service } from "../tool.ts";

@@ -1,7 +1,6 @@
 // What `lint --list-shared` and `lint --suggest-requires` print.
 import { counted, oneLine, someOf } from "../../catalog/base/text.ts";
-import { fromWorkingDirectory } from "../../catalog/gate/formats/display-paths.ts";
-import { suggestRequires } from "../../catalog/gate/mentions.ts";
+import { fromWorkingDirectory, suggestRequires } from "../../catalog/gate/index.ts";
 import { withoutSecrets } from "../../catalog/model/secret-patterns.ts";
 import { sharedFilesIn } from "../../catalog/model/shared-files.ts";
 import { openNamed } from "./sources.ts";

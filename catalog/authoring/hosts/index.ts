@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SCP_FORM } from "../../base/repository-url.ts";
-import { gitSetting } from "../../git/local.ts";
+import { gitSetting } from "../../git/index.ts";
 import { github } from "./github.ts";
 import { gitlab, MAIN_PIPELINE } from "./gitlab.ts";
 import type { Host } from "./host.ts";

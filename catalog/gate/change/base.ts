@@ -2,11 +2,9 @@ import { didYouMean } from "../../base/did-you-mean.ts";
 import { pathFrom } from "../../base/disk-paths.ts";
 import { UsageError, UserError } from "../../base/errors.ts";
 import { ancestorsOf, baseName, joinPath } from "../../base/paths.ts";
-import { isShallow, records, resolveCommit, runGit, UNSHALLOW_HINT } from "../../git/local.ts";
-import type { GitLocation } from "../../git/location.ts";
+import { type GitLocation, isShallow, records, resolveCommit, runGit, UNSHALLOW_HINT } from "../../git/index.ts";
 import { cachedCommit } from "../../sources/tree/cached-commit.ts";
-import { findCheckout } from "../../tree/checkout.ts";
-import type { Tree, TreeFile } from "../../tree/tree.ts";
+import { findCheckout, type Tree, type TreeFile } from "../../tree/index.ts";
 
 /** What a change is compared with. */
 export interface Base {

@@ -5,7 +5,7 @@ import { ancestorsOf, joinPath } from "../../base/paths.ts";
 import { isText, unixTextOf } from "../../base/text.ts";
 import type { LintResult } from "../../lint/lint-source.ts";
 import { isWithholding } from "../../model/finding.ts";
-import { readLocations } from "../../tree/read-files.ts";
+import { readLocations } from "../../tree/index.ts";
 import type { Pair } from "./pairs.ts";
 
 /** A finding, and the text that it is about. */

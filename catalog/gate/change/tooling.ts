@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Config } from "../../../schema/config.ts";
 import { baseName, cleanPath } from "../../base/paths.ts";
-import { records, runGit } from "../../git/local.ts";
+import { records, runGit } from "../../git/index.ts";
 import { withoutSecrets } from "../../model/secret-patterns.ts";
 import type { Base } from "./base.ts";
 import type { SettingChange } from "./settings.ts";

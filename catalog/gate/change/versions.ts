@@ -1,6 +1,6 @@
 import type { Release, Skill } from "../../../schema/manifest.ts";
 import { groupBy } from "../../base/collections.ts";
-import type { GitLocation } from "../../git/location.ts";
+import type { GitLocation } from "../../git/index.ts";
 import { findReleases } from "../../history/find-releases.ts";
 import { Timeline } from "../../history/timeline.ts";
 import { RulePolicy } from "../../model/rule-policy.ts";

@@ -1,6 +1,6 @@
 import { join, posix, sep } from "node:path";
 import { pathFrom } from "../../base/disk-paths.ts";
-import { findCheckout } from "../../tree/checkout.ts";
+import { findCheckout } from "../../tree/index.ts";
 
 export type PathFormatter = (file: string) => string;
 

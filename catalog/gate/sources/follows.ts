@@ -1,10 +1,10 @@
 import { isUrl } from "../../base/repository-url.ts";
-import { FULL_HASH, resolveCommit } from "../../git/local.ts";
+import { FULL_HASH, resolveCommit } from "../../git/index.ts";
 import { GitHost } from "../../sources/git/host.ts";
 import { lookUpRef } from "../../sources/git/ref.ts";
 import { quickRetryPolicy } from "../../sources/remote/retry-policy.ts";
 import type { SourceSpec } from "../../sources/source.ts";
-import { findCheckout } from "../../tree/checkout.ts";
+import { findCheckout } from "../../tree/index.ts";
 
 const LOOKS_PINNED = /^([0-9a-f]{7,}|refs\/tags\/.+|v?\d+(\.\d+)*([-+].+)?)$/i;
 

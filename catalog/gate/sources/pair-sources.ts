@@ -4,10 +4,10 @@ import { existsSync } from "node:fs";
 import { isInside, pathFrom, realPath } from "../../base/disk-paths.ts";
 import { attempt } from "../../base/errors.ts";
 import { isUrl } from "../../base/repository-url.ts";
-import { runGit } from "../../git/local.ts";
+import { runGit } from "../../git/index.ts";
 import type { LintResult } from "../../lint/lint-source.ts";
 import { additionalSources, type ScopedSpec } from "../../sources/additional.ts";
-import { findCheckout } from "../../tree/checkout.ts";
+import { findCheckout } from "../../tree/index.ts";
 import type { Base } from "../change/base.ts";
 import type { Target } from "../report.ts";
 

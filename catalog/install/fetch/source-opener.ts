@@ -11,7 +11,7 @@ import type { Catalog } from "../../model/catalog.ts";
 import { withoutTokenEnv } from "../../sources/named-sources.ts";
 import { openCatalog } from "../../sources/open-catalog.ts";
 import type { OpenOptions, SourceSpec } from "../../sources/source.ts";
-import { findCheckout } from "../../tree/checkout.ts";
+import { findCheckout } from "../../tree/index.ts";
 import { type LockedSource, sourceIn } from "../lock/locked-source.ts";
 import type { Target } from "../target.ts";
 

@@ -12,7 +12,7 @@ import {
 import { attempt, describeError, UserError } from "../../base/errors.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
 import { compareText, decodeText, isText, oneLine, positionAt } from "../../base/text.ts";
-import { unmergedVersionsOf } from "../../git/unmerged.ts";
+import { unmergedVersionsOf } from "../../git/index.ts";
 import { mergeLocks, sidesOf, type Versions } from "./merge-locks.ts";
 
 export interface Lock {

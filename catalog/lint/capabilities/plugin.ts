@@ -8,7 +8,7 @@ import { pluginFormatOf } from "../../model/plugins/file-names.ts";
 import { declarationsIn, type PluginFile } from "../../read/plugins/declarations.ts";
 import type { PublishedTree } from "../../read/publishing/published-tree.ts";
 import { mayShare } from "../../read/shared/destinations.ts";
-import { readLocations } from "../../tree/read-files.ts";
+import { readLocations } from "../../tree/index.ts";
 import { isCode } from "./code.ts";
 import { capabilitiesOf } from "./index.ts";
 

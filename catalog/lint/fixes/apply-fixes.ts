@@ -9,7 +9,7 @@ import { type Candidate, discover } from "../../read/discover/in-folders.ts";
 import { type LoadedTree, loadTree } from "../../read/load-tree.ts";
 import { OpenFile } from "../../read/open-file.ts";
 import { type OpenSkill, openCandidate, openSkill, readCandidates } from "../../read/open-skill.ts";
-import { listFolder } from "../../tree/disk.ts";
+import { listFolder } from "../../tree/index.ts";
 import type { FileFix } from "./fix.ts";
 import { allFixes } from "./index.ts";
 

@@ -6,7 +6,7 @@ import { ancestorsOf, baseName, cleanPath, isWithin, joinPath, parentOf } from "
 import { compareText } from "../../base/text.ts";
 import { findingOf } from "../../model/finding.ts";
 import { isMarker, isSkillFile } from "../../model/markers.ts";
-import type { TreeFile } from "../../tree/tree.ts";
+import type { TreeFile } from "../../tree/index.ts";
 import { leftOut, submodule, unreadable } from "../lint-rules/reader-rules.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import { type ListedFile, listSkillFiles, unfollowedLink } from "./skill-files.ts";

@@ -2,7 +2,7 @@ import type { Finding } from "../../../schema/finding.ts";
 import { isArchive } from "../../../schema/names.ts";
 import { compareText } from "../../base/text.ts";
 import { findingOf } from "../../model/finding.ts";
-import { namesInArchive } from "../../tree/read-files.ts";
+import { namesInArchive } from "../../tree/index.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import { discoverArchive } from "./in-archives.ts";

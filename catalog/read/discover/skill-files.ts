@@ -4,7 +4,7 @@ import { totalSize } from "../../base/collections.ts";
 import { joinPath } from "../../base/paths.ts";
 import { compareText, counted } from "../../base/text.ts";
 import { findingOf } from "../../model/finding.ts";
-import type { TreeFile } from "../../tree/tree.ts";
+import type { TreeFile } from "../../tree/index.ts";
 import { leftOut, linkLeftOut } from "../lint-rules/reader-rules.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 

@@ -3,7 +3,7 @@ import { limits } from "../../../schema/limits.ts";
 import { isObject, type JsonObject } from "../../base/collections.ts";
 import { attempt } from "../../base/errors.ts";
 import { unixTextOf } from "../../base/text.ts";
-import { readEach } from "../../tree/read-files.ts";
+import { readEach } from "../../tree/index.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 
 export interface JsonFile {

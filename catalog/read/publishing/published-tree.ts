@@ -3,7 +3,7 @@ import { ancestorsOf, baseName, joinPath, parentOf } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
 import { isMarkerPath } from "../../model/markers.ts";
 import { type PathCheck, PublishRules } from "../../model/publishing/published.ts";
-import type { Tree, TreeFile } from "../../tree/tree.ts";
+import type { Tree, TreeFile } from "../../tree/index.ts";
 
 const MAX_LINK_HOPS = 40;
 /** A path with an empty part, `.`, `..` or a letter that may have an accent. */

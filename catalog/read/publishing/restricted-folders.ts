@@ -6,7 +6,7 @@ import { isIgnoredBy, type PatternList } from "../../base/ignore-patterns.ts";
 import { baseName, cleanPath, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
 import { isUrl } from "../../base/repository-url.ts";
 import { isSkippedName } from "../../base/skipped-names.ts";
-import type { Tree } from "../../tree/tree.ts";
+import type { Tree } from "../../tree/index.ts";
 import { PublishedTree } from "./published-tree.ts";
 
 /** Both the config's folder and the results are from the top of the repository. */

@@ -2,9 +2,7 @@ import { formatBytes, limits } from "../../../schema/limits.ts";
 import { isConfigFile } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
 import { baseName } from "../../base/paths.ts";
-import { readLocations } from "../../tree/read-files.ts";
-import { isRuleFile } from "../../tree/rule-files.ts";
-import type { Tree, TreeFile } from "../../tree/tree.ts";
+import { isRuleFile, readLocations, type Tree, type TreeFile } from "../../tree/index.ts";
 import { PublishedTree } from "./published-tree.ts";
 
 export interface LoadedRuleFile {

@@ -10,7 +10,7 @@ import { hashed, LoopCache, type Unkeyed, unkeyed } from "../../cache/cached.ts"
 import { findingOf, isWithholding, type TextLocation } from "../../model/finding.ts";
 import type { RulePolicy } from "../../model/rule-policy.ts";
 import type { DeadReference, Reference } from "../../model/written-paths.ts";
-import type { TreeFile } from "../../tree/tree.ts";
+import type { TreeFile } from "../../tree/index.ts";
 import { isInFixtures } from "../discover/in-folders.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
 import { type Rule, rulesOn } from "../lint-rules/rule.ts";

@@ -10,7 +10,7 @@ import {
   pathsMeantBy,
   type Reference,
 } from "../../model/written-paths.ts";
-import { isRuleFile } from "../../tree/rule-files.ts";
+import { isRuleFile } from "../../tree/index.ts";
 import { isInFixtures } from "../discover/in-folders.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
 import type { SkillRecord } from "../skill-record.ts";

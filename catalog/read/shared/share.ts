@@ -5,7 +5,7 @@ import { groupBy, nonEmpty } from "../../base/collections.ts";
 import { cleanPath, isWithin } from "../../base/paths.ts";
 import { findingOf, inOrder } from "../../model/finding.ts";
 import { withoutSharedFiles } from "../../model/shared-files.ts";
-import type { FileLocation } from "../../tree/tree.ts";
+import type { FileLocation } from "../../tree/index.ts";
 import { candidatesAt, withLinkTargets } from "../discover/in-folders.ts";
 import { leftOut } from "../lint-rules/reader-rules.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";

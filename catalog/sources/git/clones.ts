@@ -10,7 +10,7 @@ import { discard, move, withStaging } from "../../base/staging.ts";
 import { entriesIn, entryName, markUsed } from "../../cache/entries.ts";
 import { cacheDirectory, PRIVATE_FOLDER, writableFolder } from "../../cache/location.ts";
 import { bytesAt, noteGrowth } from "../../cache/prune.ts";
-import { FULL_HASH, hasShallowFile, resolveCommit, runGit } from "../../git/local.ts";
+import { FULL_HASH, hasShallowFile, resolveCommit, runGit } from "../../git/index.ts";
 import { defaultRetryPolicy, isHostFailure, type RetryPolicy } from "../remote/retry-policy.ts";
 import { explainGitFailure, NotOfferedError } from "./failure.ts";
 import type { GitHost } from "./host.ts";

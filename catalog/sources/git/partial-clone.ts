@@ -2,8 +2,7 @@
 
 import { USAGE_FILE } from "../../../schema/usage-counts.ts";
 import { ancestorsOf, cleanPath, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
-import { sizesOfObjects } from "../../git/local.ts";
-import type { GitLocation } from "../../git/location.ts";
+import { type GitLocation, sizesOfObjects } from "../../git/index.ts";
 import { readLog } from "../../history/log.ts";
 import { historiesIn } from "../../history/skill-history.ts";
 import { Timeline } from "../../history/timeline.ts";
@@ -17,9 +16,7 @@ import { Plugins } from "../../read/plugins/plugins.ts";
 import { PublishedTree } from "../../read/publishing/published-tree.ts";
 import { destinationOf, mayShare, type PlaceInTree } from "../../read/shared/destinations.ts";
 import { referencesIn } from "../../read/shared/references.ts";
-import { GIT_MODE, type GitEntry, listCommit, listEntries } from "../../tree/commit.ts";
-import { readEach } from "../../tree/read-files.ts";
-import { isRuleFile } from "../../tree/rule-files.ts";
+import { GIT_MODE, type GitEntry, isRuleFile, listCommit, listEntries, readEach } from "../../tree/index.ts";
 import { rootInCommit, skillFolderAround } from "../tree/find-root.ts";
 
 type Blob = Omit<GitEntry, "size">;

@@ -4,8 +4,8 @@ import { fileURLToPath } from "node:url";
 import { pathFrom, realPath } from "../../base/disk-paths.ts";
 import { cleanPath, joinPath } from "../../base/paths.ts";
 import { isUrl, normalRemote } from "../../base/repository-url.ts";
-import { gitSetting } from "../../git/local.ts";
-import { findCheckout, upwardsInCheckout } from "../../tree/checkout.ts";
+import { gitSetting } from "../../git/index.ts";
+import { findCheckout, upwardsInCheckout } from "../../tree/index.ts";
 import type { OpenSource, SourceSpec } from "../source.ts";
 
 export interface Place {

@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { isUrl } from "../../base/repository-url.ts";
 import { defaultScope } from "../../model/scope.ts";
 import { restrictedFoldersOf } from "../../read/publishing/restricted-folders.ts";
-import { listCommit } from "../../tree/commit.ts";
+import { listCommit } from "../../tree/index.ts";
 import { locationOf } from "../additional.ts";
 import { withHome } from "../parse-spec.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";

@@ -1,8 +1,7 @@
 import { cached } from "../../cache/cached.ts";
-import type { GitLocation } from "../../git/location.ts";
+import type { GitLocation } from "../../git/index.ts";
 import { hasNoSecret } from "../../model/secret-patterns.ts";
-import { listCommit } from "../../tree/commit.ts";
-import type { Tree, TreeFile } from "../../tree/tree.ts";
+import { listCommit, type Tree, type TreeFile } from "../../tree/index.ts";
 
 /** `listCommit`, without git on a warm start. */
 export async function cachedCommit({ repository, commit, folder }: GitLocation): Promise<Tree> {

@@ -3,11 +3,10 @@ import { digestOf } from "../../base/digest.ts";
 import { describeError, UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import { cached } from "../../cache/cached.ts";
-import type { GitLocation } from "../../git/location.ts";
+import type { GitLocation } from "../../git/index.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
 import { followMoves, type Withdrawal } from "../../model/publishing/withdrawals.ts";
-import { listCommit } from "../../tree/commit.ts";
-import type { Tree } from "../../tree/tree.ts";
+import { listCommit, type Tree } from "../../tree/index.ts";
 import type { OpenOptions } from "../source.ts";
 import type { TreeSource } from "./open-tree.ts";
 

@@ -5,12 +5,10 @@ import { isConfigFile } from "../../../schema/names.ts";
 import { pathFrom } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../../base/paths.ts";
-import { pathsInCommit } from "../../git/local.ts";
-import type { GitLocation } from "../../git/location.ts";
+import { type GitLocation, pathsInCommit } from "../../git/index.ts";
 import { isMarker } from "../../model/markers.ts";
 import { PLUGIN_FORMATS, type PluginFormat } from "../../model/plugins/file-names.ts";
-import { findCheckout, upwardsInCheckout } from "../../tree/checkout.ts";
-import { namesIn, outerRuleFilesOf } from "../../tree/rule-files.ts";
+import { findCheckout, namesIn, outerRuleFilesOf, upwardsInCheckout } from "../../tree/index.ts";
 
 /** A part of a catalog on disk. The whole catalog is read, since names, links and the config reach across it. */
 export interface CatalogPart {

@@ -6,8 +6,7 @@ import { contentOf } from "../../base/digest.ts";
 import { baseName, cleanPath } from "../../base/paths.ts";
 import { decodeText } from "../../base/text.ts";
 import type { PublishedTree } from "../../read/publishing/published-tree.ts";
-import { readOne } from "../../tree/read-files.ts";
-import type { FileLocation } from "../../tree/tree.ts";
+import { type FileLocation, readOne } from "../../tree/index.ts";
 
 const IMAGE_NAME = /\.(svg|png|jpe?g|gif|webp|avif|ico)$/i;
 

@@ -4,8 +4,7 @@ import { MANIFEST_VERSION, type Manifest, type Skill } from "../../../schema/man
 import { isWithin } from "../../base/paths.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
 import { compareText } from "../../base/text.ts";
-import { runGit } from "../../git/local.ts";
-import type { GitLocation } from "../../git/location.ts";
+import { type GitLocation, runGit } from "../../git/index.ts";
 import { isoDate } from "../../history/log.ts";
 import { type HistoryRequest, readHistory } from "../../history/read-history.ts";
 import { withCapabilities } from "../../lint/capabilities/plugin.ts";
@@ -20,7 +19,7 @@ import { followExcludes } from "../../read/publishing/earlier-digests.ts";
 import { rulesForServing } from "../../read/read-records.ts";
 import { readTree } from "../../read/read-tree.ts";
 import { upstreamOf } from "../../read/upstream.ts";
-import type { FileLocation, Tree } from "../../tree/tree.ts";
+import type { FileLocation, Tree } from "../../tree/index.ts";
 import type { OpenOptions, OpenSource } from "../source.ts";
 import { withoutHiddenIds } from "./hidden-ids.ts";
 import { readLogoAndUsage } from "./logo-and-usage.ts";

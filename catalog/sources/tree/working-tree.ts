@@ -1,11 +1,8 @@
 import { pathFrom } from "../../base/disk-paths.ts";
 import { ancestorsOf, cleanPath } from "../../base/paths.ts";
 import { publicRemote } from "../../base/repository-url.ts";
-import { gitSetting, resolveCommit } from "../../git/local.ts";
-import type { GitLocation } from "../../git/location.ts";
-import { findCheckout, statusOf } from "../../tree/checkout.ts";
-import { listFolder } from "../../tree/disk.ts";
-import type { Tree } from "../../tree/tree.ts";
+import { type GitLocation, gitSetting, resolveCommit } from "../../git/index.ts";
+import { findCheckout, listFolder, statusOf, type Tree } from "../../tree/index.ts";
 import { cachedCommit } from "./cached-commit.ts";
 
 /** A folder's files, the same whatever git's settings were when it checked them out, and the folder's place in git. */

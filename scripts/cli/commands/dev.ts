@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { counted, oneLine } from "../../../catalog/base/text.ts";
-import { LiveCatalog } from "../../../catalog/live/live-catalog.ts";
+import { LiveCatalog } from "../../../catalog/live/index.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { DEFAULT_HOST, DEFAULT_PORT, type Log } from "../../../mcp/http/options.ts";

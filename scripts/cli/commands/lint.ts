@@ -1,10 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { Command, Option } from "commander";
 import { oneLine } from "../../../catalog/base/text.ts";
-import { fromWorkingDirectory } from "../../../catalog/gate/formats/display-paths.ts";
-import { type Format, formats } from "../../../catalog/gate/formats/index.ts";
-import { lint } from "../../../catalog/gate/gate.ts";
-import { fails, type Report } from "../../../catalog/gate/report.ts";
+import { type Format, fails, formats, fromWorkingDirectory, lint, type Report } from "../../../catalog/gate/index.ts";
 import { withoutSecrets } from "../../../catalog/model/secret-patterns.ts";
 import type { CatalogPart } from "../../../catalog/sources/tree/find-root.ts";
 import { formatOption } from "../options.ts";

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { describeError, UsageError } from "../../../catalog/base/errors.ts";
 import { counted, oneLine } from "../../../catalog/base/text.ts";
-import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/live-catalog.ts";
+import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/index.ts";
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { checkExposure, type Log, linkSecretsIn, tokensIn } from "../../../mcp/http/options.ts";

@@ -3,7 +3,7 @@ import { type Submission, type SubmitOptions, submitSkill } from "../../../catal
 import { workspaceAround } from "../../../catalog/authoring/workspace.ts";
 import { UserError } from "../../../catalog/base/errors.ts";
 import { oneLine } from "../../../catalog/base/text.ts";
-import { render } from "../../../catalog/gate/formats/text.ts";
+import { render } from "../../../catalog/gate/index.ts";
 import { note, print, warn } from "../terminal.ts";
 
 export const command = new Command("submit")

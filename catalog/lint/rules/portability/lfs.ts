@@ -1,4 +1,4 @@
-import { isLfsPointer } from "../../../git/lfs.ts";
+import { isLfsPointer } from "../../../git/index.ts";
 import { withFiles } from "../../../read/lint-rules/examples.ts";
 import { defineRule } from "../../rule.ts";
 
