@@ -37,6 +37,6 @@ jobs:
           SEED: ${{ inputs.seed }}
         run: |
           export HIDDEN_SEED="${SEED:-$(shuf -i 1-2147483647 -n 1)}"
-          echo "To repeat this run: HIDDEN_SEED=$HIDDEN_SEED HIDDEN_RUNS=$HIDDEN_RUNS npx vitest run test/hidden/promises.test.ts" |
+          echo "To repeat this run: HIDDEN_SEED=$HIDDEN_SEED HIDDEN_RUNS=$HIDDEN_RUNS npx vitest run test/hidden/promises" |
             tee -a "$GITHUB_STEP_SUMMARY"
-          npx vitest run test/hidden/promises.test.ts
+          npx vitest run test/hidden/promises

@@ -43,7 +43,7 @@ const MENTIONS = {
 };
 
 /** Every way to hide something, once each, and what lies around the skills. */
-export const histories = fc.record({
+const histories = fc.record({
   stories: fc.tuple(...WAYS_TO_HIDE.map(storyOf)),
   config: fc.constantFrom("at the source", "below the source", "above the source", "in an outer config"),
   /** Only where the catalog is at the top of the repository too. */
@@ -62,6 +62,19 @@ export const histories = fc.record({
     maxLength: STEPS,
   }),
 });
+
+// A longer search: HIDDEN_RUNS=200 HIDDEN_SEED=1 npx vitest run test/hidden
+const seed = Number(process.env.HIDDEN_SEED ?? 20261231);
+const runs = (usual) => fc.sample(histories, { seed, numRuns: Number(process.env.HIDDEN_RUNS ?? usual) });
+const PLACES = ["at the source", "below the source", "above the source", "in an outer config"];
+export const cases = (usual) =>
+  runs(usual).map((history, at) => ({
+    ...history,
+    config: PLACES[at % PLACES.length],
+    // Even the shortest search has a plugin at the top.
+    isRootPlugin: history.isRootPlugin || at === 0,
+    at,
+  }));
 
 /** What happens to one skill. `files` gives its part of the catalog as it now stands. */
 class Story {

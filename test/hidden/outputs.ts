@@ -3,6 +3,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
+import { publishContent } from "../../catalog/publish/content.ts";
+import { Output } from "../../catalog/publish/output.ts";
+import { openCatalog } from "../../catalog/sources/open-catalog.ts";
+import { tempFolder } from "../support/files.ts";
+
+export async function built(spec, out = tempFolder()) {
+  await publishContent(await openCatalog([spec], { publishing: true }), new Output(out), {});
+  return out;
+}
 
 /** Each file below a folder, with what is in its archives and its compressed search index. */
 export function filesIn(folder) {

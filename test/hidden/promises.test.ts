@@ -2,17 +2,12 @@ import { execFileSync } from "node:child_process";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
-import fc from "fast-check";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { submitSkill } from "../../catalog/authoring/submit.ts";
 import { openWorkspace } from "../../catalog/authoring/workspace.ts";
-import { digestOf } from "../../catalog/base/digest.ts";
 import { UserError } from "../../catalog/base/errors.ts";
-import { lintPath } from "../../catalog/gate/gate.ts";
 import { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import { allFilesOf } from "../../catalog/model/disk-layout.ts";
-import { publishContent } from "../../catalog/publish/content.ts";
-import { Output } from "../../catalog/publish/output.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { startHttp } from "../../mcp/http/server.ts";
 import { nameOf } from "../../schema/names.ts";
@@ -22,30 +17,12 @@ import { commit, git, urlOf } from "../support/git.ts";
 import { hostFolder } from "../support/http.ts";
 import { connectHttp } from "../support/mcp.ts";
 import { projectOf } from "../support/project.ts";
-import { histories, MARKER, PUBLIC, tell } from "./histories.ts";
-import { filesIn, holding } from "./outputs.ts";
-
-// A longer search: HIDDEN_RUNS=200 HIDDEN_SEED=1 npx vitest run test/hidden
-const seed = Number(process.env.HIDDEN_SEED ?? 20261231);
-const runs = (usual) => fc.sample(histories, { seed, numRuns: Number(process.env.HIDDEN_RUNS ?? usual) });
-const PLACES = ["at the source", "below the source", "above the source", "in an outer config"];
-const cases = (usual) =>
-  runs(usual).map((history, at) => ({
-    ...history,
-    config: PLACES[at % PLACES.length],
-    // Even the shortest search has a plugin at the top.
-    isRootPlugin: history.isRootPlugin || at === 0,
-    at,
-  }));
+import { cases, MARKER, PUBLIC, tell } from "./histories.ts";
+import { built, filesIn, holding } from "./outputs.ts";
 
 function expectNothingHidden(what, outputs) {
   expect.soft(holding(MARKER, outputs), what).toEqual([]);
   expect.soft(holding(PUBLIC, outputs), what).not.toEqual([]);
-}
-
-async function built(spec, out = tempFolder()) {
-  await publishContent(await openCatalog([spec], { publishing: true }), new Output(out), {});
-  return out;
 }
 
 /** What an agent gets when it asks for every skill and version that there ever was, and for the private files. */
@@ -176,50 +153,3 @@ async function submitted(checkout, root) {
     writeFiles(pushed, { [oid]: execFileSync("git", ["cat-file", "blob", oid], { cwd: remote }) });
   return filesIn(pushed);
 }
-
-test.each(cases(2))(
-  "the cache changes no answer: history $at, config $config",
-  async (history) => {
-    // The cache does not trust the stamps of files that have only just been written.
-    vi.setSystemTime(Date.now() + 600_000);
-    onTestFinished(() => void vi.useRealTimers());
-    const shared = process.env.SKILLQUAY_CACHE_DIR;
-    const site = tempFolder();
-    const manifest = { location: `${(await hostFolder(site)).url}manifest.json` };
-    async function answerOf(spec, cache, temporary = process.env.TEST_SCRATCH) {
-      Object.assign(process.env, { SKILLQUAY_CACHE_DIR: cache, TMPDIR: temporary });
-      const warnings = [];
-      const catalog = await openCatalog([spec], { publishing: true, onWarning: (text) => warnings.push(text) });
-      const written = {};
-      await publishContent(
-        catalog,
-        {
-          write: (path, content) => {
-            written[path] = digestOf(content);
-          },
-        },
-        {},
-      );
-      const lint = spec.location.includes("://")
-        ? undefined
-        : (await lintPath(join(spec.location, spec.path ?? ""))).findings;
-      return { warnings, written, lint };
-    }
-
-    // Every commit is built, and one whose config has lost a restricted source cannot be.
-    await tell({ ...history, restricted: ["move", "stay", "move"] }, async ({ checkout, subfolder: path }, isLast) => {
-      await built({ location: checkout, path }, site);
-      for (const spec of [{ location: checkout, path }, { location: urlOf(checkout), path }, manifest]) {
-        const cold = await answerOf(spec, tempFolder());
-        // The shared cache has seen every earlier commit.
-        expect(await answerOf(spec, shared)).toEqual(cold);
-        if (!isLast) continue;
-        // Nothing can be written below a file. A git source cannot do without a cache.
-        const nowhere = join(site, "manifest.json", "cache");
-        if (!spec.location.startsWith("file:")) expect(await answerOf(spec, nowhere, nowhere)).toEqual(cold);
-        expect(await answerOf(spec, shared)).toEqual(cold);
-      }
-    });
-  },
-  300_000,
-);
