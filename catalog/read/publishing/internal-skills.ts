@@ -47,7 +47,7 @@ export async function internalSkillsIn(
 function skillFilesIn(tree: PublishedTree): { folder: string; file: TreeFile }[] {
   return [...tree.files.keys(), ...tree.links.keys()].flatMap((path) => {
     const file = isSkillFile(baseName(path)) && tree.fileAt(path);
-    return file && file.size <= limits.fileBytes ? { folder: parentOf(path), file } : [];
+    return file && file.size <= limits.instructionsBytes ? { folder: parentOf(path), file } : [];
   });
 }
 
