@@ -13,10 +13,9 @@ import { interpolate, readYaml, runSteps, runWorkflow } from "./support/workflow
 const OURS = fileURLToPath(new URL("../.github", import.meta.url));
 const ACTION = join(OURS, "actions/skillquay");
 const SOUND = { "a/SKILL.md": skillMd("a", { version: "1" }) };
-const eventOf = (event_name, github) => ({
-  github: { event_name, run_attempt: "1", ...github },
-  runner: { temp: tempFolder() },
-});
+/** The cache lasts from run to run, as on GitHub, so that only the first build packs Skillquay for the site. */
+const runner = { temp: tempFolder() };
+const eventOf = (event_name, github) => ({ github: { event_name, run_attempt: "1", ...github }, runner });
 const pullRequestFrom = (full_name) =>
   eventOf("pull_request", {
     base_ref: "main",
