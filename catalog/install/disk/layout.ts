@@ -53,7 +53,7 @@ const isInert = (path: string) =>
   isContainedPath(path) && !entersProtectedFolder(path) && !PLUGIN_PART.test(path) && !isSkillFile(baseName(path));
 
 /** Whether one of a skill's own files would be more than that in a plugin folder, as when the skill is called `hooks`. */
-export const holdsPluginPart = (folder: string, paths: string[]) =>
+export const hasPluginPart = (folder: string, paths: string[]) =>
   paths.some((path) => PLUGIN_PART.test(joinPath(folder, path)));
 
 const layouts = new WeakMap<Catalog, CatalogLayout>();
@@ -104,7 +104,7 @@ class CatalogLayout implements SkillLookup {
     const top = plugin && plugin.path !== path && !isCrossed ? plugin.path : "";
     const folder = pathBelow(path, top);
     if (
-      holdsPluginPart(
+      hasPluginPart(
         folder,
         skill.files.map((file) => file.path),
       ) ||

@@ -62,7 +62,12 @@ export function placesOf(places: Places, id: string, entry: LockedSkill | undefi
 }
 
 /** Where a skill is now. With `isThorough`, also where the lock no longer leads. */
-export function heldPlacesOf(places: Places, id: string, entry: LockedSkill | undefined, isThorough = false): Place[] {
+export function currentPlacesOf(
+  places: Places,
+  id: string,
+  entry: LockedSkill | undefined,
+  isThorough = false,
+): Place[] {
   const locked = placesOf({ ...places, addsFolders: false }, id, entry);
   const strays = (entry && isThorough ? usedFolders(places) : []).flatMap((home) => {
     const saved = savedEntryOf(places, home, id);

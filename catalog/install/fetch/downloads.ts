@@ -31,11 +31,11 @@ class Downloads {
   }
 
   async readFiles(files: readonly SkillFile[]): Promise<WithBytes<SkillFile>[]> {
-    const held = files.map(({ digest }) => this.#own.get(digest) ?? this.#shared.get(digest));
-    const missing = files.filter((_, at) => !held[at]);
+    const known = files.map(({ digest }) => this.#own.get(digest) ?? this.#shared.get(digest));
+    const missing = files.filter((_, at) => !known[at]);
     const read = (missing.length > 0 ? await this.#catalog.readFiles(missing) : []).values();
     return files.map(({ path, digest, size, executable }, at) => {
-      const bytes = held[at] ?? (read.next().value as WithBytes<SkillFile>).bytes;
+      const bytes = known[at] ?? (read.next().value as WithBytes<SkillFile>).bytes;
       return { path, digest, size, executable, bytes };
     });
   }

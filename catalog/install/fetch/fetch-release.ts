@@ -17,7 +17,7 @@ import { requiredRangesOf } from "../../model/requirements.ts";
 import { pathFromSkill, sharedFilesOf } from "../../model/shared-files.ts";
 import { parseDocument } from "../../read/frontmatter/parse.ts";
 import { contentsOf, copyOf, findFile, readCopy } from "../disk/installed-copy.ts";
-import { holdsPluginPart, installedSharedOf, layoutFor, type Placed, splitInstallPath } from "../disk/layout.ts";
+import { hasPluginPart, installedSharedOf, layoutFor, type Placed, splitInstallPath } from "../disk/layout.ts";
 import type { Place } from "../disk/places.ts";
 import { downloadsFrom } from "./downloads.ts";
 import { pluginRootWarnings, unpublishedWarnings } from "./missing-file-warnings.ts";
@@ -66,7 +66,7 @@ export async function filesToInstall(catalog: Catalog, skill: Skill, entry: Plac
   if (installPath === undefined) return { own, files: own };
   // A lock may have named the path.
   if (
-    holdsPluginPart(
+    hasPluginPart(
       splitInstallPath(installPath).folder,
       own.map(({ path }) => path),
     )
@@ -124,13 +124,13 @@ function agentProblemOf({ id, entry }: Skill, files: WithBytes<SkillFile>[]): st
 }
 
 /** Lines that say what a release can do, less what the copy that is there could do already. */
-export function newCapabilities(files: readonly WithBytes<SkillFile>[], entry: Placed, held?: Place): string[] {
+export function newCapabilities(files: readonly WithBytes<SkillFile>[], entry: Placed, current?: Place): string[] {
   const old: WithBytes<SkillFile>[] = [];
-  if (held) {
-    const { folder, top } = held;
+  if (current) {
+    const { folder, top } = current;
     const own = readCopy(folder)?.files ?? [];
-    const paths = own.length > 0 && top !== folder ? [...installedSharedOf(held.entry).keys()] : [];
-    const shared = copyOf(paths.filter(isReportedWith(held.entry)), (path) => findFile(join(folder, path)));
+    const paths = own.length > 0 && top !== folder ? [...installedSharedOf(current.entry).keys()] : [];
+    const shared = copyOf(paths.filter(isReportedWith(current.entry)), (path) => findFile(join(folder, path)));
     for (const file of [...own, ...shared.files]) old.push({ ...file, bytes: readFileSync(join(folder, file.path)) });
   }
   const isReported = isReportedWith(entry);

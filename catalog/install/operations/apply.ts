@@ -5,7 +5,7 @@ import { UserError } from "../../base/errors.ts";
 import { someOf } from "../../base/text.ts";
 import { agentNamed } from "../../model/agents.ts";
 import { planOwnFolder } from "../disk/own-folder.ts";
-import { heldPlacesOf, type Place, placesOf } from "../disk/places.ts";
+import { currentPlacesOf, type Place, placesOf } from "../disk/places.ts";
 import { planMember } from "../disk/plugin-folder.ts";
 import { applyChanges, type Change, type FolderRequest } from "../disk/swap.ts";
 import { newCapabilities } from "../fetch/fetch-release.ts";
@@ -34,13 +34,13 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   const { target, skills, receipts } = state;
   const { id, entry, files, formerId, isWithdrawn, mentions, warnings = [] } = request;
   const before = skills.get(formerId ?? id);
-  const held = heldPlacesOf(state, formerId ?? id, before, !entry || isWithdrawn);
+  const current = currentPlacesOf(state, formerId ?? id, before, !entry || isWithdrawn);
   const places = placesOf(state, id, entry, formerId);
   refuseNamesakes(state, request, places);
 
   const changes = new Map<Place, Change>();
-  for (const top of new Set([...held, ...places].map((place) => place.top))) {
-    const [from, to] = [held, places].map((all) => all.find((place) => place.top === top));
+  for (const top of new Set([...current, ...places].map((place) => place.top))) {
+    const [from, to] = [current, places].map((all) => all.find((place) => place.top === top));
     if (to && !files) continue;
     const place = (to ?? from) as Place;
     const edits = isWithdrawn && from ? "set aside" : state.force ? "discard" : undefined;
@@ -49,11 +49,11 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   }
   const isWritten = places.some((place) => changes.get(place)?.write.length);
   const isNewRelease = before && (before.digest !== entry?.digest || sharedChanges(before, entry).length > 0);
-  const capabilities = files && entry && (isWritten || isNewRelease) ? newCapabilities(files, entry, held[0]) : [];
+  const capabilities = files && entry && (isWritten || isNewRelease) ? newCapabilities(files, entry, current[0]) : [];
 
   warnings.push(...(await applyChanges(state, [...changes.values()])));
   if (state.mutex) {
-    for (const { home, name } of held)
+    for (const { home, name } of current)
       if (!places.some((place) => place.home === home && place.name === name)) receipts.dropEntry(join(home, name));
     for (const { home, name, entry, agents } of places) receipts.saveEntry(join(home, name), { id, entry, agents });
   }
@@ -63,7 +63,7 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   if (isWritten || !before) warnings.push(...places.flatMap((place) => layoutWarnings(state, place)));
   const isUpdate = before && (isNewRelease || formerId !== undefined || before.installPath !== entry?.installPath);
   const status = !entry ? "removed" : isUpdate ? "updated" : isWritten || !before ? "installed" : "unchanged";
-  const gone = held.filter((place) => changes.get(place)?.remove.length);
+  const gone = current.filter((place) => changes.get(place)?.remove.length);
   const folders = (entry && !request.isRemoval ? places : gone).map(({ folder }) => shownPath(target, folder));
   const losses = [...changes.values()].flatMap((change) => change.losses);
   return { id, status, before, after: entry, formerId, folders, losses, capabilities, mentions, warnings };
@@ -89,7 +89,7 @@ function refuseNamesakes(state: InstallState, { id, formerId }: InstallRequest, 
     if (!(isNamesake || entry.installPath?.startsWith(`${name}/`)) || other === id || other === formerId) continue;
     const clashes = (theirs: Place) => (ours: Place) =>
       isNamesake ? ours.home === theirs.home : ours.folder === theirs.top;
-    const taken = heldPlacesOf(state, other, entry).find((theirs) => places.some(clashes(theirs)));
+    const taken = currentPlacesOf(state, other, entry).find((theirs) => places.some(clashes(theirs)));
     if (!taken) continue;
     throw new UserError(
       `${id} needs the folder ${shownPath(state.target, taken.top)}, which ${other} has.`,

@@ -16,7 +16,7 @@ import { type Failure, failure, type Outcome } from "../outcome.ts";
 import { type Destinations, withDestinations } from "../target.ts";
 import { type Choice, installJob, runJobs } from "./jobs.ts";
 import { offeredBy, skip, skippedIn, withFreeNames } from "./new-skills.ts";
-import { type Held, installRequirements, withinRanges } from "./requirements.ts";
+import { installRequirements, type Resolved, withinRanges } from "./requirements.ts";
 
 export interface InstallOptions extends ChangeOptions {
   /** What the catalog was opened from, for the lock. */
@@ -138,11 +138,11 @@ async function installAll(catalog: Catalog, options: InstallOptions): Promise<Ou
 async function installChoices(catalog: Catalog, choices: Wanted[], asked: InstallOptions): Promise<Outcome[]> {
   const options = { ...asked, addsFolders: true };
   const { skills: locked } = readLock(options.target.lockFile);
-  const held = withinRanges(catalog, locked, choices);
+  const resolved = withinRanges(catalog, locked, choices);
   const kept: Outcome[] = [];
   const jobs = choices.flatMap((choice) => {
     const { id } = choice.skill;
-    const { skill, warnings } = held.get(id) as Held;
+    const { skill, warnings } = resolved.get(id) as Resolved;
     if (!skill) {
       kept.push({ id, status: "kept", before: locked.get(id), after: locked.get(id), folders: [], warnings });
       return [];

@@ -22,7 +22,7 @@ import type { Outcome } from "../outcome.ts";
 import { type Destinations, withDestinations } from "../target.ts";
 import { type Choice, installJob, runJobs } from "./jobs.ts";
 
-export interface Held {
+export interface Resolved {
   /** Undefined when only the release that is installed fits, and the catalog no longer has it. */
   skill?: Skill;
   warnings: string[];
@@ -48,13 +48,16 @@ export function withinRanges(catalog: Catalog, locked: Lock["skills"], wanted: P
   for (const { skill } of wanted) setDemands(skill.id, requiredRangesOf(catalog, skill));
 
   const byId = new Map(wanted.map((choice) => [choice.skill.id, choice]));
-  const held = new Map(wanted.map(({ skill }): [string, Held] => [skill.id, { skill, warnings: [] }]));
+  const resolved = new Map(wanted.map(({ skill }): [string, Resolved] => [skill.id, { skill, warnings: [] }]));
   const [pending, tried] = [new Set(wanted), new Set<string>()];
   for (const choice of pending) {
     pending.delete(choice);
     const { id } = choice.skill;
-    const [earlier, now] = [held.get(id), hold(catalog, choice, installed.get(id), [...(demands.get(id) ?? [])])];
-    held.set(id, now);
+    const [earlier, now] = [
+      resolved.get(id),
+      resolveWithin(catalog, choice, installed.get(id), [...(demands.get(id) ?? [])]),
+    ];
+    resolved.set(id, now);
     // Each release is tried once, so that a cycle ends.
     const attempt = `${id} ${now.skill?.digest}`;
     if (now.skill?.digest === earlier?.skill?.digest || tried.has(attempt)) continue;
@@ -62,15 +65,15 @@ export function withinRanges(catalog: Catalog, locked: Lock["skills"], wanted: P
     const requires = now.skill ? requiredRangesOf(catalog, now.skill) : installed.get(id)?.requires;
     for (const affected of setDemands(id, requires).flatMap((each) => byId.get(each) ?? [])) pending.add(affected);
   }
-  return held;
+  return resolved;
 }
 
-function hold(
+function resolveWithin(
   catalog: Catalog,
   { skill: wanted, requested }: Pick<Choice, "skill" | "requested">,
   installed: LockedSkill | undefined,
   demands: [by: string, range: string][],
-): Held {
+): Resolved {
   const missed = demands.filter(([, range]) => !isInRange(wanted, range));
   if (missed.length === 0) return { skill: wanted, warnings: [] };
   const ranges = [requested, ...demands.map(([, range]) => range)];

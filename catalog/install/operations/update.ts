@@ -10,7 +10,7 @@ import { explainUnavailable } from "../../model/resolve.ts";
 import { suitedEntry } from "../connected/suited.ts";
 import { settledPlacesOf } from "../disk/in-place.ts";
 import { inFreeFolder } from "../disk/layout.ts";
-import { heldPlacesOf, type Places } from "../disk/places.ts";
+import { currentPlacesOf, type Places } from "../disk/places.ts";
 import { Receipts } from "../disk/receipts.ts";
 import { fetchRelease, needsOf, warningsAbout } from "../fetch/fetch-release.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
@@ -25,7 +25,7 @@ import { applyRequest, stillLocked } from "./apply.ts";
 import { estimatedBytes, type Finish, type Job, runJobs } from "./jobs.ts";
 import { installNewSkills } from "./new-skills.ts";
 import { pruneDropped } from "./prune.ts";
-import { type Held, installRequirements, withinRanges } from "./requirements.ts";
+import { installRequirements, type Resolved, withinRanges } from "./requirements.ts";
 
 export interface UpdateOptions extends ChangeOptions {
   /** Follow this branch, tag or commit from now on. */
@@ -105,9 +105,9 @@ function updateJobs(
   { target, ref }: UpdateOptions,
 ) {
   const places = { target, receipts: new Receipts(target) };
-  const plans = new WeakMap<Catalog, Map<string, Held>>();
+  const plans = new WeakMap<Catalog, Map<string, Resolved>>();
   /** The releases that the chosen skills can move to, within the ranges that will then be required of them. */
-  function planFor(catalog: Catalog): Map<string, Held> {
+  function planFor(catalog: Catalog): Map<string, Resolved> {
     const newest = ([id, entry]: [string, LockedSkill]) => {
       const { skill } = newestFor(catalog, currentSkill(catalog, id, entry), id, entry);
       return skill ? { skill, requested: entry.requested } : [];
@@ -124,7 +124,9 @@ function updateJobs(
       if (!withdrawal) throw error;
       return async (state) => {
         const before = stillLocked(state, id, entry.digest);
-        if (!heldPlacesOf(state, id, before, true).some(({ folder }) => lstatSync(folder, { throwIfNoEntry: false })))
+        if (
+          !currentPlacesOf(state, id, before, true).some(({ folder }) => lstatSync(folder, { throwIfNoEntry: false }))
+        )
           throw error;
         const outcome = await recall(state, id, withdrawal, [
           `${id} stays in the lock, so the next update tries again.`,
@@ -148,7 +150,7 @@ async function fetchUpdate(
   id: string,
   entry: LockedSkill,
   ref: string | undefined,
-  plan: Map<string, Held>,
+  plan: Map<string, Resolved>,
   places: Places,
 ): Promise<Finish | Outcome> {
   // A cached copy may be older than the lock.
@@ -161,10 +163,10 @@ async function fetchUpdate(
   const withdrawal = notices.find(isWithdrawal);
   const current = currentSkill(catalog, id, entry);
   const newest = newestFor(catalog, current, id, entry);
-  const held = newest.skill && plan.get(newest.skill.id);
+  const resolved = newest.skill && plan.get(newest.skill.id);
   // A withdrawn release does not stay, whoever requires it.
-  const skill = held?.skill ?? (withdrawal && newest.skill);
-  const warnings = [...newest.warnings, ...(held && skill === held.skill ? held.warnings : [])];
+  const skill = resolved?.skill ?? (withdrawal && newest.skill);
+  const warnings = [...newest.warnings, ...(resolved && skill === resolved.skill ? resolved.warnings : [])];
   if (!skill && withdrawal) {
     const other = current && `skillquay install ${current.id}@latest takes ${current.version ?? "the newest release"}.`;
     return (state) => {
@@ -226,7 +228,7 @@ async function fetchUpdate(
 }
 
 /** No skill means that the catalog has no release within what was requested. */
-function newestFor(catalog: Catalog, current: Skill | undefined, id: string, entry: LockedSkill): Held {
+function newestFor(catalog: Catalog, current: Skill | undefined, id: string, entry: LockedSkill): Resolved {
   const { requested } = entry;
   if (!current || requested === undefined) return { skill: current, warnings: [] };
   const heldBack = `${id} is held at ${requested}; skillquay install ${current.id}@latest takes ${current.version ?? "the newest"}.`;
