@@ -28,7 +28,8 @@ import { standInModel } from "./support/stand-in-model.ts";
 
 const { TEST_AGENTS: INSTALLED } = process.env;
 /** How a suggestion starts. The server's instructions name the skill too, but not like this. */
-const SUGGESTION = "- rotate-keys: Rotates";
+/** With its heading, since the list of skills has the same line. */
+const SUGGESTION = /These skills may fit[^\\]*\\n- rotate-keys: Rotates/;
 
 const model = await standInModel();
 afterAll(model.close);
@@ -150,7 +151,7 @@ describe.skipIf(!INSTALLED).each(Object.keys(AGENTS))("%s", (name) => {
     const tools = JSON.stringify(JSON.parse(body).tools).match(
       /(?<="name":"[\w-]*)(search_skills|load_skill|read_skill_file)"/g,
     );
-    return { tools: tools?.length ?? 0, suggests: body.includes(SUGGESTION) };
+    return { tools: tools?.length ?? 0, suggests: SUGGESTION.test(body) };
   }
 
   test.runIf(name === "claude")("a built site's line takes an empty home to an agent that has the skills", async () => {

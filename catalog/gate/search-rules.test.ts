@@ -80,8 +80,8 @@ describe("search/not-found", () => {
   });
 
   describe("for a new skill", () => {
-    const knots = skill("knots", "Ties knots. Use on a boat.");
-    const LONE = "my hammock keeps slipping off the boat rail";
+    const knots = skill("knots", "Ties knots. Use on a line.");
+    const LONE = "my hammock keeps slipping off the line";
 
     test("points at an example that brings it up only by being indexed, even if it is there twice", async () => {
       const message = expect.stringContaining(`The example "${LONE}" does not bring up knots`);
