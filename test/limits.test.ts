@@ -55,6 +55,13 @@ test("sizes are refused from the listing, before a byte is read", async () => {
   expect(peak - idle).toBeLessThan(limits.fileBytes / 2);
 });
 
+test("no skill's text stays in memory once it is read", async () => {
+  const body = "x\u00e9 \u2014 ".repeat(MiB / 8);
+  const skills = times(HEAP_MIB, (n) => skill(`long-${n}`, { body }));
+  const { result } = await capped("list", folderOf(Object.assign({}, ...skills)));
+  expect(JSON.stringify(result)).toContain(`long-${HEAP_MIB - 1}`);
+});
+
 describe("one bad skill never hides another", () => {
   /** An archive whose listing gives this size for each member but its SKILL.md. */
   function claiming(size, members, content = "0".repeat(MiB)) {

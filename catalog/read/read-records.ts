@@ -83,11 +83,14 @@ export async function* readRecords(
       record = { ...record, ...rest, findings: [...record.findings, ...rest.findings], runs };
     }
     // Later steps are cached by the record, and its inputs are much quicker to hash.
-    if (record && skill.isCurrent) record = keyedBy(record, () => [skill, when, serving, linting, runsOf?.name]);
+    if (record && skill.isCurrent) record = withKey(record, [skill.toJSON(), when, serving, linting, runsOf?.name]);
     yield { ...(record ? { record } : outcome), candidate };
   }
   for (const cache of caches) if (cache) cache.save();
 }
+
+/** A closure that was made in the loop would keep each skill's bytes in memory. */
+const withKey = (record: SkillRecord, key: unknown[]) => keyedBy(record, () => key);
 
 /** Stamps lead to digests, and digests to the key. So a fresh checkout, whose stamps are new, is only hashed. */
 async function lazySkillOf({ candidate, isSettled, read }: Pending, cache: LoopCache): Promise<LazySkill> {
