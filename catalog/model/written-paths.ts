@@ -58,6 +58,7 @@ export const PLUGIN_FOLDER =
 const SKILL_VARIABLE = /SKILL[_-]?(DIR|ROOT|PATH)|baseDir/i;
 /** `$NAME/`, `${NAME}/`, `%NAME%/`, `{name}/` or `<name>/`. */
 export const LEADING_VARIABLE = /^"?[$%{<][^/]*(\/|$)/;
+const NOT_CLEAN = /(^|\/)\.{0,2}(\/|$)|\\/;
 
 export const climbs = (path: string) => isWithin(path, "..");
 
@@ -66,11 +67,19 @@ export function variableIn(expression: string): WrittenPath["variable"] {
   return SKILL_VARIABLE.test(expression) ? "skill" : undefined;
 }
 
+/** Where a path leads from a folder of the source. Nearly every path is clean after its leading `../`, which is quick. */
+export function resolvePath(folder: string, written: string): string {
+  let [start, rest] = [folder, written];
+  while (start && !climbs(start) && rest.startsWith("../")) [start, rest] = [parentOf(start), rest.slice("../".length)];
+  const path = joinPath(start, rest);
+  return NOT_CLEAN.test(path) ? cleanPath(posix.normalize(path)) : path;
+}
+
 /** The paths that a written one could mean, the likeliest first. The first that exists is the answer. */
 export function pathsMeantBy({ path, variable, namesNearby = [] }: WrittenPath, place: Place): string[] {
   const { file, skillFolder, pluginRoot, sharedFolders = [] } = place;
   const from = (...folders: (string | undefined)[]) =>
-    [...new Set(folders)].flatMap((folder) => (folder === undefined ? [] : cleanPath(posix.join(folder, path))));
+    [...new Set(folders)].flatMap((folder) => (folder === undefined ? [] : resolvePath(folder, path)));
   // A backslash is part of a name, except on Windows.
   if (path.includes("\\") && !climbs(cleanPath(path))) return [posix.join(parentOf(file), path)];
   if (variable === "plugin") return from(pluginRoot);

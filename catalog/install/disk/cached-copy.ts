@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import type { Skill } from "../../../schema/manifest.ts";
 import { totalSize } from "../../base/collections.ts";
 import { hexOf } from "../../base/digest.ts";
+import { attempt } from "../../base/errors.ts";
 import { withFolderMutex } from "../../base/folder-mutex.ts";
 import { swapPaths, withStaging } from "../../base/staging.ts";
 import { markUsed } from "../../cache/entries.ts";
@@ -16,28 +17,23 @@ import { isExact, readCopy, writeCopy } from "./installed-copy.ts";
 /** The top of a layout that holds more than one skill's own files. No skill can have this name. */
 const TREE_FOLDER = "_";
 
-type Contents = Pick<Skill, "digest" | "files">;
-
 /**
  * The skill's folder in a copy in the cache, so that an agent can run its scripts. The copy holds exactly this release's
  * files, with its shared files and the skills that it requires around them.
  */
 export async function cachedCopyOf(catalog: Catalog, skill: Skill, layout = layoutOf(catalog, skill)): Promise<string> {
   const isAlone = layout.digest === skill.digest;
-  const release = resolve(cacheDirectory(), "skills", hexOf(layout.digest));
+  const { digest, files } = isAlone ? skill : layout;
+  const release = resolve(cacheDirectory(), "skills", hexOf(digest));
   const top = join(release, isAlone ? layout.folder : TREE_FOLDER);
-  const contents = isAlone ? skill : layout;
   // First, so that it is not pruned while it is being verified.
   markUsed(release);
-  if (!(await isIntact(top, contents)))
-    await replace(top, catalog, { ...skill, digest: contents.digest, files: contents.files });
+  if (!isIntact(top, { digest, files })) await replace(top, catalog, { ...skill, digest, files });
   return isAlone ? top : join(top, layout.folder);
 }
 
-async function isIntact(folder: string, { digest, files }: Contents): Promise<boolean> {
-  const copy = await Promise.resolve(folder)
-    .then(readCopy)
-    .catch(() => undefined);
+function isIntact(folder: string, { digest, files }: Pick<Skill, "digest" | "files">): boolean {
+  const copy = attempt(() => readCopy(folder));
   if (!copy) return false;
   // The digest vouches for the listed files, so their own text digests serve. Any other file then shows as added.
   const listed = Object.fromEntries(files.map(({ path }) => [path, copy.textDigests[path] ?? ""]));
@@ -53,7 +49,7 @@ async function replace(folder: string, catalog: Catalog, skill: Skill): Promise<
     writeCopy(join(staging, "new"), files);
     await withFolderMutex(release, async (mutex) => {
       // Another server may have got there first, and its agent may be at work in the folder.
-      if (await isIntact(folder, skill)) return;
+      if (isIntact(folder, skill)) return;
       mutex.assertHeld();
       swapPaths([[folder, join(staging, "old")]], [[join(staging, "new"), folder]]);
     });

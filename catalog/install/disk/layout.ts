@@ -67,6 +67,7 @@ class CatalogLayout implements SkillLookup {
   readonly #byEntry: Map<string, Skill[]>;
   readonly #names: Set<string>;
   readonly #withLinks = new WeakMap<Skill, Skill>();
+  readonly #found = new Map<string, Skill | undefined>();
   /** The ids of the skills that others reach by a path, and that so lie beside them. */
   readonly #reached = new Set<string>();
   /** The plugins that a path leads into or out of. Their folder starts at the top of the source. */
@@ -134,8 +135,10 @@ class CatalogLayout implements SkillLookup {
   }
 
   find(name: string): Skill | undefined {
-    const skill = this.#catalog.find(name);
-    return skill && this.withLinks(skill);
+    return getOrAdd(this.#found, name, () => {
+      const skill = this.#catalog.find(name);
+      return skill && this.withLinks(skill);
+    });
   }
 
   resolve(reference: string): Skill {

@@ -1,18 +1,16 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import * as z from "zod";
-import { lockedSkillSchema } from "../../../schema/lock.ts";
-import { getOrAdd, groupBy, isObject } from "../../base/collections.ts";
+import { getOrAdd, groupBy } from "../../base/collections.ts";
 import { shortHash } from "../../base/digest.ts";
 import { isInside, realPath, relativePath } from "../../base/disk-paths.ts";
 import { attempt } from "../../base/errors.ts";
 import { replaceFile } from "../../base/staging.ts";
+import { entrySchema } from "../lock/lock-file.ts";
 import { stateFolderOf, type Target } from "../target.ts";
 import { type Contents, fingerprintOf } from "./installed-copy.ts";
 import { PluginFolder } from "./plugin-record.ts";
 
-/** Its shared files, which may be hundreds, are only ever hashed. To check each would be most of an update's work. */
-const entrySchema = lockedSkillSchema.extend({ shared: z.custom<Record<string, string>>(isObject).optional() });
 const savedSchema = z.object({ id: z.string(), entry: entrySchema, agents: z.array(z.string()).optional() });
 
 /** The skill that was put in a folder, and the agents that it was put there for. */

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import type * as z from "zod";
+import * as z from "zod";
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import {
   type FollowedCatalog,
@@ -9,6 +9,7 @@ import {
   lockedSkillSchema,
   lockSchema,
 } from "../../../schema/lock.ts";
+import { isObject } from "../../base/collections.ts";
 import { attempt, describeError, UserError } from "../../base/errors.ts";
 import { withoutCredentials } from "../../base/repository-url.ts";
 import { compareText, decodeText, isText, oneLine, positionAt } from "../../base/text.ts";
@@ -27,6 +28,14 @@ export interface Lock {
   /** The file still has git's conflict markers, and this is the merge of both branches' locks. */
   isMerged?: boolean;
 }
+
+const isTextRecord = (value: unknown) => isObject(value) && Object.values(value).every((it) => typeof it === "string");
+
+/** Shared files can run to tens of thousands, and their digests are only ever compared, so their form is not checked. */
+export const entrySchema = lockedSkillSchema.extend({
+  shared: z.custom<Record<string, string>>(isTextRecord, "expected a digest for each path").optional(),
+});
+const fileSchema = lockSchema.extend({ skills: z.record(lockSchema.shape.skills.keyType, entrySchema) });
 
 const REPAIR_HINT = "Nothing was changed. Fix the file, or get it back from git.";
 
@@ -84,7 +93,7 @@ function mergedLock(text: string, file: string): Lock {
 }
 
 function parseLock(text: string, file: string): Lock {
-  const { data, error } = lockSchema.safeParse(parseJson(text, file));
+  const { data, error } = fileSchema.safeParse(parseJson(text, file));
   if (error) throw explain(error.issues[0] as z.core.$ZodIssue, file);
   const { lockVersion: _, skills, packs = {}, catalogs = [], ...others } = data;
   const entries = Object.entries(skills).map(([id, skill]) => [id, normalized(skill)] as const);

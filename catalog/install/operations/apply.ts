@@ -8,7 +8,7 @@ import { planOwnFolder } from "../disk/own-folder.ts";
 import { currentPlacesOf, type Place, placesOf } from "../disk/places.ts";
 import { planMember } from "../disk/plugin-folder.ts";
 import { applyChanges, type Change, type FolderRequest } from "../disk/swap.ts";
-import { newCapabilities } from "../fetch/fetch-release.ts";
+import { loadScanner } from "../fetch/fetch-release.ts";
 import type { InstallState } from "../lock/install-state.ts";
 import { type Success, sharedChanges } from "../outcome.ts";
 import { shownPath } from "../target.ts";
@@ -49,7 +49,10 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   }
   const isWritten = places.some((place) => changes.get(place)?.write.length);
   const isNewRelease = before && (before.digest !== entry?.digest || sharedChanges(before, entry).length > 0);
-  const capabilities = files && entry && (isWritten || isNewRelease) ? newCapabilities(files, entry, current[0]) : [];
+  const capabilities =
+    files && entry && (isWritten || isNewRelease)
+      ? (await loadScanner()).newCapabilities(files, entry, current[0])
+      : [];
 
   warnings.push(...(await applyChanges(state, [...changes.values()])));
   if (state.mutex) {

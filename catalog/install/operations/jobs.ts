@@ -31,8 +31,8 @@ export interface Job {
 export type Finish = (state: InstallState) => Promise<Outcome | Outcome[]>;
 
 const FETCHES_AT_ONCE = 4;
-/** A job counts as at least this size, so that the lock is saved and released every hundred skills or so. */
-const MIN_BYTES = 256 * 1024;
+/** A job counts as at least this size, so that the lock is saved and released every 256 skills at the latest. */
+const MIN_BYTES = 64 * 1024;
 
 export async function runJobs(jobs: readonly Job[], options: ChangeOptions): Promise<Outcome[]> {
   const outcomes: (Outcome | Outcome[])[] = [];

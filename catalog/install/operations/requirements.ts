@@ -13,7 +13,7 @@ import { isInRange } from "../../model/versions.ts";
 import { layoutFor, placedFilesOf, splitInstallPath } from "../disk/layout.ts";
 import { placesOf } from "../disk/places.ts";
 import { Receipts } from "../disk/receipts.ts";
-import { leftOutWarnings, unmetWarning } from "../fetch/missing-file-warnings.ts";
+import { leftOutWarnings, unmetWarning } from "../fetch/warnings.ts";
 import type { ChangeOptions } from "../lock/install-state.ts";
 import { type Lock, readLock } from "../lock/lock-file.ts";
 import { type LockedSource, originBeside, sourceIn } from "../lock/locked-source.ts";

@@ -7,7 +7,7 @@ import { isInPlace } from "../disk/in-place.ts";
 import { contentsOf } from "../disk/installed-copy.ts";
 import type { Places } from "../disk/places.ts";
 import { Receipts } from "../disk/receipts.ts";
-import { checkRelease } from "../fetch/fetch-release.ts";
+import { loadScanner } from "../fetch/fetch-release.ts";
 import { findLocked } from "../fetch/find-locked.ts";
 import type { SourceOpener } from "../fetch/source-opener.ts";
 import { checkAvailability, HAS_LEFT, hasLeft } from "../fetch/withdrawals.ts";
@@ -62,7 +62,10 @@ function restoreJob(opener: SourceOpener, places: Places, id: string, entry: Loc
       version: found?.skill.version ?? entry.version,
     });
     warnings.push(...today.warnings);
-    if (found) warnings.push(...found.warnings, ...checkRelease(found.catalog, { ...found.skill, id }, found.files));
+    if (found) {
+      const { checkRelease } = await loadScanner();
+      warnings.push(...found.warnings, ...checkRelease(found.catalog, { ...found.skill, id }, found.files));
+    }
     return async (state) => {
       const locked = { ...stillLocked(state, id, entry.digest), ...(found && contentsOf(found.own)) };
       const request = { id, entry: withDestinations(locked, more), files: found?.files, warnings };

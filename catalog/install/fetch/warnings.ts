@@ -1,50 +1,31 @@
-// What an installed skill names and does not have.
+// What the manifest and the lock tell a user to look out for in an installed skill.
 import { posix } from "node:path";
 import type { LockedSkill } from "../../../schema/lock.ts";
-import type { Skill, SkillFile } from "../../../schema/manifest.ts";
+import type { Skill } from "../../../schema/manifest.ts";
 import { splitReference } from "../../../schema/names.ts";
-import { baseName, isWithin, joinPath } from "../../base/paths.ts";
+import { baseName, joinPath } from "../../base/paths.ts";
 import { shellLine } from "../../base/shell.ts";
 import { someOf } from "../../base/text.ts";
-import { deadReferencesOf } from "../../lint/dead-references.ts";
-import { isMeantAsFile } from "../../lint/rules/quality/broken-link.ts";
-import type { Catalog, WithBytes } from "../../model/catalog.ts";
-import { layoutWith } from "../../model/disk-layout.ts";
+import type { Catalog } from "../../model/catalog.ts";
 import { isSkillFile } from "../../model/markers.ts";
-import { PLUGIN_ROOT_VARIABLE } from "../../model/plugins/file-names.ts";
+import { omissionsOfSkill } from "../../model/omissions.ts";
 import { pluginCommandsOf } from "../../model/plugins/install-commands.ts";
-import { directRequirementsOf, explainUnmet, type Requirement } from "../../model/requirements.ts";
-import { OpenFile } from "../../read/open-file.ts";
-import { installedSharedOf, splitInstallPath } from "../disk/layout.ts";
+import { explainUnmet, type Requirement } from "../../model/requirements.ts";
+import { installedSharedOf } from "../disk/layout.ts";
 import type { Lock } from "../lock/lock-file.ts";
 import { type LockedSource, originBeside } from "../lock/locked-source.ts";
+import { unportableNames } from "./verify.ts";
 
-/** The files that a skill names and its catalog does not publish. */
-export function unpublishedWarnings(catalog: Catalog, skill: Skill, files: WithBytes<SkillFile>[]): string[] {
-  const opened = files.map((file) => new OpenFile({ ...file, sourcePath: file.path }, file.bytes));
-  const skills = directRequirementsOf(catalog, skill).flatMap((requirement) => requirement.skill ?? []);
-  const layout = layoutWith(skill, { skills, unmet: [] });
-  const dead = deadReferencesOf({ ...skill, files: opened }, layout).filter(isMeantAsFile);
-  const outside = dead.filter(({ target = ".." }) => !isWithin(target, layout.folder));
-  // A path after a variable is one to run or read, where any other may be an example.
-  const inside = dead.filter((each) => each.variable === "skill" && !outside.includes(each));
-  const listed = (references: typeof dead) => someOf([...new Set(references.map(({ written }) => written))]);
-  return [
-    outside.length > 0 &&
-      `${skill.id} names files outside its folder that its catalog does not publish: ${listed(outside)}.`,
-    inside.length > 0 && `${skill.id} names files that its folder does not have: ${listed(inside)}.`,
-  ].filter((line) => line !== false);
+export function warningsAbout(skill: Skill, agentProblem?: string): string[] {
+  const unportable = unportableNames(skill).map(({ problem }) => `will not install everywhere: ${problem}.`);
+  const warnings = [deprecationOf(skill), agentProblem, ...unportable];
+  return [...warnings.flatMap((warning) => (warning ? `${skill.id} ${warning}` : [])), ...omissionsOfSkill(skill)];
 }
 
-/** An agent sets the variable to the plugin folder, which starts higher up when files from outside the plugin are in it. */
-export function pluginRootWarnings(
-  { id, path, plugin }: Skill,
-  installPath: string | undefined,
-  text: string,
-): string[] {
-  const [variable] = PLUGIN_ROOT_VARIABLE.exec(text) ?? [];
-  if (!variable || !installPath || !plugin?.path || splitInstallPath(installPath).folder !== path) return [];
-  return [`${id} shares files across the edge of its plugin, so its files are in \${${variable}}/${plugin.path}.`];
+function deprecationOf({ deprecated }: Skill): string | undefined {
+  if (!deprecated) return undefined;
+  const reason = deprecated.reason ? `: ${deprecated.reason.replace(/\.$/, "")}` : "";
+  return `is deprecated${reason}.${deprecated.successor ? ` Use ${deprecated.successor} instead.` : ""}`;
 }
 
 /**
