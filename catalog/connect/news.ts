@@ -8,6 +8,7 @@ import { saveFile } from "../base/staging.ts";
 import { counted, excerpt, oneLine, someOf } from "../base/text.ts";
 import { describeOutcome, type Outcome, type Success } from "../install/outcome.ts";
 import type { Target } from "../install/target.ts";
+import { describeGains } from "../lint/capabilities/kinds.ts";
 
 const MAX_SKILLS = 10;
 const MAX_PROBLEMS = 3;
@@ -51,8 +52,7 @@ export function takeNews(folder: string): string {
 }
 
 /** To name a host is not to run anything. */
-export const whatItRuns = (capabilities: Success["capabilities"] = []) =>
-  capabilities.map((each) => each.replace(/^new /, "")).filter((each) => !each.startsWith("hosts:"));
+export const whatItRuns = (gains: Success["gains"] = []) => describeGains(gains.filter(({ what }) => what !== "hosts"));
 
 /** What has gone and why, what can newly run something, and what is new. An ordinary update is no news. */
 function changesIn(outcomes: readonly Success[]): string[] {
@@ -61,8 +61,8 @@ function changesIn(outcomes: readonly Success[]): string[] {
     if (status === "removed") return [`Removed ${id}${reason ? `: ${reason}` : "."}`, ...warnings];
     return isRecall ? [`Replaced ${id} with another release.`, ...warnings] : [];
   });
-  const gained = outcomes.flatMap(({ id, capabilities }) => {
-    const runs = whatItRuns(capabilities);
+  const gained = outcomes.flatMap(({ id, gains }) => {
+    const runs = whatItRuns(gains);
     return runs.length > 0 ? { id, runs } : [];
   });
   const others = gained.slice(MAX_SKILLS).map(({ id }) => id);

@@ -1,6 +1,7 @@
 import type { LockedSkill } from "../../schema/lock.ts";
 import { describeError } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
+import { describeGains, type Gain } from "../lint/capabilities/kinds.ts";
 import { changesBetween } from "./disk/installed-copy.ts";
 
 /** What happened to one skill. One that fails does not stop the others. */
@@ -21,8 +22,9 @@ export interface Success {
   folders: string[];
   /** A line for each file in them that was deleted or overwritten, besides what the releases differ in. */
   losses?: string[];
-  /** A line for each thing that it can do, and the copy that it replaces could not. */
-  capabilities?: string[];
+  /** What it can do, less what the copy that it replaces could, if it had one. */
+  gains?: Gain[];
+  hadCopy?: boolean;
   /** The ids of the skills that its instructions point to. */
   mentions?: string[];
   warnings: string[];
@@ -42,11 +44,27 @@ export function describeOutcome(outcome: Outcome, { dryRun = false } = {}): stri
     const problem = oneLine(describeError(outcome.error));
     return problem.startsWith(outcome.id) ? problem : `${oneLine(outcome.id)}: ${problem}`;
   }
-  const { status, before, after, reason, losses = [], capabilities = [] } = outcome;
+  const { status, before, after, reason, losses = [], gains = [], hadCopy } = outcome;
   const changes =
     status === "updated" && before && after ? [...fileLines(before, after), ...sharedChanges(before, after)] : [];
+  const capabilities = describeGains(gains).map((line) => (hadCopy ? `new ${line}` : line));
   const heading = headingOf(outcome, dryRun) + (reason ? `: ${reason}` : "");
   return [heading, ...changes, ...capabilities, ...losses].map(oneLine).join("\n  ");
+}
+
+/** A list of this length is quicker to read again than to look up. */
+const MAX_REPEATS = 5;
+
+/** Dozens of skills can share the same hundred scripts and hosts. Those are named for the first, and then counted. */
+export function withoutRepeatedGains(outcomes: readonly Success[]): Success[] {
+  const listed = new Set<string>();
+  function shortened({ what, items }: Gain): Gain {
+    const fresh = items.filter((item) => !listed.has(`${what} ${item}`));
+    for (const item of fresh) listed.add(`${what} ${item}`);
+    const repeats = items.length - fresh.length;
+    return { what, items: repeats > MAX_REPEATS ? [...fresh, `${repeats} that are listed above`] : items };
+  }
+  return outcomes.map((outcome) => ({ ...outcome, gains: outcome.gains?.map(shortened) }));
 }
 
 function headingOf(outcome: Success, dryRun: boolean): string {

@@ -38,7 +38,7 @@ export async function installCopies(
   const isOrdinary = (each: Outcome) =>
     each.status === "unchanged" ||
     (each.status === "installed" && (!each.reason || each.reason.endsWith("requires it")));
-  const running = added.flatMap(({ id, capabilities }) => (whatItRuns(capabilities).length > 0 ? id : []));
+  const running = added.flatMap(({ id, gains }) => (whatItRuns(gains).length > 0 ? id : []));
   const titles = agents.map((name) => agentNamed(name)?.title).join(", ");
   if (added.length > 0)
     print(`${dryRun ? "Would install" : "Installed"} ${counted(added.length, "skill")} for ${titles}.`);

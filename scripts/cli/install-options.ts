@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from "commander";
 import { oneLine } from "../../catalog/base/text.ts";
 import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
 import type { ChangeOptions } from "../../catalog/install/lock/install-state.ts";
-import { describeOutcome, type Outcome } from "../../catalog/install/outcome.ts";
+import { describeOutcome, type Outcome, withoutRepeatedGains } from "../../catalog/install/outcome.ts";
 import { findTarget, type Target } from "../../catalog/install/target.ts";
 import { agentNamed, agents } from "../../catalog/model/agents.ts";
 import { namedSources } from "../../catalog/sources/named-sources.ts";
@@ -58,7 +58,7 @@ export function sourceOpenerOf(target: Target, sources: SourceSpec[], flags: Ins
 }
 
 export function report(outcomes: readonly Outcome[], { dryRun }: InstallFlags): void {
-  const done = outcomes.filter((outcome) => outcome.status !== "failed");
+  const done = withoutRepeatedGains(outcomes.filter((outcome) => outcome.status !== "failed"));
   const failures = outcomes.filter((outcome) => outcome.status === "failed");
   if (outcomes.length === 0) print("The lock lists no skills.");
   for (const outcome of done) print(escapeWorkflowCommands(describeOutcome(outcome, { dryRun })));

@@ -57,6 +57,22 @@ test.each(SOURCE_KINDS)("a skill arrives whole from a %s, and so for a colleague
   expect(await project.update()).not.toMatch(/Updated|Installed|changed|error/);
 });
 
+test("scripts that many skills share are named once", async () => {
+  const scripts = [..."abcdef"].map((name) => `tools/${name}.sh`);
+  const from = folderOf({
+    ...plugin("ops"),
+    ...skill("ops/skills/one", "Use [the tools](../../tools/)."),
+    ...skill("ops/skills/two", "Use [the tools](../../tools/)."),
+    ...Object.fromEntries(scripts.map((path) => [`ops/${path}`, `echo ${path}`])),
+    "ops/skills/two/own.sh": "echo own",
+  });
+  const { stdout } = await skillquay(["install", "--all", "--from", from], { cwd: projectOf().root });
+  expect(stdout.match(/scripts: .*/g)).toEqual([
+    `scripts: ${scripts.map((path) => `../../${path}`).join(", ")}`,
+    "scripts: own.sh, 6 that are listed above",
+  ]);
+});
+
 test("a restore gives the locked shared files after the source has moved on", async () => {
   const [source, project] = [repositoryOf(ops, newRunbook), projectOf()];
   await project.install("page", { from: urlOf(source) });

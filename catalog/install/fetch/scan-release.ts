@@ -7,7 +7,7 @@ import { UserError } from "../../base/errors.ts";
 import { baseName, isWithin, parentOf } from "../../base/paths.ts";
 import { someOf, unixTextOf } from "../../base/text.ts";
 import { capabilitiesOf } from "../../lint/capabilities/index.ts";
-import { describeGains, gainsBetween } from "../../lint/capabilities/kinds.ts";
+import { gainsBetween } from "../../lint/capabilities/kinds.ts";
 import { deadReferencesOf } from "../../lint/dead-references.ts";
 import { mentionsIn } from "../../lint/requirements.ts";
 import { isMeantAsFile } from "../../lint/rules/quality/broken-link.ts";
@@ -88,8 +88,8 @@ function agentProblemOf(skill: Skill, files: Files): string | undefined {
   return `${own} in its SKILL.md, so your agent may skip it or not know it as ${nameOf(id)}.`;
 }
 
-/** Lines that say what a release can do, less what the copy that is there could do already. */
-export function newCapabilities(files: Readonly<Files>, entry: Placed, current?: Place): string[] {
+/** What a release can do, less what the copy that is there could do already. */
+export function newCapabilities(files: Readonly<Files>, entry: Placed, current?: Place) {
   const old: Files = [];
   if (current) {
     const { folder, top } = current;
@@ -102,7 +102,7 @@ export function newCapabilities(files: Readonly<Files>, entry: Placed, current?:
   const [before, after] = [old, files.filter(({ path }) => isReported(path))].map((state) =>
     capabilitiesOf({ files: state, entry: state.find(({ path }) => isSkillFile(path))?.path }),
   );
-  return describeGains(gainsBetween(before, after)).map((line) => (old.length > 0 ? `new ${line}` : line));
+  return { gains: gainsBetween(before, after), hadCopy: old.length > 0 };
 }
 
 /** A linked skill is installed too, so what its documents say is reported with it and not with each skill that links to it. */

@@ -52,7 +52,7 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   const capabilities =
     files && entry && (isWritten || isNewRelease)
       ? (await loadScanner()).newCapabilities(files, entry, current[0])
-      : [];
+      : {};
 
   warnings.push(...(await applyChanges(state, [...changes.values()])));
   if (state.mutex) {
@@ -69,7 +69,7 @@ export async function applyRequest(state: InstallState, request: InstallRequest)
   const gone = current.filter((place) => changes.get(place)?.remove.length);
   const folders = (entry && !request.isRemoval ? places : gone).map(({ folder }) => shownPath(target, folder));
   const losses = [...changes.values()].flatMap((change) => change.losses);
-  return { id, status, before, after: entry, formerId, folders, losses, capabilities, mentions, warnings };
+  return { id, status, before, after: entry, formerId, folders, losses, ...capabilities, mentions, warnings };
 }
 
 /** Says where an agent cannot read a plugin folder. */
