@@ -21,12 +21,12 @@ const LAYERS = [
 const PUBLIC_FILES = {
   authoring: `init new-skill package-url submit workspace`,
   cache: `cached entries last-good location prune`,
-  connect: `agent-settings agents check connect files/settings-file launch locations names news settings
+  connect: `agent-settings agents connect files/settings-file launch locations names news settings
     source-token`,
   gate: `index`,
   git: `index`,
   history: `find-releases log read-history skill-history timeline with-all-states`,
-  install: `connected/find-installed connected/keep-current connected/project-lock fetch/source-opener
+  install: `connected/catalog-id connected/find-installed connected/keep-current connected/project-lock fetch/source-opener
     lock/install-state lock/locked-source operations/install operations/remove operations/restore
     operations/update outcome target`,
   lint: `capabilities/index capabilities/kinds capabilities/plugin change compatibility/hosts

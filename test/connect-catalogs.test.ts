@@ -184,6 +184,7 @@ describe.skipIf(process.platform === "win32")("connect", () => {
         ".mcp.json": JSON.stringify({ mcpServers: { skills: { command: "other" }, "skills-mine": mine } }),
         ".claude/settings.json": settingsWith(OLD_HOOK, { ...OLD_HOOK, server: "skills-mine" }),
         ".codex/config.toml": "mcp_optional_startup_grace_ms = 7500\n",
+        ".codex/hooks.json": settingsWith({ type: "command", command: "other hook run --server skills" }),
       },
     });
     const before = snapshotOf(machine.project);

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
@@ -15,6 +15,8 @@ import { connectStdio } from "./support/mcp.ts";
 import { publish } from "./support/sources.ts";
 
 const withKeys = (name, extra, more) => ({ [`skills/${name}/SKILL.md`]: skillMd(name, { extra, ...more }) });
+const under = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
 const GUARD = "hooks: { PreToolUse: [{ hooks: [{ type: command, command: exit 2 }] }] }";
 const CATALOG = {
   ...SKILLS,
@@ -219,6 +221,77 @@ test("connecting another ref moves the copies to it", async () => {
   await user.connect([urlOf(checkout), "--global", "--agent", "claude"]);
   await user.update("~/.claude/settings.json");
   expect(user.read("~/.claude/skills/rotate-keys/SKILL.md")).toContain("Newer");
+});
+
+const GLOBAL = ["--install", "--global", "--agent", "claude"];
+
+test("a recall arrives after the catalog was connected again by another spelling", async () => {
+  const checkout = repositoryOf(SKILLS);
+  const user = userOf();
+  await user.connect([urlOf(checkout), ...GLOBAL]);
+  expect((await user.connect([checkout, ...GLOBAL])).stdout).not.toContain("Skipped");
+  await user.connect([`git+${urlOf(checkout)}`, "--global", "--agent", "claude"]);
+  commit(checkout, RECALL);
+  expect(await user.update("~/.claude/settings.json")).toContain("It names people");
+  expect(user.list("~/.claude/skills")).toEqual(["rotate-keys"]);
+  expect(user.json("~/.agents/skillquay.lock").catalogs).toHaveLength(1);
+});
+
+test("the copies of an additional source go once it is no longer connected", async () => {
+  const [user, source] = [userOf(), folderOf(SKILLS)];
+  await user.connect([source, `sea=${folderOf(OTHER_SKILLS)}`, ...GLOBAL]);
+  expect(await user.update("~/.claude/settings.json")).toBe("");
+  expect(user.list("~/.claude/skills")).toHaveLength(3);
+  await user.connect([source, ...GLOBAL]);
+  expect(user.list("~/.claude/skills")).toEqual(["rotate-keys", "write-postmortem"]);
+});
+
+test.each([
+  ["through a link", "claude", { ".agents/skills/.keep": "", ".claude/skills": { symlink: "../.agents/skills" } }],
+  ["without being connected", "cursor", {}],
+])("no restricted skill is put where Codex reads it %s", async (_, agent, home) => {
+  const user = userOf({ home: { ...home, ".codex/config.toml": "" } });
+  const { stdout } = await user.connect([folderOf(CATALOG), "--install", "--global", "--agent", agent]);
+  expect(stdout).toContain("Skipped wipe: Codex would not enforce");
+  expect(user.list("~/.agents/skills").join()).toMatch(/ops,rotate-keys,write-postmortem$/);
+});
+
+test("--check says when no session can update the copies, and which skills have none", async () => {
+  const home = { ".claude/settings.json": '{"disableAllHooks":true}', ".claude/skills/rotate-keys/SKILL.md": "Mine" };
+  const user = userOf({ home });
+  expect((await user.connect([folderOf(SKILLS), ...GLOBAL])).stdout).toContain("Next: Switch hooks on.");
+  const { code, stdout } = await user.connect(["--check", "--global"]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/disableAllHooks: true.*Skipped rotate-keys: /s)]);
+});
+
+test("--remove leaves the copies of an agent whose hook it cannot take out", async () => {
+  const user = userOf();
+  await user.connect([folderOf(SKILLS), ...GLOBAL]);
+  writeFiles(user.home, { ".claude.json": "{" });
+  expect((await user.connect(["--remove", "--global"])).code).toBe(1);
+  expect(user.list("~/.claude/skills")).toHaveLength(2);
+});
+
+test("hooks that outlived their entries are used again, each for its own catalog", async () => {
+  const [user, served] = [userOf(), folderOf(OTHER_SKILLS)];
+  const installed = [SKILLS, withKeys("chore")].map((files) => join(folderOf(under("team", files)), "team"));
+  async function connectAll(sources) {
+    for (const source of sources) await user.connect([source, ...GLOBAL.slice(source === served ? 1 : 0)]);
+    return [user.servers("~/.claude.json"), user.read("~/.claude/settings.json")];
+  }
+  const before = await connectAll([...installed, served]);
+  writeFiles(user.home, { ".claude.json": "{}" });
+  expect(await connectAll([served, ...installed.toReversed()])).toEqual(before);
+});
+
+test("a project that was moved has git ignore nothing after --remove", async () => {
+  const user = userOf();
+  const before = user.read(".git/info/exclude");
+  await user.connect([folderOf(SKILLS), "--install", "--agent", "claude"]);
+  const moved = join(folderOf({}), "moved");
+  renameSync(user.project, moved);
+  await user.connect(["--remove"], { cwd: moved });
+  expect(readFileSync(join(moved, ".git/info/exclude"), "utf8")).toBe(before);
 });
 
 test("of more than 100 skills, the featured ones are installed, and those that need the agent's loader", async () => {

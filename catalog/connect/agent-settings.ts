@@ -1,11 +1,13 @@
 import { attempt, UserError } from "../base/errors.ts";
+import { shellLine } from "../base/shell.ts";
+import { catalogIdOf } from "../install/connected/catalog-id.ts";
 import { findTarget, type Target } from "../install/target.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
 import { atSessionStart, type HookSettings, hookCallsTool, type McpAgent, type SettingsLocation } from "./agents.ts";
 import { SettingsFile } from "./files/settings-file.ts";
 import { type FoundHook, HookList } from "./hook-list.ts";
 import { addressOf, agentsInUse, agentsSharingWith, fileIdOf } from "./locations.ts";
-import { catalogIdOf, isOurName, isSecretName, OLD_NAME, serverNameFor } from "./names.ts";
+import { isOurName, isSecretName, OLD_NAME, serverNameFor } from "./names.ts";
 import {
   commandIn,
   entryFor,
@@ -48,12 +50,16 @@ interface HookEvent {
   lists: HookList[];
 }
 
-interface Wishes {
+interface ConnectChoices {
   withHook: boolean;
   /** Without it, a session-start hook that is there stays. */
   install?: boolean;
   secret?: string;
 }
+
+/** The catalogs in an agent's settings. A file that cannot be read has none: it is reported when its agent is connected. */
+export const connectionsOf = (agent: McpAgent, target: Target): Connection[] =>
+  attempt(() => new AgentSettings(agent, target).connections) ?? [];
 
 /** One agent's files for a project or the user. Nothing is written before `save`, so a refusal changes none of them. */
 export class AgentSettings {
@@ -74,6 +80,7 @@ export class AgentSettings {
     this.#files = files;
     this.#agent = agent;
     this.#target = target;
+    // Refuses a link that leads out of the project, even if the file is then opened by another agent's path.
     addressOf(agent.servers, target);
     this.#readers = agentsSharingWith(agent, target);
     this.#owner = { ...(this.#readers[0] ?? agent), needsFullPaths: this.#readers.some((each) => each.needsFullPaths) };
@@ -92,7 +99,7 @@ export class AgentSettings {
   }
 
   /** Adds a catalog beside those that are there, or updates its entry. */
-  connect(given: Server, { withHook, install, secret }: Wishes): void {
+  connect(given: Server, { withHook, install, secret }: ConnectChoices): void {
     const id = this.#idOf(entryFor(this.#owner, given));
     this.#setDefaults();
     // An entry that is renamed may have a hook in the files of the agent that it was written for.
@@ -103,8 +110,8 @@ export class AgentSettings {
       this.nextSteps.push(...owner.nextSteps);
     }
     this.#moveOver(given, id, secret);
-    const { name = this.#newName(id, secret), entry: before } =
-      this.#connected(id).find((each) => each.id === id) ?? {};
+    const found = this.#connected(id).find((each) => each.id === id);
+    const [name, before] = [found?.name ?? this.#newName(id, secret, given), found?.entry];
 
     // The variable that an entry names stays in use until the user sets the server's own.
     const wanted = "url" in given ? given.tokenVariable : undefined;
@@ -122,6 +129,7 @@ export class AgentSettings {
     if (withHook) this.#setPromptHook(name, server);
     if (this.#agent.installsAs && !("url" in server) && (install || hookOf(this.#start, name)))
       this.#setHook(this.#start, startHookFor(this.#agent, server, name, this.#target.global), name);
+    if ((withHook || install) && this.whyHooksAreOff) this.nextSteps.push(`Switch hooks on. ${this.whyHooksAreOff}`);
   }
 
   /** Takes out the catalogs that have one of these ids or names, or else all. `agents` are all that this is done for. */
@@ -135,13 +143,8 @@ export class AgentSettings {
 
     const owner = this.#readers[0] as McpAgent;
     const ofOwner = agents.includes(owner) ? [] : new AgentSettings(owner, this.#target).connections;
-    const leaving = named.filter(
-      ({ name }) =>
-        !includes(
-          ofOwner.filter((each) => each.hasHook || each.installs),
-          name,
-        ),
-    );
+    const inUse = ofOwner.filter((each) => each.hasHook || each.installs);
+    const leaving = named.filter(({ name }) => !includes(inUse, name));
     for (const { name } of named.filter((each) => !leaving.includes(each))) {
       this.#report(this.#servers, "unchanged", `the server ${name}, which ${owner.title} uses too,`);
     }
@@ -165,6 +168,14 @@ export class AgentSettings {
     }));
   }
 
+  get whyHooksAreOff(): string | undefined {
+    const { hook } = this.#agent;
+    if (!hook?.offSwitch) return undefined;
+    const [file, [path, value]] = [this.#open(hook), hook.offSwitch];
+    const setting = `${path.join(".")}: ${value}`;
+    return file.get(path) === value ? `No hook runs while ${file.address.shown} has ${setting}.` : undefined;
+  }
+
   get changes(): Change[] {
     const deleted = [...this.#files.values()].filter((file) => file.isObsolete).map(({ address }) => address.shown);
     return [...this.#changes, ...deleted.map((file): Change => ({ file, setting: "", status: "deleted" }))];
@@ -185,26 +196,38 @@ export class AgentSettings {
   }
 
   #idOf(entry: Settings): string {
-    const [url, [source = "."]] = [urlIn(entry), commandIn(entry).sources];
-    const { root } = this.#target;
-    return catalogIdOf(url ? { url } : parseSpec(source.replace("${workspaceFolder}", () => root)), root);
+    const [url, { root }] = [urlIn(entry), this.#target];
+    return catalogIdOf(url ? { location: url } : parseSpec(commandIn(entry, root).sources[0] ?? "."), root);
   }
 
-  #newName(id: string, secret: string | undefined): string {
-    const shared = this.#ofHookSharers().find((each) => each.id === id && isSecretName(each.name));
-    if (shared && !this.#has(shared.name)) return shared.name;
+  #newName(id: string, secret: string | undefined, server?: Server): string {
     // A project's own folder is named alike on each colleague's machine.
     const name = serverNameFor(secret ? id : id.replace(this.#target.root, "/project"), secret);
+    const shared = this.#ofHookSharers().find((each) => each.id === id)?.name;
+    const inHook = [shared, server && this.#nameInLeftHooks(server, name)].find((each) => each && isSecretName(each));
+    if (inHook && !this.#has(inHook)) return inHook;
     return this.#has(name) ? this.#newName(`${id}/`, secret) : name;
   }
 
+  /** An entry can be deleted without its hooks, and dotfiles can bring the hooks alone. Their name is then used again. */
+  #nameInLeftHooks(server: Server, newName: string): string | undefined {
+    const withoutCode = (name: string) => name.replace(/-\w+$/, "");
+    const names = [...hooksOf(this.#start), ...hooksOf(this.#prompt)].map((found) => found.server);
+    return names.find((name) => {
+      if (this.#has(name) || includes(this.#ofHookSharers(), name)) return false;
+      // A hook that calls a tool does not name its source, so there the rest of the name has to tell.
+      const command = hookOf(this.#start, name)?.hook.command;
+      if (!command) return withoutCode(name) === withoutCode(newName);
+      return "args" in server && server.args.every((word) => String(command).includes(` ${shellLine(word)} `));
+    });
+  }
+
   /** The catalogs of the other agents that run this one's hooks. One hook serves them all, by one name. */
-  #ofHookSharers(): Pick<Connection, "name" | "id">[] {
+  #ofHookSharers(): Connection[] {
     const others = agentsSharingWith(this.#agent, this.#target, "hook").filter(
       (other) => !this.#readers.includes(other) && agentsInUse(this.#target).includes(other),
     );
-    // A broken file is reported when its own agent is connected.
-    return others.flatMap((other) => attempt(() => new AgentSettings(other, this.#target).#connected()) ?? []);
+    return others.flatMap((other) => connectionsOf(other, this.#target));
   }
 
   /**
@@ -272,9 +295,8 @@ export class AgentSettings {
   }
 
   #removeHooks(event: HookEvent, isLeaving: (server: string) => boolean): void {
-    for (const found of hooksOf(event)
-      .filter(({ server }) => isLeaving(server))
-      .reverse()) {
+    for (const found of hooksOf(event).reverse()) {
+      if (!isLeaving(found.server)) continue;
       found.list.remove(found);
       this.#report(found.list.file, "removed", event.label);
     }

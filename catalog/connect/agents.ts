@@ -36,6 +36,8 @@ export interface HookSettings extends SettingsLocation {
   trustKey?: string;
   /** The file of servers can hold hooks too, and the agent warns when both files do. */
   mayBeWithServers?: boolean;
+  /** The setting that switches all hooks off, and the value that does. */
+  offSwitch?: [path: string[], value: boolean];
 }
 
 /** An agent that can use an MCP server. `connect`, the site's Connect page and docs/agents.md all follow this table. */
@@ -77,6 +79,11 @@ function known(name: string, ...moreMarkers: string[]): Pick<McpAgent, "name" | 
   return { name, title, markers: [...markers, ...moreMarkers], installsAs: name };
 }
 
+/** A file that has the same path in a project and in the home folder. */
+const at = (path: string, movedBy?: SettingsLocation["movedBy"]) => ({ project: path, user: `~/${path}`, movedBy });
+
+const GEMINI_FILE = at(".gemini/settings.json", ["GEMINI_CLI_HOME", ".gemini/settings.json"]);
+
 const TYPED = { stdio: { type: "stdio" }, http: { type: "http" } };
 
 const OAUTH_CLIENT_ID = ["oauth", "clientId"];
@@ -108,26 +115,18 @@ export const mcpAgents: readonly McpAgent[] = [
     inheritsEnvironment: true,
     clientIdPath: OAUTH_CLIENT_ID,
     hook: {
-      project: ".claude/settings.json",
-      user: "~/.claude/settings.json",
-      movedBy: ["CLAUDE_CONFIG_DIR", "settings.json"],
+      ...at(".claude/settings.json", ["CLAUDE_CONFIG_DIR", "settings.json"]),
       event: "UserPromptSubmit",
       // Copilot CLI reads the project's file too, and drops all of its hooks if one calls a tool.
       callsTools: "for the user",
       inPowerShell: { shell: "powershell" },
+      offSwitch: [["disableAllHooks"], true],
     },
-    nextSteps: {
-      inProject: "Start it in the top folder of the project, and approve the server when it asks.",
-    },
+    nextSteps: { inProject: "Start it in the top folder of the project, and approve the server when it asks." },
   },
   {
     ...known("codex"),
-    servers: {
-      project: ".codex/config.toml",
-      user: "~/.codex/config.toml",
-      movedBy: ["CODEX_HOME", "config.toml"],
-      key: "mcp_servers",
-    },
+    servers: { ...at(".codex/config.toml", ["CODEX_HOME", "config.toml"]), key: "mcp_servers" },
     // With its bundled models, Codex otherwise hides the tools behind a tool search.
     options: { any: { omit_tools_from: ["code_mode", "deferred"] } },
     // Codex waits one second for a server. `required = true` waits longer too, but stops Codex if the server fails.
@@ -135,9 +134,7 @@ export const mcpAgents: readonly McpAgent[] = [
     variables: "fields",
     clientIdPath: ["oauth", "client_id"],
     hook: {
-      project: ".codex/hooks.json",
-      user: "~/.codex/hooks.json",
-      movedBy: ["CODEX_HOME", "hooks.json"],
+      ...at(".codex/hooks.json", ["CODEX_HOME", "hooks.json"]),
       event: "UserPromptSubmit",
       callsTools: "always",
       trustKey: "user_prompt_submit",
@@ -150,14 +147,13 @@ export const mcpAgents: readonly McpAgent[] = [
   },
   {
     ...known("cursor"),
-    servers: { project: ".cursor/mcp.json", user: "~/.cursor/mcp.json", key: "mcpServers" },
+    servers: { ...at(".cursor/mcp.json"), key: "mcpServers" },
     options: { stdio: TYPED.stdio },
     variables: "${env:NAME}",
     projectVariable: "${workspaceFolder}",
     clientIdPath: ["auth", "CLIENT_ID"],
     hook: {
-      project: ".cursor/hooks.json",
-      user: "~/.cursor/hooks.json",
+      ...at(".cursor/hooks.json"),
       event: "beforeSubmitPrompt",
       startEvent: "sessionStart",
       isFlat: true,
@@ -202,22 +198,11 @@ export const mcpAgents: readonly McpAgent[] = [
   {
     ...known("gemini"),
     aliases: ["gemini-cli"],
-    servers: {
-      project: ".gemini/settings.json",
-      user: "~/.gemini/settings.json",
-      movedBy: ["GEMINI_CLI_HOME", ".gemini/settings.json"],
-      key: "mcpServers",
-    },
+    servers: { ...GEMINI_FILE, key: "mcpServers" },
     options: { http: TYPED.http },
     variables: "${NAME}",
     clientIdPath: OAUTH_CLIENT_ID,
-    hook: {
-      project: ".gemini/settings.json",
-      user: "~/.gemini/settings.json",
-      movedBy: ["GEMINI_CLI_HOME", ".gemini/settings.json"],
-      event: "BeforeAgent",
-      isNamed: true,
-    },
+    hook: { ...GEMINI_FILE, event: "BeforeAgent", isNamed: true, offSwitch: [["hooksConfig", "enabled"], false] },
     nextSteps: { always: "Trust the folder when it asks, or it starts no server there." },
   },
   {

@@ -1,13 +1,16 @@
 // What `connect --check` finds out. It changes no settings.
 import { resolve } from "node:path";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
+import { getOrAdd } from "../base/collections.ts";
 import { describeError } from "../base/errors.ts";
 import { isUrl } from "../base/repository-url.ts";
 import { shellLine } from "../base/shell.ts";
+import { counted, oneLine, someOf } from "../base/text.ts";
 import { cachedSources } from "../cache/last-good.ts";
+import { catalogIdOf } from "../install/connected/catalog-id.ts";
 import { planUpdate } from "../install/connected/keep-current.ts";
 import { SourceOpener } from "../install/fetch/source-opener.ts";
-import { describeOutcome, failure } from "../install/outcome.ts";
+import { failure } from "../install/outcome.ts";
 import type { Target } from "../install/target.ts";
 import { namedSources } from "../sources/named-sources.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
@@ -15,10 +18,11 @@ import { AgentSettings, type Connection } from "./agent-settings.ts";
 import { type McpAgent, mcpAgents } from "./agents.ts";
 import { proveLocalServer, proveSharedServer } from "./client.ts";
 import { agentsInUse, agentsSharingWith, connectTarget } from "./locations.ts";
-import { catalogIdOf, tokenVariableFor } from "./names.ts";
+import { OLD_NAME, tokenVariableFor } from "./names.ts";
+import { inFewLines } from "./news.ts";
 import { commandIn, FORWARDED_VARIABLES, type Program, tokenVariableIn, urlIn } from "./settings.ts";
 
-export interface CheckOptions extends Program {
+interface CheckOptions extends Program {
   target: Target;
   /** The agents that the user named. */
   named?: readonly McpAgent[];
@@ -26,150 +30,127 @@ export interface CheckOptions extends Program {
   only?: string[];
 }
 
-export interface Checked extends Pick<Connection, "name" | "file" | "hasHook"> {
-  /** The source or the server's URL. */
-  address: string;
-  /** When each remote source was last fetched, before this check. It is undefined for one that is not in the cache. */
-  copies: { source: string; fetchedAt?: number }[];
-  /** With `--install`. */
-  installed?: Installed;
+interface Result {
   works: boolean;
-  /** What happened when the server was tried, as a sentence. */
-  result: string;
+  lines: string[];
 }
 
-/** The ids of an agent's connected copies, by what an update would do. */
-export interface Installed {
-  current: string[];
-  due: string[];
-  /** What keeps the others from being updated. */
-  problems: string[];
-}
+/** A catalog in one agent's settings. A project's may be anyone's, so it is trusted with tokens only if it was named. */
+type Subject = Connection & { agent: McpAgent; scope: Target; isTrusted: boolean };
 
-export interface AgentCheck {
-  agent: McpAgent;
-  catalogs: Checked[];
-  /** Why a settings file could not be read. */
-  errors: string[];
-}
+const good = (...lines: string[]): Result => ({ works: true, lines });
+const bad = (...lines: string[]): Result => ({ works: false, lines });
 
-type Trial = Pick<Checked, "works" | "result">;
-
-/** Covers the user's own settings, and the project's unless the target is the user. */
-export async function checkAgents(options: CheckOptions): Promise<AgentCheck[]> {
+/** A result for each catalog of each agent. Covers the user's own settings, and the project's unless the target is the user. */
+export async function checkAgents(options: CheckOptions): Promise<Map<McpAgent, Result[]>> {
   const { target, named, only } = options;
+  // Read first, since trying a server refreshes its copy.
   const cached = cachedSources();
-  const trials = new Map<string, Promise<Trial>>();
+  const trials = new Map<string, Promise<Result>>();
 
-  async function check(connection: Connection, scope: Target, agent: McpAgent): Promise<Checked> {
-    const { name, file, hasHook, entry, installs } = connection;
+  async function check(subject: Subject, whyHooksAreOff: string | undefined): Promise<Result> {
+    const { name, file, hasHook, installs, entry } = subject;
     const [url, { sources }] = [urlIn(entry), commandIn(entry)];
-    const copies = sources.flatMap((source) => {
-      const spec = parseSpec(source);
-      const copy = cached.find((each) => catalogIdOf(each) === catalogIdOf(spec) && each.ref === spec.ref);
-      return isUrl(spec.location) ? { source, fetchedAt: copy?.askedAt } : [];
-    });
-    // A project's settings may be anyone's, so they get the user's tokens only if the user named the catalog.
-    const isTrusted = scope.global || only !== undefined;
-    const variable = scope.global ? tokenVariableIn(entry) : undefined;
-    const start = url ? undefined : startOf(entry, agent, scope, isTrusted);
-    const key = JSON.stringify([url, variable, start]);
-    if (!trials.has(key)) trials.set(key, start ? tryLocal(start, scope, options) : tryShared(url as string, variable));
-    return {
-      name,
-      file,
-      hasHook,
-      address: url ?? sources.join(" "),
-      copies,
-      installed: installs ? await checkInstalled(connection, scope, agent, isTrusted) : undefined,
-      ...(await (trials.get(key) as Promise<Trial>)),
-    };
+    const results = [
+      good(`In ${file}, ${hasHook ? "with a" : "with no"} hook.`),
+      whyHooksAreOff && (hasHook || installs) ? bad(whyHooksAreOff) : good(),
+      await (url ? tryShared(url, subject, trials) : tryLocal(subject, options, trials)),
+      good(...sources.flatMap((source) => ageOfCopy(source, sources.length > 1, cached))),
+      installs ? await checkInstalled(subject) : good(),
+      name === OLD_NAME ? good("Next: Run connect again, to give it a name that no project can take.") : good(),
+    ];
+    const details = results.flatMap(({ lines }) => lines.map((line) => `  ${oneLine(line)}`));
+    const heading = oneLine(`${name}: ${url ?? sources.join(" ")}`);
+    return { works: results.every(({ works }) => works), lines: [heading, ...details] };
   }
 
   const inUse = named ?? agentsInUse(target);
-  const results: AgentCheck[] = [];
+  const report = new Map<McpAgent, Result[]>();
   for (const agent of new Set(named ?? mcpAgents)) {
-    const result: AgentCheck = { agent, catalogs: [], errors: [] };
+    const results: Result[] = [];
     for (const scope of target.global ? [target] : [target, connectTarget(true)]) {
       const isReadHere = inUse.includes(agent) || agentsSharingWith(agent, scope)[0] === agent;
       if (!isReadHere || !(scope.global || agent.servers.project)) continue;
+      const isTrusted = scope.global || only !== undefined;
       try {
-        for (const connection of new AgentSettings(agent, scope).connections) {
-          if (only && !only.includes(connection.id) && !only.includes(connection.name)) continue;
-          result.catalogs.push(await check(connection, scope, agent));
+        const { connections, whyHooksAreOff } = new AgentSettings(agent, scope);
+        for (const each of connections.filter(({ id, name }) => !only || only.includes(id) || only.includes(name))) {
+          results.push(await check({ ...each, agent, scope, isTrusted }, whyHooksAreOff));
         }
       } catch (error) {
-        result.errors.push(describeError(error));
+        results.push(bad(oneLine(describeError(error))));
       }
     }
-    if (inUse.includes(agent) || result.catalogs.length + result.errors.length > 0) results.push(result);
+    if (inUse.includes(agent) || results.length > 0) report.set(agent, results);
   }
-  return results;
+  return report;
+}
+
+function ageOfCopy(source: string, isOneOfSeveral: boolean, cached: ReturnType<typeof cachedSources>): string[] {
+  const spec = parseSpec(source);
+  if (!isUrl(spec.location)) return [];
+  const copy = isOneOfSeveral ? `copy of ${source}` : "copy";
+  const time = cached.find((each) => catalogIdOf(each) === catalogIdOf(spec) && each.ref === spec.ref)?.askedAt;
+  return [time === undefined ? `There was no cached ${copy}.` : `Its ${copy} was ${ageOf(time)} old.`];
+}
+
+function ageOf(time: number): string {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return "less than a minute";
+  if (minutes < 120) return counted(minutes, "minute");
+  return minutes < 48 * 60 ? counted(Math.floor(minutes / 60), "hour") : counted(Math.floor(minutes / 60 / 24), "day");
 }
 
 /** A dry run of the session-start hook. */
-async function checkInstalled({ entry }: Connection, target: Target, agent: McpAgent, isTrusted: boolean) {
-  const [name, { root }] = [agent.installsAs as string, target];
-  const typed = commandIn(entry).sources.map((source) => source.replace("${workspaceFolder}", () => root));
-  const specs = namedSources(typed).map((spec) => ({
-    ...spec,
-    location: isUrl(spec.location) ? spec.location : resolve(root, spec.location),
-  }));
+async function checkInstalled({ entry, agent, scope, isTrusted }: Subject): Promise<Result> {
+  const name = agent.installsAs as string;
+  const specs = namedSources(commandIn(entry, scope.root).sources).map((spec) =>
+    isUrl(spec.location) ? spec : { ...spec, location: resolve(scope.root, spec.location) },
+  );
   // A source that is not named gets no token, and is opened as a lock's would be.
-  const opener = new SourceOpener(target, isTrusted ? specs : []);
-  const outcomes = await planUpdate(opener, specs, [name], target).catch((error: unknown) => [failure(name, error)]);
-  const idsWith = (...statuses: string[]) => [
-    ...new Set(outcomes.flatMap(({ id, status }) => (statuses.includes(status) ? id : []))),
-  ];
-  return {
-    current: idsWith("unchanged", "kept"),
-    due: idsWith("installed", "updated", "removed"),
-    problems: outcomes.flatMap((outcome) => (outcome.status === "failed" ? describeOutcome(outcome) : [])),
-  };
-}
-
-interface Start {
-  program: string[];
-  args: string[];
-  env: NodeJS.ProcessEnv;
-  isTrusted: boolean;
+  const opener = new SourceOpener(scope, isTrusted ? specs : []);
+  const outcomes = await planUpdate(opener, specs, [name], scope).catch((error: unknown) => [failure(name, error)]);
+  const having = (...statuses: string[]) => outcomes.filter(({ status }) => statuses.includes(status));
+  const idsOf = (...statuses: string[]) => [...new Set(having(...statuses).map(({ id }) => id))];
+  const [current, due] = [idsOf("unchanged", "kept"), idsOf("installed", "updated", "removed")];
+  const next = due.length > 0 ? ` The next session updates ${someOf(due)}.` : "";
+  const summary = `Installed and up to date: ${counted(current.length, "skill")}.${next}`;
+  const problems = inFewLines([...having("failed"), ...having("skipped")]);
+  return { works: having("failed").length === 0, lines: [summary, ...problems] };
 }
 
 /** Only the user's own entry is started with the options and variables that were added to it. */
-function startOf(entry: Connection["entry"], { projectVariable }: McpAgent, scope: Target, isTrusted: boolean): Start {
-  const { program, args, added } = commandIn(entry);
-  const filled = args.map((word) => (projectVariable ? word.replace(projectVariable, () => scope.root) : word));
-  const harmless = Object.fromEntries(FORWARDED_VARIABLES.map((name) => [name, process.env[name]]));
-  const env = isTrusted ? process.env : { ...getDefaultEnvironment(), ...harmless };
-  if (!scope.global) return { program, args: filled, env, isTrusted };
-  const expand = (value: unknown) =>
-    String(value).replace(/\$\{(?:env:)?(\w+)\}/g, (_, name) => process.env[name] ?? "");
-  const own = Object.entries(entry.env ?? {}).map(([name, value]) => [name, expand(value)]);
-  return { program, args: [...filled, ...added], env: { ...env, ...Object.fromEntries(own) }, isTrusted };
-}
-
-async function tryLocal({ program, args, env, isTrusted }: Start, scope: Target, ours: Program): Promise<Trial> {
+function tryLocal({ entry, scope, isTrusted }: Subject, ours: Program, trials: Map<string, Promise<Result>>) {
+  const { program, args, added } = commandIn(entry, scope.root);
   const line = shellLine(...program);
   const isOurs = [["skillquay"], ours.program, ours.fullPaths ?? []].some((words) => shellLine(...words) === line);
-  if (!scope.global && !isOurs) {
-    return { works: false, result: `It was not started, since the project would run another program: ${line}` };
+  if (!scope.global && !isOurs) return bad(`It was not started, since the project would run another program: ${line}`);
+
+  const harmless = Object.fromEntries(FORWARDED_VARIABLES.map((name) => [name, process.env[name]]));
+  const env: NodeJS.ProcessEnv = isTrusted ? { ...process.env } : { ...getDefaultEnvironment(), ...harmless };
+  for (const [name, value] of Object.entries((scope.global && entry.env) || {})) {
+    env[name] = String(value).replace(/\$\{(?:env:)?(\w+)\}/g, (_, variable) => process.env[variable] ?? "");
   }
-  try {
-    await proveLocalServer([...program, "serve", ...args], scope.root, env);
-    return { works: true, result: "It starts." };
-  } catch (error) {
-    const hint = isTrusted ? "" : " A project's server gets your tokens only if you name its source after --check.";
-    return { works: false, result: describeError(error) + hint };
-  }
+  const words = [...program, "serve", ...args, ...(scope.global ? added : [])];
+  const hint = isTrusted ? "" : " A project's server gets your tokens only if you name its source after --check.";
+  return getOrAdd(trials, JSON.stringify([words, scope.root, env]), () =>
+    proveLocalServer(words, scope.root, env).then(
+      () => good("It starts."),
+      (error) => bad(describeError(error) + hint),
+    ),
+  );
 }
 
-async function tryShared(url: string, variable: string | undefined): Promise<Trial> {
-  try {
-    const { kind, isProven } = await proveSharedServer(url, false, variable);
-    if (isProven) return { works: true, result: "It answers." };
-    if (kind === "sign-in") return { works: true, result: "It is up, and asks the agent to sign in." };
-    return { works: false, result: `It is up, and needs a token in ${variable ?? tokenVariableFor(url)}.` };
-  } catch (error) {
-    return { works: false, result: describeError(error) };
-  }
+function tryShared(url: string, { entry, scope }: Subject, trials: Map<string, Promise<Result>>) {
+  const variable = (scope.global && tokenVariableIn(entry)) || tokenVariableFor(url);
+  return getOrAdd(trials, `${url} ${variable}`, async () => {
+    try {
+      const { kind, isProven } = await proveSharedServer(url, false, variable);
+      if (isProven) return good("It answers.");
+      if (kind === "sign-in") return good("It is up, and asks the agent to sign in.");
+      return bad(`It is up, and needs a token in ${variable}.`);
+    } catch (error) {
+      return bad(describeError(error));
+    }
+  });
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { catalogIdOf } from "../install/connected/catalog-id.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
-import { catalogIdOf, isOurName, isSecretName, serverNameFor, tokenVariableFor } from "./names.ts";
+import { isOurName, isSecretName, serverNameFor, tokenVariableFor } from "./names.ts";
 
 const idOf = (typed) => catalogIdOf(parseSpec(typed));
 

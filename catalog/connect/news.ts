@@ -1,9 +1,10 @@
 // What the user is told when a session starts. An update may end after its session has begun, so its news is stored.
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import envPaths from "env-paths";
+import { groupBy } from "../base/collections.ts";
 import { shortHash } from "../base/digest.ts";
-import { attempt } from "../base/errors.ts";
+import { attempt, describeError } from "../base/errors.ts";
 import { saveFile } from "../base/staging.ts";
 import { counted, excerpt, oneLine, someOf } from "../base/text.ts";
 import { describeOutcome, type Outcome, type Success } from "../install/outcome.ts";
@@ -21,20 +22,24 @@ export const newsFolderOf = ({ root }: Target) =>
 
 /** The same problems are told once a day, so that a laptop which is offline does not nag. */
 export function saveNews(folder: string, about: string, outcomes: readonly Outcome[]): void {
-  const failures = outcomes.flatMap((each) => {
-    if (each.status === "failed") return describeOutcome(each);
-    return each.status === "kept" && each.reason ? oneLine(`Kept ${each.id} as it is: ${each.reason}`) : [];
-  });
-  const more =
-    failures.length > MAX_PROBLEMS ? [`And ${counted(failures.length - MAX_PROBLEMS, "more problem")}.`] : [];
-  const problems = [...failures.slice(0, MAX_PROBLEMS), ...more].join("\n");
+  const isProblem = (each: Outcome) => each.status === "failed" || (each.status === "kept" && each.reason);
+  const problems = inFewLines(outcomes.filter(isProblem)).join("\n");
   const told = join(folder, `${shortHash(about)}.told`);
-  const isKnown =
-    existsSync(told) && readFileSync(told, "utf8") === problems && Date.now() - statSync(told).mtimeMs < DAY_MS;
+  const isKnown = attempt(
+    () => readFileSync(told, "utf8") === problems && Date.now() - statSync(told).mtimeMs < DAY_MS,
+  );
   const lines = [...changesIn(outcomes.filter((each) => each.status !== "failed")), ...(isKnown ? [] : [problems])];
   const text = lines.filter(Boolean).join("\n");
   if (text) saveFile(join(folder, `${Date.now()}-${process.pid}.txt`), `Skills from ${oneLine(about)}:\n${text}`);
   if (!isKnown) saveFile(told, problems);
+}
+
+/** Skills that met the same fate share a line. */
+export function inFewLines(outcomes: readonly Outcome[]): string[] {
+  const groups = groupBy(outcomes, (each) => (each.status === "failed" ? describeError(each.error) : each.reason));
+  const lines = [...groups.values()].map((all) => describeOutcome({ ...all[0], id: someOf(all.map(({ id }) => id)) }));
+  const more = lines.splice(MAX_PROBLEMS).length;
+  return more > 0 ? [...lines, `And ${counted(more, "more problem")}.`] : lines;
 }
 
 /** Of sessions that start together, the one that deletes a piece of news tells it. */
@@ -44,7 +49,7 @@ export function takeNews(folder: string): string {
     rmSync(file);
     return text;
   };
-  const names = readdirSync(folder).filter((name) => /^\d+-\d+\.txt$/.test(name));
+  const names = (attempt(() => readdirSync(folder)) ?? []).filter((name) => /^\d+-\d+\.txt$/.test(name));
   return names
     .sort()
     .flatMap((name) => attempt(() => take(join(folder, name))) ?? [])

@@ -46,12 +46,6 @@ export const FORWARDED_VARIABLES = [
   ...["GIT_SSH_COMMAND", "GIT_SSL_CAINFO", "SSL_CERT_FILE"],
 ];
 
-/** git fails if it gets the count of its settings without each of them, so these are named only as they are set now. */
-const gitConfigVariables = () =>
-  Object.keys(process.env)
-    .filter((name) => name.startsWith("GIT_CONFIG_"))
-    .sort();
-
 /** The server's entry in the agent's list of servers. It names variables, and never holds their values. */
 export function entryFor(agent: McpAgent, server: Server): Settings {
   const { any, stdio, http } = agent.options ?? {};
@@ -85,8 +79,9 @@ function headersFor(agent: McpAgent, { tokenVariable }: SharedServer): Settings 
 }
 
 function environmentFor(agent: McpAgent, { tokenVariables = [] }: LocalServer): Settings {
-  if (agent.variables === "fields")
-    return { env_vars: [...tokenVariables, ...FORWARDED_VARIABLES, ...gitConfigVariables()] };
+  // git fails if it gets the count of its settings without each of them, so these are named only as they are set now.
+  const forGit = Object.keys(process.env).filter((name) => name.startsWith("GIT_CONFIG_"));
+  if (agent.variables === "fields") return { env_vars: [...tokenVariables, ...FORWARDED_VARIABLES, ...forGit.sort()] };
   if (agent.variables === "none" || agent.inheritsEnvironment || tokenVariables.length === 0) return {};
   return { env: Object.fromEntries(tokenVariables.map((name) => [name, referenceTo(name, agent)])) };
 }
@@ -110,10 +105,11 @@ export function isOurEntry(name: string, entry: unknown): boolean {
 
 /**
  * Takes an entry's command apart. `args` are the words after `serve` that `connect` writes, and `added` are the options
- * that the user put there, such as `--tools feedback`.
+ * that the user put there, such as `--tools feedback`. With `root`, the variable for the project's folder is filled in.
  */
-export function commandIn(entry: Settings): LocalServer & Record<"sources" | "added", string[]> {
-  const words = [entry.command ?? [], listIn(entry.args)].flat().map(String);
+export function commandIn(entry: Settings, root?: string): LocalServer & Record<"sources" | "added", string[]> {
+  const filled = (word: unknown) => String(word).replace("${workspaceFolder}", (variable) => root ?? variable);
+  const words = [entry.command ?? [], listIn(entry.args)].flat().map(filled);
   const program = words.splice(0, words.indexOf("serve") + 1).slice(0, -1);
   const [args, sources, added]: [string[], string[], string[]] = [[], [], []];
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
@@ -138,7 +134,7 @@ export function serverIn(entry: Settings, { program }: Program): Server {
 
 /** Why the agent can have no hook for this server. */
 export function hookObstacle(agent: McpAgent, server: Server, global: boolean): string | undefined {
-  if (!agent.hook) return "it has no hooks";
+  if (!agent.hook) return "it supports none";
   if (hookCallsTool(agent, global)) return undefined;
   const instead = hookCallsTool(agent, true) ? ". With --global, it gets one that needs no command" : "";
   if ("url" in server && server.needsSignIn) return `a hook's command cannot sign in${instead}`;
@@ -155,11 +151,8 @@ export function promptHookFor(agent: McpAgent, server: Server, name: string, glo
   const token = "url" in server && server.tokenVariable ? ["--send-token", server.tokenVariable] : [];
   // An agent fills in its variables in a server's entry, but not in a hook's command.
   const local = (own: LocalServer) => (own.usageLog?.includes("${") ? own.args : withUsageLog(own));
-  const args = [
-    ...("url" in server ? ["--url", server.url, ...token] : local(server)),
-    ...(format ? ["--format", format] : []),
-  ];
-  return commandHookFor(agent, server, args, name);
+  const args = "url" in server ? ["--url", server.url, ...token] : local(server);
+  return commandHookFor(agent, server, format ? [...args, "--format", format] : args, name);
 }
 
 /** The hook that brings the installed copies up to date when a session starts. */
@@ -186,8 +179,8 @@ function commandHookFor(agent: McpAgent, { program }: Program, args: string[], n
 /** The name of the server that a hook is for, if the hook is ours. */
 export function serverOfHook(hook: unknown): string | undefined {
   const { type, server, tool, name, command } = (hook ?? {}) as Settings;
-  const named =
-    type === "mcp_tool" ? tool === SEARCH_TOOL && server : / hook .*--server ([\w-]+)/.exec(String(command))?.[1];
+  const inCommand = /skillquay(?:\.\w+)?['"]? hook .*--server ([\w-]+)/.exec(String(command))?.[1];
+  const named = type === "mcp_tool" ? tool === SEARCH_TOOL && server : inCommand;
   if (typeof named === "string" && isOurName(named)) return named;
   return name === "skillquay" ? OLD_NAME : undefined;
 }

@@ -1,12 +1,11 @@
 // An agent gives its variables to each of its servers, so a token that names no origin would reach every catalog.
-import { attempt, UserError } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { webOriginOf } from "../base/repository-url.ts";
-import type { Target } from "../install/target.ts";
 import { sourceToken, usualRemoteSource } from "../sources/named-sources.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
 import { forgetOrigin, recordedOriginOf, recordOrigin } from "../sources/remote/token-origin.ts";
 import type { SourceSpec } from "../sources/source.ts";
-import { AgentSettings, type Connection } from "./agent-settings.ts";
+import { connectionsOf } from "./agent-settings.ts";
 import { type McpAgent, mcpAgents } from "./agents.ts";
 import { connectTarget } from "./locations.ts";
 import { commandIn } from "./settings.ts";
@@ -37,14 +36,9 @@ export function releaseToken(): void {
   if (origin && !connectedOrigins(mcpAgents).includes(origin)) forgetOrigin(token);
 }
 
-const connectedOrigins = (agents: readonly McpAgent[]) =>
-  agents.flatMap((agent) => [connectTarget(false), connectTarget(true)].flatMap((scope) => originsIn(agent, scope)));
-
-function originsIn(agent: McpAgent, scope: Target): string[] {
-  const originsOf = ({ entry }: Connection) =>
-    commandIn(entry)
-      .sources.slice(0, 1)
-      .flatMap((source) => webOriginOf(parseSpec(source).location) ?? []);
-  // The agent starts no server from settings that cannot be read, or that it does not have for this scope.
-  return attempt(() => new AgentSettings(agent, scope).connections.flatMap(originsOf)) ?? [];
+function connectedOrigins(agents: readonly McpAgent[]): string[] {
+  const targets = [connectTarget(false), connectTarget(true)];
+  const connections = agents.flatMap((agent) => targets.flatMap((target) => connectionsOf(agent, target)));
+  const sources = connections.flatMap(({ entry }) => commandIn(entry).sources.slice(0, 1));
+  return sources.flatMap((source) => webOriginOf(parseSpec(source).location) ?? []);
 }

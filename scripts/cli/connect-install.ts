@@ -1,35 +1,35 @@
-// The installed copies of `connect --install` and `connect --remove`.
-import { existsSync, readdirSync } from "node:fs";
+// The installed copies of `connect --install`, of its session-start hook and of `connect --remove`.
+import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { groupBy } from "../../catalog/base/collections.ts";
+import { shortHash } from "../../catalog/base/digest.ts";
 import { attempt } from "../../catalog/base/errors.ts";
 import { withFolderMutex } from "../../catalog/base/folder-mutex.ts";
 import { counted, oneLine } from "../../catalog/base/text.ts";
-import { AgentSettings } from "../../catalog/connect/agent-settings.ts";
+import { connectionsOf } from "../../catalog/connect/agent-settings.ts";
 import { type McpAgent, mcpAgents } from "../../catalog/connect/agents.ts";
-import type { AgentOutcome, ConnectOptions } from "../../catalog/connect/connect.ts";
-import { catalogIdOf } from "../../catalog/connect/names.ts";
-import { newsFolderOf, whatItRuns } from "../../catalog/connect/news.ts";
-import { keepCurrent, planUpdate, takeBack } from "../../catalog/install/connected/keep-current.ts";
+import type { ConnectOptions } from "../../catalog/connect/connect.ts";
+import { newsFolderOf, saveNews, whatItRuns } from "../../catalog/connect/news.ts";
+import { firstSourceId, keepCurrent, planUpdate, takeBack } from "../../catalog/install/connected/keep-current.ts";
+import { SourceOpener } from "../../catalog/install/fetch/source-opener.ts";
 import type { LockedSource } from "../../catalog/install/lock/locked-source.ts";
-import type { Outcome, Success } from "../../catalog/install/outcome.ts";
+import { failure, type Outcome, type Success } from "../../catalog/install/outcome.ts";
+import type { Target } from "../../catalog/install/target.ts";
 import { agentNamed } from "../../catalog/model/agents.ts";
 import type { SourceSpec } from "../../catalog/sources/source.ts";
-import { report, sourceOpenerOf } from "./install-options.ts";
+import { openerOf, report } from "./install-options.ts";
+import { openOptionsOf } from "./sources.ts";
 import { print, showProgress, warn } from "./terminal.ts";
 
 const installNamesOf = (agents: readonly McpAgent[]) => [...new Set(agents.flatMap((agent) => agent.installsAs ?? []))];
 
-/** For the agents that now have the session-start hook, since nothing would keep another's copies current. */
-export async function installCopies(
-  sources: SourceSpec[],
-  connected: AgentOutcome[],
-  { target, install, dryRun, history }: ConnectOptions & { history?: string },
-): Promise<void> {
-  const agents = installNamesOf(connected.flatMap(({ agent, error }) => (error ? [] : agent)));
-  if (!install || agents.length === 0) return;
+export async function installCopies(sources: SourceSpec[], options: ConnectOptions, history?: string): Promise<void> {
+  const { target, dryRun } = options;
+  const agents = installNamesOf(options.agents);
+  if (agents.length === 0) return;
   // The settings name this folder from now on.
   const named = sources.map((spec) => ({ ...spec, isDefault: undefined }));
-  const opener = sourceOpenerOf(target, named, { history });
+  const opener = new SourceOpener(target, named, openOptionsOf({ history }));
   const outcomes = await (dryRun
     ? planUpdate(opener, named, agents, target)
     : keepCurrent(opener, agents, { target, addsFolders: true, onProgress: showProgress }));
@@ -45,18 +45,33 @@ export async function installCopies(
   if (running.length > 0) print(`  These have hooks, scripts or permissions: ${running.join(", ")}`);
   const others = outcomes.filter((each) => !isOrdinary(each));
   if (others.length > 0) report(others, { dryRun });
-  const warnings = added.filter(isOrdinary).flatMap((each) => each.warnings);
-  for (const warning of new Set(warnings)) warn(oneLine(warning));
+  // A warning about an agent can come for each skill, and starts alike each time.
+  const warnings = new Set(added.filter(isOrdinary).flatMap((each) => each.warnings));
+  for (const [first, ...alike] of groupBy(warnings, (text) => text.split(" ", 4).join()).values()) {
+    warn(oneLine(alike.length > 0 ? `${first} The same goes for ${alike.length} more.` : first));
+  }
+}
+
+/** The work of a session's start. What it has to tell is saved as news. */
+export async function updateCopies(from: string[], agent: string, target: Target, history?: string): Promise<void> {
+  const news = newsFolderOf(target);
+  // Sessions that start together take turns, so that each change is made and told once. No catalog waits for another.
+  const turns = join(news, shortHash(from.join(" ")));
+  mkdirSync(turns, { recursive: true });
+  await withFolderMutex(turns, async () => {
+    const outcomes = await openerOf(target, { from, history })
+      .then(({ opener }) => keepCurrent(opener, [agent], { target }))
+      .catch((error: unknown) => [failure("Nothing was updated", error)]);
+    saveNews(news, from.join(" "), outcomes);
+  });
 }
 
 /** Gives whether there were any. `only` has catalogs' ids and servers' names. */
 export async function removeCopies({ target, agents, dryRun }: ConnectOptions, only?: string[]): Promise<boolean> {
-  const connections = mcpAgents.flatMap((agent) =>
-    (attempt(() => new AgentSettings(agent, target).connections) ?? []).map((each) => ({ ...each, agent })),
-  );
+  const connections = mcpAgents.flatMap((agent) => connectionsOf(agent, target).map((each) => ({ ...each, agent })));
   const ids = only && [...only, ...connections.flatMap(({ name, id }) => (only.includes(name) ? id : []))];
-  function agentsFor({ source, subfolder }: LockedSource): string[] {
-    const id = catalogIdOf({ location: source, path: subfolder }, target.root);
+  function agentsFor(source: LockedSource): string[] {
+    const id = firstSourceId(source, target);
     // VS Code and Copilot CLI read the same copies.
     const staying = connections.filter((each) => each.id === id && each.installs && !agents.includes(each.agent));
     const isInUse = (name: string) => staying.some(({ agent }) => agent.installsAs === name);
@@ -64,7 +79,7 @@ export async function removeCopies({ target, agents, dryRun }: ConnectOptions, o
   }
   // An update that a session began must end first, or it would put the copies back.
   const news = newsFolderOf(target);
-  for (const each of existsSync(news) && !dryRun ? readdirSync(news, { withFileTypes: true }) : [])
+  for (const each of (!dryRun && attempt(() => readdirSync(news, { withFileTypes: true }))) || [])
     if (each.isDirectory()) await withFolderMutex(join(news, each.name), async () => {});
   const outcomes = await takeBack(agentsFor, { target, dryRun });
   const shown = outcomes.flatMap((outcome) => {

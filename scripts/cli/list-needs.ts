@@ -4,9 +4,9 @@ import { fromWorkingDirectory, suggestRequires } from "../../catalog/gate/index.
 import { withoutSecrets } from "../../catalog/model/secret-patterns.ts";
 import { sharedFilesIn } from "../../catalog/model/shared-files.ts";
 import { openNamed } from "./sources.ts";
-import { escapeWorkflowCommands, note, print } from "./terminal.ts";
+import { note, print } from "./terminal.ts";
 
-const show = (line: string) => print(escapeWorkflowCommands(oneLine(withoutSecrets(line))));
+const show = (line: string) => print(oneLine(withoutSecrets(line)));
 
 /** The source is opened as a server would open it, so past releases count and hidden skills do not. */
 export async function listShared(source: string): Promise<void> {

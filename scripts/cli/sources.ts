@@ -16,14 +16,15 @@ export async function enterProject({ project }: { project?: boolean }): Promise<
   if (project) process.chdir((await import("../../catalog/install/target.ts")).findTarget().root);
 }
 
-/** Opens the named sources, with progress and warnings on stderr. */
+/** Progress and warnings go to stderr. */
+export const openOptionsOf = ({ history }: SourceFlags) => ({ history, onWarning: warn, onProgress: showProgress });
+
 export async function openNamed(
   locations: readonly string[] | undefined,
   flags: SourceFlags,
   options: OpenOptions = {},
 ): Promise<Catalog> {
-  const reporting = { history: flags.history, onWarning: warn, onProgress: showProgress };
-  const catalog = await openCatalog(namedSources(locations, flags), { ...reporting, ...options });
+  const catalog = await openCatalog(namedSources(locations, flags), { ...openOptionsOf(flags), ...options });
   clearProgress();
   return catalog;
 }

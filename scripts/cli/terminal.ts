@@ -5,16 +5,17 @@ const QUIET_MS = 2000;
 let progressShownAt = 0;
 let ticker: NodeJS.Timeout | undefined;
 
-/** A result, on stdout. Nothing in it can drive the terminal. */
-export function print(text: string): void {
+/** A result, on stdout. Nothing in it can drive the terminal or a CI runner. */
+export const print = (text: string) => printData(escapeWorkflowCommands(text));
+
+/** The same for a file or a format that has escapes of its own, which a runner's would spoil. */
+export function printData(text: string): void {
   clearProgress();
   process.stdout.write(`${printable(text)}\n`);
 }
 
-/** The escapes that `print` adds are JSON's own, so the value is unchanged. */
-export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
-}
+/** The escapes that `printData` adds are JSON's own, so the value is unchanged. */
+export const printJson = (value: unknown) => printData(JSON.stringify(value, null, 2));
 
 /** News for a person, on stderr. */
 export function note(text: string): void {

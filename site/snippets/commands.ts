@@ -1,7 +1,8 @@
 import { fetchableUrl } from "../../catalog/authoring/package-url.ts";
 import { npxFrom, shellLine } from "../../catalog/base/shell.ts";
 import { TARBALL_FILE } from "../../catalog/base/version.ts";
-import { catalogIdOf, serverNameFor } from "../../catalog/connect/names.ts";
+import { serverNameFor } from "../../catalog/connect/names.ts";
+import { catalogIdOf } from "../../catalog/install/connected/catalog-id.ts";
 import {
   canHostPlugins,
   MARKETPLACE_FILE,

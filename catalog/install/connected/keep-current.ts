@@ -19,53 +19,69 @@ import { removeSkills } from "../operations/remove.ts";
 import { updateSkills } from "../operations/update.ts";
 import { failure, type Outcome } from "../outcome.ts";
 import { connectedTargetOf, stateFolderOf, type Target, withDestinations, withoutAgents } from "../target.ts";
+import { catalogIdOf } from "./catalog-id.ts";
 import { inConnectedLock } from "./project-lock.ts";
 
 /** Installs and updates the opener's named sources for these agents. With `addsFolders`, removed skills come back too. */
 export async function keepCurrent(opener: SourceOpener, agents: string[], given: ChangeOptions): Promise<Outcome[]> {
+  const { target } = given;
+  const origins = originsOf(opener.named, target);
+  // An additional source that is no longer named would otherwise stay, and go on being updated.
+  const isDropped = (source: LockedSource) =>
+    firstSourceId(source, target) === firstSourceId(origins[0] as LockedSource, target) &&
+    !origins.some((origin) => isSameSource(source, origin, target));
+  const dropped = await takeBack((source) => (isDropped(source) ? agents : []), given);
   const outcomes = await inConnectedLock(given, async (options) => {
-    await follow(opener.named, agents, options);
+    await follow(origins, agents, options);
     return updateSkills(opener, [], { ...options, namedOnly: true });
   });
-  return [...outcomes, ...(given.target.global ? [] : await withdrawnInProject(opener, given.target))];
+  return [...dropped, ...outcomes, ...(target.global ? [] : await withdrawnInProject(opener, target))];
 }
 
-/** What that would do for these agents, by a dry run, which leaves the catalogs out of the lock. */
-export async function planUpdate(
-  opener: SourceOpener,
-  sources: readonly SourceSpec[],
-  agents: string[],
-  target: Target,
-) {
+/** What `keepCurrent` would do for these agents. */
+export async function planUpdate(opener: SourceOpener, sources: SourceSpec[], agents: string[], target: Target) {
+  const isForAgents = (entry: FollowedCatalog) => entry.agents.some((agent) => agents.includes(agent));
   const outcomes = await inConnectedLock({ target, dryRun: true }, async (options) => {
-    const followed = await follow(sources, agents, options);
-    const keys = followed.map(catalogKey);
+    const followed = await follow(originsOf(sources, target), agents, options);
     const ids = [...readLock(options.target.lockFile).skills].flatMap(([id, entry]) =>
-      keys.includes(catalogKey(entry)) && entry.agents.some((agent) => agents.includes(agent)) ? id : [],
+      isForAgents(entry) && followed.some((origin) => isSameSource(entry, origin, target)) ? id : [],
     );
     const planned = ids.length > 0 ? await updateSkills(opener, ids, options) : [];
     for (const each of followed) planned.push(...(await installNewSkills(opener, each, planned, options)));
     return planned;
   });
-  return outcomes.filter(
-    (each) => !("after" in each && each.after) || each.after.agents.some((it) => agents.includes(it)),
-  );
+  return outcomes.filter((each) => each.status === "failed" || !each.after || isForAgents(each.after));
 }
 
-function follow(named: readonly SourceSpec[], agents: string[], options: ChangeOptions): Promise<FollowedCatalog[]> {
-  const scopes = [undefined, ...named.slice(1).map(({ scope, location }) => scope ?? defaultScope(location))];
-  return withInstallState(options, async ({ catalogs, skills }) =>
-    scopes.map((scope) => {
-      const origin = lockedSourceOf(options.target, named, { scope });
-      const key = catalogKey(origin);
-      const before = catalogs.get(key) ?? { agents: [] };
-      const followed = withDestinations({ ...before, ...origin }, { agents, connected: agents });
-      catalogs.set(key, options.addsFolders ? { ...followed, except: [] } : followed);
-      const { ref, scopeRef } = origin;
-      for (const [id, entry] of skills)
-        if (entry.connected && catalogKey(entry) === key && (entry.ref !== ref || entry.scopeRef !== scopeRef))
-          skills.set(id, { ...entry, ref, scopeRef });
-      return catalogs.get(key) as FollowedCatalog;
+function originsOf(sources: readonly SourceSpec[], target: Target): LockedSource[] {
+  const scopes = [undefined, ...sources.slice(1).map(({ scope, location }) => scope ?? defaultScope(location))];
+  return scopes.map((scope) => lockedSourceOf(target, sources, { scope }));
+}
+
+export const firstSourceId = ({ source, subfolder }: LockedSource, { root }: Target) =>
+  catalogIdOf({ location: source, path: subfolder }, root);
+
+/** However each is spelt, and whatever its ref. */
+function isSameSource(a: LockedSource, b: LockedSource, target: Target): boolean {
+  const additionalId = ({ scope, scopeSource: location, scopeSubfolder: path }: LockedSource) =>
+    location && `${scope?.split("/")[0]}=${catalogIdOf({ location, path }, target.root)}`;
+  return firstSourceId(a, target) === firstSourceId(b, target) && additionalId(a) === additionalId(b);
+}
+
+/** What was connected by another spelling or ref moves over, since only a source that the hook names is updated. */
+function follow(origins: LockedSource[], agents: string[], options: ChangeOptions): Promise<FollowedCatalog[]> {
+  return withInstallState(options, async ({ catalogs, skills, target }) =>
+    origins.map((origin) => {
+      const isConnected = (entry: FollowedCatalog) => entry.connected && isSameSource(entry, origin, target);
+      const before = catalogs.get(catalogKey(origin)) ?? [...catalogs.values()].find(isConnected);
+      if (before) catalogs.delete(catalogKey(before));
+      const followed = withDestinations({ agents: [], ...before, ...origin }, { agents, connected: agents });
+      if (options.addsFolders) followed.except = [];
+      catalogs.set(catalogKey(origin), followed);
+      for (const [id, entry] of skills) {
+        if (isConnected(entry)) skills.set(id, { ...entry, ...origin, scope: entry.scope });
+      }
+      return followed;
     }),
   );
 }

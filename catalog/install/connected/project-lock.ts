@@ -1,6 +1,6 @@
 // A project's connected copies change at any session's start, so they have a lock of their own and stay out of git.
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { isLink, relativePath } from "../../base/disk-paths.ts";
 import { UserError } from "../../base/errors.ts";
 import { saveFile } from "../../base/staging.ts";
@@ -89,9 +89,12 @@ function releaseReserved(options: ChangeOptions): Promise<Outcome[]> {
 async function excludeFromGit(target: Target): Promise<void> {
   const checkout = findCheckout(target.root);
   if (!checkout) return;
-  const file = resolve(checkout, (await runGit(checkout, ["rev-parse", "--git-path", "info/exclude"])).trim());
+  const paths = await runGit(checkout, ["rev-parse", "--git-dir", "--git-path", "info/exclude"]);
+  const [gitFolder, file] = paths.split("\n").map((path) => resolve(checkout, path)) as [string, string];
   const before = existsSync(file) ? readFileSync(file, "utf8") : "";
-  const mark = (word: string) => `# ${word} of skillquay connect --install in ${target.root}`;
+  // Not by its full path, or a project that was moved would leave its old block behind.
+  const owner = `${basename(gitFolder)}:${relativePath(checkout, target.root)}`;
+  const mark = (word: string) => `# ${word} of skillquay connect --install (${owner})`;
   const patterns = lockedPlaces(target).map(({ top }) => `/${relativePath(checkout, top).replace(/[[*?\\]/g, "\\$&")}`);
   const block = patterns.length > 0 ? [mark("Start"), ...new Set(patterns), mark("End")] : [];
   const lines = before.split("\n");

@@ -1,13 +1,15 @@
 // Nobody chose a connected copy by name, so it is put only where it does no harm. The server has the skill for the rest.
 import { lstatSync } from "node:fs";
+import { homedir } from "node:os";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import type { Skill } from "../../../schema/manifest.ts";
-import { agentNamed, type Restriction } from "../../model/agents.ts";
+import { attempt } from "../../base/errors.ts";
+import { type Agent, agentNamed, agents, detectAgents, type Restriction } from "../../model/agents.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { filesThatRestrict, restrictionsInFiles } from "../../read/restrictions-of.ts";
 import { placesOf } from "../disk/places.ts";
 import type { InstallState } from "../lock/install-state.ts";
-import { shownPath, withoutAgents } from "../target.ts";
+import { agentFolder, shownPath, withoutAgents } from "../target.ts";
 
 /** With more, an agent's own list drops descriptions and then names. */
 const MAX_INSTALLED = 100;
@@ -19,28 +21,30 @@ export function isWorthInstalling(catalog: Catalog, skill: Skill): boolean {
   return catalog.skills.length <= MAX_INSTALLED || needsLoader || catalog.manifest.featured.includes(id);
 }
 
-/** The entry for the agents that are left, if any are. `reason` says why the others are not. */
-export interface Suited {
-  entry: LockedSkill | undefined;
-  reason?: string;
-}
-
 /** Leaves out the connected agents that would lose the skill's restrictions, or that have another folder in its place. */
 export async function suitedEntry(
   state: InstallState,
   { catalog, skill }: { catalog: Catalog; skill: Skill },
   entry: LockedSkill,
   before?: LockedSkill,
-): Promise<Suited> {
+): Promise<{ entry: LockedSkill | undefined; reason?: string }> {
   const connected = entry.connected?.flatMap((name) => agentNamed(name) ?? []) ?? [];
   const added = connected.filter(({ name }) => !before?.agents.includes(name));
   if (connected.length === 0 || (added.length === 0 && before?.digest === entry.digest)) return { entry };
 
   const needs = await restrictionsToEnforce(catalog, skill);
-  const lax = connected.filter(({ enforces = [] }) => !needs.every((any) => any.some((it) => enforces.includes(it))));
-  // Agents that share a folder get the same copy.
-  const unsafe = connected.filter(({ folder }) => lax.some((agent) => agent.folder === folder));
-  const { reserved } = state.target;
+  const { target } = state;
+  // Every agent that reads a folder gets the copy in it, also through a link, and also if it was never connected.
+  const shareFolder = (a: Agent, b: Agent) => attempt(() => agentFolder(target, a) === agentFolder(target, b));
+  const inUse = [target.root, homedir()]
+    .flatMap((folder) => detectAgents([folder]))
+    .filter((name) => name !== "agents");
+  const lax = agents
+    .filter((agent) => connected.includes(agent) || inUse.includes(agent.name))
+    .filter(({ enforces = [] }) => !needs.every((any) => any.some((it) => enforces.includes(it))))
+    .filter((agent) => connected.some((each) => shareFolder(each, agent)));
+  const unsafe = connected.filter((each) => lax.some((agent) => shareFolder(each, agent)));
+  const { reserved } = target;
   const taken = placesOf(state, skill.id, { ...entry, agents: added.map(({ name }) => name), dirs: [] }).filter(
     ({ top }) =>
       reserved?.ids.has(skill.id) ||
@@ -50,7 +54,7 @@ export async function suitedEntry(
   const titles = lax.map(({ title }) => title).join(" and ");
   const reasons = [
     ...(titles ? [`${titles} would not enforce its restrictions.`] : []),
-    ...taken.map(({ top }) => `${shownPath(state.target, top)} is ${reserved ? "the project's" : "your"} own.`),
+    ...taken.map(({ top }) => `${shownPath(target, top)} is ${reserved ? "the project's" : "your"} own.`),
   ];
   return {
     entry: withoutAgents(entry, [...unsafe.map(({ name }) => name), ...taken.flatMap(({ agents }) => agents)]),
@@ -63,8 +67,7 @@ async function restrictionsToEnforce(catalog: Catalog, skill: Skill): Promise<Re
   const files = await catalog.readFiles(filesThatRestrict(skill));
   const own = await restrictionsInFiles(files.slice(0, 1));
   const codex = await restrictionsInFiles([{ bytes: new Uint8Array() }, ...files.slice(1)]);
-  const manual: Restriction[] = [];
-  if (own.manualOnly) manual.push("disable-model-invocation");
+  const manual: Restriction[] = own.manualOnly ? ["disable-model-invocation"] : [];
   if (codex.manualOnly) manual.push("allow_implicit_invocation");
-  return [...(own.guards ? [["guards" as const]] : []), ...(manual.length > 0 ? [manual] : [])];
+  return [own.guards ? ["guards" as const] : [], manual].filter((spellings) => spellings.length > 0);
 }

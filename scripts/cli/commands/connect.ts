@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import { originOfCopy } from "../../../catalog/authoring/package-url.ts";
 import { describeError, UsageError, UserError } from "../../../catalog/base/errors.ts";
 import { isUrl, withoutCredentials } from "../../../catalog/base/repository-url.ts";
@@ -16,19 +16,19 @@ import {
 } from "../../../catalog/connect/connect.ts";
 import { pathArgument, portabilityWarnings, programFor, sourceArguments } from "../../../catalog/connect/launch.ts";
 import { connectTarget } from "../../../catalog/connect/locations.ts";
-import { catalogIdOf, tokenVariableFor } from "../../../catalog/connect/names.ts";
+import { tokenVariableFor } from "../../../catalog/connect/names.ts";
 import { commandFor, type Program, type Server } from "../../../catalog/connect/settings.ts";
 import { recordTokenOrigin, refuseSharedToken, releaseToken } from "../../../catalog/connect/source-token.ts";
+import { catalogIdOf } from "../../../catalog/install/connected/catalog-id.ts";
 import type { Target } from "../../../catalog/install/target.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { openCatalog } from "../../../catalog/sources/open-catalog.ts";
 import { parseSpec, resolvePage } from "../../../catalog/sources/parse-spec.ts";
 import type { SourceSpec } from "../../../catalog/sources/source.ts";
-import { check } from "../connect-check.ts";
 import { installCopies, removeCopies } from "../connect-install.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
-import { type SourceFlags, warnOfUnavailable } from "../sources.ts";
-import { escapeWorkflowCommands, fail, note, print, showProgress, warn } from "../terminal.ts";
+import { openOptionsOf, type SourceFlags, warnOfUnavailable } from "../sources.ts";
+import { fail, note, print, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags {
   agent?: McpAgent[];
@@ -49,42 +49,16 @@ export const command = new Command("connect")
   .description("set up your agents to find and load a catalog's skills")
   .addArgument(sourcesArgument())
   .option("--agent <name>", `${AGENT_NAMES}; repeat for several (default: those that are found)`, agentsNamed)
-  .addOption(
-    new Option("--install", "also install the skills, and keep them current at each session's start").conflicts([
-      "url",
-      "check",
-    ]),
-  )
+  .option("--install", "also install the skills, and keep them current at each session's start")
   .option("--global", "in your own settings, for every project")
-  .addOption(
-    new Option("--url <url>", "use a shared server's /mcp, in place of a source").conflicts(["ref", "history"]),
-  )
-  .option(
-    "--client-id <id>",
-    "the agents' OAuth client id, for a --url whose provider lets none register itself",
-    clientIdOf,
-  )
+  .option("--url <url>", "use a shared server's /mcp, in place of a source")
+  .option("--client-id <id>", "the OAuth client id, where a --url lets no agent register itself", validClientId)
   .option("--hook", "search for skills on each prompt (default: yes, unless that would send prompts to a --url)")
   .option("--no-hook", "write no hook, and remove one that is there")
-  .addOption(
-    new Option("--usage-log <file>", "log searches, suggestions and loads there, for skillquay insights").conflicts([
-      "url",
-      "remove",
-    ]),
-  )
+  .option("--usage-log <file>", "log searches, suggestions and loads there, for skillquay insights")
   .option("--dry-run", "show what would change, and change nothing")
   .option("--remove", "take out what connect wrote: for the catalog or server that you name, or else for all")
-  .addOption(
-    new Option("--check", "say what is connected, whether it starts, and how old its copy is").conflicts([
-      "remove",
-      "dryRun",
-      "hook",
-      "clientId",
-      "usageLog",
-      "ref",
-      "history",
-    ]),
-  )
+  .option("--check", "say what is connected, whether it starts, and how old its copy is")
   .addOption(refOption())
   .addOption(historyOption())
   .action(async (sources: string[], flags: Flags) => {
@@ -94,31 +68,50 @@ export const command = new Command("connect")
     if (flags.clientId && !url)
       throw new UsageError("--client-id is for a server with sign-in.", "Name it with --url.");
     const target = connectTarget(flags.global);
-    if (flags.check)
-      return check({ target, named, only: await namedCatalog(sources, url), ...(await programIn(target)) });
+    const only = flags.check || remove ? await namedCatalog(sources, url) : undefined;
+    if (flags.check) return check(target, named, only);
     const { agents, skipped } = chooseAgents({ target, named, url: remove ? undefined : url, remove });
     const options = { target, agents, hook, install, dryRun };
     if (remove) {
-      const only = await namedCatalog(sources, url);
-      const hadCopies = await removeCopies(options, only);
+      // An agent whose settings cannot be edited keeps its copies, or its hook would install them again.
+      const editable = agentsDone(await disconnectAgents({ ...options, dryRun: true }, only));
+      const hadCopies = await removeCopies({ ...options, agents: editable }, only);
       report(await disconnectAgents(options, only), flags, hadCopies);
       if (!dryRun) releaseToken();
       return;
     }
 
     const program = await programIn(target);
-    const {
-      server,
-      specs,
-      warnings = [],
-    } = await (url ? tryShared(url, program, flags) : tryLocal(sources, flags, program, options));
+    const tried = await (url ? tryShared(url, program, flags) : tryLocal(sources, flags, program, options));
+    const { server, specs, warnings = [] } = tried;
     const outcomes = await connectAgents(server, options);
     if (specs?.[0] && !dryRun) recordTokenOrigin(specs[0]);
-    if (specs) await installCopies(specs, outcomes, { ...options, history: flags.history });
+    if (specs && install) await installCopies(specs, { ...options, agents: agentsDone(outcomes) }, flags.history);
     report(outcomes, flags);
     for (const text of skipped) note(`Skipped: ${text}`);
     for (const text of warnings) warn(oneLine(text));
   });
+
+const CONFLICTS: Record<string, string[]> = {
+  url: ["install", "usageLog", "ref", "history"],
+  remove: ["usageLog"],
+  check: ["install", "remove", "dryRun", "hook", "clientId", "usageLog", "ref", "history"],
+};
+for (const option of command.options) option.conflicts(CONFLICTS[option.attributeName()] ?? []);
+
+const agentsDone = (outcomes: AgentOutcome[]) => outcomes.flatMap(({ agent, error }) => (error ? [] : agent));
+
+/** Fails when nothing is connected, or something that is does not work. */
+async function check(target: Target, named?: McpAgent[], only?: string[]): Promise<void> {
+  const { checkAgents } = await import("../../../catalog/connect/check.ts");
+  const agents = await checkAgents({ target, named, only, ...(await programIn(target)) });
+  if (agents.size === 0) print("No agent was found.");
+  for (const [{ title }, results] of agents) {
+    print([title, ...(results.length > 0 ? results.flatMap(({ lines }) => lines) : ["Not connected"])].join("\n  "));
+  }
+  const all = [...agents.values()].flat();
+  if (all.length === 0 || all.some(({ works }) => !works)) process.exitCode = 1;
+}
 
 function agentsNamed(value: string, earlier: McpAgent[] = []): McpAgent[] {
   const agents = value.split(",").map((name) => mcpAgentsNamed(name.trim().toLowerCase()));
@@ -126,7 +119,7 @@ function agentsNamed(value: string, earlier: McpAgent[] = []): McpAgent[] {
   return [...earlier, ...agents.flat()];
 }
 
-function clientIdOf(value: string): string {
+function validClientId(value: string): string {
   if (!/^[!-~]+$/.test(value.trim())) throw new InvalidArgumentError("Expected an id with no spaces.");
   return value.trim();
 }
@@ -143,10 +136,8 @@ function serverUrl(typed: string): string {
     throw new UsageError("--url takes a full URL, such as https://skills.example.com/mcp.");
   }
   if (withoutCredentials(url.href) !== url.href) {
-    throw new UsageError(
-      "--url holds what may be a secret.",
-      `Leave it out, and put the token in ${tokenVariableFor(url.href)}.`,
-    );
+    const hint = `Leave it out, and put the token in ${tokenVariableFor(url.href)}.`;
+    throw new UsageError("--url holds what may be a secret.", hint);
   }
   if (url.pathname.endsWith(".json")) throw new UsageError("A manifest is a source.", "Name it without --url.");
   if (url.pathname === "/") url.pathname = "/mcp";
@@ -155,7 +146,7 @@ function serverUrl(typed: string): string {
 
 /** What was typed may be a source or a server's name. */
 async function namedCatalog(locations: string[], url: string | undefined): Promise<string[] | undefined> {
-  if (url) return [catalogIdOf({ url })];
+  if (url) return [catalogIdOf({ location: url })];
   const [typed] = locations;
   return typed === undefined ? undefined : [typed, catalogIdOf(await resolvePage(parseSpec(typed), {}))];
 }
@@ -167,10 +158,8 @@ async function tryShared(url: string, program: Program, { hook = false, clientId
   const { proveSharedServer } = await import("../../../catalog/connect/client.ts");
   const { kind, isProven, needsClientId } = await proveSharedServer(url, hook);
   if (clientId && kind !== "sign-in") {
-    throw new UserError(
-      `${url} ${kind === "open" ? "lets anyone in" : "takes a token"}, so it needs no sign-in.`,
-      "Leave out --client-id.",
-    );
+    const access = kind === "open" ? "lets anyone in" : "takes a token";
+    throw new UserError(`${url} ${access}, so it needs no sign-in.`, "Leave out --client-id.");
   }
   print(isProven ? `${url} answers.` : `${url} is up. It needs a token or a sign-in, so no search was tried.`);
   const tokenVariable = kind === "token" ? tokenVariableFor(url) : undefined;
@@ -215,12 +204,7 @@ async function openAsWritten(locations: string[], flags: Flags, agents: readonly
     if (spec.tokenEnv) tokenVariables.push(spec.tokenEnv);
     return spec;
   };
-  const catalog = await openCatalog(specs, {
-    checkSpec,
-    history: flags.history,
-    onWarning: warn,
-    onProgress: showProgress,
-  });
+  const catalog = await openCatalog(specs, { ...openOptionsOf(flags), checkSpec });
   await catalog.searchIndex();
   warnOfUnavailable(catalog);
   // The agent's settings will name the folder, and its server would then send them.
@@ -240,7 +224,7 @@ function report(outcomes: AgentOutcome[], { dryRun, remove, global }: Flags, had
       ...changes.map((change) => describeChange(change, dryRun)),
       ...nextSteps.map((step) => `Next: ${step}`),
     ];
-    if (!error) print(escapeWorkflowCommands([agent.title, ...lines.map(oneLine)].join("\n  ")));
+    if (!error) print([agent.title, ...lines.map(oneLine)].join("\n  "));
     else {
       fail(oneLine(`${agent.title}: ${describeError(error)}`));
       process.exitCode = 1;

@@ -6,8 +6,8 @@ import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { DEFAULT_HOST, DEFAULT_PORT, type Log } from "../../../mcp/http/options.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, portNumber } from "../serve-options.ts";
-import type { SourceFlags } from "../sources.ts";
-import { fail, note, print, showProgress, warn } from "../terminal.ts";
+import { openOptionsOf, type SourceFlags } from "../sources.ts";
+import { fail, note, print } from "../terminal.ts";
 
 interface Flags extends SourceFlags {
   port?: number;
@@ -24,9 +24,12 @@ export const command = new Command("dev")
   .addOption(historyOption())
   .action(async (locations: string[], flags: Flags) => {
     const { port } = addressOf({ host: DEFAULT_HOST, port: flags.port });
-    const options = { history: flags.history, publishing: true, onWarning: warn, onProgress: showProgress };
     const [live, { startHttp }, { previewHandler }] = await Promise.all([
-      LiveCatalog.start(namedSources(locations, flags), { ...options, refreshMs: REFRESH_MS }),
+      LiveCatalog.start(namedSources(locations, flags), {
+        ...openOptionsOf(flags),
+        publishing: true,
+        refreshMs: REFRESH_MS,
+      }),
       import("../../../mcp/http/server.ts"),
       import("../../../site/dev.ts"),
     ]);

@@ -34,12 +34,7 @@ export const command = new Command("hook")
   .option("--url <url>", "ask a shared server's /mcp, in place of a source")
   .addOption(new Option("--send-token [variable]", "send it the token in this variable").preset("SKILLS_TOKEN"))
   .option("--server <name>", "the agent's name for the catalog's server, for the reply to point to")
-  .addOption(
-    new Option("--format <agent>", "answer as this agent needs, not as Claude Code does").choices([
-      "copilot",
-      "cursor",
-    ]),
-  )
+  .addOption(new Option("--format <agent>", "answer for this agent, not Claude Code").choices(["copilot", "cursor"]))
   .option("--usage-log <file>", "append the ids of suggested skills to this file, as serve does")
   .option("--install <agent>", "answer its session-start hook instead, and keep its installed copies current")
   .option("--global", "those in your home folder")
@@ -50,10 +45,8 @@ export const command = new Command("hook")
     const { install } = flags;
     if (!install) setTimeout(() => process.exit(0), DEADLINE_MS).unref();
     try {
-      if (install) {
-        await enterProject(flags);
-        return printJson(await (await import("../session-start.ts")).startSession(sources, { ...flags, install }));
-      }
+      await enterProject(flags);
+      if (install) return printJson(await (await import("../session-start.ts")).startSession(sources, install, flags));
       const event: HookEvent = JSON.parse(decodeText(Buffer.concat(await process.stdin.toArray())));
       const { prompt, session_id, sessionId, conversation_id } = event;
       const session = session_id ?? sessionId ?? conversation_id;
@@ -88,7 +81,6 @@ async function skillsFor(
     const { searchShared } = await import("../../../catalog/connect/client.ts");
     return searchShared(flags.url, { prompt, session, server }, flags.sendToken);
   }
-  await enterProject(flags);
   // The agent's server keeps the cache up to date, so no prompt waits for the network.
   const catalog = await openNamed(sources, flags, { offline: true });
   const options = { server, agent, sources: namedSources(sources, flags), record: recorderFor(flags.usageLog, warn) };

@@ -11,7 +11,7 @@ import { USAGE_FILE } from "../../../schema/usage-counts.ts";
 import { insightsText, whoLoadedText } from "../insights-text.ts";
 import { formatOption, fromOption, refOption, wholeNumber } from "../options.ts";
 import { openNamed, type SourceFlags } from "../sources.ts";
-import { escapeWorkflowCommands, note, print, printJson, warn } from "../terminal.ts";
+import { note, print, printJson, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags {
   from?: string[];
@@ -38,14 +38,14 @@ export const command = new Command("insights")
     for await (const line of readLogs(logs, warn)) tally.add(line);
     const insights = insightsOf(tally, catalog);
     if (flags.format === "json") printJson(insights);
-    else print(escapeWorkflowCommands(insightsText(insights, flags.top)));
+    else print(insightsText(insights, flags.top));
     if (flags.writeUsage && catalog) writeUsage(tally, catalog);
   });
 
 async function showWhoLoaded(logs: string[], reference: string, { format }: Flags, catalog?: Catalog): Promise<void> {
   const answer = await whoLoaded(readLogs(logs, warn), reference, catalog);
   if (format === "json") printJson(answer);
-  else print(escapeWorkflowCommands(whoLoadedText(reference, answer)));
+  else print(whoLoadedText(reference, answer));
 }
 
 /** Logs are often read far from their catalog, and most of the report needs none. */

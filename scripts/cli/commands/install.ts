@@ -1,4 +1,3 @@
-import { Command } from "commander";
 import { UsageError } from "../../../catalog/base/errors.ts";
 import { releaseTakenOver } from "../../../catalog/install/connected/project-lock.ts";
 import { installFrom } from "../../../catalog/install/operations/install.ts";
@@ -7,21 +6,17 @@ import type { Outcome } from "../../../catalog/install/outcome.ts";
 import {
   agentOption,
   changeOptionsOf,
-  dirOption,
-  dryRunOption,
-  forceOption,
-  globalOption,
   type InstallFlags,
+  installCommand,
+  openerOf,
   report,
-  resolvedSources,
-  sourceOpenerOf,
 } from "../install-options.ts";
 import { fromOption, historyOption, refOption } from "../options.ts";
 
 /** A URL or a path, which other installers take in this place. */
 const LOCATION = /^([./~\\]|[a-z]:[/\\]|git@[^:/]+\.\D.*:)|:\/\//i;
 
-export const command = new Command("install")
+export const command = installCommand("install")
   .description("put skills where your agent reads them, or restore what skillquay.lock pins")
   .argument("[skill...]", "ID, ID@VERSION, ID@RANGE or a pack (default: everything in the lock)")
   .option("--all", "every skill of the catalog; update then installs its new ones too")
@@ -29,10 +24,6 @@ export const command = new Command("install")
   .addOption(refOption())
   .addOption(historyOption())
   .addOption(agentOption("whom to install for (default: detected)"))
-  .addOption(dirOption())
-  .addOption(globalOption())
-  .addOption(forceOption())
-  .addOption(dryRunOption())
   .action(async (references: string[], flags: InstallFlags) => {
     report(await (references.length > 0 || flags.all ? install(references, flags) : restore(flags)), flags);
     await releaseTakenOver(changeOptionsOf(flags));
@@ -46,10 +37,9 @@ async function install(references: string[], flags: InstallFlags): Promise<Outco
     );
   }
   if (flags.all && references.length > 0) throw new UsageError("Name skills or pass --all, not both.");
-  const sources = await resolvedSources(flags);
-  const options = { ...changeOptionsOf(flags), sources };
-  const opener = sourceOpenerOf(options.target, sources, flags);
-  return installFrom(opener, flags.all ? "all" : references, options);
+  const options = changeOptionsOf(flags);
+  const { opener, sources } = await openerOf(options.target, flags);
+  return installFrom(opener, flags.all ? "all" : references, { ...options, sources });
 }
 
 async function restore(flags: InstallFlags): Promise<Outcome[]> {
@@ -60,5 +50,5 @@ async function restore(flags: InstallFlags): Promise<Outcome[]> {
     );
   }
   const options = changeOptionsOf(flags);
-  return restoreSkills(sourceOpenerOf(options.target, await resolvedSources(flags), flags), options);
+  return restoreSkills((await openerOf(options.target, flags)).opener, options);
 }

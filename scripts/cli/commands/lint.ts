@@ -5,7 +5,7 @@ import { type Format, fails, formats, fromWorkingDirectory, lint, type Report } 
 import { withoutSecrets } from "../../../catalog/model/secret-patterns.ts";
 import type { CatalogPart } from "../../../catalog/sources/tree/find-root.ts";
 import { formatOption } from "../options.ts";
-import { escapeWorkflowCommands, note, print, showProgress, warn } from "../terminal.ts";
+import { note, print, printData, showProgress, warn } from "../terminal.ts";
 
 interface Flags {
   base?: string;
@@ -40,14 +40,13 @@ export const command = new Command("lint")
     const options = { ...flags, isDefault: typed === undefined, prepare: flags.fix ? fix : undefined };
     const report = await lint(path, { ...options, onWarning: warn, onProgress: showProgress }).catch(
       async (error: unknown) => {
-        if (flags.format === "github") print((await formats.github()).renderFailure(error));
+        if (flags.format === "github") printData((await formats.github()).renderFailure(error));
         throw error;
       },
     );
     for (const text of report.notes) warn(oneLine(text));
     const output = await (await formats[flags.format]()).render(report);
-    // The other formats have escapes of their own, which this would spoil.
-    print(flags.format === "text" || flags.format === "markdown" ? escapeWorkflowCommands(output) : output);
+    (flags.format === "text" || flags.format === "markdown" ? print : printData)(output);
     if (flags.format === "github") await writeJobSummary(report);
     if (fails(report, flags)) process.exitCode = 1;
   });

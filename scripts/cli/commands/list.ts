@@ -1,21 +1,14 @@
 import { Command } from "commander";
 import { counted, oneLine } from "../../../catalog/base/text.ts";
 import { cacheDirectory } from "../../../catalog/cache/location.ts";
-import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { pinOf } from "../../../catalog/model/pins.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { formatOption, historyOption, refOption, sourcesArgument } from "../options.ts";
 import { openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
-import { escapeWorkflowCommands, note, print, printJson, warn } from "../terminal.ts";
-
-const printers = {
-  text: ({ skills }: Catalog) => print(escapeWorkflowCommands(asTable(skills))),
-  json: ({ skills }: Catalog) => printJson(skills.map(asJson)),
-  prompt: ({ skills }: Catalog) => print(escapeWorkflowCommands(asPrompt(skills))),
-};
+import { note, print, printJson, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags {
-  format: keyof typeof printers;
+  format: "text" | "json" | "prompt";
   cached?: boolean;
 }
 
@@ -30,26 +23,29 @@ export const command = new Command("list")
     if (flags.cached && sources.length === 0) return listCache(flags);
     const catalog = await openNamed(sources, flags, { offline: flags.cached });
     warnOfUnavailable(catalog);
-    printers[flags.format](catalog);
+    if (flags.format === "json") printJson(catalog.skills.map(asJson));
+    else print(asText(catalog.skills, flags));
   });
 
-async function listCache({ format }: Flags): Promise<void> {
+async function listCache(flags: Flags): Promise<void> {
   const { openCachedSources } = await import("../../../catalog/sources/open-cached.ts");
   const cached = await openCachedSources(warn);
   if (cached.length === 0) note(`The cache in ${cacheDirectory()} holds no git or manifest source.`);
-  if (format === "json") {
+  if (flags.format === "json") {
     return printJson(
       cached.flatMap(({ skills, ...origin }) => skills.map((skill) => ({ ...asJson(skill), ...origin }))),
     );
   }
   const sections = cached.map(({ source, checked, skills }) => {
     const heading = `# ${oneLine(source)}: ${counted(skills.length, "skill")}, as of ${checked}`;
-    return `${heading}\n${format === "prompt" ? asPrompt(skills) : asTable(skills)}`;
+    return `${heading}\n${asText(skills, flags)}`;
   });
-  if (sections.length > 0) print(escapeWorkflowCommands(sections.join("\n\n")));
+  if (sections.length > 0) print(sections.join("\n\n"));
 }
 
 const MAX_LABEL = 40;
+
+const asText = (skills: readonly Skill[], { format }: Flags) => (format === "prompt" ? asPrompt : asTable)(skills);
 
 function asTable(skills: readonly Skill[]): string {
   const labelOf = ({ id, version }: Skill) => oneLine(version ? `${id}@${version}` : id);

@@ -14,7 +14,7 @@ import type { ReplyContext } from "../../../mcp/tool.ts";
 import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { formatOption, fromOption, historyOption, refOption, wholeNumber } from "../options.ts";
 import { type SourceFlags, withNamed } from "../sources.ts";
-import { escapeWorkflowCommands, print, printJson, warn } from "../terminal.ts";
+import { print, printData, printJson, warn } from "../terminal.ts";
 import { asJson } from "./list.ts";
 
 interface Flags extends SourceFlags {
@@ -44,7 +44,7 @@ export const command = new Command("load")
       const isForPerson = isAtTerminal();
       if (isForPerson && skill.guards) warn(`${skill.id} needs installing: an agent that asks for it is refused.`);
       if (format === "json") printJson(await withContents(catalog, skill, path));
-      else if (path === undefined) show(await loadReply({ id, page: page ?? "all", isForPerson }, context));
+      else if (path === undefined) print(await loadReply({ id, page: page ?? "all", isForPerson }, context));
       else if (page === undefined) await writeFile(skill, { path, isForPerson }, context);
       else await showPage({ id, path, page, isForPerson }, context);
     });
@@ -53,26 +53,24 @@ export const command = new Command("load")
 /** An agent's shell has no terminal, except Gemini CLI's, which sets this variable. */
 const isAtTerminal = () => process.stdin.isTTY && process.stderr.isTTY && !process.env.GEMINI_CLI;
 
-const show = (text: string) => print(escapeWorkflowCommands(text));
-
 /** A pipe gets the author's bytes. A terminal gets only what is safe to show. */
 async function writeFile(skill: Skill, request: Omit<FileRequest, "id">, context: ReplyContext): Promise<void> {
   const { path, files } = findFiles(context.catalog, skill, request.path);
   const file = files.find((candidate) => candidate.path === path);
-  if (!file) return show(listingOf(files, path));
+  if (!file) return print(listingOf(files, path));
   const refusal = !request.isForPerson && (await refusalAmong(skill, [file], context));
   if (refusal) throw refusal;
 
   const bytes = await context.catalog.readFile(file);
   if (!process.stdout.isTTY) process.stdout.write(bytes);
-  else if (isText(bytes)) print(decodeText(bytes).replace(/\r?\n$/, ""));
+  else if (isText(bytes)) printData(decodeText(bytes).replace(/\r?\n$/, ""));
   else throw new UserError(`${path} is binary.`, "Redirect the output to a file.");
 }
 
 async function showPage(request: FileRequest, context: ReplyContext): Promise<void> {
   const reply = await fileReply(request, context);
   if (typeof reply !== "string") throw new UsageError(`${request.path} is binary; leave out --page.`);
-  show(reply);
+  print(reply);
 }
 
 /** This is for programs, which get `guards` and `manualOnly` with it. */

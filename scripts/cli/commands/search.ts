@@ -11,22 +11,10 @@ import { searchReply } from "../../../mcp/replies/search.ts";
 import { explanationText } from "../explanation-text.ts";
 import { formatOption, fromOption, refOption, wholeNumber } from "../options.ts";
 import { type SourceFlags, warnOfUnavailable, withNamed } from "../sources.ts";
-import { escapeWorkflowCommands, print, printJson } from "../terminal.ts";
-
-interface Reply {
-  text: string;
-  hits: Hit[];
-  notes: string[];
-  weak?: boolean;
-}
-
-const printers = {
-  text: ({ text }: Reply) => text && print(escapeWorkflowCommands(text)),
-  json: ({ hits, notes, weak }: Reply) => printJson({ hits: hits.map(asJson), notes, weak }),
-};
+import { print, printJson } from "../terminal.ts";
 
 type Flags = SourceFlags &
-  SearchRequest & { prompt?: boolean; explain?: boolean; from?: string[]; format: keyof typeof printers };
+  SearchRequest & { prompt?: boolean; explain?: boolean; from?: string[]; format: "text" | "json" };
 
 class SearchCommand extends Command {
   /** A message may start with a dash, as a list or a test log does. A space before it keeps it from being an option. */
@@ -53,10 +41,8 @@ export const command = new SearchCommand("search")
   .addOption(refOption())
   .action(async (words: string[], flags: Flags) => {
     const { category, tag, author, limit, prompt, explain } = flags;
-    const query =
-      (prompt || explain) && words.length === 0
-        ? await readPrompt(explain ? "--explain" : "--prompt")
-        : words.join(" ");
+    const isOnStdin = (prompt || explain) && words.length === 0;
+    const query = isOnStdin ? await readPrompt(explain ? "--explain" : "--prompt") : words.join(" ");
     const request = { query, category, tag, author, limit };
     await withNamed(flags.from, flags, async (catalog) => {
       warnOfUnavailable(catalog);
@@ -64,7 +50,9 @@ export const command = new SearchCommand("search")
         const explanation = await explainPrompt(catalog, query, request);
         return flags.format === "json" ? printJson(explanation) : print(explanationText(explanation));
       }
-      printers[flags.format](await (prompt ? answerPrompt : answerQuery)(catalog, request));
+      const { text, hits, ...rest } = await (prompt ? answerPrompt : answerQuery)(catalog, request);
+      if (flags.format === "json") printJson({ hits: hits.map(asJson), ...rest });
+      else if (text) print(text);
     });
   });
 
@@ -73,12 +61,12 @@ async function readPrompt(flag: string): Promise<string> {
   return decodeText(await buffer(process.stdin));
 }
 
-async function answerPrompt(catalog: Catalog, { query = "", ...filters }: SearchRequest): Promise<Reply> {
+async function answerPrompt(catalog: Catalog, { query = "", ...filters }: SearchRequest) {
   const hits = (await suggestSkills(catalog, query, { filters })).slice(0, filters.limit);
   return { text: await formatSuggestions(hits), hits, notes: [] };
 }
 
-async function answerQuery(catalog: Catalog, request: SearchRequest): Promise<Reply> {
+async function answerQuery(catalog: Catalog, request: SearchRequest) {
   const { text, answer } = await searchReply(catalog, request);
   const [result] = answer.results;
   return { text, hits: result?.hits ?? [], notes: answer.notes, weak: result?.weak };

@@ -1,36 +1,21 @@
-import { Command } from "commander";
 import { someOf } from "../../../catalog/base/text.ts";
 import { inLockWith } from "../../../catalog/install/connected/project-lock.ts";
 import type { ChangeOptions } from "../../../catalog/install/lock/install-state.ts";
 import { checkForUpdates, updateSkills } from "../../../catalog/install/operations/update.ts";
-import {
-  changeOptionsOf,
-  dirOption,
-  dryRunOption,
-  forceOption,
-  globalOption,
-  type InstallFlags,
-  report,
-  resolvedSources,
-  sourceOpenerOf,
-} from "../install-options.ts";
+import { changeOptionsOf, type InstallFlags, installCommand, openerOf, report } from "../install-options.ts";
 import { collect, historyOption } from "../options.ts";
 import { fail } from "../terminal.ts";
 
-export const command = new Command("update")
+export const command = installCommand("update")
   .description("move installed skills to their newest release, and recall withdrawn ones")
   .argument("[skill...]", "ids or packs (default: everything in the lock)")
-  .addOption(dryRunOption())
-  .option("--check", "the same, and exit with 1 if anything is due")
+  .option("--check", "as --dry-run, and exit with 1 if anything is due")
   .option("--from <source>", "only the skills of this source, which then gets your token", collect)
   .option("--ref <ref>", "follow this branch, tag or commit from now on")
   .addOption(historyOption())
-  .addOption(dirOption())
-  .addOption(globalOption())
-  .addOption(forceOption())
   .action(async (references: string[], flags: InstallFlags & { check?: boolean }) => {
     const options = changeOptionsOf(flags);
-    const opener = sourceOpenerOf(options.target, await resolvedSources(flags), flags);
+    const { opener } = await openerOf(options.target, flags);
     const namedOnly = flags.from !== undefined;
     const ref = namedOnly ? opener.named[0]?.ref : flags.ref;
     const update = (given: ChangeOptions) => updateSkills(opener, references, { ...given, ref, namedOnly });
