@@ -73,6 +73,13 @@ test("scripts that many skills share are named once", async () => {
   ]);
 });
 
+test("the plugin folder goes with its last skill, whatever a file manager or Python left in it", async () => {
+  const { project } = await installed(["deploy"]);
+  writeFiles(join(project.root, OPS), { ".DS_Store": "x", "tools/__pycache__/go.pyc": "x" });
+  await project.remove("deploy");
+  expect(project.list(".claude/skills")).toEqual([]);
+});
+
 test("a restore gives the locked shared files after the source has moved on", async () => {
   const [source, project] = [repositoryOf(ops, newRunbook), projectOf()];
   await project.install("page", { from: urlOf(source) });

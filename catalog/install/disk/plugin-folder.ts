@@ -53,7 +53,7 @@ export function planMember(state: InstallState, top: string, request: FolderRequ
   const isInTheWay = (path: string) =>
     wantedFolders.has(path) || (!wantedFolders.has(parentOf(path)) && withAncestors(path).some((at) => wanted.has(at)));
   function isAffected(path: string): boolean {
-    if (isForeign || wanted.has(path) || isInTheWay(path)) return true;
+    if (isForeign || wanted.has(path) || isInTheWay(path) || (!manifest && isJunk(path))) return true;
     if (!had.has(path) && !isIn(path, oldFolder) && !isIn(path, folder)) return false;
     // The files of a withdrawn release go, whoever else names them.
     if (edits === "set aside" && before && isIn(path, oldFolder) && !inner.some((at) => isWithin(path, at)))

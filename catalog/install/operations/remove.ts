@@ -58,7 +58,9 @@ async function remove(
   if (followed && !entry) followed.except = [...(followed.except ?? []), id];
   const staying = placesOf(state, id, entry).map(({ folder }) => shownPath(target, folder));
   const warnings =
-    hadFolders === staying.length && entry ? [`${staying.join(", ")} stays, since another agent uses it.`] : [];
+    hadFolders === staying.length && entry
+      ? staying.map((folder) => `${folder} stays, since another agent uses it.`)
+      : [];
   const left = others.flatMap(([by, { requires = {} }]) => (Object.hasOwn(requires, id) ? by : []));
   if (!entry && left.length > 0)
     warnings.push(`${id} is required by ${someOf(left)}, so the next update installs it again.`);
