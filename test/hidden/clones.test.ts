@@ -6,6 +6,7 @@ import { lintPath } from "../../catalog/gate/gate.ts";
 import { fixFolder } from "../../catalog/lint/fixes/apply-fixes.ts";
 import { lintDraft } from "../../catalog/lint/lint-skill.ts";
 import { listFolder } from "../../catalog/tree/disk.ts";
+import { limits } from "../../schema/limits.ts";
 import { folderOf, skillMd, writeFiles } from "../support/files.ts";
 import { git, repositoryOf, urlOf } from "../support/git.ts";
 import { asSource, catalogOf, open, SOURCE_KINDS } from "../support/sources.ts";
@@ -74,6 +75,9 @@ describe("an internal skill", () => {
       "skills/own/borrowed": { symlink: "../house" },
       "skills/packed.zip": zip({ "a/SKILL.md": internal("a"), "b/SKILL.md": skillMd("b") }),
       "skills/alone.skill": zip({ "SKILL.md": internal("alone") }),
+      "skills/long/SKILL.md": internal("long") + "x".repeat(limits.instructionsBytes),
+      "skills/side/skill.yaml": "name: side\ndescription: Has a side-car.\nmetadata:\n  internal: true",
+      "skills/side/README.md": "Private.",
       "SKILL.md": internal("top"),
     });
     const catalog = await open(await asSource(kind, checkout));
@@ -90,6 +94,14 @@ describe("an internal skill", () => {
     ["as false", skillMd("house", { extra: "metadata:\n  internal: false" }), ["house"]],
     ["in quotes, as the specification asks", skillMd("house", { extra: 'metadata:\n  internal: "true"' }), []],
     ["outside metadata", skillMd("house", { extra: "internal: yes" }), []],
+    ["as one dotted key", skillMd("house", { extra: "metadata.internal: true" }), []],
+    ["in capitals", skillMd("house", { extra: "Metadata:\n  Internal: TRUE # for now" }), []],
+    ["with no space", skillMd("house", { extra: "metadata:\n  internal:true" }), []],
+    ["with tabs", skillMd("house", { extra: "metadata:\n\tinternal:\ttrue" }), []],
+    ["in a list", skillMd("house", { extra: "metadata:\n  - internal: true" }), []],
+    ["as JSON in a string", skillMd("house", { extra: `metadata: '{"internal": true}'` }), []],
+    ["in its description", skillMd("house", { description: '"Explains internal: true"' }), ["house"]],
+    ["as other text", skillMd("house", { extra: "metadata:\n  internal: on call\n  non-internal: true" }), ["house"]],
     ["in its body", skillMd("house", { body: "metadata:\n  internal: true" }), ["house"]],
   ])("written %s", async (_, text, served) => {
     expect(idsOf(await catalogOf({ "house/SKILL.md": text, ...skills("own") }))).toEqual([...served, "own"]);
