@@ -172,7 +172,10 @@ describe.skipIf(process.platform === "win32")("connect", () => {
     }
     await machine.connect([own.url, "--global", "--agent", "claude"]);
     expect([await sentTo(own), await sentTo(other)]).toEqual([["Bearer company"], [undefined]]);
+    machine.env.SKILLQUAY_SOURCE_TOKEN = "rotated";
+    expect([await sentTo(own), await sentTo(other)]).toEqual([["Bearer rotated"], [undefined]]);
     await machine.connect(["--remove", "--global"]);
+    machine.env.SKILLQUAY_SOURCE_TOKEN = "company";
     expect(await sentTo(other)).toEqual(["Bearer company"]);
   });
 

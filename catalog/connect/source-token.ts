@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { webOriginOf } from "../base/repository-url.ts";
 import { sourceToken, usualRemoteSource } from "../sources/named-sources.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
-import { forgetOrigin, recordedOriginOf, recordOrigin } from "../sources/remote/token-origin.ts";
+import { forgetOrigin, recordedOriginsOf, recordOrigin } from "../sources/remote/token-origin.ts";
 import type { SourceSpec } from "../sources/source.ts";
 import { connectionsOf } from "./agent-settings.ts";
 import { type McpAgent, mcpAgents } from "./agents.ts";
@@ -32,8 +32,8 @@ export function recordTokenOrigin({ token, location }: SourceSpec): void {
 /** Frees the token for another catalog, once its own is no longer connected. */
 export function releaseToken(): void {
   const token = sourceToken();
-  const origin = token && recordedOriginOf(token);
-  if (origin && !connectedOrigins(mcpAgents).includes(origin)) forgetOrigin(token);
+  const [origin, other] = token ? recordedOriginsOf(token) : [];
+  if (origin && !other && !connectedOrigins(mcpAgents).includes(origin)) forgetOrigin(origin);
 }
 
 function connectedOrigins(agents: readonly McpAgent[]): string[] {

@@ -2,7 +2,7 @@
 import { UsageError } from "../base/errors.ts";
 import { isUrl, webOriginOf } from "../base/repository-url.ts";
 import { parseSpec } from "./parse-spec.ts";
-import { recordedOriginOf } from "./remote/token-origin.ts";
+import { recordedOriginsOf } from "./remote/token-origin.ts";
 import type { SourceSpec } from "./source.ts";
 
 /** The sources that the operator named, with the token. `--ref` is the first one's. */
@@ -31,8 +31,9 @@ function withSourceToken(sources: readonly SourceSpec[]): SourceSpec[] {
   const token = sourceToken();
   if (!token) return [...sources];
   const usual = usualRemoteSource();
-  const recorded = usual ? undefined : recordedOriginOf(token);
-  const origin = recorded ?? webOriginOf(usual ?? sources[0]?.location ?? "");
+  const recorded = usual ? "" : recordedOriginsOf(token).join(" or ");
+  // Several recorded origins match no source, since the token could be any one's.
+  const origin = recorded || webOriginOf(usual ?? sources[0]?.location ?? "");
   const tokenAdvice = usual
     ? "SKILLQUAY_SOURCE_TOKEN goes only to the origin of SKILLQUAY_SOURCE, so set both for this source"
     : recorded

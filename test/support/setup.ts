@@ -28,6 +28,7 @@ for (const name of Object.keys(process.env)) {
 Object.assign(process.env, {
   TEST_SCRATCH: scratch,
   SKILLQUAY_CACHE_DIR: join(scratch, "cache"),
+  XDG_DATA_HOME: join(scratch, "data"),
   GIT_CONFIG_GLOBAL: join(scratch, "gitconfig"),
   GIT_CONFIG_NOSYSTEM: "1",
 });
