@@ -41,7 +41,7 @@ const PUBLIC_FILES = {
     lint-rules/examples lint-rules/reader-rules lint-rules/rule lint-rules/run-rules load-tree loader-notes
     open-file open-skill plugins/declarations plugins/json-files plugins/parts plugins/plugins
     publishing/earlier-digests publishing/internal-skills publishing/published-tree publishing/read-rules
-    publishing/restricted-folders publishing/rule-files read-records read-tree restrictions-of
+    publishing/rule-files read-records read-tree restrictions-of
     shared/destinations shared/markdown-spans shared/references shared/share skill-record upstream
     yaml/block yaml/lenient`,
   search: `background/background duplicates english popularity prompt/explain prompt/sessions prompt/suggest

@@ -66,7 +66,10 @@ function specOf(entry: ListedSource, folder: string): SourceSpec {
   return { ...locationOf(entry, folder), scope, token, tokenEnv, tokenAdvice, groups, isListed: true };
 }
 
-export function locationOf({ source, ref, path }: ListedSource, folder: string): SourceSpec {
+export function locationOf(
+  { source, ref, path }: Pick<ListedSource, "source" | "ref" | "path">,
+  folder: string,
+): SourceSpec {
   const location = isUrl(source) ? source : resolve(folder, withHome(source));
   const page = parsePageUrl(source);
   return { location, ...page, ref: ref ?? page?.ref, path: path ?? page?.path };

@@ -6,7 +6,7 @@ import { cleanPath, joinPath } from "../base/paths.ts";
 import { type GitLocation, mainBranchOf, resolveCommit } from "../git/index.ts";
 import { findCheckout, listCommit, listFolder } from "../tree/index.ts";
 import type { OpenKind, OpenOptions, SourceSpec } from "./source.ts";
-import { withdrawalsAt, withdrawalsIn, withLaterWithdrawals } from "./tree/default-branch.ts";
+import { rulesAt, rulesIn, withLaterRules } from "./tree/default-branch.ts";
 import { configuredAbove, rootOnDisk, warningsOfConfigsAbove } from "./tree/find-root.ts";
 import { openCommit, openTree, type TreeSource, withWarningsReported } from "./tree/open-tree.ts";
 import type { TreeRequest } from "./tree/read-source.ts";
@@ -26,8 +26,8 @@ export const open: OpenKind = async (spec, options) => {
   const source = await openRef({ repository, folder, remote: await originOf(repository) }, spec, options);
   // The config on disk may be ahead of every commit.
   const onDisk = join(repository, source.root);
-  const later = existsSync(onDisk) ? await withdrawalsIn(await listFolder(onDisk)) : [];
-  return { ...withLaterWithdrawals(source, later, options), folder: named };
+  const later = existsSync(onDisk) ? [await rulesIn(await listFolder(onDisk))] : [];
+  return { ...withLaterRules(source, later, options), folder: named };
 };
 
 async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, options: OpenOptions) {
@@ -49,8 +49,8 @@ async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, opt
     ["HEAD", `refs/heads/${branch}`, `refs/remotes/origin/${branch}`].map((ref) => resolveCommit(repository, ref)),
   );
   const others = [...new Set(tips)].flatMap((tip) => (tip && tip !== commit ? tip : []));
-  const later = await Promise.all(others.map((tip) => withdrawalsAt({ repository, commit: tip, folder: source.root })));
-  return withLaterWithdrawals(source, later.flat(), options);
+  const later = await Promise.all(others.map((tip) => rulesAt({ repository, commit: tip, folder: source.root })));
+  return withLaterRules(source, later, options);
 }
 
 async function openFolder(folder: string, spec: SourceSpec, options: OpenOptions): Promise<TreeSource> {

@@ -87,14 +87,16 @@ async function openSeparated(
     throw new UserError(`The restricted source ${missing.spec.scope} cannot be read: ${reason}`, hint);
   }
 
+  async function unopenedIn(source: OpenSource, spec: SourceSpec) {
+    if (!source.restrictions?.length) return [];
+    return (await import("./restricted/unopened.ts")).unopenedRestrictedSources(source, spec, restricted, options);
+  }
+  // What the first source's configs restrict holds for all. Another's holds only for itself.
+  restricted.push(...(await unopenedIn(first, firstSpec)));
   async function separate(whole: OpenSource, spec: SourceSpec) {
-    const areOpened = spec === firstSpec && listed.some(({ isListed }) => isListed);
-    const unopened =
-      areOpened || !whole.restricted?.length
-        ? []
-        : await (await import("./restricted/unopened.ts")).unopenedRestrictedSources(whole, spec, options);
     let source = whole;
-    for (const each of [...restricted, ...unopened].filter((each) => each.spec !== spec)) {
+    const own = whole === first ? [] : await unopenedIn(whole, spec);
+    for (const each of [...restricted, ...own].filter((each) => each.spec !== spec)) {
       const overlap = await (await import("./restricted/overlap.ts")).withoutRestricted(source, spec, each);
       const hint = 'Keep each skill in one of the two, or leave it out with "exclude".';
       if (overlap.isUnclear && mustBeClear) throw new UserError(overlap.warning ?? "", hint);

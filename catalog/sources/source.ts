@@ -7,7 +7,7 @@ import { isUrl, withoutCredentials } from "../base/repository-url.ts";
 import type { GitLocation } from "../git/index.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import type { Snapshot } from "../model/catalog.ts";
-import { restrictedScopesOf } from "../model/publishing/restricted-sources.ts";
+import type { Restriction } from "../model/publishing/restricted-sources.ts";
 import type { Withdrawal } from "../model/publishing/withdrawals.ts";
 import type { Tree } from "../tree/index.ts";
 
@@ -71,9 +71,8 @@ export interface OpenSource extends Snapshot {
   config?: Config;
   /** What its configs withdraw. That is applied to its own skills already, and may also name other sources'. */
   withdrawals?: readonly Withdrawal[];
-  /** The restricted sources in its catalog's config. They stay secret even where that config's sources are ignored. */
-  restricted?: Config["sources"];
-
+  /** The restricted sources in its configs. They stay secret even where a config's sources are ignored. */
+  restrictions?: readonly Restriction[];
   /** All its files, published or not. A manifest has none. */
   tree?: Tree;
   git?: GitLocation;
@@ -97,9 +96,8 @@ export function mustBeFresh({ publishing, following }: OpenOptions): boolean {
 }
 
 /** The scopes of the restricted sources that a source's configs list, whether or not they are opened. */
-export function restrictedScopesIn({ config, withdrawals = [] }: OpenSource): string[] {
-  const inOtherConfigs = withdrawals.flatMap(({ restrictedScopes = [] }) => restrictedScopes);
-  return [...new Set([...(config ? restrictedScopesOf(config) : []), ...inOtherConfigs])];
+export function restrictedScopesIn({ restrictions = [] }: OpenSource): string[] {
+  return restrictions.map(({ scope }) => scope);
 }
 
 export function configured({ config, ...source }: OpenSource): OpenSource {

@@ -6,6 +6,7 @@ import { lintPath } from "../../catalog/gate/gate.ts";
 import { LiveCatalog } from "../../catalog/live/live-catalog.ts";
 import { openCatalog } from "../../catalog/sources/open-catalog.ts";
 import { addressOf, placesOf } from "../../catalog/sources/restricted/places.ts";
+import { skillquay } from "../support/cli.ts";
 import { folderOf, skillMd, tempFolder, writeFiles } from "../support/files.ts";
 import { commit, git, repositoryOf, urlOf } from "../support/git.ts";
 import { hostRepository } from "../support/git-http.ts";
@@ -170,6 +171,87 @@ describe("a public source that cannot be told apart from the restricted one", ()
     const open = folderOf({ ...skill("skills/audit", { description: "Audits code." }), ...licence("skills/audit") });
     expect(idsOf(await build(hubOf({ source: open, scope: "all" }, fin(restricted))))).toEqual(["all/audit", "own"]);
   });
+});
+
+describe("a config whose sources are ignored", () => {
+  test.each([
+    fin("git@work-alias:acme/skills.git", { path: "finance" }),
+    fin("git@work-alias:acme/skills.git", { path: "finance/payroll" }),
+    fin("https://git.example.com/acme/finance.git", { path: "skills" }),
+    fin("/srv/company/finance"),
+    fin("../company/finance/skills"),
+  ])("keeps out the folder that %j may mean", async (entry) => {
+    const { manifest } = await build(urlOf(repositoryOf({ ...COMPANY, ...config([entry]) })));
+    expect(idsOf(manifest)).toEqual(["deploy"]);
+    expect(JSON.stringify(manifest)).not.toContain("payroll");
+  });
+
+  test("loses no folder with a name that any catalog has, and none once the source is read", async () => {
+    const remote = fin("https://git.example.com/finance/skills.git", { path: "plugins" });
+    expect(idsOf(await build(urlOf(repositoryOf({ ...skill("plugins/a"), ...config([remote]) }))))).toEqual(["a"]);
+    const finance = join(folderOf(skill("finance/payroll")), "finance");
+    const checkout = repositoryOf({ ...skill("team/finance/tips"), ...config([fin(finance), { source: "team" }]) });
+    expect(idsOf(await build(checkout))).toEqual(["team/tips", "tips"]);
+  });
+
+  test("keeps out what was vendored from a restricted source", async () => {
+    const { url } = await hostRepository(repositoryOf(skill("payroll")));
+    const checkout = repositoryOf(skill("deploy"));
+    await skillquay(["install", "payroll", "--from", url, "--dir", "vendor"], { cwd: checkout });
+    commit(checkout, {});
+    expect(idsOf(await build(urlOf(checkout)))).toEqual(["deploy", "payroll"]);
+    commit(checkout, config([fin(url, { ref: "main" })]));
+    expect(idsOf(await build(urlOf(checkout)))).toEqual(["deploy"]);
+  });
+
+  test("holds for the sources that are named beside it", async () => {
+    const finance = urlOf(repositoryOf(skill("payroll")));
+    const hub = urlOf(repositoryOf({ ...skill("own"), ...config([fin(finance)]) }));
+    expect(idsOf(await openCatalog([{ location: hub }, { location: finance, scope: "x" }]))).toEqual(["own"]);
+  });
+
+  test.each([
+    ["its folder", (company) => ({ source: join(company, "finance") })],
+    ["one of its skills", (company) => ({ source: company, path: "finance/payroll" })],
+    ["it at a ref", (company) => ({ source: join(company, "finance"), ref: "main" })],
+    ["it in a copy without .git", (company) => ({ source: join(copyOf(company), "finance") })],
+  ])("holds when another catalog lists %s with no groups", async (_, sourceOf) => {
+    const company = repositoryOf({ ...COMPANY, ...config([fin("finance")]) });
+    const listed = { ...sourceOf(company), scope: "x" };
+    await expect(build(hubOf(listed))).rejects.toThrow("cannot be told apart");
+    expect(idsOf((await serve(hubOf(listed))).current)).toEqual(["own"]);
+    const live = await serve(hubOf({ ...listed, groups: ["audit"] }));
+    expect(idsOf(live.viewFor(["audit"]).current)).toEqual(["own", "x/payroll"]);
+    expect(idsOf(await openCatalog([{ location: join(company, "finance") }]))).toEqual(["payroll"]);
+  });
+});
+
+test.each([String, urlOf])("a folder is restricted at a ref from before it had groups", async (locate) => {
+  const company = repositoryOf(COMPANY);
+  git(company, "tag", "v1");
+  commit(company, config([fin("finance")]));
+  expect(idsOf(await build(locate(company), { ref: "v1" }))).toEqual(["deploy"]);
+  await expect(build(locate(company), { ref: "v1", path: "finance" })).rejects.toThrow("cannot be told apart");
+  expect(idsOf(await build(hubOf({ source: locate(company), ref: "v1", scope: "x" })))).toEqual(["own", "x/deploy"]);
+});
+
+test.each([
+  ["the catalog's", config([fin("finance")], { withdrawn: { "payroll@0.1.0": "Wrong rates." } })],
+  ["its own", { ...config([fin("finance")]), "finance/skillquay.yaml": "withdrawn: { bonus: Wrong rates. }" }],
+  [
+    "a public source's",
+    config([fin("finance"), { source: "public" }], {
+      exclude: ["public"],
+      withdrawn: { "payroll@0.1.0": "Wrong rates." },
+    }),
+  ],
+])("only members hear what %s config withdraws in a restricted folder", async (_, configs) => {
+  const company = repositoryOf({ ...COMPANY, ...skill("own"), ...configs });
+  for (const location of [company, urlOf(company), join(company, "own")]) {
+    expect((await build(location)).manifest.unavailable).toEqual([]);
+  }
+  const { unavailable } = (await serve(company)).viewFor(["finance"]).current.manifest;
+  expect(unavailable).toMatchObject([{ id: expect.stringMatching(/^fin\//), reason: "Wrong rates." }]);
 });
 
 describe("a public skill does not carry a restricted file", () => {

@@ -73,7 +73,7 @@ function versionsNamedBy(withdrawal: Withdrawal, { skills, unavailable }: Listin
 function entriesFor(withdrawal: Withdrawal, skills: readonly Skill[]): Unavailable[] {
   const { ids, formerIds, selector, reason } = withdrawal;
   const named = skills.filter((skill) => refersTo(withdrawal, skillRefOf(skill)));
-  const subjects = named.length > 0 ? named : [{ id: ids.at(-1) as string, path: undefined }];
+  const subjects = named.length > 0 || withdrawal.isPrivate ? named : [{ id: ids.at(-1) as string, path: undefined }];
   return subjects.map(({ id, path }) => {
     const otherIds = [...new Set([...ids, ...formerIds])].filter((other) => other !== id);
     return { id, formerIds: nonEmpty(otherIds), path, version: selector, cause: "withdrawn", reason };

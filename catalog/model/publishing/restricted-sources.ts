@@ -1,42 +1,40 @@
 // A restricted source is one with `groups`. For everyone outside them it must not exist.
+import { posix } from "node:path";
 import type { Config } from "../../../schema/config.ts";
 import type { Manifest } from "../../../schema/manifest.ts";
 import { UserError } from "../../base/errors.ts";
+import { cleanPath } from "../../base/paths.ts";
+import { isUrl, withoutCredentials } from "../../base/repository-url.ts";
 import { defaultScope } from "../scope.ts";
+import { climbs } from "../written-paths.ts";
 
 /** A mistake in a config that leaves it unclear which of its sources are restricted. */
 export class SourceListError extends UserError {}
 
-export function restrictedScopesOf({ sources }: Config): string[] {
-  return sources.flatMap(({ source, scope, groups }) => (groups ? (scope ?? defaultScope(source)) : []));
+/** A config's entry for a restricted source, without credentials. Both folders are from the top of the repository. */
+export interface Restriction extends Pick<Config["sources"][number], "source" | "ref" | "path"> {
+  scope: string;
+  configFolder: string;
+  /** Set if the source is a folder of the config's own repository. */
+  folder?: string;
 }
 
-/** Finds an id of one of these scopes. A scope has only letters, digits and hyphens, so it needs no escaping. */
-function idPatternFor(scopes: readonly string[]): RegExp {
-  return new RegExp(`(?<![\\w-])(?:${scopes.join("|")})/`, "i");
-}
-
-/** For a config that is used without its sources: the same, less the notices that name a restricted skill. */
-export function withoutRestrictedNotices(config: Config): Config {
-  const scopes = restrictedScopesOf(config);
-  if (scopes.length === 0) return config;
-  const hiddenId = idPatternFor(scopes);
-  const isShown = (entry: unknown) => !hiddenId.test(JSON.stringify(entry));
-  const deprecated = Object.entries(config.deprecated).map(([id, notice]) => [id, isShown(notice) ? notice : {}]);
-  return {
-    ...config,
-    renames: Object.fromEntries(Object.entries(config.renames).filter(isShown)),
-    removed: Object.fromEntries(Object.entries(config.removed).filter(isShown)),
-    packs: Object.fromEntries(Object.entries(config.packs).filter(isShown)),
-    deprecated: Object.fromEntries(deprecated),
-  };
+export function restrictionsOf({ sources }: Config, configFolder: string): Restriction[] {
+  return sources.flatMap(({ source, ref, path, groups, scope = defaultScope(source) }) => {
+    if (!groups) return [];
+    const relative = cleanPath(posix.join(configFolder, cleanPath(source), cleanPath(path ?? "")));
+    const isElsewhere = isUrl(source) || /^[/\\~]/.test(source) || climbs(relative);
+    const folder = isElsewhere ? undefined : relative;
+    return { source: withoutCredentials(source), ref, path, scope, configFolder, folder };
+  });
 }
 
 /** The manifest without anything that its configs say about the skills of these scopes. */
 export function withoutMentionsOf(scopes: readonly string[], manifest: Manifest): Manifest {
   if (scopes.length === 0) return manifest;
   const present = new Set(manifest.skills.map(({ id }) => id));
-  const hiddenId = idPatternFor(scopes);
+  // A scope has only letters, digits and hyphens, so it needs no escaping.
+  const hiddenId = new RegExp(`(?<![\\w-])(?:${scopes.join("|")})/`, "i");
   const isShown = (id: string) => present.has(id) || id.search(hiddenId) !== 0;
   const shownIds = (ids: string[] | undefined) => (ids?.some(isShown) ? ids.filter(isShown) : undefined);
   const shownText = (text: string | undefined) => (text && hiddenId.test(text) ? undefined : text);

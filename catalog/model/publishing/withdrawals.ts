@@ -8,7 +8,6 @@ import type { Pinnable } from "../pins.ts";
 import { splitPluginReference } from "../plugins/plugins.ts";
 import { earlierIds, laterIds } from "../renames.ts";
 import { isSameLabel, isShortVersion, selects } from "../versions.ts";
-import { restrictedScopesOf } from "./restricted-sources.ts";
 
 export interface Withdrawal {
   /** As it is written in the config. */
@@ -28,8 +27,8 @@ export interface Withdrawal {
   presentDigests?: string[];
   /** Whether the config says that the skill was deleted. */
   isRemoved?: boolean;
-  /** Of that config's restricted sources, which the key and the reason may name. */
-  restrictedScopes?: string[];
+  /** It may be about a skill that the source's readers must not hear of, so it is listed only if the source has one. */
+  isPrivate?: boolean;
 }
 
 export interface SkillRef {
@@ -56,7 +55,6 @@ export function withdrawalsOf(config: Config, file: string): Withdrawal[] {
       formerIds: earlierIds(toId(id), config),
       selector: version === "latest" ? undefined : version,
       isRemoved: ids.some((former) => Object.hasOwn(config.removed, former)),
-      restrictedScopes: restrictedScopesOf(config),
     };
   });
 }
@@ -155,6 +153,11 @@ export function withdrawalsListedIn({ unavailable }: Pick<Manifest, "unavailable
 export function withdrawalsInScope(withdrawals: readonly Withdrawal[], scope: string): Withdrawal[] {
   const unscoped = (ids: string[]) => ids.filter((id) => id.startsWith(`${scope}/`)).map((id) => pathBelow(id, scope));
   return withdrawals
-    .map((whole) => ({ ...whole, folder: "", ids: unscoped(whole.ids), formerIds: unscoped(whole.formerIds) }))
+    .map(({ isPrivate, ...all }) => ({
+      ...all,
+      folder: "",
+      ids: unscoped(all.ids),
+      formerIds: unscoped(all.formerIds),
+    }))
     .filter(({ ids }) => ids.length > 0);
 }

@@ -5,7 +5,6 @@ import { PatternList, withSlashes } from "../../base/ignore-patterns.ts";
 import { baseName, cleanPath, isWithin, joinPath } from "../../base/paths.ts";
 import { isMarker } from "../../model/markers.ts";
 import { earlierIds, laterIds } from "../../model/renames.ts";
-import { restrictedFoldersOf } from "./restricted-folders.ts";
 
 /**
  * A config's `exclude`. It follows a skill through `renames`, and to a folder of the same name when the old one is gone.
@@ -21,10 +20,7 @@ export function excludesOf(config: Config, folder: string, skillPaths: readonly 
     return newFolders.map((newFolder) => new PatternList(newFolder, [`/${inSkill}`]));
   });
   const written = config.exclude.length > 0 ? [new PatternList(folder, config.exclude.map(withSlashes))] : [];
-  const restricted = restrictedFoldersOf(config, folder).map(
-    (each) => new PatternList("", [`/${each.folder.replace(/[[\]*? ]/g, "\\$&")}`]),
-  );
-  return [...written, ...moved, ...restricted];
+  return [...written, ...moved];
 }
 
 /** For past releases: the same files in any folder with a name that the skill has had. */

@@ -5,20 +5,22 @@ import { type Config, configSchema } from "../../../schema/config.ts";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { CONFIG_FILE, isArchive, isConfigFile, MANIFEST_FILE } from "../../../schema/names.ts";
 import { describeError, UserError } from "../../base/errors.ts";
-import { parseIgnoreFile } from "../../base/ignore-patterns.ts";
+import { type PatternList, parseIgnoreFile } from "../../base/ignore-patterns.ts";
 import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
 import { compareText, unixTextOf } from "../../base/text.ts";
 import { isMarkerPath } from "../../model/markers.ts";
 import { type Hidden, PublishRules } from "../../model/publishing/published.ts";
-import { followMoves, withdrawalsOf } from "../../model/publishing/withdrawals.ts";
+import { type Restriction, restrictionsOf } from "../../model/publishing/restricted-sources.ts";
+import { followMoves, refersTo, type Withdrawal, withdrawalsOf } from "../../model/publishing/withdrawals.ts";
 import { defaultScope } from "../../model/scope.ts";
+import { climbs } from "../../model/written-paths.ts";
 import { IGNORE_FILE, type Tree } from "../../tree/index.ts";
 import { parseConfig } from "../config.ts";
 import { isInFixtures, withLinkTargets } from "../discover/in-folders.ts";
 import { excludesOf, pastExcludesOf } from "./excludes.ts";
 import { installedCopies } from "./installed-copies.ts";
 import { PublishedTree } from "./published-tree.ts";
-import { findRestrictedFolder, restrictedFoldersOf } from "./restricted-folders.ts";
+import { findRestrictedFolder } from "./restricted-folders.ts";
 import { type LoadedRuleFile, loadRuleFiles } from "./rule-files.ts";
 
 /** A config, and where it is. Both paths are relative to the tree, and start with `..` for one above it. */
@@ -44,6 +46,8 @@ export interface SourceRules {
   vendored: Map<string, LockedSkill>;
   /** Of the additional sources. */
   scopes: string[];
+  /** Of all the configs. */
+  restrictions: Restriction[];
   /** The folders and archives that look like skills, hidden or not. */
   skillPaths: string[];
 }
@@ -51,13 +55,14 @@ export interface SourceRules {
 export interface RuleOptions {
   /** The user named this very folder, so an exclude that covers all of it does not count. */
   isPreview?: boolean;
+  /** The one folder of the catalog to serve. */
+  subfolder?: string;
   /** Of the additional sources on the command line. */
   scopes?: readonly string[];
 }
 
 const BUILT_CONTENT = /(^|\/)files\/[0-9a-f]{64}\.bin$/;
 const BUILT: Hidden = { cause: "skipped", reason: "it is a built catalog" };
-const RESTRICTED: Hidden = { cause: "excluded", reason: 'it is a source with "groups"' };
 
 export async function readRules(tree: Tree, options?: RuleOptions): Promise<SourceRules> {
   const [files = []] = await loadRuleFiles([tree]);
@@ -69,35 +74,48 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
   const { configs, brokenConfigs } = parseConfigs(files);
   const installed = installedCopies(tree, files, fromTop);
   const skillPaths = skillPathsIn(tree);
-  const nested = configs.filter(({ folder }) => folder !== "" && !isAbove(folder));
+  const nested = configs.filter(({ folder }) => folder !== "" && !climbs(folder));
 
   const ignores = files.flatMap(({ path, content }) =>
     baseName(path) === IGNORE_FILE && content instanceof Uint8Array
       ? parseIgnoreFile(fromTop(parentOf(path)), unixTextOf(content))
       : [],
   );
-  const linkedTo: string[] = [];
-  for (const { path, folder, config } of configs) {
-    for (const restricted of restrictedFoldersOf(config, fromTop(folder))) {
-      const { linkTarget, isMissing } = findRestrictedFolder(tree, restricted, { skillPaths, ignores });
-      if (linkTarget !== undefined) linkedTo.push(fromTop(linkTarget));
+  const restrictions = new Map(
+    configs.map(({ path, folder, config }) => [path, restrictionsOf(config, fromTop(folder))]),
+  );
+  const restricted: PatternList[] = [];
+  for (const [path, ofConfig] of restrictions) {
+    for (const restriction of ofConfig) {
+      const { excludes, isMissing } = findRestrictedFolder(tree, restriction, { skillPaths, ignores });
+      restricted.push(...excludes);
       // It may have been renamed, and any of the config's skills could be one of its own.
-      const reason = `the source ${pathBelow(restricted.folder, tree.folder)} has "groups", and no skill is there. Correct its "source".`;
+      const reason = `the source ${restriction.source} has "groups", and no skill is there. Correct its "source".`;
       if (isMissing && skillPaths.length > 0) brokenConfigs.push({ path, reason });
     }
   }
 
   const sources = configs.flatMap(({ config }) => config.sources);
   const scopes = [...sources.map(({ scope, source }) => scope ?? defaultScope(source)), ...(options.scopes ?? [])];
+  const written = configs.flatMap(({ folder, config }) => excludesOf(config, fromTop(folder), skillPaths.map(fromTop)));
+  const excludes = [...written, ...restricted];
+  const isExcluded = (folder: string) => folder !== "" && excludes.some((list) => list.test(`${fromTop(folder)}/`));
+  const othersSkills = skillPaths.filter(
+    (path) => !isWithin(path, options.subfolder ?? "") || restricted.some((list) => list.test(`${fromTop(path)}/`)),
+  );
+  const isPrivate = (withdrawal: Withdrawal) =>
+    isExcluded(withdrawal.folder) ||
+    // From here, the restricted skills of a config further up cannot be seen.
+    (climbs(withdrawal.file) && Boolean(restrictions.get(withdrawal.file)?.length)) ||
+    refersTo(withdrawal, { ids: [], paths: othersSkills });
   const rules = new PublishRules({
     folder: tree.folder,
-    excludes: configs.flatMap(({ folder, config }) => excludesOf(config, fromTop(folder), skillPaths.map(fromTop))),
+    excludes,
     pastExcludes: configs.map(({ config }) => pastExcludesOf(config)),
     ignores,
     hiddenFolders: new Map([
       ...builtCatalogs(tree).map((folder) => [fromTop(folder), BUILT] as const),
       ...installed.folders,
-      ...linkedTo.map((folder) => [folder, RESTRICTED] as const),
       ...brokenConfigs.map(({ path, reason }) => [fromTop(parentOf(path)), { cause: "excluded", reason }] as const),
     ]),
     searchPaths: nested.flatMap(({ folder, config: { paths } }) => {
@@ -106,7 +124,8 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
     }),
     withdrawals: configs
       .flatMap(({ path, config }) => withdrawalsOf(config, path))
-      .map((withdrawal) => followMoves(withdrawal, skillPaths, scopes)),
+      .map((withdrawal) => followMoves(withdrawal, skillPaths, scopes))
+      .map((withdrawal) => ({ ...withdrawal, isPrivate: isPrivate(withdrawal) })),
   });
 
   // A config in a fixture, an excluded folder or some other corner of the repository is worth no word.
@@ -114,10 +133,8 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
   const searched = skillPaths.filter(
     (path) => !isInFixtures(path) && (config.paths?.some((scope) => isWithin(path, cleanPath(scope))) ?? true),
   );
-  const byExcludes = new PublishRules({ ...rules.settings, hiddenFolders: new Map() });
   const concernsSkills = ({ path }: { path: string }) =>
-    (parentOf(path) === "" || !byExcludes.whyPathIsHidden(`${parentOf(path)}/`)) &&
-    searched.some((skill) => isWithin(skill, parentOf(path)) || isWithin(path, skill));
+    !isExcluded(parentOf(path)) && searched.some((skill) => isWithin(skill, parentOf(path)) || isWithin(path, skill));
   return {
     config,
     configs,
@@ -131,11 +148,10 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
       ),
     ),
     scopes,
+    restrictions: [...restrictions.values()].flat(),
     skillPaths,
   };
 }
-
-const isAbove = (folder: string) => folder === ".." || folder.startsWith("../");
 
 /** A broken config at the root or above it governs everything, so nothing can be read. One inside costs only its folder. */
 function parseConfigs(files: readonly LoadedRuleFile[]) {
@@ -151,7 +167,7 @@ function parseConfigs(files: readonly LoadedRuleFile[]) {
       if (content instanceof Error) throw content;
       configs.push({ path, folder, config: parseConfig(content, path), content });
     } catch (error) {
-      if (folder === "" || isAbove(folder)) throw error;
+      if (folder === "" || climbs(folder)) throw error;
       brokenConfigs.push({ path, reason: describeError(error) });
     }
   }

@@ -1,34 +1,24 @@
 // A restricted source can be a folder of the catalog itself, which must not publish those skills as its own.
 import { posix } from "node:path";
-import type { Config } from "../../../schema/config.ts";
 import { MANIFEST_FILE } from "../../../schema/names.ts";
-import { isIgnoredBy, type PatternList } from "../../base/ignore-patterns.ts";
-import { baseName, cleanPath, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
-import { isUrl } from "../../base/repository-url.ts";
+import { isIgnoredBy, PatternList } from "../../base/ignore-patterns.ts";
+import { baseName, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
 import { isSkippedName } from "../../base/skipped-names.ts";
+import type { Restriction } from "../../model/publishing/restricted-sources.ts";
 import type { Tree } from "../../tree/index.ts";
 import { PublishedTree } from "./published-tree.ts";
 
-/** Both the config's folder and the results are from the top of the repository. */
-export function restrictedFoldersOf({ sources }: Pick<Config, "sources">, configFolder: string) {
-  return sources.flatMap(({ source, path = "", groups, ref }) => {
-    if (!groups || isUrl(source) || /^[/\\~]/.test(source)) return [];
-    const folder = cleanPath(posix.join(configFolder, cleanPath(source), cleanPath(path)));
-    return folder === configFolder || folder.split("/")[0] === ".." ? [] : { folder, ref };
-  });
-}
-
-/** What a tree has at a restricted folder: where a link there leads, and whether the folder should be there and is not. */
+/** An exclude for the folder and for where a link there leads. `isMissing` if the tree should have skills there. */
 export function findRestrictedFolder(
   tree: Tree,
-  { folder, ref }: { folder: string; ref?: string },
+  { folder, configFolder, ref }: Restriction,
   { skillPaths, ignores }: { skillPaths: readonly string[]; ignores: readonly PatternList[] },
-): { linkTarget?: string; isMissing: boolean } {
-  if (!isWithin(folder, tree.folder)) return { isMissing: false };
+): { excludes: PatternList[]; isMissing?: boolean } {
+  if (folder === undefined || folder === configFolder) return { excludes: [] };
+  if (!isWithin(folder, tree.folder)) return { excludes: [excluding(folder)] };
   const written = pathBelow(folder, tree.folder);
   const link = tree.links.find(({ path }) => isWithin(written, path));
-  const linkTarget = link && new PublishedTree(tree).resolve(written);
-  const real = linkTarget ?? written;
+  const real = (link && new PublishedTree(tree).resolve(written)) ?? written;
   const hasSkills =
     skillPaths.some((path) => isWithin(path, real)) ||
     tree.files.some(({ path }) => baseName(path) === MANIFEST_FILE && isWithin(path, real)) ||
@@ -43,5 +33,7 @@ export function findRestrictedFolder(
       ignores.map((list) => list.withoutPatternsFor(tree.folder)),
       `${folder}/`,
     );
-  return { linkTarget, isMissing: !hasSkills && !isKeptElsewhere };
+  return { excludes: [folder, joinPath(tree.folder, real)].map(excluding), isMissing: !hasSkills && !isKeptElsewhere };
 }
+
+const excluding = (folder: string) => new PatternList("", [folder ? `/${folder.replace(/[[\]*? ]/g, "\\$&")}` : "*"]);

@@ -4,12 +4,11 @@ import { publicRemote } from "../../base/repository-url.ts";
 import { retry } from "../../base/retry.ts";
 import { cachedSources, checkedAt, type LastGood } from "../../cache/last-good.ts";
 import { type GitLocation, hasShallowFile, resolveCommit } from "../../git/index.ts";
-import type { Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { AccessDeniedError, urlDigestOf } from "../remote/credentials.ts";
 import { openRemote, type Remote } from "../remote/open-remote.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../remote/retry-policy.ts";
 import { mustBeFresh, type OpenKind, type OpenOptions, type OpenSource, type SourceSpec } from "../source.ts";
-import { withdrawalsAt, withLaterWithdrawals } from "../tree/default-branch.ts";
+import { type LaterRules, rulesAt, withLaterRules } from "../tree/default-branch.ts";
 import { skillFolderAround } from "../tree/find-root.ts";
 import { isMovable, listCatalog, openCommit, type TreeSource } from "../tree/open-tree.ts";
 import { type Clone, type Depth, GitClones } from "./clones.ts";
@@ -76,8 +75,8 @@ class GitSource implements Remote<GitState> {
     const [atRef, readFrom] = await this.#read(clone, retryPolicy, (repository) =>
       this.#openFolder({ ...location, repository }),
     );
-    const later = state.head ? await this.#withdrawalsAt(state.head, atRef.root, retryPolicy) : [];
-    const source = withLaterWithdrawals(atRef, later, this.#options);
+    const later = state.head ? [await this.#rulesAt(state.head, atRef.root, retryPolicy)] : [];
+    const source = withLaterRules(atRef, later, this.#options);
     let restoring: Promise<unknown> | undefined;
     const restore = async (error: unknown) => {
       restoring ??= this.#clones.restore(readFrom, defaultRetryPolicy()).finally(() => {
@@ -125,12 +124,10 @@ class GitSource implements Remote<GitState> {
     }
   }
 
-  async #withdrawalsAt(commit: string, folder: string, retryPolicy: RetryPolicy): Promise<Withdrawal[]> {
+  async #rulesAt(commit: string, folder: string, retryPolicy: RetryPolicy): Promise<LaterRules> {
     const clone = await this.#clones.obtain({ commit, depth: "tip" }, retryPolicy);
-    const [withdrawals] = await this.#read(clone, retryPolicy, (repository) =>
-      withdrawalsAt({ repository, commit, folder }),
-    );
-    return withdrawals;
+    const [rules] = await this.#read(clone, retryPolicy, (repository) => rulesAt({ repository, commit, folder }));
+    return rules;
   }
 
   #depthFor(state: GitState | undefined): Depth {

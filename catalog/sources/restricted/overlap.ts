@@ -3,21 +3,23 @@
 
 import type { Release, Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
-import { ancestorsOf, baseName, isWithin } from "../../base/paths.ts";
+import { ancestorsOf, baseName, isWithin, joinPath } from "../../base/paths.ts";
 import { counted } from "../../base/text.ts";
 import { entryOf } from "../../model/catalog.ts";
 import { isMarkerPath } from "../../model/markers.ts";
 import { storedReleasesOf } from "../../model/shared-files.ts";
 import type { OpenSource, SourceSpec } from "../source.ts";
-import { addressOf, type Place, placesOf, type Roots, rootsOf } from "./places.ts";
+import { addressOf, liesIn, type Place, placeOfUpstream, placesOf, type Roots, rootsOf } from "./places.ts";
 import { takeOut } from "./take-out.ts";
 
 export interface RestrictedSource {
   spec: SourceSpec;
   /** As it is now, or as it last was. Absent if it has never been read. */
   source?: OpenSource;
-  /** Why it could not be read. One that a remote config lists is never tried. */
+  /** Why it could not be read. */
   failure?: unknown;
+  /** It was not tried, since its config's sources are ignored. */
+  isUnread?: boolean;
 }
 
 interface Overlap {
@@ -42,12 +44,9 @@ export async function withoutRestricted(
 ): Promise<Overlap> {
   const [places, roots, theirs] = await Promise.all([placesOf(spec), rootsOf(source, spec), placesOf(restricted.spec)]);
   // Another branch can be a source of its own, but a restricted folder is so on every branch.
-  const folders = theirs
-    .filter(({ path }) => path || spec.ref === restricted.spec.ref)
-    .map((place) => addressOf(place));
-  const isCovered = (place: Place, path?: string) => folders.some((folder) => isWithin(addressOf(place, path), folder));
-  const isInFolder = (path: string, scope?: string) => roots(scope).some((root) => isCovered(root, path));
-  const isInside = places.some((place) => isCovered(place));
+  const folders = theirs.filter(({ path }) => path || spec.ref === restricted.spec.ref);
+  const isInFolder = (path: string, scope?: string) => roots(scope).some((root) => liesIn(folders, root, path));
+  const isInside = places.some((place) => liesIn(folders, place));
   // A restricted source loses only the folder of another that lies inside it.
   if (spec.groups) return { source: isInside ? source : takeOut(source, isInFolder) };
 
@@ -62,16 +61,26 @@ export async function withoutRestricted(
   const { skills } = source.manifest;
   const name = folderNameOf(restricted, theirs);
   const namesakeAbove = ({ path }: Skill) =>
-    [...ancestorsOf(path)].find((above) => baseName(above).toLowerCase() === name);
+    // A source that was not read may be one skill's folder.
+    [...ancestorsOf(restricted.source || !theirs[0]?.path ? path : `${path}/`)].find(
+      (above) => baseName(above).toLowerCase() === name,
+    );
   const copies = (await copiesIn(own, restricted, namesakeAbove)).filter(
     ({ skill }) => !isInFolder(skill.path, skill.scope),
   );
   // In a copy of the whole folder, the other skills may be newer, or edited past recognition.
-  const suspects = restricted.failure ? skills : copies.map(({ skill }) => skill);
+  const suspects = restricted.failure || restricted.isUnread ? skills : copies.map(({ skill }) => skill);
   const copiedFolders = [...new Set(suspects.flatMap((skill) => namesakeAbove(skill) ?? []))];
   const strays = copies.filter(({ skill }) => namesakeAbove(skill) === undefined);
   const isWholeCopy = spec.scope !== undefined && strays.some(({ skill, original }) => skill.path === original.path);
-  const copied = [...copiedFolders, ...(isWholeCopy ? [""] : strays.map(({ skill }) => skill.path))];
+  const vendored = skills.filter(
+    ({ upstream }) => restricted.isUnread && upstream && liesIn(theirs, placeOfUpstream(upstream)),
+  );
+  const copied = [
+    ...copiedFolders,
+    ...vendored.map(({ path }) => path),
+    ...(isWholeCopy ? [""] : strays.map(({ skill }) => skill.path)),
+  ];
 
   const isRestricted = (path: string, scope?: string) =>
     isInFolder(path, scope) || copied.some((folder) => isWithin(path, folder));
@@ -142,9 +151,10 @@ async function copiesIn(
   });
 }
 
-/** What its folder or repository is called, unless public ones are often called that too. */
+/** What its folder or repository is called. Names that public ones often have too are passed over. */
 function folderNameOf({ source }: RestrictedSource, [place]: readonly Place[]): string | undefined {
-  const builtFrom = source && !source.tree ? source.manifest.sources[0]?.path?.toLowerCase() : undefined;
-  const name = baseName(builtFrom ?? (place ? addressOf(place) : ""));
-  return name && name !== "skills" ? name : undefined;
+  const builtFrom = source && !source.tree ? source.manifest.sources[0]?.path : undefined;
+  const path = builtFrom ?? joinPath(baseName(place?.repository ?? ""), place?.path ?? "");
+  const names = path.normalize().toLowerCase().split("/");
+  return names.findLast((name) => !/^(skills|plugins|src|\..*|)$/.test(name));
 }

@@ -1,8 +1,9 @@
 // Where a source is, in a form that is the same however its address was spelt.
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Skill } from "../../../schema/manifest.ts";
 import { pathFrom, realPath } from "../../base/disk-paths.ts";
-import { cleanPath, joinPath } from "../../base/paths.ts";
+import { cleanPath, isWithin, joinPath } from "../../base/paths.ts";
 import { isUrl, normalRemote } from "../../base/repository-url.ts";
 import { gitSetting } from "../../git/index.ts";
 import { findCheckout, upwardsInCheckout } from "../../tree/index.ts";
@@ -19,6 +20,10 @@ export type Roots = (scope?: string) => Place[];
 
 export function addressOf({ repository, path }: Place, below = ""): string {
   return joinPath(joinPath(repository, path), below).normalize().toLowerCase();
+}
+
+export function liesIn(folders: readonly Place[], place: Place, below = ""): boolean {
+  return folders.some((folder) => isWithin(addressOf(place, below), addressOf(folder)));
 }
 
 /** A source's folder, whether or not it is there. In a checkout it has two places: on disk, and in the origin. */
@@ -50,6 +55,10 @@ export async function rootsOf({ manifest, tree, folder }: OpenSource, { location
     ]),
   );
   return (scope) => roots.get(scope) ?? read;
+}
+
+export function placeOfUpstream({ source, path = "" }: NonNullable<Skill["upstream"]>): Place {
+  return { repository: repositoryName(source), path };
 }
 
 export const isRemote = (location: string) => isUrl(location) && !/^file:/i.test(location);

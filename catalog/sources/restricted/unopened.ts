@@ -1,34 +1,45 @@
-// A remote config may not have us fetch anything, but what it restricts must still stay out.
-import { isAbsolute } from "node:path";
-import { isUrl } from "../../base/repository-url.ts";
-import { defaultScope } from "../../model/scope.ts";
-import { restrictedFoldersOf } from "../../read/publishing/restricted-folders.ts";
-import { listCommit } from "../../tree/index.ts";
+// A config whose sources are ignored may not have us fetch anything, but what it restricts must still stay out.
+import { join } from "node:path";
+import { isWithin } from "../../base/paths.ts";
+import { withoutCredentials } from "../../base/repository-url.ts";
+import { listCommit, upwardsInCheckout } from "../../tree/index.ts";
 import { locationOf } from "../additional.ts";
-import { withHome } from "../parse-spec.ts";
+import { formatSpec } from "../parse-spec.ts";
 import type { OpenOptions, OpenSource, SourceSpec } from "../source.ts";
 import { openTree } from "../tree/open-tree.ts";
 import type { RestrictedSource } from "./overlap.ts";
 
-/** Those in a config whose sources are ignored. One in the same commit is known by its content, and others by address. */
+const keyOf = ({ location, ref, path }: SourceSpec) =>
+  formatSpec({ location: withoutCredentials(location), ref, path });
+
+/** A source's restrictions, less those that are `opened`. One in the same commit is read, and others are only named. */
 export async function unopenedRestrictedSources(
-  { restricted = [], git, folder: onDisk }: OpenSource,
-  { location }: SourceSpec,
+  { restrictions = [], git, tree, folder: onDisk }: OpenSource,
+  own: SourceSpec,
+  opened: readonly RestrictedSource[],
   options: OpenOptions,
 ): Promise<RestrictedSource[]> {
+  const top = onDisk && upwardsInCheckout(onDisk).at(-1);
+  const isNamedFolder = onDisk && own.scope === undefined && own.ref === undefined;
+  const seen = new Set(opened.map(({ spec }) => keyOf(spec)));
   const found: RestrictedSource[] = [];
-  for (const entry of restricted) {
-    if (isUrl(entry.source) || isAbsolute(withHome(entry.source))) found.push({ spec: locationOf(entry, "") });
-    // A partial clone lacks those files, and serves only someone who could clone them all.
-    if (!git || options.partial || entry.ref !== undefined) continue;
-    for (const { folder } of restrictedFoldersOf({ sources: [entry] }, git.folder)) {
-      const scope = entry.scope ?? defaultScope(entry.source);
-      const spec = { location: onDisk ? git.repository : location, path: folder, scope };
-      const tree = await listCommit(git.repository, git.commit, folder);
+  for (const restriction of restrictions) {
+    const { scope, ref, folder, configFolder } = restriction;
+    const listed = locationOf(restriction, join(top ?? "/", configFolder));
+    if (!tree || seen.has(keyOf(listed))) continue;
+    seen.add(keyOf(listed));
+    const spec = { ...(top || folder === undefined ? listed : { location: own.location, ref, path: folder }), scope };
+    if (folder === undefined || isWithin(tree.folder, folder)) {
+      // The restricted skills' own authors may preview their folder.
+      const isPreview = isNamedFolder && folder !== undefined && folder !== configFolder;
+      if (!isPreview) found.push({ spec, isUnread: true });
+    } else if (git && !options.partial && ref === undefined) {
+      // A partial clone lacks these files, and serves only someone who could clone them all.
+      const files = await listCommit(git.repository, git.commit, folder);
       // If it cannot be read, the reader has still hidden the folder itself.
-      const source = await openTree(tree, { isPreview: true }, spec, {}).catch(() => undefined);
+      const source = await openTree(files, { isPreview: true }, spec, {}).catch(() => undefined);
       if (source) found.push({ spec, source });
-    }
+    } else if (!isWithin(folder, tree.folder)) found.push({ spec, isUnread: true });
   }
   return found;
 }

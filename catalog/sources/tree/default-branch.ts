@@ -1,24 +1,27 @@
-// A tag or an old commit never hears of a withdrawal that came after it, so the default branch is asked.
+// A tag or an old commit never hears of a withdrawal or a restriction that came after it, so the default branch is asked.
 import { digestOf } from "../../base/digest.ts";
 import { describeError, UserError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import { cached } from "../../cache/cached.ts";
 import type { GitLocation } from "../../git/index.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
+import type { Restriction } from "../../model/publishing/restricted-sources.ts";
 import { followMoves, type Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { listCommit, type Tree } from "../../tree/index.ts";
 import type { OpenOptions } from "../source.ts";
 import type { TreeSource } from "./open-tree.ts";
 
-/** The same source, less what a later state of its repository withdraws. */
-export function withLaterWithdrawals(
-  source: TreeSource,
-  later: readonly Withdrawal[],
-  options: OpenOptions,
-): TreeSource {
-  const news = later.filter(
-    ({ key, file }) => !source.withdrawals?.some((own) => own.key === key && own.file === file),
-  );
+export interface LaterRules {
+  withdrawals: readonly Withdrawal[];
+  restrictions: readonly Restriction[];
+}
+
+/** The same source under what later states of its repository withdraw and restrict. */
+export function withLaterRules(atRef: TreeSource, later: readonly LaterRules[], options: OpenOptions): TreeSource {
+  const source = { ...atRef, restrictions: [atRef, ...later].flatMap(({ restrictions = [] }) => restrictions) };
+  const news = later
+    .flatMap(({ withdrawals }) => withdrawals)
+    .filter(({ key, file }) => !source.withdrawals?.some((own) => own.key === key && own.file === file));
   if (news.length === 0) return source;
   const { skillPaths } = source;
   const withdrawals = news.map((withdrawal) => {
@@ -38,24 +41,25 @@ export function withLaterWithdrawals(
   };
 }
 
-/** What a commit withdraws in a catalog's folder. If the catalog has left that folder, what it withdraws anywhere. */
-export function withdrawalsAt({ repository, commit, folder }: GitLocation): Promise<Withdrawal[]> {
-  return cached(readWithdrawals, { repository, commit, folder });
+/** Those of a commit in a catalog's folder. If the catalog has left that folder, those that it has anywhere. */
+export function rulesAt({ repository, commit, folder }: GitLocation): Promise<LaterRules> {
+  return cached(readRulesAt, { repository, commit, folder });
 }
 
-async function readWithdrawals({ repository, commit, folder }: GitLocation): Promise<Withdrawal[]> {
+async function readRulesAt({ repository, commit, folder }: GitLocation): Promise<LaterRules> {
   const tree = await listCommit(repository, commit, folder);
-  if (tree.files.length > 0 || folder === "") return withdrawalsIn(tree);
-  return (await withdrawalsIn(await listCommit(repository, commit))).map((each) => ({ ...each, folder: "" }));
+  if (tree.files.length > 0 || folder === "") return rulesIn(tree);
+  const { withdrawals, restrictions } = await rulesIn(await listCommit(repository, commit));
+  return { withdrawals: withdrawals.map((each) => ({ ...each, folder: "" })), restrictions };
 }
 
-export async function withdrawalsIn(tree: Tree): Promise<Withdrawal[]> {
+export async function rulesIn(tree: Tree): Promise<LaterRules> {
   const { readRules } = await import("../../read/publishing/read-rules.ts");
   try {
-    const { rules, brokenConfigs } = await readRules(tree);
+    const { rules, restrictions, brokenConfigs } = await readRules(tree);
     const [broken] = brokenConfigs;
     if (broken) throw new UserError(`${broken.reason}.`);
-    return [...rules.settings.withdrawals];
+    return { withdrawals: rules.settings.withdrawals, restrictions };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(

@@ -60,8 +60,9 @@ export async function openTree(
   const start = await startOfHistory(request, first.read);
   const latest = !canCache || start === first.start ? first : await cached(readAnew, { ...input, start });
   const { locators, config, ...source } = latest.read;
+  // They may hold credentials, so they are not cached.
   const sources =
-    source.scopes.length > (request.scopes?.length ?? 0)
+    !where.subfolder && source.scopes.length > (request.scopes?.length ?? 0)
       ? (await (await import("../../read/publishing/read-rules.ts")).readRules(tree)).config.sources
       : [];
   const located = new Map(locators);
@@ -71,8 +72,7 @@ export async function openTree(
     root: tree.folder,
     tree,
     git,
-    config: { ...config, sources: where.subfolder ? [] : sources },
-    restricted: sources.filter(({ groups }) => groups),
+    config: { ...config, sources },
     revision: latest.revision,
     read: (files) => readAgain(located, files),
   };
@@ -83,7 +83,7 @@ async function readAnew(input: { tree: Tree; request: TreeRequest; onProgress: U
   const { readSource } = await import("./read-source.ts");
   const source = await readSource(input.tree, input.request, input.onProgress.value);
   const read = { ...source, manifest: compact(source.manifest) };
-  const revision = digestOf(JSON.stringify([read.manifest, read.config, read.withdrawals]));
+  const revision = digestOf(JSON.stringify([read.manifest, read.config, read.withdrawals, read.restrictions]));
   return { read, revision, start: await startOfHistory(input.request, read) };
 }
 

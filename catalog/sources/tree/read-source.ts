@@ -26,15 +26,12 @@ import { readLogoAndUsage } from "./logo-and-usage.ts";
 import { assignOmissions } from "./omissions.ts";
 import { configOfSubfolder } from "./subfolder.ts";
 
-export interface TreeRequest extends HistoryRequest, LoadOptions {
-  /** The one folder of the catalog to serve. */
-  subfolder?: string;
-}
+export type TreeRequest = HistoryRequest & LoadOptions;
 
 /** Everything derived from a tree, as plain data that can be cached. */
 export interface ReadSource
   extends Pick<OpenSource, "manifest" | "hidesAll" | "withdrawals">,
-    Pick<LoadedTree, "skillPaths" | "scopes" | "warnings"> {
+    Pick<LoadedTree, "skillPaths" | "scopes" | "restrictions" | "warnings"> {
   /** Without its additional sources and its addresses, which may hold credentials. */
   config: Config;
   /** Whether any skill was found, even one that is withheld, withdrawn or unreadable. */
@@ -108,6 +105,7 @@ export async function readSource(
     hasSkills,
     hidesAll: !hasSkills && skillPaths.some((path) => isWithin(path, subfolder ?? "")),
     withdrawals,
+    restrictions: loaded.restrictions,
     skillPaths,
     scopes,
     // Where content is both in git and on disk, git's copy is the one that cannot change.

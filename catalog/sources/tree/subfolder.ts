@@ -2,14 +2,12 @@
 import type { Config } from "../../../schema/config.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
-import { withoutRestrictedNotices } from "../../model/publishing/restricted-sources.ts";
 import { latestId } from "../../model/renames.ts";
 import { qualifiedIdsOf } from "../../read/assign-ids.ts";
 
-/** The config for these skills alone: no additional sources, and no pack that reaches outside them. */
+/** The config for these skills alone: no pack that reaches outside them. */
 export function configOfSubfolder(whole: Config, skills: readonly Skill[]): Config {
-  const shown = withoutRestrictedNotices(whole);
-  const config = { ...shown, sources: [], renames: { ...shortenedIds(shown, skills), ...shown.renames } };
+  const config = { ...whole, renames: { ...shortenedIds(whole, skills), ...whole.renames } };
   const present = new Set(skills.map(({ id }) => id));
   const isPresent = (id: string) => present.has(id) || present.has(latestId(id, config));
   const packs = Object.entries(config.packs).filter(([, pack]) => pack.skills.every(isPresent));
