@@ -10,9 +10,9 @@ import { readYaml, runSteps } from "./support/workflow.ts";
 
 const PIPELINE = ".gitlab/skills.gitlab-ci.yml";
 
-async function catalogOn(remote, files) {
+async function catalogOn(remote, files, name = "origin") {
   const folder = repositoryOf({ "team/a/SKILL.md": skillMd("a", { version: "1" }), ...files });
-  git(folder, "remote", "add", "origin", remote);
+  git(folder, "remote", "add", name, remote);
   const { steps } = await initCatalog(join(folder, "team"), { package: "https://example.com/skillquay.tgz" });
   return { folder, advice: steps.map(({ advice }) => advice).join(" ") };
 }
@@ -20,7 +20,7 @@ async function catalogOn(remote, files) {
 test.each([
   ["https://gitlab.example.com/acme/skills.git", {}, true],
   ["gitlab-work:acme/github-skills.git", {}, true],
-  ["git@code.example.com:acme/skills.git", { ".gitlab-ci.yml": "" }, true],
+  ["git@code.example.com:acme/skills.git", { ".gitlab-ci.yml": "# None yet" }, true],
   ["git@github.com:gitlab/skills.git", { ".gitlab-ci.yml": "" }, false],
 ])("init knows the host of %s", async (remote, files, isGitlab) => {
   const { folder } = await catalogOn(remote, files);
@@ -37,6 +37,17 @@ test("init fits a pipeline that is there, and leaves it and its Pages site alone
     "skills-lint": expect.objectContaining({ stage: "check" }),
   });
   expect(advice).toMatch(/already deploys a Pages site.*under "include:"/);
+});
+
+test("init finds the stages after a header, and the host of a remote with another name", async () => {
+  const theirs = "\ufeffspec:\r\n  inputs: {}\r\n---\r\nstages: [.pre, check, ship, .post]\r\n";
+  const { folder } = await catalogOn("git@gitlab.com:acme/skills.git", { ".gitlab-ci.yml": theirs });
+  expect(readYaml(folder, PIPELINE)).toMatchObject({
+    "skills-lint": { stage: "check" },
+    "skills-deploy": { stage: "ship" },
+  });
+  const renamed = await catalogOn("git@gitlab.com:acme/skills.git", {}, "work");
+  expect(existsSync(join(renamed.folder, PIPELINE))).toBe(true);
 });
 
 describe.skipIf(process.platform === "win32")("the pipeline's jobs", () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { initCatalog } from "../catalog/authoring/init.ts";
 import { VERSION } from "../catalog/base/version.ts";
+import { skillquay } from "./support/cli.ts";
 import { folderOf, skillMd, writeFiles } from "./support/files.ts";
 import { commit, git, repositoryOf } from "./support/git.ts";
 import { readYaml } from "./support/workflow.ts";
@@ -81,4 +82,20 @@ test("the update workflow comes once there is something to update", async () => 
   writeFiles(folder, { "skillquay.yaml": "sources: [{source: ../more}]" });
   await init(folder);
   expect(readYaml(folder, UPDATE).env.SKILLQUAY_PACKAGE).toBe(OLD);
+});
+
+test("an upgrade from another folder starts no second catalog, and one that is named is said to be left out", async () => {
+  const folder = repositoryOf({ "équipe a/a/SKILL.md": skillMd("a"), "b/b/SKILL.md": skillMd("b") });
+  await init(join(folder, "équipe a"), OLD);
+  commit(folder);
+  await skillquay(["init", "--package", NEW], { cwd: folder });
+  expect([changesIn(folder).length, readYaml(folder, "équipe a/skillquay.yaml").package]).toEqual([3, NEW]);
+  expect((await skillquay(["init", "b"], { cwd: folder })).stderr).toContain("CI checks another folder");
+});
+
+test("a GitLab pipeline that was left behind does not keep the workflows from moving", async () => {
+  const folder = await catalogOf(OLD);
+  commit(folder, { ".gitlab-ci.yml": "test: { script: make }" });
+  await init(folder, NEW);
+  expect(changesIn(folder)).toEqual([`M ${DEPLOY}`, `M ${LINT}`, "M skillquay.yaml"]);
 });

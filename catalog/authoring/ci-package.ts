@@ -29,11 +29,7 @@ export interface CiPackage {
   whyKept?: string;
 }
 
-interface Candidates {
-  named: string | undefined;
-  configured: string | undefined;
-  runningCopy: string;
-}
+type Candidates = { named?: string; configured?: string; runningCopy: string };
 
 export async function choosePackage(repository: string, host: Host, given: Candidates): Promise<CiPackage> {
   const [found] = host.ciFiles(repository).flatMap((path) => [...textAt(path).matchAll(IN_CI_FILE)]);

@@ -1,9 +1,10 @@
-// The changes that init makes to files, each with a report of what happened.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { saveFile } from "../base/staging.ts";
+// The changes that `init` and `new` make to files, each with a report of what happened.
+import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { errorCode, UserError } from "../base/errors.ts";
+import { makeFolders, replaceFile, saveFile } from "../base/staging.ts";
 import { runGit } from "../git/index.ts";
-import { createFile } from "./workspace.ts";
+import { namesIn } from "../tree/index.ts";
 
 export interface Step {
   path: string;
@@ -12,8 +13,18 @@ export interface Step {
   advice?: string;
 }
 
+/** What is there already is left as it is. A failure leaves no part of the file behind. */
 export function create(path: string, content: string | Uint8Array): Step {
-  return { path, outcome: createFile(path, content) ? "created" : "kept" };
+  if (lstatSync(path, { throwIfNoEntry: false })) return { path, outcome: "kept" };
+  const removeIfEmpty = makeFolders(dirname(path));
+  try {
+    replaceFile(path, content, { flush: true });
+    return { path, outcome: "created" };
+  } catch (error) {
+    removeIfEmpty();
+    const hint = "Check permissions and free space, and run this again.";
+    throw new UserError(`${path} cannot be written (${errorCode(error)}).`, hint, { cause: error });
+  }
 }
 
 export function kept(folder: string, isWanted: (name: string) => boolean): Step | undefined {
@@ -21,14 +32,12 @@ export function kept(folder: string, isWanted: (name: string) => boolean): Step 
   return name ? { path: join(folder, name), outcome: "kept" } : undefined;
 }
 
-export function namesIn(folder: string): string[] {
-  return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
-}
-
 /** As Latin-1, which keeps every byte as it is. Empty where there is no file. */
 export function textAt(path: string): string {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "latin1") : "";
 }
+
+export const decodedTextAt = (path: string) => Buffer.from(textAt(path), "latin1").toString();
 
 export function edit(path: string, change: (text: string) => string): Step {
   const before = textAt(path);

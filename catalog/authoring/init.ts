@@ -1,13 +1,15 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { CONFIG_FILE, isConfigFile, LOCK_FILE, SKILL_FILE } from "../../schema/names.ts";
-import { pathFrom } from "../base/disk-paths.ts";
+import { isInside, pathFrom, realPath } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { removeTree } from "../base/staging.ts";
 import { mainBranchOf, resolveCommit, runGit, tipOfBranch } from "../git/index.ts";
 import { findCheckout } from "../tree/index.ts";
 import { type CiPackage, choosePackage, moveCiFiles, moveConfig, syncPackedCopy } from "./ci-package.ts";
-import { addLine, create, isIgnored, kept, type Step, textAt } from "./edits.ts";
+import { addLine, create, decodedTextAt, isIgnored, kept, type Step, textAt } from "./edits.ts";
+import { github } from "./hosts/github.ts";
+import { gitlab } from "./hosts/gitlab.ts";
 import { hostOf } from "./hosts/index.ts";
 import { homeOfSkills } from "./new-skill.ts";
 import { toPackageUrl } from "./package-url.ts";
@@ -21,9 +23,9 @@ export interface InitOptions {
 }
 
 /** Makes a folder a catalog, or moves a catalog's CI to another copy of Skillquay. All else that is there stays. */
-export async function initCatalog(folder: string, { package: typed, runningCopy }: InitOptions) {
+export async function initCatalog(folder: string | undefined, { package: typed, runningCopy }: InitOptions) {
   const named = typed === undefined ? undefined : toPackageUrl(typed);
-  const root = ensureFolder(folder);
+  const root = ensureFolder(folder ?? usualFolder());
   const workspace = await openWorkspace(root);
   const { config } = workspace;
   const steps = findCheckout(root) ? [] : [await initRepository(root)];
@@ -32,7 +34,7 @@ export async function initCatalog(folder: string, { package: typed, runningCopy 
   const chosen = await choosePackage(repository, host, { named, configured: config.package, runningCopy });
   const branch = config.branch ?? (await mainBranchOf(repository));
 
-  steps.push(await addConfig(workspace, repository, branch, chosen), ...addFirstSkill(workspace));
+  steps.push(await addConfig(workspace, branch, chosen), ...addFirstSkill(workspace));
   const moved = chosen.whyKept ? [] : moveCiFiles(repository, host, chosen);
   const hasVendored = [root, repository].some((at) => textAt(join(at, LOCK_FILE)).includes('"dirs"'));
   const added = await host.addFiles({
@@ -51,7 +53,20 @@ export async function initCatalog(folder: string, { package: typed, runningCopy 
     ...(await syncPackedCopy(repository, host, chosen, runningCopy)),
     await ignoreOutput(root),
   );
-  return { steps, chosen, settingsAdvice: host.settingsAdvice };
+  const inCi = catalogsInCi(repository);
+  return { steps, chosen, settingsAdvice: host.settingsAdvice, isLeftOut: inCi.length > 0 && !inCi.includes(root) };
+}
+
+/** To upgrade from another folder of the repository must not start a second catalog there. */
+function usualFolder(): string {
+  const repository = !kept(".", isConfigFile) && findCheckout(realPath(resolve(".")));
+  return (repository && catalogsInCi(repository).find((folder) => isInside(folder, repository))) || ".";
+}
+
+function catalogsInCi(repository: string): string[] {
+  const texts = [github, gitlab].flatMap((host) => host.ciFiles(repository)).map(decodedTextAt);
+  const named = texts.flatMap((text) => /^\s*CATALOG:\s*(["']?)(.+?)\1\s*(#.*)?$/m.exec(text)?.[2] ?? []);
+  return named.map((folder) => realPath(resolve(repository, folder))).filter((folder) => kept(folder, isConfigFile));
 }
 
 function ensureFolder(folder: string): string {
@@ -87,15 +102,10 @@ async function initRepository(root: string): Promise<Step> {
   return { path, outcome: "created" };
 }
 
-async function addConfig(
-  { root, config }: Workspace,
-  repository: string,
-  branch: string,
-  chosen: CiPackage,
-): Promise<Step> {
+async function addConfig({ root, config }: Workspace, branch: string, chosen: CiPackage): Promise<Step> {
   const existing = kept(root, isConfigFile);
   if (!existing) {
-    const history = await startOfHistory(repository, branch);
+    const history = await startOfHistory(findCheckout(root) ?? root, branch);
     const url = chosen.isPacked ? undefined : chosen.location;
     return create(join(root, CONFIG_FILE), configText({ title: basename(root), branch, history, package: url }));
   }

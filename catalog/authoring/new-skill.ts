@@ -5,8 +5,9 @@ import { groupBy } from "../base/collections.ts";
 import { UsageError, UserError } from "../base/errors.ts";
 import { cleanPath, isWithin, joinPath, parentOf } from "../base/paths.ts";
 import { gitSetting } from "../git/index.ts";
+import { create } from "./edits.ts";
 import { EVALS_FILE, evalsText, skillText } from "./templates.ts";
-import { createFile, type Workspace } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** Writes a skill and its examples to fill in, and gives the path of its SKILL.md. */
 export async function newSkill(workspace: Workspace, name: string, description?: string): Promise<string> {
@@ -22,8 +23,8 @@ export async function newSkill(workspace: Workspace, name: string, description?:
   // A skill can be written on a machine without git.
   const author = await gitSetting(root, "user.name").catch(() => undefined);
   const file = join(folder, SKILL_FILE);
-  createFile(file, skillText({ name, description: description?.trim() || undefined, author }));
-  createFile(join(folder, EVALS_FILE), evalsText());
+  create(file, skillText({ name, description: description?.trim() || undefined, author }));
+  create(join(folder, EVALS_FILE), evalsText());
   return file;
 }
 

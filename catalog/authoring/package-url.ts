@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { UsageError } from "../base/errors.ts";
+import { attempt, UsageError } from "../base/errors.ts";
 import { publicRemote, withoutCredentials } from "../base/repository-url.ts";
 import { gitSetting, resolveCommit, runGit } from "../git/index.ts";
 
@@ -27,13 +27,10 @@ function asNpmUrl(location: string): string {
 
 /** Where another machine can get the copy of Skillquay in this folder, if that is known. */
 export async function originOfCopy(folder: string): Promise<string | undefined> {
-  try {
-    const origin = existsSync(join(folder, ".git")) ? await pushedCommit(folder) : recordedByNpm(folder);
-    return origin && !origin.includes("file:") ? toPackageUrl(origin) : undefined;
-  } catch {
-    // Not knowing is no failure: the copy itself can be packed instead.
-    return undefined;
-  }
+  // Not knowing is no failure: the copy itself can be packed instead.
+  const isClone = existsSync(join(folder, ".git"));
+  const origin = isClone ? await pushedCommit(folder).catch(() => undefined) : attempt(() => recordedByNpm(folder));
+  return origin && !origin.includes("file:") ? fetchableUrl(origin) : undefined;
 }
 
 function recordedByNpm(folder: string): string | undefined {

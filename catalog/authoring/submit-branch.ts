@@ -27,9 +27,14 @@ interface Request {
  */
 export async function findDestination(git: AuthorGit, request: Request): Promise<Destination> {
   const { remote, id, path } = request;
-  if (request.branch !== undefined) await checkBranchName(git, request.branch);
-  const { heads, defaultBranch } = await listRemote(git, remote);
-  const base = request.base ?? defaultBranch ?? "main";
+  if (request.branch !== undefined) {
+    await git.run(["check-ref-format", `refs/heads/${request.branch}`]).catch(() => {
+      throw new UsageError(`"${request.branch}" cannot name a branch.`, "Use letters, digits, hyphens and slashes.");
+    });
+  }
+  const listing = await git.text(["ls-remote", "--symref", "--", remote, "HEAD", "refs/heads/*"]);
+  const heads = Array.from(listing.matchAll(/^\w+\trefs\/heads\/(.+)$/gm), ([, name]) => name as string);
+  const base = request.base ?? defaultBranchIn(listing) ?? "main";
   if (!heads.includes(base)) {
     throw new UserError(`${remote} has no branch ${base} to merge into.`, `Commit the catalog and push ${base} first.`);
   }
@@ -44,20 +49,6 @@ export async function findDestination(git: AuthorGit, request: Request): Promise
   if (!tip) return destination;
   if (request.branch || !(await isMerged(git, tip, destination.baseTip, path))) return { ...destination, openTip: tip };
   return { ...destination, branch: numbered(last + 1) };
-}
-
-async function checkBranchName(git: AuthorGit, name: string): Promise<void> {
-  await git.run(["check-ref-format", `refs/heads/${name}`]).catch(() => {
-    throw new UsageError(`"${name}" cannot name a branch.`, "Use letters, digits, hyphens and slashes.");
-  });
-}
-
-async function listRemote(git: AuthorGit, remote: string) {
-  const listing = await git.text(["ls-remote", "--symref", "--", remote, "HEAD", "refs/heads/*"]);
-  return {
-    heads: Array.from(listing.matchAll(/^\w+\trefs\/heads\/(.+)$/gm), ([, name]) => name as string),
-    defaultBranch: defaultBranchIn(listing),
-  };
 }
 
 async function fetchTips(git: AuthorGit, remote: string, branches: string[]): Promise<(string | undefined)[]> {

@@ -50,8 +50,6 @@ async function afterWithdrawals(skill: Skill, { root, reading }: Workspace, load
   const { withdrawals } = loaded.rules.settings;
   const named = reading.skills.filter((other) => withdrawals.some((each) => refersTo(each, skillRefOf(other))));
   const withPast = (await withAllStates(root, named, loaded)) ?? named;
-  return hideReleases(
-    { skills: named.includes(skill) ? withPast : [skill, ...withPast], unavailable: [] },
-    withdrawals,
-  );
+  const skills = named.includes(skill) ? withPast : [skill, ...withPast];
+  return hideReleases({ skills, unavailable: [] }, withdrawals);
 }

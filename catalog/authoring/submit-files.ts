@@ -1,11 +1,11 @@
 // Which of a skill's files `submit` pushes: those that the catalog publishes, here and on the branch, and no others.
 
-import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Skill } from "../../schema/manifest.ts";
 import { isFileOrLink, pathFrom } from "../base/disk-paths.ts";
 import { ancestorsOf, isWithin, joinPath, pathBelow } from "../base/paths.ts";
+import { withStaging } from "../base/staging.ts";
 import { records } from "../git/index.ts";
 import { IGNORED } from "../model/publishing/published.ts";
 import { loadTree } from "../read/load-tree.ts";
@@ -28,12 +28,8 @@ export async function treeWithSkill(git: AuthorGit, parent: string, workspace: W
     paths.map(({ path }) => path).filter((path) => isWithin(path, skill.path));
   const committed = await listCommit(git.repository, parent, folder);
   const deleted = inSkill([...committed.files, ...committed.links]).filter((path) => !isFileOrLink(join(root, path)));
-  const write = (paths: string[]) =>
-    writeTree(
-      git,
-      parent,
-      [...deleted, ...paths].map((path) => joinPath(folder, path)),
-    );
+  const inRepository = (path: string) => joinPath(folder, path);
+  const write = (paths: string[]) => writeTree(git, parent, [...deleted, ...paths].map(inRepository));
 
   const here = await submitCheck(skill, workspace, workspace);
   const wanted = inSkill([...tree.files, ...tree.links]).filter((path) => !here(path));
@@ -42,18 +38,11 @@ export async function treeWithSkill(git: AuthorGit, parent: string, workspace: W
   const there = await submitCheck(skill, workspace, await loadTree(await listCommit(git.repository, draft, folder)));
   const pushed = wanted.filter((path) => !there(path));
 
-  const onDisk = await git.text([
-    "ls-files",
-    "-z",
-    "--cached",
-    "--others",
-    "--full-name",
-    "--",
-    `:(top,literal)${joinPath(folder, skill.path)}`,
-  ]);
+  const pathspec = `:(top,literal)${inRepository(skill.path)}`;
+  const onDisk = await git.text(["ls-files", "-z", "--cached", "--others", "--full-name", "--", pathspec]);
   const kept = new Set([...pushed, ...deleted].flatMap((path) => [path, ...ancestorsOf(path)]));
   const leftBehind = new Map<string, LeftBehind>();
-  for (const path of records(onDisk).map((inRepository) => pathBelow(inRepository, folder))) {
+  for (const path of records(onDisk).map((each) => pathBelow(each, folder))) {
     if (kept.has(path) || !isFileOrLink(join(root, path))) continue;
     const wholeFolder = [...ancestorsOf(path)].findLast((above) => !kept.has(above));
     const shown = wholeFolder === undefined ? path : `${wholeFolder}/`;
@@ -78,14 +67,11 @@ export async function editedSharedFiles(git: AuthorGit, parent: string, workspac
 }
 
 async function writeTree(git: AuthorGit, parent: string, paths: readonly string[]): Promise<string> {
-  const scratch = mkdtempSync(join(tmpdir(), "skillquay-submit-"));
-  const env = { GIT_INDEX_FILE: join(scratch, "index") };
   const input = paths.map((path) => `${path}\0`).join("");
-  try {
+  return withStaging(tmpdir(), async (scratch) => {
+    const env = { GIT_INDEX_FILE: join(scratch, "index") };
     await git.run(["read-tree", parent], { env });
     await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { env, input });
-    return await git.text(["write-tree"], { env });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+    return git.text(["write-tree"], { env });
+  });
 }

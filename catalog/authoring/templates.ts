@@ -40,11 +40,8 @@ interface SkillSettings {
 const DESCRIPTION_PROMPT = "Replace with a description of what this skill does and when to use it.";
 
 export function skillText({ name, description = DESCRIPTION_PROMPT, author, body = outlineOf(name) }: SkillSettings) {
-  return `---\n${asYaml({ name, description })}metadata:\n  version: "0.1.0"\n${authorLine(author)}---\n\n${body}`;
-}
-
-function authorLine(author: string | undefined): string {
-  return author ? `  author: ${JSON.stringify(author)}\n` : "";
+  const authorLine = author ? `  author: ${JSON.stringify(author)}\n` : "";
+  return `---\n${asYaml({ name, description })}metadata:\n  version: "0.1.0"\n${authorLine}---\n\n${body}`;
 }
 
 function outlineOf(name: string): string {

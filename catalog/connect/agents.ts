@@ -217,6 +217,8 @@ export const mcpAgents: readonly McpAgent[] = [
   },
 ];
 
+export const MCP_AGENT_NAMES = mcpAgents.map(({ name }) => name).join(", ");
+
 /** The same files and forms, for the hook that runs when a session starts. */
 export function atSessionStart(hook: HookSettings): HookSettings {
   return { ...hook, event: hook.startEvent ?? "SessionStart", trustKey: hook.trustKey && "session_start" };

@@ -17,7 +17,6 @@ import { excerpt } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
 import { httpRequest } from "../sources/remote/http-request.ts";
 import { proxyFor, viaProxy } from "../sources/remote/proxy.ts";
-import { tokenVariableFor } from "./names.ts";
 import { SEARCH_TOOL } from "./settings.ts";
 
 /** A first start through npx has to build the package. */
@@ -37,15 +36,10 @@ class UnauthorizedError extends UserError {
 }
 
 export async function proveLocalServer(words: string[], cwd: string, env = process.env): Promise<void> {
-  const command = findProgram(words[0] as string);
-  if (!command) throw new UserError(`${words[0]} is not on your PATH, so an agent could not start the server.`);
-  const transport = new StdioClientTransport({
-    command,
-    args: words.slice(1),
-    cwd,
-    env: withSafePath(env),
-    stderr: "pipe",
-  });
+  const [name = "", ...args] = words;
+  const command = findProgram(name);
+  if (!command) throw new UserError(`${name} is not on your PATH, so an agent could not start the server.`);
+  const transport = new StdioClientTransport({ command, args, cwd, env: withSafePath(env), stderr: "pipe" });
   const stderr = text(transport.stderr as Readable);
   try {
     await search(transport, testSearch(true), START_TIMEOUT_MS);
@@ -54,7 +48,7 @@ export async function proveLocalServer(words: string[], cwd: string, env = proce
     const reason = (hasExited && (await stderr).slice(-MAX_REASON).trim()) || describeError(error);
     throw new UserError(
       `The server does not work as "${shellLine(...words)}": ${excerpt(reason, MAX_REASON)}`,
-      words[0] === "skillquay" ? "Check that the skillquay on your PATH is up to date." : undefined,
+      name === "skillquay" ? "Check that the skillquay on your PATH is up to date." : undefined,
     );
   }
 }
@@ -67,11 +61,7 @@ export interface Access {
   needsClientId?: boolean;
 }
 
-export async function proveSharedServer(
-  url: string,
-  forHook: boolean,
-  variable = tokenVariableFor(url),
-): Promise<Access> {
+export async function proveSharedServer(url: string, forHook: boolean, variable: string): Promise<Access> {
   try {
     await searchShared(url, testSearch(forHook));
     return { kind: "open", isProven: true };

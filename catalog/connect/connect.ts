@@ -3,7 +3,7 @@ import { UsageError, UserError } from "../base/errors.ts";
 import { retry } from "../base/retry.ts";
 import type { Target } from "../install/target.ts";
 import { AgentSettings, type Change } from "./agent-settings.ts";
-import { type McpAgent, mcpAgents } from "./agents.ts";
+import { MCP_AGENT_NAMES, type McpAgent, mcpAgents } from "./agents.ts";
 import { FileBusyError } from "./files/settings-file.ts";
 import { agentsInUse, agentsSharingWith } from "./locations.ts";
 import { hookObstacle, type Server } from "./settings.ts";
@@ -25,18 +25,10 @@ export interface ConnectOptions {
   dryRun?: boolean;
 }
 
-interface Choice {
-  target: Target;
-  /** Those that the user named. */
-  named?: readonly McpAgent[];
-  url?: string;
-  remove?: boolean;
-}
-
 /** The agents to work on, and a note for each one that is in use but cannot be connected this way. */
-export function chooseAgents({ target, named, url, remove }: Choice): { agents: McpAgent[]; skipped: string[] } {
+export function chooseAgents(target: Target, named: readonly McpAgent[] | undefined, url?: string, remove?: boolean) {
   const obstacleOf = ({ title, servers, urlAdvice }: McpAgent) => {
-    if (url && urlAdvice) return `${title} takes no URL in its settings file. ${urlAdvice}`;
+    if (url && !remove && urlAdvice) return `${title} takes no URL in its settings file. ${urlAdvice}`;
     return target.global || servers.project ? undefined : `${title} has no settings for a project. Pass --global.`;
   };
   // Agents that share a file lose its entry with the first of them, so they lose their hooks too.
@@ -49,12 +41,7 @@ export function chooseAgents({ target, named, url, remove }: Choice): { agents: 
   const agents = candidates.filter((agent) => !obstacleOf(agent));
   const skipped = candidates.flatMap((agent) => obstacleOf(agent) ?? []);
   if (skipped.length > 0 && (named || agents.length === 0)) throw new UsageError(skipped.join(" "));
-  if (agents.length === 0) {
-    throw new UserError(
-      "No agent was found.",
-      `Name one with --agent: ${mcpAgents.map(({ name }) => name).join(", ")}.`,
-    );
-  }
+  if (agents.length === 0) throw new UserError("No agent was found.", `Name one with --agent: ${MCP_AGENT_NAMES}.`);
   return { agents, skipped: remove ? [] : skipped };
 }
 
@@ -102,12 +89,8 @@ async function editEach(
     return { agent, changes: settings.changes, nextSteps: settings.nextSteps };
   }
   // Long enough for the lock of an agent that was killed to go stale.
-  const whileBusy = {
-    when: (error: Error) => error instanceof FileBusyError,
-    retries: 11,
-    minTimeout: 10,
-    maxRetryTime: 12_000,
-  };
+  const backoff = { retries: 11, minTimeout: 10, maxRetryTime: 12_000 };
+  const whileBusy = { ...backoff, when: (error: Error) => error instanceof FileBusyError };
   const outcomes: AgentOutcome[] = [];
   for (const agent of agents) {
     const failed = (error: unknown) => ({ agent, changes: [], nextSteps: [], error });

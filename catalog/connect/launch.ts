@@ -26,9 +26,8 @@ export function programFor(target: Target, script: string, packageUrl: string | 
 /** Homebrew deletes the folder of a Node that it upgrades, and keeps the link on the PATH. fnm's links last for one shell. */
 function lastingNodePath(): string {
   const link = findProgram("node");
-  return link && !link.includes("fnm_multishells") && realPath(link) === realPath(process.execPath)
-    ? link
-    : process.execPath;
+  const isLasting = link && !link.includes("fnm_multishells") && realPath(link) === realPath(process.execPath);
+  return isLasting ? link : process.execPath;
 }
 
 /** A project names its own files, and those typed as relative paths, from its top folder. */

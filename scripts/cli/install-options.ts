@@ -9,7 +9,7 @@ import { agentNamed, agents } from "../../catalog/model/agents.ts";
 import { namedSources } from "../../catalog/sources/named-sources.ts";
 import { resolvePage } from "../../catalog/sources/parse-spec.ts";
 import { openOptionsOf, type SourceFlags } from "./sources.ts";
-import { fail, print, showProgress, warn } from "./terminal.ts";
+import { failRun, print, showProgress, warn } from "./terminal.ts";
 
 export interface InstallFlags extends SourceFlags {
   from?: string[];
@@ -53,10 +53,8 @@ export async function openerOf(target: Target, flags: InstallFlags) {
 
 export function report(outcomes: readonly Outcome[], { dryRun }: InstallFlags): void {
   const done = withoutRepeatedGains(outcomes.filter((outcome) => outcome.status !== "failed"));
-  const failures = outcomes.filter((outcome) => outcome.status === "failed");
   if (outcomes.length === 0) print("The lock lists no skills.");
   for (const outcome of done) print(describeOutcome(outcome, { dryRun }));
   for (const warning of new Set(done.flatMap(({ warnings }) => warnings))) warn(oneLine(warning));
-  for (const failure of failures) fail(describeOutcome(failure));
-  if (failures.length > 0) process.exitCode = 1;
+  for (const outcome of outcomes) if (outcome.status === "failed") failRun(describeOutcome(outcome));
 }

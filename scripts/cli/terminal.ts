@@ -26,6 +26,12 @@ export function note(text: string): void {
 export const warn = (text: string) => note(`warning: ${text}`);
 export const fail = (text: string) => note(`error: ${text}`);
 
+/** For a failure after which the command goes on. */
+export function failRun(text: string): void {
+  fail(text);
+  process.exitCode = 1;
+}
+
 /** GitHub's runner obeys a log line that starts with `::`, and `##[` anywhere in one. */
 export function escapeWorkflowCommands(text: string): string {
   return text.replace(/^([^\S\n]*:):/gm, "$1 :").replaceAll("##[", "## [");

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { kept, namesIn, type Step, textAt } from "../edits.ts";
+import { namesIn } from "../../tree/index.ts";
+import { kept, type Step, textAt } from "../edits.ts";
 import { PULL_REQUEST_TEMPLATE } from "../templates.ts";
 import { deployWorkflow } from "../workflows/deploy.ts";
 import { lintWorkflow } from "../workflows/lint.ts";
@@ -15,10 +16,10 @@ const isYaml = (name: string) => /\.ya?ml$/.test(name);
 
 export const github: Host = {
   packedCopy: ".github/skillquay.tgz",
-  ciFiles: (repository) =>
-    namesIn(join(repository, WORKFLOWS))
-      .filter(isYaml)
-      .map((name) => join(repository, WORKFLOWS, name)),
+  ciFiles(repository) {
+    const folder = join(repository, WORKFLOWS);
+    return namesIn(folder).flatMap((name) => (isYaml(name) ? join(folder, name) : []));
+  },
   async addFiles(setup) {
     const { repository, followsOthers, add } = setup;
     const folder = join(repository, WORKFLOWS);

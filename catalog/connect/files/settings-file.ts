@@ -228,10 +228,8 @@ export class SettingsFile {
   }
 
   #busy(): FileBusyError {
-    return new FileBusyError(
-      `Another program keeps writing ${this.address.shown}.`,
-      "Quit the agent, and run this again.",
-    );
+    const { shown } = this.address;
+    return new FileBusyError(`Another program keeps writing ${shown}.`, "Quit the agent, and run this again.");
   }
 
   #refusal(problem: string, hint = ""): UserError {

@@ -16,7 +16,7 @@ import type { SourceSpec } from "../../../catalog/sources/source.ts";
 import type { Skill } from "../../../schema/manifest.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { openNamed, type SourceFlags, warnOfUnavailable } from "../sources.ts";
-import { fail, note, print, showProgress } from "../terminal.ts";
+import { failRun, note, print, showProgress } from "../terminal.ts";
 
 interface Flags extends SourceFlags {
   out: string;
@@ -65,10 +65,8 @@ function report(catalog: Catalog, out: string, sources: SourceSpec[]): void {
   const releases = skills.reduce((sum, { releases = [] }) => sum + releases.length, 0);
   print(`Built ${counted(skills.length, "skill")} and ${counted(releases, "past release")} into ${out}`);
   const shared = sharedFilesIn(skills).length;
-  if (shared > 0)
-    note(
-      `${counted(shared, "shared file")} published with the skills that name them; skillquay lint --list-shared lists them.`,
-    );
+  const hint = "skillquay lint --list-shared lists them";
+  if (shared > 0) note(`${counted(shared, "shared file")} published with the skills that name them; ${hint}.`);
   warnOfUnavailable(catalog);
 
   const withErrors = skills.filter(({ findings }) => findings?.some(({ severity }) => severity === "error"));
@@ -77,10 +75,7 @@ function report(catalog: Catalog, out: string, sources: SourceSpec[]): void {
     note(`${counted(withErrors.length, "skill")} published with lint errors; ${commands} shows them.`);
   }
   const withheld = manifest.unavailable.filter(({ cause, version }) => cause === "withheld" && !version).length;
-  if (withheld > 0) {
-    fail(`${counted(withheld, "skill")} withheld for safety errors. The rest is built.`);
-    process.exitCode = 1;
-  }
+  if (withheld > 0) failRun(`${counted(withheld, "skill")} withheld for safety errors. The rest is built.`);
 }
 
 /** A source on the command line is linted by itself. The first one's `--sources` covers those in its config. */

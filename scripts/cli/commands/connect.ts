@@ -6,7 +6,7 @@ import { describeError, UsageError, UserError } from "../../../catalog/base/erro
 import { isUrl, withoutCredentials } from "../../../catalog/base/repository-url.ts";
 import { counted, oneLine } from "../../../catalog/base/text.ts";
 import type { Change } from "../../../catalog/connect/agent-settings.ts";
-import { type McpAgent, mcpAgents, mcpAgentsNamed } from "../../../catalog/connect/agents.ts";
+import { MCP_AGENT_NAMES, type McpAgent, mcpAgentsNamed } from "../../../catalog/connect/agents.ts";
 import {
   type AgentOutcome,
   type ConnectOptions,
@@ -28,7 +28,7 @@ import type { SourceSpec } from "../../../catalog/sources/source.ts";
 import { installCopies, removeCopies } from "../connect-install.ts";
 import { historyOption, refOption, sourcesArgument } from "../options.ts";
 import { openOptionsOf, type SourceFlags, warnOfUnavailable } from "../sources.ts";
-import { fail, note, print, warn } from "../terminal.ts";
+import { failRun, note, print, warn } from "../terminal.ts";
 
 interface Flags extends SourceFlags {
   agent?: McpAgent[];
@@ -43,12 +43,10 @@ interface Flags extends SourceFlags {
   usageLog?: string;
 }
 
-const AGENT_NAMES = mcpAgents.map(({ name }) => name).join(", ");
-
 export const command = new Command("connect")
   .description("set up your agents to find and load a catalog's skills")
   .addArgument(sourcesArgument())
-  .option("--agent <name>", `${AGENT_NAMES}; repeat for several (default: those that are found)`, agentsNamed)
+  .option("--agent <name>", `${MCP_AGENT_NAMES}; repeat for several (default: those that are found)`, agentsNamed)
   .option("--install", "also install the skills, and keep them current at each session's start")
   .option("--global", "in your own settings, for every project")
   .option("--url <url>", "use a shared server's /mcp, in place of a source")
@@ -70,7 +68,7 @@ export const command = new Command("connect")
     const target = connectTarget(flags.global);
     const only = flags.check || remove ? await namedCatalog(sources, url) : undefined;
     if (flags.check) return check(target, named, only);
-    const { agents, skipped } = chooseAgents({ target, named, url: remove ? undefined : url, remove });
+    const { agents, skipped } = chooseAgents(target, named, url, remove);
     const options = { target, agents, hook, install, dryRun };
     if (remove) {
       // An agent whose settings cannot be edited keeps its copies, or its hook would install them again.
@@ -115,7 +113,7 @@ async function check(target: Target, named?: McpAgent[], only?: string[]): Promi
 
 function agentsNamed(value: string, earlier: McpAgent[] = []): McpAgent[] {
   const agents = value.split(",").map((name) => mcpAgentsNamed(name.trim().toLowerCase()));
-  if (agents.some((named) => named.length === 0)) throw new InvalidArgumentError(`Expected one of ${AGENT_NAMES}.`);
+  if (agents.some((named) => named.length === 0)) throw new InvalidArgumentError(`Expected one of ${MCP_AGENT_NAMES}.`);
   return [...earlier, ...agents.flat()];
 }
 
@@ -156,7 +154,7 @@ type Tried = Promise<{ server: Server; specs?: SourceSpec[]; warnings?: string[]
 /** All agents call one running server. Its answer tells whether they need a token. */
 async function tryShared(url: string, program: Program, { hook = false, clientId }: Flags): Tried {
   const { proveSharedServer } = await import("../../../catalog/connect/client.ts");
-  const { kind, isProven, needsClientId } = await proveSharedServer(url, hook);
+  const { kind, isProven, needsClientId } = await proveSharedServer(url, hook, tokenVariableFor(url));
   if (clientId && kind !== "sign-in") {
     const access = kind === "open" ? "lets anyone in" : "takes a token";
     throw new UserError(`${url} ${access}, so it needs no sign-in.`, "Leave out --client-id.");
@@ -167,12 +165,8 @@ async function tryShared(url: string, program: Program, { hook = false, clientId
 }
 
 /** Each agent starts a server of its own. Unless this is a dry run, that is tried first. */
-async function tryLocal(
-  locations: string[],
-  flags: Flags,
-  program: Program,
-  { target, agents }: ConnectOptions,
-): Tried {
+async function tryLocal(locations: string[], flags: Flags, program: Program, options: ConnectOptions): Tried {
+  const { target, agents } = options;
   const { specs, catalog, tokenVariables } = await openAsWritten(locations, flags, agents);
   const args = [...sourceArguments(specs, target), ...(flags.history ? ["--history", flags.history] : [])];
   // SKILLQUAY_SOURCE limits where the token may go, so the two travel together.
@@ -220,15 +214,9 @@ function report(outcomes: AgentOutcome[], { dryRun, remove, global }: Flags, had
   if (remove && shown.length === 0 && !hadCopies)
     print(`Nothing to remove.${global ? "" : " For your own settings, pass --global."}`);
   for (const { agent, changes, nextSteps, error } of shown) {
-    const lines = [
-      ...changes.map((change) => describeChange(change, dryRun)),
-      ...nextSteps.map((step) => `Next: ${step}`),
-    ];
-    if (!error) print([agent.title, ...lines.map(oneLine)].join("\n  "));
-    else {
-      fail(oneLine(`${agent.title}: ${describeError(error)}`));
-      process.exitCode = 1;
-    }
+    const done = changes.map((change) => describeChange(change, dryRun));
+    if (error) failRun(oneLine(`${agent.title}: ${describeError(error)}`));
+    else print([agent.title, ...done, ...nextSteps.map((step) => `Next: ${step}`)].map(oneLine).join("\n  "));
   }
 }
 

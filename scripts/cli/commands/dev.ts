@@ -35,9 +35,8 @@ export const command = new Command("dev")
     ]);
     const { url } = await startHttp({ live, port, fallback: previewHandler(live, fail), log: logFailures });
 
-    print(
-      `Serving ${counted(live.current.skills.length, "skill")}. Ctrl+C stops.\n  Site  ${url}/\n  MCP   ${url}/mcp`,
-    );
+    const skills = counted(live.current.skills.length, "skill");
+    print(`Serving ${skills}. Ctrl+C stops.\n  Site  ${url}/\n  MCP   ${url}/mcp`);
     reportLintErrors(live.current);
     live.onChange((after, before) => {
       note(`Reloaded ${counted(after.skills.length, "skill")}.`);
@@ -45,17 +44,16 @@ export const command = new Command("dev")
     });
   });
 
+function errorsIn(catalog?: Catalog): string[] {
+  return (catalog?.skills ?? []).flatMap(({ scope, findings = [] }) =>
+    findings.flatMap(({ severity, file, line, message, hint, rule }) =>
+      severity === "error" ? `${scope ? `${scope}: ` : ""}${file}:${line}: ${message} ${hint} [${rule}]` : [],
+    ),
+  );
+}
+
 /** Prints the errors that are new, and says when the last one has gone. */
 function reportLintErrors(after: Catalog, before?: Catalog): void {
-  const errorsIn = (catalog?: Catalog) =>
-    (catalog?.skills ?? []).flatMap(({ scope, findings = [] }) =>
-      findings
-        .filter(({ severity }) => severity === "error")
-        .map(
-          ({ file, line, message, hint, rule }) =>
-            `${scope ? `${scope}: ` : ""}${file}:${line}: ${message} ${hint} [${rule}]`,
-        ),
-    );
   const [errors, known] = [new Set(errorsIn(after)), new Set(errorsIn(before))];
   for (const error of errors) if (!known.has(error)) fail(oneLine(error));
   if (known.size > 0 && errors.size === 0) note("No skill that is served has a lint error now.");

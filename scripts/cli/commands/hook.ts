@@ -48,11 +48,7 @@ export const command = new Command("hook")
       await enterProject(flags);
       if (install) return printJson(await (await import("../session-start.ts")).startSession(sources, install, flags));
       const event: HookEvent = JSON.parse(decodeText(Buffer.concat(await process.stdin.toArray())));
-      const { prompt, session_id, sessionId, conversation_id } = event;
-      const session = session_id ?? sessionId ?? conversation_id;
-      const agent = flags.format ?? (event.hook_event_name === "BeforeAgent" ? "gemini" : "claude");
-      const context = typeof prompt === "string" ? await skillsFor({ prompt, session, agent }, sources, flags) : "";
-      printJson(answerOf(context, event, flags));
+      printJson(answerOf(await skillsFor(event, sources, flags), event, flags));
     } catch (error) {
       // A hook that fails can cost the user their prompt.
       warn(oneLine(error instanceof SyntaxError ? "The hook's input is not JSON." : describeError(error)));
@@ -71,18 +67,17 @@ function answerOf(additionalContext: string, event: HookEvent, { format }: Flags
   };
 }
 
-async function skillsFor(
-  { prompt, session, agent }: { prompt: string; session?: string; agent: string },
-  sources: string[],
-  flags: Flags,
-): Promise<string> {
-  const { server } = flags;
+async function skillsFor(event: HookEvent, sources: string[], flags: Flags): Promise<string> {
+  const { prompt, session_id, sessionId, conversation_id } = event;
+  const [session, { server }] = [session_id ?? sessionId ?? conversation_id, flags];
+  if (typeof prompt !== "string") return "";
   if (flags.url) {
     const { searchShared } = await import("../../../catalog/connect/client.ts");
     return searchShared(flags.url, { prompt, session, server }, flags.sendToken);
   }
   // The agent's server keeps the cache up to date, so no prompt waits for the network.
   const catalog = await openNamed(sources, flags, { offline: true });
+  const agent = flags.format ?? (event.hook_event_name === "BeforeAgent" ? "gemini" : "claude");
   const options = { server, agent, sources: namedSources(sources, flags), record: recorderFor(flags.usageLog, warn) };
   return withStoredSession([sources, server], session, (session) =>
     promptReply(catalog, prompt, { ...options, session }),

@@ -5,7 +5,7 @@ import { DEFAULT_REFRESH_MS, LiveCatalog } from "../../../catalog/live/index.ts"
 import type { Catalog } from "../../../catalog/model/catalog.ts";
 import { namedSources } from "../../../catalog/sources/named-sources.ts";
 import { checkExposure, type Log, linkSecretsIn, tokensIn } from "../../../mcp/http/options.ts";
-import { DEFAULT_LIST_TOKENS, type ServerOptions } from "../../../mcp/options.ts";
+import { DEFAULT_LIST_TOKENS } from "../../../mcp/options.ts";
 import { optionalTools } from "../../../mcp/tools/optional.ts";
 import { count, historyOption, projectOption, refOption, sourcesArgument } from "../options.ts";
 import { addressOf, duration, type HttpFlags, httpOptions, listOf, signInOf } from "../serve-options.ts";
@@ -105,13 +105,8 @@ async function overHttp(sources: string[], flags: Flags): Promise<void> {
 }
 
 function follow(sources: string[], flags: Flags, onWarning: Warn): Promise<LiveCatalog> {
-  const { history, refresh: refreshMs, issuer } = flags;
-  return LiveCatalog.start(namedSources(sources, flags), {
-    history,
-    refreshMs,
-    opensRestricted: Boolean(issuer),
-    onWarning,
-  });
+  const options = { history: flags.history, refreshMs: flags.refresh, opensRestricted: Boolean(flags.issuer) };
+  return LiveCatalog.start(namedSources(sources, flags), { ...options, onWarning });
 }
 
 /** A refresh or an index that is still under way does not hold the process for long. */
@@ -120,14 +115,11 @@ function shutDown(live: LiveCatalog): void {
   process.stdout.write("", () => setTimeout(() => process.exit(), LAST_WRITES_MS).unref());
 }
 
-function mcpOptions(flags: Flags, onWarning: Warn): Omit<ServerOptions, "transport"> {
-  const { tools, listTokens, usageLog, installDir } = flags;
+function mcpOptions({ tools, listTokens, usageLog, installDir }: Flags, onWarning: Warn) {
   return { tools, listTokens, usageLog, installDir, onWarning };
 }
 
-function summaryOf({ skills, revision }: Catalog) {
-  return { skills: skills.length, revision };
-}
+const summaryOf = ({ skills, revision }: Catalog) => ({ skills: skills.length, revision });
 
 function jsonLog({ quiet }: Flags): Log {
   // Losing the log's reader is no reason to stop serving.

@@ -4,7 +4,7 @@ import type { ChangeOptions } from "../../../catalog/install/lock/install-state.
 import { checkForUpdates, updateSkills } from "../../../catalog/install/operations/update.ts";
 import { changeOptionsOf, type InstallFlags, installCommand, openerOf, report } from "../install-options.ts";
 import { collect, historyOption } from "../options.ts";
-import { fail } from "../terminal.ts";
+import { failRun } from "../terminal.ts";
 
 export const command = installCommand("update")
   .description("move installed skills to their newest release, and recall withdrawn ones")
@@ -23,7 +23,5 @@ export const command = installCommand("update")
 
     const { outcomes, due } = await checkForUpdates(opener, references, { ...options, ref, namedOnly });
     report(outcomes, { dryRun: true });
-    if (due.length === 0) return;
-    fail(`Not up to date: ${someOf([...new Set(due.map(({ id }) => id))], 10)}.`);
-    process.exitCode = 1;
+    if (due.length > 0) failRun(`Not up to date: ${someOf([...new Set(due.map(({ id }) => id))], 10)}.`);
   });
