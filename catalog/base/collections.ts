@@ -13,8 +13,11 @@ type AnyMap<Key, Value> = Pick<Map<Key, Value>, "has" | "get"> & { set(key: Key,
 
 /** The value under a key. If there is none yet, `make` gives it. */
 export function getOrAdd<Key, Value>(map: AnyMap<Key, Value>, key: Key, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as Value;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as Value;
+  const made = make();
+  map.set(key, made);
+  return made;
 }
 
 /** A manifest leaves an empty list out. */

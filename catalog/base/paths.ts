@@ -21,7 +21,7 @@ export function* ancestorsOf(path: string): Generator<string> {
 }
 
 export function isWithin(path: string, folder: string): boolean {
-  return folder === "" || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/"));
+  return folder === "" || ((path.length === folder.length || path[folder.length] === "/") && path.startsWith(folder));
 }
 
 /** The rest of a path that is within a folder. */

@@ -170,7 +170,8 @@ export class Collector {
   async #load(walks: Walk[]): Promise<void> {
     const { published, policy, rules, cacheAs } = this.#context;
     const fileRules = rules.filter(({ id }) => id.startsWith("safety/") || id === "portability/lfs");
-    const listings = new Set(walks.flatMap((walk) => walk.pending.map(({ path }) => listingOf(path, walk))));
+    const listings = new Set<Listing>();
+    for (const walk of walks) for (const { path } of walk.pending) listings.add(listingOf(path, walk));
     const paths = [...listings].flatMap(({ files }) => files);
     const unread = paths.map((path) => published.fileAt(path) as TreeFile).filter((file) => !this.#loaded.has(file));
     // A skill's file is checked with that skill.
@@ -199,15 +200,16 @@ function followOwn(start: Start): { steps: Step[]; findings: Finding[] } {
 
 function follow(file: FileReferences, skillFolder: string | undefined, start: Start) {
   const place = { ...surroundingsOf(start), file: file.path, skillFolder };
-  const steps: Step[] = [];
+  const steps = new Map<string, Step>();
   const dead: (Reference & DeadEnd)[] = [];
   for (const reference of file.references) {
     const { written, line, column } = reference;
     const { path, dead: end = path ? listingOf(path, start).dead : undefined } = destinationOf(reference, place);
-    if (path) steps.push({ path, from: file.path, at: { file: file.sourcePath, line, column, written } });
+    if (path && !steps.has(path))
+      steps.set(path, { path, from: file.path, at: { file: file.sourcePath, line, column, written } });
     if (end) dead.push({ ...reference, ...end });
   }
-  return { steps, dead };
+  return { steps: [...steps.values()], dead };
 }
 
 function check({ path, sourcePath }: FileReferences, dead: (Reference & DeadEnd)[], start: Start): Finding[] {

@@ -24,7 +24,8 @@ export function isSearched(
   config: Pick<Config, "paths" | "shared">,
   published: PublishedTree,
 ): boolean {
-  const searched = withLinkTargets(published, config.paths?.map(cleanPath) ?? [""]);
+  if (!config.paths) return true;
+  const searched = withLinkTargets(published, config.paths.map(cleanPath));
   return [...searched, ...sharedFoldersOf(config)].some((folder) => isWithin(skillFolder, folder));
 }
 
