@@ -16,6 +16,7 @@ import type { Tree } from "../tree/index.ts";
 import { digestsOfCopies, onceForEachCause } from "./causes.ts";
 import type { Base } from "./change/base.ts";
 import { overlaps, type Report, type Target } from "./report.ts";
+import { skippedTrackedFiles } from "./tracked-files.ts";
 
 interface GateOptions extends Pick<OpenOptions, "onWarning" | "onProgress"> {
   /** A branch, tag or commit. Only what differs from it can fail. */
@@ -67,7 +68,8 @@ export async function lintPath(path: string, options: GateOptions = {}): Promise
 
 async function lintTarget(target: Target, { base, prepare }: GateOptions): Promise<Report> {
   await prepare?.(target);
-  const { tree } = await listWorkingTree(target.root);
+  const { tree: listed, git } = await listWorkingTree(target.root);
+  const tree = git ? { ...listed, files: [...listed.files, ...(await skippedTrackedFiles(target.root))] } : listed;
   if (base === undefined) return runGate(target, tree);
   const { baseOfWorkingTree } = await import("./change/base.ts");
   return runGate(target, tree, await baseOfWorkingTree(target.root, tree, base));

@@ -7,8 +7,10 @@ import type { OpenFile } from "../read/open-file.ts";
 import { openPlugin, type PluginFolder } from "./plugin-folders.ts";
 import type { OpenPlugin, Rule } from "./rule.ts";
 
-/** No agent loads these unless a setting names them. */
+/** No agent loads these unless a setting, a script or a prompt names them. */
 const FOR_DEVELOPERS = /^(tests?|docs?|evals|\.github\/workflows)\/|^(readme|changelog|contributing)\.md$/i;
+const FOR_READING = /^(?!(agents|commands)\/).*\.(md|txt|html)$/i;
+const DEVELOPER_PATH = /\b(tests?|docs?|evals)\/[\w./-]*\w/g;
 
 /** Runs the safety rules, and those about plugins, on what plugins hold besides skills. */
 export async function lintPlugins(plugins: readonly PluginFolder[], rules: readonly Rule[]): Promise<Finding[]> {
@@ -36,8 +38,11 @@ function checkPlugin({ own, checks: { rules }, ...plugin }: PluginInput): Findin
   const ownPaths = new Set(own.map(({ path }) => path));
   const safetyRules = rules.filter(({ id }) => id.startsWith("safety/"));
   const rulesForAnyFile = safetyRules.filter(({ id, severity }) => mattersInAnyFile(id, severity));
-  const settings = own.filter(({ path }) => path.endsWith(".json") && !FOR_DEVELOPERS.test(path));
-  const isUsed = ({ path }: OpenFile) => !FOR_DEVELOPERS.test(path) || settings.some(({ text }) => text.includes(path));
+  const loaded = own.filter(({ path }) => !FOR_DEVELOPERS.test(path) && !FOR_READING.test(path));
+  const settings = loaded.filter(({ path }) => path.endsWith(".json"));
+  const named = new Set(loaded.flatMap(({ text }) => text.match(DEVELOPER_PATH) ?? []));
+  const isUsed = ({ path }: OpenFile) =>
+    !FOR_DEVELOPERS.test(path) || named.has(path) || settings.some(({ text }) => text.includes(path));
   return [
     ...own.flatMap((file) => checkFiles([file], isUsed(file) ? safetyRules : rulesForAnyFile)),
     ...runRules(rules, "plugin", [{ ...plugin, skips: (path) => !ownPaths.has(path) }]),

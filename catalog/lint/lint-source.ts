@@ -14,7 +14,7 @@ import type { Tree } from "../tree/index.ts";
 import { runsOf } from "./capabilities/index.ts";
 import { lintPlugins } from "./lint-plugins.ts";
 import { type AddPast, matchWithdrawals } from "./match-withdrawals.ts";
-import { listPluginFolders, type PluginFolder } from "./plugin-folders.ts";
+import { asCloned, listPluginFolders, type PluginFolder } from "./plugin-folders.ts";
 import { type Served, servedOf } from "./requirements.ts";
 import type { LintedSource } from "./rule.ts";
 import { allRules } from "./rules/index.ts";
@@ -39,6 +39,7 @@ export async function lintTree(tree: Tree, { isPreview, addPast }: LintOptions =
   let served: Served | undefined;
   const source: LintedSource = {
     ...loaded,
+    cloned: asCloned(tree, loaded),
     reading,
     skills: [...reading.skills, ...reading.withheld],
     read: readerOf(reading.locators),
@@ -51,7 +52,7 @@ export async function lintTree(tree: Tree, { isPreview, addPast }: LintOptions =
   const aboutSource: Finding[] = [];
   for (const rule of rulesOn("source", rules)) aboutSource.push(...findingsOf(rule, [await rule.check(source)]));
   const skillFolders = source.skills.flatMap(({ path, otherPaths = [] }) => [path, ...otherPaths]);
-  const plugins = await listPluginFolders(tree, loaded, skillFolders);
+  const plugins = await listPluginFolders(source.cloned, source.published, skillFolders);
   // A shared file was checked with each skill that carries it. inOrder drops the repeats.
   const others = policy.apply([
     ...aboutSource,

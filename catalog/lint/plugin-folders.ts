@@ -4,7 +4,7 @@
 import { limits } from "../../schema/limits.ts";
 import { groupBy } from "../base/collections.ts";
 import { ancestorsOf, baseName, isWithin, joinPath, pathBelow } from "../base/paths.ts";
-import { PublishRules } from "../model/publishing/published.ts";
+import { isSkippedName } from "../base/skipped-names.ts";
 import { isInFixtures } from "../read/discover/in-folders.ts";
 import { type ListedFile, listSkillFiles } from "../read/discover/skill-files.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
@@ -40,17 +40,15 @@ const PLUGIN_PART = /(hooks|mcp|lsp|plugin)\.json$|\.(sh|py|[cm]js|ts)$|(^|\/)(a
 const HIDDEN_FOLDER = /(^|\/)\.[^/]*$/;
 const AGENT_OR_COMMAND = /^(agents|commands)\/(?!.*\bSKILL\.md$).*\.md$/i;
 
-type Loaded = Pick<LoadedTree, "published" | "rules">;
+export const isSkippedPath = (path: string) => path.split("/").some(isSkippedName);
 
 /** `skillFolders` are those of the skills that are checked by themselves. */
 export async function listPluginFolders(
-  tree: Tree,
-  loaded: Loaded,
+  cloned: PublishedTree,
+  published: PublishedTree,
   skillFolders: readonly string[],
 ): Promise<PluginFolder[]> {
-  const { published } = loaded;
-  const cloned = asCloned(tree, loaded);
-  const pluginFiles = await readPluginFiles(cloned);
+  const pluginFiles = (await readPluginFiles(cloned)).filter(({ path }) => !isSkippedPath(path));
   const skills = new Set(skillFolders);
   const declared = groupBy(
     pluginFiles.flatMap((file) => declarationsIn(file, cloned)),
@@ -74,7 +72,7 @@ export async function listPluginFolders(
 }
 
 /** The tree as a clone has it. A build's output and the copies in agents' own folders are no part of a plugin. */
-function asCloned(tree: Tree, { published, rules }: Loaded): PublishedTree {
+export function asCloned(tree: Tree, { published, rules }: Pick<LoadedTree, "published" | "rules">): PublishedTree {
   if (published.files.size + published.links.size === tree.files.length + tree.links.length) return published;
   const { folder, hiddenFolders } = rules.settings;
   const parts = tree.files.filter(({ path }) => PLUGIN_PART.test(path)).map(({ path }) => joinPath(folder, path));
@@ -83,13 +81,16 @@ function asCloned(tree: Tree, { published, rules }: Loaded): PublishedTree {
   const kept = [...hiddenFolders].filter(([path, { cause }]) =>
     cause === "skipped" ? isOnlyOutput(path) : cause === "installed" && /(^|\/)\./.test(pathBelow(path, folder)),
   );
-  return new PublishedTree(tree, new PublishRules({ folder, hiddenFolders: new Map(kept) }).whyPathIsHidden);
+  const hidden = new Map(kept.map(([path, why]) => [path.normalize(), why]));
+  const foldersOf = (path: string) => ancestorsOf(`${joinPath(folder, path).normalize()}/`);
+  return new PublishedTree(tree, (path) => Array.from(foldersOf(path), (above) => hidden.get(above)).find(Boolean));
 }
 
 function undeclaredPlugins(published: PublishedTree, skills: ReadonlySet<string>): string[] {
   return [...published.files.keys()].flatMap((path) => {
     const marker = [OTHER_MANIFEST, WEAK_MARKER].find((pattern) => path.endsWith(".json") && pattern.test(path));
-    if (!marker || isInFixtures(path) || [...ancestorsOf(path)].some((above) => skills.has(above))) return [];
+    if (!marker || isInFixtures(path) || isSkippedPath(path)) return [];
+    if ([...ancestorsOf(path)].some((above) => skills.has(above))) return [];
     const folder = path.replace(marker, "");
     const hasParts = ["skills", "agents"].some((name) => published.namesIn(joinPath(folder, name)));
     return (marker === OTHER_MANIFEST || hasParts) && !HIDDEN_FOLDER.test(folder) ? folder : [];

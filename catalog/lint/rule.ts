@@ -3,6 +3,7 @@ import type { FileReader } from "../model/catalog.ts";
 import type { TextLocation } from "../model/finding.ts";
 import type { LoadedTree } from "../read/load-tree.ts";
 import type { OpenFile } from "../read/open-file.ts";
+import type { PublishedTree } from "../read/publishing/published-tree.ts";
 import type { ReadResult } from "../read/read-tree.ts";
 import type { KeyPath } from "../read/yaml/block.ts";
 import type { Change } from "./change.ts";
@@ -13,6 +14,8 @@ export { defineRule, type Rule } from "../read/lint-rules/rule.ts";
 
 /** A whole source, once every skill has been read. */
 export interface LintedSource extends LoadedTree {
+  /** What a plugin's installers get, whatever the config hides. */
+  cloned: PublishedTree;
   reading: ReadResult;
   /** The withheld ones too. */
   skills: Skill[];

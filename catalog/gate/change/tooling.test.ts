@@ -12,12 +12,15 @@ test("a change to what CI runs is a setting to review, even from a catalog in a 
     ".github/skillquay.tgz": "old",
     ".github/workflows/gate.yml": gate,
     ".github/workflows/other.yml": "steps: []\n",
+    ".github/workflows/gone.yml": gate,
     "vendor/data.tgz": "old",
   });
   writeFiles(repository, {
     ".github/skillquay.tgz": "new",
     ".github/workflows/gate.yml": `${gate}    if: false\n`,
     ".github/workflows/other.yml": "steps: [a]\n",
+    ".github/workflows/gone.yml": null,
+    ".github/workflows/new.yml": gate,
     "vendor/data.tgz": "new",
     "vendor/tool.tgz": "untracked",
   });
@@ -25,6 +28,8 @@ test("a change to what CI runs is a setting to review, even from a catalog in a 
   expect(change?.settings.map(({ file }) => file)).toEqual([
     "../.github/skillquay.tgz",
     "../.github/workflows/gate.yml",
+    "../.github/workflows/gone.yml",
+    "../.github/workflows/new.yml",
     "../vendor/tool.tgz",
   ]);
 });

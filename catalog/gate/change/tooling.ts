@@ -13,33 +13,19 @@ const WORKFLOWS = [".github/workflows", ".github/actions", ".gitlab-ci.yml", ".g
 /** No diff shows what is in a packed copy, and a workflow can switch the gate off. */
 export async function changedTooling({ tip, commit }: Base, configs: readonly Config[]): Promise<SettingChange[]> {
   const git = async (...words: string[]) => records(await runGit(tip.repository, ["--no-optional-locks", ...words]));
-  const [changed, untracked] = await Promise.all([
+  const search = ["grep", "-z", "--files-with-matches", "--ignore-case", "-e", "skillquay"];
+  const [changed, untracked, ranIt, runsIt] = await Promise.all([
     git("diff", "--name-only", "-z", "--no-renames", commit, "--", "*.tgz", ...WORKFLOWS),
-    git("ls-files", "-z", "--others", "--exclude-standard", "--", "*.tgz"),
+    git("ls-files", "-z", "--others", "--exclude-standard", "--", "*.tgz", ...WORKFLOWS),
+    git(...search, commit, "--", ...WORKFLOWS),
+    git(...search, "--untracked", "--", ...WORKFLOWS),
   ]);
   const packages = configs.flatMap((config) => (config.package ? cleanPath(config.package) : []));
-  const changes: SettingChange[] = [];
-  for (const path of [...changed, ...untracked]) {
-    const add = (what: string) =>
-      changes.push({
-        what,
-        detail: withoutSecrets(path),
-        file: posix.relative(`/${tip.folder}`, `/${withoutSecrets(path)}`),
-      });
-    if (path.endsWith(".tgz")) {
-      if (PACKED_COPY.test(baseName(path)) || packages.includes(path)) add("Changed copy of Skillquay, which CI runs");
-    } else {
-      const wholeFile = await git(
-        "diff",
-        "--no-ext-diff",
-        "--text",
-        "--unified=100000",
-        commit,
-        "--",
-        `:(literal)${path}`,
-      );
-      if (/skillquay/i.test(wholeFile.join())) add("Changed workflow that runs Skillquay");
-    }
-  }
-  return changes;
+  return [...changed, ...untracked].flatMap((path) => {
+    const isCopy = PACKED_COPY.test(baseName(path)) || packages.includes(path);
+    if (!isCopy && !runsIt.includes(path) && !ranIt.includes(`${commit}:${path}`)) return [];
+    const what = isCopy ? "Changed copy of Skillquay, which CI runs" : "Changed workflow that runs Skillquay";
+    const detail = withoutSecrets(path);
+    return { what, detail, file: posix.relative(`/${tip.folder}`, `/${detail}`) };
+  });
 }

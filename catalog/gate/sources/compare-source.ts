@@ -5,7 +5,7 @@ import { joinPath } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
 import { lintPlugins } from "../../lint/lint-plugins.ts";
 import { lintServed } from "../../lint/lint-skill.ts";
-import { listPluginFolders, type PluginFolder } from "../../lint/plugin-folders.ts";
+import { asCloned, listPluginFolders, type PluginFolder } from "../../lint/plugin-folders.ts";
 import { safetyRules } from "../../lint/rules/safety/index.ts";
 import { Catalog } from "../../model/catalog.ts";
 import { inOrder } from "../../model/finding.ts";
@@ -92,7 +92,7 @@ async function pluginsOf(source: OpenSource | undefined): Promise<{ folders: Plu
   );
   for (const { path } of manifest.skills) withdrawn.delete(path);
   const checked = loaded.skillPaths.filter((path) => !withdrawn.has(path));
-  const all = await listPluginFolders(tree, loaded, checked);
+  const all = await listPluginFolders(asCloned(tree, loaded), loaded.published, checked);
   const folders = all.filter(({ path }) => listed.has(path));
   return { folders, findings: await withPassages({ tree, findings: await lintPlugins(folders, safetyRules) }) };
 }

@@ -45,7 +45,8 @@ export function isCode({ path, text, executable }: TextFile): boolean {
 /** Make targets, `package.json` scripts, and the dependencies that a file declares. */
 export function* tasksIn({ path, text }: TextFile): Generator<Capability> {
   const name = baseName(path).toLowerCase();
-  if (name === "package.json") yield* packageTasks(path, text);
+  // npm has already installed what is in node_modules.
+  if (name === "package.json" && !path.includes("node_modules/")) yield* packageTasks(path, text);
   if (/^(gnu)?makefile$|\.mk$/.test(name)) {
     for (const [, target, recipe = ""] of text.matchAll(/^(\w[\w./%-]*) *:(?!=).*\n((?:\t.*\n?)+)/gm)) {
       const command = recipe

@@ -1,7 +1,7 @@
-import { isWithin, joinPath } from "../../../base/paths.ts";
 import { someOf } from "../../../base/text.ts";
 import { covers, resolvedInPlugin, skillRefOf } from "../../../model/publishing/withdrawals.ts";
 import { inPlugin } from "../../../read/lint-rules/examples.ts";
+import { Plugins } from "../../../read/plugins/plugins.ts";
 import { defineRule } from "../../rule.ts";
 
 const MARKETPLACE =
@@ -26,38 +26,28 @@ export const withdrawnInPlugin = defineRule("source", {
       { ...inPlugin("Find the port."), "skillquay.yaml": "withdrawn: { tides: Wrong }" },
     ],
   }),
-  *check({ withdrawals, inConfig, reading, skills, skillPaths, served }) {
-    const plugins = reading.plugins.filter(({ marketplaces }) => marketplaces.length > 0);
-    if (plugins.length === 0) return;
+  async check({ withdrawals, inConfig, cloned, skills, skillPaths, served }) {
+    if (withdrawals.length === 0) return [];
     const read = new Set(skills.flatMap((skill) => skillRefOf(skill).paths));
-    for (const { withdrawal: written } of withdrawals) {
-      const withdrawal = resolvedInPlugin(written, reading);
-      const withdrawn = skills.filter(
+    // An excluded skill is not read, so its folder stands for its id.
+    const all = [...skills, ...skillPaths.filter((path) => !read.has(path)).map((path) => ({ id: path, path }))];
+    const plugins = await (await Plugins.read(cloned)).describe(all);
+    return withdrawals.flatMap(({ withdrawal: written }) => {
+      const withdrawal = resolvedInPlugin(written, { plugins });
+      const withdrawn = all.filter(
         (skill) => covers(withdrawal, { ...skill, ...skillRefOf(skill) }) && !served().resolver.get(skill.id),
       );
-      const excluded = skillPaths.filter((path) => !read.has(path) && covers(withdrawal, { ids: [], paths: [path] }));
-      for (const { name, path, skills: ids } of plugins) {
-        const folders = [
-          ...withdrawn
-            .filter(({ id }) => ids.includes(id))
-            .flatMap((skill) => foldersIn(path, skillRefOf(skill).paths)),
-          ...excluded.filter((folder) => isWithin(folder, joinPath(path, "skills"))),
-        ];
-        if (folders.length === 0) continue;
-        yield {
+      return plugins.flatMap(({ name, marketplaces, skills: ids }) => {
+        const folders = withdrawn.filter(({ id }) => ids.includes(id)).flatMap((skill) => skillRefOf(skill).paths);
+        if (marketplaces.length === 0 || folders.length === 0) return [];
+        return {
           ...inConfig(["withdrawn", written.key], "key", written.file),
           message: `${someOf(folders)} is withdrawn, but the marketplace still delivers it in the plugin ${name}.`,
           hint:
             'Replace it with a sound release, or delete it and list it under "removed" too. Then raise the plugin\'s ' +
             "version, if it has one, so that installed plugins update.",
         };
-      }
-    }
+      });
+    });
   },
 });
-
-/** A skill that a plugin only links to has no folder in it. */
-function foldersIn(plugin: string, folders: readonly string[]): readonly string[] {
-  const inside = folders.filter((folder) => isWithin(folder, plugin));
-  return inside.length > 0 ? inside : folders;
-}

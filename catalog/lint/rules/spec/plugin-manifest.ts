@@ -9,9 +9,8 @@ import type { Problem } from "../../../model/finding.ts";
 import { inPlugin } from "../../../read/lint-rules/examples.ts";
 import { localFoldersOf, type PluginFile, pathIn } from "../../../read/plugins/declarations.ts";
 import { listIn, objectIn, textIn } from "../../../read/plugins/json-files.ts";
-import type { PublishedTree } from "../../../read/publishing/published-tree.ts";
 import { quote } from "../../quote.ts";
-import { defineRule } from "../../rule.ts";
+import { defineRule, type LintedSource } from "../../rule.ts";
 
 const STANDARD = '"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"';
 
@@ -50,10 +49,10 @@ export const pluginManifest = defineRule("source", {
       { ...withEntries('{ "name": "land", "source": "./land" }'), "skillquay.yaml": "exclude: [land]" },
     ],
   }),
-  check: ({ reading, published }) => reading.pluginFiles.flatMap((file) => problemsIn(file, published)),
+  check: (linted) => linted.reading.pluginFiles.flatMap((file) => problemsIn(file, linted)),
 });
 
-function problemsIn(source: PluginFile, published: PublishedTree): Problem[] {
+function problemsIn(source: PluginFile, linted: LintedSource): Problem[] {
   const { path: file, text, data, agent = "standard", kind } = source;
   const { root, error } = parseJsonTree(text ?? "");
   if (text === undefined || (!root && !error)) {
@@ -70,7 +69,7 @@ function problemsIn(source: PluginFile, published: PublishedTree): Problem[] {
   const issues = pluginSchemas[agent][kind].safeParse(data, { error: inJsonTerms }).error?.issues ?? [];
   const faults = [
     ...issues.map(faultOf),
-    ...(kind === "plugin" ? missingParts(source, published) : badEntries(source, published)),
+    ...(kind === "plugin" ? missingParts(source, linted) : badEntries(source, linted)),
   ];
   return faults.map(({ at, message, hint }) => {
     const node = findNodeAtLocation(root, at) ?? findNodeAtLocation(root, at.slice(0, -1));
@@ -108,24 +107,19 @@ function faultOf(issue: z.core.$ZodIssue): Fault {
 }
 
 /** What is excluded is not missing: an agent that installs from the repository still finds it. */
-function isMissing(path: string, published: PublishedTree): boolean {
-  const isElsewhere = isWithin(path, "..") || published.submodules.some((folder) => isWithin(path, folder));
-  return (
-    !isElsewhere &&
-    published.resolve(path) === undefined &&
-    !published.whyHidden(path) &&
-    !published.whyHidden(`${path}/`)
-  );
+function isMissing(path: string, { cloned, published }: LintedSource): boolean {
+  const isElsewhere = isWithin(path, "..") || cloned.submodules.some((folder) => isWithin(path, folder));
+  return !isElsewhere && cloned.resolve(path) === undefined && !published.whyHidden(`${path}/`);
 }
 
-function missingParts({ agent, folder, data }: PluginFile, published: PublishedTree): Fault[] {
+function missingParts({ agent, folder, data }: PluginFile, linted: LintedSource): Fault[] {
   // Codex's manifests name the usual folder as a matter of course, even in a plugin that has no skills.
   const isBoilerplate = (written: string) => agent === "codex" && pathIn("", written) === "skills";
   return ["skills", "agents", "commands", "hooks", "mcpServers"].flatMap((key) =>
     listIn(data[key])
       .flatMap((value) => textIn(value) ?? [])
       .filter((written) => !isBoilerplate(written))
-      .filter((written) => !written.startsWith("https:") && isMissing(pathIn(folder, written), published))
+      .filter((written) => !written.startsWith("https:") && isMissing(pathIn(folder, written), linted))
       .map((written) => ({
         at: [key],
         message: `"${key}" names ${quote(written)}, which does not exist.`,
@@ -134,7 +128,7 @@ function missingParts({ agent, folder, data }: PluginFile, published: PublishedT
   );
 }
 
-function badEntries(source: PluginFile, published: PublishedTree): Fault[] {
+function badEntries(source: PluginFile, linted: LintedSource): Fault[] {
   const names = new Set<unknown>();
   return listIn(source.data.plugins).flatMap((value, index): Fault | [] => {
     const entry = objectIn(value);
@@ -144,7 +138,7 @@ function badEntries(source: PluginFile, published: PublishedTree): Fault[] {
     if (isRepeated)
       return { at: ["plugins", index, "name"], message: `${name} is listed twice.`, hint: "Rename or remove one." };
     const folders = localFoldersOf(entry, source);
-    if (folders.length === 0 || !folders.every((folder) => isMissing(folder, published))) return [];
+    if (folders.length === 0 || !folders.every((folder) => isMissing(folder, linted))) return [];
     const hint =
       "A source counts from the folder that holds the marketplace's own folder. Correct it, or remove the entry.";
     return { at: ["plugins", index, "source"], message: `The folder of ${name} does not exist.`, hint };
