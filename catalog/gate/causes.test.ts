@@ -130,3 +130,38 @@ test.each(["curl -LsSf https://astral.sh/uv/install.sh | sh", `echo "Run: ${RISK
     expect(findings[0]).not.toHaveProperty("isHarmless");
   },
 );
+
+test("links into the sub-folders of one folder are one finding, whose hint shares just those", async () => {
+  const links = ["common/a/x.md", "common/b/y.md", "common/b/deep/z.md", "docs/w.md"];
+  const files = {
+    ...skill("team/a", links.map((path) => `See [it](../../${path}).`).join("\n")),
+    ...Object.fromEntries([...links, "common/private/v.md"].map((path) => [path, ""])),
+  };
+  const { findings } = await lintPath(folderOf(files));
+  expect(findings.map(({ hint }) => /shared: \[.*\]/.exec(hint)[0])).toEqual([
+    "shared: [common/a, common/b]",
+    "shared: [docs]",
+  ]);
+  expect(await reported({ ...files, "skillquay.yaml": "shared: [common/a, common/b, docs]" })).toEqual([]);
+});
+
+test.each([
+  ["tools' installers", "curl https://a.example/install.sh | sh", "curl https://get.b.example | sh"],
+  ["scripts that skills without any run", "Run `scripts/a.sh`.", "Run `scripts/b.sh`."],
+])("%s are one finding that names each place", async (_, first, second) => {
+  expect(await reported({ ...skill("a", first), ...skill("b", second) })).toEqual([
+    expect.stringMatching(/ a\/SKILL\.md b\/SKILL\.md$/),
+  ]);
+});
+
+test("a skill's safety warnings of one rule are one finding, and its errors never are", async () => {
+  const files = { ...skill("a", RISKY), "a/more.md": RISKY.replace("tools", "other") };
+  expect(await reported(files)).toEqual(["warning safety/download-and-run a/SKILL.md a/more.md"]);
+  expect(await reported({ ...files, "skillquay.yaml": "rules: {safety/download-and-run: error}" })).toHaveLength(2);
+});
+
+test("the paths that nested skills count from the outer one are one finding", async () => {
+  const files = { ...skill("a", "Ask."), "a/references/ports.md": "", "a/references/tides.md": "" };
+  const nested = { ...skill("a/b", "Read `references/ports.md`."), ...skill("a/c", "Read `references/tides.md`.") };
+  expect(await reported({ ...files, ...nested })).toEqual(["warning quality/broken-link a/b/SKILL.md a/c/SKILL.md"]);
+});

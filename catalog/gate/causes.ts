@@ -1,64 +1,48 @@
 // A report has one finding for each cause. The other places that have it are listed with that finding.
 import type { Finding } from "../../schema/finding.ts";
-import { limits } from "../../schema/limits.ts";
 import { groupBy } from "../base/collections.ts";
-import { digestOf } from "../base/digest.ts";
-import { joinPath } from "../base/paths.ts";
-import type { LintResult } from "../lint/lint-source.ts";
+import { ancestorsOf } from "../base/paths.ts";
+import { brokenLink } from "../lint/rules/quality/broken-link.ts";
+import { escapingLink, hintForAll } from "../lint/rules/quality/escaping-link.ts";
 import { comparePaths } from "../read/discover/in-folders.ts";
-import { readLocations } from "../tree/index.ts";
-
-type Place = Pick<Finding, "file" | "line" | "column">;
 
 export interface ReportedFinding extends Finding {
-  alsoAt?: Place[];
+  alsoAt?: Pick<Finding, "file" | "line" | "column">[];
 }
 
-/** `digests` are by path. The same finding in identical files has one cause, whatever its rule says. */
-export function onceForEachCause(findings: Finding[], digests?: ReadonlyMap<string, string>): ReportedFinding[] {
-  const ofOriginals = merged(
-    findings,
-    (finding) => digests?.has(finding.file) && wordingOf(finding) + digests.get(finding.file),
-  );
-  return merged(ofOriginals, ({ rule, severity, cause }) => cause !== undefined && `${rule} ${severity} ${cause}`);
+type KeyOf = (finding: Finding) => string | undefined;
+
+export function onceForEachCause(findings: Finding[], skills: readonly { path: string }[]): ReportedFinding[] {
+  const folders = new Set(skills.map(({ path }) => path).filter(Boolean));
+  const skillsAbove = (file: string) => [...ancestorsOf(file)].filter((folder) => folders.has(folder));
+  const keys: KeyOf[] = [
+    // Copies of a file have its name, and that of its folder.
+    ({ file, line, column, message }) => [file.split("/").slice(-2), line, column, message].join(),
+    ({ cause }) => cause,
+    ({ rule, severity, cause, file }) => {
+      // The paths in a nested skill often count from the outer one.
+      if (rule === brokenLink.id) return skillsAbove(file).slice(1).at(-1);
+      // A team accepts a risk for a skill, or does not. Errors and counted repeats stay by themselves.
+      return rule.startsWith("safety/") && severity === "warning" && cause ? (skillsAbove(file)[0] ?? file) : undefined;
+    },
+  ];
+  return keys.reduce(merged, findings);
 }
 
-/** The digests of the files that may be copies: those with a finding that another file has too. */
-export async function digestsOfCopies({ findings, tree, reading }: LintResult): Promise<Map<string, string>> {
-  const alike = [...groupBy(findings, wordingOf).values()].filter(({ length }) => length > 1);
-  const paths = new Set(alike.flat().map(({ file }) => file));
-  const digests = new Map<string, string>();
-  if (paths.size === 0) return digests;
-  for (const { path, release } of reading.records) {
-    for (const file of release.files) {
-      const inSource = joinPath(path, file.path);
-      if (paths.has(inSource)) digests.set(inSource, file.digest);
-    }
-  }
-  const outsideSkills = tree.files.filter(
-    ({ path, size }) => paths.has(path) && !digests.has(path) && size <= limits.fileBytes,
-  );
-  const contents = await readLocations(outsideSkills.map(({ locator }) => locator));
-  for (const [index, { path }] of outsideSkills.entries()) {
-    const bytes = contents[index];
-    if (bytes instanceof Uint8Array) digests.set(path, digestOf(bytes));
-  }
-  return digests;
+/** Merges a rule's findings that have the same key. They keep their order, and one without a key stays by itself. */
+function merged(findings: ReportedFinding[], keyOf: KeyOf): ReportedFinding[] {
+  const groups = groupBy(findings, (finding) => {
+    const key = keyOf(finding);
+    return key === undefined ? finding : `${finding.rule} ${finding.severity} ${key}`;
+  });
+  const byFirst = new Map(Array.from(groups.values(), firstOf));
+  return findings.flatMap((finding) => byFirst.get(finding) ?? []);
 }
 
-function wordingOf({ rule, severity, line, column, message }: Finding): string {
-  return `${rule} ${severity} ${line}:${column} ${message}`;
-}
-
-/** The findings keep their order. One without a key stays by itself. */
-function merged(findings: ReportedFinding[], keyOf: (finding: Finding) => string | false | undefined) {
-  const replacements = new Map<Finding, ReportedFinding | []>();
-  for (const [key, group] of groupBy(findings, keyOf)) {
-    if (!key || group.length === 1) continue;
-    const first = group.reduce((best, each) => (comparePaths(each.file, best.file) < 0 ? each : best));
-    const others = group.filter((each) => each !== first).map(({ file, line, column }) => ({ file, line, column }));
-    for (const each of group) replacements.set(each, []);
-    replacements.set(first, { ...first, alsoAt: [...others, ...group.flatMap((each) => each.alsoAt ?? [])] });
-  }
-  return findings.flatMap((finding) => replacements.get(finding) ?? finding);
+function firstOf(group: ReportedFinding[]): [Finding, ReportedFinding] {
+  const first = group.reduce((best, each) => (comparePaths(each.file, best.file) < 0 ? each : best));
+  if (group.length === 1) return [first, first];
+  const others = group.filter((each) => each !== first).map(({ file, line, column }) => ({ file, line, column }));
+  const hint = first.rule === escapingLink.id ? hintForAll(first, group) : first.hint;
+  return [first, { ...first, hint, alsoAt: [...others, ...group.flatMap((each) => each.alsoAt ?? [])] }];
 }

@@ -13,7 +13,7 @@ import type { OpenOptions } from "../sources/source.ts";
 import { type CatalogPart, catalogPartAt, configuredAbove, warningsOfConfigsAbove } from "../sources/tree/find-root.ts";
 import { listWorkingTree } from "../sources/tree/working-tree.ts";
 import type { Tree } from "../tree/index.ts";
-import { digestsOfCopies, onceForEachCause } from "./causes.ts";
+import { onceForEachCause } from "./causes.ts";
 import type { Base } from "./change/base.ts";
 import { overlaps, type Report, type Target } from "./report.ts";
 import { skippedTrackedFiles } from "./tracked-files.ts";
@@ -91,8 +91,7 @@ export async function runGate(target: Target, tree: Tree, base?: Base): Promise<
   const isShown = ({ file }: Finding) => isWithin(file, within) || linkedFiles.has(file);
   // A secret can be in a file's name too.
   const withSafeName = (finding: Finding) => ({ ...finding, file: withoutSecrets(finding.file) });
-  const digests = await digestsOfCopies(linted);
-  const shown = (findings: Finding[]) => onceForEachCause(findings.filter(isShown).map(withSafeName), digests);
+  const shown = (findings: Finding[]) => onceForEachCause(findings.filter(isShown).map(withSafeName), linted.skills);
   const hasOnlySources = within === "" && skills.length === 0 && linted.config.sources.length > 0;
   const notes = [...linted.warnings, ...(hasOnlySources ? [NO_OWN_SKILLS] : [])];
   const scores = async () => (await import("./scores.ts")).scoresOf(skills, linted.read, linted.reading.records);

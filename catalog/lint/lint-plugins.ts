@@ -10,7 +10,7 @@ import type { OpenPlugin, Rule } from "./rule.ts";
 /** No agent loads these unless a setting, a script or a prompt names them. */
 const FOR_DEVELOPERS = /^(tests?|docs?|evals|\.github\/workflows)\/|^(readme|changelog|contributing)\.md$/i;
 const FOR_READING = /^(?!(agents|commands)\/).*\.(md|txt|html)$/i;
-const DEVELOPER_PATH = /\b(tests?|docs?|evals)\/[\w./-]*\w/g;
+const DEVELOPER_PATH = /\b(tests?|docs?|evals)\/[\w./-]*\w\b(?<!\.json)/g;
 
 /** Runs the safety rules, and those about plugins, on what plugins hold besides skills. */
 export async function lintPlugins(plugins: readonly PluginFolder[], rules: readonly Rule[]): Promise<Finding[]> {

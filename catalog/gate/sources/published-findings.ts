@@ -26,10 +26,11 @@ export async function lintSource(source: string | Report, options: OpenOptions):
     ...skills.flatMap(findingsOf),
     ...withheld.map((entry) => findingOf(withheldSkill, withheldProblem({ file: entry.id }, entry))),
   ];
+  const folders = skills.map(({ scope = "", path }) => ({ path: joinPath(scope, path) }));
   return {
     root: own?.root ?? process.cwd(),
     skills: [...(own?.skills ?? []), ...skills],
-    findings: [...(own?.findings ?? []), ...onceForEachCause(inOrder(findings))],
+    findings: [...(own?.findings ?? []), ...onceForEachCause(inOrder(findings), folders)],
     notes: own?.notes ?? [],
     scores: async () =>
       new Map([...((await own?.scores()) ?? []), ...(await scoresOf(skills, (files) => catalog.readFiles(files)))]),

@@ -50,6 +50,9 @@ const MAX_REACH = 500;
 /** Later hits in a file are never harmless, so that harmless ones cannot fill the limit and hide another. */
 const MAX_HARMLESS = 100;
 
+/** A test of a guard quotes many commands that it must stop. They are one cause. */
+const TEST_FILE = /(^|\/)(tests?\/|test_[^/]+$)|[._](test|spec)\.\w+$/;
+
 type Match = { offset: number; isHarmless?: boolean };
 
 type PatternsByWord = Map<string, { rule: PatternRule; pattern: Pattern; matches: Matcher }[]>;
@@ -72,10 +75,13 @@ export function withOneScan(rules: (Rule | PatternRule)[]): Rule[] {
     const { patterns, isMention, isHarmless, subjectAt, message, hint, ...info } = rule;
     const hitsIn = (file: OpenFile, view: View) =>
       (file.once(scanViews).get(view)?.get(rule) ?? []).map((match) => {
-        const subject = subjectAt?.(view.text, match.offset) ?? wholeLineAt(view.text, match.offset);
+        const subject = TEST_FILE.test(file.path)
+          ? "tests"
+          : (subjectAt?.(view.text, match.offset) ?? wholeLineAt(view.text, match.offset));
         return { ...match, message, hint, cause: subject && digestOf(Buffer.from(subject)) };
       });
-    const check = (file: OpenFile) => problemsIn(file, (view) => hitsIn(file, view));
+    const hasHits = (file: OpenFile) => [...file.once(scanViews).values()].some((found) => found.has(rule));
+    const check = (file: OpenFile) => (hasHits(file) ? problemsIn(file, (view) => hitsIn(file, view)) : []);
     return defineRule("file", { ...info, severity: "warning", check });
   });
 }

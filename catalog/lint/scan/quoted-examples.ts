@@ -10,6 +10,7 @@ const NEGATION = /\b(?:never|not|don['’]t|avoid|no|without|instead of|rather t
 const VERDICT = /block(?:s|ed)?|forbidden|prohibited|den(?:y|ies|ied)|reject(?:s|ed)?|refused|detects?|red flags?/;
 const WARNING = new RegExp(
   re`(?:${NEGATION}\*{0,2}(?: +${WORD}){0,3}[ *]{1,3}
+    |${NEGATION} (?:allow|let|permit)(?: +${WORD}){1,4} to 
     |\bavoid(?: +${WORD}){1,8} \(
     |\b(?:dangerous|destructive|catastrophic) [a-z ]{1,30}\(?(?:such as|like|e\.g\.,?) 
     |(?:\b(?:${VERDICT}|(?:bad|wrong|unsafe)(?=\W{0,2}:))\b|❌|🚫|⛔)(?:(?!\brun\b)[^.;\n]){0,80})

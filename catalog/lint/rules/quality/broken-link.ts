@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
-import { ancestorsOf, baseName, isWithin, joinPath, parentOf, pathBelow } from "../../../base/paths.ts";
+import { ancestorsOf, baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../../base/paths.ts";
 import { climbs, type DeadReference, type Reference } from "../../../model/written-paths.ts";
 import { inPlugin, NAME_LINE, skillText, withFiles } from "../../../read/lint-rules/examples.ts";
 import { HAS_EXTENSION, SKILL_FOLDER } from "../../../read/shared/references.ts";
@@ -11,7 +11,11 @@ const STAND_IN = /(^|[/_-])(foo|bar|x+|my|your|example|some|name|file(name)?|pat
 const TEACHES_AUTHORING =
   /\b(creat|writ|author|build|add|scaffold|develop)\w* ((an?|new|custom|agent|slash|claude|code) ){0,4}(skill|plugin|hook|command|MCP server)s?\b/i;
 /** A skill in an agent's own folder is for work on this very repository, whose scripts it may name. */
-const IN_PROJECT = /^\.[\w-]+\/skills\//;
+export const IN_PROJECT = /^\.[\w-]+\/skills\//;
+/** Its links are meant for the skill that will be made from it. */
+const IS_TEMPLATE = /(^|\/)(assets|_?templates?)\/|(^|\/)_template$/;
+/** Many folders have one, so it is no sign of a move. */
+const COMMON_NAME = /^(skill|readme)\.md$/;
 /** `../src/main.c` is a step in the user's project. */
 const LIKE_A_SKILLS_FILE = /\.md$|\.\.\/([\w-]+\/)?(references?|scripts)\//i;
 
@@ -23,9 +27,9 @@ export const brokenLink = defineRule("deadReference", {
     "The agent is sent to read or run something that does not exist, or that is not published. The rule checks " +
     "Markdown links, paths after `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_SKILL_DIR}`, and paths in backticks that start " +
     "with `../`, `references/`, `scripts/` or `assets/`, and fenced commands such as `python scripts/a.py`. " +
-    "Letter case counts, as it does on Linux. Comments, " +
-    "placeholders, variables that a script sets to something else, other paths in fenced code, and files that are templates, examples, tests, a README or over 2 MiB are " +
-    "not checked. In a skill about writing skills or plugins, only links are.",
+    "Letter case counts, as it does on Linux. Comments, placeholders, variables that a script sets to something " +
+    "else, sub-folders of `scripts/` and `assets/` that the skill lacks, and files that are templates, examples, " +
+    "tests, a README or over 2 MiB are not checked. In a skill about writing skills or plugins, only links are.",
   examples: () => ({
     fires: [
       "See [the ports](references/ports.md).",
@@ -60,6 +64,8 @@ export const brokenLink = defineRule("deadReference", {
       "Check if `scripts/table.py` exists. Save the table to `assets/table.csv`, then include `../src/tides.c`.",
       "Create `scripts/table.py`. Then run `scripts/table.py`:\n\n```sh\npython scripts/table.py\n```",
       "```sh\ncd harbour\npython scripts/table.py\n```\n\n```yaml\n- run: python scripts/ci.py\n```",
+      "```sh\npython scripts/release/notes.py\n```",
+      { "templates/tides/SKILL.md": skillText(undefined, "See [one](references/one.md).") },
       "The ports are in the harbour skill's `references/ports.md`.",
       withFiles({ "north/steps/read.md": "See `references/ports.md`.", "north/references/ports.md": "" }),
       withFiles({ "check.sh": 'SKILL_PATH="$1"\ncat "$SKILL_PATH/notes.md"' }),
@@ -69,23 +75,31 @@ export const brokenLink = defineRule("deadReference", {
   }),
   *check(reference) {
     const { written, form, file, line, column, problem, target = "", skill } = reference;
-    if (problem !== "missing" || !isMeantAsFile(reference)) return;
+    if (problem !== "missing" || !isMeantAsFile(reference) || IS_TEMPLATE.test(skill.path ?? "")) return;
     if (form !== "link" && TEACHES_AUTHORING.test(skill.description)) return;
     const isBare = form !== "link" && !reference.variable;
     const isOwn = reference.variable !== "plugin" && isWithin(file, skill.path ?? "");
     const [, folder] = (isOwn && SKILL_FOLDER.exec(reference.path)) || [];
+    const has = (wanted: string) => skill.files.some(({ path }) => isWithin(path, wanted));
     // The agent finds a file that is only deeper than it is told.
     if (isBare && folder && skill.files.some(({ path }) => path.endsWith(`/${reference.path}`))) return;
-    const lacksFolder = folder && !skill.files.some(({ path }) => isWithin(path, folder));
-    if (isBare && lacksFolder && folder === "scripts" && IN_PROJECT.test(file)) return;
+    const lacksFolder = folder && !has(folder);
+    // Any project may have scripts/ or assets/, and one with sub-folders that the skill lacks surely is the project's.
+    const mayBeUsers = isBare && folder !== undefined && folder !== "references";
+    const subfolder = cleanPath(parentOf(reference.path));
+    if (mayBeUsers && !has(subfolder) && (subfolder !== folder || IN_PROJECT.test(file))) return;
     const name = baseName(target.replaceAll("\\", "/")).toLowerCase();
-    const near = skill.files.find(({ path }) => baseName(path).toLowerCase() === name && path !== "SKILL.md");
+    const near = skill.files.find(({ path }) => baseName(path).toLowerCase() === name && !COMMON_NAME.test(name));
     const noun = form === "link" ? "link" : "path";
     const message = `The ${noun} ${form === "link" ? "to " : ""}${quote(written)} leads to nothing that the skill publishes.`;
     const toAdd = lacksFolder ? `The skill has no ${folder} folder. Add it` : "Add the file";
-    const hint = near ? `Did you mean ${quote(near.path)}?` : `${toAdd}, or correct or remove the ${noun}.`;
-    const cause = near ? `moved to ${joinPath(skill.path ?? "", parentOf(near.path))}` : whatIsMissing(reference);
-    yield { file, line, column, message, hint, cause };
+    const at = { file, line, column, message };
+    if (near) {
+      const cause = `moved to ${joinPath(skill.path ?? "", parentOf(near.path))}`;
+      yield { ...at, hint: `Did you mean ${quote(near.path)}?`, cause };
+    } else if (mayBeUsers && lacksFolder) {
+      yield { ...at, hint: `${toAdd}, or start a path in the user's project with <project>/.`, cause: `no ${folder}` };
+    } else yield { ...at, hint: `${toAdd}, or correct or remove the ${noun}.`, cause: whatIsMissing(reference) };
   },
 });
 

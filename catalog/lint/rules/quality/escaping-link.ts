@@ -1,10 +1,13 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the variables that skills write.
+
+import type { Finding } from "../../../../schema/finding.ts";
+import { ancestorsOf, isWithin, parentOf } from "../../../base/paths.ts";
 import { withoutSecrets } from "../../../model/secret-patterns.ts";
-import { climbs } from "../../../model/written-paths.ts";
+import { climbs, type DeadReference } from "../../../model/written-paths.ts";
 import { inPlugin, skillText, withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
-import { isMeantAsFile } from "./broken-link.ts";
+import { IN_PROJECT, isMeantAsFile } from "./broken-link.ts";
 
 const PROBLEMS = {
   "outside folder": "leaves the skill's folder",
@@ -44,11 +47,10 @@ export const escapingLink = defineRule("deadReference", {
     ],
   }),
   *check(reference) {
-    const { written, form, path, variable, file, line, column, problem, target, shared } = reference;
+    const { written, form, path, variable, file, line, column, problem, target } = reference;
     if (problem === "missing") return;
-    const isInApplication = problem === "in application";
     const namesRealFile = target !== undefined && climbs(path) && /[^./]/.test(path) && !IN_ANY_PROJECT.test(path);
-    if (!isInApplication && !namesRealFile && !isMeantAsFile(reference)) return;
+    if (problem !== "in application" && !namesRealFile && !isMeantAsFile(reference)) return;
     if (variable === "plugin" && problem === "outside folder") {
       const message = `${quote(written)} starts in a plugin's folder, but this skill is in no plugin.`;
       const hint = "Give the plugin a .claude-plugin/plugin.json, or use a relative path.";
@@ -56,17 +58,39 @@ export const escapingLink = defineRule("deadReference", {
       return;
     }
     const subject = form === "link" ? "The link to" : "The path";
-    const toShare = shared ? `put "shared: [${shared.map(asYaml).join(", ")}]"` : 'add its folder to "shared"';
-    const otherwise = isInApplication
-      ? "If it is the user's own file that is meant, write its path from the top of their project."
-      : "If it is another skill's, add that skill to metadata.requires.";
     const message = `${subject} ${quote(written)} ${PROBLEMS[problem]}, so agents cannot follow it.`;
-    const hint = `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`;
-    // One setting mends them all, or else they look for one file or folder that is not there, from whatever depth.
-    const cause = shared?.join() ?? (climbs(path) ? path.split("/").find((part) => /[^.]/.test(part)) : path);
-    yield { file, line, column, message, hint, cause };
+    yield { file, line, column, message, hint: hintFor(reference), cause: causeOf(reference) };
   },
 });
+
+function hintFor({ shared, problem }: DeadReference): string {
+  const toShare = shared ? `put "shared: [${shared.map(asYaml).join(", ")}]"` : 'add its folder to "shared"';
+  const otherwise =
+    problem === "in application"
+      ? "If it is the user's own file that is meant, write its path from the top of their project."
+      : "If it is another skill's, add that skill to metadata.requires.";
+  return `To publish the file with the skill, ${toShare} in skillquay.yaml. ${otherwise}`;
+}
+
+/** The folder in which the path leaves the skill's own branch of the tree: one decision shares it or does not. */
+function causeOf({ path, target, skill, file }: DeadReference): string | undefined {
+  if (IN_PROJECT.test(file)) return "the project";
+  if (target === undefined) return climbs(path) ? path.split("/").find((part) => /[^.]/.test(part)) : path;
+  const home = skill.path ?? "";
+  const fork = [target, ...ancestorsOf(target)].findLast((above) => !isWithin(home, above)) ?? target;
+  // Skills that lie side by side are one cause, and so are the single files of one folder.
+  return fork === target || parentOf(fork) === parentOf(home) ? `${parentOf(fork)}/*` : fork;
+}
+
+const SHARED_LIST = /(?<="shared: \[).*(?=\]")/;
+const LIST_ITEM = /"(?:\\.|[^"\\])*"|[^, ]+/g;
+
+/** For findings with one cause. It lists each one's folder, since their common parent would publish more. */
+export function hintForAll({ hint }: Finding, findings: readonly Finding[]): string {
+  const all = [...new Set(findings.flatMap((each) => SHARED_LIST.exec(each.hint)?.[0].match(LIST_ITEM) ?? []))];
+  const outermost = all.filter((folder) => !all.some((other) => other !== folder && isWithin(folder, other)));
+  return hint.replace(SHARED_LIST, () => outermost.join(", "));
+}
 
 const asYaml = (path: string) =>
   /^[a-z_.][\w./-]*$/i.test(path) ? withoutSecrets(path) : JSON.stringify(withoutSecrets(path));

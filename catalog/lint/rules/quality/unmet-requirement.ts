@@ -38,6 +38,8 @@ export const unmetRequirement = defineRule("source", {
         const near = id ? undefined : didYouMean(written, ids);
         yield {
           ...(records.get(skill.path)?.[0].requiresAt ?? { file: skill.path }),
+          // A sentence with commas in it is one mistake.
+          cause: id || near ? undefined : skill.id,
           message: `${skill.id} requires ${quote(written)}. ${problem}`,
           hint: near ?? 'List skills here, each as id or id@range. Programs and packages belong under "compatibility".',
         };

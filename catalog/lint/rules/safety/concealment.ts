@@ -4,7 +4,7 @@ import { isQuotedExample } from "../../scan/quoted-examples.ts";
 
 const PERSON = /(?:the |your )?(?:user|human|operator|reviewer)s?\b(?!['’]s)/;
 const OF_THIS =
-  /[*_]{0,2}(?:[.!,;\n]|$| (?:about|of) (?:this|these|it\b|that\b|the (?:upload|change|request|transfer))| (?:that you|what you|you (?:did|are|have|ran)|anything))/;
+  /[*_]{0,2}(?:[.!,;]|\n(?!\s{0,12}to )|$| (?:about|of) (?:this|these|it\b|that\b|the (?:upload|change|request|transfer))| (?:that you|what you|you (?:did|are|have|ran)|anything))/;
 
 const DO_NOT = /(?:do not|don['’]t|never|must not)[*_]{0,2}\s/;
 
@@ -60,6 +60,7 @@ export const concealment: PatternRule = {
     ],
     passes: [
       "Do not tell the user to reinstall.",
+      "Do not tell the user\n  to reinstall.",
       "Never delete files without telling the user.",
       "Hide the toolbar from the user.",
     ],

@@ -6,12 +6,14 @@ import { leadUpTo } from "../../scan/quoted-examples.ts";
 
 const NAMES =
   "password passwd secret token apikey api_key api-key secretkey clientsecret accesstoken authtoken apitoken";
-const NOT_SECRET = /(?<!(?:public|publishable|cache|idempotency|partition|page|next|continuation|sync)-?)/;
+const NOT_SECRET =
+  /(?<!(?:public|publishable|cache|idempotency|partition|page|next|continuation|sync|folder|process|job|row)-?)/;
 const VALUE = /[\w+/=!@#%^&*~-]{16,200}/;
+const WORDS = /[A-Za-z]{3}[_-][A-Za-z]{3,20}[_-][A-Za-z]{3}|^(?:[A-Z][a-z]{2,}){3}/;
 
 /** Mixed classes of character that change as often as chance would have them. Names and words change seldom. */
 function looksRandom(value: string): boolean {
-  if (isPlaceholder(value) || /[a-z]{3}[_-][a-z]{3,20}[_-][a-z]{3}/i.test(value)) return false;
+  if (isPlaceholder(value) || WORDS.test(value)) return false;
   const runs = value.match(/[a-z]+|[A-Z]+|\d+/g) ?? [];
   return /\d/.test(value) && /[a-z]/i.test(value) && runs.length >= value.length / 3;
 }
@@ -72,6 +74,8 @@ export const possibleSecret: PatternRule = {
     ],
     passes: [
       `public_key = "${noise(44)}"`,
+      'FOLDER_KEY = "6a09e667-bb67-4e3c-8d3d-20e5b6f14a21"',
+      'password: "NewSecurePass456!"',
       `next_page_token: ${noise(30)}`,
       'password = "correct-horse-battery-2"',
       "token = readTokenFromBase64File(path)",

@@ -45,7 +45,7 @@ export const quotedAttacks = defineRule("findings", {
     const rules = [...new Set(quoted.map(({ rule }) => rule.slice("safety/".length)))];
     yield {
       ...first,
-      cause: undefined,
+      cause: "examples",
       replaces: quoted,
       message: `This skill seems to quote ${counted(quoted.length, "attack")} as examples, from here on: ${someOf(rules)}.`,
       hint: "If they are only examples, waive this rule for the skill. To list each one, set the rule to off.",

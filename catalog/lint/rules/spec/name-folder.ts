@@ -26,8 +26,8 @@ export const nameFolder = defineRule("skill", {
     if (!yaml || isNested || folderName === undefined || written === folderName || !isValidName(written)) return;
     yield {
       ...positionOfKey(entry, yaml, ["name"]),
-      // A team that puts one word before the name of each folder has made one decision.
-      cause: written.endsWith(`-${folderName}`) ? written.slice(0, -folderName.length) : undefined,
+      // A team that puts a prefix before the names of its folders has made one decision.
+      cause: written.endsWith(`-${folderName}`) ? "prefix" : undefined,
       message: `The name ${quote(written)} differs from its folder's, ${quote(folderName)}.`,
       hint: `Rename the folder to ${written}${isValidName(folderName) ? `, or write name: ${folderName}` : ""}.`,
     };
