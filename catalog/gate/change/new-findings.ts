@@ -25,24 +25,9 @@ export async function splitFindings(before: LintResult, after: LintResult, pairs
     const { before, after } = (folder !== undefined && owners.get(folder)) || {};
     return before && after ? joinPath(before.path, file.slice(after.path.length).replace(/^\//, "")) : file;
   }
-  const hasMoves = pairs.some((pair) => pair.before && pair.after && pair.before.path !== pair.after.path);
-  const settled = hasMoves ? new Set() : filesWithSameFindings(before.findings, after.findings);
-  const unsettled = ({ findings, tree }: LintResult) =>
-    withPassages({ findings: findings.filter(({ file }) => !settled.has(file)), tree });
-  const existing = existingAmong(await unsettled(before), await unsettled(after), formerPathOf);
-  const isOld = (finding: Finding) => settled.has(finding.file) || existing.has(finding);
+  const existing = existingAmong(await withPassages(before), await withPassages(after), formerPathOf);
+  const isOld = (finding: Finding) => existing.has(finding);
   return { caused: after.findings.filter((finding) => !isOld(finding)), existing: after.findings.filter(isOld) };
-}
-
-/** That is nearly all files, and they need no closer look. A safety finding always does. */
-function filesWithSameFindings(before: Finding[], after: Finding[]): Set<string> {
-  const earlier = groupBy(before, ({ file }) => file);
-  const isSame = (finding: Finding, old?: Finding) =>
-    finding.rule === old?.rule && finding.message === old.message && !isSafety(finding);
-  const same = [...groupBy(after, ({ file }) => file)].filter(([file, findings]) =>
-    findings.every((finding, at) => isSame(finding, earlier.get(file)?.[at])),
-  );
-  return new Set(same.map(([file]) => file));
 }
 
 /** Findings that read alike cannot be told apart, so one more of them makes them all new. */

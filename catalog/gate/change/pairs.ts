@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Skill, SkillFile } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
@@ -57,16 +58,10 @@ export function statusOf({ before, after }: Pair): Status {
   if (!after) return "removed";
   if (nameOf(before.id) !== nameOf(after.id)) return "renamed";
   // Most skills are just as they were, and with hundreds of shared files their digests are slow to make.
-  if (before.path === after.path && before.digest === after.digest && isSameList(before.shared, after.shared))
-    return "unchanged";
+  const isMoved = before.path !== after.path;
+  if (!isMoved && before.digest === after.digest && isDeepStrictEqual(before.shared, after.shared)) return "unchanged";
   if (digestOfFiles(reachableFilesOf(before)) !== digestOfFiles(reachableFilesOf(after))) return "changed";
-  return before.path === after.path ? "unchanged" : "moved";
-}
-
-function isSameList(before: readonly Listed[] = [], after: readonly Listed[] = []): boolean {
-  const isSame = (old: Listed, file?: Listed) =>
-    old.path === file?.path && old.digest === file.digest && old.executable === file.executable;
-  return before.length === after.length && before.every((old, at) => isSame(old, after[at]));
+  return isMoved ? "moved" : "unchanged";
 }
 
 /** Whether the skill's own files are new or different. */

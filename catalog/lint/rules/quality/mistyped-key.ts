@@ -3,9 +3,10 @@ import type { Problem } from "../../../model/finding.ts";
 import { withFiles, withKeys } from "../../../read/lint-rules/examples.ts";
 import type { OpenFile } from "../../../read/open-file.ts";
 import type { YamlBlock } from "../../../read/yaml/block.ts";
-import { frontmatterOf, HOST_KEYS, positionOfKey } from "../../frontmatter/keys.ts";
+import { frontmatterOf, positionOfKey } from "../../frontmatter/keys.ts";
 import { quote } from "../../quote.ts";
 import { defineRule } from "../../rule.ts";
+import { HOST_KEYS } from "../portability/host-key.ts";
 
 const CATALOG_KEYS = ["version", "tags", "author", "category", "license", "repository"];
 const SIDECAR_KEYS = ["name", "description", "files", "metadata", ...CATALOG_KEYS];
