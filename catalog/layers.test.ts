@@ -32,7 +32,8 @@ const PUBLIC_FILES = {
   lint: `capabilities/index capabilities/kinds capabilities/plugin change compatibility/hosts
     compatibility/skills-installer dead-references fixes/index lint-plugins lint-skill lint-source
     match-withdrawals plugin-folders requirements rule rules/index rules/portability/lfs
-    rules/quality/broken-link rules/quality/unmet-requirement rules/release/withheld-skill
+    rules/quality/broken-link rules/quality/escaping-link
+    rules/quality/unmet-requirement rules/release/withheld-skill
     rules/safety/index safety-errors score`,
   live: `index`,
   publish: `channels/index channels/marketplace channels/names content output pack-copy replace-output zip`,

@@ -20,7 +20,9 @@ const CODE_IN_MARKDOWN = /```.*?```|`[^`\n]+`/gs;
 
 /** The files that hold code: by their name, their first line, their run bit, or a command that runs them. */
 export function scriptsAmong(files: readonly TextFile[], commands: readonly string[]): TextFile[] {
-  const inFiles = files.flatMap((file) => (MARKDOWN_NAME.test(file.path) ? runByMarkdown(file) : runByText(file)));
+  // Most skills are one file, which can name only itself.
+  const namers = files.length > 1 ? files : files.filter(({ path, text }) => text.includes(baseName(path)));
+  const inFiles = namers.flatMap((file) => (MARKDOWN_NAME.test(file.path) ? runByMarkdown(file) : runByText(file)));
   const names = new Set([...commands.flatMap(namesRunBy), ...inFiles]);
   return files.filter((file) => isCode(file) || names.has(baseName(file.path)));
 }

@@ -69,6 +69,7 @@ export function withOneScan(rules: (Rule | PatternRule)[]): Rule[] {
   const finders = findersOf([...patternsByWord.keys()]);
   const scanViews = (file: OpenFile) =>
     new Map(file.once(viewsOf).map((view) => [view, scan(view.text, finders, patternsByWord)]));
+  const rulesThatMatch = (file: OpenFile) => [...file.once(scanViews).values()].flatMap((found) => [...found.keys()]);
 
   return rules.map((rule) => {
     if (!("patterns" in rule)) return rule;
@@ -80,8 +81,8 @@ export function withOneScan(rules: (Rule | PatternRule)[]): Rule[] {
           : (subjectAt?.(view.text, match.offset) ?? wholeLineAt(view.text, match.offset));
         return { ...match, message, hint, cause: subject && digestOf(Buffer.from(subject)) };
       });
-    const hasHits = (file: OpenFile) => [...file.once(scanViews).values()].some((found) => found.has(rule));
-    const check = (file: OpenFile) => (hasHits(file) ? problemsIn(file, (view) => hitsIn(file, view)) : []);
+    const check = (file: OpenFile) =>
+      file.once(rulesThatMatch).includes(rule) ? problemsIn(file, (view) => hitsIn(file, view)) : [];
     return defineRule("file", { ...info, severity: "warning", check });
   });
 }
