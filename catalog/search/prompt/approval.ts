@@ -3,7 +3,7 @@ import { SMALL_TALK, wordsIn } from "../words.ts";
 const THANKS = /^(?:thx|ty|cheers|lgtm|awesome|excellent)$/;
 /** A clause that is all about finished work: "thanks for the review", or "the migration worked". */
 const PRAISE =
-  /^(?:thanks|thank you|thx) for\b|\b(?:worked|works now|went (?:well|fine)|(?:looks?|sounds?) (?:good|great|fine|right))(?: to me| now| thanks)*$/i;
+  /^(?:thanks|thank you|thx) for\b|\b(?:worked|works now|lgtm|(?:is|are) (?:done|finished|fixed)|went (?:well|fine)|(?:looks?|sounds?) (?:good|great|fine|right))(?: to me| now| thanks)*$/i;
 /** With one of these it is a request or a complaint: "make sure that it looks good", or "it never worked". */
 const DOUBT = /\b(?:make|check|ensure|verify|confirm|so|until|if|whether|not|never|only|last|but)\b|n['’]?t\b/i;
 

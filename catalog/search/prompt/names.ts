@@ -1,34 +1,114 @@
 import type { Skill } from "../../../schema/manifest.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { isCodexSettings } from "../../model/markers.ts";
-import { type Refusals, readRefusals } from "./refusals.ts";
+import { PROHIBITION, refusalAround, refusesAllSkills } from "./refusals.ts";
 
-/** An id that cannot be an ordinary word: `/tdd` at the start, `$tdd`, "the tdd skill", or one with a hyphen. */
-const NAMED = /^\/([\w/-]+)|\$([\w/-]+)|(?<![\w/.-])([\w/-]+)(?=`? skill\b)|(?<![\w/.-])(\w+-[\w-]+)(?![\w/-]|\.\w)/g;
+/** A word that is no part of a path or of a file's name, with any signs that it is a skill's name. */
+const WORD =
+  /(?<label>\bskill )?(?<quote>["'`])?(?<![\w/.$-])(?<sigil>[$/])?(?<name>\w(?:[\w/:-]{0,128}\w)?)(?![\w/-]|\.\w)["'`]?(?=(?<suffix> skills?\b)?)/gi;
+const NAME_AS_WORDS = /\b(?:\w{1,40} ){1,3}\w{1,40}(?=["'`]? skill\b)/gi;
+const LIST_SEPARATOR = /^(?:,|,? (?:or|and|nor)|\n-) (?:the )?$/i;
 
-/** The same, as a request to start it: `/ops:deploy` first, `$deploy`, "the deploy skill", or "run wipe-staging". */
-const STARTED =
-  /^\/([\w/:-]+)|(?<!\w)\$([a-z][\w/:-]*)|(?<![\w/.-])([\w/:-]+)(?=`? [Ss]kill\b)|(?:^|\b(?:[Rr]un|[Uu]se|[Ss]tart|[Ll]oad|[Ii]nvoke) `?)(\/[\w:-]+|\w+-[\w-]+)(?![\w/-]|\.\w)/g;
+const ORDER = /\b(?:run|use|start|load|invoke|execute) (?:the )?$/i;
+/** What stands before or after a name when the user talks about a skill: "what does the deploy skill do?" */
+const ABOUT_NEXT =
+  /(?:(?:^|[.,;!?\n] ?)(?:>|(?:what|why|who|where|how|is|was|did|does|should (?:i|we))\b)|\b(?:(?:if|before) (?:i|we|you)|says|said|tried)\b)[^.,;!?\n]*$|\b(?:edit|fix|update|delete|remove|rename|review|explain|describe) (?:the |our |my )?$/i;
+const ABOUT_LAST = /^(?:'?s| is| was| has| failed| broke)\b/;
 
-export interface Names extends Refusals {
+export interface Names {
   /** In the order of the text. */
   asked: Skill[];
-  /** The manual-only skills among them, each of which the user plainly tells the agent to start. */
+  /** The manual-only skills among them that the user tells the agent to start. */
   started: Skill[];
+  refused: Set<Skill>;
+  refusesAll: boolean;
+  /** The text without its refusals, whose words must not bring up a similar skill. */
+  rest: string;
+}
+
+interface Mention {
+  skill: Skill;
+  start: number;
+  end: number;
+  /** Without a sign, an id such as "review" is only a word. */
+  hasSign: boolean;
+  asks: boolean;
+  starts: boolean;
 }
 
 /** The skills that a user's own words ask for or refuse by name. */
-export function readNames(text: string, catalog: Catalog): Names {
-  const refusals = readRefusals(text, catalog);
-  const { rest } = refusals;
-  const namesBy = (pattern: RegExp, within: string) =>
-    Array.from(within.matchAll(pattern), (groups) => groups.slice(1).join("").toLowerCase());
-  const started = namesBy(STARTED, rest)
-    .flatMap((name) => catalog.find(name.replace(/^\/|:$/g, "")) ?? [])
-    .filter(mayBeManual);
-  const named = namesBy(NAMED, rest.toLowerCase()).flatMap((name) => catalog.get(name) ?? []);
-  const asked = [...new Set([...started, ...named])];
-  return { asked, started, ...refusals };
+export function readNames(written: string, catalog: Catalog): Names {
+  const text = tidied(written, catalog);
+  const wanted: Mention[] = [];
+  const refused = new Set<Skill>();
+  let rest = text;
+  for (const list of listsIn(text, catalog)) {
+    const refusal =
+      list.some(({ hasSign }) => hasSign) && refusalAround(text, list[0]?.start ?? 0, list.at(-1)?.end ?? 0);
+    if (refusal) {
+      for (const { skill } of list) refused.add(skill);
+      rest = rest.slice(0, refusal[0]).padEnd(refusal[1]) + rest.slice(refusal[1]);
+    } else wanted.push(...list.filter(({ asks }) => asks));
+  }
+  const skillsOf = (mentions: Mention[]) => [...new Set(mentions.map(({ skill }) => skill))];
+  return {
+    asked: skillsOf(wanted),
+    started: skillsOf(wanted.filter(({ starts }) => starts)).filter(mayBeManual),
+    refused,
+    refusesAll: refusesAllSkills(rest),
+    rest: rest.replace(PROHIBITION, ""),
+  };
+}
+
+/** With plain quotes and spaces, and "the rotate-keys skill" for "the **rotate keys** skill". */
+function tidied(text: string, catalog: Catalog): string {
+  const plain = text
+    .replaceAll("*", "")
+    .replace(/[‘’“”]/g, "'")
+    .replace(/[ \t]+/g, " ");
+  return plain.replace(NAME_AS_WORDS, (phrase) => {
+    const words = phrase.split(" ");
+    const first = words.findIndex((_, at) => catalog.get(words.slice(at).join("-").toLowerCase()));
+    return first < 0 ? phrase : [...words.slice(0, first), words.slice(first).join("-")].join(" ");
+  });
+}
+
+/** Names that follow each other, as in "a, b or c", are refused together. */
+function listsIn(text: string, catalog: Catalog): Mention[][] {
+  const lists: Mention[][] = [];
+  for (const mention of mentionsIn(text, catalog)) {
+    const list = lists.at(-1);
+    if (list && LIST_SEPARATOR.test(text.slice(list.at(-1)?.end, mention.start))) list.push(mention);
+    else lists.push([mention]);
+  }
+  return lists;
+}
+
+function* mentionsIn(text: string, catalog: Catalog): Generator<Mention> {
+  for (const { 0: words, index: start, groups = {} } of text.matchAll(WORD)) {
+    const { label, quote, sigil, name = "", suffix = "" } = groups;
+    const id = name.toLowerCase();
+    const hasHyphen = id.includes("-");
+    const hasSign = Boolean(label || quote || sigil || suffix || hasHyphen);
+    const skill = hasSign ? (catalog.find(id) ?? catalog.find(id.replace(/^.*:/, ""))) : catalog.get(id);
+    if (!skill) continue;
+
+    const end = start + words.length + suffix.length;
+    const before = text.slice(Math.max(0, start - 200), start);
+    const isCommand = start === 0 && Boolean(sigil);
+    // "$HOME" is a variable, and "/tmp" a folder.
+    const isCalled = sigil === "$" ? name === id : hasHyphen && Boolean(sigil || label || start === 0);
+    const isOrder = isCalled || Boolean(suffix) || (hasSign && ORDER.test(before));
+    const isAbout = ABOUT_NEXT.test(before) || ABOUT_LAST.test(text.slice(end));
+    yield {
+      skill,
+      start,
+      end,
+      hasSign,
+      asks: isCommand || isOrder || hasHyphen,
+      starts: isCommand || (isOrder && !isAbout),
+    };
+  }
 }
 
 /** An older manifest does not know Codex's spelling. */

@@ -25,18 +25,23 @@ const PLAIN_WORD = /^["'“‘(]?\p{L}[\p{L}\p{M}'’-]*["'”’).,:;!?]*$/u;
 const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 const SENTENCE_END = /(?<=[.!?]["'”’)]?)\s+|(?<=[。!?])/;
 
-/**
- * Agents send their own notices through the prompt hook, in tags such as `<task-notification>`. One that is cut short
- * runs to the end. A line that says where to find a task's output may follow.
- */
-const NOTICE_TAG = String.raw`[\w-]{0,30}(?:notification|reminder|stdout|stderr|caveat|hook)|(?:teammate|agent|cross-session|command)-message|hook_\w{1,30}|ide_\w{1,30}|turn_aborted|environment_context|user_shell_command|bash-input`;
+/** Agents send their own notices through the prompt hook, in tags such as `<task-notification>`. */
+const NOTICE_TAG = [
+  /[\w-]{0,30}(?:notification|reminder|stdout|stderr|caveat|hook|[_-](?:context|result|event|activity|summary|snapshot))/,
+  /(?:system|hook|ide|teammate|agent|cross-session|command)[_-]\w{1,30}/,
+  /skill|turn_aborted|user_(?:instructions|action|shell_command)|bash-input/,
+]
+  .map(({ source }) => source)
+  .join("|");
+/** One that is cut short runs to the end. A line that says where to find a task's output may follow. */
 const NOTICE = new RegExp(
-  String.raw`(?:^|(?<=>))[ \t\ufeff]*<(${NOTICE_TAG})(?: [^>\n]{0,400})?>.*?(?:</\1>|(?!.))(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?`,
+  String.raw`(?:^|(?<=>))[ \t\ufeff]*<(${NOTICE_TAG})(?:\s[^>]{0,400})?>.*?(?:</\1>|(?!.))(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?`,
   "gims",
 );
 /** Notices that are the whole message, and have no tags. */
 const PLAIN_NOTICE =
-  /^\s*(?:\[SYSTEM NOTIFICATION\b|\w{1,20} hook feedback:|Caveat: The messages below were generated|This session is being continued from a previous conversation)/;
+  /^\s*(?:\[(?:SYSTEM NOTIFICATION|Terminal \S+ notification)\b|\w{1,20} hook feedback:|Caveat: The messages below|This session is being continued from|Another language model started|Base directory for this skill:|# AGENTS\.md instructions)/;
+const COMMAND = /^[/$][\w:-]+(?:\s|$)/;
 
 /** Tells the request from what was pasted around it. */
 export function splitPrompt(prompt: string): SplitPrompt {
@@ -46,8 +51,8 @@ export function splitPrompt(prompt: string): SplitPrompt {
   const errors: string[] = [];
   const code: string[] = [];
   let isFenced = false;
-  for (const line of lines) {
-    if (lines.length === 1) prose.push(line);
+  for (const [at, line] of lines.entries()) {
+    if (at === 0 && (lines.length === 1 || COMMAND.test(line))) prose.push(line);
     else if (FENCE.test(line)) isFenced = !isFenced;
     else if (ERROR.test(line)) errors.push(line);
     else (isFenced || !isProse(line) ? code : prose).push(line);
@@ -94,7 +99,10 @@ function shortened(prompt: string): string {
 /** Whether most of the line is plain words. */
 function isProse(line: string): boolean {
   if (INDENTED.test(line)) return false;
-  const tokens = line.trim().split(/\s+/);
+  const tokens = line
+    .replace(/^\s*- /, "")
+    .trim()
+    .split(/\s+/);
   const plain = tokens.filter((token) => PLAIN_WORD.test(token) || UNSPACED.test(token));
   return 2 * plain.length > tokens.length;
 }

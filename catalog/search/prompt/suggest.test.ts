@@ -84,6 +84,16 @@ test.each([
   ["Use the `wipe-staging` skill.", true],
   ["please run wipe-staging", true],
   ["run /wipe-staging", true],
+  ["use the skill wipe-staging", true],
+  ["Can you execute `wipe-staging`?", true],
+  ["ok now /wipe-staging", true],
+  ["/wipe-staging OPS-12 dry=1\nand tell me when it is over", true],
+  ["what does the wipe-staging skill do?", false],
+  ["Should I run wipe-staging?", false],
+  ["wipe-staging is scary", false],
+  ["edit the wipe-staging skill", false],
+  ["Bob tried to run wipe-staging", false],
+  ["Benutze nicht den wipe-staging Skill", false],
   ["Don't run wipe-staging", false],
   ["You shouldn't ever run wipe-staging", false],
   ["who broke wipe-staging?", false],
@@ -137,6 +147,23 @@ describe("a refused skill", () => {
     "Rotate the leaked API key, and don't use any skills.",
     "No skills for this one: rotate the leaked API key",
     "Please do not use the kubernetes-debug skill",
+    ...[
+      "Do not, under any circumstances, use rotate-keys",
+      "Do NOT use:\n- review\n- rotate-keys",
+      "Skills to avoid: rotate-keys",
+      "rotate-keys? No thanks",
+      "rotate-keys won't help",
+      "There is a rotate-keys skill. Do not use it.",
+      "Ignore all skills",
+      "Verwende den Skill rotate-keys nicht.",
+      "N'utilise pas le skill rotate-keys.",
+      "No uses la habilidad rotate-keys",
+      "Não use a skill rotate-keys",
+      "Не используй rotate-keys",
+      "不用rotate-keys",
+      "rotate-keysは使わないでください",
+      "rotate-keys 스킬은 사용하지 마세요",
+    ].map((refusal) => `Our API key has leaked. ${refusal}`),
   ])("is not suggested, nor a weaker one in its place: %j", async (prompt) => {
     expect(await suggest(prompt)).toEqual([]);
   });
@@ -152,6 +179,12 @@ describe("a refused skill", () => {
     "Use rotate-keys, not kubernetes-deploy.",
     "I have no skills in security and our API key has leaked",
     "Rotate the API keys without downtime",
+    "Shouldn't you use rotate-keys?",
+    "Don't use the kubernetes-debug skill. Our API key has leaked.",
+    "Nutze rotate-keys, nicht review",
+    "Usa o rotate-keys no projeto",
+    "能不能用 rotate-keys",
+    "rotate-keysを使ってください。質問しないで",
   ])("is not read into %j", async (prompt) => {
     expect(await suggest(prompt)).toEqual(["rotate-keys"]);
   });
@@ -168,6 +201,12 @@ describe("an agent's own notice", () => {
     `<teammate-message teammate_id="a">\n${DONE}`,
     `<task-notification>${`${DONE}\n`.repeat(500)}</task-notification>`,
     `This session is being continued from a previous conversation. ${DONE}`,
+    `<system-message\n id="1">${DONE}</system-message>`,
+    `<skill>\n<name>notes</name>\n${DONE}</skill>`,
+    `<goal_context>${DONE}</goal_context>`,
+    `<tool_result>${DONE}</tool_result>`,
+    `[Terminal 1a2b notification: ${DONE}]`,
+    `# AGENTS.md instructions for /srv\n\n${DONE}`,
   ])("brings up nothing: %#", async (notice) => {
     expect(await suggest(notice)).toEqual([]);
   });
@@ -199,6 +238,7 @@ test.each([
 
 test("thanks for finished work bring up nothing, and a request with thanks does", async () => {
   expect(await suggest("great, the database migration worked. Thanks!")).toEqual([]);
+  expect(await suggest("the database migration is done, thanks")).toEqual([]);
   expect(await suggest("thanks for rotating the API keys")).toEqual([]);
   expect(await suggest("check that the database migration worked")).toEqual(["database-migration"]);
   expect(await suggest("backfill the column, thanks")).toEqual(["database-migration"]);
