@@ -39,10 +39,16 @@ export class SearchIndex extends SectionReader {
   /** The number of skills. */
   readonly size = this.sequences.length;
 
+  readonly #found = new Map<string, number>();
+
   numberOf(term: string): number | undefined {
+    const found = this.#found.get(term);
+    if (found !== undefined) return found;
     const order = this.#termOrder;
     const number = order[bisect(order.length, (at) => this.#terms.isBefore(order[at] ?? 0, term))];
-    return number !== undefined && this.#terms.at(number) === term ? number : undefined;
+    if (number === undefined || this.#terms.at(number) !== term) return undefined;
+    this.#found.set(this.#terms.at(number), number);
+    return number;
   }
 
   /** The group of near-identical skills that this one is in, itself included. Empty when it has no copy. */

@@ -70,13 +70,14 @@ export function scoreAll(index: SearchIndex, terms: readonly { postings: Uint32A
 /** The highest of the scores. A skill gives way to an accepted copy of itself that scores higher. */
 export function bestOf(index: SearchIndex, scores: Int32Array, limit: number, accepts?: SkillFilter): Ranked[] {
   const best = new TopK(limit);
-  for (let skillNumber = 0; skillNumber < scores.length; skillNumber++) {
-    if ((scores[skillNumber] ?? 0) <= best.threshold || accepts?.(skillNumber) === false) continue;
+  for (let skillNumber = 0, least = 0, end = scores.length; skillNumber < end; skillNumber++) {
+    if ((scores[skillNumber] as number) <= least || accepts?.(skillNumber) === false) continue;
     const winner = index.hasCopies(skillNumber)
       ? keepBestOfGroup(index.groupOf(skillNumber), skillNumber, scores, accepts)
       : skillNumber;
     // A later winner is offered when its own turn comes.
     if (winner === skillNumber) best.offer(skillNumber, scores[skillNumber] ?? 0);
+    least = best.threshold | 0;
   }
   return best.items.map((skillNumber, at) => ({ skillNumber, score: best.scores[at] ?? 0 }));
 }
