@@ -90,6 +90,7 @@ test("a server's and a command hook's log shows what is suggested in vain, what 
     "tides/SKILL.md": skillMd("tides", { description: "Predict the tides in a harbour." }),
     "mooring/SKILL.md": skillMd("mooring", { description: "Book a berth for a yacht." }),
     "knots/SKILL.md": skillMd("knots", { description: "Tie a bowline.", body: "Check the rope before a release." }),
+    "bilge/SKILL.md": skillMd("bilge", { extra: "disallowed-tools: Write" }),
   });
   const log = join(tempFolder(), "usage.jsonl");
   const { call } = await connectStdio([source, "--usage-log", log]);
@@ -97,6 +98,7 @@ test("a server's and a command hook's log shows what is suggested in vain, what 
   for (const session of ["a", "a", "b"]) await call("search_skills", { prompt, session });
   await skillquay(["hook", source, "--usage-log", log], { input: JSON.stringify({ prompt }) });
   await call("search_skills", { prompt: "predict the tides" });
+  for (const session of ["a", "b", "c"]) await call("search_skills", { prompt: "/bilge", session });
   for (const id of ["tides", "knots"]) await call("load_skill", { id });
   await call("search_skills", { query: "check the terraform state before an upgrade" });
   // Its one hit is listed under the first query, which makes the second no miss.
@@ -104,7 +106,7 @@ test("a server's and a command hook's log shows what is suggested in vain, what 
 
   expect(readFileSync(log, "utf8")).not.toMatch(/zanzibar|predict/i);
   const { stdout } = await skillquay(["insights", log, "--from", source]);
-  expect(stdout).toContain("3 searches (1 miss), 4 suggestions, 2 loads");
+  expect(stdout).toContain("3 searches (1 miss), 7 suggestions, 2 loads");
   expect(stdout).toMatch(/Suggested, never loaded.*\n {2}mooring {2}suggested 3 times\n\n/);
   expect(stdout).toMatch(/Loaded, never suggested.*\n {2}knots {2}1 load\n\n/);
   expect(stdout).toMatch(/Unmet needs\n.*terraform/);

@@ -48,8 +48,9 @@ export function insightsOf(tally: Tally, catalog?: Catalog): Insights {
     mostUsed: highestFirst(usage, ({ loads }) => loads),
     rising: highestFirst(usage, growthOf),
     mostRejected: highestFirst(usage, ({ outcomes }) => outcomes.rejected + outcomes.failed),
+    // The server never loads a skill that has guards.
     suggestedNeverLoaded: highestFirst(usage, ({ id, suggestions }) =>
-      suggestions >= MIN_SUGGESTIONS && !wasUsed(tally.skills.get(id)) ? suggestions : 0,
+      suggestions >= MIN_SUGGESTIONS && !wasUsed(tally.skills.get(id)) && !catalog?.get(id)?.guards ? suggestions : 0,
     ),
     loadedNeverSuggested:
       tally.events.suggestion === 0

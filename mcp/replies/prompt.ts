@@ -40,9 +40,10 @@ export async function promptReply(
   const command = /^\s*[/$]([\w:-]+)/.exec(prompt)?.[1];
   if ([...installed.values()].some(({ name }) => command === name || command === name.split(":").at(-1))) return "";
 
-  // A prompt is the user's own words, so only the ids are recorded.
-  record?.({ event: "suggestion", ids: hits.map(({ skill }) => skill.id) });
-  for (const { skill, isStarted } of hits) if (isStarted && !installed.has(skill.id)) started?.add(skill.id);
+  // The log never sees an installed skill being loaded, so such a one would always seem to be passed over.
+  const served = hits.filter(({ skill }) => !installed.has(skill.id));
+  if (served.length > 0) record?.({ event: "suggestion", ids: served.map(({ skill }) => skill.id) });
+  for (const { skill, isStarted } of served) if (isStarted) started?.add(skill.id);
   return formatSuggestions(hits, server, (hit) => noteFor(hit, installed.get(hit.skill.id), agent));
 }
 
