@@ -24,13 +24,6 @@ const CODEX_MODELS = new Set(
 );
 const CODEX_VERSION = "0.177";
 
-/** Each was measured with the real program; docs/tools.md has the limits. A page saved is a turn of the model saved. */
-const KNOWN_HOSTS: { bytes: number; matches(host: Host): boolean }[] = [
-  { bytes: 48_000, matches: isClaudeCode },
-  { bytes: 39_000, matches: ({ name }) => name === "gemini-cli-mcp-client" },
-  { bytes: 39_000, matches: isCodexWithKnownModel },
-];
-
 interface Envelope {
   [CLIENT_INFO_META_KEY]?: Implementation;
   [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
@@ -46,9 +39,10 @@ export function hostOf(server: Server, { mcpReq }: ServerContext): Host {
   };
 }
 
-/** The most text that this host passes to its model whole. */
+/** The most text that this host passes to its model whole, as measured with the real program: see docs/tools.md. */
 export function replyBytesFor(host: Host): number {
-  return KNOWN_HOSTS.find(({ matches }) => matches(host))?.bytes ?? REPLY_BYTES;
+  if (isClaudeCode(host)) return 48_000;
+  return host.name === "gemini-cli-mcp-client" || isCodexWithKnownModel(host) ? 39_000 : REPLY_BYTES;
 }
 
 /** The agent, as `install` names it. */

@@ -3,7 +3,7 @@ import type { Catalog } from "../catalog/model/catalog.ts";
 import { coverageOf } from "./replies/coverage.ts";
 
 /** These never change, so they stay true after a refresh, which hosts do not ask them again for. */
-const WITH_LIST = [
+export const LIST_INSTRUCTIONS = [
   "Before you start any task, look at the skills that load_skill lists.",
   "If one fits, load it and follow it, even if you already know how.",
   "When unsure, call search_skills with the task in a sentence.",
@@ -17,8 +17,7 @@ const maps = new WeakMap<Catalog, string>();
  * Hosts leave a skills server unused unless they are told plainly when to call it, and what it covers. Codex shows
  * only the first 250 characters, so the orders fit in those.
  */
-export async function serverInstructions(catalog: Catalog, hasList = false): Promise<string> {
-  if (hasList) return WITH_LIST;
+export async function instructionsWithMap(catalog: Catalog): Promise<string> {
   const orders = [
     "Before you start any task, call search_skills with the task in a sentence, even if you already know how.",
     "If a hit fits, call load_skill and follow it.",

@@ -1,4 +1,4 @@
-import { type CacheHint, type McpRequestContext, McpServer } from "@modelcontextprotocol/server";
+import { type CacheHint, type McpRequestContext, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { describeError } from "../catalog/base/errors.ts";
 import { VERSION } from "../catalog/base/version.ts";
 import type { LiveView } from "../catalog/live/index.ts";
@@ -6,14 +6,14 @@ import { Sessions } from "../catalog/search/prompt/sessions.ts";
 import { recorderFor, withSubject } from "../catalog/usage/log.ts";
 import { announceOnConnection } from "./extension/changes.ts";
 import { idsShownByExtension, SKILLS_EXTENSION, serveSkills } from "./extension/index.ts";
-import { agentOf, type Host, hostOf } from "./hosts.ts";
+import { agentOf, type Host, hostOf, replyBytesFor } from "./hosts.ts";
 import { installedFor } from "./installed.ts";
-import { serverInstructions } from "./instructions.ts";
+import { instructionsWithMap, LIST_INSTRUCTIONS } from "./instructions.ts";
 import { skillList } from "./list/index.ts";
 import { withList } from "./list/place.ts";
 import { DEFAULT_LIST_TOKENS, type ServerOptions } from "./options.ts";
 import { servePrompts } from "./prompts/index.ts";
-import type { ArchiveLinker } from "./tool.ts";
+import type { ArchiveLinker, Service } from "./tool.ts";
 import { callTool, listingOf } from "./toolbox.ts";
 import { toolsFor } from "./tools/index.ts";
 
@@ -63,16 +63,22 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
 
   const factory: ServerFactory = async ({ era, caller }) => {
     const live = caller?.live ?? defaultView;
-    const service = {
-      options,
-      record: withSubject(record, caller?.subject),
-      linkToArchive: caller?.linkToArchive,
-      started: isPersistent ? new Set<string>() : undefined,
-      sessionOf: (id?: string) => sessions.get(caller?.subject ?? caller?.origin, id),
-    };
-    const instructions = await live.use((catalog) => serverInstructions(catalog, listTokens > 0)).catch(withoutIndex);
+    const instructions = listTokens > 0 ? LIST_INSTRUCTIONS : await live.use(instructionsWithMap).catch(withoutIndex);
     const mcp = new McpServer(INFO, { instructions, cacheHints });
     const { server } = mcp;
+    const started = isPersistent ? new Set<string>() : undefined;
+    function serviceFor(request: ServerContext): Service {
+      const host = hostOf(server, request);
+      return {
+        options,
+        record: withSubject(record, caller?.subject),
+        sessionOf: (id) => sessions.get(caller?.subject ?? caller?.origin, id),
+        started,
+        linkToArchive: caller?.linkToArchive,
+        agent: isPersistent ? agentOf(host) : undefined,
+        replyBytes: replyBytesFor(host),
+      };
+    }
     // An older client over HTTP has no session to keep its subscriptions in.
     const resources = { listChanged: true, subscribe: isPersistent || era === "modern" };
     server.registerCapabilities({
@@ -89,25 +95,23 @@ export async function serverFactory(defaultView: LiveView, options: ServerOption
       if (isPersistent && !hasListedSkills) server.sendToolListChanged().catch(() => {});
       hasListedSkills = true;
     }
-    async function listFor(host: Host): Promise<string> {
+    async function listFor(host: Host, service: Service): Promise<string> {
       if (listTokens === 0) return "";
       const readsExtension = hasListedSkills || host.capabilities?.extensions?.[SKILLS_EXTENSION];
       const shown = readsExtension ? await idsShownByExtension(live, service) : [];
       return live.use(async (catalog) => {
-        const installed = await installedFor(isPersistent ? agentOf(host) : undefined, catalog, options.sources);
+        const installed = await installedFor(service.agent, catalog, options.sources);
         return skillList(catalog, listTokens, new Set([...shown, ...installed.keys()]));
       });
     }
 
-    server.setRequestHandler("tools/list", async (_, context) => {
-      const host = hostOf(server, context);
-      return { tools: withList(listing, await listFor(host).catch(withoutIndex), host) };
+    server.setRequestHandler("tools/list", async (_, request) => {
+      const host = hostOf(server, request);
+      return { tools: withList(listing, await listFor(host, serviceFor(request)).catch(withoutIndex), host) };
     });
-    server.setRequestHandler("tools/call", ({ params }, context) =>
-      callTool(tools, params, { live, service, host: hostOf(server, context) }),
-    );
-    servePrompts(server, live, service);
-    serveSkills(server, live, service, { hint: era === "modern" ? CACHE_HINT : undefined, onList });
+    server.setRequestHandler("tools/call", ({ params }, request) => callTool(tools, params, live, serviceFor(request)));
+    servePrompts(server, live, serviceFor);
+    serveSkills(server, live, { serviceFor, onList, hint: era === "modern" ? CACHE_HINT : undefined });
     if (isPersistent) announceOnConnection(server, live, era);
     return mcp;
   };

@@ -19,24 +19,24 @@ export interface ArchiveLink {
 /** Gives undefined when the server cannot make a link. */
 export type ArchiveLinker = (catalog: Catalog, skill: Skill) => Promise<ArchiveLink | undefined>;
 
-/** What the server provides for one caller's requests. */
+/** What the server provides for one request. */
 export interface Service {
   options: ServerOptions;
   record: Recorder;
   /** One of this caller's conversations, by the agent's id for it. */
-  sessionOf?(id: string | undefined): Session | undefined;
+  sessionOf(id: string | undefined): Session | undefined;
   /** On stdio, the manual-only skills that the user's last prompt started. These load without their key. */
   started?: Set<string>;
   linkToArchive?: ArchiveLinker;
+  /** The caller as `install` names it, if it is on this machine. */
+  agent?: string;
+  /** The most text that the caller's host passes whole. */
+  replyBytes: number;
 }
 
 export interface ToolContext extends Service {
-  /** The caller as `install` names it, if it is on this machine. */
-  agent?: string;
   /** The same for the whole call, whatever is refreshed meanwhile. */
   catalog: Catalog;
-  /** The most text that the caller's host passes whole. */
-  replyBytes: number;
 }
 
 export type ReplyContext = Pick<ToolContext, "catalog" | "options" | "replyBytes" | "linkToArchive" | "agent">;

@@ -8,13 +8,13 @@ import { describeError, UserError } from "../catalog/base/errors.ts";
 import { oneLine } from "../catalog/base/text.ts";
 import type { LiveView } from "../catalog/live/index.ts";
 import { advertise, readArguments } from "./arguments.ts";
-import { agentOf, type Host, replyBytesFor } from "./hosts.ts";
 import type { Service, Tool } from "./tool.ts";
 
 export async function callTool(
   tools: readonly Tool[],
   { name, arguments: sent = {} }: CallToolRequest["params"],
-  { live, service, host }: { live: LiveView; service: Service; host: Host },
+  live: LiveView,
+  service: Service,
 ): Promise<CallToolResult> {
   const tool = tools.find((candidate) => candidate.name === name);
   if (!tool) {
@@ -24,9 +24,7 @@ export async function callTool(
   }
   try {
     const input = readArguments(tool.input, sent);
-    const agent = service.options.transport === "stdio" ? agentOf(host) : undefined;
-    const context = { ...service, agent, replyBytes: replyBytesFor(host) };
-    const reply = await live.use((catalog) => tool.call(input, { ...context, catalog }));
+    const reply = await live.use((catalog) => tool.call(input, { ...service, catalog }));
     return { content: typeof reply === "string" ? [{ type: "text", text: reply }] : reply };
   } catch (error) {
     const isSilent = tool.failsSilently?.(sent);

@@ -80,7 +80,9 @@ describe("for a user", () => {
   });
 
   test("the server lists only what an agent lacks, and points to the rest", async () => {
-    const agentNamed = (name) => connectStdio([source], { name, cwd: user.project, env: { HOME: user.home } });
+    const log = join(folderOf({}), "usage.jsonl");
+    const agentNamed = (name) =>
+      connectStdio([source, "--usage-log", log], { name, cwd: user.project, env: { HOME: user.home } });
     const [claude, codex] = await Promise.all(["claude-code", "codex-mcp-client"].map(agentNamed));
     const listed = async ({ client }) => JSON.stringify(await client.listTools()).match(/(?<=\\n- )[\w-]+/g);
     expect(await listed(claude)).toEqual(["rotate-keys"]);
@@ -92,6 +94,10 @@ describe("for a user", () => {
     expect((await claude.call("load_skill", { id: "query-db" })).text).toMatch(
       /^query-db is installed: call the Skill/,
     );
+    const command = claude.client.getPrompt({ name: "skill", arguments: { task: "/Query-DB" } });
+    await expect(command).rejects.toThrow("query-db is installed");
+    // The log would never see these loaded.
+    expect(readFileSync(log, "utf8")).toBe("");
 
     // Codex has no copy of it, so there it is served for as long as the user's last prompt asks for it.
     await suggest(codex, "$wipe now");

@@ -38,24 +38,8 @@ export class Strings {
   }
 
   at(index: number): string {
-    return this.#decoded().slice(this.ends[index - 1] ?? 0, this.ends[index] ?? 0);
-  }
-
-  /** `at(index) < other`, without making the string. */
-  isBefore(index: number, other: string): boolean {
-    const text = this.#decoded();
-    const start = index > 0 ? (this.ends[index - 1] ?? 0) : 0;
-    const length = (this.ends[index] ?? 0) - start;
-    for (let at = 0; at < length && at < other.length; at++) {
-      const difference = text.charCodeAt(start + at) - other.charCodeAt(at);
-      if (difference !== 0) return difference < 0;
-    }
-    return length < other.length;
-  }
-
-  #decoded(): string {
     this.#text ??= Buffer.from(this.items.buffer, this.items.byteOffset, this.items.length).toString();
-    return this.#text;
+    return this.#text.slice(this.ends[index - 1] ?? 0, this.ends[index] ?? 0);
   }
 }
 

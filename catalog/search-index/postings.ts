@@ -14,6 +14,7 @@ export function impactIn(postings: Uint32Array, skillNumber: number): number {
   return posting >>> IMPACT_BITS === skillNumber ? (posting & FULL_IMPACT) / FULL_IMPACT : 0;
 }
 
+/** Much of a query's time goes here, so it keeps to 32-bit integers, which need no check for overflow. */
 export function addImpacts(scores: Int32Array, postings: Uint32Array, weight: number): void {
   for (let at = 0, end = postings.length; at < end; at++) {
     const posting = (postings[at] as number) | 0;

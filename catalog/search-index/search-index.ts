@@ -39,15 +39,15 @@ export class SearchIndex extends SectionReader {
   /** The number of skills. */
   readonly size = this.sequences.length;
 
+  /** The terms that have been looked up and found. */
   readonly #found = new Map<string, number>();
 
   numberOf(term: string): number | undefined {
-    const found = this.#found.get(term);
-    if (found !== undefined) return found;
+    if (this.#found.has(term)) return this.#found.get(term);
     const order = this.#termOrder;
-    const number = order[bisect(order.length, (at) => this.#terms.isBefore(order[at] ?? 0, term))];
+    const number = order[bisect(order.length, (at) => this.#terms.at(order[at] ?? 0) < term)];
     if (number === undefined || this.#terms.at(number) !== term) return undefined;
-    this.#found.set(this.#terms.at(number), number);
+    this.#found.set(term, number);
     return number;
   }
 

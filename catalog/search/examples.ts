@@ -89,8 +89,7 @@ export class Examples {
   }
 
   countOf(skillNumber: number): number {
-    const { ends } = this.#index.exampleHashes;
-    const count = (ends[skillNumber] ?? 0) - (skillNumber > 0 ? (ends[skillNumber - 1] ?? 0) : 0);
+    const count = this.#index.exampleHashes.at(skillNumber).length;
     return skillNumber === this.#leftOut?.skillNumber ? count - 1 : count;
   }
 
@@ -106,7 +105,7 @@ export class Examples {
   ratesOf(key: string): Map<number, number> {
     const { exampleKeys, examplePostings, exampleSkills, exampleLengths } = this.#index;
     const rates = new Map<number, number>();
-    const number = bisect(examplePostings.length, (at) => exampleKeys.isBefore(at, key));
+    const number = bisect(examplePostings.length, (at) => exampleKeys.at(at) < key);
     if (exampleKeys.at(number) !== key) return rates;
     for (const example of examplePostings.at(number)) {
       if (example === this.#leftOut?.example) continue;

@@ -1,4 +1,4 @@
-const anyOf = (...patterns: RegExp[]) => `(?:${patterns.map(({ source }) => source).join("|")})`;
+import { anyOf } from "./words.ts";
 
 /** The rest of a sentence, or of a bracket. */
 const REST = String.raw`(?:\([^()]{0,200}\)|[^)])*?(?:(?<!\b(?:e\.g|i\.e|vs))\.(?=\s)|(?=\))|$)`;

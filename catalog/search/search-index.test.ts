@@ -10,7 +10,7 @@ import { impactIn } from "../search-index/postings.ts";
 import { SEARCH_FORMAT, SearchIndex } from "../search-index/search-index.ts";
 import { buildIndex } from "./build-index.ts";
 import { searchCatalog } from "./search.ts";
-import { chunksOf, termOf, wordsOf } from "./words.ts";
+import { termOf, wordsIn } from "./words.ts";
 
 const SEEDED = { seed: 20, numRuns: 100 };
 const team = catalogInMemory(TEAM_SKILLS);
@@ -25,7 +25,7 @@ test("every word of every skill is found again, wherever the bytes lie in memory
     const index = new SearchIndex(Buffer.concat([Buffer.alloc(offset), built]).subarray(offset));
     expect(index.size).toBe(skills.length);
     skills.forEach(({ id, description, body, tags }, position) => {
-      for (const word of [id, description, body, ...tags].flatMap(chunksOf).flatMap(wordsOf)) {
+      for (const word of [id, description, body, ...tags].flatMap(wordsIn)) {
         expect(impactIn(index.postings.at(index.numberOf(termOf(word))), position)).toBeGreaterThan(0);
       }
     });

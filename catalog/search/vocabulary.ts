@@ -40,7 +40,7 @@ export class Vocabulary {
   }
 
   /**
-   * The words of a text, in order. This is most of the work of indexing, so it cuts as `chunksOf` does but makes
+   * The words of a text, in order. This is most of the work of indexing, so it cuts as `wordsIn` does but makes
    * no strings: a chunk that was met before is known by two hashes.
    */
   readWords(text: string): Uint32Array {

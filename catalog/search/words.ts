@@ -3,7 +3,7 @@ import { stemmer } from "stemmer";
 const MAX_WORD = 40;
 const MAX_LABEL = 256;
 
-/** Bounded, since normalizing a run of accents takes quadratic time. */
+/** What lies between ASCII spaces and punctuation. Bounded, since normalizing a run of accents takes quadratic time. */
 const CHUNK = /[A-Za-z0-9+#\u0080-\uffff]{1,512}/g;
 const WORD = /[a-z](?:\+\+|#(?![a-z0-9]))|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 const UNSPACED_RUN =
@@ -51,32 +51,34 @@ const OTHER_STOP_WORDS = new Set(
 const UNSPACED_STOP_WORD =
   /^\p{sc=Hiragana}+$|[的了吗呢吧我你把这那をがは]|^[请帮看一下个给怎么什为可以是不有没]+$|^[해줘주세요하고습니다어]+$/u;
 
+export const hasMeaning = (word: string) => !STOP_WORDS.has(word);
+
 /** Whether a word means nothing by itself, in any of the languages above. */
 export function isFunctionWord(word: string): boolean {
   return STOP_WORDS.has(word) || OTHER_STOP_WORDS.has(word) || UNSPACED_STOP_WORD.test(word);
 }
 
+/** The source of a regular expression that matches what any of these does. */
+export const anyOf = (...patterns: RegExp[]) => `(?:${patterns.map(({ source }) => source).join("|")})`;
+
 export function isUnspaced(word: string): boolean {
   return UNSPACED_RUN.test(word);
 }
 
-/** A text cut at ASCII spaces and punctuation. */
-export function chunksOf(text: string): string[] {
-  return text.match(CHUNK) ?? [];
-}
-
 /** The words of a whole text, in order, without its stop words. */
 export function wordsIn(text: string): string[] {
-  return withoutStopWords(allWordsIn(text));
+  return allWordsIn(text).filter(hasMeaning);
 }
 
+export const termsIn = (text: string) => new Set(wordsIn(text).map(termOf));
+
 export function allWordsIn(text: string): string[] {
-  return chunksOf(text).flatMap(allWordsOf);
+  return (text.match(CHUNK) ?? []).flatMap(allWordsOf);
 }
 
 /** The words of a chunk that carry meaning. */
 export function wordsOf(chunk: string): string[] {
-  return withoutStopWords(allWordsOf(chunk));
+  return allWordsOf(chunk).filter(hasMeaning);
 }
 
 /** Without case or accents. A script without spaces gives its overlapping pairs. */
@@ -124,8 +126,4 @@ function pairsOf(run: string): string[] {
   const characters = [...run];
   if (characters.length === 1) return characters;
   return characters.slice(1).map((second, index) => characters[index] + second);
-}
-
-function withoutStopWords(words: string[]): string[] {
-  return words.filter((word) => !STOP_WORDS.has(word));
 }

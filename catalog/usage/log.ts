@@ -1,4 +1,4 @@
-import { closeSync, constants, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { constants, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { UsageEvent, UsageLine } from "../../schema/usage-log.ts";
 import { describeError } from "../base/errors.ts";
@@ -8,7 +8,7 @@ export type Recorder = (...events: UsageEvent[]) => boolean;
 
 const MAX_TEXT = 2000;
 
-/** Not blocking, so that a pipe with no reader is a failure and not a hang. */
+/** Not blocking, so that a pipe with no reader is a failure and not a hang. Node's types lack numeric flags. */
 const APPEND = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK;
 
 /** Appends to `file`, or records nothing without one. A failure is warned of once, until a write succeeds again. */
@@ -43,12 +43,7 @@ export function withSubject(record: Recorder, subject: string | undefined): Reco
  */
 function append(path: string, lines: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const descriptor = openSync(path, APPEND, 0o600);
-  try {
-    writeFileSync(descriptor, lines);
-  } finally {
-    closeSync(descriptor);
-  }
+  writeFileSync(path, lines, { flag: APPEND as never, mode: 0o600 });
 }
 
 function lineOf(event: UsageEvent): string {

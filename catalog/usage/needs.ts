@@ -1,5 +1,5 @@
 import { compareText } from "../base/text.ts";
-import { chunksOf, termOf, wordsOf } from "../search/words.ts";
+import { termOf, termsIn, wordsIn } from "../search/words.ts";
 import type { Need } from "./tally.ts";
 
 export interface NeedTopic {
@@ -10,10 +10,8 @@ export interface NeedTopic {
 }
 
 /** Words that say that something is wanted, but not what. */
-const REQUEST_WORDS = new Set(
-  "add build create find fix generate get help make need new please run set skill tool use using want write"
-    .split(" ")
-    .map(termOf),
+const REQUEST_WORDS = termsIn(
+  "add build create find fix generate get help make need new please run set skill tool use using want write",
 );
 
 /** The cosine between two sets of terms: one word of two in common is enough, and one of three is not. */
@@ -49,8 +47,8 @@ export function groupNeeds(needs: Iterable<Need>): NeedTopic[] {
 }
 
 function termsOf(text: string): Terms {
-  const words = chunksOf(text).flatMap(wordsOf);
-  return new Map(words.map((word) => [termOf(word), word] as const).filter(([term]) => !REQUEST_WORDS.has(term)));
+  const words = wordsIn(text).filter((word) => !REQUEST_WORDS.has(termOf(word)));
+  return new Map(words.map((word) => [termOf(word), word]));
 }
 
 function closest(terms: Terms, groupsWith: Map<string, Set<Group>>): Group | undefined {

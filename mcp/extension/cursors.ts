@@ -5,11 +5,6 @@ const MIN_PAGE = 100;
 /** The SDK's client gives up after 64 pages, so pages grow with the list. */
 const MAX_PAGES = 50;
 
-export interface Page<Item> {
-  items: Item[];
-  nextCursor?: string;
-}
-
 /**
  * A page of items that are in order of key. A cursor names the last key given, not a position, so a walk neither
  * repeats nor skips an item when the list changes beneath it, or when another replica answers.
@@ -19,7 +14,7 @@ export function pageAfter<Item>(
   keyOf: (item: Item) => string,
   cursor: string = PREFIX,
   length = Math.max(MIN_PAGE, Math.ceil(all.length / MAX_PAGES)),
-): Page<Item> {
+): { items: Item[]; nextCursor?: string } {
   if (!cursor.startsWith(PREFIX)) {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, "The cursor is not one of ours. Start again without it.");
   }

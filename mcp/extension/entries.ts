@@ -12,7 +12,8 @@ import { folderOf, uriOf } from "./uris.ts";
 /** The entries of those skills that the extension can carry. A host may ignore a restriction, so none has one. */
 export async function entriesOf(catalog: Catalog, skills: readonly Skill[]): Promise<Entry[]> {
   const entries: Entry[] = [];
-  for await (const [skill, files] of catalog.stream(skills.filter(fits), filesThatRestrict)) {
+  const fitting = skills.filter(({ entry, files }) => entry === SKILL_FILE && !extensionObstacle(files));
+  for await (const [skill, files] of catalog.stream(fitting, filesThatRestrict)) {
     if (isRestricted(await restrictionsInFiles(files))) continue;
     const [file] = files;
     const frontmatter = file && (await frontmatterOf(folderOf(catalog, skill), file.bytes));
@@ -20,11 +21,7 @@ export async function entriesOf(catalog: Catalog, skills: readonly Skill[]): Pro
     const restricted = await restrictedDigestsIn(catalog, skill);
     const resources = resourcesOf(skill)
       .filter(({ digest }) => !restricted.has(digest))
-      .map(({ path, digest, size }) => ({
-        uri: uriOf(catalog, skill, path),
-        digest,
-        size,
-      }));
+      .map(({ path, digest, size }) => ({ uri: uriOf(catalog, skill, path), digest, size }));
     entries.push({ uri: uriOf(catalog, skill, SKILL_FILE), frontmatter, resources });
   }
   return entries;
@@ -46,10 +43,6 @@ export async function intactEntriesOf(
     }
   }
   return entries;
-}
-
-function fits({ entry, files }: Skill): boolean {
-  return entry === SKILL_FILE && !extensionObstacle(files);
 }
 
 /** Clients parse SKILL.md again and refuse any difference, so this is the SDK's reading of it, not our lenient one. */

@@ -1,4 +1,4 @@
-import type { CacheHint, Server } from "@modelcontextprotocol/server";
+import type { CacheHint, Server, ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { LiveView } from "../../catalog/live/index.ts";
 import type { Service } from "../tool.ts";
@@ -28,30 +28,26 @@ interface ExtensionOptions {
   /** Goes on the extension's own results. The SDK marks the standard ones. */
   hint?: CacheHint;
   onList(): void;
+  serviceFor(request: ServerContext): Service;
 }
 
 /** Adds the Skills extension (SEP-2640). */
-export function serveSkills(
-  server: Server,
-  live: LiveView,
-  service: Service,
-  { hint, onList }: ExtensionOptions,
-): void {
+export function serveSkills(server: Server, live: LiveView, { hint, onList, serviceFor }: ExtensionOptions): void {
   // Hosts ask for this on connecting and may show it to the model, so it must not grow with the catalog.
   server.setRequestHandler("resources/list", () => ({ resources: [] }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [TEMPLATE] }));
-  server.setRequestHandler("resources/read", async ({ params }) => {
+  server.setRequestHandler("resources/read", async ({ params }, request) => {
     const { readResource } = await methods();
-    return live.use((catalog) => readResource(catalog, params.uri, service));
+    return live.use((catalog) => readResource(catalog, params.uri, serviceFor(request)));
   });
-  server.setRequestHandler("skills/list", LIST, async ({ cursor }) => {
+  server.setRequestHandler("skills/list", LIST, async ({ cursor }, request) => {
     onList();
     const { listSkills } = await methods();
-    return { ...(await listSkills(live, cursor, service)), ...hint };
+    return { ...(await listSkills(live, cursor, serviceFor(request))), ...hint };
   });
-  server.setRequestHandler("skills/get", GET, async ({ uri }) => {
+  server.setRequestHandler("skills/get", GET, async ({ uri }, request) => {
     const { getSkill } = await methods();
-    return { ...(await live.use((catalog) => getSkill(catalog, uri, service))), ...hint };
+    return { ...(await live.use((catalog) => getSkill(catalog, uri, serviceFor(request)))), ...hint };
   });
   server.setRequestHandler("resources/directory/read", DIRECTORY, async ({ uri, cursor }) => {
     const { readDirectory } = await methods();

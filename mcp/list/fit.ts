@@ -1,5 +1,6 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { excerpt } from "../../catalog/base/text.ts";
+import { bisect } from "../../catalog/search-index/lists.ts";
 import { type Entry, listText, MAX_DESCRIPTION } from "./format.ts";
 
 /** Below this, it is better to describe fewer skills. */
@@ -26,8 +27,8 @@ export function fitAll(entries: readonly Entry[], tokens: number, subjects?: rea
 
 /** For a catalog whose ids do not fit. The subjects get at most half, so that neither part crowds out the other. */
 export function fitSome(prominent: readonly Entry[], subjects: readonly string[], tokens: number): string {
-  const count = largest(0, subjects.length, (count) => fits(listText([], [], subjects.slice(0, count)), tokens / 2));
-  const shown = subjects.slice(0, count ?? 0);
+  const count = bisect(subjects.length, (last) => fits(listText([], [], subjects.slice(0, last + 1)), tokens / 2));
+  const shown = subjects.slice(0, count);
   const ids = prominent.map(([id]) => id);
   return (
     fitAll(prominent, tokens, shown) ??
@@ -38,19 +39,8 @@ export function fitSome(prominent: readonly Entry[], subjects: readonly string[]
 
 /** The text for the largest amount, from `least` to `most`, that fits in `tokens`. */
 function fullest(least: number, most: number, tokens: number, textOf: (amount: number) => string): string | undefined {
-  const amount = largest(least, most, (candidate) => fits(textOf(candidate), tokens));
-  return amount === undefined ? undefined : textOf(amount);
-}
-
-function largest(least: number, most: number, passes: (amount: number) => boolean): number | undefined {
-  if (!passes(least)) return undefined;
-  let [low, high] = [least, most];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (passes(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  if (!fits(textOf(least), tokens)) return undefined;
+  return textOf(least + bisect(most - least, (more) => fits(textOf(least + more + 1), tokens)));
 }
 
 function fits(text: string, tokens: number): boolean {

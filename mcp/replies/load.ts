@@ -32,7 +32,7 @@ const FILE_LIST_BYTES = 1500;
 const NOTE_BYTES = 300;
 const MAX_RELATED = 3;
 
-export interface LoadRequest {
+interface LoadRequest {
   id: string;
   /** "all" is for a reader with no limit. */
   page?: number | "all";
@@ -52,9 +52,10 @@ export async function loadReply(
   const { guards, manualOnly } = await restrictionsInFiles(read);
   const isRefused = guards || (manualOnly && !hasKey(typed, skill.id));
   if (isRefused && !isForPerson) {
-    const copy = context.agent === "claude" && (await installedFor("claude", catalog, context.options.sources)).get(id);
+    const installed = await installedFor(context.agent, catalog, context.options.sources);
+    const copy = context.agent === "claude" && referenceTo(catalog, skill) === skill.id && installed.get(skill.id);
     throw copy
-      ? new UserError(`${id} is installed: ${howToStart(skill, copy)}.`)
+      ? new UserError(`${skill.id} is installed: ${howToStart(skill, copy)}.`)
       : refusalOf(skill, { guards }, context);
   }
 

@@ -15,11 +15,12 @@ export async function overview(catalog: Catalog): Promise<string> {
   const { title, description, featured, packs } = catalog.manifest;
   const topics = (await topicsOf(catalog)).map(({ label, skills }) => `${label} (${skills.length})`);
   const everyId = catalog.skills.map(markedId);
+  const allFit = countWithin(everyId, TOPICS_TOKENS) === everyId.length;
   const lines = [
     `Catalog${title ? ` "${excerpt(title, 80)}"` : ""}: ${counted(catalog.skills.length, "skill")}.`,
     description && `About: ${excerpt(description, 200)}`,
     listLine("Topics", topics, TOPICS_TOKENS),
-    (topics.length === 0 || fits(everyId, TOPICS_TOKENS)) && listLine("Skills", everyId, TOPICS_TOKENS),
+    (topics.length === 0 || allFit) && listLine("Skills", everyId, TOPICS_TOKENS),
     listLine("Featured", featured.flatMap((id) => catalog.get(id) ?? []).map(markedId)),
     listLine("Most used", popularSkills(catalog).slice(0, MAX_POPULAR).map(markedId)),
     listLine("Trending", trendingSkills(catalog).slice(0, MAX_POPULAR).map(markedId)),
@@ -31,10 +32,6 @@ export async function overview(catalog: Catalog): Promise<string> {
     `Search with a query${topics.length > 0 ? ", or with a topic as the category" : ""}.`,
   ];
   return lines.filter(Boolean).join("\n");
-}
-
-function fits(items: readonly string[], tokens: number): boolean {
-  return countWithin(items, tokens) === items.length;
 }
 
 function listLine(name: string, items: readonly string[], tokens = LIST_TOKENS): string {

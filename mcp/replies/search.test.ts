@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
 import { catalogInMemory, TEAM_SKILLS } from "../../test/support/search-catalog.ts";
-import { serverInstructions } from "../instructions.ts";
+import { instructionsWithMap } from "../instructions.ts";
 import { promptReply } from "./prompt.ts";
 import { searchReply } from "./search.ts";
 
@@ -108,14 +108,14 @@ describe("context", () => {
   });
 
   test("the instructions give their orders in 250 characters, and then the ids of up to about fifty skills", async () => {
-    const instructions = await serverInstructions(team);
+    const instructions = await instructionsWithMap(team);
     expect(instructions.slice(0, 250)).toMatch(/^Before .* call search_skills.*call load_skill/);
     expect(instructions).toMatch(/\nSkills: audit-dependencies, /);
     expect(instructions).not.toMatch(/wipe-staging|ftp-upload/);
     const fifty = manySkills(50, (n) => ({
       id: `${SUBJECTS[n % 10]}-${["test", "plan", "audit", "report", "fix"][Math.floor(n / 10)]}`,
     }));
-    expect(await serverInstructions(fifty)).toContain(`Skills: ${fifty.skills.map(({ id }) => id).join(", ")}.`);
+    expect(await instructionsWithMap(fifty)).toContain(`Skills: ${fifty.skills.map(({ id }) => id).join(", ")}.`);
   });
 
   test.each([
@@ -126,7 +126,7 @@ describe("context", () => {
       (n) => ({ id: `${SUBJECTS[n % 10]}-${n}`, category: ["Cloud", "CloudStorage", "cloud-ops", "Clouds"][n % 4] }),
     ],
   ])("the instructions name eight subjects or more, and none twice, despite %s", async (_, skillAt) => {
-    const [, list] = /\nSubjects include: (.*)\.$/.exec(await serverInstructions(manySkills(300, skillAt)));
+    const [, list] = /\nSubjects include: (.*)\.$/.exec(await instructionsWithMap(manySkills(300, skillAt)));
     const subjects = list.toLowerCase().split(", ");
     expect(subjects).toEqual(expect.arrayContaining(SUBJECTS));
     expect(subjects.filter((subject) => !SUBJECTS.includes(subject)).join()).toMatch(/^(cloud[a-z-]*)?$/);
@@ -152,7 +152,7 @@ describe("context", () => {
     for (const label of [...labels, fc.lorem({ maxCount: 2 }), fc.string({ unit: "grapheme", minLength: 2 })]) {
       const names = fc.sample(label, { seed: 20, numRuns: 100 });
       const catalog = manySkills(2000, (n) => ({ id: `s${n}`, category: names[n % 100] }));
-      expect(countTokens(await serverInstructions(catalog))).toBeLessThanOrEqual(300);
+      expect(countTokens(await instructionsWithMap(catalog))).toBeLessThanOrEqual(300);
       expect(countTokens(await reply({}, catalog))).toBeLessThanOrEqual(600);
     }
   });

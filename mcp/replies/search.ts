@@ -13,23 +13,16 @@ import { loadingMarksOf, overview } from "./overview.ts";
 import { jsonBytes, REPLY_BYTES } from "./pages.ts";
 import { listWithin } from "./token-budget.ts";
 
-export interface SearchReply {
-  text: string;
-  answer: SearchAnswer;
-}
-
 const DESCRIPTION_LENGTH = 220;
 const MIN_DESCRIPTION = 20;
 const HEADING_LENGTH = 60;
 const ID_LIST_TOKENS = 80;
 
 /** What `search_skills` and the `search` command print. Hits, and no other lines, start with "- ". */
-export async function searchReply(catalog: Catalog, request: SearchRequest): Promise<SearchReply> {
+export async function searchReply(catalog: Catalog, request: SearchRequest) {
   const answer = await searchCatalog(catalog, request);
   if (answer.results.length === 0) return { text: [await overview(catalog), ...answer.notes].join("\n"), answer };
-
-  const closing = await closingOf(catalog, request, answer);
-  return { text: fitted(answer, closing), answer };
+  return { text: fitted(answer, await closingOf(catalog, request, answer)), answer };
 }
 
 async function closingOf(catalog: Catalog, request: SearchRequest, { results }: SearchAnswer): Promise<string> {

@@ -23,8 +23,8 @@ export function countWithin(items: readonly string[], tokens: number, background
 }
 
 /**
- * No tokenizer is bundled, so this errs high: any byte that is in no word may be a token. On the ids of 23 public
- * catalogs, the true o200k count was 0.8 of this at the median, and 1.06 at most.
+ * The tokenizer takes too long to load for a reply. This errs high: any byte that is in no word may be a token. On the
+ * ids of 23 public catalogs, the true o200k count was 0.8 of this at the median, and 1.06 at most.
  */
 export function estimateTokensByWord(text: string, background?: Background): number {
   const onePerToken = text.replace(WORD, (match, word: string) =>

@@ -26,12 +26,11 @@ export const tool = defineTool({
   alwaysLoad: true,
   // A hook runs before each of the user's prompts, and an error would be shown to them each time.
   failsSilently: ({ prompt, query, queries }) => !isEmpty(prompt) && isEmpty(query) && isEmpty(queries),
-  async call(
-    { prompt, session, server, ...request },
-    { catalog, record, sessionOf, agent, started, options: { sources } },
-  ) {
+  async call({ prompt, session, server, ...request }, context) {
+    const { catalog, record, sessionOf, agent, started } = context;
+    const { sources } = context.options;
     if (prompt !== undefined && !request.query && !request.queries?.length) {
-      const options = { filters: request, server, record, agent, sources, started, session: sessionOf?.(session) };
+      const options = { filters: request, server, record, agent, sources, started, session: sessionOf(session) };
       return (await promptReply(catalog, prompt, options)) || [];
     }
     const { text, answer } = await searchReply(catalog, request);

@@ -1,4 +1,5 @@
 import type { Skill } from "../../../schema/manifest.ts";
+import { groupBy } from "../../base/collections.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { impactIn } from "../../search-index/postings.ts";
 import { Examples } from "../examples.ts";
@@ -8,9 +9,8 @@ import { fitsFor, MIN_FIT } from "../ranking/fit.ts";
 import type { Lookup } from "../ranking/query.ts";
 import { rank } from "../ranking/score.ts";
 import { DEFAULT_LIMIT, rankSkills } from "../search.ts";
-import { skillAt, skillsAt } from "../skill-numbers.ts";
-import { cachedTermOf } from "../term-cache.ts";
-import { isFunctionWord, SMALL_TALK, wordsIn } from "../words.ts";
+import { skillAt } from "../skill-numbers.ts";
+import { isFunctionWord, SMALL_TALK, termOf, termsIn } from "../words.ts";
 import { isRuledOut, judgePrompt, suggestSkills } from "./suggest.ts";
 
 const MAX_EXPLAINED = 5;
@@ -47,16 +47,13 @@ export interface Explanation {
 
 /** Why a prompt brings up what it does, and which other skills came close. */
 export async function explainPrompt(catalog: Catalog, prompt: string, filters?: Filters): Promise<Explanation> {
-  const { hits, match, lookup, names, isApproval, isNotice, among } = await judgePrompt(catalog, prompt, { filters });
+  const { suggested, match, lookup, names, notARequest, among } = await judgePrompt(catalog, prompt, { filters });
   const { index, examples } = lookup;
-  const suggested = hits.map(({ skill }) => skill);
   const words = [...new Set(match.words)].filter((word) => !isFunctionWord(word) && !SMALL_TALK.has(word));
   const ranked = rank(lookup, match.query, MAX_EXPLAINED, (number) => among?.has(skillAt(catalog, number)) ?? true);
   const fitOf = fitsFor(match.query, lookup);
-  const closest = skillsAt(
-    catalog,
-    ranked.map(({ skillNumber }) => skillNumber).sort((a, b) => fitOf(b) - fitOf(a) || 0),
-  );
+  ranked.sort((a, b) => fitOf(b.skillNumber) - fitOf(a.skillNumber) || 0);
+  const closest = ranked.map(({ skillNumber }) => skillAt(catalog, skillNumber));
 
   function verdictOf(skill: Skill, skillNumber: number, fit: number): Verdict {
     if (names.refusesAll || names.refused.has(skill)) return "refused";
@@ -91,7 +88,7 @@ export async function explainPrompt(catalog: Catalog, prompt: string, filters?: 
     words,
     unknownWords: words.filter((word) => !isKnown(termMeantBy(word, lookup))),
     corrections: Object.fromEntries(lookup.corrections),
-    notARequest: isNotice ? "notice" : isApproval && hits.length === 0 ? "approval" : undefined,
+    notARequest: suggested.length === 0 ? notARequest : undefined,
   };
 }
 
@@ -101,23 +98,18 @@ async function withoutExample(catalog: Catalog, prompt: string, id: string): Pro
   return { isSuggested: suggested.some(({ skill }) => skill.id === id), hits: hits.map((hit) => hit.id) };
 }
 
-const termMeantBy = (word: string, { corrections }: Lookup) => cachedTermOf(corrections.get(word) ?? word);
+const termMeantBy = (word: string, { corrections }: Lookup) => termOf(corrections.get(word) ?? word);
 
 function placesOf(words: readonly string[], skill: Skill, skillNumber: number, lookup: Lookup): Candidate["words"] {
   const { index, examples } = lookup;
   const { purpose, exclusions } = splitExclusions(skill);
-  const described = wordsIn([skill.id, purpose, skill.category, ...skill.tags].join(" ")).map(cachedTermOf);
-  const excluded = wordsIn(exclusions.join(" ")).map(cachedTermOf);
+  const described = termsIn([skill.id, purpose, skill.category, ...skill.tags].join(" "));
+  const excluded = termsIn(exclusions.join(" "));
   function placeOf(term: string): Place {
-    if (described.includes(term)) return "description";
+    if (described.has(term)) return "description";
     if (examples.ratesOf(term).has(skillNumber)) return "examples";
-    if (excluded.includes(term)) return "exclusions";
+    if (excluded.has(term)) return "exclusions";
     return impactIn(index.postings.at(index.numberOf(term) ?? 0), skillNumber) > 0 ? "instructions" : "missing";
   }
-  const places: Candidate["words"] = {};
-  for (const word of words) {
-    const place = placeOf(termMeantBy(word, lookup));
-    places[place] = [...(places[place] ?? []), word];
-  }
-  return places;
+  return Object.fromEntries(groupBy(words, (word) => placeOf(termMeantBy(word, lookup))));
 }

@@ -5,26 +5,15 @@ import { PROHIBITION, refusalAround, refusesAllSkills } from "./refusals.ts";
 
 /** A word that is no part of a path or of a file's name, with any signs that it is a skill's name. */
 const WORD =
-  /(?<label>\bskill )?(?<quote>["'`])?(?<![\w/.$-])(?<sigil>[$/])?(?<name>\w(?:[\w/:-]{0,128}\w)?)(?![\w/-]|\.\w)["'`]?(?=(?<suffix> skills?\b)?)/gi;
-const NAME_AS_WORDS = /\b(?:\w{1,40} ){1,3}\w{1,40}(?=["'`]? skill\b)/gi;
+  /(?<label>\bskill )?(?<quote>')?(?<![\w/.$-])(?<sigil>[$/])?(?<name>\w(?:[\w/:-]{0,128}\w)?)(?![\w/-]|\.\w)'?(?=(?<suffix> skills?\b)?)/gi;
+const NAME_AS_WORDS = /\b(?:\w{1,40} ){1,3}\w{1,40}(?='? skill\b)/gi;
 const LIST_SEPARATOR = /^(?:,|,? (?:or|and|nor)|\n-) (?:the )?$/i;
 
 const ORDER = /\b(?:run|use|start|load|invoke|execute) (?:the )?$/i;
 /** What stands before or after a name when the user talks about a skill: "what does the deploy skill do?" */
-const ABOUT_NEXT =
+const ABOUT_BEFORE =
   /(?:(?:^|[.,;!?\n] ?)(?:>|(?:what|why|who|where|how|is|was|did|does|should (?:i|we))\b)|\b(?:(?:if|before) (?:i|we|you)|says|said|tried)\b)[^.,;!?\n]*$|\b(?:edit|fix|update|delete|remove|rename|review|explain|describe) (?:the |our |my )?$/i;
-const ABOUT_LAST = /^(?:'?s| is| was| has| failed| broke)\b/;
-
-export interface Names {
-  /** In the order of the text. */
-  asked: Skill[];
-  /** The manual-only skills among them that the user tells the agent to start. */
-  started: Skill[];
-  refused: Set<Skill>;
-  refusesAll: boolean;
-  /** The text without its refusals, whose words must not bring up a similar skill. */
-  rest: string;
-}
+const ABOUT_AFTER = /^(?:'?s| is| was| has| failed| broke)\b/;
 
 interface Mention {
   skill: Skill;
@@ -36,8 +25,8 @@ interface Mention {
   starts: boolean;
 }
 
-/** The skills that a user's own words ask for or refuse by name. */
-export function readNames(written: string, catalog: Catalog): Names {
+/** The skills that a user's own words ask for or refuse by name, in the order of the text. */
+export function readNames(written: string, catalog: Catalog) {
   const text = tidied(written, catalog);
   const wanted: Mention[] = [];
   const refused = new Set<Skill>();
@@ -53,18 +42,20 @@ export function readNames(written: string, catalog: Catalog): Names {
   const skillsOf = (mentions: Mention[]) => [...new Set(mentions.map(({ skill }) => skill))];
   return {
     asked: skillsOf(wanted),
+    /** The manual-only skills among them that the user tells the agent to start. */
     started: skillsOf(wanted.filter(({ starts }) => starts)).filter(mayBeManual),
     refused,
     refusesAll: refusesAllSkills(rest),
+    /** The text without its refusals, whose words must not bring up a similar skill. */
     rest: rest.replace(PROHIBITION, ""),
   };
 }
 
-/** With plain quotes and spaces, and "the rotate-keys skill" for "the **rotate keys** skill". */
+/** With one kind of quote and of space, and "the rotate-keys skill" for "the **rotate keys** skill". */
 function tidied(text: string, catalog: Catalog): string {
   const plain = text
     .replaceAll("*", "")
-    .replace(/[‘’“”]/g, "'")
+    .replace(/["`‘’“”]/g, "'")
     .replace(/[ \t]+/g, " ");
   return plain.replace(NAME_AS_WORDS, (phrase) => {
     const words = phrase.split(" ");
@@ -99,7 +90,7 @@ function* mentionsIn(text: string, catalog: Catalog): Generator<Mention> {
     // "$HOME" is a variable, and "/tmp" a folder.
     const isCalled = sigil === "$" ? name === id : hasHyphen && Boolean(sigil || label || start === 0);
     const isOrder = isCalled || Boolean(suffix) || (hasSign && ORDER.test(before));
-    const isAbout = ABOUT_NEXT.test(before) || ABOUT_LAST.test(text.slice(end));
+    const isAbout = ABOUT_BEFORE.test(before) || ABOUT_AFTER.test(text.slice(end));
     yield {
       skill,
       start,

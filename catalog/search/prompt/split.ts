@@ -1,4 +1,4 @@
-import { allWordsIn, STOP_WORDS } from "../words.ts";
+import { allWordsIn, anyOf, hasMeaning } from "../words.ts";
 
 /** The words of a sentence, or of something that was pasted, stop words included. */
 export type Passage = string[];
@@ -26,13 +26,11 @@ const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\
 const SENTENCE_END = /(?<=[.!?]["'”’)]?)\s+|(?<=[。!?])/;
 
 /** Agents send their own notices through the prompt hook, in tags such as `<task-notification>`. */
-const NOTICE_TAG = [
+const NOTICE_TAG = anyOf(
   /[\w-]{0,30}(?:notification|reminder|stdout|stderr|caveat|hook|[_-](?:context|result|event|activity|summary|snapshot))/,
   /(?:system|hook|ide|teammate|agent|cross-session|command)[_-]\w{1,30}/,
   /skill|turn_aborted|user_(?:instructions|action|shell_command)|bash-input/,
-]
-  .map(({ source }) => source)
-  .join("|");
+);
 /** One that is cut short runs to the end. A line that says where to find a task's output may follow. */
 const NOTICE = new RegExp(
   String.raw`(?:^|(?<=>))[ \t\ufeff]*<(${NOTICE_TAG})(?:\s[^>]{0,400})?>.*?(?:</\1>|(?!.))(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?`,
@@ -71,8 +69,6 @@ export function passagesOf(text: string): Passage[] {
     MAX_SENTENCES,
   );
 }
-
-const hasMeaning = (word: string) => !STOP_WORDS.has(word);
 
 function distinctPassages(texts: string[], count: number): Passage[] {
   const passages = [...new Set(texts)].map(allWordsIn).filter((words) => words.some(hasMeaning));

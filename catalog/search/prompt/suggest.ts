@@ -7,8 +7,7 @@ import type { Hit } from "../ranking/hits.ts";
 import { type Lookup, lookupFor, type Query, queryOf, type RankOptions } from "../ranking/query.ts";
 import { firstPass, type Ranked, rank } from "../ranking/score.ts";
 import { skillAt } from "../skill-numbers.ts";
-import { cachedTermOf } from "../term-cache.ts";
-import { wordsIn } from "../words.ts";
+import { termsIn } from "../words.ts";
 import { onlyApproves } from "./approval.ts";
 import { readNames } from "./names.ts";
 import { newSession, remember, type Session } from "./sessions.ts";
@@ -31,7 +30,7 @@ export interface SuggestOptions extends RankOptions {
 }
 
 /** The part of a prompt that fits best, with its first hits. */
-export interface Match {
+interface Match {
   words: Passage;
   query: Query;
   /** Already taken off each fit. */
@@ -68,6 +67,7 @@ export async function judgePrompt(catalog: Catalog, prompt: string, options: Sug
   });
 
   const isApproval = pasted.length === 0 && onlyApproves(text);
+  const notARequest = hasNotice && text === "" ? ("notice" as const) : isApproval ? ("approval" as const) : undefined;
   remember(session.refused, names.refused);
   const isNew = ({ id }: Skill) => !names.refusesAll && !session.suggested.includes(id);
   // Those that are left must fit by themselves, or a skill that may not be suggested would bring its weak neighbours.
@@ -89,11 +89,9 @@ export async function judgePrompt(catalog: Catalog, prompt: string, options: Sug
     ...asked.map((skill) => ({ skill, score: best + 1, copies: [], isStarted: isStarted(skill) })),
     ...fitting.filter(({ skill }) => !asked.includes(skill) && !asked.some(isStarted)),
   ].slice(0, MAX_SUGGESTIONS);
-  remember(
-    session.suggested,
-    hits.map(({ skill }) => skill),
-  );
-  return { hits, match, lookup, names, isApproval, isNotice: hasNotice && text === "", among };
+  const suggested = hits.map(({ skill }) => skill);
+  remember(session.suggested, suggested);
+  return { hits, suggested, match, lookup, names, notARequest, among };
 }
 
 /** What the user wrote decides, whole or without its off-topic sentences. What they pasted counts only after that. */
@@ -118,7 +116,6 @@ const RAREST = 20;
 export function isRuledOut(skill: Skill, skillNumber: number, query: Query, { background }: Lookup): boolean {
   const { purpose, exclusions } = splitExclusions(skill);
   if (exclusions.length === 0) return false;
-  const termsIn = (text: string) => new Set(wordsIn(text).map(cachedTermOf));
   const [wanted, unwanted] = [termsIn(`${skill.id} ${purpose}`), termsIn(exclusions.join(" "))];
   for (const { term, rates } of query.exampleTerms) if (rates.has(skillNumber)) wanted.add(term);
   let balance = 0;

@@ -12,7 +12,7 @@ const PAIR_WEIGHT = 0.6;
 const NAME_WEIGHT = 0.6;
 
 /** A score for each skill of the shortlist, from what tells it from the others and from where the terms stand. */
-export function rescore(index: SearchIndex, query: Query, shortlist: readonly number[]): number[] {
+export function rescore(index: SearchIndex, query: Query, shortlist: readonly number[]) {
   const termScores = new Float64Array(shortlist.length);
   const impacts = new Float64Array(shortlist.length);
   const weights = query.terms.map((term) => {
@@ -37,7 +37,7 @@ export function rescore(index: SearchIndex, query: Query, shortlist: readonly nu
       score += (PAIR_WEIGHT * distinction(skillsWithPair.get(pair)?.length ?? 0) * count) / (count + 1);
     }
     // Sums in another order differ in their last bits, which must not decide a tie.
-    return Math.fround(score);
+    return { skillNumber: shortlist[skill] ?? 0, score: Math.fround(score) };
   });
 }
 

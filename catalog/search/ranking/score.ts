@@ -10,7 +10,7 @@ export interface Ranked {
   score: number;
 }
 
-export type SkillFilter = (skillNumber: number) => boolean;
+type SkillFilter = (skillNumber: number) => boolean;
 
 /** How many skills the second pass scores again. */
 const SHORTLIST = 32;
@@ -26,11 +26,12 @@ export function rank(lookup: Lookup, query: Query, limit: number, accepts?: Skil
   const fromExamples = exampleScores(query, lookup);
   const found = firstPass(lookup, query, Math.max(limit, SHORTLIST), accepts, fromExamples);
   const shortlist = found.slice(0, SHORTLIST);
-  const skillNumbers = shortlist.map(({ skillNumber }) => skillNumber);
-  const rescored = rescore(lookup.index, query, skillNumbers).map((score, at) => ({
-    skillNumber: skillNumbers[at] ?? 0,
-    score: score + EXAMPLE_WEIGHT * (fromExamples.get(skillNumbers[at] ?? 0) ?? 0),
-  }));
+  const rescored = rescore(
+    lookup.index,
+    query,
+    shortlist.map(({ skillNumber }) => skillNumber),
+  );
+  for (const hit of rescored) hit.score += EXAMPLE_WEIGHT * (fromExamples.get(hit.skillNumber) ?? 0);
   rescored.sort((a, b) => b.score - a.score || a.skillNumber - b.skillNumber);
   // The rest keep their order, with scores that carry on from the shortlist's.
   const scale = (rescored.at(-1)?.score ?? 0) / (shortlist.at(-1)?.score ?? 1);
@@ -70,14 +71,15 @@ export function scoreAll(index: SearchIndex, terms: readonly { postings: Uint32A
 /** The highest of the scores. A skill gives way to an accepted copy of itself that scores higher. */
 export function bestOf(index: SearchIndex, scores: Int32Array, limit: number, accepts?: SkillFilter): Ranked[] {
   const best = new TopK(limit);
-  for (let skillNumber = 0, least = 0, end = scores.length; skillNumber < end; skillNumber++) {
-    if ((scores[skillNumber] as number) <= least || accepts?.(skillNumber) === false) continue;
+  let threshold = 0;
+  for (let skillNumber = 0; skillNumber < scores.length; skillNumber++) {
+    if ((scores[skillNumber] ?? 0) <= threshold || accepts?.(skillNumber) === false) continue;
     const winner = index.hasCopies(skillNumber)
       ? keepBestOfGroup(index.groupOf(skillNumber), skillNumber, scores, accepts)
       : skillNumber;
     // A later winner is offered when its own turn comes.
     if (winner === skillNumber) best.offer(skillNumber, scores[skillNumber] ?? 0);
-    least = best.threshold | 0;
+    threshold = best.threshold;
   }
   return best.items.map((skillNumber, at) => ({ skillNumber, score: best.scores[at] ?? 0 }));
 }

@@ -3,8 +3,8 @@ import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import { type IndexedSkill, OPENING_TERMS } from "../analyze.ts";
 import type { Vocabulary } from "../vocabulary.ts";
-import { labelKey, termOf, wordsIn } from "../words.ts";
-import { isFiller, isVague } from "./filler-words.ts";
+import { labelKey, termsIn, wordsIn } from "../words.ts";
+import { isSpecific } from "./filler-words.ts";
 
 export type SkillFields = Omit<IndexedSkill, "body">;
 
@@ -52,12 +52,7 @@ export class Members {
 
   /** A category or a tag, with the other skills that are about it. One whose own source files it elsewhere stays out. */
   addedTo({ label, skillNumbers }: FoundTopic): FoundTopic {
-    if (
-      wordsIn(label)
-        .map(termOf)
-        .every((term) => isFiller(term) || isVague(term))
-    )
-      return { label, skillNumbers };
+    if (![...termsIn(label)].some(isSpecific)) return { label, skillNumbers };
     const scopeOf = (skillNumber: number) => this.#fields[skillNumber]?.id.match(/^[^/]*\//)?.[0];
     const scopes = new Set(skillNumbers.map(scopeOf));
     const about = [...this.#vocabulary.read(label)].flatMap((term) => this.byTerm.get(term) ?? []);

@@ -3,8 +3,8 @@ import { nameOf } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
 import type { Catalog } from "../../model/catalog.ts";
 import { topicsOf } from "../topics.ts";
-import { termOf, wordsIn } from "../words.ts";
-import { isFiller, isVague, MAX_TOPIC_SHARE, repeatsWord, rootsOf } from "./filler-words.ts";
+import { termsIn } from "../words.ts";
+import { isSpecific, MAX_TOPIC_SHARE, repeatsWord, rootsOf } from "./filler-words.ts";
 
 const MAX_SUBJECTS = 64;
 /** Only this many skills, evenly spread, are read for subjects of their own. */
@@ -26,15 +26,15 @@ export async function subjectsOf(catalog: Catalog, skills: readonly Skill[]): Pr
   const names = namesOf(sample)
     .sort((a, b) => Number(covered.has(a.skill)) - Number(covered.has(b.skill)) || a.words.length - b.words.length)
     .map(({ words }) => words.join(" "));
-  const ownWords = new Set(wordsIn(catalog.manifest.title ?? "").map(termOf));
-  const isSpecific = (term: string) => !isFiller(term) && !isVague(term) && !ownWords.has(term);
+  const ownWords = termsIn(catalog.manifest.title ?? "");
+  const namesSubject = (term: string) => isSpecific(term) && !ownWords.has(term);
 
   const subjects: string[] = [];
   const used: string[] = [];
   for (const subject of [...topics.map(({ label }) => spaced(label)), ...names]) {
     if (subjects.length === MAX_SUBJECTS) break;
     const roots = rootsOf(subject);
-    if (!wordsIn(subject).map(termOf).some(isSpecific) || repeatsWord(roots, used)) continue;
+    if (![...termsIn(subject)].some(namesSubject) || repeatsWord(roots, used)) continue;
     subjects.push(subject);
     used.push(...roots);
   }
