@@ -1,5 +1,6 @@
 import type { Catalog } from "../catalog/model/catalog.ts";
 import { releasesOf } from "../catalog/model/resolve.ts";
+import { reachableFilesOf } from "../catalog/model/shared-files.ts";
 import { publishChannels } from "../catalog/publish/channels/index.ts";
 import { publishContent } from "../catalog/publish/content.ts";
 import { zipOf } from "../catalog/publish/zip.ts";
@@ -8,6 +9,7 @@ import { rawUrl } from "./content/images.ts";
 import { NOT_FOUND, zipPath } from "./paths.ts";
 import { renderTemplate } from "./render/astro.ts";
 import { dataFiles } from "./render/data-files.ts";
+import { frameOf } from "./render/frame.ts";
 import type { Page } from "./render/page.ts";
 import { localsOf, pagesOf } from "./render/pages.ts";
 import { startIndexing } from "./search/pagefind-index.ts";
@@ -47,7 +49,7 @@ export class Preview {
     const page = pages.get(path) ?? (pages.get(NOT_FOUND) as Page);
     return {
       status: page.path === NOT_FOUND ? 404 : 200,
-      body: await renderTemplate(await localsOf(site, page)),
+      body: await renderTemplate(await localsOf(site, frameOf(site), page)),
       isPage: true,
     };
   }
@@ -70,7 +72,7 @@ export class Preview {
     const releases = skills.flatMap(releasesOf);
     const zipped = releases.find((release) => zipPath(release) === path);
     if (zipped) return zipOf(await this.#catalog.readFiles(zipped.files));
-    const files = [...releases.flatMap(({ files }) => files), manifest.logo];
+    const files = [...releases.flatMap(reachableFilesOf), manifest.logo];
     const file = files.find((candidate) => candidate && rawUrl(candidate, "") === path);
     return file && this.#catalog.readFile(file);
   }

@@ -1,7 +1,7 @@
 // The copy of Skillquay that built a site, for its visitors to download.
 import { fileURLToPath } from "node:url";
 import { contentOf } from "../catalog/base/digest.ts";
-import { TARBALL_FILE, VERSION } from "../catalog/base/version.ts";
+import { VERSION } from "../catalog/base/version.ts";
 import { ENTRY_POINT, packCopy } from "../catalog/publish/pack-copy.ts";
 import { addToZip } from "../catalog/publish/zip.ts";
 import type { Site } from "./site.ts";
@@ -16,13 +16,8 @@ let packed: Promise<Uint8Array> | undefined;
 /** The Connect page asks for it too, to show its digest. */
 export const tarball = () => (packed ??= packCopy(RUNNING_COPY, "tgz"));
 
-export const toolFiles = new Map<string, (site: Site) => Promise<Uint8Array>>([
-  [TARBALL_FILE, tarball],
-  [BUNDLE_FILE, bundleFor],
-]);
-
 /** An MCP bundle, which a desktop agent unpacks and runs on a Node of its own. */
-async function bundleFor(site: Site): Promise<Uint8Array> {
+export async function bundleFor(site: Site): Promise<Uint8Array> {
   const bytes = Buffer.from(JSON.stringify(bundleManifestOf(site), null, 2));
   const manifest = { ...contentOf(bytes), path: "manifest.json", executable: false, bytes };
   return addToZip(await packCopy(RUNNING_COPY, "zip"), manifest);
@@ -31,7 +26,7 @@ async function bundleFor(site: Site): Promise<Uint8Array> {
 function bundleManifestOf({ title, url, manifest, snippets }: Site) {
   return {
     manifest_version: "0.3",
-    name: snippets.serverName,
+    name: snippets.serverName(),
     display_name: title,
     version: VERSION,
     description: manifest.description || `Finds and loads the skills of ${title}.`,

@@ -1,6 +1,5 @@
 import type { Filters } from "../search/facets.ts";
-import { Finder, type Found } from "../search/finder.ts";
-import type { Match } from "../search/pagefind-client.ts";
+import { Finder } from "../search/finder.ts";
 import { announce, one, root } from "./page.ts";
 import { markQuery, rowOf } from "./rows.ts";
 
@@ -15,8 +14,14 @@ const everywhere = document.querySelector<HTMLAnchorElement>("#search-everywhere
 
 let finder: Promise<Finder> | undefined;
 /** The newest search. An older one that finishes later sees that it is no longer this, and shows nothing. */
-let current: { query: string; filters: Filters; rowCount: number } | undefined;
+let current: Search | undefined;
 let shown: Promise<void> | undefined;
+
+interface Search {
+  query: string;
+  filters: Filters;
+  rowCount: number;
+}
 
 /** Where the visitor was in the results. It is kept in the history, for when they come back. */
 interface Place {
@@ -28,7 +33,8 @@ interface Place {
 export function setUpResults(searchAgain: () => void): void {
   one("#more").addEventListener("click", showMore);
   one("#retry").addEventListener("click", () => (list.children.length > 0 ? showMore() : searchAgain()));
-  addEventListener("click", rememberPlace);
+  // Safari on a phone never fires beforeunload.
+  for (const event of ["click", "beforeunload"]) addEventListener(event, rememberPlace);
   addEventListener("online", () => one("#search-failed").hidden || one("#retry").click());
 }
 
@@ -71,10 +77,9 @@ async function showMore(): Promise<void> {
   const { length } = list.children;
   await show({ ...current, rowCount: length + BATCH });
   focusRow(length);
-  rememberPlace();
 }
 
-async function show(search: NonNullable<typeof current>): Promise<void> {
+async function show(search: Search): Promise<void> {
   current = search;
   results.ariaBusy = "true";
   const outcome = await find(search).catch(() => {
@@ -87,7 +92,7 @@ async function show(search: NonNullable<typeof current>): Promise<void> {
   const focused = focusedRow();
   if (outcome || search.rowCount === BATCH) list.replaceChildren(...rows);
   focusRow(Math.min(focused, list.children.length - 1));
-  const summary = outcome ? countOf(matches) : "Search could not load";
+  const summary = outcome ? summaryOf(matches.length) : "Search could not load";
   const reading = corrections.map(({ typed, meant }) => `“${typed}” as “${meant}”`).join(", ");
   one("#results-count").textContent = summary;
   one("#correction").textContent = reading && `Read ${reading}.`;
@@ -98,11 +103,7 @@ async function show(search: NonNullable<typeof current>): Promise<void> {
   announce(`${summary}. ${one("#correction").textContent}`);
 }
 
-async function find({
-  query,
-  filters,
-  rowCount,
-}: NonNullable<typeof current>): Promise<Found & { rows: HTMLElement[] }> {
+async function find({ query, filters, rowCount }: Search) {
   finder ??= Finder.load(root);
   const found = await (await finder).find(query, filters);
   const pages = await Promise.all(found.matches.slice(0, rowCount).map((match) => match.data()));
@@ -111,8 +112,8 @@ async function find({
   return { ...found, rows };
 }
 
-function countOf({ length }: Match[]): string {
-  return length === 0 ? "No skill matches" : `${length.toLocaleString("en")} ${length === 1 ? "skill" : "skills"}`;
+function summaryOf(count: number): string {
+  return count === 0 ? "No skill matches" : `${count.toLocaleString("en")} ${count === 1 ? "skill" : "skills"}`;
 }
 
 function reveal(isShown: boolean): void {

@@ -10,11 +10,11 @@ import { readSetting, writeSetting } from "./storage.ts";
 const KEY = `saved:${root.pathname}`;
 
 /** Older sites stored only the first two. */
-type Entry = [id: string, description: string, marks?: Omit<Identity, "ids">];
+type Entry = [id: string, description: string, identity?: Omit<Identity, "ids">];
 
 let identities: Promise<Identity[] | undefined> | undefined;
 
-const identityIn = ([id, , marks]: Entry): Identity => ({ ...marks, ids: [id] });
+const identityIn = ([id, , rest]: Entry): Identity => ({ ...rest, ids: [id] });
 const skillOf = (button: HTMLElement): Identity => JSON.parse(button.dataset.save ?? "");
 const isFor = (button: HTMLElement) => (entry: Entry) => Boolean(findSaved(identityIn(entry), [skillOf(button)]));
 
@@ -35,13 +35,11 @@ function saved(): Entry[] {
 }
 
 function toggle(button: HTMLElement): Promise<void> {
-  const { ids, ...marks } = skillOf(button);
-  const [entries, id = ""] = [saved(), ids[0]];
-  const others = entries.filter((entry) => !isFor(button)(entry));
-  return store(
-    id,
-    others.length < entries.length ? others : [...others, [id, button.dataset.description ?? "", marks]],
-  );
+  const { ids, ...rest } = skillOf(button);
+  const [id = ""] = ids;
+  const others = saved().filter((entry) => !isFor(button)(entry));
+  const wasSaved = others.length < saved().length;
+  return store(id, wasSaved ? others : [...others, [id, button.dataset.description ?? "", rest]]);
 }
 
 function store(changedId: string, entries: Entry[]): Promise<void> {
@@ -93,10 +91,8 @@ function statusOf(savedId: string, id: string | undefined, installed: string | u
 function removeButton(entry: Entry): HTMLElement {
   const [id] = entry;
   async function onclick(): Promise<void> {
-    await store(
-      id,
-      saved().filter((other) => JSON.stringify(other) !== JSON.stringify(entry)),
-    );
+    const others = saved().filter((other) => JSON.stringify(other) !== JSON.stringify(entry));
+    await store(id, others);
     // The button that had the keyboard's focus has gone with its row.
     (document.querySelector<HTMLElement>("#saved li button") ?? one("#none-saved a")).focus();
   }

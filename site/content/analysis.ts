@@ -16,22 +16,16 @@ const MAX_EXAMPLE_LENGTH = 160;
 
 export type Analysis = Awaited<ReturnType<typeof analyze>>;
 
-export async function analyze({
-  release,
-  from,
-}: {
-  release: Skill;
-  from: Unkeyed<{ catalog: Catalog; readShared: FileReader }>;
-}) {
+type Readers = Unkeyed<{ catalog: Catalog; readShared: FileReader }>;
+
+export async function analyze({ release, from }: { release: Skill; from: Readers }) {
   const { catalog, readShared } = from.value;
   const { entry } = release;
   const files = [...(await catalog.readFiles(release.files)), ...(await readShared(sharedFilesOf(release)))];
   const instructions = entryOf({ entry, files });
   const text = unixTextOf(instructions.bytes);
-  const capabilities = capabilitiesOf({ entry, files });
   return {
-    capabilities,
-    hasScripts: capabilities.scripts.length > 0,
+    capabilities: capabilitiesOf({ entry, files }),
     suitsInstaller: installerTakes({ skill: release, entry: instructions }),
     frontmatter: splitDocument(text).block?.text,
     tokens: estimateTokens(text),

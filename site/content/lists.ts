@@ -35,12 +35,6 @@ export const LIST_INDEXES: ListIndex[] = [
   },
 ];
 
-/** The ways to browse the catalog. */
-export function listTabsOf(lists: readonly List[]): Pick<List, "path" | "title">[] {
-  const indexes = LIST_INDEXES.filter(({ kind }) => lists.some((list) => list.kind === kind));
-  return [...lists.filter(({ kind }) => kind === "all" || kind === "ranking"), ...indexes];
-}
-
 const MAX_RANKING = 200;
 
 /** Only those that have something to show. */

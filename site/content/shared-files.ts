@@ -1,91 +1,95 @@
-import { baseName, joinPath } from "../../catalog/base/paths.ts";
+import { getOrAdd } from "../../catalog/base/collections.ts";
+import { baseName, isWithin, joinPath } from "../../catalog/base/paths.ts";
 import { unixTextOf } from "../../catalog/base/text.ts";
 import type { Catalog } from "../../catalog/model/catalog.ts";
 import { releasesOf } from "../../catalog/model/resolve.ts";
 import { pathFromSkill } from "../../catalog/model/shared-files.ts";
 import type { SharedFile, Skill, SkillFile } from "../../schema/manifest.ts";
 import { isMarkdown } from "../../schema/names.ts";
-import { mentions } from "../markdown/file-names.ts";
-import { filePath, sharedFilePath } from "../paths.ts";
+import { filePath, releasePath, sharedFilePath } from "../paths.ts";
+import { referenceOf } from "./releases.ts";
 
-/** A shared file, however many releases carry it. */
+/** The page of a shared file. Its links lead to the files of `release`, the first that uses it. */
 export interface SharedPage {
-  path: string;
-  /** By its path in the source. */
-  file: SharedFile;
-  /** The first release that carries it, whose other files its links lead to. */
   present: Skill;
   release: Skill;
-  usedBy: Skill[];
+  file: SharedFile;
+  usedBy: { name: string; path: string }[];
 }
 
 export interface SharedPages {
-  all: SharedPage[];
+  byPath: Map<string, SharedPage>;
   pathOf(release: Skill, file: SharedFile): string;
 }
 
 const contentKey = ({ scope = "" }: Skill, { path, digest }: SkillFile) => `${digest} ${joinPath(scope, path)}`;
-const releaseKey = ({ id, version }: Skill, { path }: SkillFile) => JSON.stringify([id, version, path]);
+const releaseKey = ({ id, version }: Skill, { path }: SharedFile) => JSON.stringify([id, version, path]);
+
+/** Whether a document could link to a file. */
+export const mentions = (text: string, path: string) =>
+  text.includes(baseName(path)) || text.includes(encodeURI(baseName(path)));
 
 /**
- * Gives each content of a shared file one page. A file of another skill already has one there. A past release's document
- * gets a page within that release if its links would otherwise lead to files that the release did not have.
+ * Present releases have one page for each shared file, and a past release never leads there. It has its own page for
+ * each file that it names, and each document that leads to such a file or to one that has changed. Its other shared files
+ * can run to hundreds, so past releases share one page for each of those.
  */
 export async function sharedPagesOf(catalog: Catalog): Promise<SharedPages> {
   const sharing = catalog.skills.flatMap((present) =>
     releasesOf(present).flatMap((release) => (release.shared ? { present, release, shared: release.shared } : [])),
   );
-  const past = sharing.filter(({ present, release }) => release !== present);
-  const documents = past.flatMap(({ shared }) => shared.filter(({ path }) => isMarkdown(path)));
+  // A release that stands in for a withdrawn one has its shared files as they were.
+  const past = new Set(sharing.filter(({ present, release }) => release !== present || present.standsInFor));
+  const documents = [...past].flatMap(({ shared }) => shared.filter(({ path }) => isMarkdown(path)));
   const read = await catalog.readFiles([...new Map(documents.map((file) => [file.digest, file])).values()]);
   const texts = new Map(read.map(({ digest, bytes }) => [digest, unixTextOf(bytes)]));
 
-  const paths = new Map<string, string>();
+  // A file of another skill already has its page there.
+  const skillFilePaths = new Map<string, string>();
   for (const skill of sharing.length > 0 ? catalog.skills : []) {
     for (const file of skill.files) {
-      paths.set(contentKey(skill, { ...file, path: joinPath(skill.path, file.path) }), filePath(skill, skill, file));
+      skillFilePaths.set(
+        contentKey(skill, { ...file, path: joinPath(skill.path, file.path) }),
+        filePath(skill, skill, file),
+      );
     }
   }
-  const current = new Set(
-    catalog.skills.flatMap((skill) => skill.shared?.map((file) => contentKey(skill, file)) ?? []),
-  );
-  for (const key of paths.keys()) current.add(key);
 
-  const pages = new Map<string, SharedPage>();
-  for (const { present, release, shared } of [...sharing.filter((each) => each.release === each.present), ...past]) {
-    const changed = shared.filter((file) => !current.has(contentKey(release, file)));
-    const inRelease = release === present ? undefined : leadingTo([...release.files, ...changed], shared, texts);
+  const unchanged = new Set(
+    sharing.flatMap((each) => (past.has(each) ? [] : each.shared.map((file) => contentKey(each.release, file)))),
+  );
+
+  const byPath = new Map<string, SharedPage>();
+  const paths = new Map<string, string>();
+  for (const each of sharing) {
+    const { present, release, shared } = each;
+    const user = { name: referenceOf(present, release), path: releasePath(present, release) };
+    const own = past.has(each) ? withOwnPages(release, unchanged, texts) : undefined;
     for (const file of shared) {
-      const key = (inRelease?.has(file) ? releaseKey : contentKey)(release, file);
-      if (!paths.has(key)) {
-        const plain = sharedFilePath(present.scope, file.path);
-        let path =
-          release === present && !pages.has(plain) ? plain : sharedFilePath(present.scope, file.path, file.digest);
-        if (inRelease?.has(file)) path = filePath(present, release, { path: pathFromSkill(release, file.path) });
-        paths.set(key, path);
-        pages.set(path, { path, file, present, release, usedBy: [] });
-      }
-      const usedBy = pages.get(paths.get(key) as string)?.usedBy;
-      if (usedBy && !usedBy.includes(present)) usedBy.push(present);
+      const inSkill = own ? undefined : skillFilePaths.get(contentKey(release, file));
+      const path = own?.has(file)
+        ? filePath(present, release, { path: pathFromSkill(release, file.path) })
+        : (inSkill ?? sharedFilePath(present.scope, file.path, own && file.digest));
+      paths.set(releaseKey(release, file), path);
+      if (!inSkill) getOrAdd(byPath, path, () => ({ present, release, file, usedBy: [] })).usedBy.push(user);
     }
   }
-  return {
-    all: [...pages.values()],
-    pathOf: (release, file) => (paths.get(releaseKey(release, file)) ?? paths.get(contentKey(release, file))) as string,
-  };
+  return { byPath, pathOf: (release, file) => paths.get(releaseKey(release, file)) as string };
 }
 
-/** The documents that name one of the targets, directly or by way of each other. `texts` has them by digest. */
-function leadingTo(targets: SkillFile[], shared: SharedFile[], texts: Map<string, string>): Set<SharedFile> {
-  const found = new Set<SharedFile>();
-  const reached = new Set<SkillFile & { namedBy?: string }>(targets);
-  for (const target of reached) {
+/** The shared files that need a page within a past release. `texts` has its documents by digest. */
+function withOwnPages(release: Skill, unchanged: Set<string>, texts: Map<string, string>): Set<SharedFile> {
+  const { files, shared = [] } = release;
+  const own = new Set(shared.filter(({ namedBy }) => isWithin(namedBy, release.path)));
+  const changed = shared.filter((file) => !unchanged.has(contentKey(release, file)));
+  const targets = new Set<SkillFile & { namedBy?: string }>([...files, ...own, ...changed]);
+  for (const target of targets) {
     for (const file of shared) {
-      const text = file !== target && !found.has(file) && texts.get(file.digest);
-      if (!text || !(target.namedBy === file.path || mentions(text, baseName(target.path)))) continue;
-      found.add(file);
-      reached.add(file);
+      const text = file !== target && !own.has(file) && texts.get(file.digest);
+      if (!text || !(target.namedBy === file.path || mentions(text, target.path))) continue;
+      own.add(file);
+      targets.add(file);
     }
   }
-  return found;
+  return own;
 }

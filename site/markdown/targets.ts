@@ -1,19 +1,18 @@
-import { posix } from "node:path";
-import { ancestorsOf, baseName, isWithin, joinPath, pathBelow } from "../../catalog/base/paths.ts";
+import { ancestorsOf, isWithin, joinPath, pathBelow } from "../../catalog/base/paths.ts";
 import { climbs, pathsMeantIn } from "../../catalog/model/written-paths.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { imageSource, isSvg } from "../content/images.ts";
 import { isPast } from "../content/releases.ts";
+import { mentions } from "../content/shared-files.ts";
 import { filePath, releasePath } from "../paths.ts";
 import { repositoryOf } from "../repository.ts";
 import type { Site } from "../site.ts";
-import { mentions } from "./file-names.ts";
 import type { Targets } from "./links.ts";
 
 export interface Document {
   present: Skill;
   release: Skill;
-  /** From the skill's folder. A shared file's starts with `..`. */
+  /** From the top of the source. */
   path: string;
   text: string;
 }
@@ -22,14 +21,11 @@ const BEFORE_NAME = /[/\\@]/;
 
 /** Where the relative paths in one of a skill's documents lead. */
 export async function targetsOf(site: Site, root: string, document: Document): Promise<Targets> {
-  const { present, release, text } = document;
+  const { present, release, path: here, text } = document;
   const own = new Map(release.files.map((file) => [joinPath(release.path, file.path), file]));
   const shared = new Map(release.shared?.map((file) => [file.path, file]));
-  const svgs = [...own.values(), ...shared.values()].filter(
-    (file) => isSvg(file) && mentions(text, baseName(file.path)),
-  );
+  const svgs = [...own.values(), ...shared.values()].filter((file) => isSvg(file) && mentions(text, file.path));
   const bytes = new Map((await site.catalog.readFiles(svgs)).map((file) => [file.digest, file.bytes]));
-  const here = posix.join(release.path, document.path);
   const pathsOf = (written: string) => pathsMeantIn(release, here, written);
   const names = new Set([...own.keys(), ...shared.keys()].map((path) => path.split(BEFORE_NAME).at(-1)));
 

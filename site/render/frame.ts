@@ -1,18 +1,22 @@
-import type { Assets } from "./assets.ts";
+import { byReason } from "../content/unavailable.ts";
+import type { Site } from "../site.ts";
 
 /** What the head, masthead and footer of every page show. Plain data, so that two builds can be compared. */
-export interface Frame {
-  title: string;
-  description: string | undefined;
-  url: string | undefined;
-  /** Under `dev`: the catalog's, so that the page can tell when it is out of date. */
-  revision: string | undefined;
-  assets: Assets["paths"];
-  hasLogo: boolean;
-  hasPackageUrl: boolean;
-  skillCount: number;
-  unavailableCount: number;
-  repositoryUrl: string | undefined;
-  /** Opens an issue that asks for a skill. */
-  requestUrl: string | undefined;
+export type Frame = ReturnType<typeof frameOf>;
+
+export function frameOf({ title, url, catalog, assets, repository, snippets, isLive }: Site) {
+  return {
+    title,
+    description: catalog.manifest.description,
+    url,
+    /** Under `dev`, so that a page can tell when it is out of date. */
+    revision: isLive ? catalog.revision : undefined,
+    assets: assets.paths,
+    hasLogo: assets.hasLogo,
+    hasPackageUrl: Boolean(snippets.packageUrl),
+    skillCount: catalog.skills.length,
+    unavailableCount: byReason(catalog.manifest.unavailable).length,
+    repositoryUrl: repository?.url,
+    requestUrl: repository?.newIssue("Skill request: "),
+  };
 }

@@ -18,8 +18,6 @@ export interface Page<View = unknown> {
   view?(root: string): View | Promise<View>;
 }
 
-export type Route = (site: Site) => Iterable<Page>;
-
 /** What a template finds in `Astro.locals`. */
 export interface PageLocals {
   /** Not on a self-contained page. */

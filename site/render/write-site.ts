@@ -10,7 +10,8 @@ import { NOT_FOUND } from "../paths.ts";
 import { type Site, siteOf } from "../site.ts";
 import { renderTemplate } from "./astro.ts";
 import { dataFiles } from "./data-files.ts";
-import type { Page, PageLocals } from "./page.ts";
+import { frameOf } from "./frame.ts";
+import type { PageLocals } from "./page.ts";
 import { localsOf, pagesOf, sitemapOf } from "./pages.ts";
 
 /** Writes all of the site but Pagefind's files. */
@@ -21,9 +22,11 @@ export async function writeSite(
 ): Promise<void> {
   const site = await siteOf(catalog);
   const pages = pagesOf(site);
+  const frame = frameOf(site);
   let done = 0;
   for (const page of pages.values()) {
-    await writePage(site, page, output);
+    site.cache.startItem(page.path);
+    await writePage(site, await localsOf(site, frame, page), output);
     options.onProgress?.("Writing pages", ++done, pages.size);
     // Yields to the event loop, so that Pagefind gets its input and Ctrl+C works.
     await setImmediate();
@@ -35,10 +38,9 @@ export async function writeSite(
 }
 
 /** Renders a page, unless the output already has what that would give. */
-async function writePage(site: Site, page: Page, output: Output): Promise<void> {
+async function writePage(site: Site, locals: PageLocals, output: Output): Promise<void> {
+  const { page } = locals;
   const path = page.path === NOT_FOUND ? page.path : `${page.path}index.html`;
-  site.cache.startItem(page.path);
-  const locals = await localsOf(site, page);
   const toJSON = () => ({ ...locals, frame: keyOf(locals.frame), view: keyOf(Object.entries(locals.view as object)) });
   const input = { path, locals: { ...locals, toJSON }, output: unkeyed(output) };
   if (page.isSelfContained) await site.cache.get(write, input, { isReusable: (digest) => output.keep(path, digest) });

@@ -45,9 +45,13 @@ async function changesView(site: Site, subject: Subject): Promise<ChangesView> {
   const changes = await site.cache.get(changesBetween, { catalog: unkeyed(site.catalog), ...files }, { isStorable });
   const pages = new Map([older, newer].flatMap((release) => filePagesOf(site, present, release)));
   const [before, after] = [await analysisOf(site, older), await analysisOf(site, newer)];
+  const lostGuards = older.guards?.filter((guard) => !newer.guards?.includes(guard)) ?? [];
   return {
     ...subject,
     changes: changes.map((change) => ({ ...change, page: pages.get(change.path) })),
-    gains: gainsBetween(before.capabilities, after.capabilities),
+    gains: [
+      ...(lostGuards.length > 0 ? [{ what: "guards removed", items: lostGuards }] : []),
+      ...gainsBetween(before.capabilities, after.capabilities),
+    ],
   };
 }

@@ -1,10 +1,11 @@
-import { baseName } from "../../catalog/base/paths.ts";
+import { baseName, joinPath } from "../../catalog/base/paths.ts";
 import { isText, unixTextOf } from "../../catalog/base/text.ts";
 import { releasesOf } from "../../catalog/model/resolve.ts";
 import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
-import type { Skill, SkillFile } from "../../schema/manifest.ts";
+import type { SkillFile } from "../../schema/manifest.ts";
 import { isMarkdown } from "../../schema/names.ts";
 import { imageSource } from "../content/images.ts";
+import type { SharedPage } from "../content/shared-files.ts";
 import { cachedMarkdown } from "../markdown/cached.ts";
 import { revealInvisible } from "../markdown/hidden-text.ts";
 import { highlight } from "../markdown/highlight.ts";
@@ -16,11 +17,8 @@ import { escapeMarkup } from "../render/escape.ts";
 import type { Page } from "../render/page.ts";
 import type { Site } from "../site.ts";
 
-interface Subject {
-  present: Skill;
-  release: Skill;
-  file: SkillFile;
-}
+/** Only a shared file has `usedBy`. Its path is from the top of the source, not from the skill's folder. */
+type Subject = Pick<SharedPage, "present" | "release"> & { file: SkillFile; usedBy?: SharedPage["usedBy"] };
 
 /** A file with no `image`, `document` or `code` can only be downloaded. */
 export interface FileView extends Subject {
@@ -32,25 +30,32 @@ export interface FileView extends Subject {
 const MAX_SHOWN = 1024 * 1024;
 
 export function* fileRoute(site: Site): Iterable<Page<FileView>> {
+  const pageAt = (path: string, subject: Subject): Page<FileView> => ({
+    path,
+    template: "file",
+    isSelfContained: true,
+    view: (root) => fileView(site, root, subject),
+  });
   for (const present of site.catalog.skills) {
     for (const release of releasesOf(present)) {
       for (const file of release.files.filter(({ path }) => path !== release.entry)) {
-        const view = (root: string) => fileView(site, root, { present, release, file });
-        yield { path: filePath(present, release, file), template: "file", isSelfContained: true, view };
+        yield pageAt(filePath(present, release, file), { present, release, file });
       }
     }
   }
+  for (const [path, subject] of site.sharedPages.byPath) yield pageAt(path, subject);
 }
 
-export async function fileView(site: Site, root: string, subject: Subject): Promise<FileView> {
-  const { file } = subject;
+async function fileView(site: Site, root: string, subject: Subject): Promise<FileView> {
+  const { present, release, file, usedBy } = subject;
   const bytes = file.size <= MAX_SHOWN ? await site.catalog.readFile(file) : undefined;
   const view = { ...subject, image: imageSource(file, root, bytes) };
   if (!bytes || !isText(bytes)) return view;
 
   const text = unixTextOf(bytes);
   if (isMarkdown(file.path)) {
-    const targets = await targetsOf(site, root, { ...subject, path: file.path, text });
+    const path = usedBy ? file.path : joinPath(release.path, file.path);
+    const targets = await targetsOf(site, root, { present, release, path, text });
     return { ...view, document: await cachedMarkdown(site.cache, withFencedFrontmatter(text), targets) };
   }
   const extension = baseName(file.path).split(".").at(-1)?.toLowerCase() ?? "";

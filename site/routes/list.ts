@@ -13,7 +13,7 @@ export interface ListView {
 
 const PAGE_SIZE = 50;
 
-export function* listRoute({ lists }: Site): Iterable<Page<ListView>> {
+export function* listRoute({ lists }: Site): Iterable<Page<ListView | ListIndex>> {
   for (const list of lists) {
     const pageCount = Math.max(1, Math.ceil(list.skills.length / PAGE_SIZE));
     for (let number = 1; number <= pageCount; number++) {
@@ -22,8 +22,6 @@ export function* listRoute({ lists }: Site): Iterable<Page<ListView>> {
       yield { path: pagedPath(list.path, number), template: "list", isListed: number === 1, view };
     }
   }
-}
-
-export function listIndexRoute(): Page<ListIndex>[] {
-  return LIST_INDEXES.map((index) => ({ path: index.path, template: "list-index", isListed: true, view: () => index }));
+  for (const index of LIST_INDEXES)
+    yield { path: index.path, template: "list-index", isListed: true, view: () => index };
 }

@@ -8,24 +8,10 @@ import { filePath, skillPath, versionPath } from "../paths.ts";
 import { repositoryOf } from "../repository.ts";
 import type { Site } from "../site.ts";
 
-/** Each `path` is a page's, from the site's root. */
-export interface Relations {
-  /** One that is met has a `link`. */
-  requirements: { written: string; problem?: string; link?: { path: string; text: string } }[];
-  requiredBy: string[];
-  successor?: string;
-  packs: { path: string; title: string; isPlugin: boolean }[];
-  /** Its plugins that do something by themselves, with what that is. */
-  activePlugins: { path: string; title: string; summaries: string[] }[];
-  filePages: ReturnType<typeof filePagesOf>;
-  withdrawals: ReturnType<typeof withdrawalsOf>;
-  loads?: number;
-  commit?: { hash: string; href?: string };
-  editUrl?: string;
-  reportUrl?: string;
-}
+export type Relations = ReturnType<typeof relationsOf>;
 
-export function relationsOf(site: Site, present: Skill, release: Skill): Relations {
+/** Each `path` is a page's, from the site's root. */
+export function relationsOf(site: Site, present: Skill, release: Skill) {
   const { catalog, manifest } = site;
   const { id, version } = release;
   const repository = repositoryOf(manifest, present.scope);
@@ -41,11 +27,8 @@ export function relationsOf(site: Site, present: Skill, release: Skill): Relatio
     })),
     requiredBy: [...new Set(site.requiredBy.get(id)?.map(({ by }) => by))],
     successor: catalog.get(present.deprecated?.successor ?? "")?.id,
-    packs: packs.map(({ path, title, plugin }) => ({
-      path,
-      title,
-      isPlugin: plugin !== undefined,
-    })),
+    packs: packs.map(({ path, title, plugin }) => ({ path, title, isPlugin: plugin !== undefined })),
+    /** Its plugins that do something by themselves, with what that is. */
     activePlugins: packs.flatMap(({ path, title, plugin }) => {
       const automatic = summariesOf(plugin?.capabilities ?? {}).filter(({ isAutomatic }) => isAutomatic);
       return automatic.length > 0 ? { path, title, summaries: automatic.map(({ summary }) => summary) } : [];

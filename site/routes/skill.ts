@@ -1,13 +1,13 @@
+import { joinPath } from "../../catalog/base/paths.ts";
 import { unixTextOf } from "../../catalog/base/text.ts";
 import { unkeyed } from "../../catalog/cache/cached.ts";
-import type { Capabilities } from "../../catalog/lint/capabilities/kinds.ts";
 import { entryOf } from "../../catalog/model/catalog.ts";
 import { releasesOf } from "../../catalog/model/resolve.ts";
 import { splitDocument } from "../../catalog/read/frontmatter/delimiters.ts";
 import { relatedSkills } from "../../catalog/search/related.ts";
 import type { Skill } from "../../schema/manifest.ts";
 import { type Analysis, analyze } from "../content/analysis.ts";
-import { isPast, lastingCopyOf } from "../content/releases.ts";
+import { isPast, lastingCopyOf, referenceOf } from "../content/releases.ts";
 import { cachedMarkdown } from "../markdown/cached.ts";
 import type { Rendered } from "../markdown/render.ts";
 import { targetsOf } from "../markdown/targets.ts";
@@ -17,7 +17,7 @@ import type { Site } from "../site.ts";
 import type { InstallMethod } from "../snippets/commands.ts";
 import { type Relations, relationsOf } from "./skill-relations.ts";
 
-export interface SkillView {
+export interface SkillView extends Analysis {
   present: Skill;
   /** The one that is shown. On the page of a version it is never `present` itself, though it may be a copy of it. */
   release: Skill;
@@ -25,12 +25,7 @@ export interface SkillView {
   /** With its version, on the page of a version. */
   reference: string;
   installMethods: InstallMethod[];
-  frontmatter: string | undefined;
   instructions: Rendered;
-  capabilities: Capabilities;
-  tokens: number;
-  /** A few requests that the skill is for. */
-  examples: string[];
   related: Skill[];
   relations: Relations;
 }
@@ -41,24 +36,18 @@ export function* skillRoute(site: Site): Iterable<Page<SkillView>> {
   for (const present of site.catalog.skills) {
     for (const release of [...releasesOf(present), ...lastingCopyOf(present)]) {
       const view = (root: string) => skillView(site, root, present, release);
-      yield {
-        path: releasePath(present, release),
-        template: "skill",
-        isSelfContained: true,
-        isListed: release === present,
-        view,
-      };
+      const path = releasePath(present, release);
+      yield { path, template: "skill", isSelfContained: true, isListed: release === present, view };
     }
   }
 }
 
 async function skillView(site: Site, root: string, present: Skill, release: Skill): Promise<SkillView> {
-  const { entry } = release;
   const text = unixTextOf(await site.catalog.readFile(entryOf(release)));
-  const targets = await targetsOf(site, root, { present, release, path: entry, text });
+  const targets = await targetsOf(site, root, { present, release, path: joinPath(release.path, release.entry), text });
   const analysis = await analysisOf(site, release);
   const isPresent = release === present;
-  const reference = isPresent ? present.id : `${present.id}@${release.version}`;
+  const reference = referenceOf(present, release);
   return {
     ...analysis,
     present,

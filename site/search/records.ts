@@ -1,12 +1,11 @@
 import type { CustomRecord } from "pagefind";
-import { decodeText } from "../../catalog/base/text.ts";
+import { decodeText, excerpt } from "../../catalog/base/text.ts";
 import { byDigest, LoopCache } from "../../catalog/cache/cached.ts";
 import { type Catalog, entryOf } from "../../catalog/model/catalog.ts";
 import { examplesFileOf } from "../../catalog/model/evals-file.ts";
 import { examplesIn } from "../../catalog/read/evals.ts";
 import { bodyOf } from "../../catalog/read/frontmatter/parse.ts";
 import type { Skill } from "../../schema/manifest.ts";
-import { shorten } from "../content/format.ts";
 import { CORRECTABLE, wordsOf } from "./words.ts";
 
 // Pagefind's time and memory grow with its text, so it gets only the words that tell skills apart.
@@ -110,7 +109,7 @@ function recordOf(
     // YAML can spell half of a surrogate pair, and Pagefind would refuse the whole catalog for it.
     meta: {
       title: id,
-      description: shorten(description, 400).toWellFormed(),
+      description: excerpt(description, 400).toWellFormed(),
       note: deprecated ? "deprecated" : version.toWellFormed(),
     },
     sort: { number: String(skillNumber) },

@@ -1,5 +1,7 @@
 // Runs in the browser. Pagefind finds only the pages that have every word of a query, and few have every word of a
 // sentence. So each word is searched alone, and the scores are added up.
+import { stemmer } from "stemmer";
+import { getOrAdd } from "../../catalog/base/collections.ts";
 import { isLikelyTypo } from "../../catalog/search/typos.ts";
 import { dictionaryFileOf, fetchJson, WORDS_FILE } from "./files.ts";
 import type { Names } from "./names.ts";
@@ -73,40 +75,48 @@ export class WordSearch {
 
   async #lookUpWord(word: string): Promise<Omit<WordResult, "word">> {
     const matches = await this.#search(word);
-    if ((await this.#search(`"${word}"`)).length > 0) {
-      return { matches: bestOfEach([...matches, ...(await this.#searchInFull(word))]), isKnown: true };
-    }
+    const sameStem = new Set((await this.#search(`"${word}"`)).map(({ id }) => id));
+    const isKnown = sameStem.size > 0;
+    const isEnglish = await this.isEnglish(word);
+    // Pagefind takes a stem for the start of any word, so "cooking" would find "cookies".
+    if (isEnglish && stemmer(word) !== word) return { matches: matches.filter(({ id }) => sameStem.has(id)), isKnown };
+    if (isKnown) return { matches: isEnglish ? matches : await this.#withFullForm(word, matches), isKnown };
 
     // For a word that it lacks, Pagefind answers with the longest beginning that it has, even a single letter.
     const bestText = ` ${(await matches[0]?.data())?.content ?? ""}`;
-    if (bestText.includes(` ${word}`)) return { matches, isKnown: false };
+    if (bestText.includes(` ${word}`)) return { matches, isKnown };
+    if (isEnglish) return { matches: [], isKnown };
     const meant = await this.#correct(word);
-    if (meant) return { matches: await this.#search(meant), isKnown: false, correction: { typed: word, meant } };
+    if (meant) return { matches: await this.#search(meant), isKnown, correction: { typed: word, meant } };
     const sharesStem = bestText.includes(` ${word.slice(0, Math.max(MIN_STEM, word.length - 3))}`);
-    return { matches: sharesStem ? matches : [], isKnown: false };
+    return { matches: sharesStem ? matches : [], isKnown };
   }
 
   /** Pagefind scores a longer word low, even where the typed one is its usual short form. */
-  async #searchInFull(word: string): Promise<Match[]> {
-    if (word.length < MIN_STEM || !CORRECTABLE.test(word) || (await this.isEnglish(word))) return [];
+  async #withFullForm(word: string, matches: Match[]): Promise<Match[]> {
+    if (word.length < MIN_STEM || !CORRECTABLE.test(word)) return matches;
     const isShortFor = (known: string) => known.startsWith(word) && known.length === word.length + MAX_ABBREVIATED;
     const full = (await this.#load(WORDS_FILE)).find(isShortFor);
-    return full ? this.#search(full) : [];
+    return full ? bestOfEach([...matches, ...(await this.#search(full))]) : matches;
   }
 
   async #correct(word: string): Promise<string | undefined> {
     if (!CORRECTABLE.test(word)) return undefined;
-    const meant =
-      (await this.#load(WORDS_FILE)).find((known) => isLikelyTypo(word, known)) ?? this.#names.wordNear(word);
-    return meant && !(await this.isEnglish(word)) ? meant : undefined;
+    const vocabulary = await this.#load(WORDS_FILE);
+    return (
+      vocabulary.find((known) => isLikelyTypo(word, known)) ??
+      this.#names.wordNear(word) ??
+      vocabulary.find((known) => withoutDoubles(known) === withoutDoubles(word))
+    );
   }
 
   #load(path: string): Promise<string[]> {
-    const words = this.#wordLists.get(path) ?? fetchJson<string[]>(path, this.#root);
-    this.#wordLists.set(path, words);
-    return words;
+    return getOrAdd(this.#wordLists, path, () => fetchJson<string[]>(path, this.#root));
   }
 }
+
+/** People double the wrong letter: "refferal". */
+const withoutDoubles = (word: string) => word.replace(/(.)\1+/g, "$1");
 
 /** Each page once, with its higher score. Best first. */
 function bestOfEach(matches: readonly Match[]): Match[] {

@@ -36,7 +36,7 @@ export function settingsByHand(snippets: Snippets, serverUrl?: string) {
     .map((agent) => ({
       title: agent.title,
       file: agent.servers.project,
-      text: settingsText(agent, server, snippets.serverName),
+      text: settingsText(agent, server, snippets.serverName()),
     }));
 }
 

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { shellLine } from "../../catalog/base/shell.ts";
-import { Snippets } from "./commands.ts";
+import { snippetsFor } from "./commands.ts";
 
 test.each([
   [undefined, "skillquay lint"],
@@ -11,7 +11,7 @@ test.each([
     "npx --yes --allow-git=all --allow-remote=all '--package=git+https://example.com/sq.git#v1' skillquay lint",
   ],
 ])("with the package %s, nothing is fetched by name", (url, command) => {
-  expect(new Snippets({ package: url }, new Map()).run("lint")).toBe(command);
+  expect(snippetsFor({ package: url, skills: [] }).run("lint")).toBe(command);
 });
 
 test.skipIf(process.platform === "win32")("a shell reads each word back as it was", () => {

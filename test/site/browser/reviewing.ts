@@ -1,5 +1,7 @@
-import { expect, test } from "vitest";
-import { MARKUP } from "../fixture.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { skillMd } from "../../support/files.ts";
+import { repositoryOf } from "../../support/git.ts";
+import { hostedBuild, MARKUP } from "../fixture.ts";
 import { gotoMissing, inBrowser, poll, site, visit } from "./visit.ts";
 
 const follow = (page, name) => page.locator("main").getByRole("link", { name, exact: true }).first().click();
@@ -55,6 +57,55 @@ inBrowser("reviewing", () => {
     await poll(() => page.locator(".listing code").textContent()).toBe("echo taut");
   });
 
+  test("from a past version, no shared file leads back to the present, though it is unchanged", async () => {
+    const body = "See [the index](../../references/index.md).";
+    const release = (version) => ({ "ops/skills/deploy/SKILL.md": skillMd("deploy", { version, body }) });
+    const first = {
+      "skillquay.yaml": "history: all",
+      "ops/.claude-plugin/plugin.json": '{"name": "ops"}',
+      "ops/references/index.md": "[The ports](ports.md)",
+      "ops/references/ports.md": "[The berths](berths.md)",
+      "ops/references/berths.md": "Berth nine.",
+    };
+    const built = await hostedBuild(repositoryOf({ ...first, ...release("1") }, release("2"), release("3")));
+    onTestFinished(built.close);
+    const page = await visit(`${built.url}skills/deploy/-/versions/1/`);
+    await follow(page, "the index");
+    await page.getByText("This file is from a past version of deploy, 1.").waitFor();
+    await follow(page, "The ports");
+    await follow(page, "The berths");
+    await page.getByText("Berth nine.").waitFor();
+    expect(await page.innerText(".heading .notice")).toContain("This file is from a past version.");
+    expect(await page.locator(".chips a").allTextContents()).toEqual(["deploy@2", "deploy@1"]);
+
+    await page.goto(`${built.url}skills/deploy/`);
+    for (const link of ["the index", "The ports", "The berths"]) await follow(page, link);
+    await page.getByText("Berth nine.").waitFor();
+    expect(await page.locator(".notice").count()).toBe(0);
+  });
+
+  test("a skill's restrictions are at its top, and the changes name a guard that was removed", async () => {
+    const hook = "hooks: { PreToolUse: [{ hooks: [{ type: command, command: ./block.sh }] }] }";
+    const query = (version, extra) => ({ "query/SKILL.md": skillMd("query", { version, extra }) });
+    const others = {
+      "skillquay.yaml": "history: all",
+      "ship/SKILL.md": skillMd("ship", { extra: "disable-model-invocation: true" }),
+    };
+    const built = await hostedBuild(
+      repositoryOf(query("1", hook), { ...query("2", "disallowed-tools: Write"), ...others }),
+    );
+    onTestFinished(built.close);
+    const page = await visit(`${built.url}skills/ship/`);
+    expect(await page.innerText(".heading")).toContain("only when you ask for it by name, as in /ship.");
+    await page.getByLabel("Agent").selectOption("codex");
+    await page.goto(`${built.url}skills/query/`);
+    expect(await page.innerText(".heading .notice")).toMatch(/^Needs installing\..* disallowed-tools/);
+    expect(await page.locator(".install option").allTextContents()).toEqual(["Claude Code"]);
+    expect(await page.innerText(".install code")).toMatch(/--agent claude$/);
+    await follow(page, "Changes from 1");
+    expect(await page.innerText(".gains")).toMatch(/guards removed\s+PreToolUse hook/);
+  });
+
   test("a former address leads to the same heading, and the page says what the skill was called", async () => {
     const page = await visit("skills/tide-tables/#md-heights");
     await page.waitForURL(`${site.url}skills/tides/#md-heights`);
@@ -99,6 +150,7 @@ inBrowser("reviewing", () => {
     await page.goto(`${site.url}skills/compass/-/versions/1/changes/`);
     await expectReason("It pointed south.", "Browse all skills");
     await page.goto(`${site.url}unavailable/`);
+    expect(await page.innerText("footer")).toContain(`Unavailable (${await page.locator(".unavailable li").count()})`);
     const row = page.locator(".unavailable li", { hasText: /^\s*mast@/ });
     expect(await row.innerText()).toMatch(/^mast@<1, 0.6, 0.5\s+It snapped. Go to the current version of mast/);
   });

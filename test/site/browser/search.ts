@@ -103,6 +103,10 @@ inBrowser("searching", () => {
     await page.goBack();
     await poll(async () => [await focused(), await page.evaluate(() => scrollY)]).toEqual([id, top]);
     expect(await hits(page)).toHaveLength(30);
+    await page.keyboard.press("ArrowUp");
+    const above = await focused();
+    await page.reload();
+    await poll(focused).toBe(above);
   });
 
   test.each([HIDDEN_WORD, "axolotl & newt"])("a miss for %s offers to request the skill", async (query) => {
@@ -134,6 +138,10 @@ inBrowser("searching", () => {
       ["slidis", "slides", "Read “slidis” as “slides”."],
       ["dryll", "drill-0", "Read “dryll” as “drill”."],
       ["anchr", "vendor/anchor", "Read “anchr” as “anchor”."],
+      ["hittchh", "knots", "Read “hittchh” as “hitch”."],
+      ["hitched", "knots", ""],
+      // Its stem, "bowl", is only the start of "bowline".
+      ["bowling", undefined, ""],
       // An English word is no typo, whether of a name or of another word.
       ["glides", undefined, ""],
       ["tied", undefined, ""],
