@@ -116,5 +116,6 @@ inBrowser("a catalog whose default branch is not main", () => {
     );
     onTestFinished(built.close);
     expect(await editLinkOf(`${built.url}skills/tides/`)).toBe("https://example.com/a/edit/release/2/tides/SKILL.md");
+    expect(built.read("connect/index.html")).toMatch(/connect \S*https:\/\/example.com\/a.git#release\/2/);
   });
 });
