@@ -47,8 +47,9 @@ export async function targetsOf(site: Site, root: string, document: Document): P
     const skillPage = root + releasePath(present, release);
     if (isWithin(path, release.path)) return hasFileIn(own) ? `${skillPage}#files` : undefined;
     const page = pageInOtherSkill(site, present, path);
+    // Another skill's page shows that skill as it is today.
+    if (hasFileIn(shared) && (!page || isPast(present, release))) return `${skillPage}#shared-files`;
     if (page) return root + page;
-    if (hasFileIn(shared)) return `${skillPage}#shared-files`;
     const commit = isPast(present, release) ? release.commit : undefined;
     return climbs(path) ? undefined : repositoryOf(site.manifest, present.scope)?.view(path, commit);
   }

@@ -58,11 +58,14 @@ inBrowser("reviewing", () => {
   });
 
   test("from a past version, no shared file leads back to the present, though it is unchanged", async () => {
-    const body = "See [the index](../../references/index.md).";
+    const body =
+      "See [the index](../../references/index.md), and [backup](../backup/), [its notes](../backup/notes.md).";
     const release = (version) => ({ "ops/skills/deploy/SKILL.md": skillMd("deploy", { version, body }) });
     const first = {
       "skillquay.yaml": "history: all",
       "ops/.claude-plugin/plugin.json": '{"name": "ops"}',
+      "ops/skills/backup/SKILL.md": skillMd("backup"),
+      "ops/skills/backup/notes.md": "Nightly.",
       "ops/references/index.md": "[The ports](ports.md)",
       "ops/references/ports.md": "[The berths](berths.md)",
       "ops/references/berths.md": "Berth nine.",
@@ -70,6 +73,8 @@ inBrowser("reviewing", () => {
     const built = await hostedBuild(repositoryOf({ ...first, ...release("1") }, release("2"), release("3")));
     onTestFinished(built.close);
     const page = await visit(`${built.url}skills/deploy/-/versions/1/`);
+    await follow(page, "backup");
+    await page.waitForURL("**/versions/1/#shared-files");
     await follow(page, "the index");
     await page.getByText("This file is from a past version of deploy, 1.").waitFor();
     await follow(page, "The ports");
