@@ -16,7 +16,7 @@ import { toPackageUrl } from "./package-url.ts";
 import { configText, EVALS_FILE, FIRST_SKILL, FIRST_SKILL_EVALS, skillText } from "./templates.ts";
 import { openWorkspace, type Workspace } from "./workspace.ts";
 
-export interface InitOptions {
+interface InitOptions {
   package?: string;
   /** The folder of the running copy of Skillquay. */
   runningCopy: string;

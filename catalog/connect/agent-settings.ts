@@ -65,11 +65,11 @@ export const connectionsOf = (agent: McpAgent, target: Target): Connection[] =>
 export class AgentSettings {
   /** What the user must do because of these changes. */
   readonly nextSteps: string[] = [];
-  /** The agent for which entries are written: this one, or the first of those that share its file. */
+  /** The agents that read this one's file of servers, itself included. Entries are written for the first, the owner. */
+  readonly #readers: McpAgent[];
   readonly #owner: McpAgent;
   readonly #changes: Change[] = [];
   readonly #agent: McpAgent;
-  readonly #readers: McpAgent[];
   readonly #target: Target;
   readonly #files: Map<string, SettingsFile>;
   readonly #servers: SettingsFile;
@@ -83,7 +83,7 @@ export class AgentSettings {
     // Refuses a link that leads out of the project, even if the file is then opened by another agent's path.
     addressOf(agent.servers, target);
     this.#readers = agentsSharingWith(agent, target);
-    this.#owner = { ...(this.#readers[0] ?? agent), needsFullPaths: this.#readers.some((each) => each.needsFullPaths) };
+    this.#owner = this.#readers[0] ?? agent;
     this.#servers = this.#open(this.#owner.servers);
     const { hook } = agent;
     this.#prompt = { label: "the hook", lists: hook ? this.#listsFor(hook) : [] };
@@ -100,11 +100,11 @@ export class AgentSettings {
 
   /** Adds a catalog beside those that are there, or updates its entry. */
   connect(given: Server, { withHook, install, secret }: ConnectChoices): void {
-    const id = this.#idOf(entryFor(this.#owner, given));
+    const id = this.#idOf(this.#entryFor(given));
     this.#setDefaults();
     // An entry that is renamed may have a hook in the files of the agent that it was written for.
-    if (this.#readers[0] !== this.#agent) {
-      const owner = new AgentSettings(this.#readers[0] as McpAgent, this.#target, this.#files);
+    if (this.#owner !== this.#agent) {
+      const owner = new AgentSettings(this.#owner, this.#target, this.#files);
       owner.#moveOver(given, id, secret);
       this.#changes.push(...owner.#changes);
       this.nextSteps.push(...owner.nextSteps);
@@ -118,7 +118,7 @@ export class AgentSettings {
     const tokenVariable = wanted && process.env[wanted] ? wanted : (tokenVariableIn(before ?? {}) ?? wanted);
     if (tokenVariable) this.nextSteps.push(`Start it with the server's token in ${tokenVariable}.`);
     const server = { usageLog: commandIn(before ?? {}).usageLog, ...given, tokenVariable };
-    const entry = withUsersAdditions(entryFor(this.#owner, server), before ?? {});
+    const entry = withUsersAdditions(this.#entryFor(server), before ?? {});
     this.#refuseIfUnreadable(entry);
     const isChanged = [this.#servers.set(this.#pathOf(name), entry), this.#setClientId(name, server)].includes(true);
     this.#report(this.#servers, !before ? "added" : isChanged ? "updated" : "unchanged", `the server ${name}`);
@@ -141,7 +141,7 @@ export class AgentSettings {
     const isLeaving = (name: string) => (includes(named, name) || !this.#has(name)) && !includes(shared, name);
     for (const event of [this.#prompt, this.#start]) this.#removeHooks(event, isLeaving);
 
-    const owner = this.#readers[0] as McpAgent;
+    const owner = this.#owner;
     const ofOwner = agents.includes(owner) ? [] : new AgentSettings(owner, this.#target).connections;
     const inUse = ofOwner.filter((each) => each.hasHook || each.installs);
     const leaving = named.filter(({ name }) => !includes(inUse, name));
@@ -158,7 +158,6 @@ export class AgentSettings {
     }
   }
 
-  /** The catalogs that are connected. */
   get connections(): Connection[] {
     return this.#connected().map((each) => ({
       ...each,
@@ -181,8 +180,8 @@ export class AgentSettings {
     return [...this.#changes, ...deleted.map((file): Change => ({ file, setting: "", status: "deleted" }))];
   }
 
-  save(): void {
-    SettingsFile.saveAll([...this.#files.values()]);
+  save(dryRun?: boolean): void {
+    SettingsFile.saveAll([...this.#files.values()], dryRun);
   }
 
   /** Our entries. One that was written by hand for the URL that is being connected counts too. */
@@ -193,6 +192,10 @@ export class AgentSettings {
     return entries
       .filter(([name, entry]) => isOurEntry(name, entry) || isAdopted(name, entry))
       .map(([name, entry]) => ({ name, entry, id: this.#idOf(entry) }));
+  }
+
+  #entryFor(server: Server): Settings {
+    return entryFor({ ...this.#owner, needsFullPaths: this.#readers.some((each) => each.needsFullPaths) }, server);
   }
 
   #idOf(entry: Settings): string {
@@ -212,14 +215,14 @@ export class AgentSettings {
   /** An entry can be deleted without its hooks, and dotfiles can bring the hooks alone. Their name is then used again. */
   #nameInLeftHooks(server: Server, newName: string): string | undefined {
     const withoutCode = (name: string) => name.replace(/-\w+$/, "");
-    const names = [...hooksOf(this.#start), ...hooksOf(this.#prompt)].map((found) => found.server);
-    return names.find((name) => {
-      if (this.#has(name) || includes(this.#ofHookSharers(), name)) return false;
-      // A hook that calls a tool does not name its source, so there the rest of the name has to tell.
-      const command = hookOf(this.#start, name)?.hook.command;
-      if (!command) return withoutCode(name) === withoutCode(newName);
-      return "args" in server && server.args.every((word) => String(command).includes(` ${shellLine(word)} `));
-    });
+    const start = ` hook ${shellLine(...("url" in server ? ["--url", server.url] : server.args))} `;
+    // A hook that calls a tool does not name its source. If there is no other, the rest of the name has to tell.
+    const isForServer = ({ hook, server: name }: FoundHook) => {
+      const { command } = hookOf(this.#start, name)?.hook ?? hook;
+      return command ? String(command).includes(start) : withoutCode(name) === withoutCode(newName);
+    };
+    const hooks = [...hooksOf(this.#start), ...hooksOf(this.#prompt)];
+    return hooks.find((found) => !this.#has(found.server) && isForServer(found))?.server;
   }
 
   /** The catalogs of the other agents that run this one's hooks. One hook serves them all, by one name. */
@@ -261,7 +264,7 @@ export class AgentSettings {
     }
   }
 
-  /** Whether that changed the entry. */
+  /** Gives whether the entry changed. */
   #setClientId(name: string, server: Server): boolean {
     if (!("url" in server && server.needsSignIn)) return false;
     const path = [...this.#pathOf(name), ...(this.#agent.clientIdPath ?? [])];
@@ -283,7 +286,7 @@ export class AgentSettings {
     const [list] = event.lists as [HookList];
     const found = hookOf(event, formerName);
     if (found?.list === list) {
-      // The shell goes with the command.
+      // A `shell` that an earlier command needed must not outlive it.
       const { shell: _, ...kept } = found.hook;
       const isChanged = list.file.set(found.path, kept.type === hook.type ? { ...kept, ...hook } : hook);
       this.#report(list.file, isChanged ? "updated" : "unchanged", event.label);

@@ -85,7 +85,7 @@ async function editEach(
   function attempt(agent: McpAgent): AgentOutcome {
     const settings = new AgentSettings(agent, target);
     edit(settings, agent);
-    if (!dryRun) settings.save();
+    settings.save(dryRun);
     return { agent, changes: settings.changes, nextSteps: settings.nextSteps };
   }
   // Long enough for the lock of an agent that was killed to go stale.

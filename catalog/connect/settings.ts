@@ -11,7 +11,7 @@ export interface Program {
 }
 
 /** A server that the agent starts itself. */
-export interface LocalServer extends Program {
+interface LocalServer extends Program {
   /** What follows `serve`. */
   args: string[];
   /** A path that starts with a dot is from the project's top folder. */
@@ -21,7 +21,7 @@ export interface LocalServer extends Program {
 }
 
 /** A server that is already running. The program is for a hook that is a command. */
-export interface SharedServer extends Program {
+interface SharedServer extends Program {
   url: string;
   /** The environment variable that holds its token, if it takes one. */
   tokenVariable?: string;

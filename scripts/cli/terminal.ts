@@ -33,7 +33,7 @@ export function failRun(text: string): void {
 }
 
 /** GitHub's runner obeys a log line that starts with `::`, and `##[` anywhere in one. */
-export function escapeWorkflowCommands(text: string): string {
+function escapeWorkflowCommands(text: string): string {
   return text.replace(/^([^\S\n]*:):/gm, "$1 :").replaceAll("##[", "## [");
 }
 

@@ -44,7 +44,7 @@ const BOM = "\ufeff";
 export const documentOf = (name: string, text = ""): Document =>
   new (name.endsWith(".toml") ? TomlDocument : JsonDocument)(name, text);
 
-/** `--remove` deletes the keys, files and folders that it leaves empty, unless such a file says that they were there before. */
+/** `--remove` deletes the keys, files and folders that it leaves empty. A record says that one was there before us. */
 const recordOf = (name: string) =>
   join(envPaths("skillquay", { suffix: "" }).data, "found-empty", hexOf(digestOf(name)));
 const wasThere = (name: string) => existsSync(recordOf(name));
@@ -69,9 +69,13 @@ export class SettingsFile {
     if (nearest !== address.root && readdirSync(nearest).length === 0) this.#toRecord.add(nearest);
   }
 
-  /** Saves all of the files or none. */
-  static saveAll(files: readonly SettingsFile[]): void {
+  /** Saves all of the files or none. A dry run only refuses those that are read-only. */
+  static saveAll(files: readonly SettingsFile[], dryRun = false): void {
     const changed = files.filter((file) => file.#isChanged);
+    for (const file of changed.filter((each) => each.#original !== undefined)) {
+      file.#writing(() => accessSync(file.address.path, constants.W_OK));
+    }
+    if (dryRun) return;
     const undoSteps: (() => void)[] = [];
     try {
       for (const file of changed) undoSteps.unshift(file.#prepare());
@@ -85,7 +89,7 @@ export class SettingsFile {
     for (const name of changed.flatMap((file) => [...file.#toForget])) rmSync(recordOf(name), { force: true });
   }
 
-  /** Each file is staged before the first is renamed into place, so a full disk changes none. */
+  /** By recursion, each file is staged before the first is renamed into place, so a full disk changes none. */
   static #commit([file, ...others]: SettingsFile[], undoSteps: (() => void)[]): void {
     if (!file) return;
     let release: (() => void) | undefined;
@@ -172,10 +176,9 @@ export class SettingsFile {
     return text;
   }
 
-  /** Makes the file's folder. The result undoes that. */
+  /** Writes the records, and makes the file's folder. The result removes that folder again. */
   #prepare(): () => void {
     return this.#writing(() => {
-      if (this.#original !== undefined) accessSync(this.address.path, constants.W_OK);
       for (const record of [...this.#toRecord].map(recordOf)) {
         makeFolders(dirname(record));
         writeFileSync(record, "");

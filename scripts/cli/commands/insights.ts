@@ -33,7 +33,10 @@ export const command = new Command("insights")
   .action(async (logs: string[], flags: Flags) => {
     if (flags.top < 1) throw new UsageError("--top must be 1 or more.");
     const catalog = await catalogFor(flags);
-    if (flags.who !== undefined) return showWhoLoaded(logs, flags.who, flags, catalog);
+    if (flags.who !== undefined) {
+      const answer = await whoLoaded(readLogs(logs, warn), flags.who, catalog);
+      return flags.format === "json" ? printJson(answer) : print(whoLoadedText(flags.who, answer));
+    }
     const tally = new Tally(catalog);
     for await (const line of readLogs(logs, warn)) tally.add(line);
     const insights = insightsOf(tally, catalog);
@@ -41,12 +44,6 @@ export const command = new Command("insights")
     else print(insightsText(insights, flags.top));
     if (flags.writeUsage && catalog) writeUsage(tally, catalog);
   });
-
-async function showWhoLoaded(logs: string[], reference: string, { format }: Flags, catalog?: Catalog): Promise<void> {
-  const answer = await whoLoaded(readLogs(logs, warn), reference, catalog);
-  if (format === "json") printJson(answer);
-  else print(whoLoadedText(reference, answer));
-}
 
 /** Logs are often read far from their catalog, and most of the report needs none. */
 async function catalogFor(flags: Flags): Promise<Catalog | undefined> {

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { Command, Option } from "commander";
 import { oneLine } from "../../../catalog/base/text.ts";
-import { type Format, fails, formats, fromWorkingDirectory, lint, type Report } from "../../../catalog/gate/index.ts";
+import { type Format, fails, formats, fromWorkingDirectory, lint } from "../../../catalog/gate/index.ts";
 import { withoutSecrets } from "../../../catalog/model/secret-patterns.ts";
 import type { CatalogPart } from "../../../catalog/sources/tree/find-root.ts";
 import { formatOption } from "../options.ts";
@@ -47,7 +47,8 @@ export const command = new Command("lint")
     for (const text of report.notes) warn(oneLine(text));
     const output = await (await formats[flags.format]()).render(report);
     (flags.format === "text" || flags.format === "markdown" ? print : printData)(output);
-    if (flags.format === "github") await writeJobSummary(report);
+    const jobSummary = flags.format === "github" && process.env.GITHUB_STEP_SUMMARY;
+    if (jobSummary) appendFileSync(jobSummary, `${(await formats.markdown()).render(report)}\n`);
     if (fails(report, flags)) process.exitCode = 1;
   });
 
@@ -57,9 +58,4 @@ async function fix({ root, within, isPreview }: CatalogPart): Promise<void> {
   for (const { file, message } of await fixFolder(root, within, isPreview)) {
     note(oneLine(`fixed ${withoutSecrets(displayPath(file))}: ${message}`));
   }
-}
-
-async function writeJobSummary(report: Report): Promise<void> {
-  const file = process.env.GITHUB_STEP_SUMMARY;
-  if (file) appendFileSync(file, `${(await formats.markdown()).render(report)}\n`);
 }
