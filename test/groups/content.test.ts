@@ -282,6 +282,18 @@ describe("a public skill does not carry a restricted file", () => {
     expect(JSON.stringify(manifest)).not.toContain("payroll");
   });
 
+  test("in a release from before the file moved to another repository", async () => {
+    const licence = (folder) => ({ [`${folder}/LICENSE`]: "Ours" });
+    const finance = folderOf({ ...skill("payroll"), ...licence("payroll"), "payroll/rates.md": "Rates" });
+    const deploy = (version) => skill("deploy", { extra: `metadata: { version: "${version}" }` });
+    const checkout = repositoryOf(
+      { ...deploy("1.0.0"), ...licence("deploy"), "deploy/rates.md": "Rates" },
+      { ...deploy("2.0.0"), "deploy/rates.md": null },
+      { ...deploy("3.0.0"), ...config([fin(finance)], { history: "all" }) },
+    );
+    expect((await build(checkout)).skills).toMatchObject([{ id: "deploy", releases: [{ version: "2.0.0" }] }]);
+  });
+
   test("by a link", async () => {
     const company = repositoryOf({
       ...COMPANY,

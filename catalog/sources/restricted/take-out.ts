@@ -1,8 +1,7 @@
-import type { Release, Skill } from "../../../schema/manifest.ts";
+import type { Release, Skill, SkillFile } from "../../../schema/manifest.ts";
 import { nonEmpty } from "../../base/collections.ts";
 import { digestOf } from "../../base/digest.ts";
 import { ancestorsOf, baseName, joinPath, pathBelow } from "../../base/paths.ts";
-import { entryOf } from "../../model/catalog.ts";
 import { mapIds } from "../../model/map-ids.ts";
 import { storedReleasesOf, withoutSharedFiles } from "../../model/shared-files.ts";
 import { PublishedTree } from "../../read/publishing/published-tree.ts";
@@ -65,7 +64,10 @@ function releaseFilter(isRestricted: IsRestricted, secrets: readonly Skill[]) {
       ...release.files.map(({ path }) => joinPath(release.path, path)),
       ...(includes ?? []).filter(({ files }) => files.length > 0).map(({ path }) => path),
     ];
-    if (ownPaths.some(isHidden) || (isPast && digests.has(entryOf(release).digest))) return [];
+    // A file that the skill still has, such as a licence, has not moved to the restricted one.
+    const hasMoved = ({ path, digest }: SkillFile) =>
+      digests.has(digest) && (path === release.entry || !skill.files.some((present) => present.path === path));
+    if (ownPaths.some(isHidden) || (isPast && release.files.some(hasMoved))) return [];
 
     const lost = shared.filter(
       ({ path, digest }) => isHidden(path) || digests.has(digest) || (isPast && hasEnding(path)),
