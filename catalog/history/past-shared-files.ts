@@ -31,12 +31,11 @@ export async function addPastSharedFiles(
   releases: Map<PastRelease, Skill>,
   { timeline, pastRules, checks, ...present }: Present & { timeline: Timeline; pastRules: PastRules; checks: Checks },
 ): Promise<void> {
-  const everyPath = timeline.paths();
   // Where nothing has ever been shared, only dead links are looked for, and that needs no tree.
   const hasShared = couldShare(present.config, timeline);
+  const paths = hasShared ? timeline.paths() : [];
   const incomplete = [...releases.keys()].filter(({ record }) => hasShared || record.references?.length);
   for (const [time, group] of groupBy(incomplete, (past) => past.time)) {
-    const paths = hasShared ? everyPath : [];
     const [published] = (await pastRules.treesAt([{ time, paths }])) as [PublishedTree];
     published.repositoryRoots = present.published.repositoryRoots;
     const plugins = await Plugins.read(published);

@@ -74,7 +74,6 @@ function copiesAmong(skills: SkillRecord[], pluginOf: PluginOf, sharedBy: Shared
   };
   const distinct = [...groups.values()].flatMap((group) => {
     if (group.length === 1) return [group];
-    if (group.length === 1) return [group];
     const first = group.map(sharedDigestOf).find(Boolean);
     return [...groupBy(group, (skill) => sharedDigestOf(skill) ?? first).values()];
   });

@@ -4,7 +4,7 @@ import { pathFrom } from "../base/disk-paths.ts";
 import { UserError } from "../base/errors.ts";
 import { cleanPath, joinPath } from "../base/paths.ts";
 import { type GitLocation, mainBranchOf, resolveCommit } from "../git/index.ts";
-import { findCheckout, listCommit, listFolder } from "../tree/index.ts";
+import { findCheckout, listFolder } from "../tree/index.ts";
 import type { OpenKind, OpenOptions, SourceSpec } from "./source.ts";
 import { rulesAt, rulesIn, withLaterRules } from "./tree/default-branch.ts";
 import { configuredAbove, rootOnDisk, warningsOfConfigsAbove } from "./tree/find-root.ts";
@@ -25,31 +25,30 @@ export const open: OpenKind = async (spec, options) => {
   const folder = joinPath(pathFrom(repository, named), subfolder);
   const source = await openRef({ repository, folder, remote: await originOf(repository) }, spec, options);
   // The config on disk may be ahead of every commit.
-  const onDisk = join(repository, source.root);
+  const onDisk = join(repository, source.tree.folder);
   const later = existsSync(onDisk) ? [await rulesIn(await listFolder(onDisk))] : [];
   return { ...withLaterRules(source, later, options), folder: named };
 };
 
 async function openRef(where: Omit<GitLocation, "commit">, spec: SourceSpec, options: OpenOptions) {
   const { repository } = where;
-  const commit = await commitOf(repository, spec.ref ?? "HEAD");
+  const { ref = "HEAD" } = spec;
+  const commit = await resolveCommit(repository, ref);
+  if (!commit)
+    throw new UserError(`${repository} has no branch, tag or commit "${ref}"; check --ref against git branch --all.`);
   const git = { ...where, commit, branch: await editBranchOf(repository, spec, options) };
   const inCatalog = await openCommit(git, spec, options);
   // As on disk, a config may exclude a folder of its checkout only to list it as a source.
-  const source =
-    spec.isListed && !inCatalog.hasSkills && !isBareRepository(repository)
-      ? withWarningsReported(
-          await openTree(await listCommit(repository, commit, git.folder), { git, isPreview: true }, spec, options),
-          options,
-        )
-      : inCatalog;
+  const isPreview = spec.isListed && !inCatalog.hasSkills && !isBareRepository(repository);
+  const source = isPreview ? await openCommit(git, spec, options, isPreview) : inCatalog;
   if (spec.ref === undefined) return source;
   const branch = await mainBranchOf(repository);
   const tips = await Promise.all(
-    ["HEAD", `refs/heads/${branch}`, `refs/remotes/origin/${branch}`].map((ref) => resolveCommit(repository, ref)),
+    ["HEAD", `refs/heads/${branch}`, `refs/remotes/origin/${branch}`].map((tip) => resolveCommit(repository, tip)),
   );
+  const { folder } = source.tree;
   const others = [...new Set(tips)].flatMap((tip) => (tip && tip !== commit ? tip : []));
-  const later = await Promise.all(others.map((tip) => rulesAt({ repository, commit: tip, folder: source.root })));
+  const later = await Promise.all(others.map((tip) => rulesAt({ repository, commit: tip, folder })));
   return withLaterRules(source, later, options);
 }
 
@@ -102,12 +101,6 @@ export function existingFolder(location: string): string {
 
 function isBareRepository(folder: string): boolean {
   return ["HEAD", "objects", "refs"].every((name) => existsSync(join(folder, name)));
-}
-
-async function commitOf(repository: string, ref: string): Promise<string> {
-  const commit = await resolveCommit(repository, ref);
-  if (commit) return commit;
-  throw new UserError(`${repository} has no branch, tag or commit "${ref}"; check --ref against git branch --all.`);
 }
 
 /** The default branch, unless an additional source follows another. */

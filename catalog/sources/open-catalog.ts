@@ -88,7 +88,7 @@ async function openSeparated(
   }
 
   async function unopenedIn(source: OpenSource, spec: SourceSpec) {
-    if (!source.restrictions?.length) return [];
+    if (!source.restrictedEntries?.length) return [];
     return (await import("./restricted/unopened.ts")).unopenedRestrictedSources(source, spec, restricted, options);
   }
   // What the first source's configs restrict holds for all. Another's holds only for itself.

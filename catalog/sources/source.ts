@@ -7,7 +7,7 @@ import { isUrl, withoutCredentials } from "../base/repository-url.ts";
 import type { GitLocation } from "../git/index.ts";
 import { applyConfig } from "../model/apply-config.ts";
 import type { Snapshot } from "../model/catalog.ts";
-import type { Restriction } from "../model/publishing/restricted-sources.ts";
+import type { RestrictedEntry } from "../model/publishing/restricted-sources.ts";
 import type { Withdrawal } from "../model/publishing/withdrawals.ts";
 import type { Tree } from "../tree/index.ts";
 
@@ -72,7 +72,7 @@ export interface OpenSource extends Snapshot {
   /** What its configs withdraw. That is applied to its own skills already, and may also name other sources'. */
   withdrawals?: readonly Withdrawal[];
   /** The restricted sources in its configs. They stay secret even where a config's sources are ignored. */
-  restrictions?: readonly Restriction[];
+  restrictedEntries?: readonly RestrictedEntry[];
   /** All its files, published or not. A manifest has none. */
   tree?: Tree;
   git?: GitLocation;
@@ -96,8 +96,8 @@ export function mustBeFresh({ publishing, following }: OpenOptions): boolean {
 }
 
 /** The scopes of the restricted sources that a source's configs list, whether or not they are opened. */
-export function restrictedScopesIn({ restrictions = [] }: OpenSource): string[] {
-  return restrictions.map(({ scope }) => scope);
+export function restrictedScopesIn({ restrictedEntries = [] }: OpenSource): string[] {
+  return restrictedEntries.map(({ scope }) => scope);
 }
 
 export function configured({ config, ...source }: OpenSource): OpenSource {

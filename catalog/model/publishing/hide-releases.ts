@@ -1,11 +1,20 @@
 import type { Manifest, Release, Skill, Unavailable } from "../../../schema/manifest.ts";
+import { nameOf } from "../../../schema/names.ts";
 import { nonEmpty } from "../../base/collections.ts";
 import { atRelease } from "../resolve.ts";
 import { storedReleasesOf } from "../shared-files.ts";
 import { isSameLabel } from "../versions.ts";
 import { type Hidden, PublishRules } from "./published.ts";
 import { ReleaseChecks } from "./release-checks.ts";
-import { refersTo, resolvedInPlugin, skillRefOf, type Withdrawal, withRangeSpelledOut } from "./withdrawals.ts";
+import {
+  indexOf,
+  namesOf,
+  refersTo,
+  resolvedInPlugin,
+  skillRefOf,
+  type Withdrawal,
+  withRangeSpelledOut,
+} from "./withdrawals.ts";
 
 type Listing = Pick<Manifest, "skills" | "unavailable"> & Partial<Pick<Manifest, "plugins" | "packs">>;
 
@@ -15,11 +24,14 @@ export function hideReleases<Whole extends Listing>(
   written: readonly Withdrawal[],
   warn?: (text: string) => void,
 ): Omit<Whole, "skills" | "unavailable"> & Listing {
+  const withName = indexOf(written.length > 0 ? manifest.skills : [], (skill) => namesOf(skillRefOf(skill)));
+  const skillsOf = (each: Withdrawal) =>
+    withName(each.ids.map(nameOf)).filter((skill) => refersTo(each, skillRefOf(skill)));
   const withdrawals = written
     .map((each) => resolvedInPlugin(each, manifest))
-    .map((each) => withRangeSpelledOut(each, versionsNamedBy(each, manifest)));
+    .map((each) => withRangeSpelledOut(each, versionsNamedBy(each, skillsOf(each), manifest)));
   const checks = new ReleaseChecks(manifest.skills, new PublishRules({ withdrawals }));
-  const entries = withdrawals.flatMap((withdrawal) => entriesFor(withdrawal, manifest.skills));
+  const entries = withdrawals.flatMap((each) => entriesFor(each, skillsOf(each)));
   const list = (entry: Omit<Unavailable, "cause" | "reason">, { cause, reason }: Hidden) =>
     entries.push({ ...entry, cause: cause === "withheld" ? cause : "withdrawn", reason });
 
@@ -62,17 +74,16 @@ function describeStandIn({ id, version }: Skill, standIn: Release | undefined): 
   return `The present ${present} is withdrawn: ${outcome}.`;
 }
 
-function versionsNamedBy(withdrawal: Withdrawal, { skills, unavailable }: Listing): (string | undefined)[] {
+function versionsNamedBy(withdrawal: Withdrawal, named: readonly Skill[], { unavailable }: Listing) {
   return [
-    ...skills.filter((skill) => refersTo(withdrawal, skillRefOf(skill))).flatMap(storedReleasesOf),
+    ...named.flatMap(storedReleasesOf),
     ...unavailable.filter(({ id, path = "" }) => refersTo(withdrawal, { ids: [id], paths: [path] })),
   ].map(({ version }) => version);
 }
 
 /** A key is listed whole, since someone may have installed a release that the catalog no longer knows. */
-function entriesFor(withdrawal: Withdrawal, skills: readonly Skill[]): Unavailable[] {
+function entriesFor(withdrawal: Withdrawal, named: readonly Skill[]): Unavailable[] {
   const { ids, formerIds, selector, reason } = withdrawal;
-  const named = skills.filter((skill) => refersTo(withdrawal, skillRefOf(skill)));
   const subjects = named.length > 0 || withdrawal.isPrivate ? named : [{ id: ids.at(-1) as string, path: undefined }];
   return subjects.map(({ id, path }) => {
     const otherIds = [...new Set([...ids, ...formerIds])].filter((other) => other !== id);

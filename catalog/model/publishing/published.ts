@@ -1,13 +1,13 @@
 // The one decision of what is published. The reader, history, archives, submit and install all ask here.
 
 import type { Finding } from "../../../schema/finding.ts";
-import { isArchive, isContainedPath } from "../../../schema/names.ts";
+import { isArchive, isContainedPath, nameOf } from "../../../schema/names.ts";
 import { isIgnoredBy, type PatternList } from "../../base/ignore-patterns.ts";
 import { ancestorsOf, baseName, isWithin, joinPath, parentOf } from "../../base/paths.ts";
 import { isSkippedName } from "../../base/skipped-names.ts";
 import { isWithholding } from "../finding.ts";
 import { isMarkerPath } from "../markers.ts";
-import { covers, type ReleaseRef, type Withdrawal } from "./withdrawals.ts";
+import { covers, indexOf, namesOf, type ReleaseRef, type Withdrawal } from "./withdrawals.ts";
 
 /** Why something is not published. */
 export interface Hidden {
@@ -45,6 +45,7 @@ const ENV_EXAMPLE = /[._-](example|sample|template|tmpl|dist)\b/i;
 export class PublishRules {
   readonly settings: RuleSettings;
   readonly #hiddenFolders: ReadonlyMap<string, Hidden>;
+  readonly #withdrawalsNamed: (names: string[]) => Withdrawal[];
 
   constructor(settings: Partial<RuleSettings> = {}) {
     this.settings = {
@@ -58,6 +59,9 @@ export class PublishRules {
       ...settings,
     };
     this.#hiddenFolders = new Map([...this.settings.hiddenFolders].map(([path, why]) => [path.normalize(), why]));
+    this.#withdrawalsNamed = indexOf(this.settings.withdrawals, ({ ids, formerIds }) =>
+      [...ids, ...formerIds].map(nameOf),
+    );
   }
 
   /**
@@ -75,7 +79,7 @@ export class PublishRules {
   };
 
   whyReleaseIsHidden(release: ReleaseRef & { findings?: readonly Finding[] }): Hidden | undefined {
-    const withdrawal = this.settings.withdrawals.find((candidate) => covers(candidate, release));
+    const withdrawal = this.#withdrawalsNamed(namesOf(release)).find((candidate) => covers(candidate, release));
     if (withdrawal) return { cause: "withdrawn", reason: withdrawal.reason };
     const error = release.findings?.find(isWithholding);
     return error && { cause: "withheld", reason: `${error.rule} at ${error.file}:${error.line}: ${error.message}` };

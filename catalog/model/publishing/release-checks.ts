@@ -8,18 +8,18 @@ import { joinPath } from "../../base/paths.ts";
 import { findingOf } from "../finding.ts";
 import { type AnyRelease, storedReleasesOf, withoutSharedFiles } from "../shared-files.ts";
 import type { Hidden, PublishRules } from "./published.ts";
-import { type SkillRef, skillRefOf } from "./withdrawals.ts";
+import { indexOf, type SkillRef, skillRefOf } from "./withdrawals.ts";
 
 export class ReleaseChecks {
   readonly #rules: PublishRules;
-  readonly #skillRefs: SkillRef[];
+  readonly #skillsAt: (paths: string[]) => SkillRef[];
   /** The same bytes are the same release, whichever skill has them. */
   readonly #withdrawnByDigest = new Map<string, Hidden>();
 
   constructor(skills: readonly Skill[], rules: PublishRules) {
     const candidates = rules.settings.withdrawals.length > 0 ? skills : [];
     this.#rules = rules;
-    this.#skillRefs = candidates.map(skillRefOf);
+    this.#skillsAt = indexOf(candidates.map(skillRefOf), ({ paths }) => paths);
     for (const skill of candidates) {
       for (const release of storedReleasesOf(skill)) {
         // A digest may be that of the release before or after its hidden files were taken out.
@@ -76,7 +76,7 @@ export class ReleaseChecks {
   #whyIncludedIsHidden(included: Inclusion & { findings?: Finding[] }, isPast: boolean) {
     const { name, path, version, digest, findings } = included;
     // A key may name it by a folder that it has moved to since.
-    const paths = [path, ...this.#skillRefs.flatMap((ref) => (ref.paths.includes(path) ? ref.paths : []))];
+    const paths = [path, ...this.#skillsAt([path]).flatMap((skill) => skill.paths)];
     return (
       this.#withdrawnByDigest.get(digest) ??
       this.#rules.whyReleaseIsHidden({ ids: [name], paths, isPast, version, digest, findings })

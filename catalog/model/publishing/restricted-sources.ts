@@ -12,14 +12,14 @@ import { climbs } from "../written-paths.ts";
 export class SourceListError extends UserError {}
 
 /** A config's entry for a restricted source, without credentials. Both folders are from the top of the repository. */
-export interface Restriction extends Pick<Config["sources"][number], "source" | "ref" | "path"> {
+export interface RestrictedEntry extends Pick<Config["sources"][number], "source" | "ref" | "path"> {
   scope: string;
   configFolder: string;
   /** Set if the source is a folder of the config's own repository. */
   folder?: string;
 }
 
-export function restrictionsOf({ sources }: Config, configFolder: string): Restriction[] {
+export function restrictedEntriesOf({ sources }: Config, configFolder: string): RestrictedEntry[] {
   return sources.flatMap(({ source, ref, path, groups, scope = defaultScope(source) }) => {
     if (!groups) return [];
     const relative = cleanPath(posix.join(configFolder, cleanPath(source), cleanPath(path ?? "")));

@@ -3,6 +3,7 @@
 import type { Config } from "../../../schema/config.ts";
 import type { Manifest, Skill } from "../../../schema/manifest.ts";
 import { isArchive, MANIFEST_FILE, nameOf, splitReference, toIdSegment, toValidName } from "../../../schema/names.ts";
+import { groupBy } from "../../base/collections.ts";
 import { baseName, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
 import type { Pinnable } from "../pins.ts";
 import { splitPluginReference } from "../plugins/plugins.ts";
@@ -73,41 +74,42 @@ export function skillRefOf(skill: Pick<Skill, "id" | "path" | "formerIds" | "oth
   return { ids: [id, ...formerIds], paths: [...new Set([path, ...otherPaths, ...releases.map((past) => past.path)])] };
 }
 
+/** A key can mean a skill only if it ends in one of these. */
+export function namesOf({ ids, paths }: SkillRef): string[] {
+  return [...ids.map(nameOf), ...paths.filter((path) => !isArchive(path)).map(baseName)];
+}
+
+/** Finds the items that have any of some keys, so that no withdrawal is tried on every skill. */
+export function indexOf<Item>(items: readonly Item[], keysOf: (item: Item) => readonly string[]) {
+  const keyed = items.flatMap((item) => keysOf(item).map((key) => ({ key, item })));
+  const byKey = groupBy(keyed, ({ key }) => key);
+  return (keys: readonly string[]) => [...new Set(keys.flatMap((key) => byKey.get(key) ?? []).map(({ item }) => item))];
+}
+
 export function covers(withdrawal: Withdrawal, release: ReleaseRef): boolean {
   const ids = release.isPast ? [...withdrawal.ids, ...withdrawal.formerIds] : withdrawal.ids;
   const selectors = [withdrawal.selector, ...(withdrawal.presentDigests ?? [])];
-  return refersTo({ ...withdrawal, ids }, release) && selectors.some((selector) => selects(selector, release));
+  return refersTo({ ids, folder: withdrawal.folder }, release) && selectors.some((each) => selects(each, release));
 }
 
 /** A bare name means every namesake, and a qualified id means whichever skill lies in those folders. */
 export function refersTo({ ids, folder }: Pick<Withdrawal, "ids" | "folder">, skill: SkillRef): boolean {
   if (folder && !skill.paths.some((path) => isWithin(path, folder))) return false;
-  const hasName = (name: string) =>
-    skill.ids.some((id) => nameOf(id) === name) ||
-    skill.paths.some((path) => !isArchive(path) && baseName(path) === name);
-  return ids.some(
-    (id) => skill.ids.includes(id) || (hasName(nameOf(id)) && skill.paths.some((path) => liesIn(path, id))),
-  );
+  const isThere = (id: string) => namesOf(skill).includes(nameOf(id)) && skill.paths.some((path) => liesIn(path, id));
+  return ids.some((id) => skill.ids.includes(id) || isThere(id));
 }
 
 /** Whether a path has the folders that qualify an id, in their order. */
 function liesIn(path: string, id: string): boolean {
-  const folders = path.split("/").map(toIdSegment).values();
   const qualifiers = parentOf(id).split("/").filter(Boolean);
-  // Each search goes on from where the one before it stopped.
-  return qualifiers.every((qualifier) => {
-    for (const folder of folders) if (folder === qualifier) return true;
-    return false;
-  });
+  for (const folder of path.split("/")) if (toIdSegment(folder) === qualifiers[0]) qualifiers.shift();
+  return qualifiers.length === 0;
 }
 
 /** When the folder in `billing/deploy` is gone, the skill may have moved, so the key stands for its bare name. */
 export function followMoves(withdrawal: Withdrawal, skillPaths: readonly string[], scopes: readonly string[]) {
   const { ids, isRemoved } = withdrawal;
-  const hasFolder = (id: string) =>
-    skillPaths.some(
-      (path) => liesIn(path, id) && refersTo({ ids: [nameOf(id)], folder: "" }, { ids: [], paths: [path] }),
-    );
+  const hasFolder = (id: string) => skillPaths.some((path) => baseName(path) === nameOf(id) && liesIn(path, id));
   const isScoped = ids.some((id) => scopes.some((scope) => id.startsWith(`${scope}/`)));
   if (isScoped) return withdrawal;
   const hasMoved = !isRemoved && ids.every((id) => id.includes("/") && !hasFolder(id));

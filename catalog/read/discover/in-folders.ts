@@ -110,12 +110,7 @@ export function comparePaths(a: string, b: string): number {
 }
 
 const isHidden = (path: string) => path.startsWith(".") || path.includes("/.");
-
-function depthOf(path: string): number {
-  let depth = 0;
-  for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) depth++;
-  return depth;
-}
+const depthOf = (path: string) => path.split("/").length;
 
 function candidateAt(published: PublishedTree, marker: string): Candidate {
   const path = parentOf(marker);

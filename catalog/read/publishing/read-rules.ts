@@ -5,12 +5,12 @@ import { type Config, configSchema } from "../../../schema/config.ts";
 import type { LockedSkill } from "../../../schema/lock.ts";
 import { CONFIG_FILE, isArchive, isConfigFile, MANIFEST_FILE } from "../../../schema/names.ts";
 import { describeError, UserError } from "../../base/errors.ts";
-import { type PatternList, parseIgnoreFile } from "../../base/ignore-patterns.ts";
+import { PatternList, parseIgnoreFile } from "../../base/ignore-patterns.ts";
 import { baseName, cleanPath, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
 import { compareText, unixTextOf } from "../../base/text.ts";
 import { isMarkerPath } from "../../model/markers.ts";
 import { type Hidden, PublishRules } from "../../model/publishing/published.ts";
-import { type Restriction, restrictionsOf } from "../../model/publishing/restricted-sources.ts";
+import { type RestrictedEntry, restrictedEntriesOf } from "../../model/publishing/restricted-sources.ts";
 import { followMoves, refersTo, type Withdrawal, withdrawalsOf } from "../../model/publishing/withdrawals.ts";
 import { defaultScope } from "../../model/scope.ts";
 import { climbs } from "../../model/written-paths.ts";
@@ -47,7 +47,7 @@ export interface SourceRules {
   /** Of the additional sources. */
   scopes: string[];
   /** Of all the configs. */
-  restrictions: Restriction[];
+  restrictedEntries: RestrictedEntry[];
   /** The folders and archives that look like skills, hidden or not. */
   skillPaths: string[];
 }
@@ -81,32 +81,31 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
       ? parseIgnoreFile(fromTop(parentOf(path)), unixTextOf(content))
       : [],
   );
-  const restrictions = new Map(
-    configs.map(({ path, folder, config }) => [path, restrictionsOf(config, fromTop(folder))]),
-  );
-  const restricted: PatternList[] = [];
-  for (const [path, ofConfig] of restrictions) {
-    for (const restriction of ofConfig) {
-      const { excludes, isMissing } = findRestrictedFolder(tree, restriction, { skillPaths, ignores });
-      restricted.push(...excludes);
+  const restrictedEntries = configs.flatMap(({ folder, config }) => restrictedEntriesOf(config, fromTop(folder)));
+  const entriesOf = (file: string) => restrictedEntries.filter((each) => each.configFolder === fromTop(parentOf(file)));
+  const patterns = configs.flatMap(({ path }) =>
+    entriesOf(path).flatMap((entry) => {
+      const { patterns, isMissing } = findRestrictedFolder(tree, entry, { skillPaths, ignores });
       // It may have been renamed, and any of the config's skills could be one of its own.
-      const reason = `the source ${restriction.source} has "groups", and no skill is there. Correct its "source".`;
+      const reason = `the source ${entry.source} has "groups", and no skill is there. Correct its "source".`;
       if (isMissing && skillPaths.length > 0) brokenConfigs.push({ path, reason });
-    }
-  }
+      return patterns;
+    }),
+  );
+  const restricted = new PatternList("", [...new Set(patterns)]);
 
   const sources = configs.flatMap(({ config }) => config.sources);
   const scopes = [...sources.map(({ scope, source }) => scope ?? defaultScope(source)), ...(options.scopes ?? [])];
   const written = configs.flatMap(({ folder, config }) => excludesOf(config, fromTop(folder), skillPaths.map(fromTop)));
-  const excludes = [...written, ...restricted];
+  const excludes = patterns.length > 0 ? [...written, restricted] : written;
   const isExcluded = (folder: string) => folder !== "" && excludes.some((list) => list.test(`${fromTop(folder)}/`));
   const othersSkills = skillPaths.filter(
-    (path) => !isWithin(path, options.subfolder ?? "") || restricted.some((list) => list.test(`${fromTop(path)}/`)),
+    (path) => !isWithin(path, options.subfolder ?? "") || restricted.test(`${fromTop(path)}/`),
   );
   const isPrivate = (withdrawal: Withdrawal) =>
     isExcluded(withdrawal.folder) ||
     // From here, the restricted skills of a config further up cannot be seen.
-    (climbs(withdrawal.file) && Boolean(restrictions.get(withdrawal.file)?.length)) ||
+    (climbs(withdrawal.file) && entriesOf(withdrawal.file).length > 0) ||
     refersTo(withdrawal, { ids: [], paths: othersSkills });
   const rules = new PublishRules({
     folder: tree.folder,
@@ -148,7 +147,7 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
       ),
     ),
     scopes,
-    restrictions: [...restrictions.values()].flat(),
+    restrictedEntries,
     skillPaths,
   };
 }

@@ -1,21 +1,21 @@
 // A restricted source can be a folder of the catalog itself, which must not publish those skills as its own.
 import { posix } from "node:path";
 import { MANIFEST_FILE } from "../../../schema/names.ts";
-import { isIgnoredBy, PatternList } from "../../base/ignore-patterns.ts";
+import { isIgnoredBy, type PatternList } from "../../base/ignore-patterns.ts";
 import { baseName, isWithin, joinPath, parentOf, pathBelow } from "../../base/paths.ts";
 import { isSkippedName } from "../../base/skipped-names.ts";
-import type { Restriction } from "../../model/publishing/restricted-sources.ts";
+import type { RestrictedEntry } from "../../model/publishing/restricted-sources.ts";
 import type { Tree } from "../../tree/index.ts";
 import { PublishedTree } from "./published-tree.ts";
 
-/** An exclude for the folder and for where a link there leads. `isMissing` if the tree should have skills there. */
+/** Patterns for the folder and for where a link there leads. `isMissing` if the tree lacks skills that belong there. */
 export function findRestrictedFolder(
   tree: Tree,
-  { folder, configFolder, ref }: Restriction,
+  { folder, configFolder, ref }: RestrictedEntry,
   { skillPaths, ignores }: { skillPaths: readonly string[]; ignores: readonly PatternList[] },
-): { excludes: PatternList[]; isMissing?: boolean } {
-  if (folder === undefined || folder === configFolder) return { excludes: [] };
-  if (!isWithin(folder, tree.folder)) return { excludes: [excluding(folder)] };
+): { patterns: string[]; isMissing?: boolean } {
+  if (folder === undefined || folder === configFolder) return { patterns: [] };
+  if (!isWithin(folder, tree.folder)) return { patterns: [patternFor(folder)] };
   const written = pathBelow(folder, tree.folder);
   const link = tree.links.find(({ path }) => isWithin(written, path));
   const real = (link && new PublishedTree(tree).resolve(written)) ?? written;
@@ -33,7 +33,7 @@ export function findRestrictedFolder(
       ignores.map((list) => list.withoutPatternsFor(tree.folder)),
       `${folder}/`,
     );
-  return { excludes: [folder, joinPath(tree.folder, real)].map(excluding), isMissing: !hasSkills && !isKeptElsewhere };
+  return { patterns: [folder, joinPath(tree.folder, real)].map(patternFor), isMissing: !hasSkills && !isKeptElsewhere };
 }
 
-const excluding = (folder: string) => new PatternList("", [folder ? `/${folder.replace(/[[\]*? ]/g, "\\$&")}` : "*"]);
+const patternFor = (folder: string) => (folder ? `/${folder.replace(/[[\]*? ]/g, "\\$&")}` : "*");

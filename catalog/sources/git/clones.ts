@@ -116,16 +116,16 @@ export class GitClones {
     return clones.sort((a, b) => Number(a.isPartial) - Number(b.isPartial) || b.usedAt - a.usedAt);
   }
 
-  #fetch(wanted: FetchRequest, retryPolicy: RetryPolicy, { seed, replace }: { seed?: Clone; replace?: string } = {}) {
+  #fetch(wanted: FetchRequest, asking: RetryPolicy, { seed, replace }: { seed?: Clone; replace?: string } = {}) {
+    // However short the first timeout was, a host that has answered gets time to send the files.
+    const retryPolicy = { ...asking, timeoutMs: defaultRetryPolicy().timeoutMs };
     return withStaging(clonesFolder(), async (staging): Promise<Clone> => {
-      const format = wanted.commit.length === 64 ? "sha256" : "sha1";
       if (seed) linkFiles(seed.repository, staging);
-      else await this.#init(staging, format);
-      const commit = await this.#fetchInto(staging, wanted, forTransfer(retryPolicy));
+      else await this.#init(staging, wanted.commit.length === 64 ? "sha256" : "sha1");
+      const commit = await this.#fetchInto(staging, wanted, retryPolicy);
       // A host that makes no partial clones sends everything.
       const isPartial = wanted.isPartial && (await lacksObjects(staging));
-      if (isPartial)
-        await this.#fetchFiles({ repository: staging, commit, depth: wanted.depth }, forTransfer(retryPolicy));
+      if (isPartial) await this.#fetchFiles({ repository: staging, commit, depth: wanted.depth }, retryPolicy);
       const name = `${this.#prefix}.${commit}.${wanted.depth}${isPartial ? this.#partialSuffix : ""}`;
       const repository = replace ?? join(clonesFolder(), name);
       const bytes = bytesAt(staging);
@@ -170,11 +170,6 @@ export class GitClones {
     if (fetched) return fetched;
     throw new UserError(`${this.#host.url} has no branch, tag or commit "${ref ?? commit}"; check the ref.`);
   }
-}
-
-/** However short the first timeout was, a host that has answered gets time to send the files. */
-function forTransfer(retryPolicy: RetryPolicy): RetryPolicy {
-  return { ...retryPolicy, timeoutMs: defaultRetryPolicy().timeoutMs };
 }
 
 async function lacksObjects(repository: string): Promise<boolean> {

@@ -10,7 +10,7 @@ import { type RetryPolicy, retryUnreachable, unlessStalled } from "../remote/ret
 import { signInError } from "../remote/sign-in.ts";
 import type { SourceSpec } from "../source.ts";
 import { explainGitFailure } from "./failure.ts";
-import { RedirectError, redirectsIn, TRACE_HEADERS, withoutTrace } from "./redirects.ts";
+import { redirectsIn, TRACE_HEADERS, withoutTrace } from "./redirects.ts";
 
 /** One way to sign in: a header of ours, or the user's own git credentials. */
 interface Login {
@@ -25,6 +25,9 @@ interface Call {
   partial?: "trees" | "files";
   gitDirectory: string;
 }
+
+/** The host redirects within its origin, and the next attempt goes there. */
+class MovedError extends UserError {}
 
 const MAX_REDIRECTS = 4;
 
@@ -90,7 +93,7 @@ export class GitHost {
       unlessStalled(this.url, retryPolicy, (signal, onProgress) =>
         retry(() => this.#runOnce(call, login, { signal, onProgress }), {
           retries: MAX_REDIRECTS,
-          when: (error) => error instanceof RedirectError && error.isFollowed,
+          when: (error) => error instanceof MovedError,
         }),
       );
     return retryUnreachable(() => firstAccepted(this.#logins, runAs), retryPolicy);
@@ -123,11 +126,12 @@ export class GitHost {
   }
 
   /** git would take our header along any redirect, so we follow them ourselves, and only within the origin. */
-  #redirectedTo(target: string): RedirectError {
-    const isFollowed = new URL(target).origin === new URL(this.url).origin;
-    if (isFollowed) this.#movedTo = target;
-    const problem = isFollowed ? "redirects too often" : "redirects elsewhere, where its token is not sent";
-    return new RedirectError(`${this.url} ${problem}; name the new address, ${this.#redacted(target)}.`, isFollowed);
+  #redirectedTo(target: string): UserError {
+    const advice = `name the new address, ${this.#redacted(target)}.`;
+    if (new URL(target).origin !== new URL(this.url).origin)
+      return new UserError(`${this.url} redirects elsewhere, where its token is not sent; ${advice}`);
+    this.#movedTo = target;
+    return new MovedError(`${this.url} redirects too often; ${advice}`);
   }
 
   /** A host may repeat what it was sent. */

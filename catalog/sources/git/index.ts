@@ -75,7 +75,7 @@ class GitSource implements Remote<GitState> {
     const [atRef, readFrom] = await this.#read(clone, retryPolicy, (repository) =>
       this.#openFolder({ ...location, repository }),
     );
-    const later = state.head ? [await this.#rulesAt(state.head, atRef.root, retryPolicy)] : [];
+    const later = state.head ? [await this.#rulesAt(state.head, atRef.tree.folder, retryPolicy)] : [];
     const source = withLaterRules(atRef, later, this.#options);
     let restoring: Promise<unknown> | undefined;
     const restore = async (error: unknown) => {
@@ -126,8 +126,7 @@ class GitSource implements Remote<GitState> {
 
   async #rulesAt(commit: string, folder: string, retryPolicy: RetryPolicy): Promise<LaterRules> {
     const clone = await this.#clones.obtain({ commit, depth: "tip" }, retryPolicy);
-    const [rules] = await this.#read(clone, retryPolicy, (repository) => rulesAt({ repository, commit, folder }));
-    return rules;
+    return (await this.#read(clone, retryPolicy, (repository) => rulesAt({ repository, commit, folder })))[0];
   }
 
   #depthFor(state: GitState | undefined): Depth {

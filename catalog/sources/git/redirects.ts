@@ -1,20 +1,8 @@
 // git does not say where a host redirected it, except in its trace of HTTP headers. The trace hides credentials, and
 // goes only to us.
-import { UserError } from "../../base/errors.ts";
 import { isSignInRedirect } from "../remote/sign-in.ts";
 
 export const TRACE_HEADERS = { GIT_TRACE_CURL: "1", GIT_TRACE_CURL_NO_DATA: "1" };
-
-/** The host sent us elsewhere, and git was told not to follow because it carries a token. */
-export class RedirectError extends UserError {
-  /** Whether the next attempt goes there. */
-  readonly isFollowed: boolean;
-
-  constructor(problem: string, isFollowed: boolean) {
-    super(problem);
-    this.isFollowed = isFollowed;
-  }
-}
 
 const REFS_PATH = /\/info\/refs$/;
 

@@ -6,6 +6,7 @@ import { UserError } from "../../base/errors.ts";
 import { decodeText, oneLine } from "../../base/text.ts";
 import { TARBALL_FILE } from "../../base/version.ts";
 import { type AnyRelease, storedReleasesOf } from "../../model/shared-files.ts";
+import { instructionsTooLong } from "../../read/discover/in-folders.ts";
 import { limitPassed } from "../../read/discover/skill-files.ts";
 import { isTooDense, parseFailFast } from "./parse-limits.ts";
 import { subfolderOf } from "./subfolder.ts";
@@ -81,8 +82,5 @@ function withinLimits(manifest: Manifest): Manifest {
 }
 
 function limitPassedBy({ files, entry, shared = [] }: AnyRelease): string | undefined {
-  const isTooLong = files.some(({ path, size }) => path === entry && size > limits.instructionsBytes);
-  return isTooLong
-    ? `${entry} is past the limit of ${formatBytes(limits.instructionsBytes)}`
-    : (limitPassed(files) ?? limitPassed(shared));
+  return instructionsTooLong(files.find(({ path }) => path === entry)) ?? limitPassed(files) ?? limitPassed(shared);
 }

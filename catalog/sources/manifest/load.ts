@@ -7,6 +7,7 @@ import { compact, expand } from "../compact.ts";
 import type { OpenSource, SourceSpec } from "../source.ts";
 
 export type ManifestFile = Content & { path?: string };
+type ManifestBytes = { address: string; bytes(): Promise<Uint8Array> };
 
 export function refuseRef({ ref }: SourceSpec, address: string): void {
   if (ref === undefined) return;
@@ -25,13 +26,7 @@ export async function loadManifest(
   return { manifest, revision: folder ? digestOf(digest + folder) : digest };
 }
 
-async function checkedManifest({
-  folder,
-  file,
-}: {
-  folder: string;
-  file: Unkeyed<{ address: string; bytes(): Promise<Uint8Array> }>;
-}) {
+async function checkedManifest({ folder, file }: { folder: string; file: Unkeyed<ManifestBytes> }) {
   const { checkManifest } = await import("./check.ts");
   return compact(checkManifest(await file.value.bytes(), file.value.address, folder));
 }

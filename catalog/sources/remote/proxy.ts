@@ -2,6 +2,7 @@
 // to it, no_proxy=example.com covers no sub-domain, and an address range nothing.
 import type { Agent } from "node:http";
 import { BlockList, isIP } from "node:net";
+import { getOrAdd } from "../../base/collections.ts";
 import { UserError } from "../../base/errors.ts";
 
 export interface ProxySetting {
@@ -58,10 +59,8 @@ function isInRange(address: string, range: string): boolean {
 
 /** The agents are loaded only when there is a proxy. */
 export async function agentFor({ url }: ProxySetting, { protocol }: URL): Promise<Agent> {
-  const key = protocol + url.href;
-  const agent = agents.get(key) ?? new (await agentClassFor(url, protocol))(url, { keepAlive: protocol === "https:" });
-  agents.set(key, agent);
-  return agent;
+  const AgentClass = await agentClassFor(url, protocol);
+  return getOrAdd(agents, protocol + url.href, () => new AgentClass(url, { keepAlive: protocol === "https:" }));
 }
 
 async function agentClassFor(proxy: URL, protocol: string) {

@@ -12,9 +12,9 @@ import type { RestrictedSource } from "./overlap.ts";
 const keyOf = ({ location, ref, path }: SourceSpec) =>
   formatSpec({ location: withoutCredentials(location), ref, path });
 
-/** A source's restrictions, less those that are `opened`. One in the same commit is read, and others are only named. */
+/** Those that its configs list, less the `opened` ones. One in the same commit is read, and others are only named. */
 export async function unopenedRestrictedSources(
-  { restrictions = [], git, tree, folder: onDisk }: OpenSource,
+  { restrictedEntries = [], git, tree, folder: onDisk }: OpenSource,
   own: SourceSpec,
   opened: readonly RestrictedSource[],
   options: OpenOptions,
@@ -23,9 +23,9 @@ export async function unopenedRestrictedSources(
   const isNamedFolder = onDisk && own.scope === undefined && own.ref === undefined;
   const seen = new Set(opened.map(({ spec }) => keyOf(spec)));
   const found: RestrictedSource[] = [];
-  for (const restriction of restrictions) {
-    const { scope, ref, folder, configFolder } = restriction;
-    const listed = locationOf(restriction, join(top ?? "/", configFolder));
+  for (const entry of restrictedEntries) {
+    const { scope, ref, folder, configFolder } = entry;
+    const listed = locationOf(entry, join(top ?? "/", configFolder));
     if (!tree || seen.has(keyOf(listed))) continue;
     seen.add(keyOf(listed));
     const spec = { ...(top || folder === undefined ? listed : { location: own.location, ref, path: folder }), scope };

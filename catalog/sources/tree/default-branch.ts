@@ -5,7 +5,7 @@ import { isWithin } from "../../base/paths.ts";
 import { cached } from "../../cache/cached.ts";
 import type { GitLocation } from "../../git/index.ts";
 import { hideReleases } from "../../model/publishing/hide-releases.ts";
-import type { Restriction } from "../../model/publishing/restricted-sources.ts";
+import type { RestrictedEntry } from "../../model/publishing/restricted-sources.ts";
 import { followMoves, type Withdrawal } from "../../model/publishing/withdrawals.ts";
 import { listCommit, type Tree } from "../../tree/index.ts";
 import type { OpenOptions } from "../source.ts";
@@ -13,12 +13,15 @@ import type { TreeSource } from "./open-tree.ts";
 
 export interface LaterRules {
   withdrawals: readonly Withdrawal[];
-  restrictions: readonly Restriction[];
+  restrictedEntries: readonly RestrictedEntry[];
 }
 
 /** The same source under what later states of its repository withdraw and restrict. */
 export function withLaterRules(atRef: TreeSource, later: readonly LaterRules[], options: OpenOptions): TreeSource {
-  const source = { ...atRef, restrictions: [atRef, ...later].flatMap(({ restrictions = [] }) => restrictions) };
+  const source = {
+    ...atRef,
+    restrictedEntries: [atRef, ...later].flatMap(({ restrictedEntries = [] }) => restrictedEntries),
+  };
   const news = later
     .flatMap(({ withdrawals }) => withdrawals)
     .filter(({ key, file }) => !source.withdrawals?.some((own) => own.key === key && own.file === file));
@@ -49,17 +52,17 @@ export function rulesAt({ repository, commit, folder }: GitLocation): Promise<La
 async function readRulesAt({ repository, commit, folder }: GitLocation): Promise<LaterRules> {
   const tree = await listCommit(repository, commit, folder);
   if (tree.files.length > 0 || folder === "") return rulesIn(tree);
-  const { withdrawals, restrictions } = await rulesIn(await listCommit(repository, commit));
-  return { withdrawals: withdrawals.map((each) => ({ ...each, folder: "" })), restrictions };
+  const { withdrawals, restrictedEntries } = await rulesIn(await listCommit(repository, commit));
+  return { withdrawals: withdrawals.map((each) => ({ ...each, folder: "" })), restrictedEntries };
 }
 
 export async function rulesIn(tree: Tree): Promise<LaterRules> {
   const { readRules } = await import("../../read/publishing/read-rules.ts");
   try {
-    const { rules, restrictions, brokenConfigs } = await readRules(tree);
+    const { rules, restrictedEntries, brokenConfigs } = await readRules(tree);
     const [broken] = brokenConfigs;
     if (broken) throw new UserError(`${broken.reason}.`);
-    return { withdrawals: rules.settings.withdrawals, restrictions };
+    return { withdrawals: rules.settings.withdrawals, restrictedEntries };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(

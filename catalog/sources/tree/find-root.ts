@@ -7,7 +7,7 @@ import { UserError } from "../../base/errors.ts";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../../base/paths.ts";
 import { type GitLocation, pathsInCommit } from "../../git/index.ts";
 import { isMarker } from "../../model/markers.ts";
-import { PLUGIN_FORMATS, type PluginFormat } from "../../model/plugins/file-names.ts";
+import { PLUGIN_FORMATS } from "../../model/plugins/file-names.ts";
 import { findCheckout, namesIn, outerRuleFilesOf, upwardsInCheckout } from "../../tree/index.ts";
 
 /** A part of a catalog on disk. The whole catalog is read, since names, links and the config reach across it. */
@@ -20,43 +20,30 @@ export interface CatalogPart {
   isPreview?: boolean;
 }
 
-interface Marks {
-  hasConfig(folder: string): boolean;
-  hasManifest(folder: string, format: PluginFormat): boolean;
-}
-
 /** From a skill's folder to its plugin's. Outside a checkout, anything further up may be someone's home folder. */
 const MAX_STEPS_OUTSIDE_CHECKOUT = 2;
 
-/** The root is the nearest folder with a config, or else the outermost plugin or marketplace. */
-function rootAmong(nearestFirst: string[], { hasConfig, hasManifest }: Marks): string | undefined {
-  const isPlugin = (folder: string) => PLUGIN_FORMATS.some((format) => hasManifest(folder, format));
-  return nearestFirst.find(hasConfig) ?? nearestFirst.findLast(isPlugin);
-}
+const hasConfig = (folder: string) => namesIn(folder).some(isConfigFile);
 
-/** The root of the catalog that a folder on disk is in, if anything marks one. */
+/** The root of a folder's catalog: the nearest folder with a config, or else the outermost plugin or marketplace. */
 export function rootOnDisk(folder: string): string | undefined {
   const folders = upwardsInCheckout(folder);
   const isInCheckout = findCheckout(folder) !== undefined;
-  const counts = (above: string, { kind }: PluginFormat) =>
-    isInCheckout || (kind === "plugin" && folders.indexOf(above) <= MAX_STEPS_OUTSIDE_CHECKOUT);
-  return rootAmong(folders, {
-    hasConfig: (above) => namesIn(above).some(isConfigFile),
-    hasManifest: (above, format) => counts(above, format) && existsSync(join(above, format.file)),
-  });
+  const formats = PLUGIN_FORMATS.filter(({ kind }) => isInCheckout || kind === "plugin");
+  const near = isInCheckout ? folders : folders.slice(0, MAX_STEPS_OUTSIDE_CHECKOUT + 1);
+  const isPlugin = (above: string) => near.includes(above) && formats.some(({ file }) => existsSync(join(above, file)));
+  return folders.find(hasConfig) ?? folders.findLast(isPlugin);
 }
 
 /** The same in a commit, where a folder that nothing marks is its own root. It reads no file. */
 export async function rootInCommit({ repository, commit, folder }: GitLocation): Promise<string> {
   if (folder === "") return folder;
   const folders = [folder, ...ancestorsOf(folder)];
-  const manifests = folders.flatMap((above) => PLUGIN_FORMATS.map(({ file }) => joinPath(above, file)));
-  const paths = await pathsInCommit(repository, commit, [...folders.map(contentsOf), ...manifests]);
-  const root = rootAmong(folders, {
-    hasConfig: (above) => paths.some((path) => parentOf(path) === above && isConfigFile(baseName(path))),
-    hasManifest: (above, { file }) => paths.includes(joinPath(above, file)),
-  });
-  return root ?? folder;
+  const manifestsIn = (above: string) => PLUGIN_FORMATS.map(({ file }) => joinPath(above, file));
+  const paths = await pathsInCommit(repository, commit, [...folders.map(contentsOf), ...folders.flatMap(manifestsIn)]);
+  const configured = paths.filter((path) => isConfigFile(baseName(path))).map(parentOf);
+  const isPlugin = (above: string) => manifestsIn(above).some((path) => paths.includes(path));
+  return folders.find((above) => configured.includes(above)) ?? folders.findLast(isPlugin) ?? folder;
 }
 
 /** For an author at work in a folder. Where nothing marks a catalog, it is the checkout, or else the `skills` folder. */
@@ -80,8 +67,7 @@ export function catalogPartAt(typed: string): CatalogPart {
 
 /** The nearest folder above this one whose config could leave it out. */
 export function configuredAbove(folder: string): string | undefined {
-  const [, ...above] = upwardsInCheckout(folder);
-  return above.find((each) => namesIn(each).some(isConfigFile));
+  return upwardsInCheckout(folder).slice(1).find(hasConfig);
 }
 
 /** Outside a checkout, nothing shows that a config further up belongs to the user's catalog, so each is named. */

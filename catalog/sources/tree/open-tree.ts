@@ -12,18 +12,15 @@ import { rootInCommit } from "./find-root.ts";
 import type { ReadSource, TreeRequest } from "./read-source.ts";
 
 export interface TreeSource extends OpenSource, Pick<ReadSource, "hasSkills" | "warnings" | "skillPaths" | "scopes"> {
-  /** The tree's folder in its repository. The paths of skills start here. */
-  root: string;
+  tree: Tree;
 }
 
-/** A folder of a commit, as a part of the catalog around it. */
-export async function openCommit(git: GitLocation, spec: SourceSpec, options: OpenOptions): Promise<TreeSource> {
-  const tree = await listCatalog(git);
+/** A folder of a commit, as a part of the catalog around it or else as a preview. */
+export async function openCommit(git: GitLocation, spec: SourceSpec, options: OpenOptions, isPreview?: true) {
+  const tree = await (isPreview ? cachedCommit(git) : listCatalog(git));
   const subfolder = pathBelow(git.folder, tree.folder) || undefined;
-  return withWarningsReported(
-    await openTree(tree, { git: { ...git, folder: tree.folder }, subfolder }, spec, options),
-    options,
-  );
+  const where = { git: { ...git, folder: tree.folder }, subfolder, isPreview };
+  return withWarningsReported(await openTree(tree, where, spec, options), options);
 }
 
 export async function listCatalog({ repository, commit, folder }: GitLocation): Promise<Tree> {
@@ -69,7 +66,6 @@ export async function openTree(
   return {
     ...source,
     manifest: expand(source.manifest),
-    root: tree.folder,
     tree,
     git,
     config: { ...config, sources },
@@ -83,7 +79,7 @@ async function readAnew(input: { tree: Tree; request: TreeRequest; onProgress: U
   const { readSource } = await import("./read-source.ts");
   const source = await readSource(input.tree, input.request, input.onProgress.value);
   const read = { ...source, manifest: compact(source.manifest) };
-  const revision = digestOf(JSON.stringify([read.manifest, read.config, read.withdrawals, read.restrictions]));
+  const revision = digestOf(JSON.stringify([read.manifest, read.config, read.withdrawals, read.restrictedEntries]));
   return { read, revision, start: await startOfHistory(input.request, read) };
 }
 

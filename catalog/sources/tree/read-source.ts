@@ -31,7 +31,7 @@ export type TreeRequest = HistoryRequest & LoadOptions;
 /** Everything derived from a tree, as plain data that can be cached. */
 export interface ReadSource
   extends Pick<OpenSource, "manifest" | "hidesAll" | "withdrawals">,
-    Pick<LoadedTree, "skillPaths" | "scopes" | "restrictions" | "warnings"> {
+    Pick<LoadedTree, "skillPaths" | "scopes" | "restrictedEntries" | "warnings"> {
   /** Without its additional sources and its addresses, which may hold credentials. */
   config: Config;
   /** Whether any skill was found, even one that is withheld, withdrawn or unreadable. */
@@ -105,7 +105,7 @@ export async function readSource(
     hasSkills,
     hidesAll: !hasSkills && skillPaths.some((path) => isWithin(path, subfolder ?? "")),
     withdrawals,
-    restrictions: loaded.restrictions,
+    restrictedEntries: loaded.restrictedEntries,
     skillPaths,
     scopes,
     // Where content is both in git and on disk, git's copy is the one that cannot change.
