@@ -9,6 +9,13 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** Gives a function that finds the items that have any of some keys. */
+export function indexBy<Item>(items: readonly Item[], keysOf: (item: Item) => readonly string[]) {
+  const keyed = items.flatMap((item) => keysOf(item).map((key) => ({ key, item })));
+  const byKey = groupBy(keyed, ({ key }) => key);
+  return (keys: readonly string[]) => [...new Set(keys.flatMap((key) => byKey.get(key) ?? []).map(({ item }) => item))];
+}
+
 type AnyMap<Key, Value> = Pick<Map<Key, Value>, "has" | "get"> & { set(key: Key, value: Value): unknown };
 
 /** The value under a key. If there is none yet, `make` gives it. */

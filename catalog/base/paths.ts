@@ -12,6 +12,11 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** How many levels a path goes down. Each `..` goes up one. */
+export function depthOf(path: string): number {
+  return path.split("/").reduce((depth, name) => depth + (name === ".." ? -1 : 1), 0);
+}
+
 /** The folders above a path, nearest first, ending with the root. */
 export function* ancestorsOf(path: string): Generator<string> {
   for (let folder = path; folder !== ""; ) {

@@ -5,6 +5,7 @@ import { findTarget, type Target } from "../install/target.ts";
 import { parseSpec } from "../sources/parse-spec.ts";
 import { atSessionStart, type HookSettings, hookCallsTool, type McpAgent, type SettingsLocation } from "./agents.ts";
 import { SettingsFile } from "./files/settings-file.ts";
+import { HookEvent } from "./hook-event.ts";
 import { type FoundHook, HookList } from "./hook-list.ts";
 import { addressOf, agentsInUse, agentsSharingWith, fileIdOf } from "./locations.ts";
 import { isOurName, isSecretName, OLD_NAME, serverNameFor } from "./names.ts";
@@ -40,14 +41,6 @@ export interface Connection {
   hasHook: boolean;
   /** Whether a hook keeps installed copies current. */
   installs: boolean;
-}
-
-/** The hooks for one event. */
-interface HookEvent {
-  /** What messages call ours. */
-  label: string;
-  /** The lists in which the agent finds them. Ours belong in the first. */
-  lists: HookList[];
 }
 
 interface ConnectChoices {
@@ -86,8 +79,13 @@ export class AgentSettings {
     this.#owner = this.#readers[0] ?? agent;
     this.#servers = this.#open(this.#owner.servers);
     const { hook } = agent;
-    this.#prompt = { label: "the hook", lists: hook ? this.#listsFor(hook) : [] };
-    this.#start = { label: "the session-start hook", lists: hook ? this.#listsFor(atSessionStart(hook)) : [] };
+    this.#prompt = this.#eventFor("the hook", hook);
+    this.#start = this.#eventFor("the session-start hook", hook && atSessionStart(hook));
+  }
+
+  /** `label` is what messages call our hook. */
+  #eventFor(label: string, hook: HookSettings | undefined): HookEvent {
+    return new HookEvent(hook ? this.#listsFor(hook) : [], (file, status) => this.#report(file, status, label));
   }
 
   #listsFor(hook: HookSettings): HookList[] {
@@ -123,12 +121,10 @@ export class AgentSettings {
     const isChanged = [this.#servers.set(this.#pathOf(name), entry), this.#setClientId(name, server)].includes(true);
     this.#report(this.#servers, !before ? "added" : isChanged ? "updated" : "unchanged", `the server ${name}`);
 
-    this.#removeHooks(this.#prompt, (other) =>
-      other === name ? !withHook : other === OLD_NAME && !this.#has(OLD_NAME),
-    );
+    this.#prompt.remove((other) => (other === name ? !withHook : other === OLD_NAME && !this.#has(OLD_NAME)));
     if (withHook) this.#setPromptHook(name, server);
-    if (this.#agent.installsAs && !("url" in server) && (install || hookOf(this.#start, name)))
-      this.#setHook(this.#start, startHookFor(this.#agent, server, name, this.#target.global), name);
+    if (this.#agent.installsAs && !("url" in server) && (install || this.#start.find(name)))
+      this.#start.set(startHookFor(this.#agent, server, name, this.#target.global), name);
     if ((withHook || install) && this.whyHooksAreOff) this.nextSteps.push(`Switch hooks on. ${this.whyHooksAreOff}`);
   }
 
@@ -139,7 +135,7 @@ export class AgentSettings {
     const shared = this.#ofHookSharers();
     // A hook whose server is gone is of no use, and would call any server that took its name.
     const isLeaving = (name: string) => (includes(named, name) || !this.#has(name)) && !includes(shared, name);
-    for (const event of [this.#prompt, this.#start]) this.#removeHooks(event, isLeaving);
+    for (const event of [this.#prompt, this.#start]) event.remove(isLeaving);
 
     const owner = this.#owner;
     const ofOwner = agents.includes(owner) ? [] : new AgentSettings(owner, this.#target).connections;
@@ -162,8 +158,8 @@ export class AgentSettings {
     return this.#connected().map((each) => ({
       ...each,
       file: this.#servers.address.shown,
-      hasHook: hookOf(this.#prompt, each.name) !== undefined,
-      installs: hookOf(this.#start, each.name) !== undefined,
+      hasHook: this.#prompt.find(each.name) !== undefined,
+      installs: this.#start.find(each.name) !== undefined,
     }));
   }
 
@@ -218,10 +214,10 @@ export class AgentSettings {
     const start = ` hook ${shellLine(...("url" in server ? ["--url", server.url] : server.args))} `;
     // A hook that calls a tool does not name its source. If there is no other, the rest of the name has to tell.
     const isForServer = ({ hook, server: name }: FoundHook) => {
-      const { command } = hookOf(this.#start, name)?.hook ?? hook;
+      const { command } = this.#start.find(name)?.hook ?? hook;
       return command ? String(command).includes(start) : withoutCode(name) === withoutCode(newName);
     };
-    const hooks = [...hooksOf(this.#start), ...hooksOf(this.#prompt)];
+    const hooks = [...this.#start.ours, ...this.#prompt.ours];
     return hooks.find((found) => !this.#has(found.server) && isForServer(found))?.server;
   }
 
@@ -245,12 +241,11 @@ export class AgentSettings {
         this.#report(this.#servers, "renamed", `the server ${name} to ${newName}`);
         this.nextSteps.push(`Where a permission or a script names the server ${name}, name ${newName} instead.`);
       }
-      const found = hookOf(this.#prompt, name);
+      const found = this.#prompt.find(name);
       const isRightKind = (found?.hook.type === "mcp_tool") === hookCallsTool(this.#agent, this.#target.global);
       if (!found || (newName === name && isRightKind && found.list === this.#prompt.lists[0])) continue;
       const server = id === connectingId ? connecting : serverIn(entry, connecting);
-      if (hookObstacle(this.#agent, server, this.#target.global))
-        this.#removeHooks(this.#prompt, (other) => other === name);
+      if (hookObstacle(this.#agent, server, this.#target.global)) this.#prompt.remove((other) => other === name);
       else this.#setPromptHook(newName, server, name);
     }
   }
@@ -279,30 +274,7 @@ export class AgentSettings {
   }
 
   #setPromptHook(name: string, server: Server, formerName = name): void {
-    this.#setHook(this.#prompt, promptHookFor(this.#agent, server, name, this.#target.global), formerName);
-  }
-
-  #setHook(event: HookEvent, hook: Settings, formerName: string): void {
-    const [list] = event.lists as [HookList];
-    const found = hookOf(event, formerName);
-    if (found?.list === list) {
-      // A `shell` that an earlier command needed must not outlive it.
-      const { shell: _, ...kept } = found.hook;
-      const isChanged = list.file.set(found.path, kept.type === hook.type ? { ...kept, ...hook } : hook);
-      this.#report(list.file, isChanged ? "updated" : "unchanged", event.label);
-    } else {
-      this.#removeHooks(event, (other) => other === formerName);
-      list.add(hook);
-      this.#report(list.file, "added", event.label);
-    }
-  }
-
-  #removeHooks(event: HookEvent, isLeaving: (server: string) => boolean): void {
-    for (const found of hooksOf(event).reverse()) {
-      if (!isLeaving(found.server)) continue;
-      found.list.remove(found);
-      this.#report(found.list.file, "removed", event.label);
-    }
+    this.#prompt.set(promptHookFor(this.#agent, server, name, this.#target.global), formerName);
   }
 
   #refuseIfUnreadable(entry: Settings): void {
@@ -335,9 +307,6 @@ export class AgentSettings {
     return this.#files.get(id) as SettingsFile;
   }
 }
-
-const hooksOf = ({ lists }: HookEvent): FoundHook[] => lists.flatMap((list) => list.ours);
-const hookOf = (event: HookEvent, name: string) => hooksOf(event).find(({ server }) => server === name);
 
 const includes = (catalogs: { name: string }[], name: string) => catalogs.some((each) => each.name === name);
 

@@ -1,13 +1,12 @@
 import type { Manifest, Release, Skill, Unavailable } from "../../../schema/manifest.ts";
 import { nameOf } from "../../../schema/names.ts";
-import { nonEmpty } from "../../base/collections.ts";
+import { indexBy, nonEmpty } from "../../base/collections.ts";
 import { atRelease } from "../resolve.ts";
 import { storedReleasesOf } from "../shared-files.ts";
 import { isSameLabel } from "../versions.ts";
 import { type Hidden, PublishRules } from "./published.ts";
 import { ReleaseChecks } from "./release-checks.ts";
 import {
-  indexOf,
   namesOf,
   refersTo,
   resolvedInPlugin,
@@ -24,7 +23,7 @@ export function hideReleases<Whole extends Listing>(
   written: readonly Withdrawal[],
   warn?: (text: string) => void,
 ): Omit<Whole, "skills" | "unavailable"> & Listing {
-  const withName = indexOf(written.length > 0 ? manifest.skills : [], (skill) => namesOf(skillRefOf(skill)));
+  const withName = indexBy(written.length > 0 ? manifest.skills : [], (skill) => namesOf(skillRefOf(skill)));
   const skillsOf = (each: Withdrawal) =>
     withName(each.ids.map(nameOf)).filter((skill) => refersTo(each, skillRefOf(skill)));
   const withdrawals = written

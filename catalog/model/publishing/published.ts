@@ -2,12 +2,13 @@
 
 import type { Finding } from "../../../schema/finding.ts";
 import { isArchive, isContainedPath, nameOf } from "../../../schema/names.ts";
+import { indexBy } from "../../base/collections.ts";
 import { isIgnoredBy, type PatternList } from "../../base/ignore-patterns.ts";
 import { ancestorsOf, baseName, isWithin, joinPath, parentOf } from "../../base/paths.ts";
 import { isSkippedName } from "../../base/skipped-names.ts";
 import { isWithholding } from "../finding.ts";
 import { isMarkerPath } from "../markers.ts";
-import { covers, indexOf, namesOf, type ReleaseRef, type Withdrawal } from "./withdrawals.ts";
+import { covers, namesOf, type ReleaseRef, type Withdrawal } from "./withdrawals.ts";
 
 /** Why something is not published. */
 export interface Hidden {
@@ -59,7 +60,7 @@ export class PublishRules {
       ...settings,
     };
     this.#hiddenFolders = new Map([...this.settings.hiddenFolders].map(([path, why]) => [path.normalize(), why]));
-    this.#withdrawalsNamed = indexOf(this.settings.withdrawals, ({ ids, formerIds }) =>
+    this.#withdrawalsNamed = indexBy(this.settings.withdrawals, ({ ids, formerIds }) =>
       [...ids, ...formerIds].map(nameOf),
     );
   }

@@ -2,13 +2,13 @@
 
 import type { Finding } from "../../../schema/finding.ts";
 import type { Inclusion, Skill } from "../../../schema/manifest.ts";
-import { nonEmpty } from "../../base/collections.ts";
+import { indexBy, nonEmpty } from "../../base/collections.ts";
 import { digestOfFiles } from "../../base/digest.ts";
 import { joinPath } from "../../base/paths.ts";
 import { findingOf } from "../finding.ts";
 import { type AnyRelease, storedReleasesOf, withoutSharedFiles } from "../shared-files.ts";
 import type { Hidden, PublishRules } from "./published.ts";
-import { indexOf, type SkillRef, skillRefOf } from "./withdrawals.ts";
+import { type SkillRef, skillRefOf } from "./withdrawals.ts";
 
 export class ReleaseChecks {
   readonly #rules: PublishRules;
@@ -19,7 +19,7 @@ export class ReleaseChecks {
   constructor(skills: readonly Skill[], rules: PublishRules) {
     const candidates = rules.settings.withdrawals.length > 0 ? skills : [];
     this.#rules = rules;
-    this.#skillsAt = indexOf(candidates.map(skillRefOf), ({ paths }) => paths);
+    this.#skillsAt = indexBy(candidates.map(skillRefOf), ({ paths }) => paths);
     for (const skill of candidates) {
       for (const release of storedReleasesOf(skill)) {
         // A digest may be that of the release before or after its hidden files were taken out.

@@ -3,7 +3,6 @@
 import type { Config } from "../../../schema/config.ts";
 import type { Manifest, Skill } from "../../../schema/manifest.ts";
 import { isArchive, MANIFEST_FILE, nameOf, splitReference, toIdSegment, toValidName } from "../../../schema/names.ts";
-import { groupBy } from "../../base/collections.ts";
 import { baseName, isWithin, parentOf, pathBelow } from "../../base/paths.ts";
 import type { Pinnable } from "../pins.ts";
 import { splitPluginReference } from "../plugins/plugins.ts";
@@ -74,16 +73,9 @@ export function skillRefOf(skill: Pick<Skill, "id" | "path" | "formerIds" | "oth
   return { ids: [id, ...formerIds], paths: [...new Set([path, ...otherPaths, ...releases.map((past) => past.path)])] };
 }
 
-/** A key can mean a skill only if it ends in one of these. */
+/** A key can mean a skill only if it ends in one of these, so no key need be tried on every skill. */
 export function namesOf({ ids, paths }: SkillRef): string[] {
   return [...ids.map(nameOf), ...paths.filter((path) => !isArchive(path)).map(baseName)];
-}
-
-/** Finds the items that have any of some keys, so that no withdrawal is tried on every skill. */
-export function indexOf<Item>(items: readonly Item[], keysOf: (item: Item) => readonly string[]) {
-  const keyed = items.flatMap((item) => keysOf(item).map((key) => ({ key, item })));
-  const byKey = groupBy(keyed, ({ key }) => key);
-  return (keys: readonly string[]) => [...new Set(keys.flatMap((key) => byKey.get(key) ?? []).map(({ item }) => item))];
 }
 
 export function covers(withdrawal: Withdrawal, release: ReleaseRef): boolean {

@@ -1,15 +1,14 @@
 import type { Finding } from "../../../schema/finding.ts";
-import { formatBytes, limits } from "../../../schema/limits.ts";
 import { isArchive, SKILL_FILE } from "../../../schema/names.ts";
 import { groupBy } from "../../base/collections.ts";
-import { ancestorsOf, baseName, cleanPath, isWithin, joinPath, parentOf } from "../../base/paths.ts";
+import { ancestorsOf, baseName, cleanPath, depthOf, isWithin, joinPath, parentOf } from "../../base/paths.ts";
 import { compareText } from "../../base/text.ts";
 import { findingOf } from "../../model/finding.ts";
 import { isMarker, isSkillFile } from "../../model/markers.ts";
 import type { TreeFile } from "../../tree/index.ts";
 import { leftOut, submodule, unreadable } from "../lint-rules/reader-rules.ts";
 import type { PublishedTree } from "../publishing/published-tree.ts";
-import { type ListedFile, listSkillFiles, unfollowedLink } from "./skill-files.ts";
+import { instructionsTooLong, type ListedFile, listSkillFiles, unfollowedLink } from "./skill-files.ts";
 
 const FIXTURE_FOLDER = /(^|\/)(_*(test[-_]?)?fixtures?_*|test[-_]?data)\//i;
 const MISNAMED_SKILL_FILE =
@@ -110,7 +109,6 @@ export function comparePaths(a: string, b: string): number {
 }
 
 const isHidden = (path: string) => path.startsWith(".") || path.includes("/.");
-const depthOf = (path: string) => path.split("/").length;
 
 function candidateAt(published: PublishedTree, marker: string): Candidate {
   const path = parentOf(marker);
@@ -118,11 +116,6 @@ function candidateAt(published: PublishedTree, marker: string): Candidate {
   const refusal = listed.refusal ?? instructionsTooLong(listed.files.find((file) => isSkillFile(file.path)));
   const isNested = Boolean(published.skillFolderOf(path));
   return { path, folderName: baseName(path) || undefined, isNested, marker, ...listed, refusal };
-}
-
-export function instructionsTooLong(file: { path: string; size: number } | undefined): string | undefined {
-  if (!file || file.size <= limits.instructionsBytes) return undefined;
-  return `${file.path} is past the limit of ${formatBytes(limits.instructionsBytes)}`;
 }
 
 function fixtureFinding(file: string): Finding {

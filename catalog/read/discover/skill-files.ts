@@ -88,3 +88,8 @@ function unsafeFileFinding(file: string, reason: string): Finding {
     omission: reason,
   });
 }
+
+export function instructionsTooLong(file: { path: string; size: number } | undefined): string | undefined {
+  if (!file || file.size <= limits.instructionsBytes) return undefined;
+  return `${file.path} is past the limit of ${formatBytes(limits.instructionsBytes)}`;
+}

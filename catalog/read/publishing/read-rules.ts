@@ -83,21 +83,22 @@ export function rulesFrom(files: readonly LoadedRuleFile[], tree: Tree, options:
   );
   const restrictedEntries = configs.flatMap(({ folder, config }) => restrictedEntriesOf(config, fromTop(folder)));
   const entriesOf = (file: string) => restrictedEntries.filter((each) => each.configFolder === fromTop(parentOf(file)));
-  const patterns = configs.flatMap(({ path }) =>
-    entriesOf(path).flatMap((entry) => {
+  const restrictedPatterns = new Set<string>();
+  for (const { path } of configs) {
+    for (const entry of entriesOf(path)) {
       const { patterns, isMissing } = findRestrictedFolder(tree, entry, { skillPaths, ignores });
+      for (const pattern of patterns) restrictedPatterns.add(pattern);
       // It may have been renamed, and any of the config's skills could be one of its own.
       const reason = `the source ${entry.source} has "groups", and no skill is there. Correct its "source".`;
       if (isMissing && skillPaths.length > 0) brokenConfigs.push({ path, reason });
-      return patterns;
-    }),
-  );
-  const restricted = new PatternList("", [...new Set(patterns)]);
+    }
+  }
+  const restricted = new PatternList("", [...restrictedPatterns]);
 
   const sources = configs.flatMap(({ config }) => config.sources);
   const scopes = [...sources.map(({ scope, source }) => scope ?? defaultScope(source)), ...(options.scopes ?? [])];
   const written = configs.flatMap(({ folder, config }) => excludesOf(config, fromTop(folder), skillPaths.map(fromTop)));
-  const excludes = patterns.length > 0 ? [...written, restricted] : written;
+  const excludes = restrictedPatterns.size > 0 ? [...written, restricted] : written;
   const isExcluded = (folder: string) => folder !== "" && excludes.some((list) => list.test(`${fromTop(folder)}/`));
   const othersSkills = skillPaths.filter(
     (path) => !isWithin(path, options.subfolder ?? "") || restricted.test(`${fromTop(path)}/`),

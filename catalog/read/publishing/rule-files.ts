@@ -1,7 +1,7 @@
 import { formatBytes, limits } from "../../../schema/limits.ts";
 import { isConfigFile } from "../../../schema/names.ts";
 import { UserError } from "../../base/errors.ts";
-import { baseName } from "../../base/paths.ts";
+import { baseName, depthOf } from "../../base/paths.ts";
 import { isRuleFile, readLocations, type Tree, type TreeFile } from "../../tree/index.ts";
 import { PublishedTree } from "./published-tree.ts";
 
@@ -37,8 +37,4 @@ function ruleFilesOf(tree: Tree): Map<string, TreeFile | undefined> {
     ...files.map((file) => [file.path, file] as const),
     ...links.map(({ path }) => [path, index?.fileAt(path)] as const),
   ]);
-}
-
-function depthOf(path: string): number {
-  return path.split("/").reduce((depth, name) => depth + (name === ".." ? -1 : 1), 0);
 }

@@ -6,8 +6,7 @@ import { UserError } from "../../base/errors.ts";
 import { decodeText, oneLine } from "../../base/text.ts";
 import { TARBALL_FILE } from "../../base/version.ts";
 import { type AnyRelease, storedReleasesOf } from "../../model/shared-files.ts";
-import { instructionsTooLong } from "../../read/discover/in-folders.ts";
-import { limitPassed } from "../../read/discover/skill-files.ts";
+import { instructionsTooLong, limitPassed } from "../../read/discover/skill-files.ts";
 import { isTooDense, parseFailFast } from "./parse-limits.ts";
 import { subfolderOf } from "./subfolder.ts";
 

@@ -23,16 +23,23 @@ export interface CatalogPart {
 /** From a skill's folder to its plugin's. Outside a checkout, anything further up may be someone's home folder. */
 const MAX_STEPS_OUTSIDE_CHECKOUT = 2;
 
-const hasConfig = (folder: string) => namesIn(folder).some(isConfigFile);
+type FolderTest = (folder: string) => boolean;
 
-/** The root of a folder's catalog: the nearest folder with a config, or else the outermost plugin or marketplace. */
+/** The root is the nearest folder with a config, or else the outermost plugin or marketplace. */
+function rootAmong(nearestFirst: string[], hasConfig: FolderTest, isPlugin: FolderTest): string | undefined {
+  return nearestFirst.find(hasConfig) ?? nearestFirst.findLast(isPlugin);
+}
+
+const hasConfigOnDisk = (folder: string) => namesIn(folder).some(isConfigFile);
+
+/** The root of the catalog that a folder on disk is in, if anything marks one. */
 export function rootOnDisk(folder: string): string | undefined {
   const folders = upwardsInCheckout(folder);
   const isInCheckout = findCheckout(folder) !== undefined;
   const formats = PLUGIN_FORMATS.filter(({ kind }) => isInCheckout || kind === "plugin");
   const near = isInCheckout ? folders : folders.slice(0, MAX_STEPS_OUTSIDE_CHECKOUT + 1);
   const isPlugin = (above: string) => near.includes(above) && formats.some(({ file }) => existsSync(join(above, file)));
-  return folders.find(hasConfig) ?? folders.findLast(isPlugin);
+  return rootAmong(folders, hasConfigOnDisk, isPlugin);
 }
 
 /** The same in a commit, where a folder that nothing marks is its own root. It reads no file. */
@@ -43,7 +50,7 @@ export async function rootInCommit({ repository, commit, folder }: GitLocation):
   const paths = await pathsInCommit(repository, commit, [...folders.map(contentsOf), ...folders.flatMap(manifestsIn)]);
   const configured = paths.filter((path) => isConfigFile(baseName(path))).map(parentOf);
   const isPlugin = (above: string) => manifestsIn(above).some((path) => paths.includes(path));
-  return folders.find((above) => configured.includes(above)) ?? folders.findLast(isPlugin) ?? folder;
+  return rootAmong(folders, (above) => configured.includes(above), isPlugin) ?? folder;
 }
 
 /** For an author at work in a folder. Where nothing marks a catalog, it is the checkout, or else the `skills` folder. */
@@ -67,7 +74,7 @@ export function catalogPartAt(typed: string): CatalogPart {
 
 /** The nearest folder above this one whose config could leave it out. */
 export function configuredAbove(folder: string): string | undefined {
-  return upwardsInCheckout(folder).slice(1).find(hasConfig);
+  return upwardsInCheckout(folder).slice(1).find(hasConfigOnDisk);
 }
 
 /** Outside a checkout, nothing shows that a config further up belongs to the user's catalog, so each is named. */
