@@ -294,6 +294,17 @@ describe("a public skill does not carry a restricted file", () => {
     expect((await build(checkout)).skills).toMatchObject([{ id: "deploy", releases: [{ version: "2.0.0" }] }]);
   });
 
+  test("in a release from before the file moved and left a note in its place", async () => {
+    const finance = folderOf({ ...skill("payroll"), "payroll/rates.md": "Rates" });
+    const deploy = (version) => skill("deploy", { extra: `metadata: { version: "${version}" }` });
+    const checkout = repositoryOf(
+      { ...deploy("1.0.0"), "deploy/rates.md": "Rates" },
+      { ...deploy("2.0.0"), "deploy/rates.md": "Ask finance." },
+      { ...deploy("3.0.0"), ...config([fin(finance)], { history: "all" }) },
+    );
+    expect((await build(checkout)).skills).toMatchObject([{ id: "deploy", releases: [{ version: "2.0.0" }] }]);
+  });
+
   test("by a link", async () => {
     const company = repositoryOf({
       ...COMPANY,

@@ -64,9 +64,10 @@ function releaseFilter(isRestricted: IsRestricted, secrets: readonly Skill[]) {
       ...release.files.map(({ path }) => joinPath(release.path, path)),
       ...(includes ?? []).filter(({ files }) => files.length > 0).map(({ path }) => path),
     ];
-    // A file that the skill still has, such as a licence, has not moved to the restricted one.
-    const hasMoved = ({ path, digest }: SkillFile) =>
-      digests.has(digest) && (path === release.entry || !skill.files.some((present) => present.path === path));
+    // A file that the skill still has unchanged, such as a licence, has not moved to the restricted one.
+    const isKept = ({ path, digest }: SkillFile) =>
+      path !== release.entry && skill.files.some((present) => present.path === path && present.digest === digest);
+    const hasMoved = (file: SkillFile) => digests.has(file.digest) && !isKept(file);
     if (ownPaths.some(isHidden) || (isPast && release.files.some(hasMoved))) return [];
 
     const lost = shared.filter(
