@@ -15,6 +15,9 @@ export const ENTRY_POINT = "dist/skillquay.js";
 /** Where `npm run build` leaves the archives. A package cannot hold itself, so an installed copy makes its own. */
 const READY_MADE = "dist/packed";
 
+/** nanotar leaves out these two empty blocks, and without them npm may take a download for truncated. */
+const END_OF_TAR = new Uint8Array(2 * 512);
+
 const FORMATS = ["tgz", "zip"] as const;
 type Format = (typeof FORMATS)[number];
 
@@ -62,5 +65,5 @@ function archiveOf({ format, files }: { format: Format; files: WithBytes<SkillFi
     data: bytes,
     attrs: { mode: executable ? "755" : "644", mtime: Date.UTC(2000, 0, 1) },
   }));
-  return gzipSync(createTar(members), { level: 3, mtime: 0 });
+  return gzipSync(Buffer.concat([createTar(members), END_OF_TAR]), { level: 3, mtime: 0 });
 }
